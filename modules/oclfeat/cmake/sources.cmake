@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: Apache-2.0
+# What the in-tree and the stand-alone build share: OCLFEAT_SOURCES and oclfeat_configure().
+
+get_filename_component(OCLFEAT_MODULE_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+file(GLOB_RECURSE OCLFEAT_SOURCES CONFIGURE_DEPENDS "${OCLFEAT_MODULE_DIR}/src/*.cpp")
+file(GLOB_RECURSE oclfeat_kernels CONFIGURE_DEPENDS "${OCLFEAT_MODULE_DIR}/src/opencl/*.cl")
+
+set(oclfeat_embedded "${CMAKE_CURRENT_BINARY_DIR}/oclfeat_programs.cpp")
+add_custom_command(
+  OUTPUT "${oclfeat_embedded}"
+  COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${OCLFEAT_MODULE_DIR}/src/opencl"
+          "-DOUTPUT=${oclfeat_embedded}" -P "${OCLFEAT_MODULE_DIR}/cmake/embed_kernels.cmake"
+  DEPENDS ${oclfeat_kernels} "${OCLFEAT_MODULE_DIR}/cmake/embed_kernels.cmake"
+  COMMENT "Embedding the OpenCL kernels"
+  VERBATIM)
+list(APPEND OCLFEAT_SOURCES "${oclfeat_embedded}")
+
+function(oclfeat_configure target)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
+  target_include_directories(${target} PRIVATE "${OCLFEAT_MODULE_DIR}/src")
+  if(NOT MSVC)
+    # Without contraction the CPU rounds as the kernels do; without errno, sqrt vectorises.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
+  endif()
+endfunction()

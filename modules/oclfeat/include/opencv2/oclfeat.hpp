@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OPENCV_OCLFEAT_HPP
+#define OPENCV_OCLFEAT_HPP
+
+#include "opencv2/oclfeat/backend.hpp"
+#include "opencv2/oclfeat/corners.hpp"
+#include "opencv2/oclfeat/detectors.hpp"
+#include "opencv2/oclfeat/filters.hpp"
+#include "opencv2/oclfeat/limits.hpp"
+#include "opencv2/oclfeat/pyramids.hpp"
+#include "opencv2/oclfeat/tuning.hpp"
+
+/** @defgroup oclfeat Filters, pyramids and corner detectors on OpenCL
+
+Where OpenCV has a function of the same name, the one here takes the same arguments and gives the
+answer that OpenCV gives for a Mat. Qualify your calls (`oclfeat::pyrDown`, `cv::pyrDown`):
+argument-dependent lookup makes the bare name ambiguous.
+
+These rules hold for every function.
+
+- **Path.** OpenCL runs when ocl::useOpenCL() holds and the source or the destination is a UMat;
+  otherwise the CPU does. Image results stay on the device, and the call does not wait for them.
+- **Borders.** #BORDER_CONSTANT (zero), #BORDER_REPLICATE, #BORDER_REFLECT, #BORDER_REFLECT_101 and
+  #BORDER_WRAP, with or without #BORDER_ISOLATED, for any size from 1x1.
+- **ROIs.** Filters and responses read the parent image unless the border is isolated. Pyramids,
+  detectors and laplacianEnergy treat a ROI as the whole image. Source and destination may overlap.
+- **Determinism.** The same input gives the same bits on every run. For CV_8U images every detector
+  gives the same list on every device and on the CPU.
+- **Errors.** A bad argument throws cv::Exception before the destination is touched.
+
+@{
+    @defgroup oclfeat_filters Filters
+    @defgroup oclfeat_pyramids Pyramids
+    @defgroup oclfeat_corners Corner responses
+    @defgroup oclfeat_detectors Detectors
+    @defgroup oclfeat_backend Which path runs
+    @defgroup oclfeat_tuning Tuning
+    @defgroup oclfeat_limits Limits
+@}
+*/
+
+#endif

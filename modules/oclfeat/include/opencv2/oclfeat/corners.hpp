@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OPENCV_OCLFEAT_CORNERS_HPP
+#define OPENCV_OCLFEAT_CORNERS_HPP
+
+#include <opencv2/core.hpp>
+
+namespace cv {
+namespace oclfeat {
+
+//! @addtogroup oclfeat_corners
+//! @{
+
+/** @brief Harris response, det - k trace^2 of the structure tensor, scaled as by cv::cornerHarris.
+
+Unlike OpenCV's, the response of a ROI is the crop of its parent's, so tiles show no seams.
+
+@param src One channel of CV_8U, CV_16U (full scale 65535) or CV_32F.
+@param dst CV_32FC1.
+@param blockSize Side of the summed window, odd or even. The device takes up to 31.
+@param ksize Sobel aperture 1, 3, 5 or 7, or #FILTER_SCHARR.
+@param k Weight of the squared trace, usually 0.04.
+@param borderType See #BorderTypes. It extends the image, and then the gradient products.
+*/
+CV_EXPORTS_W void cornerHarris(InputArray src, OutputArray dst, int blockSize, int ksize, double k,
+                               int borderType = BORDER_DEFAULT);
+
+/** @brief The structure tensor's smaller eigenvalue, scaled as by cv::cornerMinEigenVal.
+
+@param src As for cornerHarris.
+@param dst CV_32FC1.
+@param blockSize As for cornerHarris.
+@param ksize As for cornerHarris.
+@param borderType As for cornerHarris.
+*/
+CV_EXPORTS_W void cornerMinEigenVal(InputArray src, OutputArray dst, int blockSize, int ksize = 3,
+                                    int borderType = BORDER_DEFAULT);
+
+/** @brief det - k trace^2 of the unnormalised window sums of dx^2, dx dy and dy^2.
+
+@param dx CV_32FC1 or CV_16SC1.
+@param dy The size and type of dx.
+@param dst CV_32FC1.
+@param blockSize The summed window. The device takes up to 31x31.
+@param k Weight of the squared trace.
+@param anchor The window element that lies on the output pixel; -1 means the centre.
+@param borderType See #BorderTypes.
+*/
+CV_EXPORTS_W void cornerHarrisFromGradients(InputArray dx, InputArray dy, OutputArray dst,
+                                            Size blockSize, double k, Point anchor = Point(-1, -1),
+                                            int borderType = BORDER_DEFAULT);
+
+//! @}
+
+} // namespace oclfeat
+} // namespace cv
+
+#endif

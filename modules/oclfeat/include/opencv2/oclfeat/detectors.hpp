@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OPENCV_OCLFEAT_DETECTORS_HPP
+#define OPENCV_OCLFEAT_DETECTORS_HPP
+
+#include <opencv2/core.hpp>
+#if CV_VERSION_MAJOR >= 5
+#include <opencv2/features.hpp>
+#else
+#include <opencv2/features2d.hpp>
+#endif
+
+#include <vector>
+
+namespace cv {
+namespace oclfeat {
+
+//! @addtogroup oclfeat_detectors
+//! @{
+
+//! What 3x3 suppression does with equal neighbours.
+enum Ties {
+    TIES_DROP, //!< A survivor is greater than all 8, as in OpenCV.
+    TIES_KEEP, //!< A survivor is at least equal to all 8, as in libCVD-CL.
+    /** A survivor is greater than the 4 earlier in raster order and at least equal to the 4 later,
+    so that a clean white square still has corners. */
+    TIES_FIRST
+};
+
+/** @brief The response that cv::FAST gives each corner, as an image with 0 elsewhere.
+
+@param image One channel of CV_8U or CV_16U.
+@param scores The size and type of image.
+@param threshold From 0 to the depth's largest value.
+@param arcLength How many adjacent pixels of the ring of 16 must differ from the centre: 9 to 12.
+*/
+CV_EXPORTS_W void fastScore(InputArray image, OutputArray scores, int threshold, int arcLength = 9);
+
+/** @brief 3x3 non-maximum suppression. Scores outside the image count as 0.
+
+@param scores One channel of CV_8U, CV_16U, CV_32S or CV_32F.
+@param corners The survivors (x, y): N x 1 CV_32SC2, or a vector of Point.
+@param candidates The points to test, in the same form; survivors keep their order, and a point
+outside the image is an error. With noArray(), every pixel above 0 is tested, in raster order. An
+empty vector has no survivors.
+@param ties See #Ties.
+*/
+CV_EXPORTS_W void fastNMS(InputArray scores, OutputArray corners, InputArray candidates = noArray(),
+                          Ties ties = TIES_DROP);
+
+/** @brief The keypoints of cv::FAST on a Mat, with the same fields and order, however many.
+
+@param image As for fastScore. An empty image has no keypoints.
+@param keypoints In raster order. As in OpenCV, the response is 0 without suppression.
+@param threshold As for fastScore.
+@param nonmaxSuppression Suppress with #TIES_DROP.
+@param arcLength As for fastScore.
+*/
+CV_EXPORTS_W void FAST(InputArray image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold,
+                       bool nonmaxSuppression = true, int arcLength = 9);
+
+/** @brief The strongest corners that keep a distance, as cv::goodFeaturesToTrack finds on a Mat.
+
+The list differs from OpenCV's only through responses that tie within float rounding.
+
+@param image As for cornerHarris. An empty image has no corners.
+@param corners Strongest first: N x 1 CV_32FC2, or a vector of Point2f or Point.
+@param maxCorners The most to return; 0 means no limit.
+@param qualityLevel A corner's response exceeds this share of the best one inside the mask.
+@param minDistance No corner is closer than this to a stronger one that was accepted.
+@param mask CV_8UC1 of the image's size; no corner lies on a zero.
+@param blockSize As for cornerHarris.
+@param useHarrisDetector Rank by cornerHarris instead of cornerMinEigenVal.
+@param k As for cornerHarris.
+*/
+CV_EXPORTS_W void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners,
+                                      double qualityLevel, double minDistance,
+                                      InputArray mask = noArray(), int blockSize = 3,
+                                      bool useHarrisDetector = false, double k = 0.04);
+
+//! What GridDetector ranks its candidates by.
+enum Response {
+    RESPONSE_FAST,      //!< fastScore
+    RESPONSE_MIN_EIGEN, //!< cornerMinEigenVal
+    RESPONSE_HARRIS     //!< cornerHarris with k = 0.04
+};
+
+/** @brief The best FAST corners of each cell of a grid, over a pyramid, for trackers and SLAM.
+
+Images are one channel of CV_8U or CV_16U. Keypoints come strongest first; ties go to the lower
+level, then to raster order. `octave` is the level, `size` is 7 times its scale and `angle` is -1.
+
+On the device a call waits once, also for several cameras, and allocates nothing after the first
+frame of a size. An object serves one thread at a time: give each thread its own.
+*/
+class CV_EXPORTS_W GridDetector : public Feature2D {
+public:
+    //! The detector's settings.
+    struct Params {
+        int threshold = 20; //!< FAST threshold.
+        //! A lower threshold for cells with no candidate at `threshold`; 0 means none.
+        int fallbackThreshold = 0;
+        int arcLength = 9;                 //!< As for fastScore.
+        Ties ties = TIES_FIRST;            //!< As for fastNMS.
+        Response response = RESPONSE_FAST; //!< What candidates are ranked by.
+        int blockSize = 7;                 //!< For the eigenvalue and Harris responses.
+        int levels = 1;                    //!< Levels too small to hold a corner are left out.
+        //! 2 builds the levels with pyrDown, any other value above 1 with #INTER_LINEAR_EXACT.
+        double scaleFactor = 2;
+        Size cellSize = Size(32, 32); //!< Cells tile the image from (0, 0).
+        //! Each level has its own cells, measured in its own pixels; otherwise all share one grid.
+        bool gridPerLevel = false;
+        int perCell = 1;        //!< The most a cell keeps, less one for each tracked point in it.
+        int margin = 3;         //!< Pixels left out along each edge of each level.
+        float trackRadius = 10; //!< No new keypoint is closer than this to a tracked point.
+        int maxFeatures = 0;    //!< The most an image returns; 0 means no limit.
+    };
+
+    //! A detector with the default parameters.
+    CV_WRAP static Ptr<GridDetector> create();
+    //! A detector with the given parameters; bad ones throw.
+    static Ptr<GridDetector> create(const Params& params);
+
+    //! The parameters in use.
+    virtual Params getParams() const = 0;
+    //! Replaces the parameters; bad ones throw and change nothing.
+    virtual void setParams(const Params& params) = 0;
+
+    /** @brief Detects new features only, where the tracked points leave room.
+
+    @param image As for detect.
+    @param tracked A vector of Point2f, or N x 1 CV_32FC2. Points outside the image and NaNs are
+    ignored.
+    @param keypoints The new features.
+    @param mask CV_8UC1 of the image's size; no keypoint's rounded position lies on a zero.
+    */
+    CV_WRAP virtual void replenish(InputArray image, InputArray tracked,
+                                   CV_OUT std::vector<KeyPoint>& keypoints,
+                                   InputArray mask = noArray()) = 0;
+
+    /** @brief replenish for several cameras, with one wait for all.
+
+    @param images A vector of Mat or UMat; sizes may differ.
+    @param tracked One list for each image.
+    @param keypoints One list for each image.
+    @param masks None, or one for each image, which may be empty.
+    */
+    virtual void replenish(InputArrayOfArrays images,
+                           const std::vector<std::vector<Point2f>>& tracked,
+                           std::vector<std::vector<KeyPoint>>& keypoints,
+                           InputArrayOfArrays masks = noArray()) = 0;
+};
+
+//! @}
+
+} // namespace oclfeat
+} // namespace cv
+
+#endif

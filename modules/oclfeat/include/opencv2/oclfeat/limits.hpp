@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OPENCV_OCLFEAT_LIMITS_HPP
+#define OPENCV_OCLFEAT_LIMITS_HPP
+
+#include <opencv2/core.hpp>
+
+namespace cv {
+namespace oclfeat {
+
+//! @addtogroup oclfeat_limits
+//! @{
+
+//! Past a `MAX_` limit a call throws at once. Past a `MAX_DEVICE_` limit it runs on the CPU.
+enum Limits {
+    MAX_KERNEL_SIZE = 4095,      //!< Side of a filter kernel; allows a sigma up to 511.
+    MAX_DEVICE_KERNEL_SIZE = 63, //!< Side of a filter kernel on the device.
+    MAX_BLOCK_SIZE = 255,        //!< Side of a corner response's window.
+    MAX_DEVICE_BLOCK_SIZE = 31,  //!< Side of a corner response's window on the device.
+    MAX_LEVELS = 64,             //!< buildPyramid's maxlevel and GridDetector's levels.
+    MAX_CELLS = 16777216,        //!< Cells of one GridDetector image, over all levels.
+    MAX_IMAGE_SIDE = 16777216,   //!< Width and height of an image.
+    //! Pixels of an image given to a detector, over all levels.
+    MAX_DETECTOR_PIXELS = 2147483647
+};
+
+//! @}
+
+} // namespace oclfeat
+} // namespace cv
+
+#endif
