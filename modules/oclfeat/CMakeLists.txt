@@ -8,6 +8,7 @@ else()
 endif()
 ocv_add_module(oclfeat opencv_core opencv_imgproc ${oclfeat_features} WRAP python)
 
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/diagnostics.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/cmake/sources.cmake")
 file(GLOB_RECURSE oclfeat_headers "${CMAKE_CURRENT_LIST_DIR}/include/*.hpp")
 ocv_set_module_sources(HEADERS ${oclfeat_headers} SOURCES ${OCLFEAT_SOURCES})

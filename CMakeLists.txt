@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: Apache-2.0
+# The stand-alone build, against an installed OpenCV. The build inside OpenCV starts from
+# modules/oclfeat/CMakeLists.txt instead.
+cmake_minimum_required(VERSION 3.16...3.31)
+project(oclfeat VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Filters, pyramids and corner detectors for OpenCV, on OpenCL")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(OCLFEAT_BUILD_SAMPLES "Build the sample programs" ${top_level})
+option(OCLFEAT_BUILD_BENCHMARKS "Build the benchmark" ${top_level})
+option(OCLFEAT_INSTALL "Generate the install rules" ${top_level})
+
+if(top_level)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  enable_testing()
+endif()
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+include(GNUInstallDirs)
+include(modules/oclfeat/cmake/diagnostics.cmake)
+include(cmake/opencv.cmake)
+include(cmake/library.cmake)
+if(OCLFEAT_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(OCLFEAT_BUILD_SAMPLES)
+  add_subdirectory(samples)
+endif()
+if(OCLFEAT_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(OCLFEAT_INSTALL AND top_level)
+  include(cmake/cpack.cmake)
+endif()
