@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device.hpp"
+
+#include <opencv2/core.hpp>
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/core/utils/allocator_stats.hpp>
+#include <opencv2/cvconfig.h>
+
+#include <numeric>
+#include <stdexcept>
+
+// opencv_core exports both names, but no header that compiles outside its tree declares them.
+#ifdef HAVE_OPENCL
+namespace cv::ocl {
+utils::AllocatorStatisticsInterface& getOpenCLAllocatorStatistics();
+}
+#if !defined(HAVE_OPENCL_STATIC) && !defined(_WIN32)
+#define OCLFEAT_PLAIN_ENQUEUE
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" std::int32_t (*clEnqueueNDRangeKernel_pfn)(void* queue, void* kernel,
+                                                      std::uint32_t dimensions,
+                                                      const size_t* offset, const size_t* global,
+                                                      const size_t* local, std::uint32_t waits,
+                                                      const void* waitList, void* event);
+#endif
+#endif
+
+namespace bench {
+namespace {
+
+constexpr const char* copySource = R"(
+__kernel void copy(__global const uint4* from, __global uint4* to, int first, int count)
+{
+    const int item = get_global_id(0);
+    if (item < count)
+        to[first + item] = from[first + item];
+})";
+
+/// Kernel::run attaches an event and a callback, which costs more than a small copy does.
+bool enqueue(cv::ocl::Kernel& kernel, size_t items, size_t group)
+{
+    size_t global = (items + group - 1) / group * group;
+#ifdef OCLFEAT_PLAIN_ENQUEUE
+    return clEnqueueNDRangeKernel_pfn(cv::ocl::Queue::getDefault().ptr(), kernel.ptr(), 1, nullptr,
+                                      &global, &group, 0, nullptr, nullptr) == 0;
+#else
+    return kernel.run(1, &global, &group, true);
+#endif
+}
+
+void bind(cv::ocl::Kernel& kernel, int index, const cv::UMat& buffer)
+{
+    void* const handle = buffer.handle(cv::ACCESS_RW);
+    kernel.set(index, &handle, sizeof handle);
+}
+
+} // namespace
+
+bool deviceIsGpu()
+{
+    return cv::ocl::useOpenCL() &&
+           (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) != 0;
+}
+
+std::string deviceName()
+{
+    return cv::ocl::useOpenCL() ? cv::ocl::Device::getDefault().name() : "none";
+}
+
+std::string describeMachine()
+{
+    std::string text = "OpenCL device: " + deviceName();
+    if (cv::ocl::useOpenCL())
+        text += ", driver " + cv::ocl::Device::getDefault().driverVersion();
+    return text + "; OpenCV " + cv::getVersionString() + "; " +
+           std::to_string(cv::getNumThreads()) + " host threads";
+}
+
+std::uint64_t deviceBytesAllocated()
+{
+#ifdef HAVE_OPENCL
+    return cv::ocl::getOpenCLAllocatorStatistics().getTotalUsage();
+#else
+    return 0;
+#endif
+}
+
+double copyMicroseconds(size_t bytes, const Method& method)
+{
+    constexpr int wordsPerItem = 4;
+    const int items = static_cast<int>(cv::divUp(bytes, 2 * wordsPerItem * sizeof(int)));
+    const size_t slots = method.slotsFor(bytes);
+    cv::Mat words(static_cast<int>(slots), items * wordsPerItem, CV_32S);
+    std::iota(words.ptr<int>(), words.ptr<int>() + words.total(), 1);
+    cv::UMat from;
+    cv::UMat to;
+    words.copyTo(from);
+    from.copyTo(to);
+
+    cv::ocl::Kernel kernel("copy", cv::ocl::ProgramSource(copySource));
+    if (kernel.empty())
+        throw std::runtime_error("the copy kernel does not build");
+    const size_t group = std::min<size_t>(256, kernel.workGroupSize());
+    bind(kernel, 0, from);
+    bind(kernel, 1, to);
+    kernel.set(3, items);
+    const auto call = [&](size_t slot) {
+        kernel.set(2, static_cast<int>(slot) * items);
+        if (!enqueue(kernel, items, group))
+            throw std::runtime_error("the copy kernel does not launch");
+    };
+    const auto wipe = [&] {
+        cv::UMat first = to.row(0);
+        cv::Mat(1, words.cols, CV_32S, cv::Scalar(0)).copyTo(first);
+    };
+    const double time = microsecondsPerCall({slots, call, cv::ocl::finish, wipe}, method, streamed);
+
+    cv::Mat copied;
+    to.row(0).copyTo(copied);
+    if (cv::norm(copied, words.row(0), cv::NORM_INF) != 0)
+        throw std::runtime_error("the copy differs from its source");
+    return time;
+}
+
+} // namespace bench

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: Apache-2.0
+// Facts about the current OpenCL device, among them how fast it copies.
+#ifndef OCLFEAT_BENCHMARKS_DEVICE_HPP
+#define OCLFEAT_BENCHMARKS_DEVICE_HPP
+
+#include "timing.hpp"
+
+#include <cstdint>
+#include <string>
+
+namespace bench {
+
+bool deviceIsGpu();
+
+/// "none" without OpenCL.
+std::string deviceName();
+
+/// The device, its driver, OpenCV and the host's threads, in one line.
+std::string describeMachine();
+
+/// Bytes that OpenCV has ever allocated on devices; freeing does not lower it.
+std::uint64_t deviceBytesAllocated();
+
+/// Microseconds for a kernel that reads half of `bytes` and writes the other half.
+double copyMicroseconds(size_t bytes, const Method& method);
+
+} // namespace bench
+
+#endif

@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "options.hpp"
+
+#include "device.hpp"
+#include "npp.hpp"
+
+#include <opencv2/core/ocl.hpp>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <regex>
+#include <sstream>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+namespace ours = cv::oclfeat;
+
+constexpr const char* help = R"(Usage: oclfeat_benchmark PICTURE [OPTION]...
+Times oclfeat beside stock OpenCV, NPP and a device copy, in microseconds a call.
+The picture is cropped or mirrored to each size; use a detailed photograph.
+
+  --rows=LIST       sets, or regular expressions for row names (default: targets). Sets:
+                    targets, cliffs (types, borders, windows, layouts, slam), tuning, all
+  --sizes=LIST      WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU
+                    3840x2160,7680x4320)
+  --columns=LIST    ours,alone,host,fallback,umat,mat,npp,floor (default: all of them)
+  --out=FILE        also write the table to a .csv or .json file
+  --tflops=N        the device's float peak, which raises the floor of arithmetic-bound rows
+  --budget=SECONDS  about the most to spend on one figure (default: 0.3)
+  --rotate-mb=N     rotate over this much memory (default: 128 on a GPU, else 64)
+  --check-only      run and check everything once, without timing
+  --shard=I/N       do only part I (from 0) of N, to compile kernels in parallel processes
+  --sweep[=LIST]    time the tile shapes of these kernel families (default: all) and print
+                    the best as rows of the tuning table
+  --shapes=LIST     for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:registers|:loops] each, or all
+                    (default: the candidates in the device's current style)
+  --list            print the chosen rows' names, families and sets
+  --help            print this
+
+OPENCV_OPENCL_DEVICE chooses the device. Exit status: 1 if a row failed, 2 for a bad argument.
+)";
+
+/// Hands out each option once, so that whatever is left over is unknown.
+class Arguments {
+public:
+    Arguments(int argc, const char* const* argv)
+    {
+        for (int i = 1; i < argc; ++i) {
+            const std::string word = argv[i];
+            const size_t equals = word.find('=');
+            if (word.rfind('-', 0) != 0)
+                files.push_back(word);
+            else
+                named[word.substr(0, equals)] =
+                    equals == std::string::npos ? "" : word.substr(equals + 1);
+        }
+    }
+
+    std::optional<std::string> take(const std::string& name)
+    {
+        auto node = named.extract(name);
+        return node ? std::optional(node.mapped()) : std::nullopt;
+    }
+
+    std::string value(const std::string& name, const std::string& otherwise)
+    {
+        const std::optional<std::string> given = take(name);
+        if (given && given->empty())
+            throw std::invalid_argument(name + " needs a value, as in " + name + "=VALUE");
+        return given.value_or(otherwise);
+    }
+
+    std::string picture() const
+    {
+        if (files.size() != 1)
+            throw std::invalid_argument("give one picture; see --help");
+        return files.front();
+    }
+
+    void refuseLeftovers() const
+    {
+        if (!named.empty())
+            throw std::invalid_argument("unknown option " + named.begin()->first + "; see --help");
+    }
+
+private:
+    std::vector<std::string> files;
+    std::map<std::string, std::string> named;
+};
+
+std::vector<std::string> split(const std::string& list)
+{
+    std::vector<std::string> items;
+    std::istringstream stream(list);
+    for (std::string item; std::getline(stream, item, ',');)
+        items.push_back(item);
+    return items;
+}
+
+/// The pattern's groups; throws `complaint` if the text has another form.
+std::vector<std::string> fields(const std::string& text, const char* pattern,
+                                const std::string& complaint)
+{
+    std::smatch match;
+    if (!std::regex_match(text, match, std::regex(pattern)))
+        throw std::invalid_argument(complaint + ", not '" + text + "'");
+    return {match.begin() + 1, match.end()};
+}
+
+double number(Arguments& arguments, const std::string& name, const std::string& otherwise)
+{
+    return std::stod(fields(arguments.value(name, otherwise), R"((\d{1,6}|\d{0,6}\.\d{1,9}))",
+                            name + " takes a number from 0 to 999999")[0]);
+}
+
+std::vector<cv::Size> parseSizes(const std::string& list)
+{
+    std::vector<cv::Size> sizes;
+    for (const std::string& item :
+         split(list == "all" ? "752x480,1241x376,1920x1080,3840x2160,7680x4320" : list)) {
+        const auto sides = fields(item, R"(([1-9]\d{0,5})x([1-9]\d{0,5}))",
+                                  "--sizes takes sizes such as 1920x1080");
+        sizes.emplace_back(std::stoi(sides[0]), std::stoi(sides[1]));
+    }
+    return sizes;
+}
+
+const char* defaultSizes(bool sweep)
+{
+    if (sweep)
+        return deviceIsGpu() ? "3840x2160" : "1920x1080";
+    return deviceIsGpu() ? "all" : "752x480,1241x376,1920x1080";
+}
+
+bool isMeasurable(Column column)
+{
+    if (column == Column::npp)
+        return nppDeviceName().has_value();
+    return column == Column::fallback || column == Column::mat || cv::ocl::useOpenCL();
+}
+
+/// A column that was asked for by name must be measurable; "all" means those that are.
+std::set<Column> parseColumns(const std::string& list)
+{
+    const bool all = list == "all";
+    std::set<Column> columns;
+    for (const std::string& name :
+         all ? std::vector<std::string>(columnNames.begin(), columnNames.end()) : split(list)) {
+        const auto* const found = std::find(columnNames.begin(), columnNames.end(), name);
+        if (found == columnNames.end())
+            throw std::invalid_argument("--columns: there is no column '" + name + "'; see --help");
+        const auto column = static_cast<Column>(found - columnNames.begin());
+        if (isMeasurable(column))
+            columns.insert(column);
+        else if (!all)
+            throw std::invalid_argument("--columns: '" + name + "' needs " +
+                                        (column == Column::npp
+                                             ? "a build with NPP and a CUDA device"
+                                             : "an OpenCL device"));
+    }
+    return columns;
+}
+
+Shard parseShard(const std::string& text)
+{
+    const std::string complaint = "--shard takes I/N with I from 0 to N - 1";
+    const auto parts = fields(text, R"((\d{1,4})/(\d{1,4}))", complaint);
+    const Shard shard{std::stoi(parts[0]), std::stoi(parts[1])};
+    if (shard.index >= shard.count)
+        throw std::invalid_argument(complaint + ", not '" + text + "'");
+    return shard;
+}
+
+std::vector<std::string> parseFamilies(const std::string& list)
+{
+    std::vector<std::string> known = ours::tunableKernels();
+    if (list.empty())
+        return known;
+    std::string names;
+    for (const std::string& name : known)
+        names += (names.empty() ? "" : "|") + name;
+    std::vector<std::string> families = split(list);
+    for (const std::string& family : families)
+        fields(family, names.c_str(), "--sweep takes " + names);
+    return families;
+}
+
+void parseSweep(Arguments& arguments, Options& options)
+{
+    const std::optional<std::string> families = arguments.take("--sweep");
+    const std::string shapes = arguments.value("--shapes", "");
+    options.sweep = families.has_value();
+    if (!families) {
+        if (!shapes.empty())
+            throw std::invalid_argument("--shapes needs --sweep");
+        return;
+    }
+    if (!cv::ocl::useOpenCL())
+        throw std::invalid_argument("--sweep needs an OpenCL device");
+    options.families = parseFamilies(*families);
+    options.bothStyles = shapes == "all";
+    if (!options.bothStyles)
+        options.shapes = split(shapes);
+    for (const std::string& shape : options.shapes)
+        parseShape(shape, ours::TILE_REGISTERS);
+}
+
+} // namespace
+
+std::optional<Options> parseOptions(int argc, const char* const* argv)
+{
+    Arguments arguments(argc, argv);
+    if (arguments.take("--help") || arguments.take("-h")) {
+        std::cout << help;
+        return std::nullopt;
+    }
+    Options options;
+    parseSweep(arguments, options);
+    options.list = arguments.take("--list").has_value();
+    options.rows =
+        chooseRows(split(arguments.value("--rows", options.sweep ? "tuning" : "targets")));
+    options.sizes = parseSizes(arguments.value("--sizes", defaultSizes(options.sweep)));
+    options.teraflops = number(arguments, "--tflops", "0");
+    options.shard = parseShard(arguments.value("--shard", "0/1"));
+    options.method.timed = !arguments.take("--check-only");
+    options.method.budgetSeconds = number(arguments, "--budget", "0.3");
+    options.method.rotationBytes =
+        1e6 * number(arguments, "--rotate-mb", deviceIsGpu() ? "128" : "64");
+    const std::string columns = arguments.value("--columns", "");
+    options.out = arguments.value("--out", "");
+    arguments.refuseLeftovers();
+
+    if (options.sweep && !(columns.empty() && options.out.empty()))
+        throw std::invalid_argument("--columns and --out apply to the table, not to --sweep");
+    if (!options.sweep)
+        options.columns = parseColumns(columns.empty() ? "all" : columns);
+    if (!options.out.empty())
+        fields(options.out, R"(.+\.(?:csv|json))", "--out takes a .csv or .json file");
+    if (!options.list)
+        options.picture = arguments.picture();
+    return options;
+}
+
+ours::Shape parseShape(const std::string& text, ours::TileStyle style)
+{
+    const auto parts =
+        fields(text, R"((\d{1,4})x(\d{1,4}):(\d{1,4})x(\d{1,4})(:registers|:loops)?)",
+               "--shapes takes shapes such as 4x8:64x2");
+    if (!parts[4].empty())
+        style = parts[4] == ":loops" ? ours::TILE_LOOPS : ours::TILE_REGISTERS;
+    return {std::stoi(parts[0]), std::stoi(parts[1]), std::stoi(parts[2]), std::stoi(parts[3]),
+            style};
+}
+
+std::string shapeText(const ours::Shape& shape, ours::TileStyle style)
+{
+    const char* const styleName = shape.style == ours::TILE_LOOPS ? ":loops" : ":registers";
+    return cv::format("%dx%d:%dx%d%s", shape.cols, shape.rows, shape.groupCols, shape.groupRows,
+                      shape.style == style ? "" : styleName);
+}
+
+} // namespace bench

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0
+// The command line.
+#ifndef OCLFEAT_BENCHMARKS_OPTIONS_HPP
+#define OCLFEAT_BENCHMARKS_OPTIONS_HPP
+
+#include "rows.hpp"
+#include "timing.hpp"
+
+#include <array>
+#include <set>
+
+namespace bench {
+
+enum class Column { ours, alone, host, fallback, umat, mat, npp, floor };
+
+/// In the order of Column.
+constexpr std::array<const char*, 8> columnNames{"ours", "alone", "host", "fallback",
+                                                 "umat", "mat",   "npp",  "floor"};
+
+inline std::string nameOf(Column column)
+{
+    return columnNames.at(static_cast<size_t>(column));
+}
+
+/// One of several processes that share a run's work.
+struct Shard {
+    int index = 0;
+    int count = 1;
+
+    bool owns(int job) const { return job % count == index; }
+};
+
+struct Options {
+    std::string picture;
+    std::vector<Row> rows;
+    std::vector<cv::Size> sizes;
+    std::set<Column> columns; ///< Only those that this machine can measure.
+    std::string out;
+    Method method;
+    double teraflops = 0;
+    Shard shard;
+    bool list = false;
+    bool sweep = false;
+    std::vector<std::string> families;
+    bool bothStyles = false;
+    std::vector<std::string> shapes; ///< Empty means the library's candidates.
+};
+
+/// Nothing after printing the help. Throws std::invalid_argument for a bad option. The defaults
+/// depend on the current OpenCL device.
+std::optional<Options> parseOptions(int argc, const char* const* argv);
+
+/// Reads "4x8:64x2", which may end in ":registers" or ":loops" to override `style`.
+cv::oclfeat::Shape parseShape(const std::string& text, cv::oclfeat::TileStyle style);
+
+/// The inverse of parseShape.
+std::string shapeText(const cv::oclfeat::Shape& shape, cv::oclfeat::TileStyle style);
+
+} // namespace bench
+
+#endif

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0
+// What is measured: each row is one operation on one kind of image.
+#ifndef OCLFEAT_BENCHMARKS_ROWS_HPP
+#define OCLFEAT_BENCHMARKS_ROWS_HPP
+
+#include <opencv2/oclfeat.hpp>
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace bench {
+
+/// What a program would keep from one frame to the next.
+template <typename Image>
+struct Kept {
+    Image temporary;
+    cv::Ptr<cv::oclfeat::GridDetector> detector;
+    std::vector<std::vector<cv::KeyPoint>> keypoints{1}; ///< One list for each camera.
+    std::vector<cv::Point2f> corners;
+};
+
+/// The arguments of one call. Image is cv::Mat or cv::UMat.
+template <typename Image>
+struct Frame {
+    std::vector<Image> inputs;
+    std::vector<Image> outputs;
+    std::shared_ptr<Kept<Image>> kept = std::make_shared<Kept<Image>>();
+
+    const Image& src() const { return inputs.front(); }
+    Image& dst(size_t index = 0)
+    {
+        outputs.resize(std::max(outputs.size(), index + 1));
+        return outputs[index];
+    }
+};
+
+template <typename Image>
+using Call = std::function<void(Frame<Image>&)>;
+
+struct Operation {
+    Call<cv::UMat> onUMat;
+    Call<cv::Mat> onMat;
+};
+
+/// The NPP function that does a row's work.
+enum class NppFunction { none, filter, harris, pyrDown };
+
+enum class Layout {
+    packed,
+    oddWidth,    ///< An even width grows by one, which misaligns the rows.
+    unalignedRoi ///< Source and destination start at (1, 1) of larger images.
+};
+
+enum class SecondInput { none, otherView, mask };
+
+struct Row {
+    std::string name;
+    std::vector<std::string> sets;
+    std::string family; ///< The tunable kernel that does most of the work, if there is one.
+    int type = CV_8UC1;
+    Layout layout = Layout::packed;
+    SecondInput second = SecondInput::none;
+    bool exact = false;      ///< Every path must give the very same values.
+    double multiplyAdds = 0; ///< For each source pixel; 0 where moving the bytes is the only floor.
+    Operation ours;
+    Operation stock;                      ///< Empty where OpenCV has no such function.
+    bool stockCrashesOnCpuDevice = false; ///< Its kernel takes the process down on PoCL.
+    NppFunction npp = NppFunction::none;
+    cv::Mat weights; ///< For NppFunction::filter.
+};
+
+/// The rows, in table order, that are in a set named in `choices` or whose name matches one of them
+/// as a regular expression. Throws if a choice selects nothing.
+std::vector<Row> chooseRows(const std::vector<std::string>& choices);
+
+} // namespace bench
+
+#endif

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "table.hpp"
+
+#include "device.hpp"
+#include "npp.hpp"
+#include "report.hpp"
+#include "workload.hpp"
+
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+/// Fills in one line. A wrong answer or an exception fails it, unless it is a peer's.
+class LineMeter {
+public:
+    LineMeter(const Options& options, const Row& row, Workload& workload, Line& line)
+        : options(options), row(row), workload(workload), line(line)
+    {
+    }
+
+    void measure(Column column)
+    {
+        const bool peer = column == Column::umat || column == Column::mat || column == Column::npp;
+        std::string fault;
+        try {
+            fault = timeAndCheck(column);
+        } catch (const std::exception& error) {
+            fault = messageOf(error);
+        }
+        if (fault.empty())
+            return;
+        if (peer) {
+            line.peerNotes[column] = fault;
+            return;
+        }
+        line.microseconds.erase(column);
+        if (line.failure.empty())
+            line.failure = nameOf(column) + ": " + fault;
+    }
+
+private:
+    /// What is wrong with the answer; empty if nothing is, or if the row has no such column.
+    std::string timeAndCheck(Column column)
+    {
+        const Call<cv::UMat> ours = withPathAsserted(row.ours.onUMat);
+        switch (column) {
+        case Column::ours:
+            line.workingBytes = workload.measureWorkingBytes();
+            return record(column, workload.time(ours, streamed));
+        case Column::alone:
+            return record(column, workload.time(ours, oneAtATime));
+        case Column::host:
+            return record(column, workload.timeHostToHost(ours));
+        case Column::fallback:
+            return record(column, workload.time(withPathAsserted(row.ours.onMat)));
+        case Column::umat:
+            if (row.stockCrashesOnCpuDevice && !deviceIsGpu())
+                return "not run: it crashes on PoCL";
+            return row.stock.onUMat ? record(column, workload.time(row.stock.onUMat, streamed))
+                                    : "";
+        case Column::mat:
+            return row.stock.onMat ? record(column, workload.time(row.stock.onMat)) : "";
+        case Column::npp:
+            return row.npp != NppFunction::none ? recordNpp() : "";
+        case Column::floor:
+            line.microseconds[column] = floorMicroseconds();
+            break;
+        }
+        return {};
+    }
+
+    std::string record(Column column, const Timing& timing)
+    {
+        line.microseconds[column] = timing.microseconds;
+        return workload.difference(timing.answer);
+    }
+
+    std::string recordNpp()
+    {
+        const NppTiming timing = timeNpp(row, workload, options.method);
+        line.microseconds[Column::npp] = timing.microseconds;
+        return timing.difference;
+    }
+
+    double floorMicroseconds() const
+    {
+        const double copy = copyMicroseconds(workload.imageBytes(), options.method);
+        if (options.teraflops == 0 || !options.method.timed)
+            return copy;
+        const double operations = 2 * row.multiplyAdds * workload.size().area();
+        return std::max(copy, operations / (options.teraflops * 1e6));
+    }
+
+    const Options& options;
+    const Row& row;
+    Workload& workload;
+    Line& line;
+};
+
+Line measureLine(const Options& options, const Row& row, const cv::Mat& picture, cv::Size size)
+{
+    Line line;
+    line.row = row.name;
+    line.size = size;
+    try {
+        Workload workload(row, picture, size, options.method);
+        line.size = workload.size();
+        line.imageBytes = workload.imageBytes();
+        LineMeter meter(options, row, workload, line);
+        for (const Column column : options.columns)
+            meter.measure(column);
+    } catch (const std::exception& error) {
+        line.failure = "reference: " + messageOf(error);
+    }
+    return line;
+}
+
+} // namespace
+
+bool runTable(const Options& options, const cv::Mat& picture)
+{
+    Report report(options);
+    bool passed = true;
+    for (const cv::Size size : options.sizes) {
+        int job = 0;
+        for (const Row& row : options.rows) {
+            if (!options.shard.owns(job++))
+                continue;
+            const Line line = measureLine(options, row, picture, size);
+            report.add(line);
+            passed = passed && line.failure.empty();
+        }
+    }
+    report.finish();
+    return passed;
+}
+
+} // namespace bench
