@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: Apache-2.0
+# A minimal OpenCV with this module inside it, kept in the cache and shared by every clone.
+# shellcheck shell=bash
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# The distribution's interpreter, because that is the one its NumPy and headers are for.
+python=/usr/bin/python3
+[[ -x $python ]] || python=$(command -v python3 || echo "$python")
+
+download_distro_source() {
+    has apt-get || fail "there is no apt to fetch OpenCV's source; pass --opencv=FOLDER"
+    install_packages dpkg-dev
+    private_apt deb-src source --download-only opencv
+    quietly dpkg-source --no-copy --extract opencv_*.dsc source
+}
+
+# The source archive of OpenCV's Python package holds the whole of OpenCV. $1 narrows its version.
+download_release_source() {
+    install_packages python3-pip
+    local package=opencv-python-headless
+    "$python" -m pip download --no-deps --no-binary $package "$package$1"
+    tar -xf opencv*.tar.gz
+    mv opencv*/opencv source
+}
+
+# Sets opencv_source, opencv_build and opencv_prefix for $1, which is distro, newest, a version or
+# a folder.
+get_opencv_source() {
+    local name=$1 download=()
+    if [[ $1 == distro ]]; then
+        download=(download_distro_source)
+    elif [[ $1 == newest ]]; then
+        download=(download_release_source "")
+    elif [[ $1 =~ ^[0-9]+(\.[0-9]+)+$ ]]; then
+        download=(download_release_source "==$1.*")
+    elif [[ -d $1/modules/core ]]; then
+        opencv_source=$(cd "$1" && pwd -P)
+        name=local-$(cksum <<<"$opencv_source" | cut -d ' ' -f 1)
+    else
+        fail "--opencv=$1 is not distro, newest, a version or a folder of OpenCV's source"
+    fi
+    opencv_build=$cache/build-$name
+    opencv_prefix=$cache/install-$name
+
+    # Held until the script ends: another clone would point the same build at its own sources.
+    mkdir -p "$cache"
+    exec 9>"$opencv_build.lock"
+    if has flock && ! flock -n 9; then
+        echo "Waiting for another run that uses $opencv_build"
+        flock 9
+    fi
+
+    ((${#download[@]})) || return 0
+    opencv_source=$cache/opencv-$name
+    [[ -d $opencv_source ]] && return
+    step "Fetching OpenCV's source ($name)"
+    rm -rf "$opencv_source.part"
+    mkdir "$opencv_source.part"
+    (cd "$opencv_source.part" && "${download[@]}")
+    mv "$opencv_source.part/source" "$opencv_source"
+    rm -rf "$opencv_source.part"
+}
+
+# configure_opencv WHICH [CMAKE ARGUMENTS...]
+configure_opencv() {
+    install_compiler
+    install_packages libjpeg-dev libpng-dev libtiff-dev zlib1g-dev python3-dev python3-numpy
+    get_opencv_source "$1"
+    shift
+
+    local feature arguments=(
+        -GNinja -DCMAKE_BUILD_TYPE=Release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+        "-DCMAKE_INSTALL_PREFIX=$opencv_prefix" "-DOPENCV_EXTRA_MODULES_PATH=$root/modules"
+        "-DBUILD_LIST=oclfeat,ts,imgcodecs,video,python3" -DBUILD_TESTS=ON -DBUILD_PERF_TESTS=ON
+        -DBUILD_EXAMPLES=OFF -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF
+        -DWITH_OPENCL=ON -DCPU_DISPATCH= -DENABLE_PRECOMPILED_HEADERS=OFF -DOCLFEAT_SANITIZE=
+        # OpenCV looks at the interpreter only once unless what it found is dropped.
+        -U 'PYTHON*' "-DPYTHON3_EXECUTABLE=$python" "-DPYTHON_DEFAULT_EXECUTABLE=$python"
+        -DOPENCV_PYTHON3_INSTALL_PATH=python)
+    for feature in 1394 ADE AVIF EIGEN FFMPEG FLATBUFFERS GSTREAMER GTK HARFBUZZ IPP ITT JASPER \
+        JPEGXL KLEIDICV LAPACK OBSENSOR OPENCLAMDBLAS OPENCLAMDFFT OPENEXR OPENJPEG PROTOBUF QUIRC \
+        UNIFONT V4L VA VA_INTEL VTK WEBP; do
+        arguments+=("-DWITH_$feature=OFF")
+    done
+    # Debian strips the OpenCL headers that OpenCV bundles.
+    [[ -d $opencv_source/3rdparty/include/opencl ]] || arguments+=(-DOPENCL_INCLUDE_DIR=/usr/include)
+
+    step "Configuring OpenCV in $opencv_build"
+    quietly cmake -S "$opencv_source" -B "$opencv_build" "${arguments[@]}" "$@" \
+        "${extra_cmake_args[@]}"
+}
+
+build_opencv_targets() {
+    step "Building $* (the first run also builds OpenCV)"
+    cmake --build "$opencv_build" --target "$@"
+}
