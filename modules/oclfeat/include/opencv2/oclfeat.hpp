@@ -20,8 +20,9 @@ These rules hold for every function.
 
 - **Path.** OpenCL runs when ocl::useOpenCL() holds and the source or the destination is a UMat;
   otherwise the CPU does. Image results stay on the device, and the call does not wait for them.
-- **Borders.** #BORDER_CONSTANT (zero), #BORDER_REPLICATE, #BORDER_REFLECT, #BORDER_REFLECT_101 and
-  #BORDER_WRAP, with or without #BORDER_ISOLATED, for any size from 1x1.
+- **Borders.** cv::BORDER_CONSTANT (zero), cv::BORDER_REPLICATE, cv::BORDER_REFLECT,
+  cv::BORDER_REFLECT_101 and cv::BORDER_WRAP, with or without cv::BORDER_ISOLATED, for any size from
+  1x1.
 - **ROIs.** Filters and responses read the parent image unless the border is isolated. Pyramids,
   detectors and laplacianEnergy treat a ROI as the whole image. Source and destination may overlap.
 - **Determinism.** The same input gives the same bits on every run. For CV_8U images every detector

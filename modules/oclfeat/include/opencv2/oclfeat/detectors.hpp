@@ -118,12 +118,12 @@ public:
     //! A detector with the default parameters.
     CV_WRAP static Ptr<GridDetector> create();
     //! A detector with the given parameters; bad ones throw.
-    static Ptr<GridDetector> create(const Params& params);
+    CV_WRAP static Ptr<GridDetector> create(const GridDetector::Params& params);
 
     //! The parameters in use.
-    virtual Params getParams() const = 0;
+    CV_WRAP virtual GridDetector::Params getParams() const = 0;
     //! Replaces the parameters; bad ones throw and change nothing.
-    virtual void setParams(const Params& params) = 0;
+    CV_WRAP virtual void setParams(const GridDetector::Params& params) = 0;
 
     /** @brief Detects new features only, where the tracked points leave room.
 
@@ -144,10 +144,10 @@ public:
     @param keypoints One list for each image.
     @param masks None, or one for each image, which may be empty.
     */
-    virtual void replenish(InputArrayOfArrays images,
-                           const std::vector<std::vector<Point2f>>& tracked,
-                           std::vector<std::vector<KeyPoint>>& keypoints,
-                           InputArrayOfArrays masks = noArray()) = 0;
+    CV_WRAP virtual void replenish(InputArrayOfArrays images,
+                                   const std::vector<std::vector<Point2f>>& tracked,
+                                   CV_OUT std::vector<std::vector<KeyPoint>>& keypoints,
+                                   InputArrayOfArrays masks = noArray()) = 0;
 };
 
 //! @}

@@ -28,26 +28,26 @@ struct Shape {
 };
 
 //! The names of the kernel families that have a shape, such as "denseSmall".
-CV_EXPORTS std::vector<String> tunableKernels();
+CV_EXPORTS_W std::vector<String> tunableKernels();
 
 /** @brief The shapes worth trying for a family, in both styles.
 @param kernel One of tunableKernels().
 */
-CV_EXPORTS std::vector<Shape> candidateShapes(const String& kernel);
+CV_EXPORTS_W std::vector<Shape> candidateShapes(const String& kernel);
 
 /** @brief The shape that a family has on the current device.
 @param kernel One of tunableKernels().
 */
-CV_EXPORTS Shape getShape(const String& kernel);
+CV_EXPORTS_W Shape getShape(const String& kernel);
 
 /** @brief Overrides a family's shape, on every thread and device.
 @param kernel One of tunableKernels().
 @param shape The shape to use from the next call on.
 */
-CV_EXPORTS void setShape(const String& kernel, const Shape& shape);
+CV_EXPORTS_W void setShape(const String& kernel, const Shape& shape);
 
 //! Drops every override, so that the built-in table decides again.
-CV_EXPORTS void resetShapes();
+CV_EXPORTS_W void resetShapes();
 
 //! @}
 

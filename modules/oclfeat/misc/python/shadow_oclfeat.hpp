@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+// Read by OpenCV's binding generator and never compiled. It restates the structs of the public
+// headers in the form the generator needs: a declared constructor, and no default initialisers,
+// which OpenCV 4.6 cannot parse. The defaults still come from the public headers.
+
+namespace cv {
+namespace oclfeat {
+
+class GridDetector {
+public:
+    struct CV_EXPORTS_W_SIMPLE Params {
+        CV_WRAP Params();
+        CV_PROP_RW int threshold;
+        CV_PROP_RW int fallbackThreshold;
+        CV_PROP_RW int arcLength;
+        CV_PROP_RW Ties ties;
+        CV_PROP_RW Response response;
+        CV_PROP_RW int blockSize;
+        CV_PROP_RW int levels;
+        CV_PROP_RW double scaleFactor;
+        CV_PROP_RW Size cellSize;
+        CV_PROP_RW bool gridPerLevel;
+        CV_PROP_RW int perCell;
+        CV_PROP_RW int margin;
+        CV_PROP_RW float trackRadius;
+        CV_PROP_RW int maxFeatures;
+    };
+};
+
+struct CV_EXPORTS_W_SIMPLE Shape {
+    CV_WRAP Shape();
+    CV_PROP_RW int cols;
+    CV_PROP_RW int rows;
+    CV_PROP_RW int groupCols;
+    CV_PROP_RW int groupRows;
+    CV_PROP_RW TileStyle style;
+};
+
+} // namespace oclfeat
+} // namespace cv

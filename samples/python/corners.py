@@ -1,0 +1,47 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0
+"""Finds well-spread corners with cv2.oclfeat.GridDetector and draws them on the picture."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import cv2
+
+
+def find_corners(picture: cv2.UMat) -> list[cv2.KeyPoint]:
+    """Returns the strongest corner of each 24-pixel cell, over three pyramid levels."""
+    params = cv2.oclfeat.GridDetector.Params()
+    params.cellSize = (24, 24)
+    params.levels = 3
+    detector = cv2.oclfeat.GridDetector.create(params)
+    return list(detector.detect(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("image", type=Path, help="the picture to read")
+    parser.add_argument("out", type=Path, help="the picture to write, such as corners.png")
+    args = parser.parse_args()
+
+    # OpenCV's own warning about a missing file would repeat the message below.
+    picture = cv2.imread(str(args.image)) if args.image.is_file() else None
+    if picture is None:
+        sys.exit(f"{args.image}: cannot read this as an image")
+    if args.out.exists() and args.out.samefile(args.image):
+        sys.exit(f"{args.out}: this is the input; name another file")
+
+    # A UMat lives on the OpenCL device. With the NumPy array the same call runs on the CPU.
+    corners = find_corners(cv2.UMat(picture))  # type: ignore[call-overload, unused-ignore]
+    if cv2.oclfeat.lastBackend() == cv2.oclfeat.BACKEND_OPENCL:
+        print(f"{len(corners)} corners, on {cv2.ocl.Device.getDefault().name()}")
+    else:
+        print(f"{len(corners)} corners, on the CPU: {cv2.oclfeat.lastFallbackReason()}")
+
+    drawn = cv2.drawKeypoints(picture, corners, picture.copy(), color=(0, 255, 0))
+    if not (cv2.haveImageWriter(str(args.out)) and cv2.imwrite(str(args.out), drawn)):
+        sys.exit(f"{args.out}: cannot write this image")
+
+
+if __name__ == "__main__":
+    main()
