@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: Apache-2.0
+# What the stages share. They run in the repository's root and build in $work.
+# shellcheck shell=bash
+set -euo pipefail
+export OCLFEAT_CMAKE_ARGS=${OCLFEAT_CMAKE_ARGS:--DOCLFEAT_WARNINGS_AS_ERRORS=ON}
+# shellcheck source=scripts/lib/opencv.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib/opencv.sh"
+
+cd "$root"
+work=$root/build-ci
+mkdir -p "$work"
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+# The tests use real images and published answers where a folder of them lies beside the clone.
+if [[ -d ../shared/data ]]; then export OCLFEAT_TEST_DATA=${OCLFEAT_TEST_DATA:-$root/../shared/data}; fi
+
+# Builds .ci/consumer in the folder $1, with further CMake arguments.
+build_consumer() {
+    local build=$1
+    shift
+    rm -rf "$build"
+    quietly cmake -S "$root/.ci/consumer" -B "$build" -GNinja "$@"
+    cmake --build "$build"
+}
+
+# Writes a grey picture of noise, which every sample can read, to the file $1.
+write_picture() {
+    "$python" -c 'import random, sys; random.seed(1)
+sys.stdout.buffer.write(b"P5 160 120 255 " + random.randbytes(160 * 120))' >"$1"
+}

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: Apache-2.0
+# A user's project. It takes oclfeat from the git repository OCLFEAT_URL if that is set, and from
+# an installation otherwise.
+cmake_minimum_required(VERSION 3.16...3.31)
+project(consumer CXX)
+
+if(OCLFEAT_URL)
+  include(FetchContent)
+  FetchContent_Declare(oclfeat GIT_REPOSITORY "${OCLFEAT_URL}" GIT_TAG "${OCLFEAT_TAG}")
+  FetchContent_MakeAvailable(oclfeat)
+else()
+  find_package(oclfeat 1.0 REQUIRED)
+endif()
+
+add_executable(consumer main.cpp)
+set_target_properties(consumer PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
+target_link_libraries(consumer PRIVATE oclfeat::oclfeat)

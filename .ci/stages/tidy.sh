@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: Apache-2.0
+# clang-tidy, with clang's own warnings, on all C++ code.
+# shellcheck shell=bash source=.ci/common.sh
+source "$(dirname "$0")/../common.sh"
+
+# tidy BUILD PATHSPEC...: checks those files with the compile commands of BUILD.
+tidy() {
+    git ls-files -z "${@:2}" |
+        xargs -0 -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy -p "$1" --quiet \
+            --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option 2>&1 |
+        sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+}
+suites=('modules/oclfeat/test/*.cpp' 'modules/oclfeat/perf/*.cpp')
+status=0
+
+step "The library, the samples and the benchmark"
+configure_standalone build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+tidy build '*.cpp' "${suites[@]/#/:!}" || status=1
+
+step "The tests"
+configure_opencv distro
+tidy "$opencv_build" "${suites[@]}" || status=1
+exit $status
