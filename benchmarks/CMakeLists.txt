@@ -2,7 +2,9 @@
 option(OCLFEAT_BENCHMARK_NPP "Compare with NVIDIA's NPP, if the CUDA toolkit has it" ON)
 
 add_executable(oclfeat_benchmark
-  device.cpp main.cpp npp.cpp options.cpp report.cpp rows.cpp sweep.cpp table.cpp workload.cpp)
+  device.cpp main.cpp npp.cpp options.cpp report.cpp rows.cpp sweep.cpp table.cpp workload.cpp
+  ../samples/common/device.cpp)
+target_include_directories(oclfeat_benchmark PRIVATE ../samples)
 target_link_libraries(oclfeat_benchmark PRIVATE oclfeat::oclfeat opencv_imgcodecs)
 target_include_directories(oclfeat_benchmark SYSTEM PRIVATE ${OCLFEAT_PRIVATE_INCLUDE_DIRS})
 
@@ -20,3 +22,8 @@ endif()
 if(OCLFEAT_INSTALL)
   install(TARGETS oclfeat_benchmark)
 endif()
+
+add_test(NAME benchmark_smoke
+         COMMAND "${CMAKE_COMMAND}" "-DBENCHMARK=$<TARGET_FILE:oclfeat_benchmark>"
+                 "-DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/smoke"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/smoke_test.cmake")

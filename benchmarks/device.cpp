@@ -67,12 +67,12 @@ std::string deviceName()
     return cv::ocl::useOpenCL() ? cv::ocl::Device::getDefault().name() : "none";
 }
 
-std::string describeMachine()
+std::string describeSoftware()
 {
-    std::string text = "OpenCL device: " + deviceName();
-    if (cv::ocl::useOpenCL())
-        text += ", driver " + cv::ocl::Device::getDefault().driverVersion();
-    return text + "; OpenCV " + cv::getVersionString() + "; " +
+    const std::string driver =
+        cv::ocl::useOpenCL() ? "driver " + cv::ocl::Device::getDefault().driverVersion() + ", "
+                             : "";
+    return "OpenCV " + cv::getVersionString() + ", " + driver +
            std::to_string(cv::getNumThreads()) + " host threads";
 }
 

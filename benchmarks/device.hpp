@@ -15,8 +15,8 @@ bool deviceIsGpu();
 /// "none" without OpenCL.
 std::string deviceName();
 
-/// The device, its driver, OpenCV and the host's threads, in one line.
-std::string describeMachine();
+/// The driver, OpenCV and the host's threads, in one line.
+std::string describeSoftware();
 
 /// Bytes that OpenCV has ever allocated on devices; freeing does not lower it.
 std::uint64_t deviceBytesAllocated();

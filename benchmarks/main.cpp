@@ -34,7 +34,7 @@ bool run(const bench::Options& options)
     if (picture.empty())
         throw std::invalid_argument("cannot read the picture " + options.picture);
     cv::oclfeat::setStrict(true);
-    std::cout << bench::describeMachine() << std::endl;
+    std::cout << bench::describeSoftware() << std::endl;
     return options.sweep ? bench::runSweep(options, picture) : bench::runTable(options, picture);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "options.hpp"
 
+#include "common/device.hpp"
 #include "device.hpp"
 #include "npp.hpp"
 
@@ -218,8 +219,10 @@ std::optional<Options> parseOptions(int argc, const char* const* argv)
         return std::nullopt;
     }
     Options options;
-    parseSweep(arguments, options);
     options.list = arguments.take("--list").has_value();
+    if (!options.list)
+        samples::chooseDevice();
+    parseSweep(arguments, options);
     options.rows =
         chooseRows(split(arguments.value("--rows", options.sweep ? "tuning" : "targets")));
     options.sizes = parseSizes(arguments.value("--sizes", defaultSizes(options.sweep)));

@@ -46,8 +46,8 @@ struct Options {
     std::vector<std::string> shapes; ///< Empty means the library's candidates.
 };
 
-/// Nothing after printing the help. Throws std::invalid_argument for a bad option. The defaults
-/// depend on the current OpenCL device.
+/// Nothing after printing the help. Throws std::invalid_argument for a bad option. Chooses and
+/// prints the OpenCL device, on which the defaults depend.
 std::optional<Options> parseOptions(int argc, const char* const* argv);
 
 /// Reads "4x8:64x2", which may end in ":registers" or ":loops" to override `style`.

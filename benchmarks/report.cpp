@@ -129,7 +129,7 @@ Report::Report(const Options& options) : options(options)
         if (options.out.substr(options.out.rfind('.')) == ".json") {
             csv.close();
             json.open(options.out, cv::FileStorage::WRITE);
-            json.write("machine", describeMachine());
+            json.write("software", describeSoftware());
             json.startWriteStruct("rows", cv::FileNode::SEQ);
         } else {
             writeCsvLine(csv, fieldsOf({}), true);

@@ -67,7 +67,8 @@ public:
         if (jobs.empty())
             throw std::invalid_argument("--sweep: none of the chosen rows is in those families");
         if (!tuningRows.empty())
-            std::cout << "\n// " << describeMachine() << '\n' << tuningRows << std::flush;
+            std::cout << "\n// " << deviceName() << ", " << describeSoftware() << '\n'
+                      << tuningRows << std::flush;
         return failures == 0;
     }
 

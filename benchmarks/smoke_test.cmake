@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: Apache-2.0
+# Runs BENCHMARK on a tiny picture in WORK_DIR and checks the form of its output, never a time.
+cmake_minimum_required(VERSION 3.16...3.31)
+
+file(REMOVE_RECURSE "${WORK_DIR}")
+string(RANDOM LENGTH 1200 ALPHABET 0123456789 RANDOM_SEED 1 digits)
+string(REGEX REPLACE "." "\\0 " pixels "${digits}")
+file(WRITE "${WORK_DIR}/noise.pgm" "P2\n40 30\n9\n${pixels}\n")
+
+# Runs the benchmark with the remaining arguments and leaves what it printed in `output`.
+function(expect status pattern)
+  execute_process(COMMAND "${BENCHMARK}" ${ARGN} WORKING_DIRECTORY "${WORK_DIR}"
+                  RESULT_VARIABLE result OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT result STREQUAL status OR NOT output MATCHES "${pattern}")
+    message(FATAL_ERROR "${ARGN}: expected status ${status} and '${pattern}', "
+                        "got ${result}:\n${output}")
+  endif()
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(expect_file name pattern)
+  file(READ "${WORK_DIR}/${name}" text)
+  if(NOT text MATCHES "${pattern}")
+    message(FATAL_ERROR "${name} lacks '${pattern}':\n${text}")
+  endif()
+endfunction()
+
+set(quick noise.pgm --sizes=64x48 --budget=0.01 --rotate-mb=0.1)
+set(rows "--rows=^pyrDown/8U$,^FAST/8U$")
+
+expect(0 "pyrDown/8U +64x48 +[0-9].*FAST/8U +64x48 +[0-9].*geometric mean +[0-9]"
+       ${quick} ${rows} --out=table.csv)
+if(output MATCHES "Device: OpenCL")
+  expect_file(table.csv "^device,row,width,height,ours_us,.*\"FAST/8U\",64,48,[0-9]")
+  expect(0 "4x2:8x2=[0-9].*{Family::pyrDown, {[0-9, ]+TILE_[A-Z]+}},"
+         ${quick} --sweep=pyrDown --shapes=4x2:8x2)
+  # A shape that the library refuses fails the run, and the sweep still goes on.
+  expect(1 "5x2:8x2=FAILED 4x2:8x2=[0-9]" ${quick} --sweep=pyrDown --shapes=5x2:8x2,4x2:8x2)
+endif()
+
+expect(0 "geometric mean" ${quick} ${rows} --columns=fallback,mat --out=table.json)
+expect_file(table.json "\"row\": \"FAST/8U\".*\"fallback_us\": [0-9].*\"geometric_means\"")
+expect(0 "threads\nFAST/8U +64x48 ok\n$" ${quick} ${rows} --columns=fallback --check-only --shard=1/2)
+
+expect(2 "cannot read the picture missing.png" missing.png)
+expect(2 "unknown option --size" noise.pgm --size=64x48)
+expect(2 "no set or row matches 'nothing'" noise.pgm --rows=nothing)
+expect(2 "cannot write no/such/table.csv" ${quick} --out=no/such/table.csv)
