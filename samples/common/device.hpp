@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OCLFEAT_SAMPLES_DEVICE_HPP
+#define OCLFEAT_SAMPLES_DEVICE_HPP
+
+#include <opencv2/core.hpp>
+
+#include <string>
+
+namespace samples {
+
+/// Takes the device that OPENCV_OPENCL_DEVICE names; without that variable a GPU, else any OpenCL
+/// device. Failing those it takes the CPU, or throws in strict mode. Prints the choice.
+void chooseDevice();
+
+/// Hands images to oclfeat: as a UMat if there is an OpenCL device, and as they are if not.
+class Uploader {
+public:
+    /// The result lasts until the next call, and no longer than `image`.
+    cv::_InputArray operator()(const cv::Mat& image);
+
+private:
+    cv::UMat onDevice_;
+};
+
+/// "OpenCL" or "CPU" for the last oclfeat call, with the reason if a device was passed over.
+std::string lastPath();
+
+} // namespace samples
+
+#endif

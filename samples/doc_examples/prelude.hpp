@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0
+// What the manual's short examples take for granted.
+#ifndef OCLFEAT_SAMPLES_DOC_EXAMPLES_PRELUDE_HPP
+#define OCLFEAT_SAMPLES_DOC_EXAMPLES_PRELUDE_HPP
+
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <opencv2/oclfeat.hpp>
+
+#include <iostream>
+#include <vector>
+
+#endif

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: Apache-2.0
+// Takes pictures through the filters, the pyramid and the corner detectors.
+
+#include "common/device.hpp"
+#include "common/display.hpp"
+#include "common/files.hpp"
+#include "common/program.hpp"
+#include "features/comparison.hpp"
+#include "features/views.hpp"
+
+#include <opencv2/imgproc.hpp>
+#include <opencv2/oclfeat.hpp>
+
+#include <functional>
+#include <iostream>
+#include <set>
+
+namespace samples {
+namespace {
+
+namespace oclfeat = cv::oclfeat;
+
+using SaveView = std::function<void(const std::string& suffix, const cv::Mat& view)>;
+
+struct CornerSettings {
+    int threshold;
+    int maxCorners;
+};
+
+Usage usage()
+{
+    return {"IMAGE... [--out=DIR]",
+            "Takes each picture through oclfeat's filters, pyramid and corner detectors, prints\n"
+            "each step's time beside stock OpenCV's, and writes the results as DIR/NAME_STEP.png.",
+            {{"out", "DIR", "the folder to write to", "oclfeat-features"},
+             {"threshold", "N", "FAST threshold, 1 to 255", "20"},
+             {"corners", "N", "the most corners that goodFeaturesToTrack keeps", "1000"}}};
+}
+
+void runFilters(Comparison& comparison, const SaveView& save)
+{
+    const cv::Matx33f relief(-2, -1, 0, -1, 1, 1, 0, 1, 2);
+    comparison.step(
+        "convolve 3x3", [&](auto& w) { oclfeat::convolve(w.colour, w.result, -1, relief); },
+        [&](auto& w) { cv::filter2D(w.colour, w.result, -1, relief); });
+    save("filtered", comparison.result());
+
+    comparison.step(
+        "laplacian 3", [](auto& w) { oclfeat::laplacian(w.grey, w.result, CV_32F, 3); },
+        [](auto& w) { cv::Laplacian(w.grey, w.result, CV_32F, 3); });
+    save("laplacian", sketchView(comparison.result()));
+
+    // OpenCV has no such function: its nearest equivalent blurs by the same sigma first.
+    comparison.step(
+        "laplacianEnergy", [](auto& w) { oclfeat::laplacianEnergy(w.colour, w.result); },
+        [](auto& w) {
+            cv::cvtColor(w.colour, w.intermediate, cv::COLOR_BGR2GRAY);
+            cv::GaussianBlur(w.intermediate, w.intermediate, cv::Size(7, 7), 1.4);
+            cv::Laplacian(w.intermediate, w.result, CV_32F);
+            cv::absdiff(w.result, cv::Scalar::all(0), w.result);
+        });
+    save("energy", heatMap(comparison.result()));
+}
+
+void runPyramid(Comparison& comparison, const SaveView& save)
+{
+    comparison.step(
+        "pyrDown", [](auto& w) { oclfeat::pyrDown(w.colour, w.result); },
+        [](auto& w) { cv::pyrDown(w.colour, w.result); });
+    comparison.step(
+        "buildPyramid 5 levels", [](auto& w) { oclfeat::buildPyramid(w.colour, w.levels, 4); },
+        [](auto& w) { cv::buildPyramid(w.colour, w.levels, 4); });
+    save("pyramid", pyramidView(comparison.levels()));
+}
+
+void runCorners(Comparison& comparison, const cv::Mat& colour, const cv::Mat& grey,
+                CornerSettings settings, const SaveView& save)
+{
+    comparison.step(
+        "cornerHarris 5", [](auto& w) { oclfeat::cornerHarris(w.grey, w.result, 5, 3, 0.04); },
+        [](auto& w) { cv::cornerHarris(w.grey, w.result, 5, 3, 0.04); });
+    save("harris", harrisView(grey, comparison.result()));
+
+    std::vector<cv::Point> fast;
+    std::vector<cv::KeyPoint> stockFast;
+    comparison.step(
+        "fastScore + fastNMS",
+        [&](auto& w) {
+            oclfeat::fastScore(w.grey, w.result, settings.threshold);
+            oclfeat::fastNMS(w.result, fast, cv::noArray(), oclfeat::TIES_FIRST);
+        },
+        [&](auto& w) { cv::FAST(w.grey, stockFast, settings.threshold); });
+    save("fast", dotsView(grey, fast));
+
+    std::vector<cv::Point2f> good;
+    const int count = settings.maxCorners;
+    const int distance = 12 * strokeWidth(grey.size());
+    comparison.step(
+        "goodFeaturesToTrack",
+        [&](auto& w) { oclfeat::goodFeaturesToTrack(w.grey, good, count, 0.01, distance); },
+        [&](auto& w) { cv::goodFeaturesToTrack(w.grey, good, count, 0.01, distance); });
+    save("corners", ringsView(colour, good));
+
+    std::cout << "  " << fast.size() << " FAST corners, " << good.size()
+              << " good features to track\n";
+}
+
+/// The input's stem, numbered if an earlier input has it too.
+std::string claimName(const fs::path& input, std::set<std::string>& taken)
+{
+    const std::string stem = input.stem().string();
+    std::string name = stem;
+    for (int copy = 2; !taken.insert(lowerCase(name)).second; ++copy)
+        name = stem + '-' + std::to_string(copy);
+    return name;
+}
+
+void run(const Arguments& arguments)
+{
+    const std::vector<fs::path> inputs(arguments.operands().begin(), arguments.operands().end());
+    if (inputs.empty())
+        throw UsageError("give one or more pictures");
+    const CornerSettings settings{arguments.integer("threshold", 1, 255),
+                                  arguments.integer("corners", 1, 1000000)};
+    const fs::path folder = arguments.text("out");
+    makeFolder(folder);
+    const Outputs outputs(inputs);
+    chooseDevice();
+    if (cv::ocl::useOpenCL())
+        std::cout << "Each step compiles its kernels at first use, which is not timed.\n";
+
+    std::set<std::string> names;
+    for (const fs::path& input : inputs) {
+        attempt(input.string(), [&] {
+            const cv::Mat picture = readPicture(input);
+            const std::string prefix = (folder / claimName(input, names)).string() + '_';
+            const SaveView save = [&](const std::string& suffix, const cv::Mat& view) {
+                outputs.writePicture(prefix + suffix + ".png", view);
+            };
+            const Levels levels = levelsOf(picture);
+            std::cout << '\n' << input.string() << ": " << picture.cols << 'x' << picture.rows;
+            if (picture.depth() != CV_8U)
+                std::cout << ", " << levels.black << " to " << levels.white << " mapped to 8 bits";
+            std::cout << '\n';
+
+            const cv::Mat colour = toBgr8(picture, levels);
+            const cv::Mat grey = toGrey(colour);
+            Comparison comparison(colour, grey);
+            runFilters(comparison, save);
+            runPyramid(comparison, save);
+            runCorners(comparison, colour, grey, settings, save);
+            std::cout << "  wrote " << prefix << "*.png\n";
+        });
+    }
+}
+
+} // namespace
+} // namespace samples
+
+int main(int argc, char** argv)
+{
+    return samples::runProgram(argc, argv, samples::usage, samples::run);
+}

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "track/frame_source.hpp"
+
+#include "common/codec_messages.hpp"
+#include "common/display.hpp"
+#include "common/program.hpp"
+
+#include <opencv2/videoio.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <iterator>
+#include <utility>
+
+namespace samples {
+namespace {
+
+class PictureSequence : public FrameSource {
+public:
+    explicit PictureSequence(std::vector<fs::path> files) : files_(std::move(files))
+    {
+        sortByNumber(files_);
+    }
+
+    std::optional<Frame> next() override
+    {
+        while (position_ < files_.size()) {
+            const int index = static_cast<int>(position_);
+            const fs::path& file = files_[position_++];
+            try {
+                return Frame{index, file.filename().string(), toEightBits(readPicture(file))};
+            } catch (const FileError& error) {
+                reportFailure(error.what());
+            }
+        }
+        return std::nullopt;
+    }
+
+    std::vector<fs::path> files() const override { return files_; }
+
+private:
+    /// The levels follow the frames slowly, because Lucas-Kanade expects constant brightness.
+    cv::Mat toEightBits(const cv::Mat& picture)
+    {
+        const Levels own = levelsOf(picture);
+        const double span = levels_.white - levels_.black;
+        const double change =
+            std::abs(own.black - levels_.black) + std::abs(own.white - levels_.white);
+        // After a cut or a blank frame, the old levels would hide the new scene.
+        const double pace = change > std::min(span, own.white - own.black) ? 1 : 0.05;
+        levels_.black += pace * (own.black - levels_.black);
+        levels_.white += pace * (own.white - levels_.white);
+        return toBgr8(picture, levels_);
+    }
+
+    std::vector<fs::path> files_;
+    size_t position_ = 0;
+    Levels levels_{0, 0};
+};
+
+/// A video file or a camera.
+class Capture : public FrameSource {
+public:
+    explicit Capture(const fs::path& video) : name_(video.string()), files_{video}
+    {
+        requireReadable(video);
+        // An absolute path cannot be mistaken for a URL or a pipeline.
+        captureCodecMessages([&] { capture_.open(fs::absolute(video).string()); });
+        if (!capture_.isOpened())
+            throw FileError(video, "is damaged, or is not a video that this OpenCV reads");
+    }
+
+    explicit Capture(int camera) : name_("camera " + std::to_string(camera))
+    {
+        captureCodecMessages([&] { capture_.open(camera); });
+        if (!capture_.isOpened())
+            throw FileError(name_, "cannot be opened");
+    }
+
+    std::optional<Frame> next() override
+    {
+        cv::Mat picture;
+        codecComplained_ |= !captureCodecMessages([&] { capture_.read(picture); }).empty();
+        if (!picture.empty())
+            return Frame{count_++, "", toBgr8(picture)};
+        reportEarlyEnd();
+        return std::nullopt;
+    }
+
+    std::vector<fs::path> files() const override { return files_; }
+
+private:
+    void reportEarlyEnd() const
+    {
+        const double announced = capture_.get(cv::CAP_PROP_FRAME_COUNT);
+        const std::string shortfall =
+            cv::format("%s: ends after %d of %.0f frames", name_.c_str(), count_, announced);
+        if (count_ == 0)
+            reportFailure(name_ + ": has no frame that can be read");
+        else if (files_.empty())
+            reportFailure(name_ + ": stopped giving frames");
+        else if (count_ < announced && codecComplained_)
+            reportFailure(shortfall + "; the video is damaged");
+        else if (count_ < 0.9 * announced) // Some containers only estimate the count.
+            std::cerr << "warning: " << shortfall << '\n';
+    }
+
+    std::string name_;
+    std::vector<fs::path> files_;
+    cv::VideoCapture capture_;
+    int count_ = 0;
+    bool codecComplained_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<FrameSource> openFiles(const std::vector<fs::path>& paths)
+{
+    const fs::path& first = paths.front();
+    std::error_code missing;
+    if (paths.size() == 1 && fs::is_directory(first, missing)) {
+        const std::vector<fs::path> entries = listFolder(first);
+        std::vector<fs::path> frames;
+        std::copy_if(entries.begin(), entries.end(), std::back_inserter(frames),
+                     hasPictureExtension);
+        if (frames.empty())
+            throw FileError(first, "the folder holds no pictures");
+        return std::make_unique<PictureSequence>(frames);
+    }
+    if (paths.size() > 1 || hasPictureExtension(first))
+        return std::make_unique<PictureSequence>(paths);
+    return std::make_unique<Capture>(first);
+}
+
+std::unique_ptr<FrameSource> openCamera(int index)
+{
+    return std::make_unique<Capture>(index);
+}
+
+} // namespace samples

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: Apache-2.0
+// Keeps feature tracks alive with GridDetector::replenish and OpenCV's Lucas-Kanade.
+
+#include "common/device.hpp"
+#include "common/display.hpp"
+#include "common/files.hpp"
+#include "common/program.hpp"
+#include "track/frame_source.hpp"
+#include "track/tracker.hpp"
+
+#include <opencv2/imgproc.hpp>
+#include <opencv2/oclfeat/limits.hpp>
+
+#include <algorithm>
+#include <climits>
+#include <csignal>
+#include <iostream>
+
+namespace samples {
+namespace {
+
+volatile std::sig_atomic_t interrupted = 0;
+
+Usage usage()
+{
+    return {"VIDEO | FOLDER | FRAME... | --camera=N [--out=DIR]",
+            "Tracks corners through a video, a folder of frames or a camera's stream. Writes\n"
+            "DIR/tracks.csv and DIR/frame_NNNNNN.jpg. Ctrl-C stops and keeps what is written.",
+            {{"out", "DIR", "the folder to write to", "oclfeat-tracks"},
+             {"camera", "N", "read the camera with this number, from 0", ""},
+             {"frames", "N", "stop after this many frames", ""},
+             {"every", "N", "write a picture of every Nth frame; 0 for none", "1"},
+             {"cell", "N", "the side of a grid cell in pixels; each gets one track", "32"},
+             {"threshold", "N", "FAST threshold, 1 to 255; empty cells try half of it", "20"},
+             {"levels", "N", "pyramid levels to detect on", "3"}}};
+}
+
+cv::oclfeat::GridDetector::Params detectorParams(const Arguments& arguments)
+{
+    cv::oclfeat::GridDetector::Params params;
+    const int cell = arguments.integer("cell", 4, 4096);
+    params.cellSize = cv::Size(cell, cell);
+    params.threshold = arguments.integer("threshold", 1, 255);
+    params.fallbackThreshold = params.threshold / 2;
+    params.levels = arguments.integer("levels", 1, cv::oclfeat::MAX_LEVELS);
+    // The smaller eigenvalue is what decides whether Lucas-Kanade can hold a point.
+    params.response = cv::oclfeat::RESPONSE_MIN_EIGEN;
+    params.margin = 8;
+    return params;
+}
+
+std::unique_ptr<FrameSource> openSource(const Arguments& arguments)
+{
+    const std::vector<fs::path> paths(arguments.operands().begin(), arguments.operands().end());
+    if (paths.empty() != arguments.has("camera"))
+        throw UsageError("give a video, a folder of frames or --camera, and only one of them");
+    if (paths.empty())
+        return openCamera(arguments.integer("camera", 0, 99));
+    std::error_code missing;
+    if (fs::is_directory(paths[0], missing) &&
+        fs::equivalent(paths[0], arguments.text("out"), missing)) {
+        throw FileError(paths[0], "holds the frames; give another folder to --out");
+    }
+    return openFiles(paths);
+}
+
+std::string csvField(const std::string& text)
+{
+    if (text.find_first_of(",\"\r\n") == std::string::npos)
+        return text;
+    std::string quoted = "\"";
+    for (const char c : text)
+        quoted.append(c == '"' ? 2 : 1, c);
+    return quoted + '"';
+}
+
+void writeRows(std::ostream& csv, const Frame& frame, const std::vector<Track>& tracks)
+{
+    const std::string file = csvField(frame.file);
+    for (const Track& track : tracks) {
+        const cv::Point2f& at = track.trail.back();
+        csv << frame.index << ',' << file
+            << cv::format(",%d,%.3f,%.3f,%d\n", track.id, at.x, at.y, track.age);
+    }
+}
+
+/// A track starts red and turns through yellow to green as it lasts.
+cv::Mat tracksView(const cv::Mat& picture, const std::vector<Track>& tracks)
+{
+    cv::Mat view = picture.clone();
+    const int stroke = strokeWidth(view.size());
+    for (const Track& track : tracks) {
+        const double maturity = std::min(track.age / 4.0, 2.0);
+        const cv::Scalar colour(40, 255 * std::min(0.2 + maturity, 1.0),
+                                255 * std::min(2 - maturity, 1.0));
+        const std::vector<cv::Point> trail(track.trail.begin(), track.trail.end());
+        cv::polylines(view, trail, false, colour, stroke, cv::LINE_AA);
+        cv::circle(view, trail.back(), 2 * stroke, colour, cv::FILLED, cv::LINE_AA);
+    }
+    return view;
+}
+
+void run(const Arguments& arguments)
+{
+    const int frameLimit =
+        arguments.has("frames") ? arguments.integer("frames", 1, INT_MAX) : INT_MAX;
+    const int pictureInterval = arguments.integer("every", 0, INT_MAX);
+    Tracker tracker(detectorParams(arguments));
+    const std::unique_ptr<FrameSource> source = openSource(arguments);
+
+    const fs::path folder = arguments.text("out");
+    makeFolder(folder);
+    const Outputs outputs(source->files());
+    const fs::path csvPath = folder / "tracks.csv";
+    std::ofstream csv = outputs.create(csvPath);
+    csv << "frame,file,track,x,y,age\n";
+    chooseDevice();
+    static_cast<void>(std::signal(SIGINT, [](int) { interrupted = 1; }));
+
+    constexpr int reportInterval = 25;
+    int frames = 0;
+    size_t observations = 0;
+    for (; frames < frameLimit && interrupted == 0; ++frames) {
+        const std::optional<Frame> frame = source->next();
+        if (!frame)
+            break;
+        tracker.advance(toGrey(frame->picture));
+        observations += tracker.tracks().size();
+        writeRows(csv, *frame, tracker.tracks());
+        Outputs::flush(csv, csvPath);
+        if (pictureInterval > 0 && frame->index % pictureInterval == 0) {
+            outputs.writePicture(folder / cv::format("frame_%06d.jpg", frame->index),
+                                 tracksView(frame->picture, tracker.tracks()));
+        }
+        if (frames % reportInterval == 0)
+            std::cout << "frame " << frame->index << ": " << tracker.tracks().size() << " tracks"
+                      << std::endl;
+    }
+    if (frames > 0) {
+        const int started = tracker.tracksStarted();
+        std::cout << cv::format("%d frames, %d tracks lasting %.1f frames on average, detected on "
+                                "%s; wrote %s\n",
+                                frames, started,
+                                static_cast<double>(observations) / std::max(started, 1),
+                                lastPath().c_str(), csvPath.string().c_str());
+    }
+}
+
+} // namespace
+} // namespace samples
+
+int main(int argc, char** argv)
+{
+    return samples::runProgram(argc, argv, samples::usage, samples::run);
+}
