@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: Apache-2.0
+"""What the samples share: options and the choice of a device."""
+
+from pathlib import Path
+
+import pytest
+from pictures import blocks, save
+
+PROGRAMS = ["features", "track", "seam_carving", "repeatability"]
+CARVE = ["in.png", "out.png", "--width=30"]
+
+
+@pytest.fixture
+def carve(sample):
+    save("in.png", blocks(32, 32))
+    return sample("seam_carving")
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_help_and_misuse(sample, name):
+    program = sample(name)
+    assert program.succeeds("--help").stdout.startswith(f"Usage: example_oclfeat_{name} ")
+    program.fails(naming=["--help"], status=2)
+    program.fails("a.png", "--outt=x", naming=["unknown option --outt"], status=2)
+    assert not list(Path().iterdir())
+
+
+def test_a_value_may_follow_a_space_and_a_name_may_start_with_a_dash(carve):
+    Path("in.png").rename("-in.png")
+    assert "to 30x32" in carve.succeeds("--width", "30", "--", "-in.png", "out.png").stdout
+
+
+def test_takes_an_opencl_device_unasked(carve):
+    output = carve.succeeds(*CARVE, device="").stdout
+    assert output.startswith("Device: OpenCL, ")
+    assert "energy on OpenCL" in output
+
+
+@pytest.mark.parametrize("device", ["disabled", "::no such device"])
+def test_respects_the_users_choice(carve, device):
+    output = carve.succeeds(*CARVE, device=device, strict=False).stdout
+    assert "Device: CPU (" in output and f"'{device}'" in output
+    assert "energy on CPU" in output
+
+
+def test_runs_without_a_driver(carve):
+    result = carve.succeeds(*CARVE, device="", strict=False, OPENCV_OPENCL_RUNTIME="disabled")
+    assert result.stdout.startswith("Device: CPU (no OpenCL driver")
+    assert result.stderr == ""
+
+
+def test_strict_mode_refuses_the_cpu(carve):
+    carve.fails(*CARVE, device="disabled", naming=["OPENCV_OCLFEAT_STRICT"])
+    assert not Path("out.png").exists()

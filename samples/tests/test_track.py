@@ -1,0 +1,132 @@
+# SPDX-License-Identifier: Apache-2.0
+import csv
+import signal
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pictures import blocks, cut_short, load, narrow_16_bit, save, save_video
+
+STEP = (3, 1)
+
+
+@pytest.fixture
+def track(sample):
+    return sample("track")
+
+
+def panning(count):
+    """Views of one scene, whose content moves by minus STEP a frame."""
+    scene = blocks(200 + count * STEP[0], 150 + count * STEP[1])
+    return [scene[i * STEP[1] :, i * STEP[0] :][:150, :200].copy() for i in range(count)]
+
+
+def save_frames(frames, pattern="frames/{}.png"):
+    for number, frame in enumerate(frames, 1):
+        save(pattern.format(number), frame)
+
+
+def read_rows(folder="out"):
+    with open(f"{folder}/tracks.csv", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def moves(rows):
+    paths = defaultdict(list)
+    for row in rows:
+        assert int(row["age"]) == len(paths[row["track"]])
+        paths[row["track"]].append((float(row["x"]), float(row["y"])))
+    return np.concatenate([np.diff(path, axis=0) for path in paths.values()])
+
+
+def assert_follows_the_pan(rows, count):
+    per_frame = Counter(int(row["frame"]) for row in rows)
+    assert sorted(per_frame) == list(range(count))
+    assert min(per_frame.values()) >= 25
+    errors = np.linalg.norm(moves(rows) + STEP, axis=1)
+    assert len(errors) > 0.7 * len(rows)
+    assert np.quantile(errors, 0.9) < 0.2
+
+
+def test_folder_numbered_without_zeros(track):
+    save_frames(panning(24), 'my frames/shot, "a" {}.PNG')
+    Path("my frames/notes.txt").write_text("not a frame")
+    Path("my frames/._shot 1.PNG").write_text("nor is this")
+    assert "detected on OpenCL" in track.succeeds("my frames", "--out=out").stdout
+    rows = read_rows()
+    assert_follows_the_pan(rows, 24)
+    assert all(row["file"] == f'shot, "a" {int(row["frame"]) + 1}.PNG' for row in rows)
+    assert sum(row["age"] == "0" and row["frame"] != "0" for row in rows) >= 10
+    view = load("out/frame_000023.jpg").astype(int)
+    assert (view[..., 1] > view[..., 2] + 80).sum() > 500
+
+    track.succeeds_on_cpu("my frames", "--out=cpu", "--every=0")
+    assert read_rows("cpu") == rows
+    assert not list(Path("cpu").glob("*.jpg"))
+
+
+def test_listed_16_bit_frames_after_a_blank_one(track):
+    save_frames([narrow_16_bit(frame) for frame in panning(11)])
+    save("frames/0.png", np.zeros((150, 200), np.uint16))
+    track.succeeds(*sorted(Path("frames").iterdir()), "--out=out")
+    assert_follows_the_pan([{**row, "frame": int(row["frame"]) - 1} for row in read_rows()], 11)
+
+
+def test_video(track):
+    save_video("My Clip.AVI", panning(12))
+    track.succeeds("My Clip.AVI", "--out=out", "--frames=10", "--every=4")
+    assert_follows_the_pan(read_rows(), 10)
+    pictures = sorted(path.name for path in Path("out").glob("*.jpg"))
+    assert pictures == ["frame_000000.jpg", "frame_000004.jpg", "frame_000008.jpg"]
+
+
+def test_names_a_cut_video_and_keeps_its_tracks(track):
+    save_video("clip.avi", panning(12))
+    cut_short("clip.avi")
+    track.fails("clip.avi", "--out=out", naming=["clip.avi: "])
+    assert {"0", "5"} <= {row["frame"] for row in read_rows()}
+
+
+def test_names_a_broken_frame_and_tracks_across_it(track):
+    save_frames(panning(4))
+    cut_short("frames/2.png")
+    track.fails("frames", "--out=out", naming=["2.png"])
+    rows = read_rows()
+    assert {row["frame"] for row in rows} == {"0", "2", "3"}
+    assert sum(row["age"] == "2" for row in rows) >= 20
+
+
+def test_a_change_of_size_starts_new_tracks(track):
+    save_frames([blocks(200, 150), blocks(1, 1), blocks(1, 1), blocks(100, 80)])
+    track.succeeds("frames", "--out=out")
+    assert {(row["frame"], row["age"]) for row in read_rows()} == {("0", "0"), ("3", "0")}
+
+
+def test_names_what_it_cannot_use(track):
+    save_frames(panning(2))
+    Path("empty").mkdir()
+    Path("text.mp4").write_text("not a video")
+    for source in ["missing.mp4", "text.mp4", "empty"]:
+        track.fails(source, "--out=out", naming=[source])
+    track.fails("frames", "--out=frames/", naming=["holds the frames"])
+    Path("taken/tracks.csv").mkdir(parents=True)
+    track.fails("frames", "--out=taken", naming=["tracks.csv: cannot be written"])
+
+
+def test_an_interrupt_leaves_a_whole_file(track):
+    save_video("long.avi", panning(1) * 2000)
+    process = track.start("long.avi", "--out=out", "--every=0")
+    next(line for line in process.stdout if line.startswith("frame 0"))
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    assert process.returncode == 0
+    last = read_rows()[-1]
+    assert int(last["frame"]) < 1999 and last["age"].isdigit()
+
+
+def test_real_frames_of_a_still_camera(track, data):
+    track.succeeds(data / "euroc/cam0", "--out=out")
+    rows = read_rows()
+    assert sum(row["age"] == "2" for row in rows) >= 100
+    assert np.median(np.linalg.norm(moves(rows), axis=1)) < 1
