@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "checks.hpp"
+
+#include <cstring>
+
+namespace opencv_test {
+namespace {
+
+using testing::AssertionFailure;
+using testing::AssertionSuccess;
+
+std::string describe(const Mat& image)
+{
+    return text(image.size(), " ", typeToString(image.type()));
+}
+
+std::string describe(const KeyPoint& k)
+{
+    return text(k.pt, " response ", k.response, " octave ", k.octave, " size ", k.size, " angle ",
+                k.angle, " class ", k.class_id);
+}
+
+std::string describe(Point2f point)
+{
+    return text(point);
+}
+
+template <typename T>
+AssertionResult sameItems(const std::vector<T>& expected, const std::vector<T>& actual)
+{
+    size_t i = 0;
+    while (i < expected.size() && i < actual.size() &&
+           std::memcmp(static_cast<const void*>(&expected[i]), &actual[i], sizeof(T)) == 0)
+        ++i;
+    if (i == expected.size() && i == actual.size())
+        return AssertionSuccess();
+    return AssertionFailure() << actual.size() << " items, expected " << expected.size()
+                              << "; item " << i << " is "
+                              << (i < actual.size() ? describe(actual[i]) : "missing")
+                              << ", expected "
+                              << (i < expected.size() ? describe(expected[i]) : "none");
+}
+
+Mat_<double> valuesOf(const Mat& image)
+{
+    Mat values;
+    image.convertTo(values, CV_64F);
+    return values.reshape(1);
+}
+
+bool isFloat(int depth)
+{
+    return depth == CV_32F || depth == CV_64F;
+}
+
+AssertionResult ranOn(oclfeat::Backend backend)
+{
+    const String reason = oclfeat::lastFallbackReason();
+    if (oclfeat::lastBackend() == backend && reason.empty() == (backend == oclfeat::BACKEND_OPENCL))
+        return AssertionSuccess();
+    const char* const names[] = {"BACKEND_NONE", "BACKEND_CPU", "BACKEND_OPENCL"};
+    return AssertionFailure() << names[oclfeat::lastBackend()] << " with reason \"" << reason
+                              << "\", expected " << names[backend];
+}
+
+} // namespace
+
+AssertionResult ranOnDevice()
+{
+    return ranOn(oclfeat::BACKEND_OPENCL);
+}
+
+AssertionResult ranOnCpu()
+{
+    return ranOn(oclfeat::BACKEND_CPU);
+}
+
+AssertionResult ranIn(Memory memory)
+{
+    return memory == Memory::Host ? ranOnCpu() : ranOnDevice();
+}
+
+AssertionResult sameBits(const Mat& expected, InputArray actual)
+{
+    const Mat result = downloaded(actual);
+    if (result.size() != expected.size() || result.type() != expected.type())
+        return AssertionFailure() << describe(result) << ", expected " << describe(expected);
+    for (int y = 0; y < result.rows; ++y)
+        if (std::memcmp(expected.ptr(y), result.ptr(y), result.cols * result.elemSize()) != 0)
+            return AssertionFailure() << "the bits of row " << y << " differ; "
+                                      << within(0, expected, result).message();
+    return AssertionSuccess();
+}
+
+AssertionResult within(double tolerance, const Mat& expected, InputArray actual)
+{
+    const Mat result = downloaded(actual);
+    if (result.size() != expected.size() || result.channels() != expected.channels())
+        return AssertionFailure() << describe(result) << ", expected " << describe(expected);
+    const Mat_<double> wanted = valuesOf(expected);
+    const Mat_<double> got = valuesOf(result);
+    int wrong = 0;
+    std::string first;
+    for (int y = 0; y < got.rows; ++y)
+        for (int x = 0; x < got.cols; ++x) {
+            if (std::isnan(wanted(y, x)) || std::abs(got(y, x) - wanted(y, x)) <= tolerance)
+                continue;
+            if (wrong++ == 0)
+                first = text(Point(x / result.channels(), y), " channel ", x % result.channels(),
+                             " is ", got(y, x), ", expected ", wanted(y, x));
+        }
+    if (wrong == 0)
+        return AssertionSuccess();
+    return AssertionFailure() << wrong << " of " << got.total() << " values are off by more than "
+                              << tolerance << "; the first, " << first;
+}
+
+double toleranceOf(const reference::Answer& answer, int depth)
+{
+    return isFloat(depth) ? answer.bound : std::ceil(answer.bound);
+}
+
+AssertionResult meets(const reference::Answer& answer, InputArray actual)
+{
+    Mat expected = answer.value.clone();
+    if (!isFloat(actual.depth())) {
+        // convertTo saturates only what fits an int.
+        for (double& value : Mat_<double>(expected.reshape(1)))
+            value = std::clamp(value, -1e6, 1e6);
+        expected.convertTo(expected, actual.depth());
+    }
+    return within(toleranceOf(answer, actual.depth()), expected, actual);
+}
+
+AssertionResult sameList(const std::vector<KeyPoint>& expected, const std::vector<KeyPoint>& actual)
+{
+    return sameItems(expected, actual);
+}
+
+AssertionResult sameList(const std::vector<Point2f>& expected, const std::vector<Point2f>& actual)
+{
+    return sameItems(expected, actual);
+}
+
+AssertionResult sameList(const std::vector<Point>& expected, const std::vector<Point>& actual)
+{
+    return sameItems(expected, actual);
+}
+
+} // namespace opencv_test

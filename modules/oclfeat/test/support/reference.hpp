@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+// Each operation's definition, stated naively in double precision. Nothing here calls the library.
+#ifndef OPENCV_OCLFEAT_TEST_REFERENCE_HPP
+#define OPENCV_OCLFEAT_TEST_REFERENCE_HPP
+
+#include <opencv2/oclfeat.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace opencv_test::reference {
+
+//! A true result, and how far from it a float computation may be.
+struct Answer {
+    cv::Mat value; //!< CV_64F, not yet rounded or saturated.
+    double bound;  //!< 1e-5 of the summed terms' peak; 0 where the result must be exact.
+};
+
+//! Which function of the structure tensor a response is.
+struct Measure {
+    bool harris;
+    double k;
+};
+
+Answer correlate(const cv::Mat& image, const cv::Mat& kernel, cv::Point anchor, double delta,
+                 int border);
+cv::Mat laplacianKernel(int ksize);
+cv::Mat laplacianOfGaussianKernel(double sigma, int ksize);
+Answer laplacianEnergy(const cv::Mat& image, bool absolute);
+Answer pyrDown(const cv::Mat& image, cv::Size dstSize, int border,
+               cv::oclfeat::PyramidConvention convention);
+Answer cornerResponse(const cv::Mat& image, int blockSize, int ksize, Measure measure, int border);
+Answer harrisFromGradients(const cv::Mat& dx, const cv::Mat& dy, cv::Size block, double k,
+                           cv::Point anchor, int border);
+
+cv::Mat fastScore(const cv::Mat& image, int threshold, int arcLength);
+//! The pixels above 0, in raster order.
+std::vector<cv::Point> positivePixels(const cv::Mat& scores);
+std::vector<cv::Point> suppress(const cv::Mat& scores, const std::vector<cv::Point>& candidates,
+                                cv::oclfeat::Ties ties);
+std::vector<cv::KeyPoint> fast(const cv::Mat& image, int threshold, bool suppression,
+                               int arcLength);
+
+//! goodFeaturesToTrack from its CV_32FC1 response image on.
+std::vector<cv::Point2f> goodFeatures(const cv::Mat& response, int maxCorners, double quality,
+                                      double minDistance, const cv::Mat& mask);
+
+//! GridDetector. `responseOf` gives a level's eigenvalue or Harris image, if the ranking needs it.
+std::vector<cv::KeyPoint> grid(const cv::Mat& image, const cv::oclfeat::GridDetector::Params& p,
+                               const std::vector<cv::Point2f>& tracked, const cv::Mat& mask,
+                               const std::function<cv::Mat(const cv::Mat&)>& responseOf);
+
+} // namespace opencv_test::reference
+
+#endif

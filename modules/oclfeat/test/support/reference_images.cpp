@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: Apache-2.0
+// The definitions of the filters, the pyramid and the corner responses.
+#include "reference.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+namespace opencv_test::reference {
+namespace {
+
+using cv::Mat;
+using cv::Point;
+using cv::Size;
+using Plane = cv::Mat_<double>;
+
+constexpr double relativeBound = 1e-5;
+constexpr double largestExactSum = 1 << 24;
+
+//! The pixel that stands in for index i of an axis, or -1 for a zero.
+int extended(int i, int length, int border)
+{
+    while (i < 0 || i >= length) {
+        switch (border & ~cv::BORDER_ISOLATED) {
+        case cv::BORDER_REPLICATE:
+            return i < 0 ? 0 : length - 1;
+        case cv::BORDER_REFLECT:
+            i = i < 0 ? -1 - i : 2 * length - 1 - i;
+            break;
+        case cv::BORDER_REFLECT_101:
+            if (length == 1)
+                return 0;
+            i = i < 0 ? -i : 2 * length - 2 - i;
+            break;
+        case cv::BORDER_WRAP:
+            i += i < 0 ? length : -length;
+            break;
+        default:
+            return -1;
+        }
+    }
+    return i;
+}
+
+std::vector<Plane> planesOf(const Mat& image)
+{
+    Mat wide;
+    image.convertTo(wide, CV_64F);
+    std::vector<Mat> planes;
+    cv::split(wide, planes);
+    return {planes.begin(), planes.end()};
+}
+
+Mat merged(const std::vector<Mat>& planes)
+{
+    Mat image;
+    cv::merge(planes, image);
+    return image;
+}
+
+//! Window sums for an output of `size`. Raises `termPeak` to the largest sum of magnitudes.
+Plane windowSums(const Plane& plane, const Plane& weights, Point anchor, int border, Size size,
+                 double& termPeak)
+{
+    Plane padded(size.height + weights.rows - 1, size.width + weights.cols - 1);
+    for (int y = 0; y < padded.rows; ++y)
+        for (int x = 0; x < padded.cols; ++x) {
+            const int row = extended(y - anchor.y, plane.rows, border);
+            const int col = extended(x - anchor.x, plane.cols, border);
+            padded(y, x) = row < 0 || col < 0 ? 0 : plane(row, col);
+        }
+
+    Plane sums(size);
+    for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x) {
+            double sum = 0;
+            double magnitudes = 0;
+            for (int j = 0; j < weights.rows; ++j) {
+                const double* weight = weights[j];
+                const double* pixel = padded[y + j] + x;
+                for (int i = 0; i < weights.cols; ++i) {
+                    sum += weight[i] * pixel[i];
+                    magnitudes += std::abs(weight[i] * pixel[i]);
+                }
+            }
+            sums(y, x) = sum;
+            termPeak = std::fmax(termPeak, magnitudes);
+        }
+    return sums;
+}
+
+Point resolved(Point anchor, Size window)
+{
+    return {anchor.x < 0 ? window.width / 2 : anchor.x,
+            anchor.y < 0 ? window.height / 2 : anchor.y};
+}
+
+bool hasIntegerDepth(const Mat& image)
+{
+    return image.depth() != CV_32F && image.depth() != CV_64F;
+}
+
+bool isWhole(double value)
+{
+    return value == std::floor(value);
+}
+
+double fullScale(int depth)
+{
+    return depth == CV_8U ? 255 : depth == CV_16U ? 65535 : depth == CV_16S ? 32767 : 1;
+}
+
+//! The coefficients of (z + 1)^(taps - 1 - order) (z - 1)^order, lowest power first.
+std::vector<double> sobelTaps(int taps, int order)
+{
+    std::vector<double> product{1};
+    for (int factor = 0; factor < taps - 1; ++factor) {
+        const double constant = factor < order ? -1 : 1;
+        std::vector<double> next(product.size() + 1, 0);
+        for (size_t i = 0; i < product.size(); ++i) {
+            next[i] += constant * product[i];
+            next[i + 1] += product[i];
+        }
+        product = next;
+    }
+    return product;
+}
+
+Plane outerProduct(const std::vector<double>& down, const std::vector<double>& across)
+{
+    Plane product(static_cast<int>(down.size()), static_cast<int>(across.size()));
+    for (int y = 0; y < product.rows; ++y)
+        for (int x = 0; x < product.cols; ++x)
+            product(y, x) = down[y] * across[x];
+    return product;
+}
+
+Mat sumOfSecondDerivatives(const std::vector<double>& smooth, const std::vector<double>& second)
+{
+    return outerProduct(smooth, second) + outerProduct(second, smooth);
+}
+
+//! `gradientError` is what rounding may already have done to each gradient.
+Answer tensorResponse(const Plane& dx, const Plane& dy, Size block, Point anchor, Measure measure,
+                      int border, double gradientError)
+{
+    const Plane box(block, 1.0);
+    const auto summed = [&](const Plane& a, const Plane& b) {
+        double unused = 0;
+        return windowSums(Plane(a.mul(b)), box, resolved(anchor, block), border, dx.size(), unused);
+    };
+    const Plane xx = summed(dx, dx);
+    const Plane xy = summed(dx, dy);
+    const Plane yy = summed(dy, dy);
+
+    Plane response(dx.size());
+    double termPeak = 0;
+    double tracePeak = 0;
+    for (int y = 0; y < dx.rows; ++y)
+        for (int x = 0; x < dx.cols; ++x) {
+            const double a = xx(y, x);
+            const double b = xy(y, x);
+            const double c = yy(y, x);
+            const double penalty = measure.k * (a + c) * (a + c);
+            const double radius = std::hypot((a - c) / 2, b);
+            response(y, x) = measure.harris ? a * c - b * b - penalty : (a + c) / 2 - radius;
+            termPeak = std::fmax(termPeak, measure.harris ? a * c + b * b + std::abs(penalty)
+                                                          : (a + c) / 2 + radius);
+            tracePeak = std::fmax(tracePeak, a + c);
+        }
+
+    const double disturbedTrace =
+        std::pow(std::sqrt(tracePeak) + gradientError * std::sqrt(2.0 * block.area()), 2);
+    const double inherited = measure.harris
+                                 ? (disturbedTrace * disturbedTrace - tracePeak * tracePeak) / 2
+                                 : disturbedTrace - tracePeak;
+    return {response, relativeBound * termPeak + std::abs(inherited)};
+}
+
+} // namespace
+
+Answer correlate(const Mat& image, const Mat& kernel, Point anchor, double delta, int border)
+{
+    const Plane weights = planesOf(kernel)[0];
+    double termPeak = 0;
+    std::vector<Mat> sums;
+    for (const Plane& plane : planesOf(image))
+        sums.emplace_back(windowSums(plane, weights, resolved(anchor, weights.size()), border,
+                                     plane.size(), termPeak) +
+                          delta);
+    termPeak += std::abs(delta);
+    const bool exact = hasIntegerDepth(image) && isWhole(delta) && termPeak < largestExactSum &&
+                       std::all_of(weights.begin(), weights.end(), isWhole);
+    return {merged(sums), exact ? 0 : relativeBound * termPeak};
+}
+
+Mat laplacianKernel(int ksize)
+{
+    if (ksize == 1)
+        return sumOfSecondDerivatives({0, 1, 0}, {1, -2, 1});
+    return sumOfSecondDerivatives(sobelTaps(ksize, 0), sobelTaps(ksize, 2));
+}
+
+Mat laplacianOfGaussianKernel(double sigma, int ksize)
+{
+    const int radius = ksize > 0 ? ksize / 2 : static_cast<int>(std::floor(4 * sigma + 0.5));
+    const double variance = sigma * sigma;
+    double total = 0;
+    for (int x = -radius; x <= radius; ++x)
+        total += std::exp(-x * x / (2 * variance));
+    std::vector<double> gaussian;
+    std::vector<double> second;
+    for (int x = -radius; x <= radius; ++x) {
+        gaussian.push_back(std::exp(-x * x / (2 * variance)) / total);
+        second.push_back(gaussian.back() * (x * x - variance) / (variance * variance));
+    }
+    return sumOfSecondDerivatives(gaussian, second);
+}
+
+Answer laplacianEnergy(const Mat& image, bool absolute)
+{
+    const double quarter[5][5] = {{0, 1, 1, 2, 2},
+                                  {1, 2, 4, 5, 5},
+                                  {1, 4, 5, 3, 0},
+                                  {2, 5, 3, -12, -24},
+                                  {2, 5, 0, -24, -40}};
+    Plane kernel(9, 9);
+    for (int y = 0; y < 9; ++y)
+        for (int x = 0; x < 9; ++x)
+            kernel(y, x) = quarter[std::min(y, 8 - y)][std::min(x, 8 - x)];
+
+    const std::vector<Plane> bgr = planesOf(image);
+    Mat grey = bgr[0];
+    if (bgr.size() > 1)
+        grey = Mat(0.114 * bgr[0] + 0.587 * bgr[1] + 0.299 * bgr[2]);
+    Answer energy =
+        correlate(grey / fullScale(image.depth()), kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
+    if (absolute)
+        for (double& value : Plane(energy.value))
+            value = std::abs(value);
+    return energy;
+}
+
+Answer pyrDown(const Mat& image, Size dstSize, int border,
+               cv::oclfeat::PyramidConvention convention)
+{
+    const bool arm = convention == cv::oclfeat::PYR_ARM_COMPUTE;
+    if (dstSize.empty())
+        dstSize = Size((image.cols + 1) / 2, (image.rows + 1) / 2);
+    const auto centre = [arm](int i, int length) { return 2 * i + (arm && length % 2 == 0); };
+    // OpenCV centres the extra column of an even width on the last pixel, unless the width is 2.
+    const int lastColumn = image.cols > 2 ? image.cols - 1 : image.cols;
+    const Plane taps = outerProduct(sobelTaps(5, 0), sobelTaps(5, 0));
+
+    double termPeak = 0;
+    std::vector<Mat> halves;
+    for (const Plane& plane : planesOf(image)) {
+        const Plane sums =
+            windowSums(plane, taps, {2, 2}, border, plane.size() + Size(1, 1), termPeak);
+        Plane half(dstSize);
+        for (int y = 0; y < half.rows; ++y)
+            for (int x = 0; x < half.cols; ++x) {
+                const double mean =
+                    sums(centre(y, plane.rows), std::min(centre(x, plane.cols), lastColumn)) / 256;
+                half(y, x) = hasIntegerDepth(image) ? std::floor(mean + (arm ? 0 : 0.5)) : mean;
+            }
+        halves.push_back(half);
+    }
+    return {merged(halves), hasIntegerDepth(image) ? 0 : relativeBound * termPeak / 256};
+}
+
+Answer cornerResponse(const Mat& image, int blockSize, int ksize, Measure measure, int border)
+{
+    const bool scharr = ksize == cv::FILTER_SCHARR;
+    const int taps = std::max(ksize, 3);
+    const std::vector<double> smooth = scharr       ? std::vector<double>{3, 10, 3}
+                                       : ksize == 1 ? std::vector<double>{0, 1, 0}
+                                                    : sobelTaps(taps, 0);
+    const std::vector<double> derivative = sobelTaps(taps, 1);
+    const double scale =
+        1 / ((scharr ? 8 : 1 << (ksize - 1)) * fullScale(image.depth()) * blockSize);
+
+    const Plane plane = planesOf(image)[0];
+    const Point centre(taps / 2, taps / 2);
+    double termPeak = 0;
+    const Plane dx =
+        windowSums(plane, outerProduct(smooth, derivative), centre, border, plane.size(), termPeak);
+    const Plane dy =
+        windowSums(plane, outerProduct(derivative, smooth), centre, border, plane.size(), termPeak);
+    // The gradients of a float image are sums that cancel too; those of integers are exact.
+    const double gradientError = hasIntegerDepth(image) ? 0 : FLT_EPSILON * termPeak * scale;
+    return tensorResponse(Plane(dx * scale), Plane(dy * scale), {blockSize, blockSize}, {-1, -1},
+                          measure, border, gradientError);
+}
+
+Answer harrisFromGradients(const Mat& dx, const Mat& dy, Size block, double k, Point anchor,
+                           int border)
+{
+    return tensorResponse(planesOf(dx)[0], planesOf(dy)[0], block, anchor, {true, k}, border, 0);
+}
+
+} // namespace opencv_test::reference

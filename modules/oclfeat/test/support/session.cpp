@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "session.hpp"
+
+#include "../test_precomp.hpp"
+
+#include <opencv2/core/bufferpool.hpp>
+#include <opencv2/core/utils/allocator_stats.hpp>
+
+#include <cstdlib>
+
+namespace cv::ocl {
+// Exported by opencv_core for ts, but declared in no header.
+CV_EXPORTS utils::AllocatorStatisticsInterface& getOpenCLAllocatorStatistics();
+} // namespace cv::ocl
+
+namespace opencv_test {
+namespace {
+
+std::string startedAs;
+std::map<std::string, int> caseCounts;
+
+class DeviceEnvironment : public testing::Environment {
+public:
+    void SetUp() override
+    {
+        ASSERT_TRUE(cv::ocl::useOpenCL() && cv::ocl::Device::getDefault().available())
+            << "The tests need an OpenCL device. For a CPU device, such as PoCL's, set "
+               "OPENCV_OPENCL_DEVICE=:CPU:";
+        const cv::ocl::Device& device = cv::ocl::Device::getDefault();
+        std::cout << "OpenCL device: " << device.name() << " (" << device.version() << ")\n";
+    }
+
+    void TearDown() override
+    {
+        if (environmentValue("OCLFEAT_TEST_SOAK").empty())
+            return;
+        for (const auto& [property, count] : caseCounts)
+            std::cout << "[ SOAK     ] " << property << ": " << count << " cases\n";
+    }
+};
+
+BufferPoolController& bufferPool()
+{
+    return *cv::ocl::getOpenCLAllocator()->getBufferPoolController();
+}
+
+} // namespace
+
+void beginSession(const char* programPath)
+{
+    startedAs = programPath;
+    if (environmentValue("OCLFEAT_TEST_CHILD").empty())
+        testing::AddGlobalTestEnvironment(new DeviceEnvironment);
+}
+
+const std::string& programPath()
+{
+    return startedAs;
+}
+
+std::string environmentValue(const char* name)
+{
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+int soakFactor()
+{
+    const std::string value = environmentValue("OCLFEAT_TEST_SOAK");
+    return value.empty() ? 1 : std::max(1, std::stoi(value));
+}
+
+void countCase(const std::string& property)
+{
+    ++caseCounts[property];
+}
+
+RNG seededRng()
+{
+    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+    uint64_t seed = cvtest::param_seed;
+    for (const char letter : std::string(test.test_case_name()) + test.name())
+        seed = seed * 1099511628211ULL + static_cast<unsigned char>(letter);
+    return {seed};
+}
+
+uint64_t liveDeviceBytes()
+{
+    return cv::ocl::getOpenCLAllocatorStatistics().getCurrentUsage();
+}
+
+uint64_t deviceAllocationCount()
+{
+    return cv::ocl::getOpenCLAllocatorStatistics().getNumberOfAllocations();
+}
+
+BufferPoolScope::BufferPoolScope(bool enabled) : previousLimit(bufferPool().getMaxReservedSize())
+{
+    cv::ocl::finish();
+    bufferPool().setMaxReservedSize(enabled ? size_t{1} << 27 : 0);
+}
+
+BufferPoolScope::~BufferPoolScope()
+{
+    cv::ocl::finish();
+    bufferPool().setMaxReservedSize(previousLimit);
+}
+
+ShapeScope::ShapeScope(oclfeat::TileStyle style)
+{
+    for (const String& family : oclfeat::tunableKernels()) {
+        for (const oclfeat::Shape& shape : oclfeat::candidateShapes(family))
+            if (shape.style == style && oclfeat::getShape(family).style != style)
+                oclfeat::setShape(family, shape);
+        EXPECT_EQ(style, oclfeat::getShape(family).style) << family;
+    }
+}
+
+ShapeScope::ShapeScope(const std::string& family, const oclfeat::Shape& shape)
+{
+    oclfeat::setShape(family, shape);
+}
+
+ShapeScope::~ShapeScope()
+{
+    oclfeat::resetShapes();
+}
+
+oclfeat::TileStyle otherTileStyle()
+{
+    const bool loops = oclfeat::getShape("denseSmall").style == oclfeat::TILE_LOOPS;
+    return loops ? oclfeat::TILE_REGISTERS : oclfeat::TILE_LOOPS;
+}
+
+} // namespace opencv_test

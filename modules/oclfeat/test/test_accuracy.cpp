@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: Apache-2.0
+// Filters, pyrDown, responses and fastScore against their definitions and against OpenCV.
+#include "test_precomp.hpp"
+
+#include "support/session.hpp"
+#include "support/trial.hpp"
+
+namespace opencv_test {
+namespace {
+
+constexpr int casesPerVariant = 24;
+
+//! Runs a trial with the given kinds of source and destination, and checks the result.
+void expectAccurate(const Trial& trial, const reference::Answer& answer, RNG& rng, Memory from,
+                    Memory to)
+{
+    const Layout target = Layout::random(rng, trial.call.dstSize);
+    SCOPED_TRACE(text(from, " to ", to, " ", target));
+    const Mat result = oneIn(rng, 4) ? trial.run(from, to) : trial.runInto(target, from, to);
+    EXPECT_EQ(trial.call.dstType, result.type());
+    EXPECT_TRUE(meets(answer, result));
+    if (trial.call.stock) {
+        // OpenCV rounds too, so two results can be twice as far apart as either is from the truth.
+        const double tolerance = std::max(toleranceOf(answer, result.depth()), 2 * answer.bound);
+        EXPECT_TRUE(within(tolerance, trial.stockResult(), result)) << "against OpenCV";
+    }
+}
+
+using Accuracy = TestWithParam<Variant>;
+
+TEST_P(Accuracy, Cpu)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < casesPerVariant * soakFactor() && !HasFailure(); ++n) {
+        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, n)));
+        SCOPED_TRACE(trial);
+        expectAccurate(trial, trial.answer(), rng, Memory::Host, Memory::Host);
+        EXPECT_TRUE(ranOnCpu());
+        countCase("CPU meets the definition");
+    }
+}
+
+TEST_P(Accuracy, Device)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < casesPerVariant * soakFactor() && !HasFailure(); ++n) {
+        const bool pooled = oneIn(rng, 2);
+        const BufferPoolScope pool(pooled);
+        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, n)));
+        SCOPED_TRACE(text(trial, ", buffer pool ", pooled));
+        const int mix = rng.uniform(0, 6);
+        expectAccurate(trial, trial.answer(), rng, mix == 0 ? Memory::Host : Memory::Device,
+                       mix == 1 ? Memory::Host : Memory::Device);
+        EXPECT_TRUE(ranOnDevice());
+        countCase("device meets the definition");
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, Accuracy, ValuesIn(deviceVariants()), NameOfParam());
+
+using BeyondTheDevice = TestWithParam<Variant>;
+
+TEST_P(BeyondTheDevice, FallsBackWithAReason)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 12 * soakFactor() && !HasFailure(); ++n) {
+        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, n)));
+        SCOPED_TRACE(trial);
+        const reference::Answer answer = trial.answer();
+        for (const Memory memory : bothPaths) {
+            expectAccurate(trial, answer, rng, memory, memory);
+            EXPECT_TRUE(ranOnCpu());
+        }
+        countCase("fallback meets the definition");
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, BeyondTheDevice, ValuesIn(cpuOnlyVariants()), NameOfParam());
+
+using NotANumber = TestWithParam<Variant>;
+
+TEST_P(NotANumber, ReachesOnlyItsWindows)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 6 && !HasFailure(); ++n) {
+        Trial trial(GetParam(), rng, Layout::random(rng, {150, 70}));
+        SCOPED_TRACE(trial);
+        const Mat_<float> values = trial.parent(trial.layout.roi).reshape(1);
+        for (const Point at : {Point(0, 0), Point{rng.uniform(40, 110), rng.uniform(20, 50)}})
+            values.row(at.y).col(at.x).setTo(std::numeric_limits<float>::quiet_NaN());
+        const Mat result = trial.run(Memory::Device, Memory::Device);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(meets(trial.answer(), result));
+        EXPECT_FALSE(checkRange(result)) << "the NaN vanished";
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, NotANumber,
+                        Values(variantOfFamily("denseSmall"), variantOfFamily("denseMedium"),
+                               variantOfFamily("separableLarge"), gaussianVariant(CV_32FC4, 3),
+                               energyVariant(CV_32FC3), pyrDownVariant(CV_32FC1),
+                               minEigenVariant(CV_32FC1, 3, 3), harrisVariant(CV_32FC1, 4, 5),
+                               gradientsVariant(CV_32FC1, {4, 3})),
+                        NameOfParam());
+
+// An error of 1 is allowed, but truncation would err to one side.
+TEST(Oclfeat_Convolve, RoundsToNearest)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {200, 100}, CV_8UC1);
+    const Matx33f kernel(0.11F, 0.07F, 0.13F, 0.05F, 0.21F, 0.09F, 0.12F, 0.1F, 0.03F);
+    const Mat truth = reference::correlate(image, Mat(kernel), {-1, -1}, 0, BORDER_DEFAULT).value;
+    for (const Memory memory : bothPaths) {
+        Placed dst(Mat(), memory);
+        oclfeat::convolve(Placed(image, memory).array(), dst.array(), -1, kernel);
+        EXPECT_TRUE(ranIn(memory));
+        EXPECT_NEAR(cv::mean(truth)[0], cv::mean(dst.pixels())[0], 0.02) << memory;
+    }
+}
+
+TEST(Oclfeat_Convolve, TakesKernelsOfAnyKind)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {70, 30}, CV_32FC1);
+    const Mat weights = noise(rng, {7, 5}, CV_32FC1);
+    const Rect part(2, 1, 3, 3);
+    Mat impulse = Mat::zeros(3, 3, CV_8UC1);
+    impulse.at<uchar>(0, 2) = 200;
+    const Mat zeros = Mat::zeros(3, 3, CV_64FC1);
+    for (const Memory memory : bothPaths) {
+        const auto check = [&](InputArray kernel, const char* kind) {
+            Placed dst(Mat(), memory);
+            oclfeat::convolve(Placed(image, memory).array(), dst.array(), -1, kernel);
+            EXPECT_TRUE(ranIn(memory));
+            EXPECT_TRUE(
+                meets(reference::correlate(image, downloaded(kernel), {-1, -1}, 0, BORDER_DEFAULT),
+                      dst.pixels()))
+                << kind << " on a " << memory;
+        };
+        check(weights(part), "a ROI");
+        check(uploaded(weights)(part), "a UMat");
+        check(impulse, "one 8-bit weight");
+        check(zeros, "zeros");
+    }
+}
+
+//! The source's type, and the convention.
+using BuildPyramid = TestWithParam<tuple<perf::MatType, int>>;
+
+TEST_P(BuildPyramid, EachLevelIsPyrDownOfTheLast)
+{
+    const int type = get<0>(GetParam());
+    const auto convention = static_cast<oclfeat::PyramidConvention>(get<1>(GetParam()));
+    RNG rng = seededRng();
+    for (int n = 0; n < 14 * soakFactor() && !HasFailure(); ++n) {
+        const Mat image = noise(rng, n == 13 ? Size(752, 480) : caseSize(rng, n), type);
+        const int maxLevel = rng.uniform(n == 13 ? 5 : 0, 11);
+        const int border = randomBorder(rng);
+        for (int mix = 0; mix < 4; ++mix) {
+            const Memory from = bothPaths[mix % 2];
+            const Memory to = bothPaths[mix / 2];
+            SCOPED_TRACE(text(image.size(), ", maxlevel ", maxLevel, ", border ", border, ", ",
+                              from, " to ", to));
+            Placed src = placedInNoise(rng, image, from);
+            std::vector<Mat> levels(oneIn(rng, 2) ? 12 : 0);
+            if (to == Memory::Host) {
+                oclfeat::buildPyramid(src.array(), levels, maxLevel, border, convention);
+            } else {
+                std::vector<UMat> onDevice(levels.size());
+                oclfeat::buildPyramid(src.array(), onDevice, maxLevel, border, convention);
+                levels.clear();
+                for (const UMat& level : onDevice)
+                    levels.push_back(downloaded(level));
+            }
+            EXPECT_TRUE(mix == 0 || CV_MAT_DEPTH(type) == CV_64F ? ranOnCpu() : ranOnDevice());
+            ASSERT_EQ(maxLevel + 1, static_cast<int>(levels.size()));
+            EXPECT_TRUE(sameBits(image, levels[0]));
+            for (int level = 1; level <= maxLevel; ++level) {
+                EXPECT_EQ(type, levels[level].type());
+                EXPECT_TRUE(meets(reference::pyrDown(levels[level - 1], {}, border, convention),
+                                  levels[level]))
+                    << "level " << level;
+            }
+        }
+        countCase("buildPyramid meets the definition");
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(
+    Oclfeat, BuildPyramid,
+    Values(make_tuple(CV_8UC1, oclfeat::PYR_OPENCV), make_tuple(CV_8UC1, oclfeat::PYR_ARM_COMPUTE),
+           make_tuple(CV_8UC3, oclfeat::PYR_OPENCV), make_tuple(CV_16SC2, oclfeat::PYR_OPENCV),
+           make_tuple(CV_32FC1, oclfeat::PYR_OPENCV), make_tuple(CV_64FC1, oclfeat::PYR_OPENCV)));
+
+TEST(Oclfeat_PyrDown, EqualsOpenCVForEveryLegalSize)
+{
+    RNG rng = seededRng();
+    for (int side = 1; side <= 20; ++side)
+        for (int half = std::max(1, (side - 1) / 2); half <= side / 2 + 1; ++half)
+            for (const int border : {BORDER_REPLICATE, BORDER_REFLECT_101, BORDER_WRAP}) {
+                const Mat image = noise(rng, {side, side}, CV_8UC1);
+                Mat expected;
+                cv::pyrDown(image, expected, {half, half}, border);
+                for (const Memory memory : bothPaths) {
+                    Placed dst(Mat(), memory);
+                    oclfeat::pyrDown(Placed(image, memory).array(), dst.array(), {half, half},
+                                     border);
+                    ASSERT_TRUE(ranIn(memory));
+                    ASSERT_TRUE(sameBits(expected, dst.pixels()))
+                        << side << " to " << half << ", border " << border << ", " << memory;
+                }
+            }
+}
+
+} // namespace
+} // namespace opencv_test

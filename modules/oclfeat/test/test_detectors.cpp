@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: Apache-2.0
+// fastNMS, FAST and goodFeaturesToTrack against their definitions and against OpenCV.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/session.hpp"
+
+namespace opencv_test {
+namespace {
+
+//! Few distinct values, so that ties abound. Signed depths also get negative ones, and CV_32S gets
+//! neighbours that a float cannot tell apart.
+Mat randomScores(RNG& rng, Size size, int depth)
+{
+    const bool isSigned = depth == CV_32S || depth == CV_32F;
+    Mat_<int> steps(size);
+    rng.fill(steps, RNG::UNIFORM, isSigned ? -2 : 0, pick(rng, {2, 4, 50}));
+    const double top = depth == CV_8U ? 200 : depth == CV_16U ? 65000 : depth == CV_32S ? 2e9 : 0;
+    if (oneIn(rng, 2))
+        for (int& step : steps)
+            step += step > 0 ? static_cast<int>(top) : 0;
+    Mat scores;
+    steps.convertTo(scores, depth, depth == CV_32F ? 0.125 : 1);
+    return scores;
+}
+
+//! The scores' depth, and the tie rule.
+using Suppression = TestWithParam<tuple<perf::MatDepth, int>>;
+
+TEST_P(Suppression, MeetsTheDefinition)
+{
+    const auto ties = static_cast<oclfeat::Ties>(get<1>(GetParam()));
+    RNG rng = seededRng();
+    for (int n = 0; n < 24 * soakFactor() && !HasFailure(); ++n) {
+        const Mat scores = randomScores(rng, caseSize(rng, n), get<0>(GetParam()));
+        std::vector<Point> candidates(pick(rng, {1, 7, 300, 5000}));
+        for (Point& point : candidates)
+            point = {rng.uniform(0, scores.cols), rng.uniform(0, scores.rows)};
+        for (const Memory memory : bothPaths) {
+            SCOPED_TRACE(text(scores.size(), " ", memory, ", ", candidates.size(), " candidates"));
+            Placed src = placedInNoise(rng, scores, memory);
+            std::vector<Point> corners(1);
+            oclfeat::fastNMS(src.array(), corners, noArray(), ties);
+            EXPECT_TRUE(ranIn(memory));
+            EXPECT_TRUE(sameList(
+                reference::suppress(scores, reference::positivePixels(scores), ties), corners));
+            oclfeat::fastNMS(src.array(), corners, candidates, ties);
+            EXPECT_TRUE(ranIn(memory));
+            EXPECT_TRUE(sameList(reference::suppress(scores, candidates, ties), corners));
+        }
+        countCase("fastNMS: device, CPU and definition agree");
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(
+    Oclfeat, Suppression,
+    Values(make_tuple(CV_8U, oclfeat::TIES_DROP), make_tuple(CV_8U, oclfeat::TIES_FIRST),
+           make_tuple(CV_16U, oclfeat::TIES_KEEP), make_tuple(CV_32S, oclfeat::TIES_FIRST),
+           make_tuple(CV_32F, oclfeat::TIES_DROP), make_tuple(CV_32F, oclfeat::TIES_KEEP)));
+
+//! A list as N x 1 with two channels. OpenCV 5 makes a vector one-dimensional.
+template <typename Item>
+Mat column(const std::vector<Item>& list)
+{
+    return Mat(list).reshape(2, static_cast<int>(list.size())).clone();
+}
+
+TEST(Oclfeat_FastNMS, TakesAndGivesListsOfAnyKind)
+{
+    RNG rng = seededRng();
+    const Mat scores = noise(rng, {90, 50}, CV_8UC1);
+    const std::vector<Point> all = reference::positivePixels(scores);
+    const Mat expected = column(reference::suppress(scores, all, oclfeat::TIES_DROP));
+    for (int mix = 0; mix < 4; ++mix) {
+        const Memory from = bothPaths[mix % 2];
+        const Memory to = bothPaths[mix / 2];
+        SCOPED_TRACE(text(from, " to ", to));
+        Placed src(scores, from);
+        Placed corners(Mat(), to);
+        oclfeat::fastNMS(src.array(), corners.array());
+        EXPECT_TRUE(mix == 0 ? ranOnCpu() : ranOnDevice());
+        EXPECT_TRUE(sameBits(expected, corners.pixels()));
+
+        oclfeat::fastNMS(src.array(), corners.array(), placedInNoise(rng, column(all), to).array());
+        EXPECT_TRUE(sameBits(expected, corners.pixels())) << "candidates in a ROI";
+
+        Placed list(column(all), to);
+        oclfeat::fastNMS(src.array(), list.array(), list.array());
+        EXPECT_TRUE(sameBits(expected, list.pixels())) << "the list filtered in place";
+
+        oclfeat::fastNMS(src.array(), corners.array(), std::vector<Point>());
+        EXPECT_TRUE(corners.pixels().empty()) << "an empty vector of candidates";
+    }
+}
+
+TEST(Oclfeat_FastNMS, KeepsAWholePlateau)
+{
+    const Mat scores(300, 400, CV_16UC1, Scalar(9));
+    for (const Memory memory : bothPaths) {
+        std::vector<Point> corners;
+        oclfeat::fastNMS(Placed(scores, memory).array(), corners, noArray(), oclfeat::TIES_KEEP);
+        EXPECT_TRUE(ranIn(memory));
+        EXPECT_TRUE(sameList(reference::positivePixels(scores), corners)) << memory;
+    }
+}
+
+Mat randomPicture(RNG& rng, Size size, int depth)
+{
+    const int kind = rng.uniform(0, 4);
+    const Mat picture = kind == 0 ? noise(rng, size, CV_8UC1) : scene(rng, size);
+    return deepened(rng, kind == 1 ? Mat(picture & 0xC0) : picture, depth);
+}
+
+//! The image's depth, and the arc.
+using Fast = TestWithParam<tuple<perf::MatDepth, int>>;
+
+TEST_P(Fast, MeetsTheDefinition)
+{
+    const int depth = get<0>(GetParam());
+    RNG rng = seededRng();
+    for (int n = 0; n < 36 * soakFactor() && !HasFailure(); ++n) {
+        const BufferPoolScope pool(oneIn(rng, 2));
+        const Mat image = randomPicture(rng, caseSize(rng, n), depth);
+        const int level = pick(rng, {0, 1, 5, 20, 20, 63, 64, 127, 255});
+        const bool suppression = !oneIn(rng, 3);
+        expectFast(rng, image, depth == CV_8U ? level : level * 257, suppression,
+                   get<1>(GetParam()));
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, Fast,
+                        Values(make_tuple(CV_8U, 9), make_tuple(CV_8U, 10), make_tuple(CV_16U, 11),
+                               make_tuple(CV_8U, 12)));
+
+//! The image's depth, the block size, and whether Harris ranks.
+using GoodFeatures = TestWithParam<tuple<perf::MatDepth, int, bool>>;
+
+TEST_P(GoodFeatures, MeetsTheDefinition)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 36 * soakFactor() && !HasFailure(); ++n) {
+        const BufferPoolScope pool(oneIn(rng, 2));
+        const Mat image = randomPicture(rng, caseSize(rng, n), get<0>(GetParam()));
+        const FeatureParams p{pick(rng, {0, 0, 1, 10, 150, 100000}),
+                              pick(rng, {1e-6, 0.01, 0.01, 0.3, 1.0}),
+                              pick(rng, {0.0, 0.5, 1.0, 1.5, 2.0, 5.0, 7.3, 10.0, 30.0, 500.0}),
+                              get<1>(GetParam()),
+                              get<2>(GetParam()),
+                              pick(rng, {0.04, 0.1})};
+        expectFeatures(rng, image, p, oneIn(rng, 2) ? discMask(rng, image.size()) : Mat());
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, GoodFeatures,
+                        Values(make_tuple(CV_8U, 3, false), make_tuple(CV_8U, 3, true),
+                               make_tuple(CV_8U, 7, false), make_tuple(CV_16U, 2, true),
+                               make_tuple(CV_32F, 3, false)));
+
+TEST(Oclfeat_GoodFeatures, GivesListsOfAnyKind)
+{
+    RNG rng = seededRng();
+    const Mat image = scene(rng, {160, 120});
+    const std::vector<Point2f> expected = definedFeatures(image, {50, 0.01, 5});
+    ASSERT_EQ(50U, expected.size());
+    for (const Memory from : bothPaths) {
+        Placed src(image, from);
+        std::vector<Point> whole;
+        oclfeat::goodFeaturesToTrack(src.array(), whole, 50, 0.01, 5);
+        EXPECT_TRUE(sameList(std::vector<Point>(expected.begin(), expected.end()), whole));
+        for (const Memory to : bothPaths) {
+            Placed corners(Mat(), to);
+            oclfeat::goodFeaturesToTrack(src.array(), corners.array(), 50, 0.01, 5);
+            EXPECT_TRUE(ranIn(from == to ? from : Memory::Device));
+            EXPECT_TRUE(sameBits(column(expected), corners.pixels())) << from << " to " << to;
+        }
+    }
+}
+
+TEST(Oclfeat_GoodFeatures, LargeBlocksFallBack)
+{
+    RNG rng = seededRng();
+    const Mat image = scene(rng, {160, 120});
+    const FeatureParams p{0, 0.01, 3, oclfeat::MAX_DEVICE_BLOCK_SIZE + 2};
+    const std::vector<Point2f> expected = definedFeatures(image, p);
+    EXPECT_TRUE(sameList(expected, featuresOf(uploaded(image), p)));
+    EXPECT_TRUE(ranOnCpu());
+}
+
+TEST(Oclfeat_Detectors, SixteenBitFrame)
+{
+    RNG rng = seededRng();
+    Mat image = greyFrame("sixteen_bit/thermal/moving_car.png");
+    image.convertTo(image, CV_16U);
+    ASSERT_FALSE(fastOf(image, 20, true, 11).empty());
+    expectFast(rng, image, 20, true, 11);
+    expectFeatures(rng, image, {200, 0.001, 5, 2, true});
+}
+
+TEST(Oclfeat_Detectors, EverySizeUpToNine)
+{
+    RNG rng = seededRng();
+    GridParams pyramid;
+    pyramid.levels = 3;
+    pyramid.threshold = 1;
+    for (int height = 1; height <= 9; ++height)
+        for (int width = 1; width <= 9 && !HasFailure(); ++width) {
+            const Mat image = noise(rng, {width, height}, CV_8UC1);
+            expectFast(rng, image, 1, true);
+            expectFeatures(rng, image, {});
+            expectGrid(rng, image, pyramid);
+        }
+}
+
+TEST(Oclfeat_Detectors, AnEmptyImageHasNoCorners)
+{
+    for (const Memory memory : bothPaths) {
+        Placed nothing(Mat(), memory);
+        EXPECT_TRUE(fastOf(nothing.array(), 20).empty());
+        EXPECT_TRUE(featuresOf(nothing.array(), {}).empty());
+        EXPECT_TRUE(gridOf(nothing.array(), {}).empty());
+        EXPECT_TRUE(gridOf(nothing.array(), {}, {{1, 1}}).empty());
+    }
+}
+
+using HardInput = TestWithParam<DetectorInput>;
+
+TEST_P(HardInput, Fast)
+{
+    RNG rng = seededRng();
+    const Mat image = GetParam().make();
+    expectFast(rng, image, 20, true);
+    expectFast(rng, image, 0, false);
+    expectFast(rng, image, 7, true, 12);
+}
+
+TEST_P(HardInput, GoodFeatures)
+{
+    RNG rng = seededRng();
+    const Mat image = GetParam().make();
+    expectFeatures(rng, image, {0, 0.001, 0});
+    expectFeatures(rng, image, {1000, 0.01, 10});
+    expectFeatures(rng, image, {0, 1e-4, 3, 3, true});
+    expectFeatures(rng, image, {150, 0.01, 30}, discMask(rng, image.size()));
+    expectFeatures(rng, image, {}, Mat::zeros(image.size(), CV_8UC1));
+}
+
+// OpenCV selects by the same definition, so the lists differ only through the responses' rounding.
+TEST_P(HardInput, GoodFeaturesSelectsAsOpenCVDoes)
+{
+    RNG rng = seededRng();
+    const Mat image = GetParam().make();
+    const Mat mask = discMask(rng, image.size());
+    Mat response;
+    cv::cornerMinEigenVal(image, response, 3);
+    for (const double minDistance : {0.0, 2.5, 10.0}) {
+        std::vector<Point2f> stock;
+        cv::goodFeaturesToTrack(image, stock, 2000, 0.01, minDistance, mask);
+        EXPECT_TRUE(
+            sameList(stock, reference::goodFeatures(response, 2000, 0.01, minDistance, mask)))
+            << "minDistance " << minDistance;
+    }
+}
+
+TEST_P(HardInput, OneAnswerInAHundredRepeats)
+{
+    const Mat whole = GetParam().make();
+    const Mat image = whole(Rect(0, 0, 256, 192) & Rect(Point(), whole.size()));
+    const UMat onDevice = uploaded(image);
+    const FeatureParams features{300, 0.01, 4};
+    GridParams grid;
+    grid.levels = 3;
+    grid.perCell = 3;
+    const std::vector<KeyPoint> fast = fastOf(image, 20);
+    const std::vector<Point2f> corners = featuresOf(image, features);
+    const std::vector<KeyPoint> spread = gridOf(image, grid);
+    const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create(grid);
+    for (int repeat = 0; repeat < 100; ++repeat) {
+        ASSERT_TRUE(sameList(fast, fastOf(onDevice, 20)) && ranOnDevice()) << repeat;
+        ASSERT_TRUE(sameList(corners, featuresOf(onDevice, features)) && ranOnDevice()) << repeat;
+        std::vector<KeyPoint> keypoints;
+        detector->detect(onDevice, keypoints);
+        ASSERT_TRUE(sameList(spread, keypoints) && ranOnDevice()) << repeat;
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, HardInput, ValuesIn(detectorInputs()), NameOfParam());
+
+TEST(Oclfeat_GoodFeatures, FindsOpenCVsCornersInAFrame)
+{
+    const Mat image = cameraFrame();
+    Mat response;
+    cv::cornerMinEigenVal(image, response, 3);
+    const double rounding = 1e-5 * cv::norm(response, NORM_INF);
+    std::vector<Point2f> stock;
+    cv::goodFeaturesToTrack(image, stock, 500, 0.01, 10);
+    const std::vector<Point2f> ours = featuresOf(uploaded(image), {500, 0.01, 10});
+    EXPECT_TRUE(ranOnDevice());
+    ASSERT_EQ(stock.size(), ours.size());
+    for (size_t rank = 0; rank < ours.size(); ++rank)
+        ASSERT_NEAR(response.at<float>(stock[rank]), response.at<float>(ours[rank]), rounding)
+            << "rank " << rank << ": " << ours[rank] << ", OpenCV has " << stock[rank];
+}
+
+} // namespace
+} // namespace opencv_test
