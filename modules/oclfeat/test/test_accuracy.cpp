@@ -20,8 +20,7 @@ void expectAccurate(const Trial& trial, const reference::Answer& answer, RNG& rn
     EXPECT_EQ(trial.call.dstType, result.type());
     EXPECT_TRUE(meets(answer, result));
     if (trial.call.stock) {
-        // OpenCV rounds too, so two results can be twice as far apart as either is from the truth.
-        const double tolerance = std::max(toleranceOf(answer, result.depth()), 2 * answer.bound);
+        const double tolerance = mutualTolerance(answer, result.depth());
         EXPECT_TRUE(within(tolerance, trial.stockResult(), result)) << "against OpenCV";
     }
 }

@@ -120,6 +120,11 @@ double toleranceOf(const reference::Answer& answer, int depth)
     return isFloat(depth) ? answer.bound : std::ceil(answer.bound);
 }
 
+double mutualTolerance(const reference::Answer& answer, int depth)
+{
+    return std::max(toleranceOf(answer, depth), 2 * answer.bound);
+}
+
 AssertionResult meets(const reference::Answer& answer, InputArray actual)
 {
     Mat expected = answer.value.clone();

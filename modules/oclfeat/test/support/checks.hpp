@@ -32,6 +32,9 @@ AssertionResult within(double tolerance, const Mat& expected, InputArray actual)
 //! What the contract allows a result of this depth: the bound, but 1 for an inexact integer.
 double toleranceOf(const reference::Answer& answer, int depth);
 
+//! How far apart two results may be that each meet the answer.
+double mutualTolerance(const reference::Answer& answer, int depth);
+
 //! The result is as accurate as the contract says.
 AssertionResult meets(const reference::Answer& answer, InputArray actual);
 

@@ -219,7 +219,11 @@ Placed placedInNoise(RNG& rng, const Mat& image, Memory memory)
 {
     if (image.empty())
         return {image, memory};
-    const Layout layout = Layout::random(rng, image.size());
+    return placedInNoise(rng, image, memory, Layout::random(rng, image.size()));
+}
+
+Placed placedInNoise(RNG& rng, const Mat& image, Memory memory, const Layout& layout)
+{
     const Mat parent = noise(rng, layout.parent, image.type());
     image.copyTo(parent(layout.roi));
     return {parent, layout.roi, memory};

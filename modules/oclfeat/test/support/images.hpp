@@ -102,8 +102,9 @@ private:
     cv::UMat device;
 };
 
-//! The image as a random ROI of noise.
+//! The image as a ROI of noise, at random or as laid out.
 Placed placedInNoise(cv::RNG& rng, const cv::Mat& image, Memory memory);
+Placed placedInNoise(cv::RNG& rng, const cv::Mat& image, Memory memory, const Layout& layout);
 
 cv::UMat uploaded(const cv::Mat& image);
 cv::Mat downloaded(cv::InputArray image);

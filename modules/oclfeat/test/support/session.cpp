@@ -2,6 +2,7 @@
 #include "session.hpp"
 
 #include "../test_precomp.hpp"
+#include "child.hpp"
 
 #include <opencv2/core/bufferpool.hpp>
 #include <opencv2/core/utils/allocator_stats.hpp>
@@ -46,10 +47,10 @@ BufferPoolController& bufferPool()
 
 } // namespace
 
-void beginSession(const char* programPath)
+void beginSession(const char* path)
 {
-    startedAs = programPath;
-    if (environmentValue("OCLFEAT_TEST_CHILD").empty())
+    startedAs = path;
+    if (!inChild())
         testing::AddGlobalTestEnvironment(new DeviceEnvironment);
 }
 
@@ -124,6 +125,14 @@ ShapeScope::ShapeScope(const std::string& family, const oclfeat::Shape& shape)
 ShapeScope::~ShapeScope()
 {
     oclfeat::resetShapes();
+}
+
+cv::ocl::OpenCLExecutionContext secondContext()
+{
+    const cv::ocl::Device device = cv::ocl::Device::getDefault();
+    // OpenCV keeps one such context for a device, and this reference keeps its programs.
+    static const auto* const context = new cv::ocl::Context(cv::ocl::Context::fromDevice(device));
+    return cv::ocl::OpenCLExecutionContext::create(*context, device);
 }
 
 oclfeat::TileStyle otherTileStyle()

@@ -3,6 +3,7 @@
 #ifndef OPENCV_OCLFEAT_TEST_SESSION_HPP
 #define OPENCV_OCLFEAT_TEST_SESSION_HPP
 
+#include <opencv2/core/ocl.hpp>
 #include <opencv2/oclfeat.hpp>
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 namespace opencv_test {
 
 //! Makes the run print its OpenCL device, and fail without one unless it is a child process.
-void beginSession(const char* programPath);
+void beginSession(const char* path);
 
 //! The path that this program was started with.
 const std::string& programPath();
@@ -56,6 +57,21 @@ public:
     ShapeScope(const ShapeScope&) = delete;
     ShapeScope& operator=(const ShapeScope&) = delete;
 };
+
+//! Turns strict mode on for a scope.
+class StrictScope {
+public:
+    StrictScope() { cv::oclfeat::setStrict(true); }
+    ~StrictScope() { cv::oclfeat::setStrict(previous); }
+    StrictScope(const StrictScope&) = delete;
+    StrictScope& operator=(const StrictScope&) = delete;
+
+private:
+    bool previous = cv::oclfeat::isStrict();
+};
+
+//! Another context on the default device, with a new queue.
+cv::ocl::OpenCLExecutionContext secondContext();
 
 //! The tile style that the device does not use by default.
 cv::oclfeat::TileStyle otherTileStyle();

@@ -4,6 +4,8 @@
 
 #include "session.hpp"
 
+#include <set>
+
 namespace opencv_test {
 
 using namespace cv;
@@ -67,6 +69,28 @@ Variant variantOfFamily(const std::string& family)
         if (name == family)
             return variant;
     CV_Error(Error::StsBadArg, "no test variant runs the family " + family);
+}
+
+FamilyShape::FamilyShape(const std::string& kernel, const oclfeat::Shape& candidate)
+    : family(kernel), shape(candidate),
+      name(text(kernel, shape.style == oclfeat::TILE_LOOPS ? "_loops_" : "_registers_", shape.cols,
+                "x", shape.rows, "_group_", shape.groupCols, "x", shape.groupRows))
+{
+}
+
+std::ostream& operator<<(std::ostream& stream, const FamilyShape& shape)
+{
+    return stream << shape.name;
+}
+
+std::vector<FamilyShape> shapesOfFamily(const std::string& family)
+{
+    std::vector<FamilyShape> shapes;
+    std::set<std::string> names;
+    for (const oclfeat::Shape& shape : oclfeat::candidateShapes(family))
+        if (names.insert(FamilyShape(family, shape).name).second)
+            shapes.emplace_back(family, shape);
+    return shapes;
 }
 
 std::vector<Variant> coreVariants()

@@ -50,6 +50,18 @@ Variant fastScoreVariant(int srcType, int arcLength);
 //! A variant that runs on the kernels of one of oclfeat::tunableKernels().
 Variant variantOfFamily(const std::string& family);
 
+//! A shape for a kernel family, named for use as a test's parameter.
+struct FamilyShape {
+    FamilyShape(const std::string& kernel, const cv::oclfeat::Shape& candidate);
+
+    std::string family;
+    cv::oclfeat::Shape shape;
+    std::string name;
+};
+std::ostream& operator<<(std::ostream& stream, const FamilyShape& shape);
+
+std::vector<FamilyShape> shapesOfFamily(const std::string& family);
+
 //! One variant for each function and each kernel family.
 std::vector<Variant> coreVariants();
 

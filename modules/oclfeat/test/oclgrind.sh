@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: Apache-2.0
+# Runs every kernel under Oclgrind, which checks each memory access, barrier and API call.
+set -euo pipefail
+
+if [[ $# -ne 1 || ! -x $1 ]]; then
+    echo "usage: $0 PATH/TO/opencv_test_oclfeat" >&2
+    exit 2
+fi
+binary=$1
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# A cached binary or a recycled buffer would hide what the simulator looks for.
+export OPENCV_OPENCL_DEVICE=:CPU: OPENCV_OPENCL_CACHE_ENABLE=0 OPENCV_OPENCL_BUFFERPOOL_LIMIT=0
+unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX OCLFEAT_TEST_SOAK
+
+# simulate NAME FILTER [OCLGRIND OPTIONS]: succeeds if tests ran on the simulator, passed, and drew
+# no report. Oclgrind's exit status says nothing of its reports, so its log decides.
+simulate() {
+    local name=$1 filter=$2
+    shift 2
+    oclgrind --data-races --uninitialized --num-threads 1 --max-errors 20 \
+        --log "$work/$name.log" "$@" "$binary" --gtest_also_run_disabled_tests \
+        --gtest_color=no --gtest_filter="$filter" >"$work/$name.out" 2>&1 &&
+        grep -q '^OpenCL device: Oclgrind' "$work/$name.out" &&
+        grep -q '^\[  PASSED  \] [1-9]' "$work/$name.out" &&
+        [[ ! -s $work/$name.log ]]
+}
+
+expect_clean() {
+    if simulate "$@"; then
+        echo "Oclgrind, $1: $(grep '^\[  PASSED  \]' "$work/$1.out") No reports."
+    else
+        grep -v '^\[ *\(RUN\|OK\) *\]' "$work/$1.out" >&2
+        cat "$work/$1.log" >&2
+        echo "Oclgrind, $1: FAILED" >&2
+        return 1
+    fi
+}
+
+if simulate planted '*Planted*' || ! grep -q 'Invalid write of size 1' "$work/planted.log"; then
+    cat "$work/planted.out" >&2
+    echo "Oclgrind did not report the planted overrun, so a clean log would prove nothing." >&2
+    exit 1
+fi
+echo "Oclgrind, planted overrun: reported, as it must be."
+
+expect_clean shapes '*SafeShape*:*SafeLists*' &
+shapes=$!
+status=0
+expect_clean small-device '*SafeVariant*:*SafeLists*' --max-wgsize 64 --local-mem-size 16384 ||
+    status=1
+wait "$shapes" || status=1
+exit "$status"

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "child.hpp"
+
+#include "../test_precomp.hpp"
+#include "session.hpp"
+
+#include <cstdio>
+
+namespace opencv_test {
+namespace {
+
+std::string shellWord(const std::string& word)
+{
+    std::string quoted = "'";
+    for (const char letter : word)
+        quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return quoted + "'";
+}
+
+} // namespace
+
+bool inChild()
+{
+    return !environmentValue("OCLFEAT_TEST_CHILD").empty();
+}
+
+std::string runInChild(const std::map<std::string, std::string>& environment)
+{
+#ifdef _WIN32
+    CV_UNUSED(environment);
+    throw SkipTestException("child processes need a POSIX shell");
+#else
+    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+    // A shard would skip the test, and a report file would be overwritten.
+    std::string command = "unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX GTEST_OUTPUT; "
+                          "OCLFEAT_TEST_CHILD=1 ";
+    for (const auto& [name, value] : environment)
+        command += name + "=" + shellWord(value) + " ";
+    command += shellWord(programPath()) + " --gtest_color=no --gtest_filter=" +
+               shellWord(std::string(test.test_case_name()) + "." + test.name()) + " 2>&1";
+
+    FILE* pipe = popen(command.c_str(), "r");
+    CV_Assert(pipe != nullptr);
+    std::string output;
+    for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe))
+        output += static_cast<char>(letter);
+    const int status = pclose(pipe);
+    EXPECT_TRUE(status == 0 && output.find("[  PASSED  ] 1 test") != std::string::npos)
+        << command << "\nended with status " << status << " and printed:\n"
+        << output;
+    return output;
+#endif
+}
+
+} // namespace opencv_test

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0
+// Tests that need a process of their own: the program runs itself again for that one test.
+#ifndef OPENCV_OCLFEAT_TEST_CHILD_HPP
+#define OPENCV_OCLFEAT_TEST_CHILD_HPP
+
+#include <map>
+#include <string>
+
+namespace opencv_test {
+
+//! Whether runInChild started this process.
+bool inChild();
+
+//! Runs the current test again with these variables set, and fails unless it passes and the process
+//! exits cleanly. Returns what it printed.
+std::string runInChild(const std::map<std::string, std::string>& environment = {});
+
+} // namespace opencv_test
+
+#endif

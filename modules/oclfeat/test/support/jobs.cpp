@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "jobs.hpp"
+
+#include "detection.hpp"
+#include "variants.hpp"
+
+namespace opencv_test {
+namespace {
+
+Mat numbersOf(const std::vector<KeyPoint>& keypoints)
+{
+    Mat_<double> numbers(1, 1, static_cast<double>(keypoints.size()));
+    for (const KeyPoint& k : keypoints)
+        for (const float field : {k.pt.x, k.pt.y, k.response, k.size})
+            numbers.push_back(static_cast<double>(field));
+    return {numbers};
+}
+
+template <typename Coordinate>
+Mat numbersOf(const std::vector<Point_<Coordinate>>& points)
+{
+    std::vector<KeyPoint> keypoints;
+    KeyPoint::convert(std::vector<Point2f>(points.begin(), points.end()), keypoints);
+    return numbersOf(keypoints);
+}
+
+Job imageJob(RNG& rng, const Variant& variant, Size size)
+{
+    Call call = variant.draw(rng, size, Anchors::Centred);
+    while (call.readsParent)
+        call = variant.draw(rng, size, Anchors::Centred);
+    const Mat source = noise(rng, size, variant.srcType);
+    const Mat dy = noise(rng, size, variant.srcType);
+    return {variant.name + ", " + call.description, source, call.define(source, dy),
+            [call, dy](InputArray src, Memory to) {
+                Placed dst(Mat(), to);
+                call.run(src, dy, dst.array());
+                return dst;
+            }};
+}
+
+Job pyramidJob(const Mat& image)
+{
+    constexpr int maxLevel = 3;
+    Mat smallest = image;
+    for (int level = 1; level <= maxLevel; ++level)
+        reference::pyrDown(smallest, {}, BORDER_DEFAULT, oclfeat::PYR_OPENCV)
+            .value.convertTo(smallest, CV_8U);
+    return {"buildPyramid", image, {Mat_<double>(smallest), 0}, [](InputArray src, Memory to) {
+                if (to == Memory::Host) {
+                    std::vector<Mat> levels;
+                    oclfeat::buildPyramid(src, levels, maxLevel);
+                    return Placed(levels.back(), Memory::Host);
+                }
+                std::vector<UMat> levels;
+                oclfeat::buildPyramid(src, levels, maxLevel);
+                return Placed(downloaded(levels.back()), Memory::Host);
+            }};
+}
+
+Job listJob(const std::string& name, const Mat& image, const Mat& expected,
+            const std::function<Mat(InputArray)>& detect)
+{
+    return {name, image, {expected, 0}, [detect](InputArray src, Memory) {
+                return Placed(detect(src), Memory::Host);
+            }};
+}
+
+Job suppressionJob(const Mat& scores, bool listed)
+{
+    const std::vector<Point> candidates = reference::positivePixels(scores);
+    return listJob(listed ? "fastNMS of a list" : "fastNMS", scores,
+                   numbersOf(reference::suppress(scores, candidates, oclfeat::TIES_DROP)),
+                   [=](InputArray src) {
+                       std::vector<Point> corners;
+                       oclfeat::fastNMS(src, corners,
+                                        listed ? _InputArray(candidates) : _InputArray());
+                       return numbersOf(corners);
+                   });
+}
+
+Job featuresJob(const Mat& image, const FeatureParams& p, const Mat& mask)
+{
+    return listJob("goodFeaturesToTrack: " + describe(p), image,
+                   numbersOf(definedFeatures(image, p, mask)),
+                   [=](InputArray src) { return numbersOf(featuresOf(src, p, mask)); });
+}
+
+Job gridJob(const Mat& image, const GridParams& p, const std::vector<Point2f>& tracked,
+            const Mat& mask)
+{
+    return listJob("GridDetector: " + describe(p), image,
+                   numbersOf(definedGrid(image, p, tracked, mask)),
+                   [=](InputArray src) { return numbersOf(gridOf(src, p, tracked, mask)); });
+}
+
+} // namespace
+
+AssertionResult Job::isRight(InputArray src, Memory to) const
+{
+    return meets(answer, start(src, to).pixels()) << " (" << name << ")";
+}
+
+AssertionResult Job::isRightOnDevice() const
+{
+    const AssertionResult right = isRight(uploaded(source));
+    return right ? ranOnDevice() << " (" << name << ")" : right;
+}
+
+std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
+{
+    const Mat image = scene(rng, size);
+    const Mat mask = discMask(rng, size);
+    GridParams halving;
+    halving.levels = 2;
+    halving.cellSize = {16, 16};
+    GridParams resizing = halving;
+    resizing.scaleFactor = 1.2;
+    resizing.gridPerLevel = true;
+    resizing.fallbackThreshold = 7;
+    resizing.perCell = 2;
+    resizing.response = oclfeat::RESPONSE_MIN_EIGEN;
+    resizing.trackRadius = 4;
+    return {pyramidJob(image),
+            suppressionJob(noise(rng, size, CV_8UC1), false),
+            suppressionJob(noise(rng, size, CV_8UC1), true),
+            listJob("FAST", image, numbersOf(reference::fast(image, 5, true, 9)),
+                    [](InputArray src) { return numbersOf(fastOf(src, 5)); }),
+            featuresJob(image, {20, 0.01, 4}, mask),
+            gridJob(image, halving, {}, Mat()),
+            gridJob(image, resizing, randomTracks(rng, size, 4), mask)};
+}
+
+std::vector<Job> allJobs(RNG& rng, Size size)
+{
+    const auto lists = listJobs(rng, size);
+    std::vector<Job> jobs(lists.begin(), lists.end());
+    for (const Variant& variant : coreVariants())
+        jobs.push_back(imageJob(rng, variant, size));
+    return jobs;
+}
+
+} // namespace opencv_test

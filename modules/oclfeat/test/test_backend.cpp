@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: Apache-2.0
+// Which path runs, how a fallback is reported, and who owns the arguments' memory when.
+#include "test_precomp.hpp"
+
+#include "support/child.hpp"
+#include "support/driver.hpp"
+#include "support/jobs.hpp"
+#include "support/session.hpp"
+#include "support/trial.hpp"
+
+#include <thread>
+
+namespace opencv_test {
+namespace {
+
+//! A call on this UMat is right by fallback and throws in strict mode. The next call is unharmed.
+void expectFallback(const Job& job, const UMat& src)
+{
+    EXPECT_TRUE(job.isRight(src));
+    EXPECT_TRUE(ranOnCpu()) << job.name;
+    const StrictScope strict;
+    EXPECT_THROW(job.start(src, Memory::Device), cv::Exception) << job.name;
+    EXPECT_EQ(oclfeat::BACKEND_NONE, oclfeat::lastBackend());
+}
+
+//! A UMat without an OpenCL buffer.
+UMat madeWithOpenClOff(const Mat& image)
+{
+    cv::ocl::setUseOpenCL(false);
+    UMat made = uploaded(image);
+    cv::ocl::setUseOpenCL(true);
+    return made;
+}
+
+void halveDoubles()
+{
+    UMat half;
+    oclfeat::pyrDown(uploaded(Mat::ones(8, 8, CV_64FC1)), half);
+}
+
+TEST(Oclfeat_Backend, MatsRunOnTheCpuEvenInStrictMode)
+{
+    RNG rng = seededRng();
+    const std::vector<Job> jobs = allJobs(rng);
+    const StrictScope strict;
+    const DriverWatch launches(DriverCall::Launch);
+    for (const Job& job : jobs) {
+        EXPECT_TRUE(job.isRight(job.source, Memory::Host));
+        EXPECT_TRUE(ranOnCpu()) << job.name;
+    }
+    EXPECT_EQ(0, launches.calls());
+}
+
+TEST(Oclfeat_Backend, UMatsLaunchKernelsAndPassStrictMode)
+{
+    RNG rng = seededRng();
+    const StrictScope strict;
+    for (const Job& job : allJobs(rng)) {
+        const DriverWatch launches(DriverCall::Launch);
+        EXPECT_TRUE(job.isRightOnDevice());
+        EXPECT_GT(launches.calls(), 0) << job.name;
+    }
+}
+
+TEST(Oclfeat_Backend, OpenClSwitchedOff)
+{
+    RNG rng = seededRng();
+    for (const Job& job : allJobs(rng)) {
+        const UMat src = uploaded(job.source);
+        cv::ocl::setUseOpenCL(false);
+        EXPECT_NO_THROW(expectFallback(job, src));
+        cv::ocl::setUseOpenCL(true);
+        EXPECT_TRUE(job.isRightOnDevice());
+    }
+}
+
+TEST(Oclfeat_Backend, SourceMadeWhileOpenClWasOff)
+{
+    RNG rng = seededRng();
+    for (const Job& job : allJobs(rng)) {
+        expectFallback(job, madeWithOpenClOff(job.source));
+        EXPECT_TRUE(job.isRightOnDevice());
+    }
+}
+
+TEST(Oclfeat_Backend, SourceWithALiveView)
+{
+    RNG rng = seededRng();
+    for (const Job& job : allJobs(rng)) {
+        const UMat src = uploaded(job.source);
+        {
+            const Mat view = src.getMat(ACCESS_READ);
+            expectFallback(job, src);
+        }
+        EXPECT_TRUE(job.isRight(src));
+        EXPECT_TRUE(ranOnDevice()) << job.name;
+    }
+}
+
+TEST(Oclfeat_Backend, UnusableDestination)
+{
+    RNG rng = seededRng();
+    for (const Variant& variant : coreVariants()) {
+        const Trial trial(variant, rng, Layout::whole({50, 30}));
+        SCOPED_TRACE(trial);
+        const Mat before = noise(rng, trial.call.dstSize, trial.call.dstType);
+        UMat viewed = uploaded(before);
+        UMat bufferless = madeWithOpenClOff(before);
+        const Mat view = viewed.getMat(ACCESS_RW);
+        for (UMat* dst : {&viewed, &bufferless}) {
+            const auto run = [&] {
+                trial.call.run(uploaded(trial.parent), uploaded(trial.dyParent), *dst);
+            };
+            {
+                const StrictScope strict;
+                EXPECT_THROW(run(), cv::Exception);
+                EXPECT_TRUE(sameBits(before, *dst));
+            }
+            run();
+            EXPECT_TRUE(ranOnCpu());
+            EXPECT_TRUE(meets(trial.answer(), *dst));
+        }
+        EXPECT_TRUE(meets(trial.answer(), view));
+    }
+}
+
+TEST(Oclfeat_Backend, StrictModeRefusesWhatTheDeviceDoesNotTake)
+{
+    RNG rng = seededRng();
+    const StrictScope strict;
+    EXPECT_TRUE(oclfeat::isStrict());
+    for (const Variant& variant : cpuOnlyVariants()) {
+        const Trial trial(variant, rng, Layout::whole({20, 10}));
+        const Mat before = noise(rng, {3, 3}, CV_8UC1);
+        UMat dst = uploaded(before);
+        EXPECT_THROW(trial.call.run(uploaded(trial.parent), uploaded(trial.dyParent), dst),
+                     cv::Exception)
+            << trial;
+        EXPECT_TRUE(sameBits(before, dst)) << trial;
+    }
+}
+
+TEST(Oclfeat_Backend, StrictModeFromTheEnvironment)
+{
+    if (!inChild()) {
+        runInChild({{"OPENCV_OCLFEAT_STRICT", "1"}});
+        return;
+    }
+    EXPECT_TRUE(oclfeat::isStrict());
+    EXPECT_THROW(halveDoubles(), cv::Exception);
+    oclfeat::setStrict(false);
+    halveDoubles();
+    EXPECT_TRUE(ranOnCpu());
+}
+
+TEST(Oclfeat_Backend, AReasonIsLoggedOnce)
+{
+    for (int repeat = 0; repeat < 3; ++repeat)
+        halveDoubles();
+    ASSERT_TRUE(ranOnCpu());
+    if (inChild())
+        return;
+    const std::string reason = oclfeat::lastFallbackReason();
+    const std::string log = runInChild({{"OPENCV_LOG_LEVEL", "WARNING"}});
+    EXPECT_NE(std::string::npos, log.find(reason)) << log;
+    EXPECT_EQ(log.find(reason), log.rfind(reason)) << log;
+}
+
+TEST(Oclfeat_Backend, EachThreadHasItsOwnLastCall)
+{
+    UMat half;
+    oclfeat::pyrDown(uploaded(Mat::ones(8, 8, CV_8UC1)), half);
+    oclfeat::Backend before = oclfeat::BACKEND_CPU;
+    oclfeat::Backend after = oclfeat::BACKEND_NONE;
+    std::thread([&] {
+        before = oclfeat::lastBackend();
+        halveDoubles();
+        after = oclfeat::lastBackend();
+    }).join();
+    EXPECT_EQ(oclfeat::BACKEND_NONE, before);
+    EXPECT_EQ(oclfeat::BACKEND_CPU, after);
+    EXPECT_TRUE(ranOnDevice());
+}
+
+TEST(Oclfeat_Backend, AUMatOfAnotherContextIsRefused)
+{
+    RNG rng = seededRng();
+    for (const Job& job : allJobs(rng)) {
+        UMat foreign;
+        {
+            const cv::ocl::OpenCLExecutionContextScope scope(secondContext());
+            foreign = uploaded(job.source);
+        }
+        EXPECT_THROW(job.start(foreign, Memory::Device), cv::Exception) << job.name;
+        EXPECT_TRUE(job.isRightOnDevice());
+    }
+}
+
+//! Whether the buffer pool is on.
+using Lifetime = TestWithParam<bool>;
+
+TEST_P(Lifetime, AHostSourceMayBeOverwrittenRightAfterTheCall)
+{
+    const BufferPoolScope pool(GetParam());
+    RNG rng = seededRng();
+    const std::vector<Job> jobs = allJobs(rng, {320, 160});
+    const UMat ballast = uploaded(noise(rng, {1500, 1000}, CV_8UC1));
+    UMat unused;
+    for (const Job& job : jobs)
+        for (const bool viewed : {false, true}) {
+            Mat source = job.source.clone();
+            // A busy queue makes a late read certain to be too late.
+            oclfeat::cornerMinEigenVal(ballast, unused, 7);
+            const Placed result = viewed ? job.start(source.getUMat(ACCESS_READ), Memory::Device)
+                                         : job.start(source, Memory::Device);
+            source.setTo(0);
+            EXPECT_TRUE(meets(job.answer, result.pixels())) << job.name << ", viewed " << viewed;
+        }
+}
+
+TEST_P(Lifetime, TemporariesMayBeReleasedRightAfterTheCall)
+{
+    const BufferPoolScope pool(GetParam());
+    RNG rng = seededRng();
+    const std::vector<Job> jobs = allJobs(rng);
+    std::vector<Placed> results;
+    for (size_t n = 0; n < 20 * jobs.size(); ++n) {
+        const Job& job = jobs[n % jobs.size()];
+        results.push_back(job.start(uploaded(job.source), Memory::Device));
+        ASSERT_TRUE(ranOnDevice()) << job.name;
+        uploaded(Mat::zeros(job.source.size(), job.source.type()));
+    }
+    for (size_t n = 0; n < results.size(); ++n)
+        ASSERT_TRUE(meets(jobs[n % jobs.size()].answer, results[n].pixels()))
+            << jobs[n % jobs.size()].name;
+}
+
+TEST_P(Lifetime, ResultsFeedTheNextCallAndOpenCV)
+{
+    const BufferPoolScope pool(GetParam());
+    RNG rng = seededRng();
+    const Mat image = scene(rng, {333, 222});
+    const auto chain = [](auto current) {
+        for (int step = 0; step < 3; ++step) {
+            decltype(current) next;
+            oclfeat::pyrDown(current, next);
+            cv::flip(next, current, 1);
+            oclfeat::laplacian(current, current, -1, 1, 1, 100);
+        }
+        return downloaded(current);
+    };
+    const Mat expected = chain(image.clone());
+    EXPECT_TRUE(sameBits(expected, chain(uploaded(image))));
+    EXPECT_TRUE(ranOnDevice());
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, Lifetime, testing::Bool());
+
+TEST(Oclfeat_BuildPyramid, SharesTheSourceAndReusesItsLevels)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {100, 60}, CV_8UC1);
+    std::vector<Mat> expected;
+    oclfeat::buildPyramid(image, expected, 3);
+    EXPECT_EQ(image.data, expected[0].data);
+
+    const UMat src = uploaded(image);
+    std::vector<UMat> levels;
+    oclfeat::buildPyramid(src, levels, 3);
+    EXPECT_EQ(src.u, levels[0].u);
+    const uint64_t allocations = deviceAllocationCount();
+    oclfeat::buildPyramid(src, levels, 3);
+    EXPECT_EQ(allocations, deviceAllocationCount());
+
+    oclfeat::buildPyramid(levels[1], levels, 2);
+    EXPECT_TRUE(ranOnDevice());
+    ASSERT_EQ(3U, levels.size());
+    for (size_t level = 0; level < levels.size(); ++level)
+        EXPECT_TRUE(sameBits(expected[level + 1], levels[level])) << "from its own level";
+}
+
+} // namespace
+} // namespace opencv_test

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: Apache-2.0
+// A missing, limited or failing OpenCL runtime, and an unusual process around the library.
+#include "test_precomp.hpp"
+
+#include "support/child.hpp"
+#include "support/driver.hpp"
+#include "support/jobs.hpp"
+#include "support/session.hpp"
+
+#include <filesystem>
+#include <locale>
+
+namespace opencv_test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TemporaryFolder {
+public:
+    TemporaryFolder() { fs::create_directory(path); }
+    ~TemporaryFolder()
+    {
+        std::error_code ignored;
+        fs::remove_all(path, ignored);
+    }
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::string path = tempfile();
+};
+
+void expectEveryFunctionOnDevice()
+{
+    RNG rng = seededRng();
+    for (const Job& job : allJobs(rng))
+        EXPECT_TRUE(job.isRightOnDevice());
+}
+
+void expectEveryFunctionFallsBack()
+{
+    RNG rng = seededRng();
+    for (const Job& job : allJobs(rng)) {
+        // The second call meets whatever the first one cached.
+        for (int call = 0; call < 2; ++call) {
+            EXPECT_TRUE(job.isRight(uploaded(job.source)));
+            EXPECT_TRUE(ranOnCpu()) << job.name;
+        }
+        const StrictScope strict;
+        EXPECT_THROW(job.start(uploaded(job.source), Memory::Device), cv::Exception) << job.name;
+    }
+}
+
+TEST(Oclfeat_Process, NoOpenClLibrary)
+{
+    if (!inChild()) {
+        const TemporaryFolder folder;
+        runInChild({{"OPENCV_OPENCL_RUNTIME", folder.path + "/libOpenCL.so"}});
+        return;
+    }
+    ASSERT_FALSE(cv::ocl::haveOpenCL());
+    expectEveryFunctionFallsBack();
+    EXPECT_EQ(0U, oclfeat::scratchBytes());
+    EXPECT_NO_THROW(oclfeat::releaseScratch());
+    EXPECT_NO_THROW(oclfeat::getShape("denseSmall"));
+}
+
+TEST(Oclfeat_Process, NoDevice)
+{
+    if (!inChild()) {
+        runInChild({{"OPENCV_OPENCL_DEVICE", "::NoSuchDevice"}});
+        return;
+    }
+    expectEveryFunctionFallsBack();
+}
+
+TEST(Oclfeat_Process, KernelsFailToBuild)
+{
+    if (!inChild()) {
+        runInChild({{"OPENCV_OPENCL_BUILD_EXTRA_OPTIONS", "-Dvoid=)"},
+                    {"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+        return;
+    }
+    ASSERT_TRUE(cv::ocl::useOpenCL());
+    expectEveryFunctionFallsBack();
+}
+
+TEST(Oclfeat_Process, UnwritableProgramCache)
+{
+    if (inChild()) {
+        expectEveryFunctionOnDevice();
+        return;
+    }
+    // Not even root can make a folder inside a file.
+    const TemporaryFolder folder;
+    std::ofstream(folder.path + "/file") << "in the way";
+    runInChild({{"OPENCV_OPENCL_CACHE_DIR", folder.path + "/file/cache"}});
+}
+
+TEST(Oclfeat_Process, DamagedProgramCache)
+{
+    if (inChild()) {
+        RNG rng = seededRng();
+        EXPECT_TRUE(allJobs(rng).back().isRightOnDevice());
+        return;
+    }
+    const TemporaryFolder folder;
+    const std::map<std::string, std::string> environment{{"OPENCV_OPENCL_CACHE_DIR", folder.path},
+                                                         {"OPENCV_OPENCL_CACHE_ENABLE", "1"}};
+    runInChild(environment);
+    for (const bool truncate : {true, false}) {
+        int damaged = 0;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder.path)) {
+            if (entry.path().extension() != ".bin")
+                continue;
+            if (truncate)
+                fs::resize_file(entry.path(), entry.file_size() / 2);
+            else
+                std::ofstream(entry.path()) << std::string(5000, 'x');
+            ++damaged;
+        }
+        ASSERT_GT(damaged, 0);
+        runInChild(environment);
+    }
+}
+
+//! Writes 1234.5 as 1.2.3.4,5.
+struct DecimalComma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\1"; }
+};
+
+// In a child, no program has been built yet.
+TEST(Oclfeat_Process, DecimalCommaLocale)
+{
+    if (!inChild()) {
+        runInChild();
+        return;
+    }
+    ASSERT_TRUE(cv::ocl::useOpenCL());
+    const std::locale previous = std::locale::global(std::locale(std::locale(), new DecimalComma));
+    expectEveryFunctionOnDevice();
+    std::locale::global(previous);
+}
+
+//! Whether the buffer pool is on.
+using ProcessExit = TestWithParam<bool>;
+
+TEST_P(ProcessExit, IsCleanWithStaticsAndPendingWork)
+{
+    if (!inChild()) {
+        runInChild({{"OPENCV_OPENCL_BUFFERPOOL_LIMIT", GetParam() ? "134217728" : "0"}});
+        return;
+    }
+    RNG rng = seededRng();
+    static const UMat image = uploaded(noise(rng, {2000, 1500}, CV_8UC1));
+    static UMat response;
+    static const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create();
+    std::vector<KeyPoint> keypoints;
+    detector->detect(image, keypoints);
+    oclfeat::FAST(image, keypoints, 100);
+    for (int call = 0; call < 20; ++call) {
+        UMat temporary;
+        oclfeat::pyrDown(image, temporary);
+        oclfeat::cornerMinEigenVal(image, response, 7);
+        EXPECT_TRUE(ranOnDevice());
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, ProcessExit, testing::Bool());
+
+//! The largest work-group.
+using SmallWorkGroups = TestWithParam<int>;
+
+TEST_P(SmallWorkGroups, StillRunOnOpenCl)
+{
+    const int limit = GetParam();
+    if (!inChild()) {
+        // OpenCV only reports the limit; PoCL also enforces it.
+        runInChild({{"OPENCV_OPENCL_DEVICE_MAX_WORK_GROUP_SIZE", text(limit)},
+                    {"POCL_MAX_WORK_GROUP_SIZE", text(limit)}});
+        return;
+    }
+    ASSERT_EQ(limit, static_cast<int>(cv::ocl::Device::getDefault().maxWorkGroupSize()));
+    expectEveryFunctionOnDevice();
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, SmallWorkGroups, Values(128, 64));
+
+//! Fails each call of one kind in turn, alone and with all that follow.
+void expectRightOrThrown(DriverCall kind)
+{
+    RNG rng = seededRng();
+    int faults = 0;
+    for (const Job& job : allJobs(rng)) {
+        ASSERT_TRUE(job.isRightOnDevice());
+        const UMat src = uploaded(job.source);
+        for (const bool lasting : {false, true})
+            for (int first = 0, calls = 1; first < calls; ++first) {
+                SCOPED_TRACE(text("call ", first, lasting ? " and all later ones" : "", " failed"));
+                oclfeat::releaseScratch();
+                std::vector<Placed> result;
+                {
+                    const DriverWatch watch(kind, first, lasting ? INT_MAX : first);
+                    try {
+                        result.push_back(job.start(src, Memory::Device));
+                    } catch (const cv::Exception& error) {
+                        EXPECT_FALSE(error.err.empty());
+                        EXPECT_EQ(oclfeat::BACKEND_NONE, oclfeat::lastBackend());
+                    }
+                    calls = watch.calls();
+                    faults += first < calls ? 1 : 0;
+                }
+                for (const Placed& finished : result)
+                    EXPECT_TRUE(meets(job.answer, finished.pixels())) << job.name;
+                ASSERT_TRUE(job.isRightOnDevice()) << "on the next call";
+            }
+    }
+    EXPECT_GT(faults, 20);
+}
+
+//! Whether the buffer pool is on.
+using DriverFault = TestWithParam<bool>;
+
+TEST_P(DriverFault, FailedLaunch)
+{
+    const BufferPoolScope pool(GetParam());
+    expectRightOrThrown(DriverCall::Launch);
+}
+
+// A fallback after a partial result would filter pixels that are already filtered.
+TEST_P(DriverFault, FailedLaunchInPlace)
+{
+    const BufferPoolScope pool(GetParam());
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {90, 60}, CV_32FC1);
+    const Mat box = Mat::ones(21, 25, CV_32FC1);
+    const reference::Answer answer = reference::correlate(image, box, {-1, -1}, 0, BORDER_DEFAULT);
+    for (int failing = 0; failing < 3; ++failing) {
+        UMat inPlace = uploaded(image);
+        const DriverWatch watch(DriverCall::Launch, failing, failing);
+        try {
+            oclfeat::convolve(inPlace, inPlace, -1, box);
+        } catch (const cv::Exception&) {
+            EXPECT_LT(failing, watch.calls());
+            continue;
+        }
+        EXPECT_TRUE(meets(answer, inPlace)) << "launch " << failing << " failed";
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, DriverFault, testing::Bool());
+
+TEST(Oclfeat_DriverFault, FailedAllocation)
+{
+    const BufferPoolScope pool(false);
+    expectRightOrThrown(DriverCall::Allocate);
+}
+
+} // namespace
+} // namespace opencv_test

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: Apache-2.0
+// Every kernel on tiny images in buffers of exactly their size. Disabled in a normal run:
+// oclgrind.sh runs these under a simulator that checks each access.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/jobs.hpp"
+#include "support/session.hpp"
+#include "support/trial.hpp"
+
+namespace opencv_test {
+namespace {
+
+constexpr Memory exact = Memory::ExactDevice;
+
+void expectRight(const Variant& variant, RNG& rng, Size size, Anchors anchors)
+{
+    const Trial trial(variant, rng, Layout::whole(size), anchors);
+    const Mat result = trial.runInto(Layout::whole(trial.call.dstSize), exact, exact);
+    EXPECT_TRUE(ranOnDevice()) << trial;
+    EXPECT_TRUE(meets(trial.answer(), result)) << trial;
+}
+
+//! An image a little larger than three tiles each way, so that one tile touches no edge.
+Size aroundATile(const oclfeat::Shape& shape, bool aligned)
+{
+    const int width = 2 * shape.cols + 20;
+    return {aligned ? (width + 31) / 32 * 32 : width | 1, std::min(2 * shape.rows + 9, 41)};
+}
+
+using DISABLED_SafeShape = TestWithParam<FamilyShape>;
+
+TEST_P(DISABLED_SafeShape, StaysInBounds)
+{
+    const FamilyShape& candidate = GetParam();
+    const Variant variant = variantOfFamily(candidate.family);
+    const ShapeScope shape(candidate.family, candidate.shape);
+    RNG rng = seededRng();
+    expectRight(variant, rng, aroundATile(candidate.shape, false), Anchors::Any);
+    expectRight(variant, rng, {1, 1}, Anchors::Any);
+    if (candidate.shape.style == oclfeat::TILE_REGISTERS)
+        expectRight(variant, rng, aroundATile(candidate.shape, true), Anchors::Centred);
+}
+
+std::vector<FamilyShape> everyShape()
+{
+    std::vector<FamilyShape> shapes;
+    for (const String& family : oclfeat::tunableKernels())
+        for (const FamilyShape& shape : shapesOfFamily(family))
+            shapes.push_back(shape);
+    return shapes;
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeShape, ValuesIn(everyShape()), NameOfParam());
+
+// The depths, channel counts and sizes that the families' own variants leave out.
+using DISABLED_SafeVariant = TestWithParam<Variant>;
+
+TEST_P(DISABLED_SafeVariant, StaysInBounds)
+{
+    const ShapeScope shapes(oclfeat::TILE_REGISTERS);
+    RNG rng = seededRng();
+    expectRight(GetParam(), rng, {21, 9}, Anchors::Any);
+    expectRight(GetParam(), rng, {32, 8}, Anchors::Centred);
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeVariant, ValuesIn(deviceVariants()), NameOfParam());
+
+//! A tile style.
+using DISABLED_SafeLists = TestWithParam<int>;
+
+TEST_P(DISABLED_SafeLists, StayInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    for (const Size size : {Size(7, 7), Size(45, 27), Size(32, 20)})
+        for (const Job& job : listJobs(rng, size)) {
+            // Working space that an earlier call left would be larger than needed, and written.
+            oclfeat::releaseScratch();
+            EXPECT_TRUE(job.isRight(Placed(job.source, exact).array())) << size;
+            EXPECT_TRUE(ranOnDevice()) << job.name;
+        }
+}
+
+// Enough corners for the sort to merge runs and for the lists to outgrow their first buffers.
+TEST_P(DISABLED_SafeLists, StayInBoundsWhenLong)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    const Mat image = checkerboard({96, 64}, 3);
+    const FeatureParams p{0, 0.01, 2};
+    const std::vector<Point2f> expected = definedFeatures(image, p);
+    oclfeat::releaseScratch();
+    EXPECT_TRUE(sameList(expected, featuresOf(Placed(image, exact).array(), p)));
+    EXPECT_TRUE(ranOnDevice());
+
+    const Mat plateau(image.size(), CV_8UC1, Scalar(1));
+    std::vector<Point> corners;
+    oclfeat::fastNMS(Placed(plateau, exact).array(), corners, noArray(), oclfeat::TIES_KEEP);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_EQ(plateau.total(), corners.size());
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeLists,
+                        Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+
+// The destination's header claims one byte more than its buffer has, so that one of the library's
+// own kernels writes past the end. oclgrind.sh fails unless that is reported.
+TEST(DISABLED_Oclfeat_Planted, Overrun)
+{
+    ASSERT_NE(std::string::npos, cv::ocl::Device::getDefault().name().find("Oclgrind"))
+        << "only a simulator survives this";
+    Placed src(Mat::ones(1, 22, CV_8UC1), exact);
+    Placed dst(Mat::ones(1, 21, CV_8UC1), exact);
+    UMat tooLong = dst.array().getUMat();
+    tooLong.cols = 22;
+    tooLong.step[0] = 22;
+    oclfeat::laplacian(src.array(), tooLong, -1);
+    EXPECT_TRUE(ranOnDevice());
+    cv::ocl::finish();
+}
+
+} // namespace
+} // namespace opencv_test

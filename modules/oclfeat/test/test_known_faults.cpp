@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: Apache-2.0
+// The very inputs on which other GPU implementations go wrong. Other files test each kind of fault
+// at large.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/session.hpp"
+
+namespace opencv_test {
+namespace {
+
+const Matx33f sharpen(0, -1, 0, -1, 5, -1, 0, -1, 0);
+
+TEST(Oclfeat_KnownFault, FastHasNoCapAndOneAnswer)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {640, 480}, CV_8UC1);
+    for (const bool suppression : {true, false}) {
+        std::vector<KeyPoint> expected;
+        cv::FAST(image, expected, 20, suppression);
+        ASSERT_GT(expected.size(), 25000U);
+        for (int run = 0; run < 10; ++run) {
+            ASSERT_TRUE(sameList(expected, fastOf(uploaded(image), 20, suppression))) << run;
+            ASSERT_TRUE(ranOnDevice());
+        }
+    }
+}
+
+TEST(Oclfeat_KnownFault, GoodFeaturesHasNoCap)
+{
+    const Mat image = checkerboard({128, 128}, 3);
+    const std::vector<Point2f> expected = definedFeatures(image, {});
+    std::vector<Point2f> stock;
+    cv::goodFeaturesToTrack(image, stock, 0, 0.01, 0);
+    EXPECT_GE(expected.size(), stock.size());
+    EXPECT_TRUE(sameList(expected, featuresOf(uploaded(image), {})));
+    EXPECT_TRUE(ranOnDevice());
+}
+
+TEST(Oclfeat_KnownFault, PyrDownRoundsAsOnMat)
+{
+    const Mat image = cameraFrame();
+    Mat expected;
+    cv::pyrDown(image, expected);
+    for (const int border : {+BORDER_DEFAULT, BORDER_DEFAULT | BORDER_ISOLATED}) {
+        UMat half;
+        oclfeat::pyrDown(uploaded(image), half, {}, border);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameBits(expected, half)) << "border " << border;
+    }
+}
+
+TEST(Oclfeat_KnownFault, HarrisHasNoTileSeams)
+{
+    RNG rng = seededRng();
+    const UMat image = uploaded(noise(rng, {40, 40}, CV_8UC1));
+    const Rect tile(10, 10, 20, 20);
+    UMat whole;
+    UMat part;
+    oclfeat::cornerHarris(image, whole, 3, 3, 0.04);
+    oclfeat::cornerHarris(image(tile), part, 3, 3, 0.04);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_TRUE(sameBits(downloaded(whole)(tile), part));
+}
+
+TEST(Oclfeat_KnownFault, TheMaskIsNotShifted)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {320, 240}, CV_8UC1);
+    const Mat mask = discMask(rng, image.size());
+    const std::vector<Point2f> corners = featuresOf(uploaded(image), {}, uploaded(mask));
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_GT(corners.size(), 1000U);
+    for (const Point2f corner : corners)
+        ASSERT_NE(0, mask.at<uchar>(corner)) << corner;
+}
+
+TEST(Oclfeat_KnownFault, FiltersInPlace)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {300, 64}, CV_8UC1);
+    Mat expected;
+    cv::filter2D(image, expected, -1, sharpen);
+    UMat inPlace = uploaded(image);
+    oclfeat::convolve(inPlace, inPlace, -1, sharpen);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_TRUE(sameBits(expected, inPlace));
+}
+
+TEST(Oclfeat_KnownFault, AMatRoiAtTheOriginKeepsItsParent)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {64, 64}, CV_8UC1);
+    Mat whole;
+    cv::filter2D(image, whole, -1, sharpen);
+    for (const Rect roi : {Rect(0, 0, 64, 20), Rect(0, 0, 30, 20)}) {
+        UMat part;
+        oclfeat::convolve(image(roi), part, -1, sharpen);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameBits(whole(roi), part)) << roi;
+    }
+}
+
+TEST(Oclfeat_KnownFault, LaplacianFiveSurvivesTheCompiler)
+{
+    RNG rng = seededRng();
+    for (const Size size : {Size(752, 480), Size(752, 512)}) {
+        const Mat image = noise(rng, size, CV_8UC1);
+        Mat expected;
+        cv::Laplacian(image, expected, CV_32F, 5);
+        UMat result;
+        oclfeat::laplacian(uploaded(image), result, CV_32F, 5);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(within(0, expected, result)) << size;
+    }
+}
+
+} // namespace
+} // namespace opencv_test

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: Apache-2.0
+// The largest legal arguments give right answers, and nothing hangs.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/jobs.hpp"
+#include "support/session.hpp"
+#include "support/trial.hpp"
+
+namespace opencv_test {
+namespace {
+
+TEST(Oclfeat_Limits, LargestKernelsAndBlocks)
+{
+    RNG rng = seededRng();
+    for (const Variant& variant : {denseVariant(CV_32FC1, CV_32F, {oclfeat::MAX_KERNEL_SIZE, 2}),
+                                   separableVariant(CV_8UC1, CV_8U, {3, oclfeat::MAX_KERNEL_SIZE}),
+                                   harrisVariant(CV_8UC1, oclfeat::MAX_BLOCK_SIZE, 7),
+                                   gradientsVariant(CV_16SC1, {oclfeat::MAX_BLOCK_SIZE, 200})}) {
+        const Trial trial(variant, rng, Layout::whole({40, 30}));
+        EXPECT_TRUE(meets(trial.answer(), trial.run(Memory::Device, Memory::Device))) << trial;
+        EXPECT_TRUE(ranOnCpu());
+    }
+}
+
+TEST(Oclfeat_Limits, LargestSigma)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {3, 2}, CV_8UC1);
+    Mat result;
+    oclfeat::laplacianOfGaussian(image, result, 511, 0, BORDER_REPLICATE);
+    EXPECT_TRUE(meets(reference::correlate(image, reference::laplacianOfGaussianKernel(511, 0),
+                                           {-1, -1}, 0, BORDER_REPLICATE),
+                      result));
+}
+
+// The steepest gradients in the largest window: the sums that integers must hold.
+TEST(Oclfeat_Limits, StrongestTensor)
+{
+    Mat stripes;
+    cv::repeat(checkerboard({80, 1}, 2), 40, 1, stripes);
+    const Mat image = stripes.clone();
+    checkerboard({40, 40}, 3).copyTo(image.colRange(0, 40));
+    for (const auto& [block, ksize] : {std::pair(3, 3), std::pair(5, 7), std::pair(31, 5)})
+        for (const Memory memory : bothPaths) {
+            Placed dst(Mat(), memory);
+            oclfeat::cornerHarris(Placed(image, memory).array(), dst.array(), block, ksize, 0.04);
+            EXPECT_TRUE(ranIn(memory));
+            EXPECT_TRUE(
+                meets(reference::cornerResponse(image, block, ksize, {true, 0.04}, BORDER_DEFAULT),
+                      dst.pixels()))
+                << "block " << block << ", ksize " << ksize << ", " << memory;
+        }
+}
+
+TEST(Oclfeat_Limits, MostLevels)
+{
+    RNG rng = seededRng();
+    const Mat image = scene(rng, {150, 100});
+    std::vector<Mat> expected;
+    cv::buildPyramid(image, expected, oclfeat::MAX_LEVELS);
+    std::vector<UMat> levels;
+    oclfeat::buildPyramid(uploaded(image), levels, oclfeat::MAX_LEVELS);
+    EXPECT_TRUE(ranOnDevice());
+    ASSERT_EQ(expected.size(), levels.size());
+    for (size_t level = 0; level < levels.size(); ++level)
+        EXPECT_TRUE(sameBits(expected[level], levels[level])) << "level " << level;
+
+    GridParams p;
+    p.levels = oclfeat::MAX_LEVELS;
+    for (const double factor : {1.001, 1.05, 2.0, 1e300}) {
+        p.scaleFactor = factor;
+        expectGrid(rng, image, p);
+    }
+}
+
+TEST(Oclfeat_Limits, LongestImages)
+{
+    RNG rng = seededRng();
+    const Matx33f laplace(0, 1, 0, 1, -4, 1, 0, 1, 0);
+    // The tall one has more tiles than the 65535 work-groups that some drivers take on that axis.
+    for (const Size size : {Size(oclfeat::MAX_IMAGE_SIDE, 1), Size(1, oclfeat::MAX_IMAGE_SIDE)}) {
+        const Mat image = noise(rng, size, CV_8UC1);
+        Mat expected;
+        cv::filter2D(image, expected, -1, laplace);
+        for (const Memory memory : bothPaths) {
+            Placed dst(Mat(), memory);
+            oclfeat::convolve(Placed(image, memory).array(), dst.array(), -1, laplace);
+            EXPECT_TRUE(ranIn(memory));
+            EXPECT_TRUE(sameBits(expected, dst.pixels())) << size << ", " << memory;
+        }
+    }
+}
+
+TEST(Oclfeat_Limits, CoordinatesPastSixteenBits)
+{
+    RNG rng = seededRng();
+    for (const Size size : {Size(70000, 9), Size(9, 70000)}) {
+        const Mat image = noise(rng, size, CV_8UC1);
+        expectFast(rng, image, 40, true);
+        expectFeatures(rng, image, {2000, 0.01, 5});
+        expectGrid(rng, image, {});
+    }
+}
+
+TEST(Oclfeat_Limits, HugeGridParameters)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {150, 100}, CV_8UC1);
+    const auto check = [&](auto field, auto value) {
+        GridParams p;
+        p.levels = 2;
+        p.*field = value;
+        expectGrid(rng, image, p, {{70, 50}});
+    };
+    check(&GridParams::cellSize, Size(INT_MAX, INT_MAX));
+    check(&GridParams::cellSize, Size(1, 1));
+    check(&GridParams::perCell, INT_MAX);
+    check(&GridParams::margin, INT_MAX);
+    check(&GridParams::maxFeatures, INT_MAX);
+    check(&GridParams::trackRadius, 1e30F);
+    check(&GridParams::threshold, 255);
+
+    GridParams p;
+    p.trackRadius = 0.4F;
+    p.perCell = 2000;
+    expectGrid(rng, image, p, randomTracks(rng, image.size(), 20000));
+}
+
+TEST(Oclfeat_Limits, HugeFeatureParameters)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {640, 480}, CV_8UC1);
+    for (const double minDistance : {300.0, 5e4, 3e9, 1e300})
+        expectFeatures(rng, image, {0, 0.01, minDistance});
+    expectFeatures(rng, image, {INT_MAX, 1e-300, 0});
+    expectFeatures(rng, image, {0, 1e300, 0});
+}
+
+// Each corner's fate depends on the next one's, so a parallel selection needs a round for each.
+TEST(Oclfeat_Limits, ALongRampOfEverStrongerCorners)
+{
+    constexpr int corners = 12000;
+    Mat ramp = Mat::zeros(9, 6 * corners + 6, CV_32FC1);
+    for (int i = 0; i < corners; ++i)
+        ramp.at<float>(4, 6 * i + 4) = 0.5F + static_cast<float>(i) / (2 * corners);
+    RNG rng = seededRng();
+    expectFeatures(rng, ramp, {0, 0.01, 9});
+    EXPECT_GE(featuresOf(uploaded(ramp), {0, 0.01, 9}).size(), size_t{corners / 2});
+}
+
+//! The bottom right corner of an image of more than 2 GiB. The rest is never written.
+template <typename Image>
+Image farCorner(const Image& huge, Size size)
+{
+    return huge(Rect(Point(huge.size() - size), size));
+}
+
+const Size hugeSize(1 << 16, (1 << 15) + 200);
+
+TEST(Oclfeat_Limits, ASourcePastTwoGibibytes)
+{
+    RNG rng = seededRng();
+    const Mat host(hugeSize, CV_8UC1);
+    const UMat device(hugeSize, CV_8UC1);
+    for (const Job& job : allJobs(rng)) {
+        if (job.source.type() != CV_8UC1)
+            continue;
+        job.source.copyTo(farCorner(device, job.source.size()));
+        EXPECT_TRUE(job.isRight(farCorner(device, job.source.size())));
+        job.source.copyTo(farCorner(host, job.source.size()));
+        EXPECT_TRUE(job.isRight(farCorner(host, job.source.size())));
+    }
+}
+
+TEST(Oclfeat_Limits, ADestinationPastTwoGibibytes)
+{
+    RNG rng = seededRng();
+    const UMat device(hugeSize, CV_8UC1);
+    for (const Variant& variant : {denseVariant(CV_8UC1, CV_8U, {3, 3}), variantOfFamily("pyrDown"),
+                                   variantOfFamily("fastScore")}) {
+        const Trial trial(variant, rng, Layout::whole({90, 60}));
+        const UMat dst = farCorner(device, trial.call.dstSize);
+        trial.call.run(uploaded(trial.parent), noArray(), dst);
+        EXPECT_TRUE(meets(trial.answer(), dst)) << trial;
+    }
+}
+
+} // namespace
+} // namespace opencv_test

@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: Apache-2.0
+// What must not change a result: tiling, aliasing, tuning, the path, the run.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/driver.hpp"
+#include "support/jobs.hpp"
+#include "support/session.hpp"
+#include "support/trial.hpp"
+
+namespace opencv_test {
+namespace {
+
+//! Wide and tall enough for every shape to have tiles that touch no edge.
+Size roomySize(RNG& rng)
+{
+    return {rng.uniform(400, 450), rng.uniform(100, 130)};
+}
+
+Mat resultOf(const Call& call, InputArray src, InputArray dy, Memory memory)
+{
+    Placed dst(Mat(), memory);
+    call.run(src, dy, dst.array());
+    return dst.pixels();
+}
+
+using Property = TestWithParam<Variant>;
+
+TEST_P(Property, TilesEqualTheWhole)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 8 * soakFactor() && !HasFailure(); ++n) {
+        const Size size{rng.uniform(2, 200), rng.uniform(2, 60)};
+        const Trial trial(GetParam(), rng, Layout::whole(size));
+        const Point cut{rng.uniform(1, size.width), rng.uniform(1, size.height)};
+        for (const Memory memory : bothPaths) {
+            const Mat whole = trial.run(memory, memory);
+            const Placed src(trial.parent, memory);
+            const Placed dy(trial.dyParent, memory);
+            for (const Point corner :
+                 {Point(0, 0), Point(size.width, 0), Point(0, size.height), Point(size)}) {
+                const Rect tile(corner, cut);
+                SCOPED_TRACE(text(trial, ", tile ", tile, ", ", memory));
+                // An explicit dstsize fits only the whole image.
+                const Call call = trial.call.readsParent
+                                      ? trial.call
+                                      : GetParam().draw(rng, tile.size(), Anchors::Centred);
+                if (call.readsParent != trial.call.readsParent)
+                    continue;
+                const Mat expected =
+                    call.readsParent
+                        ? whole(tile)
+                        : resultOf(call, Placed(trial.parent(tile), memory).array(),
+                                   Placed(trial.dyParent(tile), memory).array(), memory);
+                EXPECT_TRUE(sameBits(expected, resultOf(call, src.view(tile).array(),
+                                                        dy.view(tile).array(), memory)));
+                EXPECT_TRUE(ranIn(memory));
+                countCase(call.readsParent ? "tiles equal the whole" : "a ROI equals its copy");
+            }
+        }
+    }
+}
+
+TEST_P(Property, InPlaceEqualsOutOfPlace)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
+        const BufferPoolScope pool(oneIn(rng, 2));
+        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, 3 * n)));
+        for (const Memory memory : bothPaths) {
+            SCOPED_TRACE(text(trial, ", ", memory));
+            const Mat expected = trial.run(memory, memory);
+            for (const bool intoDy : {false, true}) {
+                Placed src(trial.parent, trial.layout.roi, memory);
+                Placed dy(trial.dyParent, trial.layout.roi, memory);
+                Placed& dst = intoDy ? dy : src;
+                trial.call.run(src.array(), dy.array(), dst.array());
+                EXPECT_TRUE(ranIn(memory));
+                EXPECT_TRUE(sameBits(expected, dst.pixels()));
+            }
+            countCase("in place equals out of place");
+        }
+    }
+}
+
+TEST_P(Property, DeviceEqualsCpuAndItself)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 3 * soakFactor() && !HasFailure(); ++n) {
+        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, 9 * n)));
+        SCOPED_TRACE(trial);
+        const reference::Answer answer = trial.answer();
+        const Mat cpu = trial.run(Memory::Host, Memory::Host);
+        const Mat device = trial.run(Memory::Device, Memory::Device);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(within(mutualTolerance(answer, cpu.depth()), cpu, device));
+        EXPECT_TRUE(sameBits(cpu, trial.run(Memory::Host, Memory::Host)));
+        EXPECT_TRUE(sameBits(device, trial.run(Memory::Device, Memory::Device)));
+        countCase("device equals CPU");
+    }
+}
+
+TEST_P(Property, FreeArgumentsCompileNothing)
+{
+    RNG rng = seededRng();
+    const auto runSome = [&](int count) {
+        for (int n = 0; n < count; ++n) {
+            const Layout layout = n % 2 == 0 ? Layout::aligned(caseSize(rng, n / 2))
+                                             : Layout::unaligned(caseSize(rng, n / 2));
+            const Trial trial(GetParam(), rng, layout, Anchors::Centred);
+            trial.runInto(n % 2 == 0 ? Layout::aligned(trial.call.dstSize)
+                                     : Layout::unaligned(trial.call.dstSize),
+                          Memory::Device, Memory::Device);
+            EXPECT_TRUE(ranOnDevice());
+        }
+    };
+    runSome(2);
+    const DriverWatch builds(DriverCall::Build);
+    runSome(24);
+    EXPECT_EQ(0, builds.calls());
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, Property, ValuesIn(coreVariants()), NameOfParam());
+
+//! Variants whose destination has the source's type, so that the two can share a parent.
+using Overlap = TestWithParam<Variant>;
+
+TEST_P(Overlap, ShiftedDestination)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
+        const Size size = caseSize(rng, 3 * n);
+        const Trial trial(GetParam(), rng, {size + Size(17, 17), Rect(Point(8, 8), size)});
+        const Rect target(Point{rng.uniform(0, 17), rng.uniform(0, 17)}, trial.call.dstSize);
+        for (const Memory memory : bothPaths) {
+            SCOPED_TRACE(text(trial, " to ", target, ", ", memory));
+            Mat expected = trial.parent.clone();
+            trial.run(memory, memory).copyTo(expected(target));
+            Placed src(trial.parent, trial.layout.roi, memory);
+            Placed dy(trial.dyParent, trial.layout.roi, memory);
+            trial.call.run(src.array(), dy.array(), src.view(target).array());
+            EXPECT_TRUE(ranIn(memory));
+            EXPECT_TRUE(sameBits(expected, src.parentPixels()));
+            countCase("overlapping equals out of place");
+        }
+    }
+}
+
+// Each getUMat() has a buffer object of its own, though the memory is one.
+TEST_P(Overlap, TwoViewsOfOneMat)
+{
+    RNG rng = seededRng();
+    const Trial trial(GetParam(), rng, Layout::whole({300, 64}), Anchors::Centred);
+    const Rect target(Point(), trial.call.dstSize);
+    const Mat expected = trial.run(Memory::Device, Memory::Device);
+    for (const bool viewedSource : {false, true}) {
+        const Mat image = trial.parent.clone();
+        {
+            const UMat dst = image.getUMat(ACCESS_RW)(target);
+            if (viewedSource)
+                trial.call.run(image.getUMat(ACCESS_READ), trial.dyParent, dst);
+            else
+                trial.call.run(image, trial.dyParent, dst);
+            EXPECT_TRUE(ranOnDevice());
+        }
+        EXPECT_TRUE(sameBits(expected, image(target))) << trial << ", viewed " << viewedSource;
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, Overlap,
+                        Values(variantOfFamily("denseSmall"), variantOfFamily("denseBytes"),
+                               variantOfFamily("separableLarge"), variantOfFamily("pyrDown"),
+                               variantOfFamily("fastScore"), laplacianVariant(CV_8UC1, CV_8U, 1),
+                               minEigenVariant(CV_32FC1, 3, 3), gradientsVariant(CV_32FC1, {4, 3})),
+                        NameOfParam());
+
+//! Compares the default shapes with those that `override` sets, on aligned and unaligned images.
+void expectSameBitsWith(const Variant& variant, const std::function<ShapeScope()>& override)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 16 * soakFactor() && !testing::Test::HasFailure(); ++n) {
+        const bool aligned = n % 2 == 0;
+        const auto layout = aligned ? Layout::aligned : Layout::unaligned;
+        const Size size = n % 16 < 6 ? roomySize(rng) : caseSize(rng, rng.uniform(0, 12));
+        const Trial trial(variant, rng, layout(size), aligned ? Anchors::Centred : Anchors::Any);
+        SCOPED_TRACE(trial);
+        const Layout target = layout(trial.call.dstSize);
+        const Mat expected = trial.runInto(target, Memory::Device, Memory::Device);
+        const ShapeScope shapes = override();
+        EXPECT_TRUE(sameBits(expected, trial.runInto(target, Memory::Device, Memory::Device)));
+        EXPECT_TRUE(ranOnDevice());
+        countCase("shapes give the same bits");
+    }
+}
+
+//! A quick run takes the variants whose loads, stores or sums differ most; a soak takes them all.
+std::vector<Variant> styledVariants()
+{
+    if (soakFactor() > 1)
+        return deviceVariants();
+    std::vector<Variant> variants = coreVariants();
+    variants.insert(variants.end(),
+                    {denseVariant(CV_16UC2, CV_16U, {4, 2}), denseVariant(CV_8UC4, CV_32F, {5, 5}),
+                     pyrDownVariant(CV_8UC1, oclfeat::PYR_ARM_COMPUTE), pyrDownVariant(CV_8UC3),
+                     pyrDownVariant(CV_32FC1), minEigenVariant(CV_32FC1, 3, 3),
+                     fastScoreVariant(CV_16UC1, 11)});
+    return variants;
+}
+
+using OtherTileStyle = TestWithParam<Variant>;
+
+TEST_P(OtherTileStyle, GivesTheSameBits)
+{
+    expectSameBitsWith(GetParam(), [] { return ShapeScope(otherTileStyle()); });
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyle, ValuesIn(styledVariants()), NameOfParam());
+
+//! An index into listJobs().
+using OtherTileStyleLists = TestWithParam<int>;
+
+TEST_P(OtherTileStyleLists, AreTheSame)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
+        const Size size = n % 6 < 2 ? roomySize(rng) : caseSize(rng, rng.uniform(4, 12));
+        const Job job = listJobs(rng, size).at(GetParam());
+        const Layout layout = n % 2 == 0 ? Layout::aligned(size) : Layout::unaligned(size);
+        const ShapeScope shapes(otherTileStyle());
+        EXPECT_TRUE(job.isRight(placedInNoise(rng, job.source, Memory::Device, layout).array()))
+            << layout;
+        EXPECT_TRUE(ranOnDevice());
+        countCase("shapes give the same list");
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyleLists, testing::Range(0, listJobCount));
+
+//! A quick run takes one candidate of each family, at a different place in each list.
+std::vector<FamilyShape> sampledShapes()
+{
+    std::vector<FamilyShape> shapes;
+    size_t place = 0;
+    for (const String& family : oclfeat::tunableKernels()) {
+        const std::vector<FamilyShape> candidates = shapesOfFamily(family);
+        if (soakFactor() > 1)
+            shapes.insert(shapes.end(), candidates.begin(), candidates.end());
+        else
+            shapes.push_back(candidates.at(place++ % candidates.size()));
+    }
+    return shapes;
+}
+
+using CandidateShape = TestWithParam<FamilyShape>;
+
+TEST_P(CandidateShape, GivesTheSameBits)
+{
+    const FamilyShape& candidate = GetParam();
+    expectSameBitsWith(variantOfFamily(candidate.family),
+                       [&] { return ShapeScope(candidate.family, candidate.shape); });
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, CandidateShape, ValuesIn(sampledShapes()), NameOfParam());
+
+// Without this a test of a family's shapes could run another family's kernel and prove nothing.
+TEST(Oclfeat_Tuning, EachFamilyHasItsVariant)
+{
+    RNG rng = seededRng();
+    for (const String& family : oclfeat::tunableKernels()) {
+        const Trial trial(variantOfFamily(family), rng, Layout::whole({64, 40}));
+        trial.run(Memory::Device, Memory::Device);
+        // No other test uses this shape, so its program is new. Failing the build saves the time.
+        const ShapeScope shape(family, {8, 29, 2, 2, oclfeat::TILE_LOOPS});
+        const DriverWatch builds(DriverCall::Build, 0);
+        trial.run(Memory::Device, Memory::Device);
+        EXPECT_GT(builds.calls(), 0) << family;
+    }
+}
+
+std::string describe(const oclfeat::Shape& shape)
+{
+    return FamilyShape("", shape).name;
+}
+
+TEST(Oclfeat_Tuning, OverridesAndResets)
+{
+    const std::string builtIn = describe(oclfeat::getShape("energy"));
+    const oclfeat::Shape unusual{4, 3, 2, 8, oclfeat::TILE_REGISTERS};
+    {
+        const ShapeScope shape("energy", unusual);
+        EXPECT_EQ(describe(unusual), describe(oclfeat::getShape("energy")));
+    }
+    EXPECT_THROW(oclfeat::getShape("noSuchFamily"), cv::Exception);
+    EXPECT_THROW(oclfeat::candidateShapes("noSuchFamily"), cv::Exception);
+    EXPECT_THROW(oclfeat::setShape("noSuchFamily", unusual), cv::Exception);
+    for (const oclfeat::Shape& bad : {oclfeat::Shape{5, 1, 8, 8, oclfeat::TILE_LOOPS},
+                                      oclfeat::Shape{32, 1, 8, 8, oclfeat::TILE_REGISTERS},
+                                      oclfeat::Shape{4, 0, 8, 8, oclfeat::TILE_LOOPS},
+                                      oclfeat::Shape{4, 33, 8, 8, oclfeat::TILE_LOOPS},
+                                      oclfeat::Shape{4, 1, 3, 8, oclfeat::TILE_LOOPS},
+                                      oclfeat::Shape{4, 1, 8, 0, oclfeat::TILE_LOOPS}})
+        EXPECT_THROW(oclfeat::setShape("energy", bad), cv::Exception) << describe(bad);
+    EXPECT_EQ(builtIn, describe(oclfeat::getShape("energy")));
+}
+
+TEST(Oclfeat_Tuning, AnOversizedGroupIsHalved)
+{
+    oclfeat::Shape shape = oclfeat::getShape("denseSmall");
+    shape.groupCols = 256;
+    shape.groupRows = 256;
+    expectSameBitsWith(variantOfFamily("denseSmall"),
+                       [&] { return ShapeScope("denseSmall", shape); });
+}
+
+} // namespace
+} // namespace opencv_test

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: Apache-2.0
+// Many threads, queues and contexts at once, and memory that stays flat.
+#include "test_precomp.hpp"
+
+#include "support/jobs.hpp"
+#include "support/session.hpp"
+
+#include <future>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace opencv_test {
+namespace {
+
+using cv::ocl::OpenCLExecutionContext;
+
+struct Sharing {
+    std::string name;
+    //! What the nth thread binds, given the main thread's context. Empty leaves it to OpenCV.
+    OpenCLExecutionContext (*contextFor)(const OpenCLExecutionContext& main, int n);
+};
+
+std::ostream& operator<<(std::ostream& stream, const Sharing& sharing)
+{
+    return stream << sharing.name;
+}
+
+//! Starts every job before it reads any result, and drops each source as soon as the call returns.
+AssertionResult runsRight(const std::vector<Job>& jobs, int rounds)
+{
+    for (int round = 0; round < rounds; ++round) {
+        std::vector<Placed> results;
+        for (const Job& job : jobs) {
+            results.push_back(job.start(uploaded(job.source), Memory::Device));
+            if (!ranOnDevice())
+                return ranOnDevice() << " (" << job.name << ")";
+        }
+        for (size_t i = 0; i < jobs.size(); ++i)
+            if (AssertionResult right = meets(jobs[i].answer, results[i].pixels()); !right)
+                return right << " (" << jobs[i].name << ", round " << round << ")";
+    }
+    return testing::AssertionSuccess();
+}
+
+//! What the threads share, and whether the buffer pool is on.
+using EightThreads = TestWithParam<tuple<Sharing, bool>>;
+
+TEST_P(EightThreads, GetRightAnswers)
+{
+    constexpr int threadCount = 8;
+    const bool pooled = get<1>(GetParam());
+    const BufferPoolScope pool(pooled);
+    const OpenCLExecutionContext main = OpenCLExecutionContext::getCurrent();
+    const auto inSecondContext = [](const std::function<void()>& action) {
+        const cv::ocl::OpenCLExecutionContextScope scope(secondContext());
+        action();
+    };
+    std::unique_ptr<BufferPoolScope> secondPool;
+    inSecondContext([&] { secondPool = std::make_unique<BufferPoolScope>(pooled); });
+
+    RNG rng = seededRng();
+    std::vector<std::vector<Job>> jobs;
+    for (int n = 0; n < threadCount; ++n) {
+        jobs.push_back(allJobs(rng));
+        std::rotate(jobs[n].begin(), jobs[n].begin() + 2 * n, jobs[n].end());
+    }
+    std::vector<std::future<AssertionResult>> outcomes;
+    outcomes.reserve(threadCount);
+    for (int n = 0; n < threadCount; ++n)
+        outcomes.push_back(std::async(std::launch::async,
+                                      [&jobs, n, context = get<0>(GetParam()).contextFor(main, n)] {
+                                          if (!context.empty())
+                                              context.bind();
+                                          return runsRight(jobs[n], 5 * soakFactor());
+                                      }));
+    for (std::future<AssertionResult>& outcome : outcomes) {
+        EXPECT_NO_THROW(EXPECT_TRUE(outcome.get()));
+        countCase("a thread's calls are right");
+    }
+    inSecondContext([&] { secondPool.reset(); });
+}
+
+const Sharing sharings[] = {
+    {"unbound", [](const OpenCLExecutionContext&, int) { return OpenCLExecutionContext(); }},
+    {"one queue", [](const OpenCLExecutionContext& main, int) { return main; }},
+    {"own queues",
+     [](const OpenCLExecutionContext& main, int) { return main.cloneWithNewQueue(); }},
+    {"two contexts", [](const OpenCLExecutionContext& main, int n) {
+         return (n % 2 == 0 ? main : secondContext()).cloneWithNewQueue();
+     }}};
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, EightThreads, Combine(ValuesIn(sharings), testing::Bool()));
+
+TEST(Oclfeat_Threads, OneDetectorMovesBetweenContexts)
+{
+    RNG rng = seededRng();
+    const Mat image = scene(rng, {120, 90});
+    const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create();
+    std::vector<KeyPoint> expected;
+    detector->detect(image, expected);
+    const OpenCLExecutionContext main = OpenCLExecutionContext::getCurrent();
+    for (const OpenCLExecutionContext& context :
+         {main, secondContext(), main.cloneWithNewQueue(), main}) {
+        const cv::ocl::OpenCLExecutionContextScope scope(context);
+        std::vector<KeyPoint> keypoints;
+        detector->detect(uploaded(image), keypoints);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameList(expected, keypoints));
+    }
+}
+
+TEST(Oclfeat_Threads, TheCpuGivesOneAnswerOnAnyNumberOfCores)
+{
+    RNG rng = seededRng();
+    const int usual = getNumThreads();
+    for (const Job& job : allJobs(rng, {330, 260})) {
+        setNumThreads(1);
+        const Mat alone = job.start(job.source, Memory::Host).pixels();
+        EXPECT_TRUE(meets(job.answer, alone)) << job.name;
+        setNumThreads(7);
+        EXPECT_TRUE(sameBits(alone, job.start(job.source, Memory::Host).pixels())) << job.name;
+    }
+    setNumThreads(usual);
+}
+
+//! Bytes of the heap in use, or 0 where the C library does not say.
+double heapBytes()
+{
+#ifdef __GLIBC__
+#if __GLIBC_PREREQ(2, 33)
+    const struct mallinfo2 heap = mallinfo2();
+    return static_cast<double>(heap.uordblks + heap.hblkhd);
+#endif
+#endif
+    return 0;
+}
+
+//! Repeats a step, a tenth of the times as a warm-up. Afterwards the device's memory in use has not
+//! grown by more than `deviceSlack`, and the host's not by as much as one small block a step.
+void expectFlatMemory(int steps, double deviceSlack, const std::function<void(int)>& step)
+{
+    const auto deviceBytes = [] {
+        return static_cast<double>(liveDeviceBytes() + oclfeat::scratchBytes());
+    };
+    for (int n = 0; n < steps / 10; ++n)
+        step(n);
+    cv::ocl::finish();
+    const double host = heapBytes();
+    const double device = deviceBytes();
+    for (int n = 0; n < steps && !testing::Test::HasFailure(); ++n)
+        step(n);
+    cv::ocl::finish();
+    EXPECT_LT(heapBytes() - host, std::max(16.0 * steps, 256e3));
+    EXPECT_LE(deviceBytes() - device, deviceSlack);
+}
+
+//! Whether the buffer pool is on.
+using Leak = TestWithParam<bool>;
+
+TEST_P(Leak, AThousandShortLivedThreads)
+{
+    const BufferPoolScope pool(GetParam());
+    RNG rng = seededRng();
+    const std::vector<Job> jobs = allJobs(rng);
+    expectFlatMemory(1000, 1e6, [&](int n) {
+        const Job& job = jobs[n % jobs.size()];
+        // The thread ends with its work still queued.
+        const auto call = [&job] {
+            job.start(uploaded(job.source), Memory::Device);
+            return ranOnDevice();
+        };
+        EXPECT_TRUE(std::async(std::launch::async, call).get()) << job.name;
+    });
+}
+
+TEST_P(Leak, AHundredThousandCalls)
+{
+    const BufferPoolScope pool(GetParam());
+    RNG rng = seededRng();
+    const std::vector<Job> jobs = allJobs(rng, {24, 16});
+    const UMat image = uploaded(noise(rng, {32, 16}, CV_8UC1));
+    expectFlatMemory(100000, 1e6, [&](int n) {
+        if (n % 50 == 0) {
+            EXPECT_TRUE(jobs[n / 50 % jobs.size()].isRightOnDevice());
+            return;
+        }
+        UMat half;
+        oclfeat::pyrDown(image, half);
+    });
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, Leak, testing::Bool());
+
+} // namespace
+} // namespace opencv_test
