@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: Apache-2.0
+// Corner responses on the CPU, row by row through rings of input rows and of row sums.
+#include "corners/response.hpp"
+
+namespace cv::oclfeat::corners {
+namespace {
+
+using runtime::HostSource;
+using runtime::RowRing;
+
+/// Past this side a sum of floats can drift by more than 1e-5.
+constexpr int MAX_FLOAT_BLOCK = 31;
+
+/// Whether an odd number of reflections brings a position into the image.
+bool isMirrored(int position, int length, int border)
+{
+    if (border != BORDER_REFLECT && border != BORDER_REFLECT_101)
+        return false;
+    const int period = border == BORDER_REFLECT ? 2 * length : std::max(2 * length - 2, 1);
+    return (position % period + period) % period >= length;
+}
+
+template <Measure Kind, typename Sum>
+void measureRow(const Sum* xx, const Sum* xy, const Sum* yy, const ResponseSpec& spec, int count,
+                float* out)
+{
+    runtime::vectorized([=, scale = spec.scale, k = spec.k] {
+        for (int x = 0; x < count; ++x)
+            out[x] = measure<Kind>(static_cast<float>(xx[x]), static_cast<float>(xy[x]),
+                                   static_cast<float>(yy[x]), scale, k);
+    });
+}
+
+/// One thread's state for a band of rows. Rings of three rows hold xx, xy and yy.
+template <typename Sum>
+class BandResponse {
+public:
+    BandResponse(const HostSource& src, const HostSource& second, Mat& dst,
+                 const ResponseSpec& spec)
+        : src_(src), second_(second), dst_(dst), spec_(spec), radius_(spec.aperture.radius),
+          gradientCols_(dst.cols + spec.block.width - 1), lineCols_(gradientCols_ + 2 * radius_),
+          lines_(2 * radius_ + 1, lineCols_), down_(2, lineCols_), gradients_(2, gradientCols_),
+          products_(3, gradientCols_), across_(3 * (spec.block.height + 1), dst.cols),
+          sums_(3, dst.cols)
+    {
+    }
+
+    void run(Range rows)
+    {
+        const int height = spec_.block.height;
+        for (int i = rows.start; i < rows.start + height - 1; ++i)
+            takeRow(i);
+        for (int y = rows.start; y < rows.end; ++y) {
+            takeRow(y + height - 1);
+            // A running sum would let rounding depend on where the band starts.
+            const bool slides = y > rows.start && height > 3 && spec_.largestSum < HUGE_VAL &&
+                                (std::is_same_v<Sum, double> || spec_.floatsAreExact());
+            for (int part = 0; part < 3; ++part) {
+                if (slides)
+                    taps_ = {{sums_[part], 1},
+                             {across(y - 1, part), -1},
+                             {across(y + height - 1, part), 1}};
+                for (int i = y; i < y + height && !slides; ++i)
+                    taps_.push_back({across(i, part), 1});
+                sumTaps(dst_.cols, sums_[part]);
+            }
+            (spec_.measure == MEASURE_HARRIS
+                 ? measureRow<MEASURE_HARRIS, Sum>
+                 : measureRow<MEASURE_MIN_EIGEN, Sum>)(sums_[0], sums_[1], sums_[2], spec_,
+                                                       dst_.cols, dst_.ptr<float>(y));
+        }
+    }
+
+private:
+    Sum* across(int i, int part) { return across_[3 * i + part]; }
+
+    void sumTaps(int count, Sum* out)
+    {
+        weightedSum(taps_, count, out);
+        taps_.clear();
+    }
+
+    /// Gradient row i is the first of output row i's window.
+    void takeRow(int i)
+    {
+        Sum* const dx = gradients_[0];
+        Sum* const dy = gradients_[1];
+        const int y = i - spec_.anchor.y;
+        if (radius_ == 0) {
+            src_.read(-spec_.anchor.x, y, gradientCols_, dx);
+            second_.read(-spec_.anchor.x, y, gradientCols_, dy);
+        } else if (const int row = src_.mapRow(src_.origin.y + y); row >= 0) {
+            takeGradients(row - src_.origin.y, dx, dy);
+            extendGradients(dx, dy);
+        } else {
+            std::fill_n(dx, gradientCols_, Sum{});
+            std::fill_n(dy, gradientCols_, Sum{});
+        }
+        multiply(dx, dx, products_[0]);
+        multiply(dx, dy, products_[1]);
+        multiply(dy, dy, products_[2]);
+        for (int part = 0; part < 3; ++part) {
+            for (int x = 0; x < spec_.block.width; ++x)
+                taps_.push_back({products_[part] + x, 1});
+            sumTaps(dst_.cols, across(i, part));
+        }
+    }
+
+    void multiply(const Sum* a, const Sum* b, Sum* out) const
+    {
+        runtime::vectorized([=, count = gradientCols_] {
+            for (int x = 0; x < count; ++x)
+                out[x] = a[x] * b[x];
+        });
+    }
+
+    void takeGradients(int y, Sum* dx, Sum* dy)
+    {
+        for (int row = y == centreRow_ + 1 ? y + radius_ : y - radius_; row <= y + radius_; ++row)
+            src_.read(-spec_.anchor.x - radius_, row, lineCols_, lines_[row]);
+        centreRow_ = y;
+        const auto down = [&](int n) { return lines_[y + n]; };
+        applyTaps(spec_.aperture.smooth, 1, down, lineCols_, down_[0]);
+        applyTaps(spec_.aperture.derive, -1, down, lineCols_, down_[1]);
+        applyTaps(
+            spec_.aperture.derive, -1, [&](int n) { return down_[0] + radius_ + n; }, gradientCols_,
+            dx);
+        applyTaps(
+            spec_.aperture.smooth, 1, [&](int n) { return down_[1] + radius_ + n; }, gradientCols_,
+            dy);
+    }
+
+    /// In pairs around the centre, so that a flat image has no gradient whatever the rounding.
+    template <typename Values>
+    void applyTaps(const std::array<int, 4>& taps, int mirror, const Values& at, int count,
+                   Sum* out)
+    {
+        for (int n = radius_; n >= 0; --n) {
+            if (taps[n] != 0)
+                taps_.push_back({at(n), static_cast<Sum>(taps[n])});
+            if (taps[n] != 0 && n > 0)
+                taps_.push_back({at(-n), static_cast<Sum>(mirror * taps[n])});
+        }
+        sumTaps(count, out);
+    }
+
+    /// Turns gradients of the extended image into ones whose products are the extended products.
+    void extendGradients(Sum* dx, Sum* dy) const
+    {
+        const int left = src_.origin.x - spec_.anchor.x;
+        const auto extend = [&](int c) {
+            if (src_.borderType == BORDER_CONSTANT) {
+                dx[c] = dy[c] = 0;
+            } else if (src_.borderType == BORDER_REPLICATE) {
+                dx[c] = dx[src_.mapCol(left + c) - left];
+                dy[c] = dy[src_.mapCol(left + c) - left];
+            } else if (isMirrored(left + c, src_.whole.cols, src_.borderType)) {
+                dx[c] = -dx[c];
+            }
+        };
+        for (int c = 0; c < -left; ++c)
+            extend(c);
+        for (int c = src_.whole.cols - left; c < gradientCols_; ++c)
+            extend(c);
+    }
+
+    const HostSource& src_;
+    const HostSource& second_;
+    Mat& dst_;
+    const ResponseSpec& spec_;
+    int radius_;
+    int gradientCols_;
+    int lineCols_;
+    int centreRow_ = INT_MIN; ///< Of the rows in lines_.
+    RowRing<Sum> lines_;
+    RowRing<Sum> down_;
+    RowRing<Sum> gradients_;
+    RowRing<Sum> products_;
+    RowRing<Sum> across_;
+    RowRing<Sum> sums_;
+    std::vector<runtime::Tap<Sum>> taps_;
+};
+
+template <typename Pixel>
+std::array<int64, 3> tensorAt(const Mat& image, Rect window)
+{
+    const auto reflect = [](int position, int length) {
+        return position >= 0 && position < length
+                   ? position
+                   : borderInterpolate(position, length, BORDER_REFLECT_101);
+    };
+    std::array<int64, 3> sums{};
+    for (int r = window.y; r < window.br().y; ++r) {
+        const int y = reflect(r, image.rows);
+        const auto* const above = image.ptr<Pixel>(reflect(y - 1, image.rows));
+        const auto* const row = image.ptr<Pixel>(y);
+        const auto* const below = image.ptr<Pixel>(reflect(y + 1, image.rows));
+        for (int c = window.x; c < window.br().x; ++c) {
+            const int x = reflect(c, image.cols);
+            const int left = reflect(x - 1, image.cols);
+            const int right = reflect(x + 1, image.cols);
+            const int64 dx = above[right] - above[left] + 2 * (row[right] - row[left]) +
+                             below[right] - below[left];
+            const int64 dy =
+                below[left] - above[left] + 2 * (below[x] - above[x]) + below[right] - above[right];
+            sums[0] += dx * dx;
+            sums[1] += dx * dy;
+            sums[2] += dy * dy;
+        }
+    }
+    return sums;
+}
+
+} // namespace
+
+void respondOnCpu(const HostSource& src, const HostSource& second, Mat& dst,
+                  const ResponseSpec& spec)
+{
+    const bool needsDoubles = std::max(spec.block.width, spec.block.height) > MAX_FLOAT_BLOCK ||
+                              (spec.largestSum < HUGE_VAL && !spec.floatsAreExact());
+    runtime::Bands(dst.size(), spec.block.height).run([&](int, Range rows) {
+        if (needsDoubles)
+            BandResponse<double>(src, second, dst, spec).run(rows);
+        else
+            BandResponse<float>(src, second, dst, spec).run(rows);
+    });
+}
+
+float responseAt(const Mat& image, Point at, const ResponseSpec& spec)
+{
+    const Rect window(at - spec.anchor, spec.block);
+    const std::array<int64, 3> sums =
+        image.depth() == CV_8U ? tensorAt<uchar>(image, window) : tensorAt<ushort>(image, window);
+    return (spec.measure == MEASURE_HARRIS
+                ? measure<MEASURE_HARRIS>
+                : measure<MEASURE_MIN_EIGEN>)(static_cast<float>(sums[0]),
+                                              static_cast<float>(sums[1]),
+                                              static_cast<float>(sums[2]), spec.scale, spec.k);
+}
+
+} // namespace cv::oclfeat::corners

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/response.cl.
+#include "corners/response.hpp"
+#include "runtime/dispatch.hpp"
+#include "runtime/kernel.hpp"
+#include "runtime/tuning.hpp"
+
+#include <opencv2/oclfeat/limits.hpp>
+
+namespace cv::oclfeat::corners {
+namespace {
+
+runtime::RowPlan planFor(const ResponseSpec& spec, const Shape& shape, int srcType)
+{
+    const int halo = 2 * spec.aperture.radius;
+    const Size gradients(shape.cols + spec.block.width - 1, shape.rows + spec.block.height - 1);
+    const int sources = halo == 0 ? 2 : 1;
+    const int operations = gradients.area() * (3 * halo + 2) +
+                           3 * shape.cols * gradients.height * spec.block.width +
+                           3 * shape.cols * shape.rows * spec.block.height;
+    return runtime::planRows(shape, gradients.height,
+                             (gradients.width + halo) * sources * CV_ELEM_SIZE(srcType), operations,
+                             halo);
+}
+
+} // namespace
+
+void requireDeviceBlock(const ResponseSpec& spec)
+{
+    if (std::max(spec.block.width, spec.block.height) > MAX_DEVICE_BLOCK_SIZE)
+        throw runtime::Declined(format("the device takes blocks up to %d", MAX_DEVICE_BLOCK_SIZE));
+}
+
+void respondOnDevice(const runtime::View& src, const runtime::View& second,
+                     const runtime::View& dst, const ResponseSpec& spec)
+{
+    const bool isSmall = std::max(spec.block.width, spec.block.height) <= 4;
+    const Shape shape =
+        runtime::shapeOf(isSmall ? runtime::Family::responseSmall : runtime::Family::responseLarge);
+    const runtime::RowPlan plan = planFor(spec, shape, src.type);
+    const auto& [radius, smooth, derive] = spec.aperture;
+    const runtime::Kernel kernel(
+        programs::response, "response",
+        runtime::Defines()
+            .tile(shape, src.aligned() && second.aligned() && dst.aligned())
+            .source(src.type)
+            .set("MEASURE", spec.measure)
+            .set("BLOCK_X", spec.block.width)
+            .set("BLOCK_Y", spec.block.height)
+            .set("RADIUS", radius)
+            .set("SMOOTH_0", smooth[0])
+            .set("SMOOTH_1", smooth[1])
+            .set("SMOOTH_2", smooth[2])
+            .set("SMOOTH_3", smooth[3])
+            .set("DERIVE_1", derive[1])
+            .set("DERIVE_2", derive[2])
+            .set("DERIVE_3", derive[3])
+            .set("EXACT_SUMS", spec.integersAreExact())
+            .set("INTEGER_SUMS", spec.integersAreExact() && !spec.floatsAreExact())
+            .set("REPLICATE", radius > 0 && src.layout.border == BORDER_REPLICATE)
+            .set("WINDOW_ROWS", plan.windowRows)
+            .set("UNROLL_ROWS", plan.unrolled));
+    kernel.runTiles(dst.size(), shape, src, second, dst, spec.scale, spec.k);
+}
+
+} // namespace cv::oclfeat::corners

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0
+// Argument checks that the detectors share.
+#pragma once
+
+#include "runtime/checks.hpp"
+#include "runtime/input.hpp"
+
+#include <opencv2/oclfeat/limits.hpp>
+
+namespace cv::oclfeat::detectors {
+
+inline void checkPixelCount(const char* function, int64 pixels)
+{
+    OCLFEAT_REQUIRE(function, pixels <= MAX_DETECTOR_PIXELS,
+                    "the image has %lld pixels; detect in parts of at most %d",
+                    static_cast<long long>(pixels), MAX_DETECTOR_PIXELS);
+}
+
+inline void checkDetectorImage(const char* function, const char* name, InputArray image,
+                               std::initializer_list<int> depths)
+{
+    runtime::checkGreyImage(function, name, image, depths);
+    checkPixelCount(function, static_cast<int64>(image.total()));
+}
+
+/// A mask is empty, or CV_8UC1 of the image's size.
+inline void checkMask(const char* function, InputArray mask, Size size)
+{
+    if (mask.empty())
+        return;
+    runtime::checkGreyImage(function, "the mask", mask, {CV_8U});
+    OCLFEAT_REQUIRE(function, mask.size() == size,
+                    "the mask is %dx%d; give it the image's size, %dx%d", mask.cols(), mask.rows(),
+                    size.width, size.height);
+}
+
+inline void checkFast(const char* function, InputArray image, int threshold, int arcLength)
+{
+    checkDetectorImage(function, "the image", image, {CV_8U, CV_16U});
+    runtime::checkRange(function, "threshold", threshold, 0,
+                        static_cast<int>(runtime::fullScale(image.depth())));
+    runtime::checkRange(function, "arcLength", arcLength, 9, 12);
+}
+
+} // namespace cv::oclfeat::detectors

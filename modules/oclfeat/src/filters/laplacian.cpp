@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "filters/linear_filter.hpp"
+
+#include <opencv2/core/utils/trace.hpp>
+#include <opencv2/oclfeat/filters.hpp>
+#include <opencv2/oclfeat/limits.hpp>
+
+#include <cmath>
+#include <numeric>
+
+namespace cv::oclfeat {
+namespace {
+
+using filters::LinearFilter;
+
+void setSide(LinearFilter& filter, int side)
+{
+    filter.size = {side, side};
+    filter.anchor = {side / 2, side / 2};
+    filter.mirrored = true;
+}
+
+/// The second derivative along each axis, smoothed along the other.
+void setTerms(LinearFilter& filter, const std::vector<double>& smooth,
+              const std::vector<double>& second)
+{
+    setSide(filter, static_cast<int>(smooth.size()));
+    filter.terms = {{second, smooth}, {smooth, second}};
+}
+
+/// The taps, convolved with (1, 1) until there are `length` of them.
+std::vector<double> widened(std::vector<double> taps, size_t length)
+{
+    while (taps.size() < length) {
+        taps.push_back(0);
+        std::adjacent_difference(taps.begin(), taps.end(), taps.begin(), std::plus<>());
+    }
+    return taps;
+}
+
+void checkOdd(const char* function, int ksize, int highest)
+{
+    OCLFEAT_REQUIRE(function, ksize >= 1 && ksize <= highest && ksize % 2 == 1,
+                    "ksize is %d; use an odd number from 1 to %d", ksize, highest);
+}
+
+} // namespace
+
+void laplacian(InputArray src, OutputArray dst, int ddepth, int ksize, double scale, double delta,
+               int borderType)
+{
+    CV_TRACE_FUNCTION();
+    runtime::Call call("laplacian");
+    LinearFilter filter = filters::checkedFilter(call.name, src, ddepth, borderType);
+    checkOdd(call.name, ksize, 31);
+    runtime::checkFinite(call.name, "scale", scale);
+    runtime::checkFinite(call.name, "delta", delta);
+    filter.scale = scale;
+    filter.delta = delta;
+    if (ksize > 3) {
+        setTerms(filter, widened({1}, ksize), widened({1, -2, 1}, ksize));
+    } else {
+        setSide(filter, 3);
+        filter.dense = ksize == 1 ? std::vector<double>{0, 1, 0, 1, -4, 1, 0, 1, 0}
+                                  : std::vector<double>{2, 0, 2, 0, -8, 0, 2, 0, 2};
+    }
+    filters::applyFilter(call, src, dst, filter);
+}
+
+void laplacianOfGaussian(InputArray src, OutputArray dst, double sigma, int ksize, int borderType)
+{
+    CV_TRACE_FUNCTION();
+    runtime::Call call("laplacianOfGaussian");
+    LinearFilter filter = filters::checkedFilter(call.name, src, CV_32F, borderType);
+    constexpr double leastSigma = 1e-6; // The centre weight is -2 / sigma^2.
+    constexpr int mostSigma = MAX_KERNEL_SIZE / 8;
+    OCLFEAT_REQUIRE(call.name, sigma >= leastSigma && sigma <= mostSigma,
+                    "sigma is %g; use %g to %d", sigma, leastSigma, mostSigma);
+    if (ksize != 0)
+        checkOdd(call.name, ksize, MAX_KERNEL_SIZE);
+
+    const int radius = ksize != 0 ? ksize / 2 : cvFloor(4 * sigma + 0.5);
+    const double variance = sigma * sigma;
+    std::vector<double> gaussian;
+    for (int x = -radius; x <= radius; ++x)
+        gaussian.push_back(std::exp(-0.5 * x * x / variance));
+    const double sum = std::accumulate(gaussian.begin(), gaussian.end(), 0.0);
+    std::vector<double> second;
+    for (int x = -radius; x <= radius; ++x) {
+        gaussian[x + radius] /= sum;
+        second.push_back(gaussian[x + radius] * (x * x / variance - 1) / variance);
+    }
+    setTerms(filter, gaussian, second);
+    filters::applyFilter(call, src, dst, filter);
+}
+
+void laplacianEnergy(InputArray src, OutputArray dst, bool absolute)
+{
+    CV_TRACE_FUNCTION();
+    runtime::Call call("laplacianEnergy");
+    LinearFilter filter =
+        filters::checkedFilter(call.name, src, CV_32F, BORDER_REPLICATE | BORDER_ISOLATED);
+    OCLFEAT_REQUIRE(call.name, src.channels() == 1 || src.channels() == 3 || src.channels() == 4,
+                    "src has %d channels; give grey, BGR or BGRA", src.channels());
+
+    constexpr int radius = 4;
+    constexpr int quarter[radius + 1][radius + 1] = {{0, 1, 1, 2, 2},
+                                                     {1, 2, 4, 5, 5},
+                                                     {1, 4, 5, 3, 0},
+                                                     {2, 5, 3, -12, -24},
+                                                     {2, 5, 0, -24, -40}};
+    setSide(filter, 2 * radius + 1);
+    for (int y = -radius; y <= radius; ++y)
+        for (int x = -radius; x <= radius; ++x)
+            filter.dense.push_back(quarter[radius - std::abs(y)][radius - std::abs(x)]);
+    filter.toGrey = true;
+    filter.absolute = absolute;
+    filter.scale = 1 / runtime::fullScale(src.depth());
+    filters::applyFilter(call, src, dst, filter);
+}
+
+} // namespace cv::oclfeat

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: Apache-2.0
+// Linear filters on the CPU, row by row through a ring of converted input rows.
+#include "filters/linear_filter.hpp"
+#include "runtime/host_image.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include <limits>
+
+namespace cv::oclfeat::filters {
+namespace {
+
+using runtime::HostSource;
+using runtime::RowRing;
+using runtime::Tap;
+
+/// Past this many terms a sum of floats can drift by more than 1e-5.
+constexpr size_t MAX_FLOAT_TAPS = 400;
+/// Past this many, OpenCV's Fourier transform is faster than a direct sum.
+constexpr size_t MAX_DIRECT_TAPS = 900;
+
+template <typename Dst, typename Work>
+Dst roundAndSaturate(Work value)
+{
+    if constexpr (std::is_floating_point_v<Dst>) {
+        return static_cast<Dst>(value);
+    } else {
+        // Unlike cvRound this vectorises, and it saturates beyond the range of int too.
+        constexpr Work lowest = std::numeric_limits<Dst>::min();
+        constexpr Work highest = std::numeric_limits<Dst>::max();
+        constexpr Work rounder = Work{1.5} / std::numeric_limits<Work>::epsilon();
+        const Work shifted = value + rounder;
+        const Work above = shifted > lowest + rounder ? shifted : lowest + rounder;
+        const Work within = above < highest + rounder ? above : highest + rounder;
+        std::conditional_t<sizeof(Work) == 4, uint32_t, uint64_t> bits = 0;
+        std::memcpy(&bits, &within, sizeof bits);
+        return static_cast<Dst>(bits);
+    }
+}
+
+template <typename Work>
+void storeRow(Work* sums, const LinearFilter& filter, Mat& result, int y)
+{
+    const size_t count = static_cast<size_t>(result.cols) * result.channels();
+    const auto scale = static_cast<Work>(filter.scale);
+    const auto delta = static_cast<Work>(filter.delta);
+    if (filter.absolute)
+        std::transform(sums, sums + count, sums, [](Work sum) { return std::abs(sum); });
+    runtime::withFilterDepth(result.depth(), [&](auto depth) {
+        using Dst = decltype(depth);
+        runtime::vectorized([=, out = result.ptr<Dst>(y)] {
+            for (size_t i = 0, end = count; i < end; ++i)
+                out[i] = roundAndSaturate<Dst>(sums[i] * scale + delta);
+        });
+    });
+}
+
+template <int Channels, typename Work>
+void mixToGrey(const Work* colour, int count, Work* grey)
+{
+    runtime::vectorized([=] {
+        for (ptrdiff_t i = 0; i < count; ++i)
+            grey[i] = static_cast<Work>(0.114) * colour[i * Channels] +
+                      static_cast<Work>(0.587) * colour[i * Channels + 1] +
+                      static_cast<Work>(0.299) * colour[i * Channels + 2];
+    });
+}
+
+/// One thread's state for a band of rows.
+template <typename Work>
+class BandFilter {
+public:
+    BandFilter(const HostSource& source, const LinearFilter& filter, Mat& result)
+        : source_(source), filter_(filter), result_(result), channels_(result.channels()),
+          lineCols_(result.cols + filter.size.width - 1), length_(result.cols * channels_),
+          lines_(filter.terms.empty() ? filter.size.height : 1, lineCols_ * channels_),
+          colour_(1, filter.toGrey ? size_t{4} * lineCols_ : 0), sums_(1, length_)
+    {
+        for (size_t term = 0; term < filter.terms.size(); ++term)
+            across_.emplace_back(filter.size.height, length_);
+    }
+
+    void run(Range rows)
+    {
+        for (int i = rows.start; i < rows.start + filter_.size.height - 1; ++i)
+            takeRow(i);
+        for (int y = rows.start; y < rows.end; ++y) {
+            takeRow(y + filter_.size.height - 1);
+            sumRow(y);
+            storeRow(sums_[0], filter_, result_, y);
+        }
+    }
+
+private:
+    /// Input row i is the first of output row i's window.
+    void takeRow(int i)
+    {
+        const int sourceChannels = source_.whole.channels();
+        const bool mixes = filter_.toGrey && sourceChannels > 1;
+        source_.read(-filter_.anchor.x, i - filter_.anchor.y, lineCols_,
+                     mixes ? colour_[0] : lines_[i]);
+        if (mixes)
+            (sourceChannels == 3 ? mixToGrey<3, Work> : mixToGrey<4, Work>)(colour_[0], lineCols_,
+                                                                            lines_[i]);
+        for (size_t term = 0; term < across_.size(); ++term) {
+            taps_.clear();
+            addTapsAcross(lines_[i], filter_.terms[term].across.data());
+            weightedSum(taps_, length_, across_[term][i]);
+        }
+    }
+
+    void sumRow(int y)
+    {
+        taps_.clear();
+        for (int tap = 0; tap < filter_.size.height; ++tap) {
+            if (across_.empty())
+                addTapsAcross(lines_[y + tap],
+                              &filter_.dense[static_cast<size_t>(tap) * filter_.size.width]);
+            for (size_t term = 0; term < across_.size(); ++term)
+                addTap(across_[term][y + tap], filter_.terms[term].down[tap]);
+        }
+        weightedSum(taps_, length_, sums_[0]);
+    }
+
+    void addTapsAcross(const Work* line, const double* weights)
+    {
+        for (int tap = 0; tap < filter_.size.width; ++tap)
+            addTap(line + tap * channels_, weights[tap]);
+    }
+
+    void addTap(const Work* values, double weight)
+    {
+        if (weight != 0)
+            taps_.push_back({values, static_cast<Work>(weight)});
+    }
+
+    const HostSource& source_;
+    const LinearFilter& filter_;
+    Mat& result_;
+    size_t channels_;
+    int lineCols_;
+    size_t length_;
+    RowRing<Work> lines_;
+    RowRing<Work> colour_;
+    RowRing<Work> sums_;
+    std::vector<RowRing<Work>> across_;
+    std::vector<Tap<Work>> taps_;
+};
+
+/// In doubles, whose error stays far below a float's rounding.
+void filterByFourier(const HostSource& source, const LinearFilter& filter, Mat& result, Range rows)
+{
+    const Size size(result.cols, rows.size());
+    Mat extended(size + filter.size - Size(1, 1), CV_64FC(result.channels()));
+    for (int i = 0; i < extended.rows; ++i)
+        source.read(-filter.anchor.x, rows.start + i - filter.anchor.y, extended.cols,
+                    extended.ptr<double>(i));
+    Mat sums;
+    cv::filter2D(extended(Rect({}, size)), sums, CV_64F,
+                 Mat(filter.size, CV_64F, const_cast<double*>(filter.dense.data())), {0, 0});
+    for (int y = rows.start; y < rows.end; ++y)
+        storeRow(sums.ptr<double>(y - rows.start), filter, result, y);
+}
+
+} // namespace
+
+void filterOnCpu(const runtime::Input& source, OutputArray dst, const LinearFilter& filter)
+{
+    const HostSource src(source.host(), filter.border);
+    runtime::HostOutput output(dst, source.size(), filter.resultType(source.channels()),
+                               {&src.whole});
+    const size_t taps =
+        filter.dense.size() + filter.terms.size() * (filter.size.width + filter.size.height);
+    const bool needsDoubles =
+        source.depth() == CV_64F || filter.depth == CV_64F || taps > MAX_FLOAT_TAPS;
+    runtime::Bands(source.size(), filter.size.height).run([&](int, Range rows) {
+        if (filter.dense.size() > MAX_DIRECT_TAPS)
+            filterByFourier(src, filter, output.mat(), rows);
+        else if (needsDoubles)
+            BandFilter<double>(src, filter, output.mat()).run(rows);
+        else
+            BandFilter<float>(src, filter, output.mat()).run(rows);
+    });
+    output.commit();
+}
+
+} // namespace cv::oclfeat::filters

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/pyr_down.cl and opencl/pyr_levels.cl.
+#include "filters/pyramid.hpp"
+#include "runtime/kernel.hpp"
+#include "runtime/tuning.hpp"
+
+#include <numeric>
+
+namespace cv::oclfeat::filters {
+namespace {
+
+using runtime::View;
+
+/// From a source up to this size, a launch costs more than the slower kernel that saves it.
+constexpr int MAX_FUSED_ELEMENTS = 600000;
+constexpr int FUSED_TILE = 4;
+
+View asSource(const View& level, PyramidRule rule)
+{
+    return level.with(rule.border, rule.firstCentre(level.size()));
+}
+
+/// A shape is given for one byte a pixel. Wider pixels get fewer, so that a tile keeps its size.
+Shape shapeFor(int type)
+{
+    Shape shape = runtime::shapeOf(runtime::Family::pyrDown);
+    const int channels = CV_MAT_CN(type);
+    const int least = 4 / std::gcd(4, channels); // A row is stored four elements at a time.
+    const int pixelSize = shape.style == TILE_REGISTERS ? CV_ELEM_SIZE(type) : channels;
+    shape.cols = std::max(shape.cols / pixelSize / least, 1) * least;
+    return shape;
+}
+
+void reduceOnce(const View& src, const View& dst, PyramidRule rule)
+{
+    const Shape shape = shapeFor(src.type);
+    const runtime::RowPlan plan =
+        runtime::planRows(shape, 2 * shape.rows + 3, (2 * shape.cols + 3) * CV_ELEM_SIZE(src.type));
+    const runtime::Kernel kernel(programs::pyr_down, "pyrDown",
+                                 runtime::Defines()
+                                     .tile(shape, src.aligned() && dst.aligned())
+                                     .source(src.type)
+                                     .set("WINDOW_ROWS", plan.windowRows)
+                                     .set("UNROLL_ROWS", plan.unrolled));
+    kernel.runTiles(dst.size(), shape, src, dst, rule.rounding());
+}
+
+void redoCrowdedColumn(const View& src, View dst, PyramidRule rule)
+{
+    dst.layout.offset += (dst.layout.cols - 1) * CV_ELEM_SIZE(dst.type);
+    dst.layout.cols = 1;
+    reduceOnce(src.with(rule.border, {src.layout.cols - 1, 0}), dst, rule);
+}
+
+/// Makes the two or three levels after levels[0].
+void reduceTogether(const View* levels, int count, PyramidRule rule)
+{
+    const runtime::Kernel kernel(programs::pyr_levels, "pyrLevels",
+                                 runtime::Defines().source(levels->type).set("TILE", FUSED_TILE));
+    const Size second = levels[2].size();
+    const int tiles = divUp(second.width, 2 * FUSED_TILE) * divUp(second.height, 2 * FUSED_TILE);
+    kernel.runGroups(tiles * levels->channels(), kernel.groupSize(), asSource(levels[0], rule),
+                     asSource(levels[1], rule), asSource(levels[2], rule),
+                     count == 3 ? levels[3] : View(), count, rule.rounding());
+}
+
+} // namespace
+
+void reduceOnDevice(const std::vector<View>& levels, PyramidRule rule)
+{
+    for (size_t done = 0; done + 1 < levels.size();) {
+        const View& src = levels[done];
+        const int left = static_cast<int>(levels.size() - 1 - done);
+        if (left >= 2 && left != 4 && rule.border != BORDER_WRAP &&
+            src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS &&
+            runtime::shapeOf(runtime::Family::pyrDown).style == TILE_REGISTERS) {
+            reduceTogether(&src, std::min(left, 3), rule);
+            done += std::min(left, 3);
+            continue;
+        }
+        const View& dst = levels[++done];
+        reduceOnce(asSource(src, rule), dst, rule);
+        if (hasCrowdedColumn(src.size(), dst.size()))
+            redoCrowdedColumn(src, dst, rule);
+    }
+}
+
+} // namespace cv::oclfeat::filters

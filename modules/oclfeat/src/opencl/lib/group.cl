@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0
+// Cooperation in a one-dimensional group whose size is a power of two, at most MAX_GROUP.
+#include "lib/common.cl"
+
+#define MAX_GROUP 256
+
+// The sum of the values of the work-items before this one. Every work-item must call it.
+INLINE int sumBefore(int value, __local int* shared)
+{
+    const int me = get_local_id(0);
+    int sum = value;
+    shared[me] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int distance = 1; distance < (int)get_local_size(0); distance *= 2) {
+        sum += me >= distance ? shared[me - distance] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        shared[me] = sum;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    return sum - value;
+}
+
+// How many of the first `count` keys are greater than `key`.
+INLINE int rankAmong(ulong key, __local const ulong* keys, int count)
+{
+    int rank = 0;
+    for (int i = 0; i < count; ++i)
+        rank += keys[i] > key;
+    return rank;
+}
+
+// Clears the lowest set bit and gives its position.
+INLINE int takeBit(uint* bits)
+{
+    const uint lowest = *bits & -*bits;
+    *bits ^= lowest;
+    return 31 - clz(lowest);
+}

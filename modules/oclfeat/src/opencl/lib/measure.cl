@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0
+// The corner measures of a structure tensor. corners/measure.hpp rounds in the same steps, so that
+// exact sums rank alike on every device and on the CPU.
+#include "lib/common.cl"
+
+#define MEASURE_HARRIS 0
+#define MEASURE_MIN_EIGEN 1
+
+// OpenCL lets sqrt be 3 units off. One Newton step comes within one, and the sign of the exact
+// remainder against each neighbouring float then picks the nearest.
+INLINE float roundedSqrt(float square)
+{
+    const float inverse = rsqrt(square);
+    const float guess = square * inverse;
+    const float root = fma(fma(-guess, guess, square), 0.5f * inverse, guess);
+    const float below = as_float(as_int(root) - 1), above = as_float(as_int(root) + 1);
+    const float nearest = fma(-root, above, square) > 0    ? above
+                          : fma(-root, below, square) <= 0 ? below
+                                                           : root;
+    return square > 0 ? nearest : square;
+}
+
+// `scale` normalises the sums.
+INLINE float measure(float xx, float xy, float yy, float scale, float k)
+{
+#if MEASURE == MEASURE_HARRIS
+    const float a = xx * scale, b = xy * scale, c = yy * scale;
+    const float trace = a + c;
+    return (a * c - b * b) - k * trace * trace;
+#else
+    const float a = xx * (0.5f * scale), b = xy * scale, c = yy * (0.5f * scale);
+    const float square = (a - c) * (a - c) + b * b;
+    return (a + c) - (EXACT_SUMS ? roundedSqrt(square) : sqrt(square));
+#endif
+}

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0
+// The sources in opencl/, which the build embeds with their includes resolved.
+#pragma once
+
+namespace cv::oclfeat::programs {
+
+struct Program {
+    const char* name;
+    const char* text;
+};
+
+extern const Program filter;
+extern const Program response;
+extern const Program pyr_down;
+extern const Program pyr_levels;
+extern const Program resize;
+extern const Program fast_score;
+extern const Program suppress;
+extern const Program peaks;
+extern const Program sort;
+extern const Program space_out;
+extern const Program grid_score;
+extern const Program grid_select;
+
+} // namespace cv::oclfeat::programs

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "runtime/tuning.hpp"
+
+#include "runtime/checks.hpp"
+#include "runtime/device.hpp"
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <optional>
+
+namespace cv::oclfeat {
+namespace runtime {
+namespace {
+
+constexpr std::array FAMILY_NAMES{"denseSmall", "denseBytes",     "denseMedium",
+                                  "denseLarge", "separableSmall", "separableLarge",
+                                  "energy",     "responseSmall",  "responseLarge",
+                                  "pyrDown",    "fastScore"};
+
+struct Row {
+    Family family;
+    Shape shape;
+};
+
+// Measured on an NVIDIA H100, driver 580.
+constexpr Row NVIDIA_ROWS[] = {
+    {Family::denseSmall, {4, 2, 64, 2, TILE_REGISTERS}},
+    {Family::denseBytes, {8, 4, 32, 4, TILE_REGISTERS}},
+    {Family::denseMedium, {4, 8, 64, 2, TILE_REGISTERS}},
+    {Family::denseLarge, {8, 4, 32, 4, TILE_REGISTERS}},
+    {Family::separableSmall, {4, 8, 64, 2, TILE_REGISTERS}},
+    {Family::separableLarge, {4, 16, 32, 4, TILE_REGISTERS}},
+    {Family::energy, {4, 8, 32, 4, TILE_REGISTERS}},
+    {Family::responseSmall, {4, 8, 64, 2, TILE_REGISTERS}},
+    {Family::responseLarge, {4, 8, 32, 4, TILE_REGISTERS}},
+    {Family::pyrDown, {8, 2, 64, 2, TILE_REGISTERS}},
+    {Family::fastScore, {4, 2, 32, 4, TILE_REGISTERS}},
+};
+
+// Measured on PoCL 3.1, Intel Xeon with AVX-512.
+constexpr Shape CPU_SHAPE{64, 16, 4, 1, TILE_LOOPS};
+
+// Not measured: few registers, for GPUs that have fewer than NVIDIA's.
+constexpr Shape DEFAULT_SHAPE{4, 2, 16, 4, TILE_REGISTERS};
+
+std::mutex overridesMutex;
+std::array<std::optional<Shape>, FAMILY_NAMES.size()> overrides;
+
+Family checkedFamily(const char* function, const String& name)
+{
+    const auto* const found = std::find(FAMILY_NAMES.begin(), FAMILY_NAMES.end(), name);
+    OCLFEAT_REQUIRE(function, found != FAMILY_NAMES.end(),
+                    "kernel is \"%s\"; use one of tunableKernels()", name.c_str());
+    return static_cast<Family>(found - FAMILY_NAMES.begin());
+}
+
+void checkPowerOfTwo(const char* name, int value, int lowest, int highest)
+{
+    OCLFEAT_REQUIRE("setShape", value >= lowest && value <= highest && (value & (value - 1)) == 0,
+                    "%s is %d; use a power of two from %d to %d", name, value, lowest, highest);
+}
+
+} // namespace
+
+Shape shapeOf(Family family)
+{
+    {
+        const std::lock_guard lock(overridesMutex);
+        if (const std::optional<Shape>& shape = overrides[static_cast<size_t>(family)])
+            return *shape;
+    }
+    if (!ocl::useOpenCL())
+        return DEFAULT_SHAPE;
+    const DeviceInfo& device = currentDevice();
+    if (device.isCpu)
+        return CPU_SHAPE;
+    if (device.isNvidia)
+        for (const Row& row : NVIDIA_ROWS)
+            if (row.family == family)
+                return row.shape;
+    return DEFAULT_SHAPE;
+}
+
+RowPlan planRows(const Shape& shape, int inputRows, int rowBytes, int operations, int overlap)
+{
+    constexpr int windowBytes = 256;
+    constexpr int unrolledOperations = 3500;
+    if (shape.style == TILE_LOOPS)
+        return {inputRows + overlap, false};
+    if (operations > unrolledOperations)
+        return {1 + overlap, false};
+    const int loads = divUp(inputRows, std::max(windowBytes / rowBytes - overlap, 1));
+    return {divUp(inputRows, loads) + overlap, true};
+}
+
+} // namespace runtime
+
+std::vector<String> tunableKernels()
+{
+    return {runtime::FAMILY_NAMES.begin(), runtime::FAMILY_NAMES.end()};
+}
+
+std::vector<Shape> candidateShapes(const String& kernel)
+{
+    const runtime::Family family = runtime::checkedFamily("candidateShapes", kernel);
+    std::vector<Shape> shapes{runtime::DEFAULT_SHAPE,        {4, 4, 64, 2, TILE_REGISTERS},
+                              {4, 8, 32, 4, TILE_REGISTERS}, {8, 4, 32, 4, TILE_REGISTERS},
+                              {32, 8, 4, 1, TILE_LOOPS},     runtime::CPU_SHAPE};
+    for (const runtime::Row& row : runtime::NVIDIA_ROWS)
+        if (row.family == family)
+            shapes.push_back(row.shape);
+    return shapes;
+}
+
+Shape getShape(const String& kernel)
+{
+    return runtime::shapeOf(runtime::checkedFamily("getShape", kernel));
+}
+
+void setShape(const String& kernel, const Shape& shape)
+{
+    const runtime::Family family = runtime::checkedFamily("setShape", kernel);
+    runtime::checkRange("setShape", "style", shape.style, TILE_REGISTERS, TILE_LOOPS);
+    runtime::checkPowerOfTwo("cols", shape.cols, 4, shape.style == TILE_LOOPS ? 128 : 16);
+    runtime::checkRange("setShape", "rows", shape.rows, 1, 32);
+    runtime::checkPowerOfTwo("groupCols", shape.groupCols, 1, 1024);
+    runtime::checkPowerOfTwo("groupRows", shape.groupRows, 1, 1024);
+    const std::lock_guard lock(runtime::overridesMutex);
+    runtime::overrides[static_cast<size_t>(family)] = shape;
+}
+
+void resetShapes()
+{
+    const std::lock_guard lock(runtime::overridesMutex);
+    runtime::overrides.fill(std::nullopt);
+}
+
+} // namespace cv::oclfeat
