@@ -4,7 +4,8 @@
 # shellcheck shell=bash source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-configure_standalone build
+# A package depends only on other packages, which NPP is not.
+configure_standalone build -DOCLFEAT_BENCHMARK_NPP=OFF
 cmake --build build
 choose_opencl_device
 outside=$(mktemp -d)

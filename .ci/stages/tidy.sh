@@ -14,8 +14,8 @@ suites=('modules/oclfeat/test/*.cpp' 'modules/oclfeat/perf/*.cpp')
 status=0
 
 step "The library, the samples and the benchmark"
-configure_standalone build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-tidy build '*.cpp' "${suites[@]/#/:!}" || status=1
+configure_standalone "$work/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+tidy "$work/tidy" '*.cpp' "${suites[@]/#/:!}" || status=1
 
 step "The tests"
 configure_opencv distro

@@ -72,8 +72,9 @@ configure_opencv() {
     local feature arguments=(
         -GNinja -DCMAKE_BUILD_TYPE=Release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
         "-DCMAKE_INSTALL_PREFIX=$opencv_prefix" "-DOPENCV_EXTRA_MODULES_PATH=$root/modules"
-        "-DBUILD_LIST=oclfeat,ts,imgcodecs,video,python3" -DBUILD_TESTS=ON -DBUILD_PERF_TESTS=ON
-        -DBUILD_EXAMPLES=OFF -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF
+        # The Python binding of features2d does not compile without flann.
+        "-DBUILD_LIST=oclfeat,ts,imgcodecs,video,flann,python3"
+        -DBUILD_TESTS=ON -DBUILD_PERF_TESTS=ON -DBUILD_EXAMPLES=OFF -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF
         -DWITH_OPENCL=ON -DCPU_DISPATCH= -DENABLE_PRECOMPILED_HEADERS=OFF -DOCLFEAT_SANITIZE=
         # OpenCV looks at the interpreter only once unless what it found is dropped.
         -U 'PYTHON*' "-DPYTHON3_EXECUTABLE=$python" "-DPYTHON_DEFAULT_EXECUTABLE=$python"
