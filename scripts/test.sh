@@ -6,7 +6,7 @@
 # on OpenCL and on the CPU. The OpenCV build is kept in ${XDG_CACHE_HOME:-~/.cache}/oclfeat.
 #
 #   --opencv=WHICH  distro (the default), newest, a version such as 5.0.0, or a source folder
-#   --soak[=N]      run the property tests for N rounds (by default 1000)
+#   --soak[=N]      run N times as many random cases (by default 10)
 #   --data=FOLDER   also test on the real images and published answers in FOLDER
 #   --sanitize      build the module and its tests with AddressSanitizer and UBSan
 #   --oclgrind      run the kernels under Oclgrind instead
@@ -20,7 +20,7 @@ for argument; do
     case $argument in
     -h | --help) usage && exit ;;
     --opencv=*) opencv=${argument#*=} ;;
-    --soak) export OCLFEAT_TEST_SOAK=1000 ;;
+    --soak) export OCLFEAT_TEST_SOAK=10 ;;
     --soak=*)
         export OCLFEAT_TEST_SOAK=${argument#*=}
         [[ $OCLFEAT_TEST_SOAK =~ ^[1-9][0-9]*$ ]] || fail "$argument is not a positive number"
