@@ -48,7 +48,8 @@ void buildProgram(BuiltProgram& built, const programs::Program& source, Defines 
     defines.set("HAS_FMA", currentDevice().hasFma);
     // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
     const ocl::ProgramSource text("oclfeat", source.name, source.text, "");
-    built.program.create(text, defines.options(), built.log);
+    // Some drivers print warnings to the terminal, and conditions on macros draw them.
+    built.program.create(text, defines.options() + " -w", built.log);
     built.tried = true;
 }
 
