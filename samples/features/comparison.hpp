@@ -6,6 +6,7 @@
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
+#include <opencv2/oclfeat/backend.hpp>
 
 #include <algorithm>
 #include <functional>
@@ -45,8 +46,17 @@ public:
     {
         const std::string stockMat = timeOf([&] { stock(host_); });
         const std::string stockUMat = timesStockUMat_ ? timeOf([&] { stock(device_); }) : "";
+        path_.clear();
         const std::string time = timeOf([&] { onDevice_ ? ours(device_) : ours(host_); });
-        printRow(name, time, stockMat, stockUMat, lastPath());
+        notePath();
+        printRow(name, time, stockMat, stockUMat, path_);
+    }
+
+    /// Call between the oclfeat calls of one step, so that a fallback of any of them is shown.
+    void notePath()
+    {
+        if (path_.empty() || cv::oclfeat::lastBackend() != cv::oclfeat::BACKEND_OPENCL)
+            path_ = lastPath();
     }
 
     cv::Mat result() const { return onDevice_ ? download(device_.result) : host_.result; }
@@ -104,6 +114,7 @@ private:
     /// Some of OpenCV's own kernels crash the process on CPU drivers such as PoCL.
     bool timesStockUMat_ =
         onDevice_ && (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) != 0;
+    std::string path_;
     Workspace<cv::Mat> host_;
     Workspace<cv::UMat> device_;
 };

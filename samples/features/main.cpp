@@ -87,6 +87,7 @@ void runCorners(Comparison& comparison, const cv::Mat& colour, const cv::Mat& gr
         "fastScore + fastNMS",
         [&](auto& w) {
             oclfeat::fastScore(w.grey, w.result, settings.threshold);
+            comparison.notePath();
             oclfeat::fastNMS(w.result, fast, cv::noArray(), oclfeat::TIES_FIRST);
         },
         [&](auto& w) { cv::FAST(w.grey, stockFast, settings.threshold); });

@@ -58,12 +58,12 @@ Points strongestFirst(std::vector<cv::KeyPoint> keypoints)
     return points;
 }
 
-Detector gridDetector(const std::string& name, oclfeat::Response response, int levels)
+Detector gridDetector(const std::string& name, oclfeat::Response response, int perCell)
 {
     oclfeat::GridDetector::Params params;
     params.fallbackThreshold = fastThreshold;
     params.response = response;
-    params.levels = levels;
+    params.perCell = perCell;
     const auto grid = oclfeat::GridDetector::create(params);
     return {name, [grid](const cv::Mat&, cv::InputArray image) {
                 std::vector<cv::KeyPoint> keypoints;
@@ -101,7 +101,7 @@ std::vector<Detector> detectors(int count)
             gridDetector("GridDetector, FAST", oclfeat::RESPONSE_FAST, 1),
             gridDetector("GridDetector, eigenvalue", oclfeat::RESPONSE_MIN_EIGEN, 1),
             gridDetector("GridDetector, Harris", oclfeat::RESPONSE_HARRIS, 1),
-            gridDetector("GridDetector, Harris, 3 levels", oclfeat::RESPONSE_HARRIS, 3)};
+            gridDetector("GridDetector, FAST, 4 a cell", oclfeat::RESPONSE_FAST, 4)};
 }
 
 /// Each detector's list, cut to `count` or to the shortest list.

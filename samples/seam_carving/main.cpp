@@ -8,8 +8,6 @@
 #include "seam_carving/carver.hpp"
 #include "seam_carving/progress_bar.hpp"
 
-#include <opencv2/imgproc.hpp>
-
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
@@ -106,8 +104,11 @@ void carveToSize(Carver& carver, cv::Size target)
 /// Carves across the marked area's narrower side, for as long as seams reach it.
 void carveOutMarked(Carver& carver, const cv::Mat& remove)
 {
-    const cv::Rect area = cv::boundingRect(remove);
-    const bool lowers = area.height < area.width;
+    cv::Mat markedColumns;
+    cv::Mat markedRows;
+    cv::reduce(remove, markedColumns, 0, cv::REDUCE_MAX);
+    cv::reduce(remove, markedRows, 1, cv::REDUCE_MAX);
+    const bool lowers = cv::countNonZero(markedRows) < cv::countNonZero(markedColumns);
     const int marked = carver.pixelsLeftToRemove();
     ProgressBar progress;
     if (lowers)

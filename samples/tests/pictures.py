@@ -78,7 +78,7 @@ def save_video(path, frames):
 
     height, width = frames[0].shape
     count = len(frames)
-    movie, index = b"movi", b""
+    movie, index = bytearray(b"movi"), bytearray()
     for frame in frames:
         stream = io.BytesIO()
         Image.fromarray(frame).convert("RGB").save(stream, "JPEG", quality=95)
