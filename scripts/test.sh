@@ -8,14 +8,14 @@
 #   --opencv=WHICH  distro (the default), newest, a version such as 5.0.0, or a source folder
 #   --soak[=N]      run N times as many random cases (by default 10)
 #   --data=FOLDER   also test on the real images and published answers in FOLDER
-#   --sanitize      build the module and its tests with AddressSanitizer and UBSan
+#   --sanitize      run a quick subset with the module built under AddressSanitizer and UBSan
 #   --oclgrind      run the kernels under Oclgrind instead
 #   --gtest_...     passed to the tests, such as --gtest_filter='*Harris*'
 set -euo pipefail
 # shellcheck source=scripts/lib/opencv.sh
 source "$(dirname "$0")/lib/opencv.sh"
 
-opencv=distro oclgrind=false cmake_arguments=() test_arguments=()
+opencv=distro oclgrind=false sanitize=false cmake_arguments=() test_arguments=()
 for argument; do
     case $argument in
     -h | --help) usage && exit ;;
@@ -30,12 +30,27 @@ for argument; do
         OCLFEAT_TEST_DATA=$(cd "${argument#*=}" && pwd)
         export OCLFEAT_TEST_DATA
         ;;
-    --sanitize) cmake_arguments+=("-DOCLFEAT_SANITIZE=address,undefined") ;;
+    --sanitize) sanitize=true ;;
     --oclgrind) oclgrind=true ;;
     --gtest_*) test_arguments+=("$argument") ;;
     *) fail "unknown option $argument; see --help" ;;
     esac
 done
+
+if $oclgrind && { $sanitize || ((${#test_arguments[@]})); }; then
+    fail "--oclgrind chooses its own tests, and goes with neither --sanitize nor --gtest_ options"
+fi
+if $sanitize; then
+    cmake_arguments+=("-DOCLFEAT_SANITIZE=address,undefined")
+    # OpenCL drivers and OpenCV's singletons leak by design. The plain run has tests for leaks.
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0} UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
+    # All host code and few kernels. A --gtest_filter option takes precedence.
+    GTEST_FILTER=$(printf '%s:' '*Accuracy.Cpu*' '*BeyondTheDevice*' '*BadArguments*' \
+        '*Published*/Mat' '*KnownFault*' '*Oclfeat_Backend*' '*Lifetime*' '*DriverFault*' \
+        '*Overlap*' '*/Grid.*/defaults' '*/Grid.*/minEigen' '*/Fast.*/0' '*/GoodFeatures.*/0' \
+        '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels')
+    export GTEST_FILTER
+fi
 
 configure_opencv "$opencv" "${cmake_arguments[@]}"
 build_opencv_targets opencv_test_oclfeat
@@ -44,7 +59,7 @@ tests=$opencv_build/bin/opencv_test_oclfeat
 if $oclgrind; then
     install_packages oclgrind
     step "Running the kernels under Oclgrind"
-    "$root/modules/oclfeat/test/oclgrind.sh" "$tests" "${test_arguments[@]}"
+    "$root/modules/oclfeat/test/oclgrind.sh" "$tests"
 else
     install_opencl
     choose_opencl_device
