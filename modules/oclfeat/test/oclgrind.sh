@@ -13,6 +13,11 @@ trap 'rm -rf "$work"' EXIT
 
 # A cached binary or a recycled buffer would hide what the simulator looks for.
 export OPENCV_OPENCL_DEVICE=:CPU: OPENCV_OPENCL_CACHE_ENABLE=0 OPENCV_OPENCL_BUFFERPOOL_LIMIT=0
+# Oclgrind takes host memory that a buffer uses in place for uninitialised.
+export OPENCV_OPENCL_ENABLE_MEM_USE_HOST_PTR=0
+# Unoptimised, a kernel makes every access that its source does. Optimising or inlining also emits
+# instructions that Oclgrind lacks or gets wrong.
+export OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -Dalways_inline='
 unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX OCLFEAT_TEST_SOAK
 
 # simulate NAME FILTER [OCLGRIND OPTIONS]: succeeds if tests ran on the simulator, passed, and drew
@@ -20,7 +25,7 @@ unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX OCLFEAT_TEST_SOAK
 simulate() {
     local name=$1 filter=$2
     shift 2
-    oclgrind --data-races --uninitialized --num-threads 1 --max-errors 20 \
+    oclgrind --check-api --data-races --num-threads 1 --max-errors 20 \
         --log "$work/$name.log" "$@" "$binary" --gtest_also_run_disabled_tests \
         --gtest_color=no --gtest_filter="$filter" >"$work/$name.out" 2>&1 &&
         grep -q '^OpenCL device: Oclgrind' "$work/$name.out" &&
@@ -49,7 +54,10 @@ echo "Oclgrind, planted overrun: reported, as it must be."
 expect_clean shapes '*SafeShape*:*SafeLists*' &
 shapes=$!
 status=0
-expect_clean small-device '*SafeVariant*:*SafeLists*' --max-wgsize 64 --local-mem-size 16384 ||
-    status=1
+expect_clean small-device '*SafeVariant*:*SafeLists*:*SafeLongLists*' \
+    --max-wgsize 64 --local-mem-size 16384 || status=1
+# This check triples the time, so it takes the smallest tile of each style.
+expect_clean uninitialised '*SafeShape*_4x2_group_16x4:*SafeShape*_32x8_*:*SafeLists*' \
+    --uninitialized --max-wgsize 64 || status=1
 wait "$shapes" || status=1
 exit "$status"

@@ -96,10 +96,10 @@ TEST_P(NotANumber, ReachesOnlyItsWindows)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, NotANumber,
                         Values(variantOfFamily("denseSmall"), variantOfFamily("denseMedium"),
-                               variantOfFamily("separableLarge"), gaussianVariant(CV_32FC4, 3),
-                               energyVariant(CV_32FC3), pyrDownVariant(CV_32FC1),
-                               minEigenVariant(CV_32FC1, 3, 3), harrisVariant(CV_32FC1, 4, 5),
-                               gradientsVariant(CV_32FC1, {4, 3})),
+                               variantOfFamily("separableLarge"), twoPassVariant(),
+                               gaussianVariant(CV_32FC4, 3), energyVariant(CV_32FC3),
+                               pyrDownVariant(CV_32FC1), minEigenVariant(CV_32FC1, 3, 3),
+                               harrisVariant(CV_32FC1, 4, 5), gradientsVariant(CV_32FC1, {4, 3})),
                         NameOfParam());
 
 // An error of 1 is allowed, but truncation would err to one side.

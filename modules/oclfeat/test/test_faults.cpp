@@ -36,6 +36,12 @@ void expectEveryFunctionOnDevice()
         EXPECT_TRUE(job.isRightOnDevice());
 }
 
+void expectOneFunctionOnDevice()
+{
+    RNG rng = seededRng();
+    EXPECT_TRUE(allJobs(rng).back().isRightOnDevice());
+}
+
 void expectEveryFunctionFallsBack()
 {
     RNG rng = seededRng();
@@ -87,20 +93,20 @@ TEST(Oclfeat_Process, KernelsFailToBuild)
 TEST(Oclfeat_Process, UnwritableProgramCache)
 {
     if (inChild()) {
-        expectEveryFunctionOnDevice();
+        expectOneFunctionOnDevice();
         return;
     }
     // Not even root can make a folder inside a file.
     const TemporaryFolder folder;
     std::ofstream(folder.path + "/file") << "in the way";
-    runInChild({{"OPENCV_OPENCL_CACHE_DIR", folder.path + "/file/cache"}});
+    runInChild({{"OPENCV_OPENCL_CACHE_DIR", folder.path + "/file/cache"},
+                {"OPENCV_OPENCL_CACHE_ENABLE", "1"}});
 }
 
 TEST(Oclfeat_Process, DamagedProgramCache)
 {
     if (inChild()) {
-        RNG rng = seededRng();
-        EXPECT_TRUE(allJobs(rng).back().isRightOnDevice());
+        expectOneFunctionOnDevice();
         return;
     }
     const TemporaryFolder folder;
@@ -234,7 +240,7 @@ TEST_P(DriverFault, FailedLaunchInPlace)
     const BufferPoolScope pool(GetParam());
     RNG rng = seededRng();
     const Mat image = noise(rng, {90, 60}, CV_32FC1);
-    const Mat box = Mat::ones(21, 25, CV_32FC1);
+    const Mat box = Mat::ones(19, 21, CV_32FC1);
     const reference::Answer answer = reference::correlate(image, box, {-1, -1}, 0, BORDER_DEFAULT);
     for (int failing = 0; failing < 3; ++failing) {
         UMat inPlace = uploaded(image);

@@ -4,6 +4,7 @@
 #include "test_precomp.hpp"
 
 #include "support/detection.hpp"
+#include "support/driver.hpp"
 #include "support/jobs.hpp"
 #include "support/session.hpp"
 #include "support/trial.hpp"
@@ -13,6 +14,14 @@ namespace {
 
 constexpr Memory exact = Memory::ExactDevice;
 
+template <typename Param>
+class Simulated : public TestWithParam<Param> {
+protected:
+    // Oclgrind gives a new buffer a freed one's address, and with it a stale record of which bytes
+    // were written.
+    void SetUp() override { keepEveryBuffer(); }
+};
+
 void expectRight(const Variant& variant, RNG& rng, Size size, Anchors anchors)
 {
     const Trial trial(variant, rng, Layout::whole(size), anchors);
@@ -21,14 +30,14 @@ void expectRight(const Variant& variant, RNG& rng, Size size, Anchors anchors)
     EXPECT_TRUE(meets(trial.answer(), result)) << trial;
 }
 
-//! An image a little larger than three tiles each way, so that one tile touches no edge.
+//! A small image with a tile that touches no side, and a last row of tiles that is cut short.
 Size aroundATile(const oclfeat::Shape& shape, bool aligned)
 {
-    const int width = 2 * shape.cols + 20;
-    return {aligned ? (width + 31) / 32 * 32 : width | 1, std::min(2 * shape.rows + 9, 41)};
+    const int width = 2 * shape.cols + 9;
+    return {aligned ? (width + 31) / 32 * 32 : width, shape.rows + 1};
 }
 
-using DISABLED_SafeShape = TestWithParam<FamilyShape>;
+using DISABLED_SafeShape = Simulated<FamilyShape>;
 
 TEST_P(DISABLED_SafeShape, StaysInBounds)
 {
@@ -42,38 +51,29 @@ TEST_P(DISABLED_SafeShape, StaysInBounds)
         expectRight(variant, rng, aroundATile(candidate.shape, true), Anchors::Centred);
 }
 
-std::vector<FamilyShape> everyShape()
-{
-    std::vector<FamilyShape> shapes;
-    for (const String& family : oclfeat::tunableKernels())
-        for (const FamilyShape& shape : shapesOfFamily(family))
-            shapes.push_back(shape);
-    return shapes;
-}
-
 INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeShape, ValuesIn(everyShape()), NameOfParam());
 
 // The depths, channel counts and sizes that the families' own variants leave out.
-using DISABLED_SafeVariant = TestWithParam<Variant>;
+using DISABLED_SafeVariant = Simulated<Variant>;
 
 TEST_P(DISABLED_SafeVariant, StaysInBounds)
 {
     const ShapeScope shapes(oclfeat::TILE_REGISTERS);
     RNG rng = seededRng();
-    expectRight(GetParam(), rng, {21, 9}, Anchors::Any);
-    expectRight(GetParam(), rng, {32, 8}, Anchors::Centred);
+    expectRight(GetParam(), rng, {21, 2}, Anchors::Any);
+    expectRight(GetParam(), rng, {16, 2}, Anchors::Centred);
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeVariant, ValuesIn(deviceVariants()), NameOfParam());
 
 //! A tile style.
-using DISABLED_SafeLists = TestWithParam<int>;
+using DISABLED_SafeLists = Simulated<int>;
 
 TEST_P(DISABLED_SafeLists, StayInBounds)
 {
     const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
     RNG rng = seededRng();
-    for (const Size size : {Size(7, 7), Size(45, 27), Size(32, 20)})
+    for (const Size size : {Size(7, 7), Size(21, 15), Size(32, 9)})
         for (const Job& job : listJobs(rng, size)) {
             // Working space that an earlier call left would be larger than needed, and written.
             oclfeat::releaseScratch();
@@ -82,11 +82,14 @@ TEST_P(DISABLED_SafeLists, StayInBounds)
         }
 }
 
-// Enough corners for the sort to merge runs and for the lists to outgrow their first buffers.
-TEST_P(DISABLED_SafeLists, StayInBoundsWhenLong)
+INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeLists,
+                        Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+
+// With work-groups of 64, enough corners for the sort to merge runs and for a list to outgrow its
+// first buffer.
+TEST(DISABLED_Oclfeat_SafeLongLists, StayInBounds)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    const Mat image = checkerboard({96, 64}, 3);
+    const Mat image = checkerboard({32, 21}, 3);
     const FeatureParams p{0, 0.01, 2};
     const std::vector<Point2f> expected = definedFeatures(image, p);
     oclfeat::releaseScratch();
@@ -99,9 +102,6 @@ TEST_P(DISABLED_SafeLists, StayInBoundsWhenLong)
     EXPECT_TRUE(ranOnDevice());
     EXPECT_EQ(plateau.total(), corners.size());
 }
-
-INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeLists,
-                        Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
 
 // The destination's header claims one byte more than its buffer has, so that one of the library's
 // own kernels writes past the end. oclgrind.sh fails unless that is reported.

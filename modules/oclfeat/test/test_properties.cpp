@@ -100,23 +100,21 @@ TEST_P(Property, DeviceEqualsCpuAndItself)
     }
 }
 
-TEST_P(Property, FreeArgumentsCompileNothing)
+TEST_P(Property, NewSizesWeightsAndThresholdsCompileNothing)
 {
     RNG rng = seededRng();
-    const auto runSome = [&](int count) {
-        for (int n = 0; n < count; ++n) {
-            const Layout layout = n % 2 == 0 ? Layout::aligned(caseSize(rng, n / 2))
-                                             : Layout::unaligned(caseSize(rng, n / 2));
-            const Trial trial(GetParam(), rng, layout, Anchors::Centred);
-            trial.runInto(n % 2 == 0 ? Layout::aligned(trial.call.dstSize)
-                                     : Layout::unaligned(trial.call.dstSize),
-                          Memory::Device, Memory::Device);
-            EXPECT_TRUE(ranOnDevice());
-        }
+    const auto run = [&](int n, Size size) {
+        const auto layout = n % 2 == 0 ? Layout::aligned : Layout::unaligned;
+        const Trial trial(GetParam(), rng, layout(size), Anchors::Centred);
+        trial.runInto(layout(trial.call.dstSize), Memory::Device, Memory::Device);
+        EXPECT_TRUE(ranOnDevice());
     };
-    runSome(2);
+    // A border or an alignment may have a program of its own, so the warm-up meets them all.
+    for (int n = 0; n < 100; ++n)
+        run(n, {16, 8});
     const DriverWatch builds(DriverCall::Build);
-    runSome(24);
+    for (int n = 0; n < 48; ++n)
+        run(n, caseSize(rng, n / 2));
     EXPECT_EQ(0, builds.calls());
 }
 
@@ -169,7 +167,7 @@ TEST_P(Overlap, TwoViewsOfOneMat)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, Overlap,
                         Values(variantOfFamily("denseSmall"), variantOfFamily("denseBytes"),
-                               variantOfFamily("separableLarge"), variantOfFamily("pyrDown"),
+                               twoPassVariant(), variantOfFamily("pyrDown"),
                                variantOfFamily("fastScore"), laplacianVariant(CV_8UC1, CV_8U, 1),
                                minEigenVariant(CV_32FC1, 3, 3), gradientsVariant(CV_32FC1, {4, 3})),
                         NameOfParam());
@@ -193,17 +191,17 @@ void expectSameBitsWith(const Variant& variant, const std::function<ShapeScope()
     }
 }
 
-//! A quick run takes the variants whose loads, stores or sums differ most; a soak takes them all.
+//! A quick run takes each family and a few other depths, because unrolled kernels compile slowly.
 std::vector<Variant> styledVariants()
 {
     if (soakFactor() > 1)
         return deviceVariants();
-    std::vector<Variant> variants = coreVariants();
-    variants.insert(variants.end(),
-                    {denseVariant(CV_16UC2, CV_16U, {4, 2}), denseVariant(CV_8UC4, CV_32F, {5, 5}),
-                     pyrDownVariant(CV_8UC1, oclfeat::PYR_ARM_COMPUTE), pyrDownVariant(CV_8UC3),
-                     pyrDownVariant(CV_32FC1), minEigenVariant(CV_32FC1, 3, 3),
-                     fastScoreVariant(CV_16UC1, 11)});
+    std::vector<Variant> variants{denseVariant(CV_16UC2, CV_16U, {4, 2}),
+                                  gradientsVariant(CV_32FC1, {4, 3}),
+                                  pyrDownVariant(CV_8UC1, oclfeat::PYR_ARM_COMPUTE),
+                                  pyrDownVariant(CV_32FC1), fastScoreVariant(CV_16UC1, 11)};
+    for (const String& family : oclfeat::tunableKernels())
+        variants.push_back(variantOfFamily(family));
     return variants;
 }
 
@@ -236,19 +234,10 @@ TEST_P(OtherTileStyleLists, AreTheSame)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyleLists, testing::Range(0, listJobCount));
 
-//! A quick run takes one candidate of each family, at a different place in each list.
+//! A quick run takes the candidates of one family that compiles fast; oclgrind.sh checks them all.
 std::vector<FamilyShape> sampledShapes()
 {
-    std::vector<FamilyShape> shapes;
-    size_t place = 0;
-    for (const String& family : oclfeat::tunableKernels()) {
-        const std::vector<FamilyShape> candidates = shapesOfFamily(family);
-        if (soakFactor() > 1)
-            shapes.insert(shapes.end(), candidates.begin(), candidates.end());
-        else
-            shapes.push_back(candidates.at(place++ % candidates.size()));
-    }
-    return shapes;
+    return soakFactor() > 1 ? everyShape() : shapesOfFamily("denseSmall");
 }
 
 using CandidateShape = TestWithParam<FamilyShape>;

@@ -12,6 +12,8 @@ using CreateBuffer = void* (*)(void*, uint64_t, size_t, void*, int32_t*);
 using BuildProgram = int32_t (*)(void*, uint32_t, const void*, const char*, void*, void*);
 using EnqueueKernel = int32_t (*)(void*, void*, uint32_t, const size_t*, const size_t*,
                                   const size_t*, uint32_t, const void*, void*);
+using ReleaseBuffer = int32_t (*)(void*);
+extern CV_EXPORTS ReleaseBuffer clReleaseMemObject_pfn;
 extern CV_EXPORTS CreateBuffer clCreateBuffer_pfn;
 extern CV_EXPORTS BuildProgram clBuildProgram_pfn;
 extern CV_EXPORTS EnqueueKernel clEnqueueNDRangeKernel_pfn;
@@ -88,6 +90,11 @@ bool DriverWatch::intercept()
 {
     const int index = count++;
     return first <= index && index <= last;
+}
+
+void keepEveryBuffer()
+{
+    clReleaseMemObject_pfn = [](void*) -> int32_t { return 0; };
 }
 
 } // namespace opencv_test

@@ -31,6 +31,9 @@ private:
     int count = 0;
 };
 
+//! From now on this process frees no OpenCL buffer.
+void keepEveryBuffer();
+
 } // namespace opencv_test
 
 #endif

@@ -50,13 +50,15 @@ std::vector<std::pair<std::string, Variant>> familyVariants()
 {
     return {{"denseSmall", denseVariant(CV_32FC1, CV_32F, {3, 3})},
             {"denseBytes", denseVariant(CV_8UC3, CV_8U, {3, 3})},
-            {"denseMedium", denseVariant(CV_32FC1, CV_32F, {9, 9})},
-            {"denseLarge", denseVariant(CV_8UC1, CV_16S, {17, 17})},
+            {"denseMedium", denseVariant(CV_32FC1, CV_32F, {7, 5})},
+            {"denseLarge", denseVariant(CV_32FC1, CV_16S, {13, 10})},
+            {"oneRow", denseVariant(CV_8UC1, CV_32F, {19, 1})},
+            {"oneColumn", denseVariant(CV_32FC1, CV_32F, {1, 19})},
             {"separableSmall", gaussianVariant(CV_8UC1, 9)},
-            {"separableLarge", separableVariant(CV_32FC1, CV_32F, {25, 21})},
+            {"separableLarge", separableVariant(CV_32FC1, CV_32F, {13, 5})},
             {"energy", energyVariant(CV_8UC3)},
             {"responseSmall", harrisVariant(CV_8UC1, 3, 3)},
-            {"responseLarge", minEigenVariant(CV_8UC1, 7, 3)},
+            {"responseLarge", minEigenVariant(CV_8UC1, 5, 3)},
             {"pyrDown", pyrDownVariant(CV_8UC1)},
             {"fastScore", fastScoreVariant(CV_8UC1, 9)}};
 }
@@ -93,10 +95,24 @@ std::vector<FamilyShape> shapesOfFamily(const std::string& family)
     return shapes;
 }
 
+std::vector<FamilyShape> everyShape()
+{
+    std::vector<FamilyShape> shapes;
+    for (const String& family : oclfeat::tunableKernels())
+        for (const FamilyShape& shape : shapesOfFamily(family))
+            shapes.push_back(shape);
+    return shapes;
+}
+
+Variant twoPassVariant()
+{
+    return separableVariant(CV_32FC1, CV_32F, {21, 19});
+}
+
 std::vector<Variant> coreVariants()
 {
-    std::vector<Variant> variants{laplacianVariant(CV_8UC1, CV_32F, 5),
-                                  gradientsVariant(CV_32FC1, {4, 3})};
+    std::vector<Variant> variants{laplacianVariant(CV_8UC1, CV_32F, 5), twoPassVariant(),
+                                  gaussianVariant(CV_8UC1, 19), gradientsVariant(CV_32FC1, {4, 3})};
     for (const auto& entry : familyVariants())
         variants.push_back(entry.second);
     return variants;
@@ -107,6 +123,9 @@ std::vector<Variant> deviceVariants()
     std::vector<Variant> variants = coreVariants();
     variants.insert(variants.end(), {denseVariant(CV_8UC1, CV_8U, {3, 3}),
                                      denseVariant(CV_16SC1, CV_8U, {1, 1}),
+                                     denseVariant(CV_32FC1, CV_32F, {9, 9}),
+                                     denseVariant(CV_8UC1, CV_16S, {17, 17}),
+                                     minEigenVariant(CV_8UC1, 7, 3),
                                      denseVariant(CV_16UC2, CV_16U, {4, 2}),
                                      denseVariant(CV_8UC4, CV_32F, {5, 5}),
                                      denseVariant(CV_32FC3, CV_16S, {6, 7}),

@@ -319,8 +319,8 @@ Variant gradientsVariant(int srcType, Size block)
 Variant fastScoreVariant(int srcType, int arcLength)
 {
     const auto draw = [=](RNG& rng, Size size, Anchors) {
-        const int threshold =
-            pick(rng, {0, 1, 7, 20, 20, 50, 130, 255}) * (srcType == CV_8UC1 ? 1 : 257);
+        const int threshold = pick(rng, {0, 1, 20, 255, rng.uniform(0, 60), rng.uniform(0, 256)}) *
+                              (srcType == CV_8UC1 ? 1 : 257);
         Call call = neighbourhoodCall(srcType, size, BORDER_ISOLATED);
         call.description = text("fastScore: threshold ", threshold);
         call.run = [=](InputArray src, InputArray, OutputArray dst) {

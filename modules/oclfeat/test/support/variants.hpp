@@ -50,6 +50,9 @@ Variant fastScoreVariant(int srcType, int arcLength);
 //! A variant that runs on the kernels of one of oclfeat::tunableKernels().
 Variant variantOfFamily(const std::string& family);
 
+//! A separable filter that is long enough for the device to take two passes and a temporary.
+Variant twoPassVariant();
+
 //! A shape for a kernel family, named for use as a test's parameter.
 struct FamilyShape {
     FamilyShape(const std::string& kernel, const cv::oclfeat::Shape& candidate);
@@ -61,6 +64,7 @@ struct FamilyShape {
 std::ostream& operator<<(std::ostream& stream, const FamilyShape& shape);
 
 std::vector<FamilyShape> shapesOfFamily(const std::string& family);
+std::vector<FamilyShape> everyShape();
 
 //! One variant for each function and each kernel family.
 std::vector<Variant> coreVariants();
