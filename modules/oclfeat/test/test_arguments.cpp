@@ -186,7 +186,8 @@ TEST_P(BadArguments, CandidateOutsideTheImage)
 {
     for (const Point outside : {Point(20, 0), Point(0, 12), Point(-1, 5), Point(5, INT_MIN)})
         for (const Memory list : bothPaths) {
-            const Mat candidates = (Mat_<Point>(3, 1) << Point(1, 1), outside, Point(2, 2));
+            Mat_<Point> candidates(3, 1, Point(1, 1));
+            candidates(1, 0) = outside;
             EXPECT_THROW(of::fastNMS(image(), dst, Placed(candidates, list).array()), cv::Exception)
                 << outside << " in a " << list;
             EXPECT_TRUE(sameBits(before, destination.pixels()));
