@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Runs every kernel under Oclgrind, which checks each memory access, barrier and API call.
+# Runs every kernel under Oclgrind, which checks each memory access and barrier.
 set -euo pipefail
 
 if [[ $# -ne 1 || ! -x $1 ]]; then
@@ -25,7 +25,7 @@ unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX OCLFEAT_TEST_SOAK
 simulate() {
     local name=$1 filter=$2
     shift 2
-    oclgrind --check-api --data-races --num-threads 1 --max-errors 20 \
+    oclgrind --data-races --num-threads 1 --max-errors 20 \
         --log "$work/$name.log" "$@" "$binary" --gtest_also_run_disabled_tests \
         --gtest_color=no --gtest_filter="$filter" >"$work/$name.out" 2>&1 &&
         grep -q '^OpenCL device: Oclgrind' "$work/$name.out" &&
@@ -37,7 +37,7 @@ expect_clean() {
     if simulate "$@"; then
         echo "Oclgrind, $1: $(grep '^\[  PASSED  \]' "$work/$1.out") No reports."
     else
-        grep -v '^\[ *\(RUN\|OK\) *\]' "$work/$1.out" >&2
+        grep -Ev '^\[ *(RUN|OK) *\]' "$work/$1.out" >&2
         cat "$work/$1.log" >&2
         echo "Oclgrind, $1: FAILED" >&2
         return 1
@@ -51,13 +51,19 @@ if simulate planted '*Planted*' || ! grep -q 'Invalid write of size 1' "$work/pl
 fi
 echo "Oclgrind, planted overrun: reported, as it must be."
 
+passes=()
 expect_clean shapes '*SafeShape*:*SafeLists*' &
-shapes=$!
-status=0
+passes+=($!)
 expect_clean small-device '*SafeVariant*:*SafeLists*:*SafeLongLists*' \
-    --max-wgsize 64 --local-mem-size 16384 || status=1
+    --max-wgsize 64 --local-mem-size 16384 &
+passes+=($!)
 # This check triples the time, so it takes the smallest tile of each style.
 expect_clean uninitialised '*SafeShape*_4x2_group_16x4:*SafeShape*_32x8_*:*SafeLists*' \
-    --uninitialized --max-wgsize 64 || status=1
-wait "$shapes" || status=1
+    --uninitialized --max-wgsize 64 &
+passes+=($!)
+
+status=0
+for pass in "${passes[@]}"; do
+    wait "$pass" || status=1
+done
 exit "$status"

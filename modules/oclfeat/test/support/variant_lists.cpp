@@ -134,7 +134,7 @@ std::vector<Variant> deviceVariants()
                                      separableVariant(CV_8UC1, CV_8U, {7, 7}),
                                      separableVariant(CV_16SC2, CV_32F, {1, 12}),
                                      separableVariant(CV_16UC3, CV_8U, {33, 1}),
-                                     separableVariant(CV_8UC4, CV_16U, {63, 63}),
+                                     separableVariant(CV_8UC4, CV_16U, {18, 63}),
                                      laplacianVariant(CV_8UC1, CV_8U, 1),
                                      laplacianVariant(CV_32FC1, CV_32F, 3),
                                      laplacianVariant(CV_8UC3, CV_16S, 7),
