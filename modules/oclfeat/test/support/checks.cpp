@@ -2,6 +2,7 @@
 #include "checks.hpp"
 
 #include <cstring>
+#include <tuple>
 
 namespace opencv_test {
 namespace {
@@ -25,12 +26,21 @@ std::string describe(Point2f point)
     return text(point);
 }
 
+auto fieldsOf(const KeyPoint& k)
+{
+    return std::tie(k.pt, k.response, k.octave, k.size, k.angle, k.class_id);
+}
+
+Point2d fieldsOf(Point2d point)
+{
+    return point;
+}
+
 template <typename T>
 AssertionResult sameItems(const std::vector<T>& expected, const std::vector<T>& actual)
 {
     size_t i = 0;
-    while (i < expected.size() && i < actual.size() &&
-           std::memcmp(static_cast<const void*>(&expected[i]), &actual[i], sizeof(T)) == 0)
+    while (i < expected.size() && i < actual.size() && fieldsOf(expected[i]) == fieldsOf(actual[i]))
         ++i;
     if (i == expected.size() && i == actual.size())
         return AssertionSuccess();
