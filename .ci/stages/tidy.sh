@@ -3,11 +3,14 @@
 # shellcheck shell=bash source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
+# OpenCV's build has flags that clang lacks, and one that its own test macros break under clang.
+flags=(-Wno-error -Wno-unknown-warning-option -Wno-suggest-override)
+
 # tidy BUILD PATHSPEC...: checks those files with the compile commands of BUILD.
 tidy() {
     git ls-files -z "${@:2}" |
         xargs -0 -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy -p "$1" --quiet \
-            --extra-arg=-Wno-error --extra-arg=-Wno-unknown-warning-option 2>&1 |
+            "${flags[@]/#/--extra-arg=}" 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }
 suites=('modules/oclfeat/test/*.cpp' 'modules/oclfeat/perf/*.cpp')
