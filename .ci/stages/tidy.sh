@@ -21,6 +21,10 @@ configure_standalone "$work/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 tidy "$work/tidy" '*.cpp' "${suites[@]/#/:!}" || status=1
 
 step "The tests"
-configure_opencv distro
-tidy "$opencv_build" "${suites[@]}" || status=1
+# From a copy of the commands, so that the other lane need not wait for the OpenCV build.
+(
+    configure_opencv distro
+    install -D -m 644 -t "$work/tidy-tests" "$opencv_build/compile_commands.json"
+)
+tidy "$work/tidy-tests" "${suites[@]}" || status=1
 exit $status
