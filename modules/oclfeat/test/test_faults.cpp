@@ -129,11 +129,11 @@ TEST(Oclfeat_Process, DamagedProgramCache)
     }
 }
 
-//! Writes 1234.5 as 1.2.3.4,5.
+//! Writes 1234.5 as 1.234,5.
 struct DecimalComma : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }
     char do_thousands_sep() const override { return '.'; }
-    std::string do_grouping() const override { return "\1"; }
+    std::string do_grouping() const override { return "\3"; }
 };
 
 // In a child, no program has been built yet.

@@ -22,9 +22,9 @@ protected:
     void SetUp() override { keepEveryBuffer(); }
 };
 
-void expectRight(const Variant& variant, RNG& rng, Size size, Anchors anchors)
+void expectRight(const Variant& variant, RNG& rng, Size size, Anchors anchors, Point origin = {})
 {
-    const Trial trial(variant, rng, Layout::whole(size), anchors);
+    const Trial trial(variant, rng, {size + Size(origin), Rect(origin, size)}, anchors);
     const Mat result = trial.runInto(Layout::whole(trial.call.dstSize), exact, exact);
     EXPECT_TRUE(ranOnDevice()) << trial;
     EXPECT_TRUE(meets(trial.answer(), result)) << trial;
@@ -47,8 +47,10 @@ TEST_P(DISABLED_SafeShape, StaysInBounds)
     RNG rng = seededRng();
     expectRight(variant, rng, aroundATile(candidate.shape, false), Anchors::Any);
     expectRight(variant, rng, {1, 1}, Anchors::Any);
-    if (candidate.shape.style == oclfeat::TILE_REGISTERS)
+    if (candidate.shape.style == oclfeat::TILE_REGISTERS) {
         expectRight(variant, rng, aroundATile(candidate.shape, true), Anchors::Centred);
+        expectRight(variant, rng, {26, 2}, Anchors::Any, {3, 1});
+    }
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeShape, ValuesIn(everyShape()), NameOfParam());
