@@ -19,9 +19,14 @@ download_distro_source() {
 download_release_source() {
     install_packages python3-pip
     local package=opencv-python-headless
-    "$python" -m pip download --no-deps --no-binary $package "$package$1"
-    tar -xf opencv*.tar.gz
-    mv opencv*/opencv source
+    # pip goes on to run the archive's setup.py, which needs build tools that old releases no longer
+    # work with. Only what pip has unpacked by then matters, so its own verdict does not.
+    TMPDIR=$PWD "$python" -m pip download --no-deps --no-build-isolation --no-clean \
+        --no-binary $package "$package$1" >pip.log 2>&1 || true
+    mv pip-download-*/*/opencv source 2>/dev/null || {
+        cat pip.log >&2
+        fail "pip could not fetch the source of $package$1"
+    }
 }
 
 # Sets opencv_source, opencv_build and opencv_prefix for $1, which is distro, newest, a version or
