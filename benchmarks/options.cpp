@@ -36,8 +36,8 @@ The picture is cropped or mirrored to each size; use a detailed photograph.
   --shard=I/N       do only part I (from 0) of N, to compile kernels in parallel processes
   --sweep[=LIST]    time the tile shapes of these kernel families (default: all) and print
                     the best as rows of the tuning table
-  --shapes=LIST     for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:registers|:loops] each, or all
-                    (default: the candidates in the device's current style)
+  --shapes=LIST     for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:STYLE] each, or all. Styles:
+                    registers, staged, loops (default: the candidates for this kind of device)
   --list            print the chosen rows' names, families and sets
   --help            print this
 
@@ -250,19 +250,20 @@ std::optional<Options> parseOptions(int argc, const char* const* argv)
 ours::Shape parseShape(const std::string& text, ours::TileStyle style)
 {
     const auto parts =
-        fields(text, R"((\d{1,4})x(\d{1,4}):(\d{1,4})x(\d{1,4})(:registers|:loops)?)",
+        fields(text, R"((\d{1,4})x(\d{1,4}):(\d{1,4})x(\d{1,4})(?::(registers|loops|staged))?)",
                "--shapes takes shapes such as 4x8:64x2");
     if (!parts[4].empty())
-        style = parts[4] == ":loops" ? ours::TILE_LOOPS : ours::TILE_REGISTERS;
+        style = static_cast<ours::TileStyle>(
+            std::find(styleNames.begin(), styleNames.end(), parts[4]) - styleNames.begin());
     return {std::stoi(parts[0]), std::stoi(parts[1]), std::stoi(parts[2]), std::stoi(parts[3]),
             style};
 }
 
 std::string shapeText(const ours::Shape& shape, ours::TileStyle style)
 {
-    const char* const styleName = shape.style == ours::TILE_LOOPS ? ":loops" : ":registers";
+    const std::string styleName = std::string(":") + styleNames.at(shape.style);
     return cv::format("%dx%d:%dx%d%s", shape.cols, shape.rows, shape.groupCols, shape.groupRows,
-                      shape.style == style ? "" : styleName);
+                      shape.style == style ? "" : styleName.c_str());
 }
 
 } // namespace bench

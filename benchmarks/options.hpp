@@ -50,7 +50,10 @@ struct Options {
 /// prints the OpenCL device, on which the defaults depend.
 std::optional<Options> parseOptions(int argc, const char* const* argv);
 
-/// Reads "4x8:64x2", which may end in ":registers" or ":loops" to override `style`.
+/// By the values of TileStyle.
+inline constexpr std::array<const char*, 3> styleNames{"registers", "loops", "staged"};
+
+/// Reads "4x8:64x2", which may end in a colon and a style's name to override `style`.
 cv::oclfeat::Shape parseShape(const std::string& text, cv::oclfeat::TileStyle style);
 
 /// The inverse of parseShape.

@@ -59,7 +59,7 @@ std::string denseFamily(int side, int ddepth)
 
 std::string separableFamily(int taps)
 {
-    return taps <= 11 ? "separableSmall" : "separableLarge";
+    return taps <= 11 ? "separableSmall" : taps <= 17 ? "separableLarge" : "oneColumn";
 }
 
 std::string responseFamily(int block)
@@ -93,6 +93,16 @@ Row separable(int taps, int type)
     row.multiplyAdds = 2 * taps * CV_MAT_CN(type);
     row.ours = operation([=](auto& f) { ours::convolve(f.src(), f.dst(), -1, weights); });
     row.stock = operation([=](auto& f) { cv::sepFilter2D(f.src(), f.dst(), -1, line, line); });
+    return row;
+}
+
+Row oneRow(int taps)
+{
+    Row row = named(cv::format("row%d", taps), CV_32FC1, "oneRow");
+    const cv::Mat weights = randomWeights(1, taps);
+    row.multiplyAdds = taps;
+    row.ours = operation([=](auto& f) { ours::convolve(f.src(), f.dst(), -1, weights); });
+    row.stock = operation([=](auto& f) { cv::filter2D(f.src(), f.dst(), -1, weights); });
     return row;
 }
 
@@ -384,7 +394,8 @@ std::vector<Row> windowRows()
     std::vector<Row> rows{dense(7, CV_32FC1), dense(31, CV_32FC1)};
     for (const int taps : {9, 17, 31, 63})
         rows.push_back(separable(taps, CV_32FC1));
-    rows.push_back(laplacianOfGaussian(2, CV_8UC1));
+    rows.insert(rows.end(),
+                {oneRow(31), laplacianOfGaussian(2, CV_8UC1), laplacianOfGaussian(4, CV_8UC1)});
     for (const int ksize : {1, 3, 5})
         for (const int ddepth : {CV_16S, CV_32F})
             rows.push_back(laplacian(ksize, CV_8UC1, ddepth));
@@ -415,7 +426,7 @@ std::vector<Row> slamRows()
 /// The rows that speak for their family in a sweep.
 bool isRepresentative(const Row& row)
 {
-    static const std::regex names("(convolve(3|5|9|17)|separable31)/32F|energy/8UC3|"
+    static const std::regex names("(convolve(3|5|9|17)|separable(17|31)|row31)/32F|energy/8UC3|"
                                   "(convolve(3|5)|log9|harris(3|7)|pyrDown|fastScore)/8U");
     return std::regex_match(row.name, names);
 }

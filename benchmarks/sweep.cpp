@@ -36,7 +36,8 @@ std::vector<Candidate> candidatesFor(const std::string& family, const Options& o
         add(parseShape(text, current.style));
     if (options.shapes.empty())
         for (const ours::Shape& shape : ours::candidateShapes(family))
-            if (options.bothStyles || shape.style == current.style)
+            if (options.bothStyles ||
+                (shape.style == ours::TILE_LOOPS) == (current.style == ours::TILE_LOOPS))
                 add(shape);
     return candidates;
 }
@@ -143,7 +144,7 @@ private:
         const ours::Shape& best = ranking.begin()->second->shape;
         tuningRows += cv::format("{Family::%s, {%d, %d, %d, %d, %s}},\n", family.c_str(), best.cols,
                                  best.rows, best.groupCols, best.groupRows,
-                                 best.style == ours::TILE_LOOPS ? "TILE_LOOPS" : "TILE_REGISTERS");
+                                 ("TILE_" + cv::toUpperCase(styleNames.at(best.style))).c_str());
     }
 
     const Options& options;

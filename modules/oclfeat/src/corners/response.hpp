@@ -10,6 +10,8 @@
 
 namespace cv::oclfeat::corners {
 
+constexpr double LARGEST_EXACT_FLOAT = 1 << 24;
+
 /// A separable derivative kernel, by the distance from its centre.
 struct Aperture {
     int radius = 0; ///< 0 if the sources are the gradients already.
@@ -27,7 +29,7 @@ struct ResponseSpec {
     /// The largest that a window sum can be if all are whole numbers; otherwise infinite.
     double largestSum = HUGE_VAL;
 
-    bool floatsAreExact() const { return largestSum <= 1 << 24; }
+    bool floatsAreExact() const { return largestSum <= LARGEST_EXACT_FLOAT; }
     bool integersAreExact() const { return largestSum <= INT_MAX; }
 };
 

@@ -15,8 +15,9 @@ runtime::RowPlan planFor(const ResponseSpec& spec, const Shape& shape, int srcTy
     const int halo = 2 * spec.aperture.radius;
     const Size gradients(shape.cols + spec.block.width - 1, shape.rows + spec.block.height - 1);
     const int sources = halo == 0 ? 2 : 1;
-    const int operations = gradients.area() * (3 * halo + 2) +
-                           3 * shape.cols * gradients.height * spec.block.width +
+    const int across =
+        spec.integersAreExact() ? spec.block.width + 2 * shape.cols : spec.block.width * shape.cols;
+    const int operations = gradients.area() * (3 * halo + 2) + 3 * across * gradients.height +
                            3 * shape.cols * shape.rows * spec.block.height;
     return runtime::planRows(shape, gradients.height,
                              (gradients.width + halo) * sources * CV_ELEM_SIZE(srcType), operations,
@@ -39,6 +40,9 @@ void respondOnDevice(const runtime::View& src, const runtime::View& second,
         runtime::shapeOf(isSmall ? runtime::Family::responseSmall : runtime::Family::responseLarge);
     const runtime::RowPlan plan = planFor(spec, shape, src.type);
     const auto& [radius, smooth, derive] = spec.aperture;
+    const auto needsIntegers = [&](double sum) {
+        return spec.integersAreExact() && sum > LARGEST_EXACT_FLOAT;
+    };
     const runtime::Kernel kernel(
         programs::response, "response",
         runtime::Defines()
@@ -56,7 +60,8 @@ void respondOnDevice(const runtime::View& src, const runtime::View& second,
             .set("DERIVE_2", derive[2])
             .set("DERIVE_3", derive[3])
             .set("EXACT_SUMS", spec.integersAreExact())
-            .set("INTEGER_SUMS", spec.integersAreExact() && !spec.floatsAreExact())
+            .set("INTEGER_SUMS", needsIntegers(spec.largestSum))
+            .set("INTEGER_ROWS", needsIntegers(spec.largestSum / spec.block.height))
             .set("REPLICATE", radius > 0 && src.layout.border == BORDER_REPLICATE)
             .set("WINDOW_ROWS", plan.windowRows)
             .set("UNROLL_ROWS", plan.unrolled));

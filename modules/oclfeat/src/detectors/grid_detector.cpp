@@ -46,7 +46,7 @@ public:
         cameras_.clear();
     }
 
-    String getDefaultName() const override { return Feature2D::getDefaultName() + ".GridDetector"; }
+    String getDefaultName() const override { return "oclfeat_GridDetector"; }
     bool empty() const override { return false; }
     using Feature2D::read;
     using Feature2D::write;
@@ -187,6 +187,9 @@ private:
                     device.emplace(layout);
                 device->enqueue(layout, frame.image, frame.mask, frame.tracks);
             }
+            for (const Frame& frame : frames) // Last, since each one interrupts the kernels.
+                if (frame.camera)
+                    frame.camera->device->requestKeys();
             runtime::driver::finish();
         } catch (...) {
             runtime::abandonQueuedWork();

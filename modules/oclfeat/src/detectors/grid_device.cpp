@@ -192,6 +192,10 @@ void DeviceGrid::enqueue(const GridLayout& layout, const runtime::Input& image,
                      select.groupSize(hasLargeCells ? runtime::MAX_GROUP : CELL_GROUP), frame,
                      allowed, workspace_.buffer(), levels, levelCount, Buffer{tables_.get(), {}},
                      tracks_.buffer(), rules, list_.buffer());
+}
+
+void DeviceGrid::requestKeys()
+{
     list_.request(MOST_GUESSED);
 }
 

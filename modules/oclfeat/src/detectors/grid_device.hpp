@@ -18,6 +18,9 @@ public:
     void enqueue(const GridLayout& layout, const runtime::Input& image, const runtime::Input& mask,
                  const std::vector<Point2f>& tracks);
 
+    /// Queues the download.
+    void requestKeys();
+
     /// At least the best `perCell` of each cell, once the queue has finished.
     std::vector<GridKey> keys();
 

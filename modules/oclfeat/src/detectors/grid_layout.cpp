@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 namespace cv::oclfeat::detectors {
 namespace {
@@ -23,6 +24,32 @@ float responseOf(GridKey key)
     float response = 0;
     std::memcpy(&response, &bits, sizeof response);
     return response;
+}
+
+/// A radix sort, several times faster here than std::sort: most bytes are the same in all keys.
+void sortDescending(std::vector<GridKey>& keys)
+{
+    GridKey varying = 0;
+    for (const GridKey key : keys)
+        varying |= key ^ keys.front();
+    std::vector<GridKey> sorted(keys.size());
+    for (unsigned shift = 0; shift < 64;) {
+        if ((varying >> shift & 1U) == 0) {
+            ++shift;
+            continue;
+        }
+        const auto digit = [shift](GridKey key) { return ~(key >> shift) & 0xffU; };
+        std::array<unsigned, 256> places{};
+        for (const GridKey key : keys)
+            ++places[digit(key)];
+        unsigned before = 0;
+        for (unsigned& place : places)
+            before += std::exchange(place, before);
+        for (const GridKey key : keys)
+            sorted[places[digit(key)]++] = key;
+        keys.swap(sorted);
+        shift += 8;
+    }
 }
 
 int cellAt(double position, int cellSide, int cellCount)
@@ -120,10 +147,12 @@ std::vector<int> GridLayout::roomInCells(const std::vector<Point2f>& tracks) con
 std::vector<KeyPoint> GridLayout::choose(std::vector<GridKey> keys,
                                          const std::vector<Point2f>& tracks) const
 {
-    std::sort(keys.begin(), keys.end(), std::greater<>());
+    sortDescending(keys);
     std::vector<int> room = roomInCells(tracks);
     std::vector<bool> hasStrong(cells);
+    ptrdiff_t strongCount = 0;
     std::vector<KeyPoint> keypoints;
+    keypoints.reserve(std::min<size_t>(keys.size(), size_t{1} * cells * params.perCell));
     for (const GridKey key : keys) {
         const auto index = static_cast<int>(PIXEL_MASK - (key & PIXEL_MASK));
         auto level = levels.begin();
@@ -140,17 +169,18 @@ std::vector<KeyPoint> GridLayout::choose(std::vector<GridKey> keys,
         if (room[cell] <= 0)
             continue;
         --room[cell];
+        strongCount += (key & STRONG) != 0 ? 1 : 0;
         keypoints.emplace_back(level->cols.positions[x], level->rows.positions[y],
                                static_cast<float>(FAST_DIAMETER * level->scale), -1.0F,
                                responseOf(key), static_cast<int>(level - levels.begin()));
     }
 
     // The strong came first, but a weak one can have the higher response.
-    if (!keys.empty() && (keys.back() & STRONG) == 0)
-        std::sort(keypoints.begin(), keypoints.end(), [](const KeyPoint& a, const KeyPoint& b) {
-            return std::tie(b.response, a.octave, a.pt.y, a.pt.x) <
-                   std::tie(a.response, b.octave, b.pt.y, b.pt.x);
-        });
+    std::inplace_merge(keypoints.begin(), keypoints.begin() + strongCount, keypoints.end(),
+                       [](const KeyPoint& a, const KeyPoint& b) {
+                           return std::tie(b.response, a.octave, a.pt.y, a.pt.x) <
+                                  std::tie(a.response, b.octave, b.pt.y, b.pt.x);
+                       });
     if (params.maxFeatures > 0 && keypoints.size() > static_cast<size_t>(params.maxFeatures))
         keypoints.resize(params.maxFeatures);
     return keypoints;

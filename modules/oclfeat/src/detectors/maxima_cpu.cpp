@@ -10,12 +10,8 @@ template <int Rule, typename Score>
 void markRow(const Score* above, const Score* row, const Score* below, int count, uchar* marks)
 {
     runtime::vectorized([=] {
-        const Score* const __restrict up = above;
-        const Score* const __restrict centre = row;
-        const Score* const __restrict down = below;
-        uchar* const __restrict out = marks;
-        for (int x = 0, end = count; x < end; ++x)
-            out[x] = (centre[x] > 0) & isMaximum<Rule>(up + x, centre + x, down + x);
+        for (int x = 0; x < count; ++x)
+            marks[x] = (row[x] > 0) & isMaximum<Rule>(above + x, row + x, below + x);
     });
 }
 

@@ -5,6 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <cstring>
 #include <limits>
 
 namespace cv::oclfeat::filters {
@@ -49,7 +50,7 @@ void storeRow(Work* sums, const LinearFilter& filter, Mat& result, int y)
     runtime::withFilterDepth(result.depth(), [&](auto depth) {
         using Dst = decltype(depth);
         runtime::vectorized([=, out = result.ptr<Dst>(y)] {
-            for (size_t i = 0, end = count; i < end; ++i)
+            for (size_t i = 0; i < count; ++i)
                 out[i] = roundAndSaturate<Dst>(sums[i] * scale + delta);
         });
     });

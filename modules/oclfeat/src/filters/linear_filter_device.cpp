@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/filter.cl.
 #include "filters/linear_filter.hpp"
+#include "runtime/device.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/scratch.hpp"
 #include "runtime/tuning.hpp"
@@ -11,9 +12,13 @@ namespace cv::oclfeat::filters {
 namespace {
 
 using runtime::Family;
+using runtime::View;
 
-/// With the other arguments, within the 1024 bytes that every device takes.
-constexpr size_t MAX_WEIGHTS_BY_VALUE = 225;
+/// At least what the kernel's other arguments take.
+constexpr size_t OTHER_ARGUMENT_BYTES = 124;
+
+/// Past this side, a tile repeats so many of its neighbours' rows that a temporary is cheaper.
+constexpr int MAX_SINGLE_PASS_SIDE = 17;
 
 Family familyOf(const LinearFilter& filter)
 {
@@ -22,6 +27,8 @@ Family familyOf(const LinearFilter& filter)
     if (!filter.terms.empty())
         return std::max(filter.size.width, filter.size.height) <= 11 ? Family::separableSmall
                                                                      : Family::separableLarge;
+    if (filter.size.area() > 11 && std::min(filter.size.width, filter.size.height) == 1)
+        return filter.size.height == 1 ? Family::oneRow : Family::oneColumn;
     if (filter.size.area() <= 25)
         return filter.depth == CV_32F ? Family::denseSmall : Family::denseBytes;
     return filter.size.area() <= 121 ? Family::denseMedium : Family::denseLarge;
@@ -37,11 +44,11 @@ std::vector<float> weightsOf(const LinearFilter& filter)
     return weights;
 }
 
-runtime::RowPlan planFor(const LinearFilter& filter, const Shape& shape, int srcType)
+runtime::RowPlan planFor(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
 {
     const auto [width, height] = std::pair(filter.size.width, filter.size.height);
     const int channels = CV_MAT_CN(srcType);
-    const int inputRows = shape.rows + height - 1;
+    const int inputRows = (shape.rows - 1) * rowStride + height;
     const int rowElements = shape.cols * (filter.toGrey ? channels : 1) + (width - 1) * channels;
     const int across = filter.mirrored ? width / 2 + 1 : width;
     const int perColumn = filter.terms.empty() ? shape.rows * across * height
@@ -49,6 +56,109 @@ runtime::RowPlan planFor(const LinearFilter& filter, const Shape& shape, int src
                                                      (inputRows * across + shape.rows * height);
     return runtime::planRows(shape, inputRows, rowElements * CV_ELEM_SIZE1(srcType),
                              perColumn * shape.cols);
+}
+
+/// Rows that each work-item loads to stage its group's tile, or 0 if that does not fit the device.
+int stagedRowsEach(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
+{
+    const int channels = filter.toGrey ? 1 : CV_MAT_CN(srcType);
+    const int quads = divUp(filter.size.width / 2 * channels, 4) +
+                      shape.groupCols * shape.cols / 4 +
+                      divUp((filter.size.width - 1) / 2 * channels, 4);
+    const int rows = (shape.groupRows * shape.rows - 1) * rowStride + filter.size.height;
+    constexpr size_t driversShare = 64;
+    if (sizeof(Vec4f) * quads * rows + driversShare > runtime::currentDevice().localBytes)
+        return 0;
+    const int together = std::max(shape.groupCols * shape.groupRows / quads, 1);
+    const int quadBytes = 4 * CV_ELEM_SIZE(srcType) / channels;
+    return runtime::planRows(shape, divUp(rows, together), quadBytes).windowRows;
+}
+
+void runPass(const View& source, const View& dst, const LinearFilter& filter, int rowStride = 1)
+{
+    // The kernel centres its window; another anchor is the same as a shifted source.
+    const Point centre(filter.size.width / 2, filter.size.height / 2);
+    const View src = source.with(source.layout.border, centre - filter.anchor);
+    const Shape shape = runtime::shapeOf(familyOf(filter));
+    const runtime::RowPlan plan = planFor(filter, shape, src.type, rowStride);
+    const std::vector<float> weights = weightsOf(filter);
+    const runtime::Bytes values{weights.data(), weights.size() * sizeof(float)};
+    const bool byValue = shape.style != TILE_LOOPS && values.size + OTHER_ARGUMENT_BYTES <=
+                                                          runtime::currentDevice().argumentBytes;
+
+    const auto build = [&](int stagedRows) {
+        runtime::Defines defines;
+        defines.tile(shape, src.aligned() && dst.aligned())
+            .source(src.type)
+            .set("DST_DEPTH", filter.depth)
+            .set("TAPS_X", filter.size.width)
+            .set("TAPS_Y", filter.size.height)
+            .set("TERMS", static_cast<int>(filter.terms.size()))
+            .set("MIRRORED", filter.mirrored)
+            .set("TO_GREY", filter.toGrey)
+            .set("ROW_STRIDE", rowStride)
+            .set("BY_VALUE", byValue)
+            .set("STAGED", stagedRows > 0)
+            .set("WINDOW_ROWS", stagedRows > 0 ? stagedRows : plan.windowRows)
+            .set("UNROLL_ROWS", plan.unrolled);
+        if (stagedRows > 0)
+            defines.set("GROUP_COLS", shape.groupCols).set("GROUP_ROWS", shape.groupRows);
+        return runtime::Kernel(programs::filter, "filter", defines);
+    };
+    const int stagedRows =
+        shape.style == TILE_STAGED ? stagedRowsEach(filter, shape, src.type, rowStride) : 0;
+    runtime::Kernel kernel = build(stagedRows);
+    if (stagedRows > 0 && !kernel.takesGroupOf(shape))
+        kernel = build(0);
+
+    const auto run = [&](const auto& weightsArgument) {
+        kernel.runTiles({dst.size().width * dst.channels(), dst.size().height}, shape, src, dst,
+                        weightsArgument, static_cast<float>(filter.scale),
+                        static_cast<float>(filter.delta), static_cast<int>(filter.absolute));
+    };
+    if (byValue)
+        run(values);
+    else
+        run(runtime::Buffer{runtime::constantBuffer(weights).get(), {}});
+}
+
+/// The temporary of runTwoPasses: each input row that a window reaches, once for each term.
+Size rowsBetweenPasses(Size image, const LinearFilter& filter)
+{
+    return {image.width,
+            (image.height + filter.size.height - 1) * static_cast<int>(filter.terms.size())};
+}
+
+/// The terms' rows are interleaved in the temporary, so that one column filter sums them all.
+void runTwoPasses(const View& src, const View& dst, const LinearFilter& filter)
+{
+    const auto terms = static_cast<int>(filter.terms.size());
+    const Size size = rowsBetweenPasses(dst.size(), filter);
+    const runtime::Scratch memory(runtime::imageBytes(size, CV_32FC(dst.channels())));
+    const View rows = memory.image(size, CV_32FC(dst.channels()));
+
+    LinearFilter across;
+    across.size = {filter.size.width, 1};
+    across.anchor = filter.anchor;
+    across.mirrored = filter.mirrored;
+    across.depth = CV_32F;
+    LinearFilter down;
+    down.size = {1, filter.size.height * terms};
+    down.dense.resize(down.size.height);
+    down.scale = filter.scale;
+    down.delta = filter.delta;
+    down.depth = filter.depth;
+    for (int term = 0; term < terms; ++term) {
+        View own = rows;
+        own.layout.offset += term * rows.layout.step;
+        own.layout.step *= terms;
+        own.layout.rows /= terms;
+        across.dense = filter.terms[term].across;
+        runPass(src, own, across);
+        for (int tap = 0; tap < filter.size.height; ++tap)
+            down.dense[tap * terms + term] = filter.terms[term].down[tap];
+    }
+    runPass(rows, dst, down, terms);
 }
 
 } // namespace
@@ -59,41 +169,14 @@ void filterOnDevice(const runtime::Input& source, OutputArray dst, const LinearF
     if (side > MAX_DEVICE_KERNEL_SIZE)
         throw runtime::Declined(format("the device takes kernels up to %dx%d",
                                        MAX_DEVICE_KERNEL_SIZE, MAX_DEVICE_KERNEL_SIZE));
-
-    // The kernel centres its window; another anchor is the same as a shifted source.
-    const Point centre(filter.size.width / 2, filter.size.height / 2);
-    const runtime::View src = runtime::sourceView(source, filter.border, side)
-                                  .with(filter.border.type, centre - filter.anchor);
+    const View src = runtime::sourceView(source, filter.border, side);
     runtime::DeviceOutput output(dst, source.size(), filter.resultType(source.channels()), {&src});
-    const runtime::View& result = output.view();
-
-    const Shape shape = runtime::shapeOf(familyOf(filter));
-    const runtime::RowPlan plan = planFor(filter, shape, src.type);
-    const std::vector<float> weights = weightsOf(filter);
-    const bool byValue = plan.unrolled && weights.size() <= MAX_WEIGHTS_BY_VALUE;
-    const runtime::Kernel kernel(programs::filter, "filter",
-                                 runtime::Defines()
-                                     .tile(shape, src.aligned() && result.aligned())
-                                     .source(src.type)
-                                     .set("DST_DEPTH", filter.depth)
-                                     .set("TAPS_X", filter.size.width)
-                                     .set("TAPS_Y", filter.size.height)
-                                     .set("TERMS", static_cast<int>(filter.terms.size()))
-                                     .set("MIRRORED", filter.mirrored)
-                                     .set("TO_GREY", filter.toGrey)
-                                     .set("BY_VALUE", byValue)
-                                     .set("WINDOW_ROWS", plan.windowRows)
-                                     .set("UNROLL_ROWS", plan.unrolled));
-
-    const auto run = [&](const auto& weightsArgument) {
-        kernel.runTiles({result.size().width * result.channels(), result.size().height}, shape, src,
-                        result, weightsArgument, static_cast<float>(filter.scale),
-                        static_cast<float>(filter.delta), static_cast<int>(filter.absolute));
-    };
-    if (byValue)
-        run(runtime::Bytes{weights.data(), weights.size() * sizeof(float)});
+    if (!filter.terms.empty() && side > MAX_SINGLE_PASS_SIDE &&
+        runtime::imageBytes(rowsBetweenPasses(source.size(), filter), CV_32FC(source.channels())) <=
+            INT_MAX)
+        runTwoPasses(src, output.view(), filter);
     else
-        run(runtime::Buffer{runtime::constantBuffer(weights).get(), {}});
+        runPass(src, output.view(), filter);
     output.commit();
 }
 

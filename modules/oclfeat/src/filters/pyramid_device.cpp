@@ -12,8 +12,7 @@ namespace {
 using runtime::View;
 
 /// From a source up to this size, a launch costs more than the slower kernel that saves it.
-constexpr int MAX_FUSED_ELEMENTS = 600000;
-constexpr int FUSED_TILE = 4;
+constexpr int MAX_FUSED_ELEMENTS = 2200000;
 
 View asSource(const View& level, PyramidRule rule)
 {
@@ -26,7 +25,7 @@ Shape shapeFor(int type)
     Shape shape = runtime::shapeOf(runtime::Family::pyrDown);
     const int channels = CV_MAT_CN(type);
     const int least = 4 / std::gcd(4, channels); // A row is stored four elements at a time.
-    const int pixelSize = shape.style == TILE_REGISTERS ? CV_ELEM_SIZE(type) : channels;
+    const int pixelSize = shape.style == TILE_LOOPS ? channels : CV_ELEM_SIZE(type);
     shape.cols = std::max(shape.cols / pixelSize / least, 1) * least;
     return shape;
 }
@@ -55,10 +54,15 @@ void redoCrowdedColumn(const View& src, View dst, PyramidRule rule)
 /// Makes the two or three levels after levels[0].
 void reduceTogether(const View* levels, int count, PyramidRule rule)
 {
+    // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
+    const int tile = levels->size().area() * levels->channels() > MAX_FUSED_ELEMENTS / 4 ? 8 : 4;
     const runtime::Kernel kernel(programs::pyr_levels, "pyrLevels",
-                                 runtime::Defines().source(levels->type).set("TILE", FUSED_TILE));
+                                 runtime::Defines()
+                                     .source(levels->type)
+                                     .set("TILE", tile)
+                                     .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
     const Size second = levels[2].size();
-    const int tiles = divUp(second.width, 2 * FUSED_TILE) * divUp(second.height, 2 * FUSED_TILE);
+    const int tiles = divUp(second.width, 2 * tile) * divUp(second.height, 2 * tile);
     kernel.runGroups(tiles * levels->channels(), kernel.groupSize(), asSource(levels[0], rule),
                      asSource(levels[1], rule), asSource(levels[2], rule),
                      count == 3 ? levels[3] : View(), count, rule.rounding());
@@ -71,9 +75,10 @@ void reduceOnDevice(const std::vector<View>& levels, PyramidRule rule)
     for (size_t done = 0; done + 1 < levels.size();) {
         const View& src = levels[done];
         const int left = static_cast<int>(levels.size() - 1 - done);
+        // Four levels take two launches either way, and the first level is the one to do fast.
         if (left >= 2 && left != 4 && rule.border != BORDER_WRAP &&
             src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS &&
-            runtime::shapeOf(runtime::Family::pyrDown).style == TILE_REGISTERS) {
+            runtime::shapeOf(runtime::Family::pyrDown).style != TILE_LOOPS) {
             reduceTogether(&src, std::min(left, 3), rule);
             done += std::min(left, 3);
             continue;

@@ -29,7 +29,7 @@ void appendResizeTaps(Size from, Size to, int depth, std::vector<int>& table)
 void resizeOnDevice(const runtime::View& src, const runtime::View& dst,
                     const runtime::Buffer& table, int first)
 {
-    constexpr Shape onePixel{1, 1, 64, 4, TILE_LOOPS};
+    constexpr Shape onePixel{1, 1, 64, 4, TILE_REGISTERS};
     runtime::Kernel(programs::resize, "resize", runtime::Defines().source(src.type))
         .runTiles(dst.size(), onePixel, src, dst, table, first / 2);
 }

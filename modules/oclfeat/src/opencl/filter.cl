@@ -7,18 +7,13 @@
 //                 each given as its TAPS_X and then its TAPS_Y weights.
 // MIRRORED        every row of weights is symmetric, which halves the multiplications
 // TO_GREY         the source's channels are mixed into one
+// ROW_STRIDE      input rows from one output row to the next
 // BY_VALUE        the weights are an argument, not a buffer
 #define DST_CN (TO_GREY ? 1 : SRC_CN)
-#define SRC_PER_DST (SRC_CN / DST_CN)
-#define WINDOW_LEFT (TAPS_X / 2 * SRC_CN)
-#define WINDOW_RIGHT ((TAPS_X - 1) / 2 * SRC_CN)
-#define WINDOW_BODY (COLS * SRC_PER_DST)
 #define STORE_LENGTH COLS
+#include "lib/lines.cl"
 #include "lib/store.cl"
-#include "lib/window.cl"
 
-#define INPUT_ROWS (ROWS + TAPS_Y - 1)
-#define LINE_LENGTH (COLS + (TAPS_X - 1) * DST_CN)
 #define TERM_TAPS (TAPS_X + TAPS_Y)
 
 #if BY_VALUE
@@ -36,18 +31,6 @@ typedef __constant float* Weights;
 
 // One long sum of floats drifts; a sum of row sums does not.
 #define SUMS_ROWS_APART (TAPS_X * TAPS_Y > 400)
-
-INLINE float lineValue(const Window* window, int r, int i)
-{
-    const int at = i * SRC_PER_DST - WINDOW_LEFT;
-    const float first = windowFloat(window, r, at);
-#if SRC_PER_DST == 1
-    return first;
-#else
-    return MULADD(0.299f, windowFloat(window, r, at + 2),
-                  MULADD(0.587f, windowFloat(window, r, at + 1), 0.114f * first));
-#endif
-}
 
 INLINE float addRow(float sum, const float* line, Weights weights)
 {
@@ -74,8 +57,9 @@ INLINE void addLine(float sums[ROWS][COLS], const float* line, int i, Weights we
     }
 #endif
     TILE_LOOP
-    for (int o = FIRST_REACHED(i, TAPS_Y); o < END_REACHED(i); ++o) {
-        const int tap = i - o;
+    for (int o = FIRST_REACHED(i / ROW_STRIDE, TAPS_Y / ROW_STRIDE);
+         o < END_REACHED(i / ROW_STRIDE); ++o) {
+        const int tap = i - o * ROW_STRIDE;
         if (!isInside(tap, TAPS_Y))
             continue;
         TILE_LOOP
@@ -98,6 +82,10 @@ __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMET
                      float delta, int absolute)
 {
     const Image src = IMAGE(src), dst = IMAGE(dst);
+#if STAGED
+    __local float4 stage[STAGE_ROWS * STAGE_QUADS];
+    stageTile(stage, src);
+#endif
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x >= dst.cols * DST_CN || y >= dst.rows)
         return;
@@ -110,19 +98,25 @@ __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMET
             sums[o][c] = -0.0f;
     }
 
+    float line[LINE_LENGTH];
+#if STAGED
+    ROW_LOOP
+    for (int i = 0; i < INPUT_ROWS; ++i) {
+        readStagedLine(line, stage, i);
+        addLine(sums, line, i, WEIGHTS);
+    }
+#else
     ROW_LOOP
     for (int top = 0; top < INPUT_ROWS; top += WINDOW_ROWS) {
         Window window;
-        loadWindow(&window, src, src.x * SRC_CN + x * SRC_PER_DST, src.y + y + top - TAPS_Y / 2);
+        loadFor(&window, src, x, y, top);
         TILE_LOOP
         for (int r = 0; r < WINDOW_ROWS; ++r) {
-            float line[LINE_LENGTH];
-            TILE_LOOP
-            for (int i = 0; i < LINE_LENGTH; ++i)
-                line[i] = lineValue(&window, r, i);
+            readLine(line, &window, r);
             addLine(sums, line, top + r, WEIGHTS);
         }
     }
+#endif
 
     TILE_LOOP
     for (int o = 0; o < ROWS; ++o) {

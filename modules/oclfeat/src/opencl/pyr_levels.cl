@@ -4,14 +4,14 @@
 // A group owns a square of one channel in each level, TILE pixels wide in the third. It makes what
 // that needs of the levels before, halo included, in local memory.
 #include "lib/binomial.cl"
+#include "lib/group.cl"
 #include "lib/image.cl"
 
 typedef TYPE_OF(SRC_DEPTH) Pixel;
 
-// A border maps a position into the same span, so the clipped halo is enough. The halo has one more
-// pixel on the right for PYR_ARM_COMPUTE's shift.
-#define SPAN_2 (2 * TILE + 4)
-#define SPAN_1 (2 * SPAN_2 + 4)
+// A border maps a position into the same span, so the clipped halo is enough.
+#define SPAN_2 (2 * TILE + 3)
+#define SPAN_1 (2 * SPAN_2 + 3)
 
 // Pixels [begin, end) of a level.
 typedef struct {
@@ -32,61 +32,77 @@ INLINE Region ownedBy(int2 tile, int side, Image level)
 // What `next` reads of the level before it.
 INLINE Region readBy(Region next, Image level)
 {
-    const Region read = {max(2 * next.begin - 2, 0), min(2 * next.end + 2, sizeOf(level))};
+    const int2 origin = (int2)(level.x, level.y);
+    const Region read = {max(origin + 2 * next.begin - 2, (int2)(0)),
+                         min(origin + 2 * next.end + 1, sizeOf(level))};
     return read;
 }
 
-// The five rows or columns under output `position`, less `first`; negative for zeros.
-INLINE void tapPositions(int* taps, int position, int length, int border, int first)
+// Output rows that a work-item makes, so that a full group covers a region in one go.
+#define STRIP_FOR(span) DIV_UP(span, MAX_GROUP / (span))
+#define MAX_STRIP STRIP_FOR(SPAN_1)
+
+// The `count` rows or columns from `position` on, less `first`; negative for zeros.
+INLINE void tapPositions(int* taps, int count, int position, int length, int border, int first)
 {
+    const bool hasBorder = position < 0 || position + count > length;
     UNROLL
-    for (int n = 0; n < 5; ++n)
-        taps[n] = position - 2 + n;
-    if (position < 2 || position + 2 >= length) {
+    for (int n = 0; n < 2 * MAX_STRIP + 3; ++n)
+        if (n < count)
+            taps[n] = position + n - first;
+    if (hasBorder) {
         UNROLL
-        for (int n = 0; n < 5; ++n)
-            taps[n] = borderIndex(taps[n], length, border);
+        for (int n = 0; n < 2 * MAX_STRIP + 3; ++n)
+            if (n < count)
+                taps[n] = borderIndex(position + n, length, border) - first;
     }
-    UNROLL
-    for (int n = 0; n < 5; ++n)
-        taps[n] -= first;
 }
 
 // Makes `region` of `dst` from `src`, whose part `held` is in `from` unless it is the first source.
 // The result goes to `to`, and what the group owns of it to `dst` too.
-INLINE void reduce(Image src, bool isFirst, __local const Pixel* from, int fromStep, Region held,
-                   Image dst, __local Pixel* to, int toStep, Region region, Region owned,
-                   int channel, int rounding)
+INLINE void reduce(Image src, bool isFirst, __local const Pixel* from, int fromSpan, Region held,
+                   Image dst, __local Pixel* to, int span, Region region, Region owned, int channel,
+                   int rounding)
 {
-    for (int i = get_local_id(0); i < toStep * toStep; i += get_local_size(0)) {
-        const int2 at = region.begin + (int2)(i % toStep, i / toStep);
+    const int strip = isFirst ? MAX_STRIP : 1;
+    for (uint i = get_local_id(0); i < span * DIV_UP(span, strip); i += get_local_size(0)) {
+        const int2 place = (int2)(i % span, i / span * strip), at = region.begin + place;
         if (at.x >= region.end.x || at.y >= region.end.y)
             continue;
-        int cols[5], rows[5];
-        tapPositions(cols, src.x + 2 * at.x, src.cols, src.border, held.begin.x);
-        tapPositions(rows, src.y + 2 * at.y, src.rows, src.border, held.begin.y);
-        Sum across[5];
+        int cols[2 * MAX_STRIP + 3], rows[2 * MAX_STRIP + 3];
+        tapPositions(cols, 5, src.x + 2 * at.x - 2, src.cols, src.border, held.begin.x);
+        tapPositions(rows, 2 * strip + 3, src.y + 2 * at.y - 2, src.rows, src.border, held.begin.y);
+        Sum across[2 * MAX_STRIP + 3];
         UNROLL
-        for (int r = 0; r < 5; ++r) {
+        for (int r = 0; r < 2 * MAX_STRIP + 3; ++r) {
+            if (r >= 2 * strip + 3)
+                continue;
             Sum values[5];
             UNROLL
             for (int c = 0; c < 5; ++c)
-                values[c] = (rows[r] | cols[c]) < 0 ? 0
-                            : isFirst ? ROW(Pixel, src, rows[r])[cols[c] * SRC_CN + channel]
-                                      : from[rows[r] * fromStep + cols[c]];
+                values[c] = ZERO_BORDER && (rows[r] | cols[c]) < 0 ? 0
+                            : isFirst ? ROW(Pixel, src, rows[r])[(uint)(cols[c] * SRC_CN + channel)]
+                                      : from[rows[r] * fromSpan + cols[c]];
             across[r] = binomial(values[0], values[1], values[2], values[3], values[4]);
         }
-        const Pixel result =
-            normalize256(binomial(across[0], across[1], across[2], across[3], across[4]), rounding);
-        to[i] = result;
-        if (at.x >= owned.begin.x && at.y >= owned.begin.y && at.x < owned.end.x &&
-            at.y < owned.end.y)
-            ROW(Pixel, dst, at.y)[at.x * SRC_CN + channel] = result;
+        UNROLL
+        for (int o = 0; o < MAX_STRIP; ++o) {
+            const int y = at.y + o;
+            if (o >= strip || y >= region.end.y)
+                continue;
+            const Sum* down = across + 2 * o;
+            const Pixel result =
+                normalize256(binomial(down[0], down[1], down[2], down[3], down[4]), rounding);
+            to[(place.y + o) * span + place.x] = result;
+            if (at.x >= owned.begin.x && y >= owned.begin.y && at.x < owned.end.x &&
+                y < owned.end.y)
+                ROW(Pixel, dst, y)[at.x * SRC_CN + channel] = result;
+        }
     }
 }
 
 // Each level's origin is the centre of the next one's first pixel. `third` has no data if only two
-// levels are wanted.
+// levels are wanted. ZERO_BORDER says whether the border is BORDER_CONSTANT.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
                         IMAGE_PARAMETER(third), int levels, int rounding)
 {

@@ -4,7 +4,9 @@
 // BLOCK_X, BLOCK_Y    the summed window
 // RADIUS              of the derivative kernel; 0 if the two sources are the gradients
 // SMOOTH_n, DERIVE_n  its taps, n pixels from the centre
-// INTEGER_SUMS        sum in integers, where floats would not be exact
+// EXACT_SUMS          all sums are exact, because the two below are set where floats would not be
+// INTEGER_SUMS        the window is summed in integers
+// INTEGER_ROWS        so is each of its rows
 // REPLICATE           the border is BORDER_REPLICATE
 #define WINDOW_LEFT (BLOCK_X / 2 + RADIUS)
 #define WINDOW_RIGHT ((BLOCK_X - 1) / 2 + RADIUS)
@@ -20,7 +22,10 @@
 #define GRADIENT_ROWS (ROWS + BLOCK_Y - 1)
 #define ROWS_PER_WINDOW (WINDOW_ROWS - 2 * RADIUS)
 
-#if INTEGER_SUMS
+// An exact sum can be had from its neighbour's, which suits registers but not vectors.
+#define SLIDES (EXACT_SUMS && IN_REGISTERS)
+
+#if INTEGER_ROWS
 typedef int Value;
 #define ZERO 0
 #define VALUE_AT windowAt
@@ -32,12 +37,26 @@ typedef float Value;
 #define ADD_PRODUCT(sum, a, b) MULADD(a, b, sum)
 #endif
 
+#if INTEGER_SUMS
+typedef int Sum;
+#else
+typedef float Sum;
+#endif
+
+// Compilers drop a multiplication by a constant 1, but not a fused one.
+#define ADD_TIMES(sum, value, times)                                                               \
+    ((times) == 1 ? (sum) + (value) : ADD_PRODUCT(sum, value, (Value)(times)))
+
 typedef struct {
     Value x[GRADIENT_COLS], y[GRADIENT_COLS];
 } Gradients;
 
 typedef struct {
     Value xx[COLS], xy[COLS], yy[COLS];
+} RowSums;
+
+typedef struct {
+    Sum xx[COLS], xy[COLS], yy[COLS];
 } Tensors;
 
 #if RADIUS > 0
@@ -50,7 +69,7 @@ INLINE Value smooth(const Value* centre)
     UNROLL
     for (int n = RADIUS; n >= 0; --n)
         if (taps[n])
-            sum = ADD_PRODUCT(sum, (Value)taps[n], n ? centre[n] + centre[-n] : centre[0]);
+            sum = ADD_TIMES(sum, n ? centre[n] + centre[-n] : centre[0], taps[n]);
     return sum;
 }
 
@@ -60,7 +79,7 @@ INLINE Value derive(const Value* centre)
     Value sum = ZERO;
     UNROLL
     for (int n = RADIUS; n > 0; --n)
-        sum = ADD_PRODUCT(sum, (Value)taps[n], centre[n] - centre[-n]);
+        sum = ADD_TIMES(sum, centre[n] - centre[-n], taps[n]);
     return sum;
 }
 
@@ -123,10 +142,20 @@ INLINE void extendGradients(Gradients* g, Image src, const Value* colFactors, in
 
 #endif
 
-INLINE void sumAcross(Tensors* across, const Gradients* g)
+INLINE void sumAcross(RowSums* across, const Gradients* g)
 {
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
+        if (SLIDES && c > 0) {
+            const int in = c + BLOCK_X - 1, out = c - 1;
+            across->xx[c] = ADD_PRODUCT(ADD_PRODUCT(across->xx[out], -g->x[out], g->x[out]),
+                                        g->x[in], g->x[in]);
+            across->xy[c] = ADD_PRODUCT(ADD_PRODUCT(across->xy[out], -g->x[out], g->y[out]),
+                                        g->x[in], g->y[in]);
+            across->yy[c] = ADD_PRODUCT(ADD_PRODUCT(across->yy[out], -g->y[out], g->y[out]),
+                                        g->y[in], g->y[in]);
+            continue;
+        }
         Value xx = ZERO, xy = ZERO, yy = ZERO;
         UNROLL
         for (int j = 0; j < BLOCK_X; ++j) {
@@ -140,13 +169,18 @@ INLINE void sumAcross(Tensors* across, const Gradients* g)
     }
 }
 
-INLINE void addTensors(Tensors* sums, const Tensors* across, Value times)
+INLINE Sum addRepeated(Sum sum, Sum value, int times)
+{
+    return REPLICATE ? sum + value * times : sum + value;
+}
+
+INLINE void addTensors(Tensors* sums, const RowSums* across, int times)
 {
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
-        sums->xx[c] = ADD_PRODUCT(sums->xx[c], across->xx[c], times);
-        sums->xy[c] = ADD_PRODUCT(sums->xy[c], across->xy[c], times);
-        sums->yy[c] = ADD_PRODUCT(sums->yy[c], across->yy[c], times);
+        sums->xx[c] = addRepeated(sums->xx[c], across->xx[c], times);
+        sums->xy[c] = addRepeated(sums->xy[c], across->xy[c], times);
+        sums->yy[c] = addRepeated(sums->yy[c], across->yy[c], times);
     }
 }
 
@@ -214,7 +248,7 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
                 g.y[c] = windowFloat(&secondWindow, r, c - WINDOW_LEFT);
             }
 #endif
-            Tensors across;
+            RowSums across;
             sumAcross(&across, &g);
             TILE_LOOP
             for (int o = FIRST_REACHED(i, BLOCK_Y); o < END_REACHED(i); ++o) {
@@ -222,8 +256,8 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
                 if (!isInside(tap, BLOCK_Y))
                     continue;
                 // A replicated edge row also counts for the window's rows beyond it.
-                const int times = 1 + (REPLICATE && top + i == 0 ? tap : 0) +
-                                  (REPLICATE && top + i == src.rows - 1 ? BLOCK_Y - 1 - tap : 0);
+                const int times =
+                    1 + (top + i == 0) * tap + (top + i == src.rows - 1) * (BLOCK_Y - 1 - tap);
                 addTensors(&sums[o], &across, times);
                 if (UNROLL_ROWS && tap == BLOCK_Y - 1) // Early, to free the row's registers.
                     storeMeasures(dst, x, y + o, &sums[o], scale, k);

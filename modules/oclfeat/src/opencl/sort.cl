@@ -5,7 +5,7 @@
 #include "lib/peak_state.cl"
 
 // Searches that go step by step together, so that their loads overlap.
-#define TOGETHER 8
+#define TOGETHER 16
 
 __kernel void sortRuns(__global ulong* keys, __global const PeakState* state)
 {
@@ -14,7 +14,7 @@ __kernel void sortRuns(__global ulong* keys, __global const PeakState* state)
     const int length = min((int)get_local_size(0), state->gathered - first);
     if (me < length)
         run[me] = keys[first + me];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (me < length)
         keys[first + rankAmong(run[me], run, length)] = run[me];
 }

@@ -52,6 +52,15 @@ INLINE uint bitsBefore(int me, int word)
     return word < me / 32 ? ~0u : word == me / 32 ? (1u << me % 32) - 1 : 0;
 }
 
+INLINE int countBefore(int me, __local const uint* words)
+{
+    int count = 0;
+    UNROLL
+    for (int w = 0; w < WORDS; ++w)
+        count += popcount(words[w] & bitsBefore(me, w));
+    return count;
+}
+
 // Corners conflict at a squared distance up to `nearSquared`. The grid's zeroed heads follow
 // `state`. The list's note is 0 if the answer is complete, and otherwise a capacity that holds
 // every eligible peak.
@@ -59,36 +68,47 @@ __kernel void spaceOut(__global const ulong* keys, __global PeakState* state, Gr
                        long nearSquared, __global int* links, __global List* list, int wanted)
 {
     __local int2 points[MAX_GROUP];
-    __local uint undecided[WORDS], accepted[WORDS];
+    __local uint unhindered[WORDS], undecided[WORDS], accepted[WORDS];
     const int me = get_local_id(0), size = get_local_size(0), count = state->gathered;
     __global int* heads = (__global int*)(state + 1);
     const uint myBit = 1u << me % 32;
     int total = 0;
+    for (int w = me; w < WORDS; w += size)
+        unhindered[w] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
 
     for (int first = 0; first < count && total < wanted; first += size) {
         const uint index = (uint)keys[min(first + me, count - 1)];
-        const int2 at = (int2)(index % grid.imageCols, index / grid.imageCols);
-        for (int w = me; w < WORDS; w += size)
-            undecided[w] = accepted[w] = 0;
-        points[me] = at;
+        const int2 peak = (int2)(index % grid.imageCols, index / grid.imageCols);
+        const bool isUnhindered = first + me < count && !isNearEarlier(peak, nearSquared, grid,
+                                                                       heads, links, ENTRIES(list));
+        if (isUnhindered)
+            atomic_or(&unhindered[me / 32], myBit);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+        // The rest close ranks, since the next step compares every pair.
+        const int contenders = countBefore(size, unhindered);
+        if (isUnhindered)
+            points[countBefore(me, unhindered)] = peak;
+        for (int w = me; w < WORDS; w += size) {
+            undecided[w] = bitsBefore(contenders, w);
+            accepted[w] = 0;
+        }
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        bool isOpen = first + me < count &&
-                      !isNearEarlier(at, nearSquared, grid, heads, links, ENTRIES(list));
-        if (isOpen)
-            atomic_or(&undecided[me / 32], myBit);
+        unhindered[me / 32] = 0; // By every work-item: PoCL 3.1 miscompiles a condition here.
+        bool isOpen = me < contenders;
+        const int2 at = isOpen ? points[me] : peak;
         uint rivals[WORDS];
         UNROLL
         for (int w = 0; w < WORDS; ++w) {
             rivals[w] = 0;
             if (isOpen && w * 32 < me) {
                 for (int b = 0; b < 32; ++b)
-                    rivals[w] |= (uint)isNear(at, points[(w * 32 + b) & (size - 1)], nearSquared)
-                                 << b;
+                    rivals[w] |= (uint)isNear(at, points[min(w * 32 + b, me)], nearSquared) << b;
                 rivals[w] &= bitsBefore(me, w);
             }
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
 
         bool isAccepted = false;
         uint anyUndecided;
@@ -112,12 +132,8 @@ __kernel void spaceOut(__global const ulong* keys, __global PeakState* state, Gr
             barrier(CLK_LOCAL_MEM_FENCE);
         } while (anyUndecided);
 
-        int place = total;
-        UNROLL
-        for (int w = 0; w < WORDS; ++w) {
-            place += popcount(accepted[w] & bitsBefore(me, w));
-            total += popcount(accepted[w]);
-        }
+        const int place = total + countBefore(me, accepted);
+        total += countBefore(size, accepted);
         if (isAccepted && place < wanted) {
             const int cell = at.y / grid.cellSide * grid.cols + at.x / grid.cellSide;
             ENTRIES(list)[place] = as_uint2(at);

@@ -19,6 +19,7 @@ struct QueriedDevice : DeviceInfo {
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
         computeUnits = device.maxComputeUnits();
         localBytes = device.localMemSize();
+        argumentBytes = device.maxParameterSize();
         std::array<size_t, 32> sides{}; // OpenCV asks the driver for this many.
         device.maxWorkItemSizes(sides.data());
         maxGroupSides = {sides[0], sides[1], sides[2]};

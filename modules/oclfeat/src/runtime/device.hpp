@@ -5,6 +5,7 @@
 #include <opencv2/core/ocl.hpp>
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -17,25 +18,42 @@ struct DeviceInfo {
     int computeUnits;
     std::array<size_t, 3> maxGroupSides;
     size_t localBytes;
+    size_t argumentBytes;
 };
+
+/// Counts the values of perContext that have been destroyed with their contexts.
+inline std::atomic<unsigned> contextValuesDestroyed{0};
 
 /// The current context's one T, made at first use and destroyed with the context. A T must hold no
 /// UMat, which would keep the context alive.
 template <typename T>
-std::shared_ptr<T> perContext()
+const std::shared_ptr<T>& perContext()
 {
     struct Holder : ocl::Context::UserContext {
-        T value;
+        ~Holder() override { ++contextValuesDestroyed; }
+        std::shared_ptr<T> value = std::make_shared<T>();
     };
-    static std::mutex mutex;
+    // The lookup below would be a tenth of a small launch. A new context can have an old one's
+    // address, but only after that one's values were destroyed.
+    thread_local struct {
+        const void* context = nullptr;
+        unsigned destroyed = 0;
+        const Holder* holder = nullptr;
+    } last;
     ocl::Context& context = ocl::Context::getDefault();
+    const unsigned destroyed = contextValuesDestroyed;
+    if (last.holder && last.context == context.getImpl() && last.destroyed == destroyed)
+        return last.holder->value;
+
+    static std::mutex mutex;
     const std::lock_guard lock(mutex);
     std::shared_ptr<Holder> holder = context.getUserContext<Holder>();
     if (!holder) {
         holder = std::make_shared<Holder>();
         context.setUserContext(holder);
     }
-    return {holder, &holder->value};
+    last = {context.getImpl(), destroyed, holder.get()};
+    return holder->value;
 }
 
 /// Declines a device that the kernels cannot run on.

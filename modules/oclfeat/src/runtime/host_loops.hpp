@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <vector>
 
 #if defined __clang__
@@ -23,7 +24,8 @@ namespace cv::oclfeat::runtime {
 template <typename Body>
 __attribute__((target("avx2"), flatten)) void withAvx2(const Body& body)
 {
-    body();
+    const Body own = body; // No store can alias the captures of a local copy.
+    own();
 }
 
 /// Runs a copy of body that is compiled for the widest vectors that the processor has.
@@ -117,14 +119,30 @@ struct Tap {
 template <typename Work>
 void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out)
 {
+    // Spelled out, because GCC turns the plain loop nest inside out and loses the vectors.
+#ifdef __GNUC__
+    using Lanes [[gnu::vector_size(32)]] = Work;
+#else
+    using Lanes = Work;
+#endif
     constexpr size_t block = RowRing<Work>::BLOCK;
+    constexpr size_t lanes = sizeof(Lanes) / sizeof(Work);
     vectorized([&] {
         for (size_t start = 0; start < count; start += block) {
-            std::array<Work, block> sums{};
-            for (const Tap<Work>& tap : taps)
-                for (size_t i = 0; i < block; ++i)
-                    sums[i] += tap.weight * tap.values[start + i];
-            std::copy(sums.begin(), sums.end(), out + start);
+            Lanes sums[block / lanes] = {};
+            for (const Tap<Work> tap : taps) {
+                OCLFEAT_UNROLL
+                for (size_t i = 0; i < block / lanes; ++i) {
+                    Lanes values;
+                    std::memcpy(&values, tap.values + start + i * lanes, sizeof values);
+                    sums[i] += tap.weight * values;
+                }
+            }
+            OCLFEAT_UNROLL
+            for (size_t i = 0; i < block / lanes; ++i) {
+                const Lanes sum = sums[i];
+                std::memcpy(out + start + i * lanes, &sum, sizeof sum);
+            }
         }
     });
 }

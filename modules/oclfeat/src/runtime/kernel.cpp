@@ -6,7 +6,7 @@
 #include "runtime/driver.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <cstring>
 #include <map>
 
 namespace cv::oclfeat::runtime {
@@ -33,14 +33,14 @@ struct BuiltProgram {
 
 struct ProgramCache {
     std::mutex mutex;
-    std::map<std::pair<const programs::Program*, std::string>, BuiltProgram> programs;
+    std::map<const programs::Program*, std::map<Defines, BuiltProgram>> programs;
 };
 
 BuiltProgram& cacheEntry(const programs::Program& source, const Defines& defines)
 {
     ProgramCache& cache = *perContext<ProgramCache>();
     const std::lock_guard lock(cache.mutex);
-    return cache.programs[{&source, defines.options()}];
+    return cache.programs[&source][defines];
 }
 
 void buildProgram(BuiltProgram& built, const programs::Program& source, Defines defines)
@@ -87,17 +87,24 @@ void bind(ocl::Kernel& kernel, const Arguments& arguments, bool retain)
 
 } // namespace
 
-Defines& Defines::set(const char* name, int value)
+std::string Defines::options() const
 {
-    std::array<char, 12> digits{};
-    char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
-    options_.append(" -D ").append(name).append("=").append(digits.data(), end);
-    return *this;
+    std::string text;
+    for (size_t i = 0; i < count_; ++i)
+        text += format(" -D %s=%d", names_[i], values_[i]);
+    return text;
+}
+
+bool Defines::operator<(const Defines& other) const
+{
+    const int order = std::memcmp(values_.data(), other.values_.data(), sizeof values_);
+    return (order != 0 ? order : std::memcmp(names_.data(), other.names_.data(), sizeof names_)) <
+           0;
 }
 
 Defines& Defines::tile(const Shape& shape, bool aligned)
 {
-    const bool inRegisters = shape.style == TILE_REGISTERS;
+    const bool inRegisters = shape.style != TILE_LOOPS;
     return set("COLS", shape.cols)
         .set("ROWS", shape.rows)
         .set("IN_REGISTERS", inRegisters)
@@ -124,12 +131,27 @@ int Kernel::groupSize(int wanted) const
     return wanted;
 }
 
+Size Kernel::groupOf(const Shape& shape) const
+{
+    // A CPU device may keep every tile of a group on one thread's stack.
+    const int most = shape.style == TILE_LOOPS ? 16 : MAX_GROUP;
+    const size_t cols = groupSize(std::min(shape.groupCols, most));
+    size_t rows = shape.groupRows;
+    while (cols * rows > std::min<size_t>(built_->maxGroup, most) ||
+           rows > built_->maxGroupSides[1])
+        rows /= 2;
+    return {static_cast<int>(cols), static_cast<int>(rows)};
+}
+
+bool Kernel::takesGroupOf(const Shape& shape) const
+{
+    return groupOf(shape) == Size(shape.groupCols, shape.groupRows);
+}
+
 void Kernel::launch(Size2l items, Size group, const Arguments& arguments) const
 {
-    std::array<size_t, 2> local{static_cast<size_t>(groupSize(group.width)),
+    std::array<size_t, 2> local{static_cast<size_t>(group.width),
                                 static_cast<size_t>(group.height)};
-    while (local[0] * local[1] > built_->maxGroup || local[1] > built_->maxGroupSides[1])
-        local[1] /= 2;
     std::array<size_t, 2> global{alignSize(items.width, static_cast<int>(local[0])),
                                  alignSize(items.height, static_cast<int>(local[1]))};
 
@@ -148,7 +170,7 @@ void Kernel::launch(Size2l items, Size group, const Arguments& arguments) const
     if (recycled && !usesHostMemory) {
         ocl::Kernel once(built_->name, built_->program);
         bind(once, arguments, true);
-        if (!once.run_(2, global.data(), local.data(), false))
+        if (!once.run(2, global.data(), local.data(), false))
             throw Declined("OpenCL could not launch a kernel");
     } else {
         const std::lock_guard lock(built_->mutex);

@@ -17,8 +17,15 @@ namespace cv::oclfeat::runtime {
 /// sizes, weights and thresholds do not belong here.
 class Defines {
 public:
-    Defines() { options_.reserve(256); }
-    Defines& set(const char* name, int value);
+    /// `name` is a string literal.
+    Defines& set(const char* name, int value)
+    {
+        CV_Assert(count_ < CAPACITY);
+        names_[count_] = name;
+        values_[count_++] = value;
+        return *this;
+    }
+
     /// SRC_DEPTH and SRC_CN.
     Defines& source(int type)
     {
@@ -26,10 +33,17 @@ public:
     }
     /// COLS, ROWS, IN_REGISTERS and ALIGNED, for lib/window.cl and lib/store.cl.
     Defines& tile(const Shape& shape, bool aligned);
-    const std::string& options() const { return options_; }
+
+    /// As compiler options.
+    std::string options() const;
+    bool operator<(const Defines& other) const;
 
 private:
-    std::string options_;
+    // Not a string, since every launch makes one of these and looks it up.
+    static constexpr size_t CAPACITY = 24;
+    std::array<const char*, CAPACITY> names_{};
+    std::array<int, CAPACITY> values_{};
+    size_t count_ = 0;
 };
 
 /// A value argument of a size that is known only at run time.
@@ -88,12 +102,15 @@ public:
     /// The largest power of two, up to `wanted`, that a one-dimensional group can have.
     int groupSize(int wanted = MAX_GROUP) const;
 
+    /// Whether runTiles keeps this shape's group as it is.
+    bool takesGroupOf(const Shape& shape) const;
+
     /// One work-item for each of the shape's tiles in `area`, and some more to fill the groups.
     template <typename... Args>
     void runTiles(Size area, const Shape& shape, const Args&... args) const
     {
-        launch({divUp(area.width, shape.cols), divUp(area.height, shape.rows)},
-               {shape.groupCols, shape.groupRows}, Arguments(args...));
+        launch({divUp(area.width, shape.cols), divUp(area.height, shape.rows)}, groupOf(shape),
+               Arguments(args...));
     }
 
     /// One-dimensional groups of a size that groupSize() gave.
@@ -107,12 +124,14 @@ public:
     template <typename... Args>
     void runItems(int items, const Args&... args) const
     {
-        launch({items, 1}, {MAX_GROUP / 2, 1}, Arguments(args...));
+        launch({items, 1}, {groupSize(MAX_GROUP / 2), 1}, Arguments(args...));
     }
 
     struct Built;
 
 private:
+    Size groupOf(const Shape& shape) const;
+
     void launch(Size2l items, Size group, const Arguments& arguments) const;
 
     Built* built_; ///< Owned by the context.

@@ -31,6 +31,7 @@ struct Block {
     std::shared_ptr<void> memory;
     size_t bytes;
     Scratch::Place place;
+    ocl::Queue lastQueue;
 };
 
 /// Idle blocks. There are never more than were once in use together.
@@ -53,6 +54,11 @@ public:
         if (taken.empty() || taken.front().bytes < bytes) {
             taken.clear();
             taken.emplace_back(bytes, place);
+        }
+        ocl::Queue& last = taken.front().lastQueue;
+        if (const ocl::Queue& current = ocl::Queue::getDefault(); last.ptr() != current.ptr()) {
+            last.finish();
+            last = current;
         }
         return taken;
     }

@@ -9,8 +9,8 @@
 
 namespace cv::oclfeat::runtime {
 
-/// Uninitialised memory, borrowed from the current context. Its holder must have waited for the
-/// queue before letting go of it; if an exception unwinds it, it waits by itself.
+/// Uninitialised memory, borrowed from the current context. It may be let go while this thread's
+/// queue still uses it: a borrower on another queue waits for that one.
 class Scratch {
 public:
     enum Place { ON_DEVICE, PINNED_ON_HOST };

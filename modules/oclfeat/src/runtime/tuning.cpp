@@ -8,15 +8,16 @@
 #include <array>
 #include <mutex>
 #include <optional>
+#include <tuple>
 
 namespace cv::oclfeat {
 namespace runtime {
 namespace {
 
-constexpr std::array FAMILY_NAMES{"denseSmall", "denseBytes",     "denseMedium",
-                                  "denseLarge", "separableSmall", "separableLarge",
-                                  "energy",     "responseSmall",  "responseLarge",
-                                  "pyrDown",    "fastScore"};
+constexpr std::array FAMILY_NAMES{"denseSmall",     "denseBytes",     "denseMedium",   "denseLarge",
+                                  "separableSmall", "separableLarge", "oneRow",        "oneColumn",
+                                  "energy",         "responseSmall",  "responseLarge", "pyrDown",
+                                  "fastScore"};
 
 struct Row {
     Family family;
@@ -25,24 +26,32 @@ struct Row {
 
 // Measured on an NVIDIA H100, driver 580.
 constexpr Row NVIDIA_ROWS[] = {
-    {Family::denseSmall, {4, 2, 64, 2, TILE_REGISTERS}},
-    {Family::denseBytes, {8, 4, 32, 4, TILE_REGISTERS}},
-    {Family::denseMedium, {4, 8, 64, 2, TILE_REGISTERS}},
-    {Family::denseLarge, {8, 4, 32, 4, TILE_REGISTERS}},
-    {Family::separableSmall, {4, 8, 64, 2, TILE_REGISTERS}},
-    {Family::separableLarge, {4, 16, 32, 4, TILE_REGISTERS}},
-    {Family::energy, {4, 8, 32, 4, TILE_REGISTERS}},
-    {Family::responseSmall, {4, 8, 64, 2, TILE_REGISTERS}},
-    {Family::responseLarge, {4, 8, 32, 4, TILE_REGISTERS}},
-    {Family::pyrDown, {8, 2, 64, 2, TILE_REGISTERS}},
-    {Family::fastScore, {4, 2, 32, 4, TILE_REGISTERS}},
+    {Family::denseSmall, {4, 4, 32, 4, TILE_REGISTERS}},
+    {Family::denseBytes, {16, 2, 16, 8, TILE_REGISTERS}},
+    {Family::denseMedium, {4, 4, 16, 8, TILE_STAGED}},
+    {Family::denseLarge, {4, 2, 16, 16, TILE_STAGED}},
+    {Family::separableSmall, {4, 8, 16, 8, TILE_STAGED}},
+    {Family::separableLarge, {4, 8, 16, 8, TILE_STAGED}},
+    {Family::oneRow, {8, 1, 16, 8, TILE_REGISTERS}},
+    {Family::oneColumn, {4, 6, 32, 4, TILE_REGISTERS}},
+    {Family::energy, {4, 6, 16, 8, TILE_STAGED}},
+    {Family::responseSmall, {8, 4, 16, 8, TILE_REGISTERS}},
+    {Family::responseLarge, {4, 8, 16, 8, TILE_REGISTERS}},
+    {Family::pyrDown, {4, 2, 16, 8, TILE_REGISTERS}},
+    {Family::fastScore, {4, 4, 16, 8, TILE_REGISTERS}},
 };
 
-// Measured on PoCL 3.1, Intel Xeon with AVX-512.
+// Measured on PoCL 3.1, AMD EPYC with AVX2.
 constexpr Shape CPU_SHAPE{64, 16, 4, 1, TILE_LOOPS};
 
 // Not measured: few registers, for GPUs that have fewer than NVIDIA's.
-constexpr Shape DEFAULT_SHAPE{4, 2, 16, 4, TILE_REGISTERS};
+Shape defaultShape(Family family)
+{
+    const bool hasWideHalo = family == Family::denseMedium || family == Family::denseLarge ||
+                             family == Family::separableSmall || family == Family::separableLarge ||
+                             family == Family::energy;
+    return hasWideHalo ? Shape{4, 4, 16, 4, TILE_STAGED} : Shape{4, 2, 16, 4, TILE_REGISTERS};
+}
 
 std::mutex overridesMutex;
 std::array<std::optional<Shape>, FAMILY_NAMES.size()> overrides;
@@ -71,7 +80,7 @@ Shape shapeOf(Family family)
             return *shape;
     }
     if (!ocl::useOpenCL())
-        return DEFAULT_SHAPE;
+        return defaultShape(family);
     const DeviceInfo& device = currentDevice();
     if (device.isCpu)
         return CPU_SHAPE;
@@ -79,7 +88,7 @@ Shape shapeOf(Family family)
         for (const Row& row : NVIDIA_ROWS)
             if (row.family == family)
                 return row.shape;
-    return DEFAULT_SHAPE;
+    return defaultShape(family);
 }
 
 RowPlan planRows(const Shape& shape, int inputRows, int rowBytes, int operations, int overlap)
@@ -104,12 +113,21 @@ std::vector<String> tunableKernels()
 std::vector<Shape> candidateShapes(const String& kernel)
 {
     const runtime::Family family = runtime::checkedFamily("candidateShapes", kernel);
-    std::vector<Shape> shapes{runtime::DEFAULT_SHAPE,        {4, 4, 64, 2, TILE_REGISTERS},
-                              {4, 8, 32, 4, TILE_REGISTERS}, {8, 4, 32, 4, TILE_REGISTERS},
-                              {32, 8, 4, 1, TILE_LOOPS},     runtime::CPU_SHAPE};
+    std::vector<Shape> shapes{runtime::defaultShape(family), {32, 8, 4, 1, TILE_LOOPS}};
+    const auto add = [&](const Shape& shape) {
+        const auto fields = [](const Shape& s) {
+            return std::tie(s.cols, s.rows, s.groupCols, s.groupRows, s.style);
+        };
+        if (std::none_of(shapes.begin(), shapes.end(),
+                         [&](const Shape& other) { return fields(other) == fields(shape); }))
+            shapes.push_back(shape);
+    };
+    add(runtime::CPU_SHAPE);
+    add({4, 8, 16, 8, shapes.front().style});
+    add({8, 4, 16, 8, TILE_REGISTERS});
     for (const runtime::Row& row : runtime::NVIDIA_ROWS)
         if (row.family == family)
-            shapes.push_back(row.shape);
+            add(row.shape);
     return shapes;
 }
 
@@ -121,7 +139,7 @@ Shape getShape(const String& kernel)
 void setShape(const String& kernel, const Shape& shape)
 {
     const runtime::Family family = runtime::checkedFamily("setShape", kernel);
-    runtime::checkRange("setShape", "style", shape.style, TILE_REGISTERS, TILE_LOOPS);
+    runtime::checkRange("setShape", "style", shape.style, TILE_REGISTERS, TILE_STAGED);
     runtime::checkPowerOfTwo("cols", shape.cols, 4, shape.style == TILE_LOOPS ? 128 : 16);
     runtime::checkRange("setShape", "rows", shape.rows, 1, 32);
     runtime::checkPowerOfTwo("groupCols", shape.groupCols, 1, 1024);

@@ -13,6 +13,8 @@ enum class Family {
     denseLarge,
     separableSmall, ///< Up to 11 taps a side.
     separableLarge,
+    oneRow,    ///< Over 11 taps; also the first pass of a large separable kernel.
+    oneColumn, ///< Likewise, and the second pass.
     energy,
     responseSmall, ///< Blocks up to 4.
     responseLarge,

@@ -15,7 +15,10 @@ namespace oclfeat {
 //! How a work-item goes through its tile.
 enum TileStyle {
     TILE_REGISTERS, //!< Unrolled into registers, from wide loads. Suits GPUs.
-    TILE_LOOPS      //!< In loops that the compiler vectorises. Suits CPUs.
+    TILE_LOOPS,     //!< In loops that the compiler vectorises. Suits CPUs.
+    /** As #TILE_REGISTERS, but a filter's group first copies its input to local memory, if that
+    fits. Suits large kernels on GPUs. */
+    TILE_STAGED
 };
 
 //! How a kernel divides an image. A shape changes the speed and never the result.
@@ -30,7 +33,7 @@ struct Shape {
 //! The names of the kernel families that have a shape, such as "denseSmall".
 CV_EXPORTS_W std::vector<String> tunableKernels();
 
-/** @brief The shapes worth trying for a family, in both styles.
+/** @brief The shapes worth trying for a family, in every style that it has.
 @param kernel One of tunableKernels().
 */
 CV_EXPORTS_W std::vector<Shape> candidateShapes(const String& kernel);

@@ -8,12 +8,15 @@ typedef JOIN(TYPE_OF(DST_DEPTH), 2) Dst2;
 typedef JOIN(TYPE_OF(DST_DEPTH), 4) Dst4;
 #define DST_BYTES BYTES_OF(DST_DEPTH)
 
-// Rounds to even and saturates. Adding 1.5 * 2^23 rounds, and leaves the integer in the low bits.
+// Rounds to even and saturates.
 INLINE Dst toDst(float value)
 {
 #if DST_DEPTH == DEPTH_32F
     return value;
+#elif IN_REGISTERS
+    return JOIN(JOIN(convert_, TYPE_OF(DST_DEPTH)), _sat_rte)(value);
 #else
+    // This form vectorises: adding 1.5 * 2^23 rounds, and leaves the integer in the low bits.
     const float lowest = DST_DEPTH == DEPTH_16S ? -32768 : 0;
     const float highest = lowest + (DST_DEPTH == DEPTH_8U ? 255 : 65535);
     const float above = value > lowest ? value : lowest;

@@ -1,127 +1,172 @@
 // SPDX-License-Identifier: Apache-2.0
 // The window of lib/window.cl in registers. Pixels stay packed in 32-bit words until they are used,
-// so all of a window's loads are in flight together. The two halos and the body each come by wide
-// loads if they lie inside the image, and element by element if not.
+// so all of a window's loads are in flight together. Each column of words comes by wide loads if it
+// lies inside the image, and element by element if not.
+
+#include "lib/bytes.cl"
 
 #define PER_WORD (4 / SRC_BYTES)
+#define ELEMENT_BITS (8 * SRC_BYTES)
+#define ELEMENT_MASK (0xffffffffu >> (32 - ELEMENT_BITS))
 #define BODY_WORDS (WINDOW_BODY / PER_WORD)
 #define LOAD_WORDS (ALIGNED ? CHUNK_OF(BODY_WORDS) : 1)
 #define HALO_WORDS(elements)                                                                       \
     ((elements) <= PER_WORD ? DIV_UP(elements, PER_WORD)                                           \
                             : DIV_UP(elements, PER_WORD * LOAD_WORDS) * LOAD_WORDS)
 #define LEFT_WORDS HALO_WORDS(WINDOW_LEFT)
-#define WINDOW_WORDS (LEFT_WORDS + BODY_WORDS + HALO_WORDS(WINDOW_RIGHT))
+#define RIGHT_WORDS HALO_WORDS(WINDOW_RIGHT)
 
 // Rows that may start inside a word are read as whole words, one too many, and shifted into place.
 #define SHIFTED (!ALIGNED && PER_WORD > 1)
 
+// Words count from the start of the body, so those of the left halo are negative.
+#define END_WORD (BODY_WORDS + RIGHT_WORDS)
+#define WORD(window, r, w) (window)->words[r][LEFT_WORDS + (w)]
+
 typedef struct {
-    uint words[WINDOW_ROWS][WINDOW_WORDS];
+    uint words[WINDOW_ROWS][LEFT_WORDS + END_WORD + SHIFTED];
 } Window;
 
-// In the functions below, `begin` and `end` are constants that pick a part of the window's words,
-// and `first` is the element at word 0.
+typedef const __global uchar* Bytes;
 
-INLINE void loadWords(uint* words, Image image, uint row, int first, int begin, int end)
+// Words in the load that word w belongs to.
+INLINE int loadWidth(int w)
 {
-    const uint offset = row + (first + begin * PER_WORD) * SRC_BYTES;
-    const __global uint* from = (__global uint*)(image.data + (SHIFTED ? offset & ~3u : offset));
-    const int width = (end - begin) % LOAD_WORDS == 0 ? LOAD_WORDS : 1;
+    return (w < 0 && LEFT_WORDS == 1) || (w >= BODY_WORDS && RIGHT_WORDS == 1) ? 1 : LOAD_WORDS;
+}
+
+INLINE bool isLoadedWide(Image image, int x, int w)
+{
+    const int width = loadWidth(w);
+    const int lastStart = image.cols * SRC_CN - (width + SHIFTED) * PER_WORD;
+    return w >= -LEFT_WORDS && w < END_WORD &&
+           isInside(x + (w & -width) * PER_WORD, max(lastStart + 1, 0));
+}
+
+INLINE uint wordPhase(Bytes at)
+{
+    return SHIFTED ? (uint)(uintptr_t)at % 4 : 0;
+}
+
+INLINE void loadWide(Window* window, const Bytes* rows, int w)
+{
     UNROLL
-    for (int w = 0; w < WINDOW_WORDS; ++w) {
-        const int n = w - begin;
-        if (n < 0 || w >= end)
-            continue;
-        if (SHIFTED) {
-            words[w] = (uint)(upsample(from[n + 1], from[n]) >> (offset * 8 & 31));
-        } else if (width == 4) {
-            const uint4 chunk = ((const __global uint4*)from)[n / 4];
-            words[w] = n % 4 == 0 ? chunk.x : n % 4 == 1 ? chunk.y : n % 4 == 2 ? chunk.z : chunk.w;
-        } else if (width == 2) {
-            const uint2 chunk = ((const __global uint2*)from)[n / 2];
-            words[w] = n % 2 == 0 ? chunk.x : chunk.y;
+    for (int r = 0; r < WINDOW_ROWS; ++r) {
+        const __global uint* from = (const __global uint*)(rows[r] - wordPhase(rows[r])) + w;
+        uint* to = &WORD(window, r, w);
+        if (loadWidth(w) == 4) {
+            const uint4 chunk = *(const __global uint4*)from;
+            to[0] = chunk.x, to[1] = chunk.y, to[2] = chunk.z, to[3] = chunk.w;
+        } else if (loadWidth(w) == 2) {
+            const uint2 chunk = *(const __global uint2*)from;
+            to[0] = chunk.x, to[1] = chunk.y;
         } else {
-            words[w] = from[n];
+            to[0] = *from;
         }
     }
 }
 
-INLINE uint loadBits(Image image, uint offset)
+INLINE uint loadBits(Bytes at)
 {
-    const __global uchar* at = image.data + offset;
-    return SRC_BYTES == 1 ? *at : SRC_BYTES == 2 ? *(__global ushort*)at : *(__global uint*)at;
+    return SRC_BYTES == 1   ? *at
+           : SRC_BYTES == 2 ? *(const __global ushort*)at
+                            : *(const __global uint*)at;
 }
 
-INLINE void gatherWords(Window* window, Image image, const int* rows, int first, int begin, int end)
+INLINE bool isInWindow(int element)
 {
+    return element >= -WINDOW_LEFT && element < WINDOW_BODY + WINDOW_RIGHT;
+}
+
+INLINE void gatherWord(Window* window, Image image, const Bytes* rows, int x, int w)
+{
+    int offsets[PER_WORD];
+    uint kept = 0; // Clears the elements that are a constant border's zeros.
     UNROLL
-    for (int i = 0; i < WINDOW_WORDS * PER_WORD; ++i) {
-        const int w = i / PER_WORD;
-        const int fromBody = i - LEFT_WORDS * PER_WORD;
-        if (w < begin || w >= end)
-            continue;
-        const bool isUsed = fromBody >= -WINDOW_LEFT && fromBody < WINDOW_BODY + WINDOW_RIGHT;
-        const int element = isUsed ? borderElement(image, first + i) : -1;
-        UNROLL
-        for (int r = 0; r < WINDOW_ROWS; ++r) {
-            const uint bits =
-                (element | rows[r]) < 0 ? 0 : loadBits(image, rows[r] + element * SRC_BYTES);
-            const int shift = i % PER_WORD * SRC_BYTES * 8;
-            window->words[r][w] = shift == 0 ? bits : window->words[r][w] | bits << shift;
-        }
+    for (int i = 0; i < PER_WORD; ++i) {
+        const int element =
+            isInWindow(w * PER_WORD + i) ? borderElement(image, x + w * PER_WORD + i) : -1;
+        offsets[i] = (max(element, 0) - x) * SRC_BYTES;
+        kept |= element < 0 ? 0 : ELEMENT_MASK << i * ELEMENT_BITS;
     }
-}
-
-INLINE void loadPart(Window* window, Image image, const int* rows, bool hasZeroRow, int first,
-                     int begin, int end)
-{
-    if (begin == end)
-        return;
-    if (!hasZeroRow && first + begin * PER_WORD >= 0 &&
-        first + (end + SHIFTED) * PER_WORD <= image.cols * SRC_CN) {
+    UNROLL
+    for (int r = 0; r < WINDOW_ROWS; ++r) {
+        uint word = 0;
         UNROLL
-        for (int r = 0; r < WINDOW_ROWS; ++r)
-            loadWords(window->words[r], image, rows[r], first, begin, end);
-    } else {
-        gatherWords(window, image, rows, first, begin, end);
+        for (int i = 0; i < PER_WORD; ++i)
+            if (isInWindow(w * PER_WORD + i))
+                word += loadBits(rows[r] + offsets[i]) << i * ELEMENT_BITS;
+        WORD(window, r, w) = word & kept;
     }
 }
 
 INLINE void loadWindow(Window* window, Image image, int x, int y)
 {
-    int rows[WINDOW_ROWS]; // Byte offsets; -1 for a row of zeros.
-    bool hasZeroRow = false;
-    if (y >= 0 && y + WINDOW_ROWS <= image.rows) {
+    Bytes rows[WINDOW_ROWS]; // At element x.
+    const Bytes column = image.data + (image.offset + x * SRC_BYTES);
+    const bool hasBorderRows = y < 0 || y + WINDOW_ROWS > image.rows;
+    UNROLL
+    for (int r = 0; r < WINDOW_ROWS; ++r)
+        rows[r] = r == 0 ? column + (long)y * image.step : rows[r - 1] + (uint)image.step;
+    if (hasBorderRows) {
         UNROLL
         for (int r = 0; r < WINDOW_ROWS; ++r)
-            rows[r] = rowOffset(image, y + r);
-    } else {
-        hasZeroRow = image.border == BORDER_CONSTANT;
+            rows[r] = column + max(borderIndex(y + r, image.rows, image.border), 0) * image.step;
+    }
+
+#if SHIFTED
+    // Words that are not loaded still go through the shift, where an undefined one spoils the rest.
+    UNROLL
+    for (int r = 0; r < WINDOW_ROWS; ++r) {
+        UNROLL
+        for (int w = -LEFT_WORDS; w <= END_WORD; ++w)
+            WORD(window, r, w) = 0;
+    }
+#endif
+    UNROLL
+    for (int w = -LEFT_WORDS; w < END_WORD + SHIFTED; ++w)
+        if (w % loadWidth(w) == 0 &&
+            (isLoadedWide(image, x, w) || (SHIFTED && isLoadedWide(image, x, w - 1))))
+            loadWide(window, rows, w);
+#if SHIFTED
+    UNROLL
+    for (int r = 0; r < WINDOW_ROWS; ++r) {
+        UNROLL
+        for (int w = -LEFT_WORDS; w < END_WORD; ++w)
+            WORD(window, r, w) =
+                shiftBytes(WORD(window, r, w), WORD(window, r, w + 1), wordPhase(rows[r]));
+    }
+#endif
+
+    if (!isLoadedWide(image, x, -LEFT_WORDS) || !isLoadedWide(image, x, END_WORD - 1)) {
+        UNROLL
+        for (int w = -LEFT_WORDS; w < END_WORD; ++w)
+            if (!isLoadedWide(image, x, w))
+                gatherWord(window, image, rows, x, w);
+    }
+    if (hasBorderRows && image.border == BORDER_CONSTANT) {
         UNROLL
         for (int r = 0; r < WINDOW_ROWS; ++r) {
-            const int row = borderIndex(y + r, image.rows, image.border);
-            rows[r] = row < 0 ? -1 : (int)rowOffset(image, row);
+            UNROLL
+            for (int w = -LEFT_WORDS; w < END_WORD; ++w)
+                WORD(window, r, w) = isInside(y + r, image.rows) ? WORD(window, r, w) : 0;
         }
     }
-    const int first = x - LEFT_WORDS * PER_WORD;
-    loadPart(window, image, rows, hasZeroRow, first, LEFT_WORDS, LEFT_WORDS + BODY_WORDS);
-    loadPart(window, image, rows, hasZeroRow, first, 0, LEFT_WORDS);
-    loadPart(window, image, rows, hasZeroRow, first, LEFT_WORDS + BODY_WORDS, WINDOW_WORDS);
 }
 
-INLINE uint windowBits(const Window* window, int r, int i)
+// Element i, with the higher bytes of `above` above it.
+INLINE uint windowBits(const Window* window, int r, int i, uint above)
 {
     const int n = LEFT_WORDS * PER_WORD + i;
-    const uint word = window->words[r][n / PER_WORD];
-    return word >> (n % PER_WORD * SRC_BYTES * 8) & 0xffffffffu >> (32 - SRC_BYTES * 8);
+    return pickBytes(window->words[r][n / PER_WORD], n % PER_WORD * SRC_BYTES, SRC_BYTES, above);
 }
 
 INLINE Src windowAt(const Window* window, int r, int i)
 {
 #if SRC_DEPTH == DEPTH_32F
-    return as_float(windowBits(window, r, i));
+    return as_float(windowBits(window, r, i, 0));
 #else
-    return (Src)windowBits(window, r, i);
+    return (Src)windowBits(window, r, i, 0);
 #endif
 }
 
@@ -133,6 +178,6 @@ INLINE float windowFloat(const Window* window, int r, int i)
     return windowAt(window, r, i);
 #else
     const uint bias = SRC_DEPTH == DEPTH_16S ? 0x8000 : 0;
-    return as_float(windowBits(window, r, i) ^ (0x4b000000u | bias)) - (0x1p23f + bias);
+    return as_float(windowBits(window, r, i, 0x4b000000u) ^ bias) - (0x1p23f + bias);
 #endif
 }
