@@ -63,6 +63,8 @@ if $oclgrind; then
 else
     install_opencl
     choose_opencl_device
+    # Saving a binary for this cache makes PoCL compile each kernel twice, and PoCL has its own.
+    export OPENCV_OPENCL_CACHE_ENABLE=${OPENCV_OPENCL_CACHE_ENABLE:-0}
     step "Running the tests (a device's first run also compiles the kernels)"
     "$tests" "${test_arguments[@]}"
 fi
