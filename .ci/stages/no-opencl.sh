@@ -15,7 +15,7 @@ fi
 
 # The prefix's C++ library is newer than the system compiler's, and OpenCV needs it.
 configure_standalone "$work/no-opencl" "-DOpenCV_DIR=$prefix/lib/cmake/opencv4" \
-    "-DCMAKE_EXE_LINKER_FLAGS=-L$prefix/lib" -DOCLFEAT_BUILD_BENCHMARKS=OFF
+    "-DCMAKE_CXX_STANDARD_LIBRARIES=$prefix/lib/libstdc++.so.6" -DOCLFEAT_BUILD_BENCHMARKS=OFF
 cmake --build "$work/no-opencl" --target example_oclfeat_features
 
 cd "$work/no-opencl"
