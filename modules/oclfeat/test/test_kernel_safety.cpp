@@ -47,7 +47,7 @@ TEST_P(DISABLED_SafeShape, StaysInBounds)
     RNG rng = seededRng();
     expectRight(variant, rng, aroundATile(candidate.shape, false), Anchors::Any);
     expectRight(variant, rng, {1, 1}, Anchors::Any);
-    if (candidate.shape.style == oclfeat::TILE_REGISTERS) {
+    if (candidate.shape.style != oclfeat::TILE_LOOPS) {
         expectRight(variant, rng, aroundATile(candidate.shape, true), Anchors::Centred);
         expectRight(variant, rng, {26, 2}, Anchors::Any, {3, 1});
     }

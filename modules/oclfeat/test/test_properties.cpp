@@ -237,7 +237,12 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyleLists, testing::Range(0, listJobC
 //! A quick run takes the candidates of one family that compiles fast; oclgrind.sh checks them all.
 std::vector<FamilyShape> sampledShapes()
 {
-    return soakFactor() > 1 ? everyShape() : shapesOfFamily("denseSmall");
+    if (soakFactor() > 1)
+        return everyShape();
+    std::vector<FamilyShape> shapes = shapesOfFamily("denseSmall");
+    for (const char* family : {"denseMedium", "separableSmall", "energy"})
+        shapes.emplace_back(family, oclfeat::Shape{4, 4, 16, 4, oclfeat::TILE_STAGED});
+    return shapes;
 }
 
 using CandidateShape = TestWithParam<FamilyShape>;

@@ -17,6 +17,9 @@ std::string shellWord(const std::string& word)
     return quoted + "'";
 }
 
+// Read before OpenCL starts: some ICD loaders cut this variable at its first colon, in place.
+const std::string driversAtStart = environmentValue("OCL_ICD_FILENAMES");
+
 } // namespace
 
 bool inChild()
@@ -34,6 +37,8 @@ std::string runInChild(const std::map<std::string, std::string>& environment)
     // A shard would skip the test, and a report file would be overwritten.
     std::string command = "unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX GTEST_OUTPUT; "
                           "OCLFEAT_TEST_CHILD=1 ";
+    if (!driversAtStart.empty())
+        command += "OCL_ICD_FILENAMES=" + shellWord(driversAtStart) + " ";
     for (const auto& [name, value] : environment)
         command += name + "=" + shellWord(value) + " ";
     command += shellWord(programPath()) + " --gtest_color=no --gtest_filter=" +

@@ -4,6 +4,7 @@
 
 #include "session.hpp"
 
+#include <array>
 #include <set>
 
 namespace opencv_test {
@@ -75,8 +76,8 @@ Variant variantOfFamily(const std::string& family)
 
 FamilyShape::FamilyShape(const std::string& kernel, const oclfeat::Shape& candidate)
     : family(kernel), shape(candidate),
-      name(text(kernel, shape.style == oclfeat::TILE_LOOPS ? "_loops_" : "_registers_", shape.cols,
-                "x", shape.rows, "_group_", shape.groupCols, "x", shape.groupRows))
+      name(text(kernel, std::array{"_registers_", "_loops_", "_staged_"}.at(shape.style),
+                shape.cols, "x", shape.rows, "_group_", shape.groupCols, "x", shape.groupRows))
 {
 }
 
