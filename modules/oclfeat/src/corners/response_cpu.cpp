@@ -53,8 +53,9 @@ public:
         for (int y = rows.start; y < rows.end; ++y) {
             takeRow(y + height - 1);
             // A running sum would let rounding depend on where the band starts.
-            const bool slides = y > rows.start && height > 3 && spec_.largestSum < HUGE_VAL &&
-                                (std::is_same_v<Sum, double> || spec_.floatsAreExact());
+            const bool slides = y > rows.start && height > 3 &&
+                                (spec_.integersAreExact() ||
+                                 (std::is_same_v<Sum, double> && spec_.largestSum < HUGE_VAL));
             for (int part = 0; part < 3; ++part) {
                 if (slides)
                     taps_ = {{sums_[part], 1},
@@ -76,7 +77,10 @@ private:
 
     void sumTaps(int count, Sum* out)
     {
-        weightedSum(taps_, count, out);
+        if (std::all_of(taps_.begin(), taps_.end(), [](auto tap) { return tap.weight == 1; }))
+            runtime::weightedSum<false>(taps_, count, out);
+        else
+            runtime::weightedSum(taps_, count, out);
         taps_.clear();
     }
 
@@ -216,10 +220,11 @@ std::array<int64, 3> tensorAt(const Mat& image, Rect window)
 void respondOnCpu(const HostSource& src, const HostSource& second, Mat& dst,
                   const ResponseSpec& spec)
 {
-    const bool needsDoubles = std::max(spec.block.width, spec.block.height) > MAX_FLOAT_BLOCK ||
-                              (spec.largestSum < HUGE_VAL && !spec.floatsAreExact());
+    const bool needsDoubles = std::max(spec.block.width, spec.block.height) > MAX_FLOAT_BLOCK;
     runtime::Bands(dst.size(), spec.block.height).run([&](int, Range rows) {
-        if (needsDoubles)
+        if (spec.integersAreExact() && !spec.floatsAreExact())
+            BandResponse<int>(src, second, dst, spec).run(rows);
+        else if (needsDoubles)
             BandResponse<double>(src, second, dst, spec).run(rows);
         else
             BandResponse<float>(src, second, dst, spec).run(rows);

@@ -87,8 +87,8 @@ public:
             takeRow(i);
         for (int y = rows.start; y < rows.end; ++y) {
             takeRow(y + filter_.size.height - 1);
+            listTaps(y);
             sumRow(y);
-            storeRow(sums_[0], filter_, result_, y);
         }
     }
 
@@ -110,7 +110,7 @@ private:
         }
     }
 
-    void sumRow(int y)
+    void listTaps(int y)
     {
         taps_.clear();
         for (int tap = 0; tap < filter_.size.height; ++tap) {
@@ -120,7 +120,23 @@ private:
             for (size_t term = 0; term < across_.size(); ++term)
                 addTap(across_[term][y + tap], filter_.terms[term].down[tap]);
         }
-        weightedSum(taps_, length_, sums_[0]);
+    }
+
+    void sumRow(int y)
+    {
+        if (result_.depth() != traits::Depth<Work>::value || filter_.scale != 1 ||
+            filter_.delta != 0 || filter_.absolute) {
+            weightedSum(taps_, length_, sums_[0]);
+            storeRow(sums_[0], filter_, result_, y);
+            return;
+        }
+        // The sums are the result, so its whole blocks can be written in place.
+        const size_t whole = length_ - length_ % RowRing<Work>::BLOCK;
+        weightedSum(taps_, whole, result_.ptr<Work>(y));
+        for (Tap<Work>& tap : taps_)
+            tap.values += whole;
+        weightedSum(taps_, length_ - whole, sums_[0]);
+        std::copy_n(sums_[0], length_ - whole, result_.ptr<Work>(y) + whole);
     }
 
     void addTapsAcross(const Work* line, const double* weights)

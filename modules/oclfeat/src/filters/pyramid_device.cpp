@@ -51,21 +51,39 @@ void redoCrowdedColumn(const View& src, View dst, PyramidRule rule)
     reduceOnce(src.with(rule.border, {src.layout.cols - 1, 0}), dst, rule);
 }
 
-/// Makes the two or three levels after levels[0].
+bool isTiny(const View& src)
+{
+    return src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
+}
+
+/// How many of the `left` levels after `src` to make in the next launch.
+int levelsTogether(const View& src, int left, PyramidRule rule)
+{
+    if (rule.border == BORDER_WRAP || src.size().area() * src.channels() > MAX_FUSED_ELEMENTS ||
+        runtime::shapeOf(runtime::Family::pyrDown).style == TILE_LOOPS)
+        return 1;
+    if (isTiny(src))
+        return std::min(left, 4);
+    // Four levels take two launches either way, and the first level is the one to do fast.
+    return left == 4 ? 1 : std::min(left, 3);
+}
+
+/// Makes the two to four levels after levels[0].
 void reduceTogether(const View* levels, int count, PyramidRule rule)
 {
     // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
-    const int tile = levels->size().area() * levels->channels() > MAX_FUSED_ELEMENTS / 4 ? 8 : 4;
+    const int tile = (isTiny(*levels) ? 32 : 64) >> count;
     const runtime::Kernel kernel(programs::pyr_levels, "pyrLevels",
                                  runtime::Defines()
                                      .source(levels->type)
+                                     .set("LEVELS", count)
                                      .set("TILE", tile)
                                      .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
-    const Size second = levels[2].size();
-    const int tiles = divUp(second.width, 2 * tile) * divUp(second.height, 2 * tile);
-    kernel.runGroups(tiles * levels->channels(), kernel.groupSize(), asSource(levels[0], rule),
-                     asSource(levels[1], rule), asSource(levels[2], rule),
-                     count == 3 ? levels[3] : View(), count, rule.rounding());
+    const Size last = levels[count].size();
+    const int tiles = divUp(last.width, tile) * divUp(last.height, tile);
+    const auto level = [&](int n) { return n <= count ? asSource(levels[n], rule) : View(); };
+    kernel.runGroups(tiles * levels->channels(), kernel.groupSize(), level(0), level(1), level(2),
+                     level(3), level(4), rule.rounding());
 }
 
 } // namespace
@@ -74,16 +92,13 @@ void reduceOnDevice(const std::vector<View>& levels, PyramidRule rule)
 {
     for (size_t done = 0; done + 1 < levels.size();) {
         const View& src = levels[done];
-        const int left = static_cast<int>(levels.size() - 1 - done);
-        // Four levels take two launches either way, and the first level is the one to do fast.
-        if (left >= 2 && left != 4 && rule.border != BORDER_WRAP &&
-            src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS &&
-            runtime::shapeOf(runtime::Family::pyrDown).style != TILE_LOOPS) {
-            reduceTogether(&src, std::min(left, 3), rule);
-            done += std::min(left, 3);
+        const int count = levelsTogether(src, static_cast<int>(levels.size() - 1 - done), rule);
+        done += count;
+        if (count > 1) {
+            reduceTogether(&src, count, rule);
             continue;
         }
-        const View& dst = levels[++done];
+        const View& dst = levels[done];
         reduceOnce(asSource(src, rule), dst, rule);
         if (hasCrowdedColumn(src.size(), dst.size()))
             redoCrowdedColumn(src, dst, rule);

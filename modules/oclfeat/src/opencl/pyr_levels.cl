@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-// Two or three small pyramid levels in one launch, for any border but BORDER_WRAP.
+// LEVELS small pyramid levels in one launch, for any border but BORDER_WRAP.
 //
-// A group owns a square of one channel in each level, TILE pixels wide in the third. It makes what
+// A group owns a square of one channel in each level, TILE pixels wide in the last. It makes what
 // that needs of the levels before, halo included, in local memory.
 #include "lib/binomial.cl"
 #include "lib/group.cl"
@@ -10,8 +10,7 @@
 typedef TYPE_OF(SRC_DEPTH) Pixel;
 
 // A border maps a position into the same span, so the clipped halo is enough.
-#define SPAN_2 (2 * TILE + 3)
-#define SPAN_1 (2 * SPAN_2 + 3)
+#define SPAN(level) (((TILE + 3) << (LEVELS - (level))) - 3)
 
 // Pixels [begin, end) of a level.
 typedef struct {
@@ -40,7 +39,7 @@ INLINE Region readBy(Region next, Image level)
 
 // Output rows that a work-item makes, so that a full group covers a region in one go.
 #define STRIP_FOR(span) DIV_UP(span, MAX_GROUP / (span))
-#define MAX_STRIP STRIP_FOR(SPAN_1)
+#define MAX_STRIP STRIP_FOR(SPAN(1))
 
 // The `count` rows or columns from `position` on, less `first`; negative for zeros.
 INLINE void tapPositions(int* taps, int count, int position, int length, int border, int first)
@@ -101,30 +100,29 @@ INLINE void reduce(Image src, bool isFirst, __local const Pixel* from, int fromS
     }
 }
 
-// Each level's origin is the centre of the next one's first pixel. `third` has no data if only two
-// levels are wanted. ZERO_BORDER says whether the border is BORDER_CONSTANT.
+// Each level's origin is the centre of the next one's first pixel. Those past LEVELS have no data.
+// ZERO_BORDER says whether the border is BORDER_CONSTANT.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
-                        IMAGE_PARAMETER(third), int levels, int rounding)
+                        IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding)
 {
-    __local Pixel held1[SPAN_1 * SPAN_1], held2[SPAN_2 * SPAN_2];
-    const Image src = IMAGE(src), first = IMAGE(first), second = IMAGE(second),
-                third = IMAGE(third);
+    __local Pixel odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
+    const Image levels[] = {IMAGE(src), IMAGE(first), IMAGE(second), IMAGE(third), IMAGE(fourth)};
     const int channel = get_group_id(0) % SRC_CN, index = get_group_id(0) / SRC_CN;
-    const int tilesAcross = DIV_UP(second.cols, 2 * TILE);
+    const int tilesAcross = DIV_UP(levels[LEVELS].cols, TILE);
     const int2 tile = (int2)(index % tilesAcross, index / tilesAcross);
 
-    const Region none = {(int2)(0), (int2)(0)};
-    const Region owned2 = ownedBy(tile, 2 * TILE, second);
-    const Region region3 = levels == 3 ? ownedBy(tile, TILE, third) : none;
-    const Region region2 = levels == 3 ? readBy(region3, second) : owned2;
-    const Region region1 = readBy(region2, first);
+    Region regions[LEVELS + 1];
+    regions[0].begin = regions[0].end = (int2)(0);
+    regions[LEVELS] = ownedBy(tile, TILE, levels[LEVELS]);
+    UNROLL
+    for (int n = LEVELS - 1; n > 0; --n)
+        regions[n] = readBy(regions[n + 1], levels[n]);
 
-    reduce(src, true, held2, 0, none, first, held1, SPAN_1, region1, ownedBy(tile, 4 * TILE, first),
-           channel, rounding);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    reduce(first, false, held1, SPAN_1, region1, second, held2, SPAN_2, region2, owned2, channel,
-           rounding);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    reduce(second, false, held2, SPAN_2, region2, third, held1, TILE, region3, region3, channel,
-           rounding);
+    UNROLL
+    for (int n = 1; n <= LEVELS; ++n) {
+        reduce(levels[n - 1], n == 1, n % 2 ? even : odd, SPAN(n - 1), regions[n - 1], levels[n],
+               n % 2 ? odd : even, SPAN(n), regions[n],
+               ownedBy(tile, TILE << (LEVELS - n), levels[n]), channel, rounding);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
 }

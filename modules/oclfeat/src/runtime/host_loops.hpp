@@ -115,8 +115,10 @@ struct Tap {
     Work weight;
 };
 
-/// out[i] is the sum of weight * values[i] over the taps, in their order. All are RowRing rows.
-template <typename Work>
+/// out[i] is the sum of weight * values[i] over the taps, in their order. It reads and
+/// writes whole blocks of RowRing::BLOCK.
+/// Without UsesWeights they are taken to be 1.
+template <bool UsesWeights = true, typename Work>
 void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out)
 {
     // Spelled out, because GCC turns the plain loop nest inside out and loses the vectors.
@@ -135,7 +137,7 @@ void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out)
                 for (size_t i = 0; i < block / lanes; ++i) {
                     Lanes values;
                     std::memcpy(&values, tap.values + start + i * lanes, sizeof values);
-                    sums[i] += tap.weight * values;
+                    sums[i] += UsesWeights ? tap.weight * values : values;
                 }
             }
             OCLFEAT_UNROLL
