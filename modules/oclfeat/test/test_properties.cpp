@@ -240,7 +240,7 @@ std::vector<FamilyShape> sampledShapes()
     if (soakFactor() > 1)
         return everyShape();
     std::vector<FamilyShape> shapes = shapesOfFamily("denseSmall");
-    for (const char* family : {"denseMedium", "separableSmall", "energy"})
+    for (const char* family : {"denseMedium", "separableSmall", "energy", "responseLarge"})
         shapes.emplace_back(family, oclfeat::Shape{4, 4, 16, 4, oclfeat::TILE_STAGED});
     return shapes;
 }

@@ -2,7 +2,7 @@
 // Launches opencl/response.cl.
 #include "corners/response.hpp"
 #include "runtime/dispatch.hpp"
-#include "runtime/kernel.hpp"
+#include "runtime/tiling.hpp"
 #include "runtime/tuning.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
@@ -10,18 +10,20 @@
 namespace cv::oclfeat::corners {
 namespace {
 
-runtime::RowPlan planFor(const ResponseSpec& spec, const Shape& shape, int srcType)
+runtime::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const runtime::View& src)
 {
+    const auto [width, height] = std::pair(spec.block.width, spec.block.height);
     const int halo = 2 * spec.aperture.radius;
-    const Size gradients(shape.cols + spec.block.width - 1, shape.rows + spec.block.height - 1);
-    const int sources = halo == 0 ? 2 : 1;
-    const int across =
-        spec.integersAreExact() ? spec.block.width + 2 * shape.cols : spec.block.width * shape.cols;
-    const int operations = gradients.area() * (3 * halo + 2) + 3 * across * gradients.height +
-                           3 * shape.cols * shape.rows * spec.block.height;
-    return runtime::planRows(shape, gradients.height,
-                             (gradients.width + halo) * sources * CV_ELEM_SIZE(srcType), operations,
-                             halo);
+    const int pixelBytes = (halo == 0 ? 2 : 1) * CV_ELEM_SIZE(src.type);
+    const Size gradients(shape.cols + width - 1, shape.rows + height - 1);
+    const int across = spec.integersAreExact() ? width + 2 * shape.cols : width * shape.cols;
+    const int sums = 3 * (across * gradients.height + shape.cols * shape.rows * height);
+    const bool canStage = halo > 0 && src.layout.border != BORDER_REPLICATE;
+    return {gradients.height,
+            (gradients.width + halo) * pixelBytes,
+            halo,
+            sums + gradients.area() * (3 * halo + 2),
+            {canStage ? 2 : 0, width / 2, (width - 1) / 2, 1, (4 + halo) * pixelBytes, sums}};
 }
 
 } // namespace
@@ -36,14 +38,14 @@ void respondOnDevice(const runtime::View& src, const runtime::View& second,
                      const runtime::View& dst, const ResponseSpec& spec)
 {
     const bool isSmall = std::max(spec.block.width, spec.block.height) <= 4;
-    const Shape shape =
+    Shape shape =
         runtime::shapeOf(isSmall ? runtime::Family::responseSmall : runtime::Family::responseLarge);
-    const runtime::RowPlan plan = planFor(spec, shape, src.type);
+
     const auto& [radius, smooth, derive] = spec.aperture;
     const auto needsIntegers = [&](double sum) {
         return spec.integersAreExact() && sum > LARGEST_EXACT_FLOAT;
     };
-    const runtime::Kernel kernel(
+    const runtime::Kernel kernel = runtime::tiledKernel(
         programs::response, "response",
         runtime::Defines()
             .tile(shape, src.aligned() && second.aligned() && dst.aligned())
@@ -62,9 +64,8 @@ void respondOnDevice(const runtime::View& src, const runtime::View& second,
             .set("EXACT_SUMS", spec.integersAreExact())
             .set("INTEGER_SUMS", needsIntegers(spec.largestSum))
             .set("INTEGER_ROWS", needsIntegers(spec.largestSum / spec.block.height))
-            .set("REPLICATE", radius > 0 && src.layout.border == BORDER_REPLICATE)
-            .set("WINDOW_ROWS", plan.windowRows)
-            .set("UNROLL_ROWS", plan.unrolled));
+            .set("REPLICATE", radius > 0 && src.layout.border == BORDER_REPLICATE),
+        shape, workOf(spec, shape, src));
     kernel.runTiles(dst.size(), shape, src, second, dst, spec.scale, spec.k);
 }
 

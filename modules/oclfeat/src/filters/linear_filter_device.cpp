@@ -2,8 +2,8 @@
 // Launches opencl/filter.cl.
 #include "filters/linear_filter.hpp"
 #include "runtime/device.hpp"
-#include "runtime/kernel.hpp"
 #include "runtime/scratch.hpp"
+#include "runtime/tiling.hpp"
 #include "runtime/tuning.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
@@ -44,34 +44,23 @@ std::vector<float> weightsOf(const LinearFilter& filter)
     return weights;
 }
 
-runtime::RowPlan planFor(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
+runtime::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
 {
     const auto [width, height] = std::pair(filter.size.width, filter.size.height);
-    const int channels = CV_MAT_CN(srcType);
-    const int inputRows = (shape.rows - 1) * rowStride + height;
-    const int rowElements = shape.cols * (filter.toGrey ? channels : 1) + (width - 1) * channels;
-    const int across = filter.mirrored ? width / 2 + 1 : width;
-    const int perColumn = filter.terms.empty() ? shape.rows * across * height
-                                               : static_cast<int>(filter.terms.size()) *
-                                                     (inputRows * across + shape.rows * height);
-    return runtime::planRows(shape, inputRows, rowElements * CV_ELEM_SIZE1(srcType),
-                             perColumn * shape.cols);
-}
-
-/// Rows that each work-item loads to stage its group's tile, or 0 if that does not fit the device.
-int stagedRowsEach(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
-{
     const int channels = filter.toGrey ? 1 : CV_MAT_CN(srcType);
-    const int quads = divUp(filter.size.width / 2 * channels, 4) +
-                      shape.groupCols * shape.cols / 4 +
-                      divUp((filter.size.width - 1) / 2 * channels, 4);
-    const int rows = (shape.groupRows * shape.rows - 1) * rowStride + filter.size.height;
-    constexpr size_t driversShare = 64;
-    if (sizeof(Vec4f) * quads * rows + driversShare > runtime::currentDevice().localBytes)
-        return 0;
-    const int together = std::max(shape.groupCols * shape.groupRows / quads, 1);
-    const int quadBytes = 4 * CV_ELEM_SIZE(srcType) / channels;
-    return runtime::planRows(shape, divUp(rows, together), quadBytes).windowRows;
+    const int elementBytes = CV_ELEM_SIZE(srcType) / channels;
+    const int rows = (shape.rows - 1) * rowStride + height;
+    const int across = filter.mirrored ? width / 2 + 1 : width;
+    const int operations =
+        shape.cols * (filter.terms.empty() ? shape.rows * across * height
+                                           : static_cast<int>(filter.terms.size()) *
+                                                 (rows * across + shape.rows * height));
+    return {rows,
+            (shape.cols + (width - 1) * channels) * elementBytes,
+            0,
+            operations,
+            {1, width / 2 * channels, (width - 1) / 2 * channels, rowStride, 4 * elementBytes,
+             operations}};
 }
 
 void runPass(const View& source, const View& dst, const LinearFilter& filter, int rowStride = 1)
@@ -79,37 +68,27 @@ void runPass(const View& source, const View& dst, const LinearFilter& filter, in
     // The kernel centres its window; another anchor is the same as a shifted source.
     const Point centre(filter.size.width / 2, filter.size.height / 2);
     const View src = source.with(source.layout.border, centre - filter.anchor);
-    const Shape shape = runtime::shapeOf(familyOf(filter));
-    const runtime::RowPlan plan = planFor(filter, shape, src.type, rowStride);
+    Shape shape = runtime::shapeOf(familyOf(filter));
+
     const std::vector<float> weights = weightsOf(filter);
     const runtime::Bytes values{weights.data(), weights.size() * sizeof(float)};
     const bool byValue = shape.style != TILE_LOOPS && values.size + OTHER_ARGUMENT_BYTES <=
                                                           runtime::currentDevice().argumentBytes;
 
-    const auto build = [&](int stagedRows) {
-        runtime::Defines defines;
-        defines.tile(shape, src.aligned() && dst.aligned())
-            .source(src.type)
-            .set("DST_DEPTH", filter.depth)
-            .set("TAPS_X", filter.size.width)
-            .set("TAPS_Y", filter.size.height)
-            .set("TERMS", static_cast<int>(filter.terms.size()))
-            .set("MIRRORED", filter.mirrored)
-            .set("TO_GREY", filter.toGrey)
-            .set("ROW_STRIDE", rowStride)
-            .set("BY_VALUE", byValue)
-            .set("STAGED", stagedRows > 0)
-            .set("WINDOW_ROWS", stagedRows > 0 ? stagedRows : plan.windowRows)
-            .set("UNROLL_ROWS", plan.unrolled);
-        if (stagedRows > 0)
-            defines.set("GROUP_COLS", shape.groupCols).set("GROUP_ROWS", shape.groupRows);
-        return runtime::Kernel(programs::filter, "filter", defines);
-    };
-    const int stagedRows =
-        shape.style == TILE_STAGED ? stagedRowsEach(filter, shape, src.type, rowStride) : 0;
-    runtime::Kernel kernel = build(stagedRows);
-    if (stagedRows > 0 && !kernel.takesGroupOf(shape))
-        kernel = build(0);
+    const runtime::Kernel kernel =
+        runtime::tiledKernel(programs::filter, "filter",
+                             runtime::Defines()
+                                 .tile(shape, src.aligned() && dst.aligned())
+                                 .source(src.type)
+                                 .set("DST_DEPTH", filter.depth)
+                                 .set("TAPS_X", filter.size.width)
+                                 .set("TAPS_Y", filter.size.height)
+                                 .set("TERMS", static_cast<int>(filter.terms.size()))
+                                 .set("MIRRORED", filter.mirrored)
+                                 .set("TO_GREY", filter.toGrey)
+                                 .set("ROW_STRIDE", rowStride)
+                                 .set("BY_VALUE", byValue),
+                             shape, workOf(filter, shape, src.type, rowStride));
 
     const auto run = [&](const auto& weightsArgument) {
         kernel.runTiles({dst.size().width * dst.channels(), dst.size().height}, shape, src, dst,

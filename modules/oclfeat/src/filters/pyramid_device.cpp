@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/pyr_down.cl and opencl/pyr_levels.cl.
 #include "filters/pyramid.hpp"
-#include "runtime/kernel.hpp"
+#include "runtime/tiling.hpp"
 #include "runtime/tuning.hpp"
 
 #include <numeric>
@@ -32,15 +32,14 @@ Shape shapeFor(int type)
 
 void reduceOnce(const View& src, const View& dst, PyramidRule rule)
 {
-    const Shape shape = shapeFor(src.type);
-    const runtime::RowPlan plan =
-        runtime::planRows(shape, 2 * shape.rows + 3, (2 * shape.cols + 3) * CV_ELEM_SIZE(src.type));
-    const runtime::Kernel kernel(programs::pyr_down, "pyrDown",
-                                 runtime::Defines()
-                                     .tile(shape, src.aligned() && dst.aligned())
-                                     .source(src.type)
-                                     .set("WINDOW_ROWS", plan.windowRows)
-                                     .set("UNROLL_ROWS", plan.unrolled));
+    Shape shape = shapeFor(src.type);
+    runtime::TileWork work;
+    work.rows = 2 * shape.rows + 3;
+    work.rowBytes = (2 * shape.cols + 3) * CV_ELEM_SIZE(src.type);
+    const runtime::Kernel kernel = runtime::tiledKernel(
+        programs::pyr_down, "pyrDown",
+        runtime::Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape,
+        work);
     kernel.runTiles(dst.size(), shape, src, dst, rule.rounding());
 }
 

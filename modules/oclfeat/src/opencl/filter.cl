@@ -83,7 +83,7 @@ __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMET
 {
     const Image src = IMAGE(src), dst = IMAGE(dst);
 #if STAGED
-    __local float4 stage[STAGE_ROWS * STAGE_QUADS];
+    __local float4 stage[STAGE_SIZE];
     stageTile(stage, src);
 #endif
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;

@@ -8,19 +8,26 @@
 // INTEGER_SUMS        the window is summed in integers
 // INTEGER_ROWS        so is each of its rows
 // REPLICATE           the border is BORDER_REPLICATE
-#define WINDOW_LEFT (BLOCK_X / 2 + RADIUS)
-#define WINDOW_RIGHT ((BLOCK_X - 1) / 2 + RADIUS)
-#define WINDOW_BODY COLS
+// STAGED              the group shares its gradients through lib/stage.cl
+#define LINE_LEFT (BLOCK_X / 2)
+#define LINE_RIGHT ((BLOCK_X - 1) / 2)
+#define INPUT_ROWS (ROWS + BLOCK_Y - 1)
+#define ROW_STRIDE 1
+#define PART_ROWS (WINDOW_ROWS - 2 * RADIUS) // Rows of gradients that a window holds.
+#define WINDOW_LEFT ((STAGED ? 0 : LINE_LEFT) + RADIUS)
+#define WINDOW_RIGHT ((STAGED ? 0 : LINE_RIGHT) + RADIUS)
+#define WINDOW_BODY (STAGED ? 4 : COLS)
 #define DST_DEPTH DEPTH_32F
 #define DST_CN 1
 #define STORE_LENGTH COLS
 #include "lib/measure.cl"
 #include "lib/store.cl"
 #include "lib/window.cl"
+#if STAGED
+#include "lib/stage.cl"
+#endif
 
 #define GRADIENT_COLS (COLS + BLOCK_X - 1)
-#define GRADIENT_ROWS (ROWS + BLOCK_Y - 1)
-#define ROWS_PER_WINDOW (WINDOW_ROWS - 2 * RADIUS)
 
 // An exact sum can be had from its neighbour's, which suits registers but not vectors.
 #define SLIDES (EXACT_SUMS && IN_REGISTERS)
@@ -60,86 +67,7 @@ typedef struct {
 } Tensors;
 
 #if RADIUS > 0
-
-// Both pair the values around the centre, so a mirrored image gives exactly the mirrored result.
-INLINE Value smooth(const Value* centre)
-{
-    const int taps[] = {SMOOTH_0, SMOOTH_1, SMOOTH_2, SMOOTH_3};
-    Value sum = ZERO;
-    UNROLL
-    for (int n = RADIUS; n >= 0; --n)
-        if (taps[n])
-            sum = ADD_TIMES(sum, n ? centre[n] + centre[-n] : centre[0], taps[n]);
-    return sum;
-}
-
-INLINE Value derive(const Value* centre)
-{
-    const int taps[] = {0, DERIVE_1, DERIVE_2, DERIVE_3};
-    Value sum = ZERO;
-    UNROLL
-    for (int n = RADIUS; n > 0; --n)
-        sum = ADD_TIMES(sum, centre[n] - centre[-n], taps[n]);
-    return sum;
-}
-
-INLINE void takeGradients(Gradients* g, const Window* window, int r)
-{
-    Value smoothed[GRADIENT_COLS + 2 * RADIUS], derived[GRADIENT_COLS + 2 * RADIUS];
-    TILE_LOOP
-    for (int c = 0; c < GRADIENT_COLS + 2 * RADIUS; ++c) {
-        Value column[2 * RADIUS + 1];
-        UNROLL
-        for (int n = 0; n <= 2 * RADIUS; ++n)
-            column[n] = VALUE_AT(window, r + n, c - WINDOW_LEFT);
-        smoothed[c] = smooth(column + RADIUS);
-        derived[c] = derive(column + RADIUS);
-    }
-    TILE_LOOP
-    for (int c = 0; c < GRADIENT_COLS; ++c) {
-        g->x[c] = derive(smoothed + c + RADIUS);
-        g->y[c] = smooth(derived + c + RADIUS);
-    }
-}
-
-// The border extends the gradient products, but takeGradients saw an extended image. This is what
-// turns the second into the first along one axis: a reflection has changed a derivative's sign,
-// and a constant or replicated border has no gradient of its own.
-INLINE int borderFactor(int position, int length, int border)
-{
-    int factor = 1;
-    for (; border != BORDER_WRAP && !isInside(position, length); factor = -factor) {
-        if (border <= BORDER_REPLICATE)
-            return 0;
-        position = reflect(position, length, border);
-    }
-    return factor;
-}
-
-// `left` is the column of the first gradient, and `row` their row.
-INLINE void extendGradients(Gradients* g, Image src, const Value* colFactors, int left, int row)
-{
-    const Value rowFactor = borderFactor(row, src.rows, src.border);
-    TILE_LOOP
-    for (int c = 0; c < GRADIENT_COLS; ++c) {
-        const Value factor = colFactors[c] * rowFactor;
-        g->x[c] *= factor;
-        g->y[c] *= factor * factor;
-    }
-#if REPLICATE
-    TILE_LOOP
-    for (int c = BLOCK_X / 2 - 1; c >= 0; --c) {
-        g->x[c] = left + c < 0 ? g->x[c + 1] : g->x[c];
-        g->y[c] = left + c < 0 ? g->y[c + 1] : g->y[c];
-    }
-    TILE_LOOP
-    for (int c = BLOCK_X / 2 + 1; c < GRADIENT_COLS; ++c) {
-        g->x[c] = left + c >= src.cols ? g->x[c - 1] : g->x[c];
-        g->y[c] = left + c >= src.cols ? g->y[c - 1] : g->y[c];
-    }
-#endif
-}
-
+#include "lib/gradients.cl"
 #endif
 
 INLINE void sumAcross(RowSums* across, const Gradients* g)
@@ -198,20 +126,18 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
                        float scale, float k)
 {
     const Image src = IMAGE(src), dst = IMAGE(dst);
+#if STAGED
+    __local float4 dx[STAGE_SIZE], dy[STAGE_SIZE];
+    stageGradients(dx, dy, src);
+#endif
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x >= dst.cols || y >= dst.rows)
         return;
-    const int left = src.x + x - BLOCK_X / 2, top = src.y + y - BLOCK_Y / 2;
+    const int left = src.x + x - LINE_LEFT, top = src.y + y - BLOCK_Y / 2;
 
-#if RADIUS > 0
-    const bool isAtEdge =
-        left < 0 || left + GRADIENT_COLS > src.cols || top < 0 || top + GRADIENT_ROWS > src.rows;
+#if RADIUS > 0 && !STAGED
     Value colFactors[GRADIENT_COLS];
-    if (isAtEdge) {
-        TILE_LOOP
-        for (int c = 0; c < GRADIENT_COLS; ++c)
-            colFactors[c] = borderFactor(left + c, src.cols, src.border);
-    }
+    const bool isAtEdge = findEdge(colFactors, src, left, top, INPUT_ROWS);
 #endif
 
     Tensors sums[ROWS];
@@ -222,22 +148,27 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
             sums[o].xx[c] = sums[o].xy[c] = sums[o].yy[c] = ZERO;
     }
 
+    const int together = STAGED ? 1 : PART_ROWS;
     ROW_LOOP
-    for (int first = 0; first < GRADIENT_ROWS; first += ROWS_PER_WINDOW) {
+    for (int first = 0; first < INPUT_ROWS; first += together) {
+#if !STAGED
         Window window;
         loadWindow(&window, src, src.x + x, top + first - RADIUS);
+#endif
 #if RADIUS == 0
         const Image second = IMAGE(second);
         Window secondWindow;
         loadWindow(&secondWindow, second, second.x + x, second.y + y - BLOCK_Y / 2 + first);
 #endif
         TILE_LOOP
-        for (int r = 0; r < ROWS_PER_WINDOW; ++r) {
+        for (int r = 0; r < together; ++r) {
             const int i = first + r;
-            if (i >= GRADIENT_ROWS)
+            if (i >= INPUT_ROWS)
                 continue;
             Gradients g;
-#if RADIUS > 0
+#if STAGED
+            readStagedGradients(&g, dx, dy, i);
+#elif RADIUS > 0
             takeGradients(&g, &window, r);
             if (isAtEdge)
                 extendGradients(&g, src, colFactors, left, top + i);

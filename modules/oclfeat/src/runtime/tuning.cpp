@@ -27,7 +27,7 @@ struct Row {
 // Measured on an NVIDIA H100, driver 580.
 constexpr Row NVIDIA_ROWS[] = {
     {Family::denseSmall, {4, 4, 32, 4, TILE_REGISTERS}},
-    {Family::denseBytes, {16, 2, 16, 8, TILE_REGISTERS}},
+    {Family::denseBytes, {8, 4, 32, 4, TILE_REGISTERS}},
     {Family::denseMedium, {4, 4, 16, 8, TILE_STAGED}},
     {Family::denseLarge, {4, 2, 16, 16, TILE_STAGED}},
     {Family::separableSmall, {4, 8, 16, 8, TILE_STAGED}},
@@ -35,8 +35,8 @@ constexpr Row NVIDIA_ROWS[] = {
     {Family::oneRow, {8, 1, 16, 8, TILE_REGISTERS}},
     {Family::oneColumn, {4, 6, 32, 4, TILE_REGISTERS}},
     {Family::energy, {4, 6, 16, 8, TILE_STAGED}},
-    {Family::responseSmall, {8, 4, 16, 8, TILE_REGISTERS}},
-    {Family::responseLarge, {4, 8, 16, 8, TILE_REGISTERS}},
+    {Family::responseSmall, {4, 4, 32, 4, TILE_REGISTERS}},
+    {Family::responseLarge, {4, 6, 16, 8, TILE_STAGED}},
     {Family::pyrDown, {4, 2, 16, 8, TILE_REGISTERS}},
     {Family::fastScore, {4, 4, 16, 8, TILE_REGISTERS}},
 };
@@ -49,7 +49,7 @@ Shape defaultShape(Family family)
 {
     const bool hasWideHalo = family == Family::denseMedium || family == Family::denseLarge ||
                              family == Family::separableSmall || family == Family::separableLarge ||
-                             family == Family::energy;
+                             family == Family::energy || family == Family::responseLarge;
     return hasWideHalo ? Shape{4, 4, 16, 4, TILE_STAGED} : Shape{4, 2, 16, 4, TILE_REGISTERS};
 }
 
@@ -89,18 +89,6 @@ Shape shapeOf(Family family)
             if (row.family == family)
                 return row.shape;
     return defaultShape(family);
-}
-
-RowPlan planRows(const Shape& shape, int inputRows, int rowBytes, int operations, int overlap)
-{
-    constexpr int windowBytes = 256;
-    constexpr int unrolledOperations = 3500;
-    if (shape.style == TILE_LOOPS)
-        return {inputRows + overlap, false};
-    if (operations > unrolledOperations)
-        return {1 + overlap, false};
-    const int loads = divUp(inputRows, std::max(windowBytes / rowBytes - overlap, 1));
-    return {divUp(inputRows, loads) + overlap, true};
 }
 
 } // namespace runtime

@@ -24,16 +24,4 @@ enum class Family {
 
 Shape shapeOf(Family family);
 
-/// How a TILE_REGISTERS work-item goes down its input rows; see lib/window.cl.
-struct RowPlan {
-    int windowRows; ///< Rows that are loaded together.
-    bool unrolled;  ///< The loop over those loads is unrolled.
-};
-
-/// Loads as many rows together as fit the registers, and unrolls as far as fits the instruction
-/// cache. `rowBytes` is one input row of a tile, and `operations` all of its arithmetic. Each load
-/// has `overlap` more rows, which the next repeats.
-RowPlan planRows(const Shape& shape, int inputRows, int rowBytes, int operations = 0,
-                 int overlap = 0);
-
 } // namespace cv::oclfeat::runtime

@@ -16,8 +16,8 @@ namespace oclfeat {
 enum TileStyle {
     TILE_REGISTERS, //!< Unrolled into registers, from wide loads. Suits GPUs.
     TILE_LOOPS,     //!< In loops that the compiler vectorises. Suits CPUs.
-    /** As #TILE_REGISTERS, but a filter's group first copies its input to local memory, if that
-    fits. Suits large kernels on GPUs. */
+    /** As #TILE_REGISTERS, but the group of a filter or corner response first prepares its input
+    in local memory, if that fits. Suits large windows on GPUs. */
     TILE_STAGED
 };
 

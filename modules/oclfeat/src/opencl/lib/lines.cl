@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The input rows of a linear filter's tile as floats, mixed to grey if TO_GREY.
-//
-// With STAGED the group converts its whole tile once, into local memory, by stageTile. That costs a
-// barrier, and saves each work-item converting its neighbours' pixels and handling the border.
+// With STAGED they come through lib/stage.cl.
 #define SRC_PER_DST (SRC_CN / DST_CN)
 #define LINE_LEFT (TAPS_X / 2 * DST_CN)
 #define LINE_RIGHT ((TAPS_X - 1) / 2 * DST_CN)
@@ -10,10 +8,8 @@
 #define INPUT_ROWS ((ROWS - 1) * ROW_STRIDE + TAPS_Y)
 
 #if STAGED
-#define LEFT_QUADS DIV_UP(LINE_LEFT, 4)
-#define LINE_QUADS (LEFT_QUADS + COLS / 4 + DIV_UP(LINE_RIGHT, 4))
-#define STAGE_QUADS (LINE_QUADS + (GROUP_COLS - 1) * COLS / 4)
-#define STAGE_ROWS (INPUT_ROWS + (GROUP_ROWS - 1) * ROWS * ROW_STRIDE)
+#define PART_ROWS WINDOW_ROWS
+#include "lib/stage.cl"
 #define WINDOW_LEFT 0
 #define WINDOW_RIGHT 0
 #define WINDOW_BODY (4 * SRC_PER_DST)
@@ -44,40 +40,20 @@ INLINE void loadFor(Window* window, Image src, int x, int y, int row)
 
 #if STAGED
 
-// WINDOW_ROWS is what a work-item loads at a time, four elements wide.
 INLINE void stageTile(__local float4* stage, Image src)
 {
-    const int x = get_group_id(0) * GROUP_COLS * COLS, y = get_group_id(1) * GROUP_ROWS * ROWS;
-    const uint me = get_local_id(1) * GROUP_COLS + get_local_id(0);
     NO_UNROLL
-    for (uint part = me; part < STAGE_QUADS * DIV_UP(STAGE_ROWS, WINDOW_ROWS);
-         part += GROUP_COLS * GROUP_ROWS) {
-        const int quad = part % STAGE_QUADS, top = part / STAGE_QUADS * WINDOW_ROWS;
+    for (uint index = firstPart(); index < STAGE_PARTS; index += GROUP_SIZE) {
+        const Part part = partAt(index);
         Window window;
-        loadFor(&window, src, x + (quad - LEFT_QUADS) * 4, y, top);
+        loadFor(&window, src, part.x, part.y, part.top);
         UNROLL
-        for (int r = 0; r < WINDOW_ROWS; ++r)
-            if (top + r < STAGE_ROWS)
-                stage[(top + r) * STAGE_QUADS + quad] =
-                    (float4)(valueAt(&window, r, 0), valueAt(&window, r, 1), valueAt(&window, r, 2),
-                             valueAt(&window, r, 3));
+        for (int r = 0; r < PART_ROWS; ++r)
+            writeStage(stage, part, r,
+                       (float4)(valueAt(&window, r, 0), valueAt(&window, r, 1),
+                                valueAt(&window, r, 2), valueAt(&window, r, 3)));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-INLINE void readStagedLine(float* line, __local const float4* stage, int row)
-{
-    __local const float4* from = stage + (get_local_id(1) * ROWS * ROW_STRIDE + row) * STAGE_QUADS +
-                                 get_local_id(0) * (COLS / 4);
-    UNROLL
-    for (int q = 0; q < LINE_QUADS; ++q) {
-        const float4 quad = from[q];
-        const float values[] = {quad.x, quad.y, quad.z, quad.w};
-        UNROLL
-        for (int n = 0; n < 4; ++n)
-            if (isInside((q - LEFT_QUADS) * 4 + n + LINE_LEFT, LINE_LENGTH))
-                line[(q - LEFT_QUADS) * 4 + n + LINE_LEFT] = values[n];
-    }
 }
 
 #else

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: Apache-2.0
+// The gradients of response.cl, a row at a time: GRADIENT_RUN of them, all that a window holds.
+#define GRADIENT_RUN (WINDOW_LEFT + WINDOW_BODY + WINDOW_RIGHT - 2 * RADIUS)
+
+// Both pair the values around the centre, so a mirrored image gives exactly the mirrored result.
+INLINE Value smooth(const Value* centre)
+{
+    const int taps[] = {SMOOTH_0, SMOOTH_1, SMOOTH_2, SMOOTH_3};
+    Value sum = ZERO;
+    UNROLL
+    for (int n = RADIUS; n >= 0; --n)
+        if (taps[n])
+            sum = ADD_TIMES(sum, n ? centre[n] + centre[-n] : centre[0], taps[n]);
+    return sum;
+}
+
+INLINE Value derive(const Value* centre)
+{
+    const int taps[] = {0, DERIVE_1, DERIVE_2, DERIVE_3};
+    Value sum = ZERO;
+    UNROLL
+    for (int n = RADIUS; n > 0; --n)
+        sum = ADD_TIMES(sum, centre[n] - centre[-n], taps[n]);
+    return sum;
+}
+
+INLINE void takeGradients(Gradients* g, const Window* window, int r)
+{
+    Value smoothed[GRADIENT_RUN + 2 * RADIUS], derived[GRADIENT_RUN + 2 * RADIUS];
+    TILE_LOOP
+    for (int c = 0; c < GRADIENT_RUN + 2 * RADIUS; ++c) {
+        Value column[2 * RADIUS + 1];
+        UNROLL
+        for (int n = 0; n <= 2 * RADIUS; ++n)
+            column[n] = VALUE_AT(window, r + n, c - WINDOW_LEFT);
+        smoothed[c] = smooth(column + RADIUS);
+        derived[c] = derive(column + RADIUS);
+    }
+    TILE_LOOP
+    for (int c = 0; c < GRADIENT_RUN; ++c) {
+        g->x[c] = derive(smoothed + c + RADIUS);
+        g->y[c] = smooth(derived + c + RADIUS);
+    }
+}
+
+// The border extends the gradient products, but takeGradients saw an extended image. This is what
+// turns the second into the first along one axis: a reflection has changed a derivative's sign,
+// and a constant or replicated border has no gradient of its own.
+INLINE int borderFactor(int position, int length, int border)
+{
+    int factor = 1;
+    for (; border != BORDER_WRAP && !isInside(position, length); factor = -factor) {
+        if (border <= BORDER_REPLICATE)
+            return 0;
+        position = reflect(position, length, border);
+    }
+    return factor;
+}
+
+// `left` is the column of the first gradient, and `row` their row.
+INLINE void extendGradients(Gradients* g, Image src, const Value* colFactors, int left, int row)
+{
+    const Value rowFactor = borderFactor(row, src.rows, src.border);
+    TILE_LOOP
+    for (int c = 0; c < GRADIENT_RUN; ++c) {
+        const Value factor = colFactors[c] * rowFactor;
+        g->x[c] *= factor;
+        g->y[c] *= factor * factor;
+    }
+#if REPLICATE
+    TILE_LOOP
+    for (int c = BLOCK_X / 2 - 1; c >= 0; --c) {
+        g->x[c] = left + c < 0 ? g->x[c + 1] : g->x[c];
+        g->y[c] = left + c < 0 ? g->y[c + 1] : g->y[c];
+    }
+    TILE_LOOP
+    for (int c = BLOCK_X / 2 + 1; c < GRADIENT_RUN; ++c) {
+        g->x[c] = left + c >= src.cols ? g->x[c - 1] : g->x[c];
+        g->y[c] = left + c >= src.cols ? g->y[c - 1] : g->y[c];
+    }
+#endif
+}
+
+// Whether `rows` rows of gradients from (left, top) need extendGradients; if so, fills colFactors.
+INLINE bool findEdge(Value* colFactors, Image src, int left, int top, int rows)
+{
+    if (left >= 0 && left + GRADIENT_RUN <= src.cols && top >= 0 && top + rows <= src.rows)
+        return false;
+    TILE_LOOP
+    for (int c = 0; c < GRADIENT_RUN; ++c)
+        colFactors[c] = borderFactor(left + c, src.cols, src.border);
+    return true;
+}
+
+#if STAGED
+
+// Not for BORDER_REPLICATE, where a part beyond the edge would not hold the gradient to repeat.
+INLINE void stageGradients(__local float4* dx, __local float4* dy, Image src)
+{
+    NO_UNROLL
+    for (uint index = firstPart(); index < STAGE_PARTS; index += GROUP_SIZE) {
+        const Part part = partAt(index);
+        const int left = src.x + part.x, top = src.y + part.y + part.top - BLOCK_Y / 2;
+        Window window;
+        loadWindow(&window, src, left, top - RADIUS);
+        Value colFactors[GRADIENT_RUN];
+        const bool isAtEdge = findEdge(colFactors, src, left, top, PART_ROWS);
+        UNROLL
+        for (int r = 0; r < PART_ROWS; ++r) {
+            Gradients g;
+            takeGradients(&g, &window, r);
+            if (isAtEdge)
+                extendGradients(&g, src, colFactors, left, top + r);
+            writeStage(dx, part, r,
+                       (float4)((float)g.x[0], (float)g.x[1], (float)g.x[2], (float)g.x[3]));
+            writeStage(dy, part, r,
+                       (float4)((float)g.y[0], (float)g.y[1], (float)g.y[2], (float)g.y[3]));
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+INLINE void readStagedGradients(Gradients* g, __local const float4* dx, __local const float4* dy,
+                                int row)
+{
+    float x[GRADIENT_COLS], y[GRADIENT_COLS];
+    readStagedLine(x, dx, row);
+    readStagedLine(y, dy, row);
+    UNROLL
+    for (int c = 0; c < GRADIENT_COLS; ++c) {
+        g->x[c] = x[c];
+        g->y[c] = y[c];
+    }
+}
+
+#endif

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+// A group's copy, in local memory, of the floats that its tiles read. That costs a barrier, and
+// saves each work-item preparing its neighbours' values and handling the border.
+//
+// A tile reads INPUT_ROWS lines of LINE_LEFT + COLS + LINE_RIGHT values. The stage is filled in
+// parts that are four values wide and PART_ROWS high.
+#include "lib/image.cl"
+
+#define LEFT_QUADS DIV_UP(LINE_LEFT, 4)
+#define LINE_QUADS (LEFT_QUADS + COLS / 4 + DIV_UP(LINE_RIGHT, 4))
+#define STAGE_QUADS (LINE_QUADS + (GROUP_COLS - 1) * COLS / 4)
+#define STAGE_ROWS (INPUT_ROWS + (GROUP_ROWS - 1) * ROWS * ROW_STRIDE)
+#define STAGE_SIZE (STAGE_ROWS * STAGE_QUADS)
+#define STAGE_PARTS (STAGE_QUADS * DIV_UP(STAGE_ROWS, PART_ROWS))
+#define GROUP_SIZE (GROUP_COLS * GROUP_ROWS)
+
+// A part starts at the result's element x, at input row `top` of the result's row y.
+typedef struct {
+    int x, y, top, quad;
+} Part;
+
+INLINE uint firstPart()
+{
+    return get_local_id(1) * GROUP_COLS + get_local_id(0);
+}
+
+INLINE Part partAt(uint index)
+{
+    const int quad = index % STAGE_QUADS;
+    const Part part = {(int)get_group_id(0) * GROUP_COLS * COLS + (quad - LEFT_QUADS) * 4,
+                       (int)get_group_id(1) * GROUP_ROWS * ROWS,
+                       (int)(index / STAGE_QUADS) * PART_ROWS, quad};
+    return part;
+}
+
+INLINE void writeStage(__local float4* stage, Part part, int r, float4 values)
+{
+    if (part.top + r < STAGE_ROWS)
+        stage[(part.top + r) * STAGE_QUADS + part.quad] = values;
+}
+
+INLINE void readStagedLine(float* line, __local const float4* stage, int row)
+{
+    __local const float4* from = stage + (get_local_id(1) * ROWS * ROW_STRIDE + row) * STAGE_QUADS +
+                                 get_local_id(0) * (COLS / 4);
+    UNROLL
+    for (int q = 0; q < LINE_QUADS; ++q) {
+        const float4 quad = from[q];
+        const float values[] = {quad.x, quad.y, quad.z, quad.w};
+        UNROLL
+        for (int n = 0; n < 4; ++n) {
+            const int i = (q - LEFT_QUADS) * 4 + n + LINE_LEFT;
+            if (isInside(i, LINE_LEFT + COLS + LINE_RIGHT))
+                line[i] = values[n];
+        }
+    }
+}
