@@ -52,6 +52,24 @@ bool stockFilters(int srcType, int ddepth, int border)
     return withoutIsolation(border) != BORDER_WRAP && (depth == ddepth || widens);
 }
 
+//! OpenCV's DFT path works in blocks and reflects the last one in itself, which is wrong where that
+//! block is narrower than the kernel reaches. So for it the border is made first.
+void stockFilter(const Mat& src, Mat& dst, int depth, const Mat_<float>& kernel, Point anchor,
+                 double delta, int border)
+{
+    if (kernel.total() < 50) {
+        cv::filter2D(src, dst, depth, kernel, anchor, delta, border);
+        return;
+    }
+    const int left = anchor.x < 0 ? kernel.cols / 2 : anchor.x;
+    const int top = anchor.y < 0 ? kernel.rows / 2 : anchor.y;
+    Mat extended;
+    cv::copyMakeBorder(src, extended, top, kernel.rows - 1 - top, left, kernel.cols - 1 - left,
+                       border | BORDER_ISOLATED);
+    cv::filter2D(extended, dst, depth, kernel, anchor, delta, border);
+    dst = dst(Rect({left, top}, src.size())).clone();
+}
+
 //! -1 asks for the source's depth, so both spellings are tried.
 int depthArgument(RNG& rng, int srcType, int ddepth)
 {
@@ -119,8 +137,7 @@ Variant convolveVariant(int srcType, int ddepth, Size ksize, bool separable)
         // From 50 taps on OpenCV may use a DFT, which is not exact.
         if (stockFilters(srcType, ddepth, border) && (!whole || ksize.area() < 50))
             call.stock = [=](const Mat& src, Mat& dst) {
-                cv::filter2D(src, dst, depth, Mat_<float>(kernel), anchor, delta,
-                             withoutIsolation(border));
+                stockFilter(src, dst, depth, kernel, anchor, delta, withoutIsolation(border));
             };
         return call;
     };
