@@ -34,10 +34,10 @@ CV_EXPORTS_W void setStrict(bool strict);
 //! Whether a call with a UMat throws instead of falling back.
 CV_EXPORTS_W bool isStrict();
 
-/** @brief Bytes of device memory that the detectors hold as working space, in the whole process.
+/** @brief Bytes of device memory that are held as working space, in the whole process.
 
-The space is kept between calls so that a frame allocates nothing. It is not part of OpenCV's
-allocator statistics.
+Detectors and large separable filters use it. It is kept between calls so that a frame allocates
+nothing. It is not part of OpenCV's allocator statistics.
 */
 CV_EXPORTS_W size_t scratchBytes();
 
