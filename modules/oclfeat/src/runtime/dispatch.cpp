@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "runtime/dispatch.hpp"
 
+#include "runtime/keep_alive.hpp"
+
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/oclfeat/backend.hpp>
@@ -119,6 +121,7 @@ void Call::fallBack(const String& reason)
 void Call::recordDevice()
 {
     lastCall.backend = BACKEND_OPENCL;
+    releaseEnded();
 }
 
 void Call::recordCpu()

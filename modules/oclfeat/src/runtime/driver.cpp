@@ -162,12 +162,23 @@ void enqueueCopy(void* from, size_t fromOffset, void* to, size_t toOffset, size_
           "copy a buffer");
 }
 
-void enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                   const std::array<size_t, 2>& local)
+Event enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
+                    const std::array<size_t, 2>& local, bool wantsEvent)
 {
+    cl_event event = nullptr;
     check(clEnqueueNDRangeKernel(currentQueue(), static_cast<cl_kernel>(kernel.ptr()), 2, nullptr,
-                                 global.data(), local.data(), 0, nullptr, nullptr),
+                                 global.data(), local.data(), 0, nullptr,
+                                 wantsEvent ? &event : nullptr),
           "launch a kernel");
+    return event ? Event(event, clReleaseEvent) : nullptr;
+}
+
+bool hasEnded(const Event& event)
+{
+    cl_int state = CL_COMPLETE;
+    clGetEventInfo(static_cast<cl_event>(event.get()), CL_EVENT_COMMAND_EXECUTION_STATUS,
+                   sizeof state, &state, nullptr);
+    return state <= CL_COMPLETE;
 }
 
 void limitBacklog(size_t bytes)
@@ -203,8 +214,9 @@ void* contextOf(void*) { unavailable(); }
 void enqueueWrite(void*, const void*, size_t) { unavailable(); }
 void enqueueRead(void*, size_t, void*, size_t) { unavailable(); }
 void enqueueCopy(void*, size_t, void*, size_t, size_t, size_t, size_t) { unavailable(); }
-void enqueueKernel(const ocl::Kernel&, const std::array<size_t, 2>&,
-                   const std::array<size_t, 2>&) { unavailable(); }
+Event enqueueKernel(const ocl::Kernel&, const std::array<size_t, 2>&,
+                    const std::array<size_t, 2>&, bool) { unavailable(); }
+bool hasEnded(const Event&) { unavailable(); }
 void limitBacklog(size_t) { unavailable(); }
 void finish() { unavailable(); }
 // clang-format on

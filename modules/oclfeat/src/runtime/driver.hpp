@@ -30,9 +30,16 @@ void enqueueRead(void* memory, size_t offset, void* host, size_t bytes);
 void enqueueCopy(void* from, size_t fromOffset, void* to, size_t toOffset, size_t toStep,
                  size_t rowBytes, size_t rows);
 
-/// ocl::Kernel::run without its event and callback, which triple the cost of a small launch.
-void enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                   const std::array<size_t, 2>& local);
+/// Owns a cl_event.
+using Event = std::shared_ptr<void>;
+
+/// ocl::Kernel::run without its callback and, unless wanted, its event; together they triple the
+/// cost of a small launch.
+Event enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
+                    const std::array<size_t, 2>& local, bool wantsEvent);
+
+/// Whether the command has completed or failed. Does not throw.
+bool hasEnded(const Event& event);
 
 /// Counts a launch that touches `bytes`. Waits for old launches, never for the recent ones, so
 /// that a host that outruns the device cannot pile up commands and buffers without bound.

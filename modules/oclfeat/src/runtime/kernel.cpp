@@ -4,6 +4,7 @@
 #include "runtime/device.hpp"
 #include "runtime/dispatch.hpp"
 #include "runtime/driver.hpp"
+#include "runtime/keep_alive.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -13,8 +14,7 @@ namespace cv::oclfeat::runtime {
 
 struct Kernel::Built {
     std::mutex mutex; ///< Held while building, and from the first argument to the enqueue.
-    const char* name = nullptr;
-    ocl::Program program;
+    bool tried = false;
     ocl::Kernel kernel;
     String failure;
     size_t maxGroup = 0;
@@ -62,24 +62,19 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
         built.failure = format("the kernel %s needs %zu bytes of local memory; the device has %zu",
                                name, built.kernel.localMemSize(), device.localBytes);
     } else {
-        built.program = program.program;
+
         built.maxGroup = std::max<size_t>(built.kernel.workGroupSize(), 1);
         built.maxGroupSides = device.maxGroupSides;
     }
-    built.name = name;
+    built.tried = true;
 }
 
-/// With `retain`, the kernel holds a reference to each UMat until it has run.
-void bind(ocl::Kernel& kernel, const Arguments& arguments, bool retain)
+void bind(ocl::Kernel& kernel, const Arguments& arguments)
 {
     int index = 0;
     for (const auto& [buffer, value] : arguments) {
-        if (!buffer)
-            index = kernel.set(index, value.data, value.size);
-        else if (retain && buffer->owner.u)
-            index = kernel.set(index, ocl::KernelArg::PtrReadOnly(buffer->owner));
-        else
-            index = kernel.set(index, &buffer->handle, sizeof buffer->handle);
+        index = buffer ? kernel.set(index, &buffer->handle, sizeof buffer->handle)
+                       : kernel.set(index, value.data, value.size);
         if (index < 0)
             throw Declined("OpenCL refused a kernel argument");
     }
@@ -118,7 +113,7 @@ Kernel::Kernel(const programs::Program& program, const char* name, const Defines
     if (!entry.tried)
         buildProgram(entry, program, defines);
     built_ = &entry.kernels[name];
-    if (!built_->name)
+    if (!built_->tried)
         buildKernel(*built_, entry, name);
     if (!built_->failure.empty())
         throw Declined(built_->failure);
@@ -150,33 +145,30 @@ bool Kernel::takesGroupOf(const Shape& shape) const
 
 void Kernel::launch(Size2l items, Size group, const Arguments& arguments) const
 {
-    std::array<size_t, 2> local{static_cast<size_t>(group.width),
-                                static_cast<size_t>(group.height)};
-    std::array<size_t, 2> global{alignSize(items.width, static_cast<int>(local[0])),
-                                 alignSize(items.height, static_cast<int>(local[1]))};
+    const std::array<size_t, 2> local{static_cast<size_t>(group.width),
+                                      static_cast<size_t>(group.height)};
+    const std::array<size_t, 2> global{alignSize(items.width, static_cast<int>(local[0])),
+                                       alignSize(items.height, static_cast<int>(local[1]))};
 
-    bool recycled = false;
+    std::vector<UMat> recycled;
     bool usesHostMemory = false;
     size_t bytes = 0;
     for (const Arguments::Item& item : arguments) {
         if (item.buffer && item.buffer->owner.u) {
             const UMat& owner = item.buffer->owner;
-            recycled = recycled || isRecycled(owner);
+            if (isRecycled(owner))
+                recycled.push_back(owner);
             usesHostMemory = usesHostMemory || owner.u->tempUMat();
             bytes += owner.u->size;
         }
     }
 
-    if (recycled && !usesHostMemory) {
-        ocl::Kernel once(built_->name, built_->program);
-        bind(once, arguments, true);
-        if (!once.run(2, global.data(), local.data(), false))
-            throw Declined("OpenCL could not launch a kernel");
-    } else {
-        const std::lock_guard lock(built_->mutex);
-        bind(built_->kernel, arguments, false);
-        driver::enqueueKernel(built_->kernel, global, local);
-    }
+    std::unique_lock lock(built_->mutex);
+    bind(built_->kernel, arguments);
+    driver::Event event = driver::enqueueKernel(built_->kernel, global, local, !recycled.empty());
+    lock.unlock();
+    if (event)
+        keepAlive(std::move(recycled), std::move(event));
 
     // A UMat from Mat::getUMat is the caller's memory, free to change once the call returns.
     if (usesHostMemory)

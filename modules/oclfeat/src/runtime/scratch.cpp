@@ -2,6 +2,7 @@
 #include "runtime/scratch.hpp"
 
 #include "runtime/device.hpp"
+#include "runtime/keep_alive.hpp"
 
 #include <opencv2/oclfeat/backend.hpp>
 
@@ -164,6 +165,7 @@ size_t scratchBytes()
 
 void releaseScratch()
 {
+    runtime::releaseEnded();
     if (runtime::hasContext())
         runtime::perContext<runtime::Pool>()->clear();
 }
