@@ -2,7 +2,7 @@
 // Filters, pyrDown, responses and fastScore against their definitions and against OpenCV.
 #include "test_precomp.hpp"
 
-#include "support/session.hpp"
+#include "support/environment.hpp"
 #include "support/trial.hpp"
 
 namespace opencv_test {

@@ -4,7 +4,7 @@
 
 #include "support/detection.hpp"
 #include "support/driver.hpp"
-#include "support/session.hpp"
+#include "support/environment.hpp"
 
 namespace opencv_test {
 namespace {

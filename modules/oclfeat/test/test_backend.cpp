@@ -4,8 +4,8 @@
 
 #include "support/child.hpp"
 #include "support/driver.hpp"
+#include "support/environment.hpp"
 #include "support/jobs.hpp"
-#include "support/session.hpp"
 #include "support/trial.hpp"
 
 #include <thread>

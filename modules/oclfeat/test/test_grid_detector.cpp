@@ -2,7 +2,7 @@
 #include "test_precomp.hpp"
 
 #include "support/detection.hpp"
-#include "support/session.hpp"
+#include "support/environment.hpp"
 
 #ifdef HAVE_OPENCV_VIDEO
 #include <opencv2/video/tracking.hpp>

@@ -4,7 +4,7 @@
 #include "test_precomp.hpp"
 
 #include "support/detection.hpp"
-#include "support/session.hpp"
+#include "support/environment.hpp"
 
 namespace opencv_test {
 namespace {

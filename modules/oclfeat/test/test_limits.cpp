@@ -3,8 +3,8 @@
 #include "test_precomp.hpp"
 
 #include "support/detection.hpp"
+#include "support/environment.hpp"
 #include "support/jobs.hpp"
-#include "support/session.hpp"
 #include "support/trial.hpp"
 
 namespace opencv_test {

@@ -2,8 +2,8 @@
 // Many threads, queues and contexts at once, and memory that stays flat.
 #include "test_precomp.hpp"
 
+#include "support/environment.hpp"
 #include "support/jobs.hpp"
-#include "support/session.hpp"
 
 #include <future>
 

@@ -2,7 +2,7 @@
 #include "child.hpp"
 
 #include "../test_precomp.hpp"
-#include "session.hpp"
+#include "environment.hpp"
 
 #include <cstdio>
 

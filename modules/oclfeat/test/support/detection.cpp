@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detection.hpp"
 
-#include "session.hpp"
+#include "environment.hpp"
 
 namespace opencv_test {
 namespace {

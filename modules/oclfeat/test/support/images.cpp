@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "images.hpp"
 
-#include "session.hpp"
+#include "environment.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>

@@ -2,7 +2,7 @@
 // Which variants run. Each entry costs at least one OpenCL compilation.
 #include "variants.hpp"
 
-#include "session.hpp"
+#include "environment.hpp"
 
 #include <array>
 #include <set>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "session.hpp"
+#include "environment.hpp"
 
 #include "../test_precomp.hpp"
 #include "child.hpp"
@@ -47,7 +47,7 @@ BufferPoolController& bufferPool()
 
 } // namespace
 
-void beginSession(const char* path)
+void beginRun(const char* path)
 {
     startedAs = path;
     if (!inChild())

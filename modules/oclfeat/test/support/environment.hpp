@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // What belongs to a whole run: the device, the soak, and settings that a test must put back.
-#ifndef OPENCV_OCLFEAT_TEST_SESSION_HPP
-#define OPENCV_OCLFEAT_TEST_SESSION_HPP
+#ifndef OPENCV_OCLFEAT_TEST_ENVIRONMENT_HPP
+#define OPENCV_OCLFEAT_TEST_ENVIRONMENT_HPP
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/oclfeat.hpp>
@@ -12,7 +12,7 @@
 namespace opencv_test {
 
 //! Makes the run print its OpenCL device, and fail without one unless it is a child process.
-void beginSession(const char* path);
+void beginRun(const char* path);
 
 //! The path that this program was started with.
 const std::string& programPath();
