@@ -13,7 +13,7 @@
 namespace cv::oclfeat::runtime {
 
 struct Kernel::Built {
-    std::mutex mutex; ///< Held while building, and from the first argument to the enqueue.
+    std::mutex mutex; ///< Held from the first argument to the enqueue.
     bool tried = false;
     ocl::Kernel kernel;
     String failure;
