@@ -3,7 +3,7 @@
 
 get_filename_component(OCLFEAT_MODULE_DIR "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 file(GLOB_RECURSE OCLFEAT_SOURCES CONFIGURE_DEPENDS "${OCLFEAT_MODULE_DIR}/src/*.cpp")
-file(GLOB_RECURSE oclfeat_kernels CONFIGURE_DEPENDS "${OCLFEAT_MODULE_DIR}/src/opencl/*.cl")
+file(GLOB_RECURSE oclfeat_kernels CONFIGURE_DEPENDS "${OCLFEAT_MODULE_DIR}/src/opencl/*")
 
 set(oclfeat_embedded "${CMAKE_CURRENT_BINARY_DIR}/oclfeat_programs.cpp")
 add_custom_command(
@@ -17,7 +17,8 @@ list(APPEND OCLFEAT_SOURCES "${oclfeat_embedded}")
 
 function(oclfeat_configure target)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
-  target_include_directories(${target} PRIVATE "${OCLFEAT_MODULE_DIR}/src")
+  target_include_directories(${target} PRIVATE "${OCLFEAT_MODULE_DIR}/src"
+                                               "${OCLFEAT_MODULE_DIR}/src/opencl")
   if(NOT MSVC)
     # Without contraction the CPU rounds as the kernels do; without errno, sqrt vectorises.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The corner measures, rounded in the same steps as in opencl/lib/measure.cl.
+// The corner measures, rounded in the same steps as in opencl/corners/measure.cl.
 #pragma once
 
 #include <cmath>

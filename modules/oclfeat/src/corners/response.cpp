@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "corners/response.hpp"
 
-#include "runtime/dispatch.hpp"
+#include "call/dispatch.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 #include <opencv2/imgproc.hpp>
@@ -28,36 +28,35 @@ Aperture checkedAperture(const char* function, int ksize)
     case FILTER_SCHARR:
         return {1, {10, 3}, {0, 1}};
     default:
-        runtime::refuse(function, format("ksize is %d; use 1, 3, 5, 7 or FILTER_SCHARR", ksize));
+        refuse(function, format("ksize is %d; use 1, 3, 5, 7 or FILTER_SCHARR", ksize));
     }
 }
 
 /// `second` is null unless the two are gradients.
-void respond(runtime::Call& call, InputArray src, const runtime::Input* second, OutputArray dst,
+void respond(Call& call, InputArray src, const Input* second, OutputArray dst,
              const ResponseSpec& spec, int borderType)
 {
-    const runtime::Border border = runtime::checkedBorder(call.name, borderType);
-    const runtime::Input source(src);
-    runtime::checkDestination(call.name, dst, source.size(), CV_32FC1);
+    const Border border = checkedBorder(call.name, borderType);
+    const Input source(src);
+    checkDestination(call.name, dst, source.size(), CV_32FC1);
 
     const auto onDevice = [&] {
         requireDeviceBlock(spec);
         const int reach = std::max(spec.block.width, spec.block.height) + spec.aperture.radius;
         const Point shift = Point(spec.block.width / 2, spec.block.height / 2) - spec.anchor;
-        const auto viewOf = [&](const runtime::Input& input) {
-            return runtime::sourceView(input, border, reach).with(border.type, shift);
+        const auto viewOf = [&](const Input& input) {
+            return device::sourceView(input, border, reach).with(border.type, shift);
         };
-        const runtime::View first = viewOf(source);
-        const runtime::View other = second ? viewOf(*second) : first;
-        runtime::DeviceOutput output(dst, source.size(), CV_32FC1, {&first, &other});
+        const device::View first = viewOf(source);
+        const device::View other = second ? viewOf(*second) : first;
+        device::DeviceOutput output(dst, source.size(), CV_32FC1, {&first, &other});
         respondOnDevice(first, other, output.view(), spec);
         output.commit();
     };
     const auto onCpu = [&] {
-        const runtime::HostSource first(source.host(), border);
-        const runtime::HostSource other =
-            second ? runtime::HostSource(second->host(), border) : first;
-        runtime::HostOutput output(dst, source.size(), CV_32FC1, {&first.whole, &other.whole});
+        const cpu::HostSource first(source.host(), border);
+        const cpu::HostSource other = second ? cpu::HostSource(second->host(), border) : first;
+        cpu::HostOutput output(dst, source.size(), CV_32FC1, {&first.whole, &other.whole});
         respondOnCpu(first, other, output.mat(), spec);
         output.commit();
     };
@@ -67,8 +66,8 @@ void respond(runtime::Call& call, InputArray src, const runtime::Input* second, 
 void respondToImage(const char* function, InputArray src, OutputArray dst, Measure measure,
                     int blockSize, int ksize, double k, int borderType)
 {
-    runtime::Call call(function);
-    runtime::checkGreyImage(function, "src", src, {CV_8U, CV_16U, CV_32F});
+    Call call(function);
+    checkGreyImage(function, "src", src, {CV_8U, CV_16U, CV_32F});
     respond(call, src, nullptr, dst,
             checkedResponse(function, src.depth(), measure, blockSize, ksize, k), borderType);
 }
@@ -78,8 +77,8 @@ void respondToImage(const char* function, InputArray src, OutputArray dst, Measu
 ResponseSpec checkedResponse(const char* function, int depth, Measure measure, int blockSize,
                              int ksize, double k)
 {
-    runtime::checkRange(function, "blockSize", blockSize, 1, MAX_BLOCK_SIZE);
-    runtime::checkFinite(function, "k", k);
+    checkRange(function, "blockSize", blockSize, 1, MAX_BLOCK_SIZE);
+    checkFinite(function, "k", k);
     ResponseSpec spec;
     spec.measure = measure;
     spec.k = static_cast<float>(k);
@@ -87,7 +86,7 @@ ResponseSpec checkedResponse(const char* function, int depth, Measure measure, i
     spec.anchor = {blockSize / 2, blockSize / 2};
     spec.aperture = checkedAperture(function, ksize);
 
-    const double white = runtime::fullScale(depth);
+    const double white = fullScale(depth);
     const double divisor = white * blockSize * (ksize == FILTER_SCHARR ? 8 : 1 << (ksize - 1));
     spec.scale = static_cast<float>(1 / (divisor * divisor));
     if (depth == CV_8U) {
@@ -120,19 +119,19 @@ void cornerHarrisFromGradients(InputArray dx, InputArray dy, OutputArray dst, Si
                                double k, Point anchor, int borderType)
 {
     CV_TRACE_FUNCTION();
-    runtime::Call call("cornerHarrisFromGradients");
-    runtime::checkGreyImage(call.name, "dx", dx, {CV_32F, CV_16S});
-    runtime::checkGreyImage(call.name, "dy", dy, {dx.depth()});
+    Call call("cornerHarrisFromGradients");
+    checkGreyImage(call.name, "dx", dx, {CV_32F, CV_16S});
+    checkGreyImage(call.name, "dy", dy, {dx.depth()});
     OCLFEAT_REQUIRE(call.name, dx.size() == dy.size(), "dy is %dx%d; give it the size of dx, %dx%d",
                     dy.cols(), dy.rows(), dx.cols(), dx.rows());
-    runtime::checkRange(call.name, "blockSize.width", blockSize.width, 1, MAX_BLOCK_SIZE);
-    runtime::checkRange(call.name, "blockSize.height", blockSize.height, 1, MAX_BLOCK_SIZE);
-    runtime::checkFinite(call.name, "k", k);
+    checkRange(call.name, "blockSize.width", blockSize.width, 1, MAX_BLOCK_SIZE);
+    checkRange(call.name, "blockSize.height", blockSize.height, 1, MAX_BLOCK_SIZE);
+    checkFinite(call.name, "k", k);
     corners::ResponseSpec spec;
     spec.k = static_cast<float>(k);
     spec.block = blockSize;
-    spec.anchor = runtime::checkedAnchor(call.name, anchor, blockSize);
-    const runtime::Input second(dy);
+    spec.anchor = checkedAnchor(call.name, anchor, blockSize);
+    const Input second(dy);
     corners::respond(call, dx, &second, dst, spec, borderType);
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "corners/measure.hpp"
-#include "runtime/host_image.hpp"
-#include "runtime/view.hpp"
+#include "cpu/image.hpp"
+#include "device/view.hpp"
 
 #include <array>
 
@@ -41,9 +41,9 @@ ResponseSpec checkedResponse(const char* function, int depth, Measure measure, i
 void requireDeviceBlock(const ResponseSpec& spec);
 
 /// `second` is dy if the spec has no aperture and `src` is dx. Otherwise it is `src` again.
-void respondOnDevice(const runtime::View& src, const runtime::View& second,
-                     const runtime::View& dst, const ResponseSpec& spec);
-void respondOnCpu(const runtime::HostSource& src, const runtime::HostSource& second, Mat& dst,
+void respondOnDevice(const device::View& src, const device::View& second, const device::View& dst,
+                     const ResponseSpec& spec);
+void respondOnCpu(const cpu::HostSource& src, const cpu::HostSource& second, Mat& dst,
                   const ResponseSpec& spec);
 
 /// One pixel of the response of a whole CV_8U or CV_16U image, with an aperture of 3 and

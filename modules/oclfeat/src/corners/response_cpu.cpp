@@ -5,8 +5,8 @@
 namespace cv::oclfeat::corners {
 namespace {
 
-using runtime::HostSource;
-using runtime::RowRing;
+using cpu::HostSource;
+using cpu::RowRing;
 
 /// Past this side a sum of floats can drift by more than 1e-5.
 constexpr int MAX_FLOAT_BLOCK = 31;
@@ -24,7 +24,7 @@ template <Measure Kind, typename Sum>
 void measureRow(const Sum* xx, const Sum* xy, const Sum* yy, const ResponseSpec& spec, int count,
                 float* out)
 {
-    runtime::vectorized([=, scale = spec.scale, k = spec.k] {
+    cpu::vectorized([=, scale = spec.scale, k = spec.k] {
         for (int x = 0; x < count; ++x)
             out[x] = measure<Kind>(static_cast<float>(xx[x]), static_cast<float>(xy[x]),
                                    static_cast<float>(yy[x]), scale, k);
@@ -78,9 +78,9 @@ private:
     void sumTaps(int count, Sum* out)
     {
         if (std::all_of(taps_.begin(), taps_.end(), [](auto tap) { return tap.weight == 1; }))
-            runtime::weightedSum<false>(taps_, count, out);
+            cpu::weightedSum<false>(taps_, count, out);
         else
-            runtime::weightedSum(taps_, count, out);
+            cpu::weightedSum(taps_, count, out);
         taps_.clear();
     }
 
@@ -112,7 +112,7 @@ private:
 
     void multiply(const Sum* a, const Sum* b, Sum* out) const
     {
-        runtime::vectorized([=, count = gradientCols_] {
+        cpu::vectorized([=, count = gradientCols_] {
             for (int x = 0; x < count; ++x)
                 out[x] = a[x] * b[x];
         });
@@ -182,7 +182,7 @@ private:
     RowRing<Sum> products_;
     RowRing<Sum> across_;
     RowRing<Sum> sums_;
-    std::vector<runtime::Tap<Sum>> taps_;
+    std::vector<cpu::Tap<Sum>> taps_;
 };
 
 template <typename Pixel>
@@ -221,7 +221,7 @@ void respondOnCpu(const HostSource& src, const HostSource& second, Mat& dst,
                   const ResponseSpec& spec)
 {
     const bool needsDoubles = std::max(spec.block.width, spec.block.height) > MAX_FLOAT_BLOCK;
-    runtime::Bands(dst.size(), spec.block.height).run([&](int, Range rows) {
+    cpu::Bands(dst.size(), spec.block.height).run([&](int, Range rows) {
         if (spec.integersAreExact() && !spec.floatsAreExact())
             BandResponse<int>(src, second, dst, spec).run(rows);
         else if (needsDoubles)

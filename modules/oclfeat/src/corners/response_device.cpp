@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/response.cl.
+// Launches opencl/corners/response.cl.
+#include "call/dispatch.hpp"
 #include "corners/response.hpp"
-#include "runtime/dispatch.hpp"
-#include "runtime/tiling.hpp"
-#include "runtime/tuning.hpp"
+#include "device/tiling.hpp"
+#include "device/tuning.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
 
 namespace cv::oclfeat::corners {
 namespace {
 
-runtime::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const runtime::View& src)
+device::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const device::View& src)
 {
     const auto [width, height] = std::pair(spec.block.width, spec.block.height);
     const int halo = 2 * spec.aperture.radius;
@@ -31,23 +31,23 @@ runtime::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const run
 void requireDeviceBlock(const ResponseSpec& spec)
 {
     if (std::max(spec.block.width, spec.block.height) > MAX_DEVICE_BLOCK_SIZE)
-        throw runtime::Declined(format("the device takes blocks up to %d", MAX_DEVICE_BLOCK_SIZE));
+        throw Declined(format("the device takes blocks up to %d", MAX_DEVICE_BLOCK_SIZE));
 }
 
-void respondOnDevice(const runtime::View& src, const runtime::View& second,
-                     const runtime::View& dst, const ResponseSpec& spec)
+void respondOnDevice(const device::View& src, const device::View& second, const device::View& dst,
+                     const ResponseSpec& spec)
 {
     const bool isSmall = std::max(spec.block.width, spec.block.height) <= 4;
     Shape shape =
-        runtime::shapeOf(isSmall ? runtime::Family::responseSmall : runtime::Family::responseLarge);
+        device::shapeOf(isSmall ? device::Family::responseSmall : device::Family::responseLarge);
 
     const auto& [radius, smooth, derive] = spec.aperture;
     const auto needsIntegers = [&](double sum) {
         return spec.integersAreExact() && sum > LARGEST_EXACT_FLOAT;
     };
-    const runtime::Kernel kernel = runtime::tiledKernel(
+    const device::Kernel kernel = device::tiledKernel(
         programs::response, "response",
-        runtime::Defines()
+        device::Defines()
             .tile(shape, src.aligned() && second.aligned() && dst.aligned())
             .source(src.type)
             .set("MEASURE", spec.measure)

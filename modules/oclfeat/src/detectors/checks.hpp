@@ -2,8 +2,8 @@
 // Argument checks that the detectors share.
 #pragma once
 
-#include "runtime/checks.hpp"
-#include "runtime/input.hpp"
+#include "call/checks.hpp"
+#include "call/input.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
 
@@ -19,7 +19,7 @@ inline void checkPixelCount(const char* function, int64 pixels)
 inline void checkDetectorImage(const char* function, const char* name, InputArray image,
                                std::initializer_list<int> depths)
 {
-    runtime::checkGreyImage(function, name, image, depths);
+    checkGreyImage(function, name, image, depths);
     checkPixelCount(function, static_cast<int64>(image.total()));
 }
 
@@ -28,7 +28,7 @@ inline void checkMask(const char* function, InputArray mask, Size size)
 {
     if (mask.empty())
         return;
-    runtime::checkGreyImage(function, "the mask", mask, {CV_8U});
+    checkGreyImage(function, "the mask", mask, {CV_8U});
     OCLFEAT_REQUIRE(function, mask.size() == size,
                     "the mask is %dx%d; give it the image's size, %dx%d", mask.cols(), mask.rows(),
                     size.width, size.height);
@@ -37,9 +37,8 @@ inline void checkMask(const char* function, InputArray mask, Size size)
 inline void checkFast(const char* function, InputArray image, int threshold, int arcLength)
 {
     checkDetectorImage(function, "the image", image, {CV_8U, CV_16U});
-    runtime::checkRange(function, "threshold", threshold, 0,
-                        static_cast<int>(runtime::fullScale(image.depth())));
-    runtime::checkRange(function, "arcLength", arcLength, 9, 12);
+    checkRange(function, "threshold", threshold, 0, static_cast<int>(fullScale(image.depth())));
+    checkRange(function, "arcLength", arcLength, 9, 12);
 }
 
 } // namespace cv::oclfeat::detectors

@@ -18,16 +18,16 @@ using filters::SeparableTerm;
 
 std::vector<double> checkedWeights(const char* function, InputArray kernel)
 {
-    runtime::checkImage(function, "kernel", kernel);
+    checkImage(function, "kernel", kernel);
     OCLFEAT_REQUIRE(function, kernel.channels() == 1, "kernel has %d channels; give it one",
                     kernel.channels());
-    runtime::checkRange(function, "the kernel's width", kernel.cols(), 1, MAX_KERNEL_SIZE);
-    runtime::checkRange(function, "the kernel's height", kernel.rows(), 1, MAX_KERNEL_SIZE);
+    checkRange(function, "the kernel's width", kernel.cols(), 1, MAX_KERNEL_SIZE);
+    checkRange(function, "the kernel's height", kernel.rows(), 1, MAX_KERNEL_SIZE);
     const Mat given = kernel.getMat();
     std::vector<double> weights(given.total());
     given.convertTo(Mat(given.dims, given.size.p, CV_64F, weights.data()), CV_64F);
     for (const double weight : weights)
-        runtime::checkFinite(function, "a weight of the kernel", weight);
+        checkFinite(function, "a weight of the kernel", weight);
     return weights;
 }
 
@@ -77,12 +77,12 @@ void convolve(InputArray src, OutputArray dst, int ddepth, InputArray kernel, Po
               double delta, int borderType)
 {
     CV_TRACE_FUNCTION();
-    runtime::Call call("convolve");
+    Call call("convolve");
     filters::LinearFilter filter = filters::checkedFilter(call.name, src, ddepth, borderType);
-    runtime::checkFinite(call.name, "delta", delta);
+    checkFinite(call.name, "delta", delta);
     filter.dense = checkedWeights(call.name, kernel);
     filter.size = kernel.size();
-    filter.anchor = runtime::checkedAnchor(call.name, anchor, filter.size);
+    filter.anchor = checkedAnchor(call.name, anchor, filter.size);
     filter.delta = delta;
 
     // Up to 5x5 memory is the limit either way, and one program then serves all weights.

@@ -50,11 +50,11 @@ void laplacian(InputArray src, OutputArray dst, int ddepth, int ksize, double sc
                int borderType)
 {
     CV_TRACE_FUNCTION();
-    runtime::Call call("laplacian");
+    Call call("laplacian");
     LinearFilter filter = filters::checkedFilter(call.name, src, ddepth, borderType);
     checkOdd(call.name, ksize, 31);
-    runtime::checkFinite(call.name, "scale", scale);
-    runtime::checkFinite(call.name, "delta", delta);
+    checkFinite(call.name, "scale", scale);
+    checkFinite(call.name, "delta", delta);
     filter.scale = scale;
     filter.delta = delta;
     if (ksize > 3) {
@@ -70,7 +70,7 @@ void laplacian(InputArray src, OutputArray dst, int ddepth, int ksize, double sc
 void laplacianOfGaussian(InputArray src, OutputArray dst, double sigma, int ksize, int borderType)
 {
     CV_TRACE_FUNCTION();
-    runtime::Call call("laplacianOfGaussian");
+    Call call("laplacianOfGaussian");
     LinearFilter filter = filters::checkedFilter(call.name, src, CV_32F, borderType);
     constexpr double leastSigma = 1e-6; // The centre weight is -2 / sigma^2.
     constexpr int mostSigma = MAX_KERNEL_SIZE / 8;
@@ -97,7 +97,7 @@ void laplacianOfGaussian(InputArray src, OutputArray dst, double sigma, int ksiz
 void laplacianEnergy(InputArray src, OutputArray dst, bool absolute)
 {
     CV_TRACE_FUNCTION();
-    runtime::Call call("laplacianEnergy");
+    Call call("laplacianEnergy");
     LinearFilter filter =
         filters::checkedFilter(call.name, src, CV_32F, BORDER_REPLICATE | BORDER_ISOLATED);
     OCLFEAT_REQUIRE(call.name, src.channels() == 1 || src.channels() == 3 || src.channels() == 4,
@@ -115,7 +115,7 @@ void laplacianEnergy(InputArray src, OutputArray dst, bool absolute)
             filter.dense.push_back(quarter[radius - std::abs(y)][radius - std::abs(x)]);
     filter.toGrey = true;
     filter.absolute = absolute;
-    filter.scale = 1 / runtime::fullScale(src.depth());
+    filter.scale = 1 / fullScale(src.depth());
     filters::applyFilter(call, src, dst, filter);
 }
 

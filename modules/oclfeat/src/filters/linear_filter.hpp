@@ -2,9 +2,9 @@
 // The one linear filter that convolve and the Laplacians are made of.
 #pragma once
 
-#include "runtime/checks.hpp"
-#include "runtime/dispatch.hpp"
-#include "runtime/input.hpp"
+#include "call/checks.hpp"
+#include "call/dispatch.hpp"
+#include "call/input.hpp"
 
 #include <vector>
 
@@ -27,7 +27,7 @@ struct LinearFilter {
     bool absolute = false;            ///< With toGrey: the result is the magnitude.
     double scale = 1;
     double delta = 0;
-    runtime::Border border{};
+    Border border{};
     int depth = 0; ///< Of the result.
 
     int resultType(int channels) const { return CV_MAKETYPE(depth, toGrey ? 1 : channels); }
@@ -36,9 +36,9 @@ struct LinearFilter {
 /// A filter without weights yet, after the checks that all filters share.
 LinearFilter checkedFilter(const char* function, InputArray src, int ddepth, int borderType);
 
-void applyFilter(runtime::Call& call, InputArray src, OutputArray dst, const LinearFilter& filter);
+void applyFilter(Call& call, InputArray src, OutputArray dst, const LinearFilter& filter);
 
-void filterOnDevice(const runtime::Input& source, OutputArray dst, const LinearFilter& filter);
-void filterOnCpu(const runtime::Input& source, OutputArray dst, const LinearFilter& filter);
+void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& filter);
+void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filter);
 
 } // namespace cv::oclfeat::filters

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Linear filters on the CPU, row by row through a ring of converted input rows.
+#include "cpu/image.hpp"
 #include "filters/linear_filter.hpp"
-#include "runtime/host_image.hpp"
 
 #include <opencv2/imgproc.hpp>
 
@@ -11,9 +11,9 @@
 namespace cv::oclfeat::filters {
 namespace {
 
-using runtime::HostSource;
-using runtime::RowRing;
-using runtime::Tap;
+using cpu::HostSource;
+using cpu::RowRing;
+using cpu::Tap;
 
 /// Past this many terms a sum of floats can drift by more than 1e-5.
 constexpr size_t MAX_FLOAT_TAPS = 400;
@@ -47,9 +47,9 @@ void storeRow(Work* sums, const LinearFilter& filter, Mat& result, int y)
     const auto delta = static_cast<Work>(filter.delta);
     if (filter.absolute)
         std::transform(sums, sums + count, sums, [](Work sum) { return std::abs(sum); });
-    runtime::withFilterDepth(result.depth(), [&](auto depth) {
+    cpu::withFilterDepth(result.depth(), [&](auto depth) {
         using Dst = decltype(depth);
-        runtime::vectorized([=, out = result.ptr<Dst>(y)] {
+        cpu::vectorized([=, out = result.ptr<Dst>(y)] {
             for (size_t i = 0; i < count; ++i)
                 out[i] = roundAndSaturate<Dst>(sums[i] * scale + delta);
         });
@@ -59,7 +59,7 @@ void storeRow(Work* sums, const LinearFilter& filter, Mat& result, int y)
 template <int Channels, typename Work>
 void mixToGrey(const Work* colour, int count, Work* grey)
 {
-    runtime::vectorized([=] {
+    cpu::vectorized([=] {
         for (ptrdiff_t i = 0; i < count; ++i)
             grey[i] = static_cast<Work>(0.114) * colour[i * Channels] +
                       static_cast<Work>(0.587) * colour[i * Channels + 1] +
@@ -181,16 +181,15 @@ void filterByFourier(const HostSource& source, const LinearFilter& filter, Mat& 
 
 } // namespace
 
-void filterOnCpu(const runtime::Input& source, OutputArray dst, const LinearFilter& filter)
+void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filter)
 {
     const HostSource src(source.host(), filter.border);
-    runtime::HostOutput output(dst, source.size(), filter.resultType(source.channels()),
-                               {&src.whole});
+    cpu::HostOutput output(dst, source.size(), filter.resultType(source.channels()), {&src.whole});
     const size_t taps =
         filter.dense.size() + filter.terms.size() * (filter.size.width + filter.size.height);
     const bool needsDoubles =
         source.depth() == CV_64F || filter.depth == CV_64F || taps > MAX_FLOAT_TAPS;
-    runtime::Bands(source.size(), filter.size.height).run([&](int, Range rows) {
+    cpu::Bands(source.size(), filter.size.height).run([&](int, Range rows) {
         if (filter.dense.size() > MAX_DIRECT_TAPS)
             filterByFourier(src, filter, output.mat(), rows);
         else if (needsDoubles)

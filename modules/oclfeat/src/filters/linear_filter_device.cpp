@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/filter.cl.
+// Launches opencl/filters/filter.cl.
+#include "device/buffer.hpp"
+#include "device/context.hpp"
+#include "device/tiling.hpp"
+#include "device/tuning.hpp"
 #include "filters/linear_filter.hpp"
-#include "runtime/device.hpp"
-#include "runtime/scratch.hpp"
-#include "runtime/tiling.hpp"
-#include "runtime/tuning.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
 
 namespace cv::oclfeat::filters {
 namespace {
 
-using runtime::Family;
-using runtime::View;
+using device::Family;
+using device::View;
 
 /// At least what the kernel's other arguments take.
 constexpr size_t OTHER_ARGUMENT_BYTES = 124;
@@ -44,7 +44,7 @@ std::vector<float> weightsOf(const LinearFilter& filter)
     return weights;
 }
 
-runtime::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
+device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
 {
     const auto [width, height] = std::pair(filter.size.width, filter.size.height);
     const int channels = filter.toGrey ? 1 : CV_MAT_CN(srcType);
@@ -68,27 +68,27 @@ void runPass(const View& source, const View& dst, const LinearFilter& filter, in
     // The kernel centres its window; another anchor is the same as a shifted source.
     const Point centre(filter.size.width / 2, filter.size.height / 2);
     const View src = source.with(source.layout.border, centre - filter.anchor);
-    Shape shape = runtime::shapeOf(familyOf(filter));
+    Shape shape = device::shapeOf(familyOf(filter));
 
     const std::vector<float> weights = weightsOf(filter);
-    const runtime::Bytes values{weights.data(), weights.size() * sizeof(float)};
+    const device::Bytes values{weights.data(), weights.size() * sizeof(float)};
     const bool byValue = shape.style != TILE_LOOPS && values.size + OTHER_ARGUMENT_BYTES <=
-                                                          runtime::currentDevice().argumentBytes;
+                                                          device::currentDevice().argumentBytes;
 
-    const runtime::Kernel kernel =
-        runtime::tiledKernel(programs::filter, "filter",
-                             runtime::Defines()
-                                 .tile(shape, src.aligned() && dst.aligned())
-                                 .source(src.type)
-                                 .set("DST_DEPTH", filter.depth)
-                                 .set("TAPS_X", filter.size.width)
-                                 .set("TAPS_Y", filter.size.height)
-                                 .set("TERMS", static_cast<int>(filter.terms.size()))
-                                 .set("MIRRORED", filter.mirrored)
-                                 .set("TO_GREY", filter.toGrey)
-                                 .set("ROW_STRIDE", rowStride)
-                                 .set("BY_VALUE", byValue),
-                             shape, workOf(filter, shape, src.type, rowStride));
+    const device::Kernel kernel =
+        device::tiledKernel(programs::filter, "filter",
+                            device::Defines()
+                                .tile(shape, src.aligned() && dst.aligned())
+                                .source(src.type)
+                                .set("DST_DEPTH", filter.depth)
+                                .set("TAPS_X", filter.size.width)
+                                .set("TAPS_Y", filter.size.height)
+                                .set("TERMS", static_cast<int>(filter.terms.size()))
+                                .set("MIRRORED", filter.mirrored)
+                                .set("TO_GREY", filter.toGrey)
+                                .set("ROW_STRIDE", rowStride)
+                                .set("BY_VALUE", byValue),
+                            shape, workOf(filter, shape, src.type, rowStride));
 
     const auto run = [&](const auto& weightsArgument) {
         kernel.runTiles({dst.size().width * dst.channels(), dst.size().height}, shape, src, dst,
@@ -98,7 +98,7 @@ void runPass(const View& source, const View& dst, const LinearFilter& filter, in
     if (byValue)
         run(values);
     else
-        run(runtime::Buffer{runtime::constantBuffer(weights).get(), {}});
+        run(device::Buffer{device::constantBuffer(weights).get(), {}});
 }
 
 /// The temporary of runTwoPasses: each input row that a window reaches, once for each term.
@@ -113,7 +113,7 @@ void runTwoPasses(const View& src, const View& dst, const LinearFilter& filter)
 {
     const auto terms = static_cast<int>(filter.terms.size());
     const Size size = rowsBetweenPasses(dst.size(), filter);
-    const runtime::Scratch memory(runtime::imageBytes(size, CV_32FC(dst.channels())));
+    const device::Scratch memory(device::imageBytes(size, CV_32FC(dst.channels())));
     const View rows = memory.image(size, CV_32FC(dst.channels()));
 
     LinearFilter across;
@@ -142,16 +142,16 @@ void runTwoPasses(const View& src, const View& dst, const LinearFilter& filter)
 
 } // namespace
 
-void filterOnDevice(const runtime::Input& source, OutputArray dst, const LinearFilter& filter)
+void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& filter)
 {
     const int side = std::max(filter.size.width, filter.size.height);
     if (side > MAX_DEVICE_KERNEL_SIZE)
-        throw runtime::Declined(format("the device takes kernels up to %dx%d",
-                                       MAX_DEVICE_KERNEL_SIZE, MAX_DEVICE_KERNEL_SIZE));
-    const View src = runtime::sourceView(source, filter.border, side);
-    runtime::DeviceOutput output(dst, source.size(), filter.resultType(source.channels()), {&src});
+        throw Declined(format("the device takes kernels up to %dx%d", MAX_DEVICE_KERNEL_SIZE,
+                              MAX_DEVICE_KERNEL_SIZE));
+    const View src = device::sourceView(source, filter.border, side);
+    device::DeviceOutput output(dst, source.size(), filter.resultType(source.channels()), {&src});
     if (!filter.terms.empty() && side > MAX_SINGLE_PASS_SIDE &&
-        runtime::imageBytes(rowsBetweenPasses(source.size(), filter), CV_32FC(source.channels())) <=
+        device::imageBytes(rowsBetweenPasses(source.size(), filter), CV_32FC(source.channels())) <=
             INT_MAX)
         runTwoPasses(src, output.view(), filter);
     else

@@ -8,7 +8,7 @@
 #define BORDER_WRAP 3
 #define BORDER_REFLECT_101 4
 
-// runtime::Layout. Positions count from the first readable pixel, and (x, y) is the one that
+// device::Layout. Positions count from the first readable pixel, and (x, y) is the one that
 // corresponds to the result's (0, 0).
 typedef struct {
     int offset, step, cols, rows, x, y, border;
@@ -19,7 +19,7 @@ typedef struct {
     int offset, step, cols, rows, x, y, border;
 } Image;
 
-// A runtime::View among a kernel's parameters, and the Image made of it.
+// A device::View among a kernel's parameters, and the Image made of it.
 #define IMAGE_PARAMETER(name) __global uchar *name##Data, const Layout name##Layout
 #define IMAGE(name) makeImage(name##Data, name##Layout)
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// runtime::DeviceList.
+// device::DeviceList.
 typedef struct {
     int count; // May exceed the capacity.
     int note;

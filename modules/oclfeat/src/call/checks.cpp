@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "call/checks.hpp"
+
+#include <opencv2/oclfeat/limits.hpp>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+namespace cv::oclfeat {
+
+void refuse(const char* function, const String& cause)
+{
+    error(Error::StsBadArg, format("%s: %s", function, cause.c_str()), function, __FILE__,
+          __LINE__);
+}
+
+void checkRange(const char* function, const char* name, int value, int lowest, int highest)
+{
+    OCLFEAT_REQUIRE(function, value >= lowest && value <= highest, "%s is %d; use %d to %d", name,
+                    value, lowest, highest);
+}
+
+void checkFinite(const char* function, const char* name, double value)
+{
+    OCLFEAT_REQUIRE(function, std::abs(value) <= FLT_MAX,
+                    "%s is %g; use a finite number that fits a float", name, value);
+}
+
+void checkImage(const char* function, const char* name, InputArray image)
+{
+    OCLFEAT_REQUIRE(function, !image.empty(), "%s is empty; give at least one pixel", name);
+    OCLFEAT_REQUIRE(function, !image.isMatVector() && !image.isUMatVector(),
+                    "%s is a vector of images; give one", name);
+    OCLFEAT_REQUIRE(function, image.dims() <= 2, "%s has %d dimensions; give it 2", name,
+                    image.dims());
+    const Size size = image.size();
+    OCLFEAT_REQUIRE(function, std::max(size.width, size.height) <= MAX_IMAGE_SIDE,
+                    "%s is %dx%d; keep each side within %d", name, size.width, size.height,
+                    MAX_IMAGE_SIDE);
+}
+
+void checkGreyImage(const char* function, const char* name, InputArray image,
+                    std::initializer_list<int> depths)
+{
+    checkImage(function, name, image);
+    if (std::find(depths.begin(), depths.end(), image.type()) != depths.end())
+        return;
+    String accepted;
+    for (const int depth : depths)
+        accepted += (accepted.empty() ? "" : " or ") + String(depthToString(depth));
+    refuse(function, format("%s is %s; convert it to one channel of %s", name,
+                            typeToString(image.type()).c_str(), accepted.c_str()));
+}
+
+void checkFilterDepth(const char* function, const char* name, int depth)
+{
+    OCLFEAT_REQUIRE(function,
+                    depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F ||
+                        depth == CV_64F,
+                    "%s is %s (%d); use CV_8U, CV_16U, CV_16S, CV_32F or CV_64F", name,
+                    depthToString(depth), depth);
+}
+
+void checkDestination(const char* function, OutputArray dst, Size size, int type)
+{
+    OCLFEAT_REQUIRE(function, dst.needed() && !dst.isMatVector() && !dst.isUMatVector(),
+                    "the destination is not an image; give a Mat or a UMat");
+    OCLFEAT_REQUIRE(function, !dst.fixedType() || dst.type() == type,
+                    "the destination is fixed to %s; the result is %s",
+                    typeToString(dst.type()).c_str(), typeToString(type).c_str());
+    OCLFEAT_REQUIRE(function, !dst.fixedSize() || dst.size() == size,
+                    "the destination is fixed to %dx%d; the result is %dx%d", dst.size().width,
+                    dst.size().height, size.width, size.height);
+}
+
+Point checkedAnchor(const char* function, Point anchor, Size window)
+{
+    checkRange(function, "anchor.x", anchor.x, -1, window.width - 1);
+    checkRange(function, "anchor.y", anchor.y, -1, window.height - 1);
+    return {anchor.x < 0 ? window.width / 2 : anchor.x,
+            anchor.y < 0 ? window.height / 2 : anchor.y};
+}
+
+Border checkedBorder(const char* function, int borderType)
+{
+    const int type = borderType & ~BORDER_ISOLATED;
+    OCLFEAT_REQUIRE(function, type >= BORDER_CONSTANT && type <= BORDER_REFLECT_101,
+                    "borderType is %d; use BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, "
+                    "BORDER_REFLECT_101 or BORDER_WRAP, with or without BORDER_ISOLATED",
+                    borderType);
+    return {type, type != borderType};
+}
+
+} // namespace cv::oclfeat

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "call/dispatch.hpp"
+
+#include "device/keep_alive.hpp"
+
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/core/utils/logger.hpp>
+#include <opencv2/oclfeat/backend.hpp>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cctype>
+#include <cstdlib>
+#include <mutex>
+#include <set>
+
+namespace cv::oclfeat {
+namespace {
+
+// Trivially destructible, so that a call from a static object's destructor still finds it.
+struct LastCall {
+    Backend backend = BACKEND_NONE;
+    std::array<char, 1024> reason{};
+
+    void setReason(std::string_view text)
+    {
+        reason[text.copy(reason.data(), reason.size() - 1)] = '\0';
+    }
+};
+thread_local LastCall lastCall;
+
+bool strictInEnvironment()
+{
+    const char* const setting = std::getenv("OPENCV_OCLFEAT_STRICT");
+    String value = setting ? setting : "";
+    std::transform(value.begin(), value.end(), value.begin(),
+                   [](uchar letter) { return static_cast<char>(std::tolower(letter)); });
+    return !(value.empty() || value == "0" || value == "false" || value == "off");
+}
+
+constexpr int STRICT_UNSET = -1;
+std::atomic<int> strictOverride{STRICT_UNSET};
+
+bool isNewReason(const String& reason)
+{
+    struct Seen {
+        std::mutex mutex;
+        std::set<String> reasons;
+    };
+    static Seen* const seen = new Seen; // Never destroyed, for the reason given at LastCall.
+    const std::lock_guard lock(seen->mutex);
+    return seen->reasons.insert(reason).second;
+}
+
+} // namespace
+
+Backend lastBackend()
+{
+    return lastCall.backend;
+}
+
+String lastFallbackReason()
+{
+    return lastCall.reason.data();
+}
+
+void setStrict(bool strict)
+{
+    strictOverride = strict ? 1 : 0;
+}
+
+bool isStrict()
+{
+    const int setting = strictOverride;
+    return setting == STRICT_UNSET ? strictInEnvironment() : setting != 0;
+}
+
+Call::Call(const char* function) : name(function)
+{
+    lastCall.backend = BACKEND_NONE;
+    lastCall.setReason("");
+}
+
+void Call::skipEmptyImage()
+{
+    lastCall.setReason("the image is empty");
+    recordCpu();
+}
+
+bool Call::deviceIsWanted(bool hasUMat)
+{
+    if (!hasUMat) {
+        lastCall.setReason("neither the source nor the destination is a UMat");
+        return false;
+    }
+    if (ocl::useOpenCL())
+        return true;
+    fallBack(ocl::haveOpenCL() ? "OpenCL is switched off, or OpenCV found no device (see "
+                                 "cv::ocl::setUseOpenCL and OPENCV_OPENCL_DEVICE)"
+                               : "OpenCL is not available: OpenCV was built without it, or found "
+                                 "no OpenCL library or platform");
+    return false;
+}
+
+void Call::fallBack(const String& reason)
+{
+    lastCall.setReason(reason);
+    if (isStrict())
+        error(Error::StsError,
+              format("%s: strict mode (OPENCV_OCLFEAT_STRICT) forbids falling back to the CPU: %s",
+                     name, reason.c_str()),
+              name, __FILE__, __LINE__);
+    if (isNewReason(reason)) {
+        CV_LOG_WARNING(nullptr, "oclfeat::" << name << " falls back to the CPU: " << reason);
+    }
+}
+
+void Call::recordDevice()
+{
+    lastCall.backend = BACKEND_OPENCL;
+    device::releaseEnded();
+}
+
+void Call::recordCpu()
+{
+    lastCall.backend = BACKEND_CPU;
+}
+
+} // namespace cv::oclfeat

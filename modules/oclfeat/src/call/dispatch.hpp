@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+// Chooses between the device and the CPU, and records the choice for lastBackend().
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include <stdexcept>
+
+namespace cv::oclfeat {
+
+/// Thrown by a device path that cannot do the job; what() is the fallback reason.
+struct Declined : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// One call of a public function, from its argument checks to its result.
+class Call {
+public:
+    explicit Call(const char* function);
+
+    /// Runs onDevice if a UMat is involved and OpenCL is on; otherwise, or if it declines, onCpu.
+    template <typename OnDevice, typename OnCpu>
+    void dispatch(bool hasUMat, const OnDevice& onDevice, const OnCpu& onCpu)
+    {
+        if (deviceIsWanted(hasUMat)) {
+            try {
+                onDevice();
+                recordDevice();
+                return;
+            } catch (const Declined& declined) {
+                fallBack(declined.what());
+            } catch (const Exception& failure) {
+                if (failure.code != Error::OpenCLApiCallError)
+                    throw;
+                fallBack(failure.err);
+            }
+        }
+        onCpu();
+        recordCpu();
+    }
+
+    /// Ends a detector's call that has nothing to look at.
+    static void skipEmptyImage();
+
+    const char* const name;
+
+private:
+    bool deviceIsWanted(bool hasUMat);
+    void fallBack(const String& reason);
+    static void recordDevice();
+    static void recordCpu();
+};
+
+} // namespace cv::oclfeat

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+// A source image, whichever way it was given.
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include <climits>
+#include <variant>
+
+namespace cv::oclfeat {
+
+/// The value of white.
+inline double fullScale(int depth)
+{
+    return depth == CV_8U    ? UCHAR_MAX
+           : depth == CV_16U ? USHRT_MAX
+           : depth == CV_16S ? SHRT_MAX
+                             : 1;
+}
+
+/// Holds its own header, so it outlives a destination that is the same object being re-created.
+class Input {
+public:
+    /// With an index, one image of a vector.
+    explicit Input(InputArray array, int index = -1)
+    {
+        if (array.isUMat() || array.isUMatVector())
+            image_ = array.getUMat(index);
+        else
+            image_ = array.getMat(index);
+    }
+
+    /// Null if the image is not a UMat.
+    const UMat* umat() const { return std::get_if<UMat>(&image_); }
+
+    /// The pixels on the host. The Mat must not outlive this Input.
+    Mat host() const { return umat() ? umat()->getMat(ACCESS_READ) : std::get<Mat>(image_); }
+
+    _InputArray array() const
+    {
+        return std::visit([](const auto& image) { return _InputArray(image); }, image_);
+    }
+    bool empty() const { return array().empty(); }
+    Size size() const { return array().size(); }
+    int type() const { return array().type(); }
+    int depth() const { return CV_MAT_DEPTH(type()); }
+    int channels() const { return CV_MAT_CN(type()); }
+
+private:
+    std::variant<Mat, UMat> image_;
+};
+
+} // namespace cv::oclfeat

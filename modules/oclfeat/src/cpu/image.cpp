@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "cpu/image.hpp"
+
+namespace cv::oclfeat::cpu {
+namespace {
+
+const uchar* endOf(const Mat& image)
+{
+    return image.ptr(image.rows - 1) + image.cols * image.elemSize();
+}
+
+/// OpenCV 5 makes a vector a Mat of one dimension.
+Mat twoDimensional(const Mat& image)
+{
+    return image.dims == 2 ? image : Mat(1, image.cols, image.type(), image.data);
+}
+
+} // namespace
+
+HostSource::HostSource(const Mat& image, Border border)
+    : whole(twoDimensional(image)), borderType(border.type)
+{
+    if (border.isolated)
+        return;
+    Size parent;
+    whole.locateROI(parent, origin);
+    whole.adjustROI(origin.y, parent.height - whole.rows - origin.y, origin.x,
+                    parent.width - whole.cols - origin.x);
+}
+
+HostOutput::HostOutput(OutputArray dst, Size size, int type,
+                       std::initializer_list<const Mat*> sources, int index)
+{
+    dst.create(size, type, index);
+    destination_ = dst.getMat(index);
+    if (destination_.size() != size) // A vector is always one row.
+        destination_ = destination_.reshape(0, size.height);
+    const bool overlaps = std::any_of(sources.begin(), sources.end(), [&](const Mat* source) {
+        return overlap(source->data, endOf(*source), destination_.data, endOf(destination_));
+    });
+    result_ = overlaps ? Mat(size, type) : twoDimensional(destination_);
+}
+
+void HostOutput::commit()
+{
+    if (result_.data != destination_.data)
+        result_.copyTo(twoDimensional(destination_));
+}
+
+} // namespace cv::oclfeat::cpu

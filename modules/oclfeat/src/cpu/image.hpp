@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: Apache-2.0
+// Sources and destinations of the CPU paths.
+#pragma once
+
+#include "call/checks.hpp"
+#include "cpu/loops.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <initializer_list>
+
+namespace cv::oclfeat::cpu {
+
+/// Whether create() would keep this image's memory.
+template <typename Image>
+bool fits(const Image& image, Size size, int type)
+{
+    return image.dims == 2 && image.size() == size && image.type() == type;
+}
+
+inline bool overlap(const uchar* begin, const uchar* end, const uchar* otherBegin,
+                    const uchar* otherEnd)
+{
+    const std::less<> before;
+    return before(begin, otherEnd) && before(otherBegin, end);
+}
+
+/// Calls body with a value of the C++ type of a depth that checkFilterDepth accepts.
+template <typename Body>
+void withFilterDepth(int depth, const Body& body)
+{
+    switch (depth) {
+    case CV_8U:
+        return body(uchar{});
+    case CV_16U:
+        return body(ushort{});
+    case CV_16S:
+        return body(short{});
+    case CV_32F:
+        return body(float{});
+    default:
+        return body(double{});
+    }
+}
+
+/// An image that goes on without end, through its parent and then its border.
+struct HostSource {
+    HostSource(const Mat& image, Border border);
+
+    /// The row or column of `whole` that a position in it stands for; -1 for zeros.
+    int mapRow(int y) const { return borderInterpolate(y, whole.rows, borderType); }
+    int mapCol(int x) const { return borderInterpolate(x, whole.cols, borderType); }
+
+    /// Converts `count` pixels from (x, y), counted from the origin, into `out`.
+    template <typename Work>
+    void read(int x, int y, int count, Work* out) const
+    {
+        const size_t channels = whole.channels();
+        const int row = mapRow(origin.y + y);
+        if (row < 0) {
+            std::fill_n(out, count * channels, Work{});
+            return;
+        }
+        const int first = origin.x + x;
+        const int begin = std::clamp(-first, 0, count);
+        const int end = std::clamp(whole.cols - first, begin, count);
+        withFilterDepth(whole.depth(), [&](auto depth) {
+            const auto* const pixels = whole.ptr<decltype(depth)>(row);
+            const auto extend = [&](int from, int to) {
+                for (int i = from; i < to; ++i) {
+                    const int col = mapCol(first + i);
+                    for (size_t c = 0; c < channels; ++c)
+                        out[i * channels + c] =
+                            col < 0 ? Work{} : static_cast<Work>(pixels[col * channels + c]);
+                }
+            };
+            extend(0, begin);
+            if (begin < end)
+                convert(pixels + (first + begin) * channels, (end - begin) * channels,
+                        out + begin * channels);
+            extend(end, count);
+        });
+    }
+
+    Mat whole;    ///< The parent, or the image itself if the border is isolated.
+    Point origin; ///< Of the image in `whole`.
+    int borderType;
+};
+
+/// Where a CPU path writes a result: the destination, or a temporary if that overlaps a source.
+class HostOutput {
+public:
+    /// With an index, one image of a vector that already has that many.
+    HostOutput(OutputArray dst, Size size, int type, std::initializer_list<const Mat*> sources,
+               int index = -1);
+
+    Mat& mat() { return result_; }
+    void commit();
+
+private:
+    Mat destination_;
+    Mat result_;
+};
+
+} // namespace cv::oclfeat::cpu

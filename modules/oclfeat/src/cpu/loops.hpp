@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: Apache-2.0
+// Loops of the CPU paths: plain C++ that the compiler vectorises, spread over every core.
+#pragma once
+
+#include <opencv2/core.hpp>
+#include <opencv2/core/utility.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <vector>
+
+#if defined __clang__
+#define OCLFEAT_UNROLL _Pragma("unroll")
+#elif defined __GNUC__
+#define OCLFEAT_UNROLL _Pragma("GCC unroll 16")
+#else
+#define OCLFEAT_UNROLL
+#endif
+
+namespace cv::oclfeat::cpu {
+
+#if defined __GNUC__ && defined __x86_64__ && !defined __AVX2__
+template <typename Body>
+__attribute__((target("avx2"), flatten)) void withAvx2(const Body& body)
+{
+    const Body own = body; // No store can alias the captures of a local copy.
+    own();
+}
+
+/// Runs a copy of body that is compiled for the widest vectors that the processor has.
+template <typename Body>
+void vectorized(const Body& body)
+{
+    if (checkHardwareSupport(CV_CPU_AVX2))
+        withAvx2(body);
+    else
+        body();
+}
+#else
+template <typename Body>
+void vectorized(const Body& body)
+{
+    body();
+}
+#endif
+
+/// Bands of rows to work on in parallel: a few for each thread, unless that makes them too small
+/// to repay waking a thread or repeating `halo` rows.
+class Bands {
+public:
+    Bands(Size size, int halo) : rows_(size.height)
+    {
+        constexpr int64 leastPixels = 1 << 15;
+        const int64 threads = std::max(getNumThreads(), 1);
+        const int64 worthwhile = int64{size.width} * size.height / leastPixels;
+        const int64 each = std::clamp<int64>(rows_ / (threads * 32 * (halo + 1)), 1, 4);
+        count_ = static_cast<int>(
+            std::clamp<int64>(std::min(threads * each, worthwhile), 1, std::max(rows_, 1)));
+    }
+
+    int count() const { return count_; }
+
+    /// Calls body(band, rows) for each band.
+    template <typename Body>
+    void run(const Body& body) const
+    {
+        parallel_for_(Range(0, count_), [&](const Range& bands) {
+            for (int band = bands.start; band < bands.end; ++band)
+                body(band, Range(start(band), start(band + 1)));
+        });
+    }
+
+private:
+    int start(int band) const { return static_cast<int>(int64{rows_} * band / count_); }
+
+    int rows_;
+    int count_;
+};
+
+template <typename From, typename To>
+void convert(const From* from, size_t count, To* to)
+{
+    vectorized([=] {
+        for (size_t i = 0; i < count; ++i)
+            to[i] = static_cast<To>(from[i]);
+    });
+}
+
+/// The latest few rows of an intermediate image, padded so that weightedSum may run past the end.
+template <typename Work>
+class RowRing {
+public:
+    static constexpr size_t BLOCK = 256 / sizeof(Work);
+
+    RowRing(int rows, size_t length)
+        : rows_(rows), step_(alignSize(length, BLOCK) + BLOCK), values_(rows * step_ + BLOCK)
+    {
+    }
+
+    Work* operator[](int y)
+    {
+        return alignPtr(values_.data(), 64) + (y % rows_ + rows_) % rows_ * step_;
+    }
+
+private:
+    int rows_;
+    size_t step_;
+    std::vector<Work> values_;
+};
+
+template <typename Work>
+struct Tap {
+    const Work* values;
+    Work weight;
+};
+
+/// out[i] is the sum of weight * values[i] over the taps, in their order. It reads and
+/// writes whole blocks of RowRing::BLOCK.
+/// Without UsesWeights they are taken to be 1.
+template <bool UsesWeights = true, typename Work>
+void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out)
+{
+    // Spelled out, because GCC turns the plain loop nest inside out and loses the vectors.
+#ifdef __GNUC__
+    using Lanes [[gnu::vector_size(32)]] = Work;
+#else
+    using Lanes = Work;
+#endif
+    constexpr size_t block = RowRing<Work>::BLOCK;
+    constexpr size_t lanes = sizeof(Lanes) / sizeof(Work);
+    vectorized([&] {
+        for (size_t start = 0; start < count; start += block) {
+            Lanes sums[block / lanes] = {};
+            for (const Tap<Work> tap : taps) {
+                OCLFEAT_UNROLL
+                for (size_t i = 0; i < block / lanes; ++i) {
+                    Lanes values;
+                    std::memcpy(&values, tap.values + start + i * lanes, sizeof values);
+                    sums[i] += UsesWeights ? tap.weight * values : values;
+                }
+            }
+            OCLFEAT_UNROLL
+            for (size_t i = 0; i < block / lanes; ++i) {
+                const Lanes sum = sums[i];
+                std::memcpy(out + start + i * lanes, &sum, sizeof sum);
+            }
+        }
+    });
+}
+
+} // namespace cv::oclfeat::cpu

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: Apache-2.0
+// FAST scores on the CPU: the method of opencl/detectors/fast.cl, on blocks that fill a vector.
+#include "detectors/fast/fast.hpp"
+
+namespace cv::oclfeat::detectors {
+namespace {
+
+constexpr int RADIUS = 3;
+constexpr int BLOCK = 32;
+
+template <typename Pixel>
+using Block = std::array<Pixel, BLOCK>;
+
+/// Where each pixel of the ring lies from the centre, in elements.
+using Ring = std::array<ptrdiff_t, 16>;
+
+Ring ringFor(ptrdiff_t step)
+{
+    constexpr std::array dx{0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
+    Ring ring{};
+    for (size_t n = 0; n < ring.size(); ++n)
+        ring[n] = dx[(n + 4) % 16] * step + dx[n];
+    return ring;
+}
+
+template <bool Lower, typename Pixel>
+Pixel pick(Pixel a, Pixel b)
+{
+    return Lower ? (a < b ? a : b) : (a > b ? a : b);
+}
+
+template <int Arc, bool Bright, typename Pixel>
+Pixel bestArc(const Pixel* centre, const Ring& ring)
+{
+    const auto at = [&](int n) { return centre[ring[n % 16]]; };
+    const auto two = [&](int n) { return pick<Bright>(at(n), at(n + 1)); };
+    const auto four = [&](int n) { return pick<Bright>(two(n), two(n + 2)); };
+    Pixel best = *centre;
+    OCLFEAT_UNROLL
+    for (int n = 0; n < 16; n += 2) {
+        Pixel shared = pick<Bright>(four(n), four(n + 4));
+        if (Arc >= 11)
+            shared = pick<Bright>(shared, two(n + 8));
+        if (Arc % 2 == 0)
+            shared = pick<Bright>(shared, at(n + Arc - 2));
+        best =
+            pick<!Bright>(best, pick<Bright>(shared, pick<!Bright>(at(n + 15), at(n + Arc - 1))));
+    }
+    return best;
+}
+
+/// Every arc holds one of each two opposite pixels, which bounds bestArc at a tenth of its cost.
+template <bool Bright, typename Pixel>
+Pixel arcBound(const Pixel* centre, const Ring& ring)
+{
+    const auto either = [&](int n) { return pick<!Bright>(centre[ring[n]], centre[ring[n + 8]]); };
+    return pick<!Bright>(*centre, pick<Bright>(pick<Bright>(either(0), either(4)),
+                                               pick<Bright>(either(2), either(6))));
+}
+
+template <typename Pixel>
+Pixel contrast(Pixel centre, Pixel bright, Pixel dark)
+{
+    return pick<false>(static_cast<Pixel>(bright - centre), static_cast<Pixel>(centre - dark));
+}
+
+template <int Arc, typename Pixel>
+Block<Pixel> scoreBlock(const Pixel* first, const Ring& ring, FastRule rule)
+{
+    const auto threshold = static_cast<Pixel>(rule.threshold);
+    const auto bias = static_cast<Pixel>(rule.bias);
+    Pixel mayHaveCorner = 0;
+    for (int i = 0; i < BLOCK; ++i)
+        mayHaveCorner |= contrast(first[i], arcBound<true>(first + i, ring),
+                                  arcBound<false>(first + i, ring)) > threshold;
+    Block<Pixel> scores{};
+    if (mayHaveCorner == 0)
+        return scores;
+    for (int i = 0; i < BLOCK; ++i) {
+        const Pixel found = contrast(first[i], bestArc<Arc, true>(first + i, ring),
+                                     bestArc<Arc, false>(first + i, ring));
+        scores[i] = found > threshold ? static_cast<Pixel>(found - bias) : 0;
+    }
+    return scores;
+}
+
+/// At least BLOCK pixels. The last block overlaps the one before.
+template <int Arc, typename Pixel>
+void scoreRun(const Pixel* first, ptrdiff_t step, int count, FastRule rule, Pixel* out)
+{
+    cpu::vectorized([=] {
+        const Ring ring = ringFor(step);
+        for (int next = 0; next < count; next += BLOCK) {
+            const int x = std::min(next, count - BLOCK);
+            const Block<Pixel> scores = scoreBlock<Arc>(first + x, ring, rule);
+            std::copy(scores.begin(), scores.end(), out + x);
+        }
+    });
+}
+
+template <typename Pixel>
+void scoreRow(const Mat& image, int y, FastRule rule, Pixel* out)
+{
+    std::fill_n(out, image.cols, Pixel{});
+    const int count = image.cols - 2 * RADIUS;
+    if (count <= 0 || y < RADIUS || y >= image.rows - RADIUS)
+        return;
+    constexpr std::array byArc{scoreRun<9, Pixel>, scoreRun<10, Pixel>, scoreRun<11, Pixel>,
+                               scoreRun<12, Pixel>};
+    const auto run = byArc[rule.arcLength - 9];
+    if (count >= BLOCK) {
+        run(image.ptr<Pixel>(y) + RADIUS, image.step1(), count, rule, out + RADIUS);
+        return;
+    }
+    constexpr ptrdiff_t step = BLOCK + 2 * RADIUS;
+    std::array<Pixel, (2 * RADIUS + 1) * step> padded{};
+    for (int r = 0; r <= 2 * RADIUS; ++r)
+        std::copy_n(image.ptr<Pixel>(y - RADIUS + r), image.cols, &padded[r * step]);
+    Block<Pixel> scores{};
+    run(&padded[RADIUS * step + RADIUS], step, BLOCK, rule, scores.data());
+    std::copy_n(scores.begin(), count, out + RADIUS);
+}
+
+} // namespace
+
+void fastRowOnCpu(const Mat& image, int y, FastRule rule, void* scores)
+{
+    if (image.depth() == CV_8U)
+        scoreRow(image, y, rule, static_cast<uchar*>(scores));
+    else
+        scoreRow(image, y, rule, static_cast<ushort*>(scores));
+}
+
+std::vector<Maximum> fastOnCpu(const Mat& image, FastRule rule, int ties)
+{
+    return maximaOnCpu(image.size(), image.depth(), ties,
+                       [&](int y, void* scores) { fastRowOnCpu(image, y, rule, scores); });
+}
+
+} // namespace cv::oclfeat::detectors

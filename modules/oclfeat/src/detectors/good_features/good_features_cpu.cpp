@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "detectors/good_features/good_features.hpp"
+#include "detectors/nms/nms.hpp"
+
+#include <cstring>
+#include <tuple>
+
+namespace cv::oclfeat::detectors {
+namespace {
+
+/// Accepted corners, by cell, as linked lists.
+class Spacer {
+public:
+    Spacer(Size image, const GoodFeatureRule& rule)
+        : rule_(rule), heads_(rule.cellsOf(image) + Size(2, 2), NONE)
+    {
+    }
+
+    /// Accepts a corner unless an accepted one is near.
+    void offer(Point at)
+    {
+        const Point cell(at.x / rule_.cellSide + 1, at.y / rule_.cellSide + 1);
+        for (int y = cell.y - 1; y <= cell.y + 1 && rule_.nearSquared > 0; ++y)
+            for (int x = cell.x - 1; x <= cell.x + 1; ++x)
+                for (int i = heads_(y, x); i != NONE; i = links_[i])
+                    if (const Point2l d(Point(corners[i]) - at);
+                        d.x * d.x + d.y * d.y <= rule_.nearSquared)
+                        return;
+        links_.push_back(heads_(cell));
+        heads_(cell) = static_cast<int>(corners.size());
+        corners.emplace_back(at);
+    }
+
+    std::vector<Point2f> corners;
+
+private:
+    static constexpr int NONE = -1;
+    const GoodFeatureRule& rule_;
+    Mat1i heads_; ///< With an empty ring around it.
+    std::vector<int> links_;
+};
+
+/// The highest response inside the mask, or 0 if that is more. A NaN is passed over.
+float bestResponse(const Mat& response, const Mat& mask)
+{
+    constexpr int infinity = 0x7f800000; // Positive floats order as their bits do.
+    const cpu::Bands bands(response.size(), 0);
+    std::vector<int> best(bands.count());
+    const std::vector<uchar> everywhere(response.cols, 1);
+    bands.run([&](int band, Range rows) {
+        for (int y = rows.start; y < rows.end; ++y)
+            cpu::vectorized([&, bits = response.ptr<int>(y), cols = response.cols,
+                             allowed = mask.empty() ? everywhere.data() : mask.ptr(y)] {
+                int highest = best[band];
+                for (int x = 0; x < cols; ++x)
+                    highest =
+                        std::max(highest, bits[x] & -((allowed[x] != 0) & (bits[x] <= infinity)));
+                best[band] = highest;
+            });
+    });
+    float value = 0;
+    std::memcpy(&value, &*std::max_element(best.begin(), best.end()), sizeof value);
+    return value;
+}
+
+bool isStronger(const Maximum& a, const Maximum& b)
+{
+    return std::tie(a.score, a.at.y, a.at.x) > std::tie(b.score, b.at.y, b.at.x);
+}
+
+} // namespace
+
+std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
+                                       const GoodFeatureRule& rule)
+{
+    const cpu::HostSource src(image, {BORDER_REFLECT_101, true});
+    Mat response(image.size(), CV_32F);
+    corners::respondOnCpu(src, src, response, rule.response);
+
+    const float threshold = bestResponse(response, mask) * rule.quality;
+    const Rect inner(1, 1, image.cols - 2, image.rows - 2);
+    std::vector<Maximum> peaks = maximaOnCpu(response, TIES_KEEP);
+    const auto isDropped = [&](const Maximum& peak) {
+        return !(peak.score > threshold) || !inner.contains(peak.at) ||
+               (!mask.empty() && mask.at<uchar>(peak.at) == 0);
+    };
+    peaks.erase(std::remove_if(peaks.begin(), peaks.end(), isDropped), peaks.end());
+
+    // Sorted a growing batch at a time, since the strongest few are usually enough.
+    Spacer spacer(image.size(), rule);
+    const auto isFull = [&] { return static_cast<int>(spacer.corners.size()) == rule.wanted; };
+    ptrdiff_t batch = ptrdiff_t{3} * rule.wanted;
+    for (auto next = peaks.begin(); next != peaks.end() && !isFull(); batch *= 2) {
+        const auto end = next + std::min(batch, peaks.end() - next);
+        const auto order = [](const Maximum& a, const Maximum& b) { return isStronger(a, b); };
+        std::nth_element(next, end, peaks.end(), order);
+        std::sort(next, end, order);
+        for (; next != end && !isFull(); ++next)
+            spacer.offer(next->at);
+    }
+    return std::move(spacer.corners);
+}
+
+} // namespace cv::oclfeat::detectors

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0
+// 3x3 non-maximum suppression, which every detector uses.
+#pragma once
+
+#include "cpu/loops.hpp"
+#include "device/kernel.hpp"
+#include "device/list.hpp"
+
+#include <opencv2/oclfeat/detectors.hpp>
+
+#include <functional>
+
+namespace cv::oclfeat::detectors {
+
+/// Beside the values of Ties: every score above 0 passes.
+constexpr int TIES_UNTESTED = 3;
+
+/// Pixels of a row that a work-item suppresses; the bits of one 16-bit mark.
+constexpr int SPAN = 16;
+
+/// The macros of opencl/detectors/maxima.cl.
+device::Defines maximaDefines(const device::View& scores, int ties, int span = SPAN);
+
+/// Groups for a kernel that spreads `spans` over as many as keep the device busy.
+int groupsFor(int spans, int groupSize);
+
+/// The entries of listMaxima in opencl/detectors/suppress.cl, in raster order or that of the
+/// candidates.
+class DeviceMaxima {
+public:
+    enum Download { COUNT_ONLY, POINTS, POINTS_AND_SCORES };
+
+    /// Waits for the device. `candidates` has no buffer, or one point a row.
+    DeviceMaxima(const device::View& scores, const device::View& candidates, int ties,
+                 Download download);
+
+    device::DeviceList& list() { return list_; }
+    bool hadOutsideCandidate() const { return list_.note() != 0; }
+
+    static Point pointOf(device::DeviceList::Entry entry)
+    {
+        return {static_cast<int>(entry.low & 0xffffffU), static_cast<int>(entry.high & 0xffffffU)};
+    }
+    static unsigned scoreOf(device::DeviceList::Entry entry)
+    {
+        return entry.low >> 24U | entry.high >> 24U << 8U;
+    }
+
+private:
+    device::DeviceList list_;
+};
+
+/// Whether the centre of three pixels in three rows survives.
+template <int Rule, typename Score>
+bool isMaximum(const Score* above, const Score* row, const Score* below)
+{
+    const Score centre = row[0];
+    const auto beats = [=](Score other, bool mayTie) -> int {
+        return Rule == TIES_UNTESTED || (mayTie ? centre >= other : centre > other);
+    };
+    constexpr bool earlier = Rule == TIES_KEEP;
+    constexpr bool later = Rule != TIES_DROP;
+    return (beats(above[-1], earlier) & beats(above[0], earlier) & beats(above[1], earlier) &
+            beats(row[-1], earlier) & beats(row[1], later) & beats(below[-1], later) &
+            beats(below[0], later) & beats(below[1], later)) != 0;
+}
+
+/// Calls body with the rule as a compile-time constant.
+template <typename Body>
+void withTies(int ties, const Body& body)
+{
+    switch (ties) {
+    case TIES_DROP:
+        return body(std::integral_constant<int, TIES_DROP>());
+    case TIES_KEEP:
+        return body(std::integral_constant<int, TIES_KEEP>());
+    case TIES_FIRST:
+        return body(std::integral_constant<int, TIES_FIRST>());
+    default:
+        return body(std::integral_constant<int, TIES_UNTESTED>());
+    }
+}
+
+struct Maximum {
+    Point at;
+    float score;
+};
+
+/// Writes row y of a score image; called from several threads.
+using RowScorer = std::function<void(int y, void* scores)>;
+
+/// The maxima above 0 of a CV_8U, CV_16U, CV_32S or CV_32F image, in raster order.
+std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow);
+std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties);
+
+/// Calls body with a value of the C++ type of a score depth.
+template <typename Body>
+void withScoreDepth(int depth, const Body& body)
+{
+    switch (depth) {
+    case CV_8U:
+        return body(uchar{});
+    case CV_16U:
+        return body(ushort{});
+    case CV_32S:
+        return body(int{});
+    default:
+        return body(float{});
+    }
+}
+
+} // namespace cv::oclfeat::detectors

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "detectors/nms/nms.hpp"
+
+#include <cstring>
+
+namespace cv::oclfeat::detectors {
+namespace {
+
+template <int Rule, typename Score>
+void markRow(const Score* above, const Score* row, const Score* below, int count, uchar* marks)
+{
+    cpu::vectorized([=] {
+        for (int x = 0; x < count; ++x)
+            marks[x] = (row[x] > 0) & isMaximum<Rule>(above + x, row + x, below + x);
+    });
+}
+
+template <typename Score>
+std::vector<Maximum> maximaInBand(Size size, int ties, const RowScorer& scoreRow, Range rows)
+{
+    cpu::RowRing<Score> ring(3, size.width + 2); // Its first and last columns stay 0.
+    const auto take = [&](int y) {
+        if (y >= 0 && y < size.height)
+            scoreRow(y, ring[y] + 1);
+        else
+            std::fill_n(ring[y] + 1, size.width, Score{});
+    };
+    take(rows.start - 1);
+    take(rows.start);
+
+    std::vector<Maximum> maxima;
+    std::vector<uchar> marks(size.width);
+    for (int y = rows.start; y < rows.end; ++y) {
+        take(y + 1);
+        const Score* const row = ring[y] + 1;
+        withTies(ties, [&](auto rule) {
+            markRow<rule>(ring[y - 1] + 1, row, ring[y + 1] + 1, size.width, marks.data());
+        });
+        const uchar* const end = marks.data() + size.width;
+        for (const uchar* mark = marks.data();
+             (mark = static_cast<const uchar*>(std::memchr(mark, 1, end - mark))) != nullptr;
+             ++mark) {
+            const auto x = static_cast<int>(mark - marks.data());
+            maxima.push_back({{x, y}, static_cast<float>(row[x])});
+        }
+    }
+    return maxima;
+}
+
+} // namespace
+
+std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow)
+{
+    const cpu::Bands bands(size, 2);
+    std::vector<std::vector<Maximum>> parts(bands.count());
+    bands.run([&](int band, Range rows) {
+        withScoreDepth(depth, [&](auto score) {
+            parts[band] = maximaInBand<decltype(score)>(size, ties, scoreRow, rows);
+        });
+    });
+    std::vector<Maximum> maxima = std::move(parts.front());
+    for (size_t band = 1; band < parts.size(); ++band)
+        maxima.insert(maxima.end(), parts[band].begin(), parts[band].end());
+    return maxima;
+}
+
+std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties)
+{
+    return maximaOnCpu(scores.size(), scores.depth(), ties, [&](int y, void* row) {
+        std::memcpy(row, scores.ptr(y), scores.cols * scores.elemSize());
+    });
+}
+
+} // namespace cv::oclfeat::detectors

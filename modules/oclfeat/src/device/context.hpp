@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0
+// What the module knows and keeps about the current OpenCL context.
+#pragma once
+
+#include <opencv2/core/ocl.hpp>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+namespace cv::oclfeat::device {
+
+struct DeviceInfo {
+    bool isCpu;
+    bool isNvidia;
+    bool hasFma;
+    int computeUnits;
+    std::array<size_t, 3> maxGroupSides;
+    size_t localBytes;
+    size_t argumentBytes;
+};
+
+/// Counts the values of perContext that have been destroyed with their contexts.
+inline std::atomic<unsigned> contextValuesDestroyed{0};
+
+/// The current context's one T, made at first use and destroyed with the context. A T must hold no
+/// UMat, which would keep the context alive.
+template <typename T>
+const std::shared_ptr<T>& perContext()
+{
+    struct Holder : ocl::Context::UserContext {
+        ~Holder() override { ++contextValuesDestroyed; }
+        std::shared_ptr<T> value = std::make_shared<T>();
+    };
+    // The lookup below would be a tenth of a small launch. A new context can have an old one's
+    // address, but only after that one's values were destroyed.
+    thread_local struct {
+        const void* context = nullptr;
+        unsigned destroyed = 0;
+        const Holder* holder = nullptr;
+    } last;
+    ocl::Context& context = ocl::Context::getDefault();
+    const unsigned destroyed = contextValuesDestroyed;
+    if (last.holder && last.context == context.getImpl() && last.destroyed == destroyed)
+        return last.holder->value;
+
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    std::shared_ptr<Holder> holder = context.getUserContext<Holder>();
+    if (!holder) {
+        holder = std::make_shared<Holder>();
+        context.setUserContext(holder);
+    }
+    last = {context.getImpl(), destroyed, holder.get()};
+    return holder->value;
+}
+
+/// Declines a device that the kernels cannot run on.
+const DeviceInfo& currentDevice();
+
+/// Identifies the current context while anything that was allocated in it is alive.
+const void* currentContext();
+
+/// Whether this thread has an OpenCL context, without creating one.
+bool hasContext();
+
+} // namespace cv::oclfeat::device

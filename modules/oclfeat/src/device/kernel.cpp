@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/kernel.hpp"
+
+#include "call/dispatch.hpp"
+#include "device/context.hpp"
+#include "device/driver.hpp"
+#include "device/keep_alive.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace cv::oclfeat::device {
+
+struct Kernel::Built {
+    std::mutex mutex; ///< Held from the first argument to the enqueue.
+    bool tried = false;
+    ocl::Kernel kernel;
+    String failure;
+    size_t maxGroup = 0;
+    std::array<size_t, 3> maxGroupSides{};
+};
+
+namespace {
+
+struct BuiltProgram {
+    std::mutex mutex;
+    bool tried = false;
+    ocl::Program program;
+    String log;
+    std::map<std::string_view, Kernel::Built> kernels;
+};
+
+struct ProgramCache {
+    std::mutex mutex;
+    std::map<const programs::Program*, std::map<Defines, BuiltProgram>> programs;
+};
+
+BuiltProgram& cacheEntry(const programs::Program& source, const Defines& defines)
+{
+    ProgramCache& cache = *perContext<ProgramCache>();
+    const std::lock_guard lock(cache.mutex);
+    return cache.programs[&source][defines];
+}
+
+void buildProgram(BuiltProgram& built, const programs::Program& source, Defines defines)
+{
+    defines.set("HAS_FMA", currentDevice().hasFma);
+    // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
+    const ocl::ProgramSource text("oclfeat", source.name, source.text, "");
+    // Some drivers print warnings to the terminal, and conditions on macros draw them.
+    built.program.create(text, defines.options() + " -w", built.log);
+    built.tried = true;
+}
+
+void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* name)
+{
+    const DeviceInfo& device = currentDevice();
+    if (!program.program.ptr() || !built.kernel.create(name, program.program)) {
+        built.failure = format("the kernel %s failed to build: %s", name, program.log.c_str());
+    } else if (built.kernel.localMemSize() > device.localBytes) {
+        built.failure = format("the kernel %s needs %zu bytes of local memory; the device has %zu",
+                               name, built.kernel.localMemSize(), device.localBytes);
+    } else {
+
+        built.maxGroup = std::max<size_t>(built.kernel.workGroupSize(), 1);
+        built.maxGroupSides = device.maxGroupSides;
+    }
+    built.tried = true;
+}
+
+void bind(ocl::Kernel& kernel, const Arguments& arguments)
+{
+    int index = 0;
+    for (const auto& [buffer, value] : arguments) {
+        index = buffer ? kernel.set(index, &buffer->handle, sizeof buffer->handle)
+                       : kernel.set(index, value.data, value.size);
+        if (index < 0)
+            throw Declined("OpenCL refused a kernel argument");
+    }
+}
+
+} // namespace
+
+std::string Defines::options() const
+{
+    std::string text;
+    for (size_t i = 0; i < count_; ++i)
+        text += format(" -D %s=%d", names_[i], values_[i]);
+    return text;
+}
+
+bool Defines::operator<(const Defines& other) const
+{
+    const int order = std::memcmp(values_.data(), other.values_.data(), sizeof values_);
+    return (order != 0 ? order : std::memcmp(names_.data(), other.names_.data(), sizeof names_)) <
+           0;
+}
+
+Defines& Defines::tile(const Shape& shape, bool aligned)
+{
+    const bool inRegisters = shape.style != TILE_LOOPS;
+    return set("COLS", shape.cols)
+        .set("ROWS", shape.rows)
+        .set("IN_REGISTERS", inRegisters)
+        .set("ALIGNED", inRegisters && aligned);
+}
+
+Kernel::Kernel(const programs::Program& program, const char* name, const Defines& defines)
+{
+    BuiltProgram& entry = cacheEntry(program, defines);
+    const std::lock_guard lock(entry.mutex);
+    if (!entry.tried)
+        buildProgram(entry, program, defines);
+    built_ = &entry.kernels[name];
+    if (!built_->tried)
+        buildKernel(*built_, entry, name);
+    if (!built_->failure.empty())
+        throw Declined(built_->failure);
+}
+
+int Kernel::groupSize(int wanted) const
+{
+    while (static_cast<size_t>(wanted) > std::min(built_->maxGroup, built_->maxGroupSides[0]))
+        wanted /= 2;
+    return wanted;
+}
+
+Size Kernel::groupOf(const Shape& shape) const
+{
+    // A CPU device may keep every tile of a group on one thread's stack.
+    const int most = shape.style == TILE_LOOPS ? 16 : MAX_GROUP;
+    const size_t cols = groupSize(std::min(shape.groupCols, most));
+    size_t rows = shape.groupRows;
+    while (cols * rows > std::min<size_t>(built_->maxGroup, most) ||
+           rows > built_->maxGroupSides[1])
+        rows /= 2;
+    return {static_cast<int>(cols), static_cast<int>(rows)};
+}
+
+bool Kernel::takesGroupOf(const Shape& shape) const
+{
+    return groupOf(shape) == Size(shape.groupCols, shape.groupRows);
+}
+
+void Kernel::launch(Size2l items, Size group, const Arguments& arguments) const
+{
+    const std::array<size_t, 2> local{static_cast<size_t>(group.width),
+                                      static_cast<size_t>(group.height)};
+    const std::array<size_t, 2> global{alignSize(items.width, static_cast<int>(local[0])),
+                                       alignSize(items.height, static_cast<int>(local[1]))};
+
+    std::vector<UMat> recycled;
+    bool usesHostMemory = false;
+    size_t bytes = 0;
+    for (const Arguments::Item& item : arguments) {
+        if (item.buffer && item.buffer->owner.u) {
+            const UMat& owner = item.buffer->owner;
+            if (isRecycled(owner))
+                recycled.push_back(owner);
+            usesHostMemory = usesHostMemory || owner.u->tempUMat();
+            bytes += owner.u->size;
+        }
+    }
+
+    std::unique_lock lock(built_->mutex);
+    bind(built_->kernel, arguments);
+    driver::Event event = driver::enqueueKernel(built_->kernel, global, local, !recycled.empty());
+    lock.unlock();
+    if (event)
+        keepAlive(std::move(recycled), std::move(event));
+
+    // A UMat from Mat::getUMat is the caller's memory, free to change once the call returns.
+    if (usesHostMemory)
+        driver::finish();
+    else
+        driver::limitBacklog(bytes);
+}
+
+} // namespace cv::oclfeat::device

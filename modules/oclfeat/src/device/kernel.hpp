@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: Apache-2.0
+// Builds kernels, once per context and variant, and launches them.
+#pragma once
+
+#include "device/programs.hpp"
+#include "device/view.hpp"
+
+#include <opencv2/oclfeat/tuning.hpp>
+
+#include <array>
+#include <string>
+#include <type_traits>
+
+namespace cv::oclfeat::device {
+
+/// The integer macros that select a program's variant. Each distinct set is compiled, so image
+/// sizes, weights and thresholds do not belong here.
+class Defines {
+public:
+    /// `name` is a string literal.
+    Defines& set(const char* name, int value)
+    {
+        CV_Assert(count_ < CAPACITY);
+        names_[count_] = name;
+        values_[count_++] = value;
+        return *this;
+    }
+
+    /// SRC_DEPTH and SRC_CN.
+    Defines& source(int type)
+    {
+        return set("SRC_DEPTH", CV_MAT_DEPTH(type)).set("SRC_CN", CV_MAT_CN(type));
+    }
+    /// COLS, ROWS, IN_REGISTERS and ALIGNED, for lib/window.cl and lib/store.cl.
+    Defines& tile(const Shape& shape, bool aligned);
+
+    /// As compiler options.
+    std::string options() const;
+    bool operator<(const Defines& other) const;
+
+private:
+    // Not a string, since every launch makes one of these and looks it up.
+    static constexpr size_t CAPACITY = 28;
+    std::array<const char*, CAPACITY> names_{};
+    std::array<int, CAPACITY> values_{};
+    size_t count_ = 0;
+};
+
+/// A value argument of a size that is known only at run time.
+struct Bytes {
+    const void* data;
+    size_t size;
+};
+
+/// A kernel's arguments. They are referred to, not copied.
+class Arguments {
+public:
+    struct Item {
+        const Buffer* buffer; ///< Null for a value.
+        Bytes value;
+    };
+
+    template <typename... Args>
+    explicit Arguments(const Args&... args)
+    {
+        static_assert(2 * sizeof...(Args) <= CAPACITY);
+        (add(args), ...);
+    }
+    const Item* begin() const { return items_.data(); }
+    const Item* end() const { return items_.data() + count_; }
+
+private:
+    static constexpr size_t CAPACITY = 32;
+
+    void add(const Buffer& buffer) { items_[count_++] = {&buffer, {}}; }
+    void add(const Bytes& bytes) { items_[count_++] = {nullptr, bytes}; }
+    void add(const View& view)
+    {
+        add(view.buffer);
+        add(view.layout);
+    }
+    template <typename T>
+    void add(const T& value)
+    {
+        static_assert(std::is_standard_layout_v<T> && sizeof(T) % 4 == 0 && alignof(T) <= 8);
+        static_assert(!std::is_same_v<T, double> && !std::is_pointer_v<T>);
+        add(Bytes{&value, sizeof value});
+    }
+
+    std::array<Item, CAPACITY> items_;
+    size_t count_ = 0;
+};
+
+/// The most work-items that a kernel's local arrays provide for; MAX_GROUP in lib/group.cl.
+constexpr int MAX_GROUP = 256;
+
+class Kernel {
+public:
+    /// Declines if the program does not build or does not fit the device.
+    Kernel(const programs::Program& program, const char* name, const Defines& defines = {});
+
+    /// The largest power of two, up to `wanted`, that a one-dimensional group can have.
+    int groupSize(int wanted = MAX_GROUP) const;
+
+    /// Whether runTiles keeps this shape's group as it is.
+    bool takesGroupOf(const Shape& shape) const;
+
+    /// One work-item for each of the shape's tiles in `area`, and some more to fill the groups.
+    template <typename... Args>
+    void runTiles(Size area, const Shape& shape, const Args&... args) const
+    {
+        launch({divUp(area.width, shape.cols), divUp(area.height, shape.rows)}, groupOf(shape),
+               Arguments(args...));
+    }
+
+    /// One-dimensional groups of a size that groupSize() gave.
+    template <typename... Args>
+    void runGroups(int groups, int size, const Args&... args) const
+    {
+        launch({int64{groups} * size, 1}, {size, 1}, Arguments(args...));
+    }
+
+    /// At least `items` work-items in one dimension.
+    template <typename... Args>
+    void runItems(int items, const Args&... args) const
+    {
+        launch({items, 1}, {groupSize(MAX_GROUP / 2), 1}, Arguments(args...));
+    }
+
+    struct Built;
+
+private:
+    Size groupOf(const Shape& shape) const;
+
+    void launch(Size2l items, Size group, const Arguments& arguments) const;
+
+    Built* built_; ///< Owned by the context.
+};
+
+} // namespace cv::oclfeat::device

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/tiling.hpp"
+
+#include "device/context.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace cv::oclfeat::device {
+namespace {
+
+constexpr int WINDOW_BYTES = 256;
+constexpr int UNROLLED_OPERATIONS = 3500;
+
+/// The height of the fewest equal windows that cover the rows.
+int windowRows(int rows, int rowBytes, int overlap)
+{
+    const int loads = divUp(rows, std::max(WINDOW_BYTES / rowBytes - overlap, 1));
+    return divUp(rows, loads) + overlap;
+}
+
+/// Of a group's stage: quads across and rows.
+Size stageSize(const Shape& shape, const TileWork& work)
+{
+    const TileWork::Stage& stage = work.stage;
+    return {divUp(stage.left, 4) + shape.groupCols * shape.cols / 4 + divUp(stage.right, 4),
+            work.rows + (shape.groupRows - 1) * shape.rows * stage.rowStride};
+}
+
+/// The shape with its group halved until the stage fits, unless too few work-items are left.
+std::optional<Shape> fitStage(Shape shape, const TileWork& work)
+{
+    constexpr size_t driversShare = 64;
+    constexpr int leastGroup = 32;
+    while (sizeof(Vec4f) * work.stage.planes * stageSize(shape, work).area() + driversShare >
+           currentDevice().localBytes) {
+        if (shape.groupCols * shape.groupRows <= leastGroup)
+            return std::nullopt;
+        (shape.groupCols > shape.groupRows ? shape.groupCols : shape.groupRows) /= 2;
+    }
+    return shape;
+}
+
+Kernel stagedKernel(const programs::Program& program, const char* name, Defines defines,
+                    const Shape& shape, const TileWork& work)
+{
+    const Size stage = stageSize(shape, work);
+    const int partsDown = std::max(shape.groupCols * shape.groupRows / stage.width, 1);
+    return {program, name,
+            defines.set("STAGED", 1)
+                .set("WINDOW_ROWS", windowRows(divUp(stage.height, partsDown),
+                                               work.stage.partRowBytes, work.overlap))
+                .set("UNROLL_ROWS", work.stage.operations <= UNROLLED_OPERATIONS)
+                .set("GROUP_COLS", shape.groupCols)
+                .set("GROUP_ROWS", shape.groupRows)};
+}
+
+} // namespace
+
+Kernel tiledKernel(const programs::Program& program, const char* name, Defines defines,
+                   Shape& shape, const TileWork& work)
+{
+    const bool stages = shape.style == TILE_STAGED && work.stage.planes > 0;
+    if (const std::optional<Shape> fitted = stages ? fitStage(shape, work) : std::nullopt) {
+        const Kernel staged = stagedKernel(program, name, defines, *fitted, work);
+        if (staged.takesGroupOf(*fitted)) {
+            shape = *fitted;
+            return staged;
+        }
+    }
+    const bool loops = shape.style == TILE_LOOPS;
+    const bool unrolls = !loops && work.operations <= UNROLLED_OPERATIONS;
+    const int rows = unrolls ? windowRows(work.rows, work.rowBytes, work.overlap)
+                             : (loops ? work.rows : 1) + work.overlap;
+    return {program, name,
+            defines.set("STAGED", 0).set("WINDOW_ROWS", rows).set("UNROLL_ROWS", unrolls)};
+}
+
+} // namespace cv::oclfeat::device

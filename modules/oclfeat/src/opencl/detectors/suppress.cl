@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0
+// The list of a score image's maxima, in an order that does not depend on timing: one kernel marks
+// and counts them, the next sums the counts and writes each to its place.
+//
+// Both give each group the same `spansPerGroup` spans. With CANDIDATES a span is COLS entries of
+// `candidates`, not COLS pixels.
+#include "detectors/maxima.cl"
+#include "lib/group.cl"
+#include "lib/list.cl"
+
+// Added to a group's count if one of its candidates lies outside the image.
+#define OUTSIDE_FLAG 0x80000000u
+
+INLINE int2 candidateAt(Image candidates, int index)
+{
+    return vload2(0, ROW(int, candidates, index));
+}
+
+INLINE uint markCandidates(Image scores, Image candidates, int span, __local uint* count)
+{
+    uint bits = 0;
+    for (int c = 0; c < min(COLS, candidates.rows - span * COLS); ++c) {
+        const int2 at = candidateAt(candidates, span * COLS + c);
+        if (!isInside(at.x, scores.cols) || !isInside(at.y, scores.rows)) {
+            atomic_or(count, OUTSIDE_FLAG);
+            continue;
+        }
+        Src around[9];
+        UNROLL
+        for (int n = 0; n < 9; ++n) {
+            const int x = at.x + n % 3 - 1, y = at.y + n / 3 - 1;
+            around[n] =
+                isInside(x, scores.cols) && isInside(y, scores.rows) ? ROW(Src, scores, y)[x] : 0;
+        }
+        bits |= (uint)isMaximum(around) << c;
+    }
+    return bits;
+}
+
+__kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
+                         int spansPerGroup, __global ushort* marks, __global uint* counts)
+{
+    __local uint count;
+    if (get_local_id(0) == 0)
+        count = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const Image scores = IMAGE(scores);
+    const int first = get_group_id(0) * spansPerGroup, end = min(first + spansPerGroup, spans);
+    uint found = 0;
+    for (int span = first + get_local_id(0); span < end; span += get_local_size(0)) {
+#if CANDIDATES
+        const uint bits = markCandidates(scores, IMAGE(candidates), span, &count);
+#else
+        const int2 at = spanStart(span, scores.cols);
+        Window window;
+        loadWindow(&window, scores, at.x, at.y - 1);
+        const uint bits = maximaIn(&window);
+#endif
+        marks[span] = bits;
+        found += popcount(bits);
+    }
+    if (found)
+        atomic_add(&count, found);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0)
+        counts[get_group_id(0)] = count;
+}
+
+// An entry is (x, y). With `withScores` the top byte of each also has a byte of the score, the low
+// one first. The list's note says whether a candidate lay outside the image.
+__kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
+                         int spansPerGroup, __global const ushort* marks,
+                         __global const uint* counts, __global List* list, int capacity,
+                         int withScores)
+{
+    __local int shared[MAX_GROUP];
+    __local uint earlier;
+    const int me = get_local_id(0), size = get_local_size(0), group = get_group_id(0);
+    if (me == 0)
+        earlier = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint sum = 0, flags = 0;
+    for (int other = me; other <= group; other += size) {
+        sum += other < group ? counts[other] & ~OUTSIDE_FLAG : 0;
+        flags |= counts[other] & OUTSIDE_FLAG;
+    }
+    if (sum)
+        atomic_add(&earlier, sum);
+    if (flags)
+        atomic_or(&earlier, flags);
+
+    const int each = DIV_UP(spansPerGroup, size);
+    const int first = group * spansPerGroup + me * each;
+    const int end = min(first + each, min((group + 1) * spansPerGroup, spans));
+    int found = 0;
+    for (int span = first; span < end; ++span)
+        found += popcount((uint)marks[span]);
+    int place = sumBefore(found, shared);
+    place += earlier & ~OUTSIDE_FLAG;
+
+    const Image scores = IMAGE(scores);
+    for (int span = first; span < end; ++span) {
+        for (uint bits = marks[span]; bits; ++place) {
+            const int c = takeBit(&bits);
+            const int2 at = CANDIDATES ? candidateAt(IMAGE(candidates), span * COLS + c)
+                                       : spanStart(span, scores.cols) + (int2)(c, 0);
+            const uint score = withScores ? (uint)ROW(Src, scores, at.y)[at.x] : 0;
+            if (place < capacity)
+                ENTRIES(list)[place] = (uint2)(at.x | score << 24, at.y | score >> 8 << 24);
+        }
+    }
+    if (group == (int)get_num_groups(0) - 1 && me == size - 1) {
+        list->count = place;
+        list->note = (earlier & OUTSIDE_FLAG) != 0;
+    }
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: Apache-2.0
+// LEVELS small pyramid levels in one launch, for any border but BORDER_WRAP.
+//
+// A group owns a square of one channel in each level, TILE pixels wide in the last. It makes what
+// that needs of the levels before, halo included, in local memory.
+#include "lib/group.cl"
+#include "lib/image.cl"
+#include "pyramid/binomial.cl"
+
+typedef TYPE_OF(SRC_DEPTH) Pixel;
+
+// A border maps a position into the same span, so the clipped halo is enough.
+#define SPAN(level) (((TILE + 3) << (LEVELS - (level))) - 3)
+
+// Pixels [begin, end) of a level.
+typedef struct {
+    int2 begin, end;
+} Region;
+
+INLINE int2 sizeOf(Image image)
+{
+    return (int2)(image.cols, image.rows);
+}
+
+INLINE Region ownedBy(int2 tile, int side, Image level)
+{
+    const Region owned = {tile * side, min((tile + 1) * side, sizeOf(level))};
+    return owned;
+}
+
+// What `next` reads of the level before it.
+INLINE Region readBy(Region next, Image level)
+{
+    const int2 origin = (int2)(level.x, level.y);
+    const Region read = {max(origin + 2 * next.begin - 2, (int2)(0)),
+                         min(origin + 2 * next.end + 1, sizeOf(level))};
+    return read;
+}
+
+// Output rows that a work-item makes, so that a full group covers a region in one go.
+#define STRIP_FOR(span) DIV_UP(span, MAX_GROUP / (span))
+#define MAX_STRIP STRIP_FOR(SPAN(1))
+
+// The `count` rows or columns from `position` on, less `first`; negative for zeros.
+INLINE void tapPositions(int* taps, int count, int position, int length, int border, int first)
+{
+    const bool hasBorder = position < 0 || position + count > length;
+    UNROLL
+    for (int n = 0; n < 2 * MAX_STRIP + 3; ++n)
+        if (n < count)
+            taps[n] = position + n - first;
+    if (hasBorder) {
+        UNROLL
+        for (int n = 0; n < 2 * MAX_STRIP + 3; ++n)
+            if (n < count)
+                taps[n] = borderIndex(position + n, length, border) - first;
+    }
+}
+
+// Makes `region` of `dst` from `src`, whose part `held` is in `from` unless it is the first source.
+// The result goes to `to`, and what the group owns of it to `dst` too.
+INLINE void reduce(Image src, bool isFirst, __local const Pixel* from, int fromSpan, Region held,
+                   Image dst, __local Pixel* to, int span, Region region, Region owned, int channel,
+                   int rounding)
+{
+    const int strip = isFirst ? MAX_STRIP : 1;
+    for (uint i = get_local_id(0); i < span * DIV_UP(span, strip); i += get_local_size(0)) {
+        const int2 place = (int2)(i % span, i / span * strip), at = region.begin + place;
+        if (at.x >= region.end.x || at.y >= region.end.y)
+            continue;
+        int cols[2 * MAX_STRIP + 3], rows[2 * MAX_STRIP + 3];
+        tapPositions(cols, 5, src.x + 2 * at.x - 2, src.cols, src.border, held.begin.x);
+        tapPositions(rows, 2 * strip + 3, src.y + 2 * at.y - 2, src.rows, src.border, held.begin.y);
+        Sum across[2 * MAX_STRIP + 3];
+        UNROLL
+        for (int r = 0; r < 2 * MAX_STRIP + 3; ++r) {
+            if (r >= 2 * strip + 3)
+                continue;
+            Sum values[5];
+            UNROLL
+            for (int c = 0; c < 5; ++c)
+                values[c] = ZERO_BORDER && (rows[r] | cols[c]) < 0 ? 0
+                            : isFirst ? ROW(Pixel, src, rows[r])[(uint)(cols[c] * SRC_CN + channel)]
+                                      : from[rows[r] * fromSpan + cols[c]];
+            across[r] = binomial(values[0], values[1], values[2], values[3], values[4]);
+        }
+        UNROLL
+        for (int o = 0; o < MAX_STRIP; ++o) {
+            const int y = at.y + o;
+            if (o >= strip || y >= region.end.y)
+                continue;
+            const Sum* down = across + 2 * o;
+            const Pixel result =
+                normalize256(binomial(down[0], down[1], down[2], down[3], down[4]), rounding);
+            to[(place.y + o) * span + place.x] = result;
+            if (at.x >= owned.begin.x && y >= owned.begin.y && at.x < owned.end.x &&
+                y < owned.end.y)
+                ROW(Pixel, dst, y)[at.x * SRC_CN + channel] = result;
+        }
+    }
+}
+
+// Each level's origin is the centre of the next one's first pixel. Those past LEVELS have no data.
+// ZERO_BORDER says whether the border is BORDER_CONSTANT.
+__kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
+                        IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding)
+{
+    __local Pixel odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
+    const Image levels[] = {IMAGE(src), IMAGE(first), IMAGE(second), IMAGE(third), IMAGE(fourth)};
+    const int channel = get_group_id(0) % SRC_CN, index = get_group_id(0) / SRC_CN;
+    const int tilesAcross = DIV_UP(levels[LEVELS].cols, TILE);
+    const int2 tile = (int2)(index % tilesAcross, index / tilesAcross);
+
+    Region regions[LEVELS + 1];
+    regions[0].begin = regions[0].end = (int2)(0);
+    regions[LEVELS] = ownedBy(tile, TILE, levels[LEVELS]);
+    UNROLL
+    for (int n = LEVELS - 1; n > 0; --n)
+        regions[n] = readBy(regions[n + 1], levels[n]);
+
+    UNROLL
+    for (int n = 1; n <= LEVELS; ++n) {
+        reduce(levels[n - 1], n == 1, n % 2 ? even : odd, SPAN(n - 1), regions[n - 1], levels[n],
+               n % 2 ? odd : even, SPAN(n), regions[n],
+               ownedBy(tile, TILE << (LEVELS - n), levels[n]), channel, rounding);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}

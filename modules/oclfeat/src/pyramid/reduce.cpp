@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "pyramid/reduce.hpp"
+
+#include "call/dispatch.hpp"
+#include "cpu/image.hpp"
+
+#include <opencv2/core/utils/trace.hpp>
+#include <opencv2/oclfeat/limits.hpp>
+
+namespace cv::oclfeat {
+namespace {
+
+using pyramid::PyramidRule;
+
+PyramidRule checkedRule(const char* function, InputArray src, int borderType,
+                        PyramidConvention convention)
+{
+    checkImage(function, "src", src);
+    checkFilterDepth(function, "the depth of src", src.depth());
+    checkRange(function, "convention", convention, PYR_OPENCV, PYR_ARM_COMPUTE);
+    OCLFEAT_REQUIRE(function, convention == PYR_OPENCV || src.type() == CV_8UC1,
+                    "src is %s; PYR_ARM_COMPUTE takes CV_8UC1", typeToString(src.type()).c_str());
+    return {checkedBorder(function, borderType).type, convention};
+}
+
+Size checkedSize(const char* function, Size source, Size wanted, PyramidRule rule)
+{
+    const Size half = pyramid::halved(source);
+    if (wanted.width >= 0 && wanted.height >= 0 && wanted.empty())
+        return half;
+    const auto isClose = [](int64 side, int sourceSide) {
+        return side > 0 && std::abs(2 * side - sourceSide) <= 2;
+    };
+    OCLFEAT_REQUIRE(
+        function,
+        rule.convention == PYR_OPENCV
+            ? isClose(wanted.width, source.width) && isClose(wanted.height, source.height)
+            : wanted == half,
+        "dstsize is %dx%d for a %dx%d source; use %dx%d%s", wanted.width, wanted.height,
+        source.width, source.height, half.width, half.height,
+        rule.convention == PYR_OPENCV ? ", or sides whose double is within 2 of it" : "");
+    return wanted;
+}
+
+void pyrDownOnDevice(const Input& source, OutputArray dst, Size size, PyramidRule rule)
+{
+    const device::View src = device::isolatedView(source);
+    device::DeviceOutput output(dst, size, src.type, {&src});
+    pyramid::reduceOnDevice({src, output.view()}, rule);
+    output.commit();
+}
+
+void pyrDownOnCpu(const Input& source, OutputArray dst, Size size, PyramidRule rule, int index = -1)
+{
+    const cpu::HostSource src(source.host(), {rule.border, true});
+    cpu::HostOutput output(dst, size, source.type(), {&src.whole}, index);
+    pyramid::reduceOnCpu(src.whole, output.mat(), rule);
+    output.commit();
+}
+
+/// Replaces the header, since a copy into it would overwrite the source of an earlier call.
+void setFirstLevel(const Input& source, OutputArrayOfArrays dst)
+{
+    if (dst.isUMatVector() && source.umat()) {
+        dst.getUMatRef(0) = *source.umat();
+    } else if (dst.isUMatVector()) {
+        dst.getUMatRef(0).release();
+        source.host().copyTo(dst.getUMatRef(0));
+    } else {
+        dst.getMatRef(0) = source.umat() ? source.host().clone() : source.host();
+    }
+}
+
+void pyramidOnDevice(const Input& source, OutputArrayOfArrays dst, int maxlevel, PyramidRule rule)
+{
+    std::vector<device::View> levels{device::isolatedView(source)};
+    std::vector<device::DeviceOutput> outputs;
+    levels.reserve(maxlevel + 1);
+    outputs.reserve(maxlevel);
+    dst.create(maxlevel + 1, 1, source.type());
+    for (int level = 1; level <= maxlevel; ++level) {
+        outputs.push_back(
+            {dst, pyramid::halved(levels.back().size()), source.type(), {levels.data()}, level});
+        levels.push_back(outputs.back().view());
+    }
+    pyramid::reduceOnDevice(levels, rule);
+    for (device::DeviceOutput& output : outputs)
+        output.commit();
+    if (dst.isUMatVector())
+        dst.getUMatRef(0) = levels.front().buffer.owner;
+    else
+        setFirstLevel(source, dst);
+}
+
+void pyramidOnCpu(const Input& source, OutputArrayOfArrays dst, int maxlevel, PyramidRule rule)
+{
+    dst.create(maxlevel + 1, 1, source.type());
+    setFirstLevel(source, dst);
+    for (int level = 1; level <= maxlevel; ++level) {
+        const Input previous(dst, level - 1);
+        pyrDownOnCpu(previous, dst, pyramid::halved(previous.size()), rule, level);
+    }
+}
+
+} // namespace
+
+void pyrDown(InputArray src, OutputArray dst, const Size& dstsize, int borderType,
+             PyramidConvention convention)
+{
+    CV_TRACE_FUNCTION();
+    Call call("pyrDown");
+    const PyramidRule rule = checkedRule(call.name, src, borderType, convention);
+    const Input source(src);
+    const Size size = checkedSize(call.name, source.size(), dstsize, rule);
+    checkDestination(call.name, dst, size, source.type());
+    call.dispatch(
+        src.isUMat() || dst.isUMat(), [&] { pyrDownOnDevice(source, dst, size, rule); },
+        [&] { pyrDownOnCpu(source, dst, size, rule); });
+}
+
+void buildPyramid(InputArray src, OutputArrayOfArrays dst, int maxlevel, int borderType,
+                  PyramidConvention convention)
+{
+    CV_TRACE_FUNCTION();
+    Call call("buildPyramid");
+    const PyramidRule rule = checkedRule(call.name, src, borderType, convention);
+    checkRange(call.name, "maxlevel", maxlevel, 0, MAX_LEVELS);
+    OCLFEAT_REQUIRE(call.name, dst.isMatVector() || dst.isUMatVector(),
+                    "dst is not a vector of images; give a vector of Mat or UMat");
+    OCLFEAT_REQUIRE(call.name, !dst.fixedType() || CV_MAT_TYPE(dst.getFlags()) == src.type(),
+                    "dst is fixed to another type; the levels are %s",
+                    typeToString(src.type()).c_str());
+    const Input source(src);
+    call.dispatch(
+        src.isUMat() || dst.isUMatVector(), [&] { pyramidOnDevice(source, dst, maxlevel, rule); },
+        [&] { pyramidOnCpu(source, dst, maxlevel, rule); });
+}
+
+} // namespace cv::oclfeat

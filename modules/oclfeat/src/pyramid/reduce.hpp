@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+// Gaussian pyramids, for pyrDown, buildPyramid and GridDetector.
+#pragma once
+
+#include "device/view.hpp"
+
+#include <opencv2/oclfeat/pyramids.hpp>
+
+#include <vector>
+
+namespace cv::oclfeat::pyramid {
+
+struct PyramidRule {
+    int border;
+    PyramidConvention convention;
+
+    /// The source pixel that the result's first is centred on.
+    Point firstCentre(Size source) const
+    {
+        return convention == PYR_ARM_COMPUTE ? Point(1 - source.width % 2, 1 - source.height % 2)
+                                             : Point();
+    }
+
+    /// Added to an integer sum before it is divided by 256.
+    int rounding() const { return convention == PYR_ARM_COMPUTE ? 0 : 128; }
+};
+
+inline Size halved(Size size)
+{
+    return {(size.width + 1) / 2, (size.height + 1) / 2};
+}
+
+/// Asked for one column more than half an even width, OpenCV centres that column on the last pixel
+/// instead of the one beyond it.
+inline bool hasCrowdedColumn(Size source, Size result)
+{
+    return source.width > 2 && 2 * result.width == source.width + 2;
+}
+
+/// Fills each level from the one before it; the first is the source.
+void reduceOnDevice(const std::vector<device::View>& levels, PyramidRule rule);
+
+/// Fills `result`, which has its size and does not overlap the source.
+void reduceOnCpu(const Mat& source, Mat& result, PyramidRule rule);
+
+} // namespace cv::oclfeat::pyramid

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/pyramid/pyr_down.cl and opencl/pyramid/pyr_levels.cl.
+#include "device/tiling.hpp"
+#include "device/tuning.hpp"
+#include "pyramid/reduce.hpp"
+
+#include <numeric>
+
+namespace cv::oclfeat::pyramid {
+namespace {
+
+using device::View;
+
+/// From a source up to this size, a launch costs more than the slower kernel that saves it.
+constexpr int MAX_FUSED_ELEMENTS = 2200000;
+
+View asSource(const View& level, PyramidRule rule)
+{
+    return level.with(rule.border, rule.firstCentre(level.size()));
+}
+
+/// A shape is given for one byte a pixel. Wider pixels get fewer, so that a tile keeps its size.
+Shape shapeFor(int type)
+{
+    Shape shape = device::shapeOf(device::Family::pyrDown);
+    const int channels = CV_MAT_CN(type);
+    const int least = 4 / std::gcd(4, channels); // A row is stored four elements at a time.
+    const int pixelSize = shape.style == TILE_LOOPS ? channels : CV_ELEM_SIZE(type);
+    shape.cols = std::max(shape.cols / pixelSize / least, 1) * least;
+    return shape;
+}
+
+void reduceOnce(const View& src, const View& dst, PyramidRule rule)
+{
+    Shape shape = shapeFor(src.type);
+    device::TileWork work;
+    work.rows = 2 * shape.rows + 3;
+    work.rowBytes = (2 * shape.cols + 3) * CV_ELEM_SIZE(src.type);
+    const device::Kernel kernel = device::tiledKernel(
+        programs::pyr_down, "pyrDown",
+        device::Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape,
+        work);
+    kernel.runTiles(dst.size(), shape, src, dst, rule.rounding());
+}
+
+void redoCrowdedColumn(const View& src, View dst, PyramidRule rule)
+{
+    dst.layout.offset += (dst.layout.cols - 1) * CV_ELEM_SIZE(dst.type);
+    dst.layout.cols = 1;
+    reduceOnce(src.with(rule.border, {src.layout.cols - 1, 0}), dst, rule);
+}
+
+bool isTiny(const View& src)
+{
+    return src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
+}
+
+/// How many of the `left` levels after `src` to make in the next launch.
+int levelsTogether(const View& src, int left, PyramidRule rule)
+{
+    if (rule.border == BORDER_WRAP || src.size().area() * src.channels() > MAX_FUSED_ELEMENTS ||
+        device::shapeOf(device::Family::pyrDown).style == TILE_LOOPS)
+        return 1;
+    if (isTiny(src))
+        return std::min(left, 4);
+    // Four levels take two launches either way, and the first level is the one to do fast.
+    return left == 4 ? 1 : std::min(left, 3);
+}
+
+/// Makes the two to four levels after levels[0].
+void reduceTogether(const View* levels, int count, PyramidRule rule)
+{
+    // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
+    const int tile = (isTiny(*levels) ? 32 : 64) >> count;
+    const device::Kernel kernel(programs::pyr_levels, "pyrLevels",
+                                device::Defines()
+                                    .source(levels->type)
+                                    .set("LEVELS", count)
+                                    .set("TILE", tile)
+                                    .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
+    const Size last = levels[count].size();
+    const int tiles = divUp(last.width, tile) * divUp(last.height, tile);
+    const auto level = [&](int n) { return n <= count ? asSource(levels[n], rule) : View(); };
+    kernel.runGroups(tiles * levels->channels(), kernel.groupSize(), level(0), level(1), level(2),
+                     level(3), level(4), rule.rounding());
+}
+
+} // namespace
+
+void reduceOnDevice(const std::vector<View>& levels, PyramidRule rule)
+{
+    for (size_t done = 0; done + 1 < levels.size();) {
+        const View& src = levels[done];
+        const int count = levelsTogether(src, static_cast<int>(levels.size() - 1 - done), rule);
+        done += count;
+        if (count > 1) {
+            reduceTogether(&src, count, rule);
+            continue;
+        }
+        const View& dst = levels[done];
+        reduceOnce(asSource(src, rule), dst, rule);
+        if (hasCrowdedColumn(src.size(), dst.size()))
+            redoCrowdedColumn(src, dst, rule);
+    }
+}
+
+} // namespace cv::oclfeat::pyramid
