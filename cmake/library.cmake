@@ -3,6 +3,10 @@
 
 include("${PROJECT_SOURCE_DIR}/modules/oclfeat/cmake/sources.cmake")
 
+# Raised when a public struct or class changes its layout. Source code keeps compiling, so the
+# project's major version, which find_package compares, stays.
+set(oclfeat_abi 2)
+
 # The target is not named after its file, because an OpenCV that was built with this module already
 # has a target opencv_oclfeat.
 add_library(oclfeat SHARED ${OCLFEAT_SOURCES})
@@ -10,8 +14,8 @@ add_library(oclfeat::oclfeat ALIAS oclfeat)
 oclfeat_configure(oclfeat)
 set_target_properties(oclfeat PROPERTIES
   OUTPUT_NAME opencv_oclfeat
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}
+  VERSION ${oclfeat_abi}.${PROJECT_VERSION}
+  SOVERSION ${oclfeat_abi}
   DEFINE_SYMBOL CVAPI_EXPORTS
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -18,6 +18,8 @@ oclfeat_configure(${the_module})
 
 ocv_add_accuracy_tests()
 if(TARGET opencv_test_oclfeat)
+  target_compile_definitions(opencv_test_oclfeat PRIVATE
+                             "OCLFEAT_TEST_FIXTURES=\"${CMAKE_CURRENT_LIST_DIR}/test/fixtures\"")
   if(HAVE_opencv_video)
     ocv_target_include_modules(opencv_test_oclfeat opencv_video)
     ocv_target_link_libraries(opencv_test_oclfeat PRIVATE opencv_video)

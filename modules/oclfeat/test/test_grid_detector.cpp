@@ -88,6 +88,24 @@ TEST_P(Grid, MeetsTheDefinition)
     }
 }
 
+// The kernels have one form for CPUs and one for GPUs.
+TEST_P(Grid, MeetsTheDefinitionWithAMinDistanceInBothForms)
+{
+    RNG rng = seededRng();
+    for (const oclfeat::TileStyle style : {oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS}) {
+        const ShapeScope form("fastScore", {4, 4, 16, 4, style});
+        for (int n = 0; n < 24 * soakFactor() && !HasFailure(); ++n) {
+            const Size size{rng.uniform(7, 330), rng.uniform(7, 200)};
+            const Mat picture = oneIn(rng, 3) ? noise(rng, size, CV_8UC1) : scene(rng, size);
+            GridParams p = randomParams(rng, GetParam());
+            p.minDistance = pick(rng, {0.F, 1e-30F, 1.F, 2.4F, 5.F, 6.F, 10.F, 33.3F, 1e30F});
+            expectGrid(rng, deepened(rng, picture, GetParam().depth), p,
+                       randomTracks(rng, size, pick(rng, {0, 3, 300})),
+                       oneIn(rng, 2) ? discMask(rng, size) : Mat());
+        }
+    }
+}
+
 INSTANTIATE_TEST_CASE_P(
     Oclfeat, Grid,
     Values(GridVariant{"defaults", CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_FAST, 7},
@@ -324,6 +342,75 @@ TEST(Oclfeat_GridDetector, SurvivesFileStorage)
         ASSERT_FALSE(loaded.empty()) << extension;
         EXPECT_EQ(describe(unusual), describe(loaded->getParams())) << extension;
         EXPECT_EQ(unusual.scaleFactor, loaded->getParams().scaleFactor) << extension;
+    }
+}
+
+// The files were written by release 1.0.
+TEST(Oclfeat_GridDetector, OpensVersionOneFiles)
+{
+    const GridParams stored{33,
+                            9,
+                            11,
+                            oclfeat::TIES_KEEP,
+                            oclfeat::RESPONSE_HARRIS,
+                            5,
+                            4,
+                            std::sqrt(2.0),
+                            {21, 45},
+                            true,
+                            6,
+                            8,
+                            7.3F,
+                            321};
+    for (const char* extension : {".yml", ".xml", ".json"}) {
+        const Ptr<GridDetector> loaded = Algorithm::load<GridDetector>(
+            text(OCLFEAT_TEST_FIXTURES "/grid_detector_v1", extension));
+        ASSERT_FALSE(loaded.empty()) << extension;
+        EXPECT_EQ(describe(stored), describe(loaded->getParams())) << extension;
+        EXPECT_EQ(stored.scaleFactor, loaded->getParams().scaleFactor) << extension;
+    }
+}
+
+// A tracked point is placed in doubles, which the device lacks.
+TEST(Oclfeat_GridDetector, CountsTracksOnEitherSideOfACellsBorder)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {300, 60}, CV_8UC1);
+    GridParams p = orbSlamParams();
+    p.margin = 3;
+    p.levels = 5;
+    p.cellSize = {7, 100};
+    p.perCell = 4;
+    p.trackRadius = 0;
+    for (int level = 0; level < p.levels; ++level) {
+        for (const float towards : {0.F, 1000.F}) {
+            std::vector<Point2f> tracked;
+            for (int cell = 1; cell < 20; cell += 2) {
+                const auto border = static_cast<float>(std::pow(p.scaleFactor, level) * 7 * cell);
+                tracked.insert(tracked.end(),
+                               {{border, 30}, {std::nextafter(border, towards), 30}});
+            }
+            expectGrid(rng, image, p, tracked);
+        }
+    }
+}
+
+// More keypoints than are downloaded unseen, and then as many again.
+TEST(Oclfeat_GridDetector, ReturnsAVeryLongList)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {800, 600}, CV_8UC1);
+    GridParams p;
+    p.threshold = 1;
+    p.perCell = 1000;
+    const KeyPoints expected = definedGrid(image, p);
+    ASSERT_GT(expected.size(), 40000U);
+    const Ptr<GridDetector> detector = GridDetector::create(p);
+    for (int frame = 0; frame < 2; ++frame) {
+        KeyPoints keypoints;
+        detector->detect(uploaded(image), keypoints);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameList(expected, keypoints));
     }
 }
 

@@ -84,6 +84,29 @@ TEST_P(DISABLED_SafeLists, StayInBounds)
         }
 }
 
+// Whole and split cells of the widest kind, with strips that touch no edge, at both depths.
+TEST_P(DISABLED_SafeLists, GridStaysInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    for (const int depth : {CV_8U, CV_16U}) {
+        const Mat image = deepened(rng, noise(rng, {73, 29}, CV_8UC1), depth);
+        GridParams p;
+        p.threshold = depth == CV_8U ? 60 : 60 * 257;
+        p.fallbackThreshold = p.threshold / 2;
+        p.cellSize = depth == CV_8U ? Size(35, 35) : Size(70, 70);
+        p.levels = 3;
+        p.scaleFactor = depth == CV_8U ? 2 : 1.3;
+        p.perCell = depth == CV_8U ? 2 : 100;
+        p.minDistance = 3;
+        const std::vector<Point2f> tracked = randomTracks(rng, image.size(), 3);
+        oclfeat::releaseScratch();
+        const std::vector<KeyPoint> keypoints = gridOf(Placed(image, exact).array(), p, tracked);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameList(definedGrid(image, p, tracked), keypoints)) << describe(p);
+    }
+}
+
 INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeLists,
                         Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
 
@@ -103,6 +126,24 @@ TEST(DISABLED_Oclfeat_SafeLongLists, StayInBounds)
     oclfeat::fastNMS(Placed(plateau, exact).array(), corners, noArray(), oclfeat::TIES_KEEP);
     EXPECT_TRUE(ranOnDevice());
     EXPECT_EQ(plateau.total(), corners.size());
+}
+
+// More corners in a cell than its quota ranks at once, and than the sort takes in one pass.
+TEST(DISABLED_Oclfeat_SafeLongLists, GridStaysInBounds)
+{
+    const ShapeScope shapes(oclfeat::TILE_REGISTERS);
+    keepEveryBuffer();
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {128, 110}, CV_8UC1);
+    GridParams p;
+    p.threshold = 1;
+    p.cellSize = image.size();
+    p.perCell = 1100;
+    const std::vector<KeyPoint> expected = definedGrid(image, p);
+    ASSERT_EQ(1100U, expected.size());
+    oclfeat::releaseScratch();
+    EXPECT_TRUE(sameList(expected, gridOf(Placed(image, exact).array(), p)));
+    EXPECT_TRUE(ranOnDevice());
 }
 
 // The destination's header claims one byte more than its buffer has, so that one of the library's

@@ -24,6 +24,7 @@ public:
         CV_PROP_RW int margin;
         CV_PROP_RW float trackRadius;
         CV_PROP_RW int maxFeatures;
+        CV_PROP_RW float minDistance;
     };
 };
 

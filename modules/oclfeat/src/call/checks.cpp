@@ -74,6 +74,15 @@ void checkDestination(const char* function, OutputArray dst, Size size, int type
                     dst.size().height, size.width, size.height);
 }
 
+void checkImageVector(const char* function, const char* name, OutputArrayOfArrays dst, int type)
+{
+    OCLFEAT_REQUIRE(function, dst.isMatVector() || dst.isUMatVector(),
+                    "%s is not a vector of images; give a vector of Mat or UMat", name);
+    OCLFEAT_REQUIRE(function, type < 0 || !dst.fixedType() || CV_MAT_TYPE(dst.getFlags()) == type,
+                    "%s is fixed to another type; the levels are %s", name,
+                    typeToString(type).c_str());
+}
+
 Point checkedAnchor(const char* function, Point anchor, Size window)
 {
     checkRange(function, "anchor.x", anchor.x, -1, window.width - 1);

@@ -32,6 +32,9 @@ void checkFilterDepth(const char* function, const char* name, int depth);
 /// The destination can take an image of this size and type.
 void checkDestination(const char* function, OutputArray dst, Size size, int type);
 
+/// The destination is a vector of images, and can take this type unless that is negative.
+void checkImageVector(const char* function, const char* name, OutputArrayOfArrays dst, int type);
+
 /// The anchor, with -1 replaced by the centre of the window.
 Point checkedAnchor(const char* function, Point anchor, Size window);
 

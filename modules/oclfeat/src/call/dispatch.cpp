@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "call/dispatch.hpp"
 
-#include "device/keep_alive.hpp"
-
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/oclfeat/backend.hpp>
@@ -76,6 +74,18 @@ bool isStrict()
     return setting == STRICT_UNSET ? strictInEnvironment() : setting != 0;
 }
 
+void reportFallback(const char* function, const String& reason)
+{
+    if (isStrict())
+        error(Error::StsError,
+              format("%s: strict mode (OPENCV_OCLFEAT_STRICT) forbids falling back to the CPU: %s",
+                     function, reason.c_str()),
+              function, __FILE__, __LINE__);
+    if (isNewReason(reason)) {
+        CV_LOG_WARNING(nullptr, "oclfeat::" << function << " falls back to the CPU: " << reason);
+    }
+}
+
 Call::Call(const char* function) : name(function)
 {
     lastCall.backend = BACKEND_NONE;
@@ -106,20 +116,12 @@ bool Call::deviceIsWanted(bool hasUMat)
 void Call::fallBack(const String& reason)
 {
     lastCall.setReason(reason);
-    if (isStrict())
-        error(Error::StsError,
-              format("%s: strict mode (OPENCV_OCLFEAT_STRICT) forbids falling back to the CPU: %s",
-                     name, reason.c_str()),
-              name, __FILE__, __LINE__);
-    if (isNewReason(reason)) {
-        CV_LOG_WARNING(nullptr, "oclfeat::" << name << " falls back to the CPU: " << reason);
-    }
+    reportFallback(name, reason);
 }
 
 void Call::recordDevice()
 {
     lastCall.backend = BACKEND_OPENCL;
-    device::releaseEnded();
 }
 
 void Call::recordCpu()

@@ -13,6 +13,9 @@ struct Declined : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// Throws in strict mode, and otherwise logs a reason the first time that it comes up.
+void reportFallback(const char* function, const String& reason);
+
 /// One call of a public function, from its argument checks to its result.
 class Call {
 public:

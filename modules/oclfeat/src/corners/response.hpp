@@ -4,7 +4,7 @@
 
 #include "corners/measure.hpp"
 #include "cpu/image.hpp"
-#include "device/view.hpp"
+#include "device/image.hpp"
 
 #include <array>
 
@@ -41,8 +41,8 @@ ResponseSpec checkedResponse(const char* function, int depth, Measure measure, i
 void requireDeviceBlock(const ResponseSpec& spec);
 
 /// `second` is dy if the spec has no aperture and `src` is dx. Otherwise it is `src` again.
-void respondOnDevice(const device::View& src, const device::View& second, const device::View& dst,
-                     const ResponseSpec& spec);
+void respondOnDevice(device::Batch& batch, const device::View& src, const device::View& second,
+                     const device::View& dst, const ResponseSpec& spec);
 void respondOnCpu(const cpu::HostSource& src, const cpu::HostSource& second, Mat& dst,
                   const ResponseSpec& spec);
 

@@ -34,8 +34,8 @@ void requireDeviceBlock(const ResponseSpec& spec)
         throw Declined(format("the device takes blocks up to %d", MAX_DEVICE_BLOCK_SIZE));
 }
 
-void respondOnDevice(const device::View& src, const device::View& second, const device::View& dst,
-                     const ResponseSpec& spec)
+void respondOnDevice(device::Batch& batch, const device::View& src, const device::View& second,
+                     const device::View& dst, const ResponseSpec& spec)
 {
     const bool isSmall = std::max(spec.block.width, spec.block.height) <= 4;
     Shape shape =
@@ -66,7 +66,7 @@ void respondOnDevice(const device::View& src, const device::View& second, const 
             .set("INTEGER_ROWS", needsIntegers(spec.largestSum / spec.block.height))
             .set("REPLICATE", radius > 0 && src.layout.border == BORDER_REPLICATE),
         shape, workOf(spec, shape, src));
-    kernel.runTiles(dst.size(), shape, src, second, dst, spec.scale, spec.k);
+    kernel.runTiles(batch, dst.size(), shape, src, second, dst, spec.scale, spec.k);
 }
 
 } // namespace cv::oclfeat::corners

@@ -45,6 +45,14 @@ void vectorized(const Body& body)
 }
 #endif
 
+/// Asks for memory that a loop is about to read.
+inline void prefetch([[maybe_unused]] const void* address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
 /// Bands of rows to work on in parallel: a few for each thread, unless that makes them too small
 /// to repay waking a thread or repeating `halo` rows.
 class Bands {

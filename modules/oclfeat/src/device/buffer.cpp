@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "device/buffer.hpp"
 
+#include "call/dispatch.hpp"
 #include "device/context.hpp"
 #include "device/keep_alive.hpp"
+#include "device/pinned.hpp"
 
 #include <opencv2/oclfeat/backend.hpp>
 
 #include <algorithm>
 #include <atomic>
+#include <climits>
 #include <exception>
 #include <list>
 
@@ -17,34 +20,50 @@ namespace {
 
 std::atomic<size_t> deviceBytes{0};
 
+driver::Memory allocateAt(Place place, size_t bytes)
+{
+    return place == Place::ON_DEVICE ? driver::allocate(bytes)
+           : place == Place::ON_HOST ? driver::allocateOnHost(bytes)
+                                     : driver::allocatePinned(bytes);
+}
+
+} // namespace
+
 struct Block {
-    Block(size_t size, Scratch::Place where)
-        : memory(where == Scratch::ON_DEVICE ? driver::allocate(size)
-                                             : driver::allocatePinned(size)),
-          bytes(size), place(where)
+    Block(size_t size, Place where) : memory(allocateAt(where, size)), bytes(size), place(where)
     {
-        deviceBytes += place == Scratch::ON_DEVICE ? bytes : 0;
+        deviceBytes += place == Place::ON_DEVICE ? bytes : 0;
     }
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
-    ~Block() { deviceBytes -= place == Scratch::ON_DEVICE ? bytes : 0; }
+    ~Block()
+    {
+        deviceBytes -= place == Place::ON_DEVICE ? bytes : 0;
+        if (mapping) { // No command may be left running when the process ends.
+            mapping.reset();
+            lastQueue.finish();
+        }
+    }
 
-    std::shared_ptr<void> memory;
+    driver::Memory memory;
     size_t bytes;
-    Scratch::Place place;
+    Place place;
     ocl::Queue lastQueue;
+    std::shared_ptr<const void> mapping;
 };
+
+namespace {
 
 /// Idle blocks. There are never more than were once in use together.
 class Pool {
 public:
     /// A list of one block, so that giving it back cannot fail.
-    std::list<Block> take(size_t bytes, Scratch::Place place)
+    std::list<Block> take(size_t bytes, Place place)
     {
         std::list<Block> taken;
         {
             const std::lock_guard lock(mutex_);
-            std::list<Block>& idle = idle_[place];
+            std::list<Block>& idle = idleAt(place);
             auto block = std::find_if(idle.begin(), idle.end(),
                                       [&](const Block& other) { return other.bytes >= bytes; });
             if (block == idle.end() && !idle.empty())
@@ -56,19 +75,15 @@ public:
             taken.clear();
             taken.emplace_back(bytes, place);
         }
-        ocl::Queue& last = taken.front().lastQueue;
-        if (const ocl::Queue& current = ocl::Queue::getDefault(); last.ptr() != current.ptr()) {
-            last.finish();
-            last = current;
-        }
         return taken;
     }
 
     void giveBack(std::list<Block>& taken)
     {
         const std::lock_guard lock(mutex_);
-        idle_[taken.front().place].merge(
-            taken, [](const Block& a, const Block& b) { return a.bytes < b.bytes; });
+        idleAt(taken.front().place).merge(taken, [](const Block& a, const Block& b) {
+            return a.bytes < b.bytes;
+        });
     }
 
     void clear()
@@ -79,23 +94,21 @@ public:
     }
 
 private:
+    std::list<Block>& idleAt(Place place) { return idle_[static_cast<size_t>(place)]; }
+
     std::mutex mutex_;
-    std::array<std::list<Block>, 2> idle_; ///< By place, smallest first.
+    std::array<std::list<Block>, 3> idle_; ///< By place, smallest first.
 };
 
 struct Loan {
-    Loan(size_t bytes, Scratch::Place place)
-        : pool(perContext<Pool>()), block(pool->take(bytes, place))
-    {
-    }
+    Loan(size_t bytes, Place place) : pool(perContext<Pool>()), block(pool->take(bytes, place)) {}
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
     ~Loan()
     {
+        // Not after a failure: a driver that allocates lazily may have just failed to.
         if (std::uncaught_exceptions() == 0)
             pool->giveBack(block);
-        else // Nor is it kept: a driver that allocates lazily may have just failed to.
-            abandonQueuedWork();
     }
 
     std::shared_ptr<Pool> pool;
@@ -104,32 +117,71 @@ struct Loan {
 
 struct Constants {
     std::mutex mutex;
-    std::list<std::pair<std::vector<float>, driver::Memory>> latest;
+    std::list<std::pair<std::vector<float>, Buffer>> latest;
 };
 
 } // namespace
 
-Scratch::Scratch(size_t bytes, Place place) : bytes_(addressable(bytes))
+Buffer::Buffer(const UMat& image, AccessFlag access) : owner_(image)
 {
-    const auto loan = std::make_shared<Loan>(bytes, place);
-    memory_ = {loan, loan->block.front().memory.get()};
+    addressable(image.u->size);
+    if (!image.u->handle)
+        throw Declined("a UMat has no OpenCL buffer: it was made while OpenCL was off, or the "
+                       "device could not allocate it");
+    if (driver::contextOf(image.u->handle) != currentContext())
+        CV_Error(Error::StsBadArg, "oclfeat: a UMat belongs to another OpenCL context; bind that "
+                                   "context, or copy the image through a Mat");
+    if (image.u->refcount > 0)
+        throw Declined("a Mat from getMat() still maps a UMat; release it first");
+    handle_ = image.handle(access);
 }
 
-View Scratch::image(Size size, int type, size_t offset) const
+bool Buffer::takes(const UMat& image)
 {
-    CV_Assert(offset + imageBytes(size, type) <= bytes_);
-    const auto step = static_cast<int>(alignedStep(size.width, type));
-    return {buffer(),
-            {static_cast<int>(offset), step, size.width, size.height, 0, 0, BORDER_CONSTANT},
-            type};
+    return image.u->size <= INT_MAX && image.u->handle && image.u->refcount == 0 &&
+           driver::contextOf(image.u->handle) == currentContext();
 }
 
-size_t imageBytes(Size size, int type)
+Buffer Buffer::borrow(size_t bytes, Place place)
 {
-    return alignedStep(size.width, type) * size.height;
+    const auto loan = std::make_shared<Loan>(addressable(bytes), place);
+    Block& block = loan->block.front();
+    Buffer buffer(driver::Memory(loan, block.memory.get()));
+    buffer.block_ = &block;
+    return buffer;
 }
 
-driver::Memory constantBuffer(const std::vector<float>& values)
+void Buffer::claimFor(const ocl::Queue& queue) const
+{
+    if (!block_)
+        return;
+    block_->mapping.reset();
+    if (block_->lastQueue.ptr() != queue.ptr()) {
+        block_->lastQueue.finish();
+        block_->lastQueue = queue;
+    }
+}
+
+const void* Buffer::enqueueMap(size_t bytes) const
+{
+    block_->mapping = driver::enqueueMap(block_->memory, bytes);
+    return block_->mapping.get();
+}
+
+int addressable(uint64 bytes)
+{
+    if (bytes > INT_MAX)
+        throw Declined("an image's buffer is larger than the 2 GiB that kernels address");
+    return static_cast<int>(bytes);
+}
+
+Mat borrowPinned(size_t bytes)
+{
+    const auto loan = std::make_shared<Loan>(bytes, Place::PINNED);
+    return matOwning({loan, loan->block.front().memory.get()}, {addressable(bytes), 1}, CV_8UC1);
+}
+
+Buffer constantBuffer(const std::vector<float>& values)
 {
     constexpr size_t kept = 16;
     Constants& constants = *perContext<Constants>();
@@ -140,20 +192,10 @@ driver::Memory constantBuffer(const std::vector<float>& values)
     if (found != latest.end())
         latest.splice(latest.begin(), latest, found);
     else
-        latest.emplace_front(values,
-                             driver::allocate(values.size() * sizeof(float), values.data()));
+        latest.emplace_front(values, Buffer::holding(values));
     if (latest.size() > kept)
         latest.pop_back();
     return latest.front().second;
-}
-
-void abandonQueuedWork() noexcept
-{
-    try {
-        driver::finish();
-    } catch (const std::exception&) {
-        // A queue that fails to finish runs nothing more, and the first error is on its way up.
-    }
 }
 
 } // namespace device

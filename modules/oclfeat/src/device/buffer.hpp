@@ -1,43 +1,75 @@
 // SPDX-License-Identifier: Apache-2.0
-// The module's own device memory, which is kept between calls because allocating is slow.
+// Memory that the device reads and writes.
 #pragma once
 
 #include "device/driver.hpp"
-#include "device/view.hpp"
 
 #include <vector>
 
 namespace cv::oclfeat::device {
 
-/// Uninitialised memory, borrowed from the current context. It may be let go while this thread's
-/// queue still uses it: a borrower on another queue waits for that one.
-class Scratch {
-public:
-    enum Place { ON_DEVICE, PINNED_ON_HOST };
-
-    Scratch() = default;
-    explicit Scratch(size_t bytes, Place place = ON_DEVICE);
-
-    /// The cl_mem, or for PINNED_ON_HOST the memory itself.
-    void* get() const { return memory_.get(); }
-    size_t size() const { return bytes_; }
-    Buffer buffer() const { return {get(), {}}; }
-
-    /// An aligned image at `offset`, with zeros around it.
-    View image(Size size, int type, size_t offset = 0) const;
-
-private:
-    std::shared_ptr<void> memory_;
-    size_t bytes_ = 0;
+enum class Place {
+    ON_DEVICE,
+    /// For results: kernels only write there, and the host reads them without a transfer.
+    ON_HOST,
+    PINNED ///< Only for borrowPinned.
 };
 
-/// Bytes that Scratch::image takes.
-size_t imageBytes(Size size, int type);
+struct Block;
 
-/// A read-only buffer of these values. The latest few are kept, so a repeated call uploads nothing.
-driver::Memory constantBuffer(const std::vector<float>& values);
+/// Owns a share of a cl_mem, or nothing. It may be let go as soon as its last command is queued:
+/// the Batch sees to the rest.
+class Buffer {
+public:
+    Buffer() = default;
 
-/// Waits for the queue without throwing, before host or device memory that it uses is given up.
-void abandonQueuedWork() noexcept;
+    /// A UMat's memory. Declines one that kernels cannot use, and refuses one of another context.
+    Buffer(const UMat& image, AccessFlag access);
+
+    /// Whether the constructor takes this UMat.
+    static bool takes(const UMat& image);
+
+    /// Uninitialised working space. It comes from a pool of the context's, and goes back there,
+    /// because allocating is slow.
+    static Buffer borrow(size_t bytes, Place place = Place::ON_DEVICE);
+
+    /// A copy of the values, for kernels to read.
+    template <typename T>
+    static Buffer holding(const std::vector<T>& values)
+    {
+        return Buffer(driver::allocate(values.size() * sizeof(T), values.data()));
+    }
+
+    /// The cl_mem. Kernels are bound to its address.
+    void* const& handle() const { return handle_; }
+
+    /// Empty unless the memory is a UMat's.
+    const UMat& owner() const { return owner_; }
+
+    /// Readies working space for a command. It serves one queue at a time, so this waits for the
+    /// one before if that was another. It also ends the host's reading.
+    void claimFor(const ocl::Queue& queue) const;
+
+    /// For Place::ON_HOST: where the first bytes are, from the queue's next finish until the next
+    /// claim.
+    const void* enqueueMap(size_t bytes) const;
+
+private:
+    explicit Buffer(driver::Memory memory) : handle_(memory.get()), memory_(std::move(memory)) {}
+
+    void* handle_ = nullptr;
+    UMat owner_;
+    std::shared_ptr<void> memory_;
+    Block* block_ = nullptr; ///< Kept alive by memory_; null unless this is working space.
+};
+
+/// Declines a buffer that kernels, which address with 32 bits, cannot reach the end of.
+int addressable(uint64 bytes);
+
+/// A row of page-locked bytes from the context's pool.
+Mat borrowPinned(size_t bytes);
+
+/// Buffer::holding. The latest few are kept, so a repeated call uploads nothing.
+Buffer constantBuffer(const std::vector<float>& values);
 
 } // namespace cv::oclfeat::device

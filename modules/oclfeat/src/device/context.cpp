@@ -2,6 +2,7 @@
 #include "device/context.hpp"
 
 #include "call/dispatch.hpp"
+#include "device/driver.hpp"
 
 namespace cv::oclfeat::device {
 namespace {
@@ -17,6 +18,7 @@ struct QueriedDevice : DeviceInfo {
         isCpu = (device.type() & ocl::Device::TYPE_CPU) != 0;
         isNvidia = device.isNVidia();
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
+        hasPairs = isNvidia && driver::nvidiaGeneration() >= 9;
         computeUnits = device.maxComputeUnits();
         localBytes = device.localMemSize();
         argumentBytes = device.maxParameterSize();

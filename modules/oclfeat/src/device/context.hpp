@@ -4,6 +4,7 @@
 
 #include <opencv2/core/ocl.hpp>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <memory>
@@ -15,6 +16,7 @@ struct DeviceInfo {
     bool isCpu;
     bool isNvidia;
     bool hasFma;
+    bool hasPairs; ///< One instruction takes the minimum of two pairs of 16-bit numbers.
     int computeUnits;
     std::array<size_t, 3> maxGroupSides;
     size_t localBytes;
@@ -61,6 +63,12 @@ const DeviceInfo& currentDevice();
 
 /// Identifies the current context while anything that was allocated in it is alive.
 const void* currentContext();
+
+/// Groups for a kernel that spreads its items over as many as keep the device busy.
+inline int groupsFor(int items, int itemsPerGroup)
+{
+    return std::min(divUp(items, itemsPerGroup), 8 * currentDevice().computeUnits);
+}
 
 /// Whether this thread has an OpenCL context, without creating one.
 bool hasContext();

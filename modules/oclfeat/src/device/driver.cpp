@@ -38,6 +38,11 @@ cl_command_queue currentQueue()
     return handleOf(ocl::Queue::getDefault());
 }
 
+cl_context contextHandle()
+{
+    return static_cast<cl_context>(ocl::Context::getDefault().ptr());
+}
+
 cl_mem asBuffer(void* memory)
 {
     return static_cast<cl_mem>(memory);
@@ -46,15 +51,27 @@ cl_mem asBuffer(void* memory)
 Memory createBuffer(cl_mem_flags flags, size_t bytes, const void* contents)
 {
     cl_int status = CL_SUCCESS;
-    cl_mem buffer = clCreateBuffer(static_cast<cl_context>(ocl::Context::getDefault().ptr()), flags,
-                                   bytes, const_cast<void*>(contents), &status);
+    cl_mem buffer =
+        clCreateBuffer(contextHandle(), flags, bytes, const_cast<void*>(contents), &status);
     check(status, "allocate memory");
     return {buffer, clReleaseMemObject};
 }
 
+using Triple = std::array<size_t, 3>;
+
+Triple originOf(Rows rows)
+{
+    return {rows.offset % rows.step, rows.offset / rows.step, 0};
+}
+
+bool isOneRun(Rows from, Rows to, const Triple& region)
+{
+    return region[1] == 1 || (from.step == region[0] && to.step == region[0]);
+}
+
 thread_local bool backlogIsDestroyed = false;
 
-/// This thread's unfinished launches.
+/// This thread's unfinished commands.
 class Backlog {
 public:
     Backlog() = default;
@@ -69,36 +86,33 @@ public:
 #ifndef _WIN32
         if (queue_.ptr())
             clFinish(handleOf(queue_));
-        if (marker_)
-            clReleaseEvent(marker_);
+#else
+        static_cast<void>(new Event(std::move(marker_))); // Never released.
 #endif
     }
 
-    void add(size_t bytes)
+    void add(int commands, size_t bytes)
     {
-        constexpr int batchLaunches = 512;
-        constexpr uint64 batchBytes = uint64{4} << 30;
+        constexpr int stretchCommands = 512;
+        constexpr uint64 stretchBytes = uint64{4} << 30;
         const ocl::Queue& current = ocl::Queue::getDefault();
         if (current.ptr() != queue_.ptr())
             queue_ = current;
+        commands_ += commands;
         bytes_ += bytes;
-        if (++launches_ < batchLaunches && bytes_ < batchBytes)
+        if (commands_ < stretchCommands && bytes_ < stretchBytes)
             return;
-        launches_ = 0;
+        commands_ = 0;
         bytes_ = 0;
-        cl_event marker = nullptr;
-        check(clEnqueueMarkerWithWaitList(handleOf(queue_), 0, nullptr, &marker), "mark the queue");
-        cl_event previous = std::exchange(marker_, marker);
-        if (previous) {
-            clWaitForEvents(1, &previous);
-            clReleaseEvent(previous);
-        }
+        const Event previous = std::exchange(marker_, enqueueMarker());
+        if (previous && !hasEnded(previous))
+            waitFor(previous);
     }
 
 private:
     ocl::Queue queue_;
-    cl_event marker_ = nullptr; ///< The end of the previous batch.
-    int launches_ = 0;
+    Event marker_; ///< The end of the previous stretch of commands.
+    int commands_ = 0;
     uint64 bytes_ = 0;
 };
 
@@ -125,6 +139,42 @@ std::shared_ptr<void> allocatePinned(size_t bytes)
             }};
 }
 
+Memory allocateOnHost(size_t bytes)
+{
+    // Without its extension, NVIDIA's driver keeps a second copy on the device.
+    const ocl::Device& device = ocl::Device::getDefault();
+    if (!device.isExtensionSupported("cl_nv_create_buffer"))
+        return createBuffer(CL_MEM_WRITE_ONLY | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+
+    using Create =
+        cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void*, cl_int*);
+    constexpr cl_bitfield locationHost = 1;
+    cl_platform_id platform = nullptr;
+    clGetDeviceInfo(static_cast<cl_device_id>(device.ptr()), CL_DEVICE_PLATFORM, sizeof(void*),
+                    &platform, nullptr);
+    const auto create = reinterpret_cast<Create>(
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV"));
+    cl_int status = CL_INVALID_OPERATION;
+    cl_mem buffer =
+        create ? create(contextHandle(), CL_MEM_WRITE_ONLY, locationHost, bytes, nullptr, &status)
+               : nullptr;
+    check(status, "allocate host memory");
+    return {buffer, clReleaseMemObject};
+}
+
+std::shared_ptr<const void> enqueueMap(const Memory& memory, size_t bytes)
+{
+    const ocl::Queue queue = ocl::Queue::getDefault();
+    cl_int status = CL_SUCCESS;
+    void* const mapped = clEnqueueMapBuffer(handleOf(queue), asBuffer(memory.get()), CL_FALSE,
+                                            CL_MAP_READ, 0, bytes, 0, nullptr, nullptr, &status);
+    check(status, "map a buffer");
+    return {mapped, [memory, queue](void* host) {
+                clEnqueueUnmapMemObject(handleOf(queue), asBuffer(memory.get()), host, 0, nullptr,
+                                        nullptr);
+            }};
+}
+
 void* contextOf(void* memory)
 {
     void* context = nullptr;
@@ -133,44 +183,68 @@ void* contextOf(void* memory)
     return context;
 }
 
-void enqueueWrite(void* memory, const void* host, size_t bytes)
+int nvidiaGeneration()
 {
-    check(clEnqueueWriteBuffer(currentQueue(), asBuffer(memory), CL_FALSE, 0, bytes, host, 0,
-                               nullptr, nullptr),
-          "upload");
+    constexpr cl_device_info computeCapabilityMajor = 0x4000; // cl_nv_device_attribute_query
+    cl_uint major = 0;
+    clGetDeviceInfo(static_cast<cl_device_id>(ocl::Device::getDefault().ptr()),
+                    computeCapabilityMajor, sizeof major, &major, nullptr);
+    return static_cast<int>(major);
 }
 
-void enqueueRead(void* memory, size_t offset, void* host, size_t bytes)
+Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset)
 {
-    check(clEnqueueReadBuffer(currentQueue(), asBuffer(memory), CL_FALSE, offset, bytes, host, 0,
-                              nullptr, nullptr),
+    cl_event event = nullptr;
+    check(clEnqueueWriteBuffer(currentQueue(), asBuffer(memory), CL_FALSE, offset, bytes, host, 0,
+                               nullptr, &event),
+          "upload");
+    return {event, clReleaseEvent};
+}
+
+void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows)
+{
+    const Triple region{rowBytes, rows, 1};
+    check(isOneRun(from, host, region)
+              ? clEnqueueReadBuffer(currentQueue(), asBuffer(from.memory), CL_FALSE, from.offset,
+                                    rowBytes * rows, host.memory, 0, nullptr, nullptr)
+              : clEnqueueReadBufferRect(currentQueue(), asBuffer(from.memory), CL_FALSE,
+                                        originOf(from).data(), originOf(host).data(), region.data(),
+                                        from.step, 0, host.step, 0, host.memory, 0, nullptr,
+                                        nullptr),
           "download");
 }
 
-void enqueueCopy(void* from, size_t fromOffset, void* to, size_t toOffset, size_t toStep,
-                 size_t rowBytes, size_t rows)
+void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows)
 {
-    const std::array<size_t, 3> source{fromOffset, 0, 0};
-    const std::array<size_t, 3> target{toOffset % toStep, toOffset / toStep, 0};
-    const std::array<size_t, 3> region{rowBytes, rows, 1};
-    check(toStep == rowBytes
-              ? clEnqueueCopyBuffer(currentQueue(), asBuffer(from), asBuffer(to), fromOffset,
-                                    toOffset, rowBytes * rows, 0, nullptr, nullptr)
-              : clEnqueueCopyBufferRect(currentQueue(), asBuffer(from), asBuffer(to), source.data(),
-                                        target.data(), region.data(), rowBytes, 0, toStep, 0, 0,
-                                        nullptr, nullptr),
+    const Triple region{rowBytes, rows, 1};
+    check(isOneRun(from, to, region)
+              ? clEnqueueCopyBuffer(currentQueue(), asBuffer(from.memory), asBuffer(to.memory),
+                                    from.offset, to.offset, rowBytes * rows, 0, nullptr, nullptr)
+              : clEnqueueCopyBufferRect(currentQueue(), asBuffer(from.memory), asBuffer(to.memory),
+                                        originOf(from).data(), originOf(to).data(), region.data(),
+                                        from.step, 0, to.step, 0, 0, nullptr, nullptr),
           "copy a buffer");
 }
 
-Event enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                    const std::array<size_t, 2>& local, bool wantsEvent)
+void enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
+                   const std::array<size_t, 2>& local)
+{
+    check(clEnqueueNDRangeKernel(currentQueue(), static_cast<cl_kernel>(kernel.ptr()), 2, nullptr,
+                                 global.data(), local.data(), 0, nullptr, nullptr),
+          "launch a kernel");
+}
+
+Event enqueueMarker()
 {
     cl_event event = nullptr;
-    check(clEnqueueNDRangeKernel(currentQueue(), static_cast<cl_kernel>(kernel.ptr()), 2, nullptr,
-                                 global.data(), local.data(), 0, nullptr,
-                                 wantsEvent ? &event : nullptr),
-          "launch a kernel");
-    return event ? Event(event, clReleaseEvent) : nullptr;
+    check(clEnqueueMarkerWithWaitList(currentQueue(), 0, nullptr, &event), "mark the queue");
+    return {event, clReleaseEvent};
+}
+
+void waitFor(const Event& event)
+{
+    auto* const handle = static_cast<cl_event>(event.get());
+    check(clWaitForEvents(1, &handle), "wait for a command");
 }
 
 bool hasEnded(const Event& event)
@@ -181,14 +255,14 @@ bool hasEnded(const Event& event)
     return state <= CL_COMPLETE;
 }
 
-void limitBacklog(size_t bytes)
+void limitBacklog(int commands, size_t bytes)
 {
     if (backlogIsDestroyed) {
         finish();
         return;
     }
     thread_local Backlog backlog;
-    backlog.add(bytes);
+    backlog.add(commands, bytes);
 }
 
 void finish()
@@ -210,14 +284,19 @@ namespace {
 // clang-format off
 Memory allocate(size_t, const void*) { unavailable(); }
 std::shared_ptr<void> allocatePinned(size_t) { unavailable(); }
+Memory allocateOnHost(size_t) { unavailable(); }
+std::shared_ptr<const void> enqueueMap(const Memory&, size_t) { unavailable(); }
 void* contextOf(void*) { unavailable(); }
-void enqueueWrite(void*, const void*, size_t) { unavailable(); }
-void enqueueRead(void*, size_t, void*, size_t) { unavailable(); }
-void enqueueCopy(void*, size_t, void*, size_t, size_t, size_t, size_t) { unavailable(); }
-Event enqueueKernel(const ocl::Kernel&, const std::array<size_t, 2>&,
-                    const std::array<size_t, 2>&, bool) { unavailable(); }
+int nvidiaGeneration() { unavailable(); }
+Event enqueueWrite(const void*, size_t, void*, size_t) { unavailable(); }
+void enqueueRead(Rows, Rows, size_t, size_t) { unavailable(); }
+void enqueueCopy(Rows, Rows, size_t, size_t) { unavailable(); }
+void enqueueKernel(const ocl::Kernel&, const std::array<size_t, 2>&,
+                   const std::array<size_t, 2>&) { unavailable(); }
+Event enqueueMarker() { unavailable(); }
 bool hasEnded(const Event&) { unavailable(); }
-void limitBacklog(size_t) { unavailable(); }
+void waitFor(const Event&) { unavailable(); }
+void limitBacklog(int, size_t) { unavailable(); }
 void finish() { unavailable(); }
 // clang-format on
 

@@ -19,31 +19,49 @@ Memory allocate(size_t bytes, const void* contents = nullptr);
 /// Host memory that the device can write at full speed. The pointer is the memory itself.
 std::shared_ptr<void> allocatePinned(size_t bytes);
 
+/// Memory that kernels write in place on the host, where the driver can do that.
+Memory allocateOnHost(size_t bytes);
+
+/// Where the host may read the first bytes of such memory, from the queue's next finish until the
+/// result is let go, which unmaps them on the same queue.
+std::shared_ptr<const void> enqueueMap(const Memory& memory, size_t bytes);
+
 /// The cl_context that a cl_mem belongs to.
 void* contextOf(void* memory);
 
-/// The host memory must stay as it is until the queue has finished.
-void enqueueWrite(void* memory, const void* host, size_t bytes);
-void enqueueRead(void* memory, size_t offset, void* host, size_t bytes);
-
-/// Copies packed rows to rows that lie `toStep` apart.
-void enqueueCopy(void* from, size_t fromOffset, void* to, size_t toOffset, size_t toStep,
-                 size_t rowBytes, size_t rows);
+/// Of the current device, which is NVIDIA's: 9 for Hopper.
+int nvidiaGeneration();
 
 /// Owns a cl_event.
 using Event = std::shared_ptr<void>;
 
-/// ocl::Kernel::run without its callback and, unless wanted, its event; together they triple the
-/// cost of a small launch.
-Event enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                    const std::array<size_t, 2>& local, bool wantsEvent);
+/// Rows of bytes in a cl_mem or in host memory.
+struct Rows {
+    void* memory;
+    size_t offset; ///< 0 in host memory.
+    size_t step;
+};
+
+/// The host memory of a transfer must stay as it is until that has ended.
+Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset);
+void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows);
+void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows);
+
+/// ocl::Kernel::run without its event and callback, which triple the cost of a small launch.
+void enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
+                   const std::array<size_t, 2>& local);
+
+/// Ends when all that is in the queue has.
+Event enqueueMarker();
 
 /// Whether the command has completed or failed. Does not throw.
 bool hasEnded(const Event& event);
 
-/// Counts a launch that touches `bytes`. Waits for old launches, never for the recent ones, so
-/// that a host that outruns the device cannot pile up commands and buffers without bound.
-void limitBacklog(size_t bytes);
+void waitFor(const Event& event);
+
+/// Counts commands that are left running and the bytes that they touch. Waits for old ones, never
+/// for the recent, so that a host that outruns the device cannot pile up work without bound.
+void limitBacklog(int commands, size_t bytes);
 
 /// Waits for the queue. Unlike ocl::finish(), it reports a failure.
 void finish();

@@ -10,14 +10,14 @@
 namespace cv::oclfeat::device {
 namespace {
 
-struct Launch {
+struct Hold {
     driver::Event event;
     std::vector<UMat> images;
 };
 
 struct Unfinished {
     std::mutex mutex;
-    std::map<void*, std::list<Launch>> byQueue; ///< A queue's launches end in order.
+    std::map<void*, std::list<Hold>> byQueue; ///< A queue's markers end in order.
     std::atomic<bool> any{false};
 };
 
@@ -29,12 +29,13 @@ Unfinished& unfinished()
 
 } // namespace
 
-void keepAlive(std::vector<UMat> images, driver::Event launch)
+void keepAlive(const std::vector<UMat>& images)
 {
+    Hold hold{driver::enqueueMarker(), images};
     Unfinished& state = unfinished();
     void* const queue = ocl::Queue::getDefault().ptr();
     const std::lock_guard lock(state.mutex);
-    state.byQueue[queue].push_back({std::move(launch), std::move(images)});
+    state.byQueue[queue].push_back(std::move(hold));
     state.any = true;
 }
 
@@ -43,15 +44,14 @@ void releaseEnded()
     Unfinished& state = unfinished();
     if (!state.any)
         return;
-    std::list<Launch> ended; // Released after the lock is, since freeing a buffer can wait.
+    std::list<Hold> ended; // Released after the lock is, since freeing a buffer can wait.
     const std::lock_guard lock(state.mutex);
     for (auto queue = state.byQueue.begin(); queue != state.byQueue.end();) {
-        std::list<Launch>& launches = queue->second;
-        ended.splice(ended.end(), launches, launches.begin(),
-                     std::find_if(launches.begin(), launches.end(), [](const Launch& launch) {
-                         return !driver::hasEnded(launch.event);
-                     }));
-        queue = launches.empty() ? state.byQueue.erase(queue) : std::next(queue);
+        std::list<Hold>& holds = queue->second;
+        ended.splice(ended.end(), holds, holds.begin(),
+                     std::find_if(holds.begin(), holds.end(),
+                                  [](const Hold& hold) { return !driver::hasEnded(hold.event); }));
+        queue = holds.empty() ? state.byQueue.erase(queue) : std::next(queue);
     }
     state.any = !state.byQueue.empty();
 }

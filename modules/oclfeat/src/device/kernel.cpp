@@ -3,8 +3,6 @@
 
 #include "call/dispatch.hpp"
 #include "device/context.hpp"
-#include "device/driver.hpp"
-#include "device/keep_alive.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -62,7 +60,6 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
         built.failure = format("the kernel %s needs %zu bytes of local memory; the device has %zu",
                                name, built.kernel.localMemSize(), device.localBytes);
     } else {
-
         built.maxGroup = std::max<size_t>(built.kernel.workGroupSize(), 1);
         built.maxGroupSides = device.maxGroupSides;
     }
@@ -73,7 +70,7 @@ void bind(ocl::Kernel& kernel, const Arguments& arguments)
 {
     int index = 0;
     for (const auto& [buffer, value] : arguments) {
-        index = buffer ? kernel.set(index, &buffer->handle, sizeof buffer->handle)
+        index = buffer ? kernel.set(index, &buffer->handle(), sizeof(void*))
                        : kernel.set(index, value.data, value.size);
         if (index < 0)
             throw Declined("OpenCL refused a kernel argument");
@@ -129,7 +126,7 @@ int Kernel::groupSize(int wanted) const
 Size Kernel::groupOf(const Shape& shape) const
 {
     // A CPU device may keep every tile of a group on one thread's stack.
-    const int most = shape.style == TILE_LOOPS ? 16 : MAX_GROUP;
+    const int most = shape.style == TILE_LOOPS ? 16 : shared::MAX_GROUP;
     const size_t cols = groupSize(std::min(shape.groupCols, most));
     size_t rows = shape.groupRows;
     while (cols * rows > std::min<size_t>(built_->maxGroup, most) ||
@@ -143,38 +140,20 @@ bool Kernel::takesGroupOf(const Shape& shape) const
     return groupOf(shape) == Size(shape.groupCols, shape.groupRows);
 }
 
-void Kernel::launch(Size2l items, Size group, const Arguments& arguments) const
+void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arguments) const
 {
     const std::array<size_t, 2> local{static_cast<size_t>(group.width),
                                       static_cast<size_t>(group.height)};
     const std::array<size_t, 2> global{alignSize(items.width, static_cast<int>(local[0])),
                                        alignSize(items.height, static_cast<int>(local[1]))};
 
-    std::vector<UMat> recycled;
-    bool usesHostMemory = false;
-    size_t bytes = 0;
-    for (const Arguments::Item& item : arguments) {
-        if (item.buffer && item.buffer->owner.u) {
-            const UMat& owner = item.buffer->owner;
-            if (isRecycled(owner))
-                recycled.push_back(owner);
-            usesHostMemory = usesHostMemory || owner.u->tempUMat();
-            bytes += owner.u->size;
-        }
-    }
+    for (const Arguments::Item& item : arguments)
+        if (item.buffer)
+            batch.use(*item.buffer);
 
-    std::unique_lock lock(built_->mutex);
+    const std::lock_guard lock(built_->mutex);
     bind(built_->kernel, arguments);
-    driver::Event event = driver::enqueueKernel(built_->kernel, global, local, !recycled.empty());
-    lock.unlock();
-    if (event)
-        keepAlive(std::move(recycled), std::move(event));
-
-    // A UMat from Mat::getUMat is the caller's memory, free to change once the call returns.
-    if (usesHostMemory)
-        driver::finish();
-    else
-        driver::limitBacklog(bytes);
+    batch.launch(built_->kernel, global, local);
 }
 
 } // namespace cv::oclfeat::device

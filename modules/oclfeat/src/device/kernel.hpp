@@ -2,8 +2,9 @@
 // Builds kernels, once per context and variant, and launches them.
 #pragma once
 
+#include "device/list.hpp"
 #include "device/programs.hpp"
-#include "device/view.hpp"
+#include "shared/group.h"
 
 #include <opencv2/oclfeat/tuning.hpp>
 
@@ -13,8 +14,8 @@
 
 namespace cv::oclfeat::device {
 
-/// The integer macros that select a program's variant. Each distinct set is compiled, so image
-/// sizes, weights and thresholds do not belong here.
+/// The integer macros that select a program's variant: those that it declares with PARAMETER. Each
+/// distinct set is compiled, so image sizes, weights and thresholds do not belong here.
 class Defines {
 public:
     /// `name` is a string literal.
@@ -31,7 +32,7 @@ public:
     {
         return set("SRC_DEPTH", CV_MAT_DEPTH(type)).set("SRC_CN", CV_MAT_CN(type));
     }
-    /// COLS, ROWS, IN_REGISTERS and ALIGNED, for lib/window.cl and lib/store.cl.
+    /// COLS, ROWS, IN_REGISTERS and ALIGNED, for lib/tile.cl.
     Defines& tile(const Shape& shape, bool aligned);
 
     /// As compiler options.
@@ -79,10 +80,15 @@ private:
         add(view.buffer);
         add(view.layout);
     }
+    template <typename Entry>
+    void add(const List<Entry>& list)
+    {
+        add(list.buffer());
+    }
     template <typename T>
     void add(const T& value)
     {
-        static_assert(std::is_standard_layout_v<T> && sizeof(T) % 4 == 0 && alignof(T) <= 8);
+        static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0 && alignof(T) <= 8);
         static_assert(!std::is_same_v<T, double> && !std::is_pointer_v<T>);
         add(Bytes{&value, sizeof value});
     }
@@ -91,40 +97,37 @@ private:
     size_t count_ = 0;
 };
 
-/// The most work-items that a kernel's local arrays provide for; MAX_GROUP in lib/group.cl.
-constexpr int MAX_GROUP = 256;
-
 class Kernel {
 public:
     /// Declines if the program does not build or does not fit the device.
     Kernel(const programs::Program& program, const char* name, const Defines& defines = {});
 
     /// The largest power of two, up to `wanted`, that a one-dimensional group can have.
-    int groupSize(int wanted = MAX_GROUP) const;
+    int groupSize(int wanted = shared::MAX_GROUP) const;
 
     /// Whether runTiles keeps this shape's group as it is.
     bool takesGroupOf(const Shape& shape) const;
 
     /// One work-item for each of the shape's tiles in `area`, and some more to fill the groups.
     template <typename... Args>
-    void runTiles(Size area, const Shape& shape, const Args&... args) const
+    void runTiles(Batch& batch, Size area, const Shape& shape, const Args&... args) const
     {
-        launch({divUp(area.width, shape.cols), divUp(area.height, shape.rows)}, groupOf(shape),
-               Arguments(args...));
+        launch(batch, {divUp(area.width, shape.cols), divUp(area.height, shape.rows)},
+               groupOf(shape), Arguments(args...));
     }
 
     /// One-dimensional groups of a size that groupSize() gave.
     template <typename... Args>
-    void runGroups(int groups, int size, const Args&... args) const
+    void runGroups(Batch& batch, int groups, int size, const Args&... args) const
     {
-        launch({int64{groups} * size, 1}, {size, 1}, Arguments(args...));
+        launch(batch, {int64{groups} * size, 1}, {size, 1}, Arguments(args...));
     }
 
     /// At least `items` work-items in one dimension.
     template <typename... Args>
-    void runItems(int items, const Args&... args) const
+    void runItems(Batch& batch, int items, const Args&... args) const
     {
-        launch({items, 1}, {groupSize(MAX_GROUP / 2), 1}, Arguments(args...));
+        launch(batch, {items, 1}, {groupSize(shared::MAX_GROUP / 2), 1}, Arguments(args...));
     }
 
     struct Built;
@@ -132,7 +135,7 @@ public:
 private:
     Size groupOf(const Shape& shape) const;
 
-    void launch(Size2l items, Size group, const Arguments& arguments) const;
+    void launch(Batch& batch, Size2l items, Size group, const Arguments& arguments) const;
 
     Built* built_; ///< Owned by the context.
 };

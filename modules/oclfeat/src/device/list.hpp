@@ -1,47 +1,147 @@
 // SPDX-License-Identifier: Apache-2.0
-// A list that kernels fill and the host downloads, usually with one wait.
+// Lists whose length only the device knows, and their way to and from the host.
 #pragma once
 
-#include "device/buffer.hpp"
+#include "device/batch.hpp"
+#include "shared/list.h"
+
+#include <algorithm>
+#include <cstring>
 
 namespace cv::oclfeat::device {
 
-/// Entries of two 32-bit words, after a header of the same size: List in lib/list.cl.
-class DeviceList {
+/// Working space for a shared::ListHeader and up to `capacity` entries. Kernels read the count
+/// from the header, so one stage follows another without the host.
+template <typename Entry>
+class List {
 public:
-    struct Entry {
-        unsigned low;
-        unsigned high;
-    };
+    List() = default;
+    explicit List(int64 capacity, Place place = Place::ON_DEVICE)
+        : buffer_(Buffer::borrow(bytesFor(capacity), place)), capacity_(static_cast<int>(capacity))
+    {
+    }
 
-    DeviceList() = default;
-    explicit DeviceList(int capacity);
+    static size_t bytesFor(size_t entries)
+    {
+        return sizeof(shared::ListHeader) + entries * sizeof(Entry);
+    }
 
-    Buffer buffer() const { return device_.buffer(); }
+    const Buffer& buffer() const { return buffer_; }
     int capacity() const { return capacity_; }
 
-    /// Queues the download of the header and the first `expected` entries.
-    void request(int expected);
+    /// The header and the first entries, as one row of bytes.
+    View bytes(int entries) const
+    {
+        return {buffer_, {addressable(bytesFor(entries)), 1}, CV_8UC1, bytesFor(entries)};
+    }
 
-    // The rest is valid once the queue has finished.
+    /// The first entries as an image of one column. A pixel starts `member` bytes into its entry.
+    View column(int entries, int type, size_t member = 0) const
+    {
+        return {buffer_, {1, entries}, type, sizeof(Entry), bytesFor(0) + member};
+    }
 
-    /// May exceed the capacity, and then the entries beyond it are missing.
-    int count() const { return static_cast<int>(header().low); }
-    /// The header's second word, whose meaning is the kernel's.
-    int note() const { return static_cast<int>(header().high); }
-    /// All entries. Waits again if there are more than were requested.
-    const Entry* entries();
-    /// Copies all entries to the rows of an image on the device, and waits.
-    void copyTo(const View& target) const;
+    /// Uploads a header with this count, and the entries unless they are null.
+    void assign(Batch& batch, int count, const Entry* entries) const
+    {
+        CV_Assert(count <= capacity_);
+        const View target = bytes(entries ? count : 0);
+        Mat host(target.size(), CV_8UC1);
+        const shared::ListHeader header{count, 0};
+        std::memcpy(host.data, &header, sizeof header);
+        if (entries)
+            std::memcpy(host.data + sizeof header, entries, count * sizeof(Entry));
+        batch.upload(host, target);
+    }
 
 private:
-    const Entry& header() const { return *static_cast<const Entry*>(staging_.get()); }
-
+    Buffer buffer_;
     int capacity_ = 0;
-    int requested_ = 0;
-    Scratch device_;
-    Scratch staging_;
-    std::vector<Entry> overflow_;
+};
+
+/// Brings a list to the host. A short one is best written there by its last kernel. Any other is
+/// transferred before its length is known, so that takes a guess, and a longer list costs a second
+/// wait.
+template <typename Entry>
+class Download {
+public:
+    /// Past this, a kernel's scattered writes over the bus cost more than a transfer.
+    static constexpr int MAX_DIRECT = 8192;
+    /// Pinned memory is scarce, so no guess is larger than this.
+    static constexpr int MAX_GUESS = (4 << 20) / sizeof(Entry);
+
+    Download() = default;
+
+    /// For lists on the device.
+    explicit Download(int largestGuess)
+        : largestGuess_(std::min(largestGuess, MAX_GUESS)),
+          staging_(borrowPinned(List<Entry>::bytesFor(largestGuess_)))
+    {
+    }
+
+    /// With an inbox, if lists of this capacity are short enough.
+    static Download preferringInbox(int capacity)
+    {
+        if (capacity > MAX_DIRECT)
+            return Download(capacity);
+        Download download;
+        download.inbox_ = List<Entry>(capacity, Place::ON_HOST);
+        return download;
+    }
+
+    /// The list that the last kernel must write; null if any on the device will do.
+    const List<Entry>* inbox() const { return inbox_.buffer().handle() ? &inbox_ : nullptr; }
+
+    /// Queues what brings the header and at least the first `guess` entries.
+    void request(Batch& batch, const List<Entry>& list, int guess)
+    {
+        list_ = list;
+        if (inbox()) {
+            CV_Assert(list.buffer().handle() == inbox_.buffer().handle());
+            arriving_ = list.capacity();
+            header_ = batch.map(list.buffer(), List<Entry>::bytesFor(arriving_));
+        } else {
+            fetch(batch, std::min({guess, largestGuess_, list.capacity()}), staging_);
+        }
+    }
+
+    // The rest is valid once the batch has waited, and until the next frame's commands.
+
+    const List<Entry>& list() const { return list_; }
+    int count() const { return header()->count; }
+    int note() const { return header()->note; }
+
+    const Entry* entries(Batch& batch)
+    {
+        CV_Assert(count() <= list_.capacity());
+        if (count() > arriving_) {
+            overflow_.create(list_.bytes(count()).size(), CV_8UC1);
+            fetch(batch, count(), overflow_);
+            batch.wait();
+        }
+        return reinterpret_cast<const Entry*>(header() + 1);
+    }
+
+private:
+    const shared::ListHeader* header() const
+    {
+        return static_cast<const shared::ListHeader*>(header_);
+    }
+
+    void fetch(Batch& batch, int entries, const Mat& to)
+    {
+        arriving_ = entries;
+        header_ = to.data;
+        batch.download(list_.bytes(entries), to);
+    }
+
+    int largestGuess_ = 0;
+    Mat staging_;
+    Mat overflow_;
+    List<Entry> inbox_;
+    List<Entry> list_;
+    int arriving_ = 0;
+    const void* header_ = nullptr;
 };
 
 } // namespace cv::oclfeat::device

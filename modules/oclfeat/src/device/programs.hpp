@@ -19,7 +19,8 @@ extern const Program suppress;
 extern const Program peaks;
 extern const Program sort;
 extern const Program space_out;
-extern const Program grid_score;
+extern const Program grid_tracks;
 extern const Program grid_select;
+extern const Program grid_quotas;
 
 } // namespace cv::oclfeat::programs

@@ -24,4 +24,11 @@ enum class Family {
 
 Shape shapeOf(Family family);
 
+/// Whether the kernels that work on lists take the form that suits a CPU. They follow the style of
+/// fastScore, so that setShape can give any device either form.
+inline bool listsSuitCpu()
+{
+    return shapeOf(Family::fastScore).style == TILE_LOOPS;
+}
+
 } // namespace cv::oclfeat::device

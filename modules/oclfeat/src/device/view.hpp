@@ -3,37 +3,19 @@
 #pragma once
 
 #include "call/checks.hpp"
-#include "call/input.hpp"
-
-#include <initializer_list>
+#include "device/buffer.hpp"
+#include "shared/image.h"
 
 namespace cv::oclfeat::device {
 
-/// A cl_mem, or none.
-struct Buffer {
-    void* handle = nullptr;
-    UMat owner; ///< Empty for the module's own memory.
-};
-
-/// Whether OpenCV would hand this buffer to another UMat, perhaps on another queue, as soon as it
-/// is released. Otherwise it goes back to OpenCL, which keeps it until its kernels have ended.
-bool isRecycled(const UMat& owner);
-
-/// Layout in lib/image.cl.
-struct Layout {
-    int offset; ///< Of the first readable pixel, in bytes.
-    int step;
-    int cols; ///< The readable pixels; the border starts beyond them.
-    int rows;
-    int x; ///< The pixel that corresponds to the result's (0, 0).
-    int y;
-    int border;
-};
-
 struct View {
-    Buffer buffer;
-    Layout layout{};
-    int type = 0;
+    View() = default;
+
+    /// An image with zeros around it, `offset` bytes into a buffer.
+    View(Buffer memory, Size size, int pixelType, size_t step, size_t offset = 0);
+
+    /// Unless the border is isolated, this includes a ROI's parent.
+    View(const UMat& image, AccessFlag access, Border border = {BORDER_CONSTANT, true});
 
     Size size() const { return {layout.cols, layout.rows}; }
     int depth() const { return CV_MAT_DEPTH(type); }
@@ -44,43 +26,28 @@ struct View {
 
     /// The same pixels with another border, and the origin moved by `shift`.
     View with(int border, Point shift = {}) const;
+
+    Buffer buffer;
+    shared::Layout layout{};
+    int type = 0;
 };
 
-/// Bytes in a row of the module's own images, which are always aligned.
+/// Bytes in a row that has no padding, as transfers want it.
+inline size_t packedStep(int cols, int type)
+{
+    return static_cast<size_t>(cols) * CV_ELEM_SIZE(type);
+}
+
+/// Bytes in a row that is padded as kernels want it.
 size_t alignedStep(int cols, int type);
+
+/// Working space for an image with aligned rows.
+View borrowImage(Size size, int type);
+
+/// Working space for an image with packed rows.
+View borrowPackedImage(Size size, int type);
 
 /// Declines a type that no kernel takes.
 void requireDeviceType(int type);
-
-/// Declines a buffer that kernels, which address with 32 bits, cannot reach the end of.
-int addressable(size_t bytes);
-
-/// The source on the device. Unless the border is isolated it includes the parent image, of a Mat
-/// at least `reach` pixels on each side.
-View sourceView(const Input& source, Border border, int reach = 0);
-
-/// The source as a whole image with zeros around it.
-inline View isolatedView(const Input& source)
-{
-    return sourceView(source, {BORDER_CONSTANT, true});
-}
-
-/// Where a kernel writes a result. The destination keeps its contents until a kernel writes into
-/// view() or commit() is called, and the sources keep theirs until commit().
-class DeviceOutput {
-public:
-    /// With an index, one image of a vector that already has that many.
-    DeviceOutput(OutputArray dst, Size size, int type, std::initializer_list<const View*> sources,
-                 int index = -1);
-
-    const View& view() const { return view_; }
-    void commit();
-
-private:
-    _OutputArray dst_;
-    int index_;
-    UMat* umat_ = nullptr; ///< The destination, if it is a UMat.
-    View view_;
-};
 
 } // namespace cv::oclfeat::device

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/filters/filter.cl.
-#include "device/buffer.hpp"
 #include "device/context.hpp"
+#include "device/image.hpp"
 #include "device/tiling.hpp"
 #include "device/tuning.hpp"
 #include "filters/linear_filter.hpp"
@@ -11,6 +11,7 @@
 namespace cv::oclfeat::filters {
 namespace {
 
+using device::Batch;
 using device::Family;
 using device::View;
 
@@ -63,7 +64,8 @@ device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcT
              operations}};
 }
 
-void runPass(const View& source, const View& dst, const LinearFilter& filter, int rowStride = 1)
+void runPass(Batch& batch, const View& source, const View& dst, const LinearFilter& filter,
+             int rowStride = 1)
 {
     // The kernel centres its window; another anchor is the same as a shifted source.
     const Point centre(filter.size.width / 2, filter.size.height / 2);
@@ -91,14 +93,14 @@ void runPass(const View& source, const View& dst, const LinearFilter& filter, in
                             shape, workOf(filter, shape, src.type, rowStride));
 
     const auto run = [&](const auto& weightsArgument) {
-        kernel.runTiles({dst.size().width * dst.channels(), dst.size().height}, shape, src, dst,
-                        weightsArgument, static_cast<float>(filter.scale),
+        kernel.runTiles(batch, {dst.size().width * dst.channels(), dst.size().height}, shape, src,
+                        dst, weightsArgument, static_cast<float>(filter.scale),
                         static_cast<float>(filter.delta), static_cast<int>(filter.absolute));
     };
     if (byValue)
         run(values);
     else
-        run(device::Buffer{device::constantBuffer(weights).get(), {}});
+        run(device::constantBuffer(weights));
 }
 
 /// The temporary of runTwoPasses: each input row that a window reaches, once for each term.
@@ -109,12 +111,11 @@ Size rowsBetweenPasses(Size image, const LinearFilter& filter)
 }
 
 /// The terms' rows are interleaved in the temporary, so that one column filter sums them all.
-void runTwoPasses(const View& src, const View& dst, const LinearFilter& filter)
+void runTwoPasses(Batch& batch, const View& src, const View& dst, const LinearFilter& filter)
 {
     const auto terms = static_cast<int>(filter.terms.size());
-    const Size size = rowsBetweenPasses(dst.size(), filter);
-    const device::Scratch memory(device::imageBytes(size, CV_32FC(dst.channels())));
-    const View rows = memory.image(size, CV_32FC(dst.channels()));
+    const View rows =
+        device::borrowImage(rowsBetweenPasses(dst.size(), filter), CV_32FC(dst.channels()));
 
     LinearFilter across;
     across.size = {filter.size.width, 1};
@@ -133,11 +134,11 @@ void runTwoPasses(const View& src, const View& dst, const LinearFilter& filter)
         own.layout.step *= terms;
         own.layout.rows /= terms;
         across.dense = filter.terms[term].across;
-        runPass(src, own, across);
+        runPass(batch, src, own, across);
         for (int tap = 0; tap < filter.size.height; ++tap)
             down.dense[tap * terms + term] = filter.terms[term].down[tap];
     }
-    runPass(rows, dst, down, terms);
+    runPass(batch, rows, dst, down, terms);
 }
 
 } // namespace
@@ -148,15 +149,17 @@ void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& fi
     if (side > MAX_DEVICE_KERNEL_SIZE)
         throw Declined(format("the device takes kernels up to %dx%d", MAX_DEVICE_KERNEL_SIZE,
                               MAX_DEVICE_KERNEL_SIZE));
-    const View src = device::sourceView(source, filter.border, side);
-    device::DeviceOutput output(dst, source.size(), filter.resultType(source.channels()), {&src});
+    Batch batch;
+    const View src = device::sourceView(batch, source, filter.border, side);
+    device::Output output(dst, source.size(), filter.resultType(source.channels()), {&src});
+    const Size between = rowsBetweenPasses(source.size(), filter);
     if (!filter.terms.empty() && side > MAX_SINGLE_PASS_SIDE &&
-        device::imageBytes(rowsBetweenPasses(source.size(), filter), CV_32FC(source.channels())) <=
-            INT_MAX)
-        runTwoPasses(src, output.view(), filter);
+        device::alignedStep(between.width, CV_32FC(source.channels())) * between.height <= INT_MAX)
+        runTwoPasses(batch, src, output.view(), filter);
     else
-        runPass(src, output.view(), filter);
-    output.commit();
+        runPass(batch, src, output.view(), filter);
+    output.commit(batch);
+    batch.leave();
 }
 
 } // namespace cv::oclfeat::filters

@@ -44,10 +44,12 @@ Size checkedSize(const char* function, Size source, Size wanted, PyramidRule rul
 
 void pyrDownOnDevice(const Input& source, OutputArray dst, Size size, PyramidRule rule)
 {
-    const device::View src = device::isolatedView(source);
-    device::DeviceOutput output(dst, size, src.type, {&src});
-    pyramid::reduceOnDevice({src, output.view()}, rule);
-    output.commit();
+    device::Batch batch;
+    const device::View src = device::isolatedView(batch, source);
+    device::Output output(dst, size, src.type, {&src});
+    pyramid::reduceOnDevice(batch, {src, output.view()}, rule);
+    output.commit(batch);
+    batch.leave();
 }
 
 void pyrDownOnCpu(const Input& source, OutputArray dst, Size size, PyramidRule rule, int index = -1)
@@ -73,8 +75,16 @@ void setFirstLevel(const Input& source, OutputArrayOfArrays dst)
 
 void pyramidOnDevice(const Input& source, OutputArrayOfArrays dst, int maxlevel, PyramidRule rule)
 {
-    std::vector<device::View> levels{device::isolatedView(source)};
-    std::vector<device::DeviceOutput> outputs;
+    device::Batch batch;
+    // The first level is the source itself, or a new image: an old one may be an earlier source.
+    const UMat first =
+        source.umat() ? *source.umat() : device::allocateImage(source.size(), source.type());
+    device::requireDeviceType(source.type());
+    std::vector<device::View> levels{{first, source.umat() ? ACCESS_READ : ACCESS_WRITE}};
+    if (!source.umat())
+        batch.upload(source.host(), levels.front());
+
+    std::vector<device::Output> outputs;
     levels.reserve(maxlevel + 1);
     outputs.reserve(maxlevel);
     dst.create(maxlevel + 1, 1, source.type());
@@ -83,13 +93,16 @@ void pyramidOnDevice(const Input& source, OutputArrayOfArrays dst, int maxlevel,
             {dst, pyramid::halved(levels.back().size()), source.type(), {levels.data()}, level});
         levels.push_back(outputs.back().view());
     }
-    pyramid::reduceOnDevice(levels, rule);
-    for (device::DeviceOutput& output : outputs)
-        output.commit();
-    if (dst.isUMatVector())
-        dst.getUMatRef(0) = levels.front().buffer.owner;
-    else
-        setFirstLevel(source, dst);
+    pyramid::reduceOnDevice(batch, levels, rule);
+    for (device::Output& output : outputs)
+        output.commit(batch);
+    if (dst.isUMatVector()) {
+        dst.getUMatRef(0) = first;
+    } else {
+        dst.getMatRef(0).release();
+        device::returnCopy(batch, levels.front(), dst, 0);
+    }
+    batch.leave();
 }
 
 void pyramidOnCpu(const Input& source, OutputArrayOfArrays dst, int maxlevel, PyramidRule rule)
@@ -125,11 +138,7 @@ void buildPyramid(InputArray src, OutputArrayOfArrays dst, int maxlevel, int bor
     Call call("buildPyramid");
     const PyramidRule rule = checkedRule(call.name, src, borderType, convention);
     checkRange(call.name, "maxlevel", maxlevel, 0, MAX_LEVELS);
-    OCLFEAT_REQUIRE(call.name, dst.isMatVector() || dst.isUMatVector(),
-                    "dst is not a vector of images; give a vector of Mat or UMat");
-    OCLFEAT_REQUIRE(call.name, !dst.fixedType() || CV_MAT_TYPE(dst.getFlags()) == src.type(),
-                    "dst is fixed to another type; the levels are %s",
-                    typeToString(src.type()).c_str());
+    checkImageVector(call.name, "dst", dst, src.type());
     const Input source(src);
     call.dispatch(
         src.isUMat() || dst.isUMatVector(), [&] { pyramidOnDevice(source, dst, maxlevel, rule); },

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// Gaussian pyramids, for pyrDown, buildPyramid and GridDetector.
+// Gaussian pyramids, for pyrDown, buildPyramid and the pyramids of pyramid/pyramid.hpp.
 #pragma once
 
-#include "device/view.hpp"
+#include "device/image.hpp"
 
 #include <opencv2/oclfeat/pyramids.hpp>
 
@@ -38,7 +38,8 @@ inline bool hasCrowdedColumn(Size source, Size result)
 }
 
 /// Fills each level from the one before it; the first is the source.
-void reduceOnDevice(const std::vector<device::View>& levels, PyramidRule rule);
+void reduceOnDevice(device::Batch& batch, const std::vector<device::View>& levels,
+                    PyramidRule rule);
 
 /// Fills `result`, which has its size and does not overlap the source.
 void reduceOnCpu(const Mat& source, Mat& result, PyramidRule rule);

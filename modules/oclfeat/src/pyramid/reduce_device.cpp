@@ -9,6 +9,7 @@
 namespace cv::oclfeat::pyramid {
 namespace {
 
+using device::Batch;
 using device::View;
 
 /// From a source up to this size, a launch costs more than the slower kernel that saves it.
@@ -30,7 +31,7 @@ Shape shapeFor(int type)
     return shape;
 }
 
-void reduceOnce(const View& src, const View& dst, PyramidRule rule)
+void reduceOnce(Batch& batch, const View& src, const View& dst, PyramidRule rule)
 {
     Shape shape = shapeFor(src.type);
     device::TileWork work;
@@ -40,14 +41,14 @@ void reduceOnce(const View& src, const View& dst, PyramidRule rule)
         programs::pyr_down, "pyrDown",
         device::Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape,
         work);
-    kernel.runTiles(dst.size(), shape, src, dst, rule.rounding());
+    kernel.runTiles(batch, dst.size(), shape, src, dst, rule.rounding());
 }
 
-void redoCrowdedColumn(const View& src, View dst, PyramidRule rule)
+void redoCrowdedColumn(Batch& batch, const View& src, View dst, PyramidRule rule)
 {
     dst.layout.offset += (dst.layout.cols - 1) * CV_ELEM_SIZE(dst.type);
     dst.layout.cols = 1;
-    reduceOnce(src.with(rule.border, {src.layout.cols - 1, 0}), dst, rule);
+    reduceOnce(batch, src.with(rule.border, {src.layout.cols - 1, 0}), dst, rule);
 }
 
 bool isTiny(const View& src)
@@ -68,7 +69,7 @@ int levelsTogether(const View& src, int left, PyramidRule rule)
 }
 
 /// Makes the two to four levels after levels[0].
-void reduceTogether(const View* levels, int count, PyramidRule rule)
+void reduceTogether(Batch& batch, const View* levels, int count, PyramidRule rule)
 {
     // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
     const int tile = (isTiny(*levels) ? 32 : 64) >> count;
@@ -81,26 +82,26 @@ void reduceTogether(const View* levels, int count, PyramidRule rule)
     const Size last = levels[count].size();
     const int tiles = divUp(last.width, tile) * divUp(last.height, tile);
     const auto level = [&](int n) { return n <= count ? asSource(levels[n], rule) : View(); };
-    kernel.runGroups(tiles * levels->channels(), kernel.groupSize(), level(0), level(1), level(2),
-                     level(3), level(4), rule.rounding());
+    kernel.runGroups(batch, tiles * levels->channels(), kernel.groupSize(), level(0), level(1),
+                     level(2), level(3), level(4), rule.rounding());
 }
 
 } // namespace
 
-void reduceOnDevice(const std::vector<View>& levels, PyramidRule rule)
+void reduceOnDevice(Batch& batch, const std::vector<View>& levels, PyramidRule rule)
 {
     for (size_t done = 0; done + 1 < levels.size();) {
         const View& src = levels[done];
         const int count = levelsTogether(src, static_cast<int>(levels.size() - 1 - done), rule);
         done += count;
         if (count > 1) {
-            reduceTogether(&src, count, rule);
+            reduceTogether(batch, &src, count, rule);
             continue;
         }
         const View& dst = levels[done];
-        reduceOnce(asSource(src, rule), dst, rule);
+        reduceOnce(batch, asSource(src, rule), dst, rule);
         if (hasCrowdedColumn(src.size(), dst.size()))
-            redoCrowdedColumn(src, dst, rule);
+            redoCrowdedColumn(batch, src, dst, rule);
     }
 }
 

@@ -1,37 +1,145 @@
 // SPDX-License-Identifier: Apache-2.0
+// Launches opencl/pyramid/resize.cl.
 #include "pyramid/resize_device.hpp"
 
 #include "device/kernel.hpp"
+#include "device/tuning.hpp"
+#include "shared/resize.h"
+
+#include <cmath>
 
 namespace cv::oclfeat::pyramid {
 namespace {
 
-void appendAxis(int from, int to, int one, std::vector<int>& table)
-{
-    // Inverted twice, as OpenCV does: the last bit can decide how a weight rounds.
-    const double scale = 1 / (static_cast<double>(to) / from);
-    for (int i = 0; i < to; ++i) {
-        const double position = std::clamp(scale * (i + 0.5) - 0.5, 0.0, from - 1.0);
-        const int first = cvFloor(position);
-        table.insert(table.end(), {first, cvRound((position - first) * one)});
+using device::View;
+
+/// One launch goes no further than this, since each level adds to the first one's overlap.
+constexpr int MAX_LEVELS_TOGETHER = 8;
+constexpr double MAX_SHRINKING_TOGETHER = 3.5;
+
+/// Up to this many pixels, low regions spread an image better over the device.
+constexpr int SMALL_IMAGE = 1 << 20;
+constexpr int SMALL_REGION_ROWS = 36;
+
+/// Pairs of ints: see shared::ResizedAxis.
+using Table = std::vector<int>;
+
+/// The columns or the rows of one level.
+struct Axis {
+    Axis(int from, int to, int one) : length(to)
+    {
+        // Inverted twice, as OpenCV does: the last bit can decide how a weight rounds.
+        const double scale = 1 / (static_cast<double>(to) / from);
+        for (int i = 0; i < to; ++i) {
+            const double position = std::clamp(scale * (i + 0.5) - 0.5, 0.0, from - 1.0);
+            const int first = std::min(cvFloor(position), from - 2);
+            taps.insert(taps.end(), {first, cvRound((position - first) * one)});
+        }
     }
+
+    int firstTap(int pixel) const { return taps[size_t{2} * pixel]; }
+
+    int length;
+    Table taps;
+    Table spans;
+};
+
+/// Divides the last of these levels into tiles, and the others to match. Gives the longest span.
+int divide(Axis* first, Axis* last, int tile)
+{
+    const int tiles = divUp(last->length, tile);
+    int longest = 0;
+    for (Axis* axis = last + 1; axis-- != first;) {
+        const auto beginOf = [&](int t) {
+            return t == 0         ? 0
+                   : t == tiles   ? axis->length
+                   : axis == last ? t * tile
+                                  : axis[1].firstTap(axis[1].spans[size_t{2} * t]);
+        };
+        axis->spans.clear();
+        for (int t = 0; t < tiles; ++t) {
+            const int needed =
+                axis == last ? 0 : axis[1].firstTap(axis[1].spans[size_t{2} * t + 1] - 1) + 2;
+            const int end = std::max(beginOf(t + 1), needed);
+            axis->spans.insert(axis->spans.end(), {beginOf(t), end});
+            longest = std::max(longest, end - beginOf(t));
+        }
+        axis->spans.insert(axis->spans.end(), {axis->length, axis->length});
+    }
+    return longest;
+}
+
+/// Divides with the largest tile whose spans fit `side`, and gives the number of tiles.
+int divideToFit(Axis* first, Axis* last, int side)
+{
+    int tile = std::max(static_cast<int>(int64{side} * last->length / first->length), 1);
+    while (divide(first, last, tile) > side) {
+        --tile;
+        CV_Assert(tile > 0);
+    }
+    return divUp(last->length, tile);
+}
+
+int append(Table& tables, const Table& table)
+{
+    const int place = device::addressable(tables.size());
+    tables.insert(tables.end(), table.begin(), table.end());
+    return place;
 }
 
 } // namespace
 
-void appendResizeTaps(Size from, Size to, int depth, std::vector<int>& table)
+DeviceResizer::DeviceResizer(const std::vector<View>& levels)
 {
-    const int one = depth == CV_8U ? 1 << 8 : 1 << 16;
-    appendAxis(from.width, to.width, one, table);
-    appendAxis(from.height, to.height, one, table);
+    const int pixelBytes = CV_ELEM_SIZE(levels.front().type);
+    const auto made = static_cast<int>(levels.size()) - 1;
+    std::vector<Axis> cols; // Of levels 1 and up.
+    std::vector<Axis> rows;
+    for (int i = 0; i < made; ++i) {
+        cols.emplace_back(levels[i].layout.cols, levels[i + 1].layout.cols, 1 << 8 * pixelBytes);
+        rows.emplace_back(levels[i].layout.rows, levels[i + 1].layout.rows, 1 << 8 * pixelBytes);
+    }
+
+    for (int first = 0; first < made;) {
+        int end = first + 1;
+        while (end < std::min(made, first + MAX_LEVELS_TOGETHER) &&
+               cols[first].length <= MAX_SHRINKING_TOGETHER * cols[end].length &&
+               rows[first].length <= MAX_SHRINKING_TOGETHER * rows[end].length)
+            ++end;
+        const int regionRows =
+            levels[first].size().area() <= SMALL_IMAGE
+                ? SMALL_REGION_ROWS
+                : shared::RESIZE_REGION_BYTES / shared::RESIZE_REGION_COLS / pixelBytes;
+        launches_.push_back({first,
+                             end,
+                             {divideToFit(&cols[first], &cols[end - 1], shared::RESIZE_REGION_COLS),
+                              divideToFit(&rows[first], &rows[end - 1], regionRows)}});
+        first = end;
+    }
+
+    constexpr size_t levelInts = sizeof(shared::ResizedLevel) / sizeof(int);
+    Table tables(made * levelInts);
+    for (int i = 0; i < made; ++i) {
+        const shared::Layout& layout = levels[i + 1].layout;
+        const shared::ResizedLevel level{
+            layout.offset,
+            layout.step,
+            {append(tables, cols[i].taps), append(tables, cols[i].spans)},
+            {append(tables, rows[i].taps), append(tables, rows[i].spans)}};
+        std::memcpy(&tables[i * levelInts], &level, sizeof level);
+    }
+    tables_ = device::Buffer::holding(tables);
 }
 
-void resizeOnDevice(const device::View& src, const device::View& dst, const device::Buffer& table,
-                    int first)
+void DeviceResizer::run(device::Batch& batch, const std::vector<View>& levels) const
 {
-    constexpr Shape onePixel{1, 1, 64, 4, TILE_REGISTERS};
-    device::Kernel(programs::resize, "resize", device::Defines().source(src.type))
-        .runTiles(dst.size(), onePixel, src, dst, table, first / 2);
+    const device::Kernel kernel(programs::resize, "resizeLevels",
+                                device::Defines().source(levels.front().type));
+    const int size = device::listsSuitCpu() ? 1 : kernel.groupSize();
+    for (const Launch& launch : launches_)
+        kernel.runGroups(batch, launch.tiles.area(), size, levels[launch.source],
+                         levels.back().buffer, tables_, launch.source, launch.last,
+                         launch.tiles.width);
 }
 
 } // namespace cv::oclfeat::pyramid

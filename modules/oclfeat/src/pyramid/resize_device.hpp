@@ -1,19 +1,33 @@
 // SPDX-License-Identifier: Apache-2.0
-// cv::resize with INTER_LINEAR_EXACT on the device, bit for bit, for shrinking CV_8UC1 and
-// CV_16UC1.
+// A chain of cv::resize with INTER_LINEAR_EXACT on the device, bit for bit, for shrinking CV_8UC1
+// and CV_16UC1.
 #pragma once
 
-#include "device/view.hpp"
+#include "device/batch.hpp"
 
 #include <vector>
 
 namespace cv::oclfeat::pyramid {
 
-/// Appends the table that resizeOnDevice needs for these sizes: pairs of ints.
-void appendResizeTaps(Size from, Size to, int depth, std::vector<int>& table);
+class DeviceResizer {
+public:
+    /// Plans to fill each level from the one before it. All but the first lie in one buffer, and
+    /// every side is at least 2.
+    explicit DeviceResizer(const std::vector<device::View>& levels);
 
-/// The taps start at int `first` of `table`, which is even.
-void resizeOnDevice(const device::View& src, const device::View& dst, const device::Buffer& table,
-                    int first);
+    /// The same levels, except that the first may be any image of its size.
+    void run(device::Batch& batch, const std::vector<device::View>& levels) const;
+
+private:
+    /// It makes levels (source, last].
+    struct Launch {
+        int source;
+        int last;
+        Size tiles;
+    };
+
+    std::vector<Launch> launches_;
+    device::Buffer tables_;
+};
 
 } // namespace cv::oclfeat::pyramid

@@ -8,22 +8,38 @@
 #include <utility>
 
 // The signatures of OpenCL 1.2 with its handles as plain pointers, so that no header is needed.
+template <typename... Args>
+using Enqueue = int32_t (*)(void*, Args..., uint32_t, const void*, void*);
+using Triple = const size_t*;
+using Transfer = Enqueue<void*, uint32_t, size_t, size_t, void*>;
+using TransferRect =
+    Enqueue<void*, uint32_t, Triple, Triple, Triple, size_t, size_t, size_t, size_t, void*>;
+using Map = void* (*)(void*, void*, uint32_t, uint64_t, size_t, size_t, uint32_t, const void*,
+                      void*, int32_t*);
 using CreateBuffer = void* (*)(void*, uint64_t, size_t, void*, int32_t*);
+using CreateProgram = void* (*)(void*, uint32_t, const char**, const size_t*, int32_t*);
 using BuildProgram = int32_t (*)(void*, uint32_t, const void*, const char*, void*, void*);
-using EnqueueKernel = int32_t (*)(void*, void*, uint32_t, const size_t*, const size_t*,
-                                  const size_t*, uint32_t, const void*, void*);
-using ReleaseBuffer = int32_t (*)(void*);
-extern CV_EXPORTS ReleaseBuffer clReleaseMemObject_pfn;
+using FindExtension = void* (*)(void*, const char*);
+using OnObject = int32_t (*)(void*);
+using WaitForEvents = int32_t (*)(uint32_t, const void*);
+extern CV_EXPORTS OnObject clReleaseMemObject_pfn, clFinish_pfn;
+extern CV_EXPORTS WaitForEvents clWaitForEvents_pfn;
 extern CV_EXPORTS CreateBuffer clCreateBuffer_pfn;
+extern CV_EXPORTS FindExtension clGetExtensionFunctionAddressForPlatform_pfn;
+extern CV_EXPORTS CreateProgram clCreateProgramWithSource_pfn;
 extern CV_EXPORTS BuildProgram clBuildProgram_pfn;
-extern CV_EXPORTS EnqueueKernel clEnqueueNDRangeKernel_pfn;
+extern CV_EXPORTS Enqueue<void*, uint32_t, Triple, Triple, Triple> clEnqueueNDRangeKernel_pfn;
+extern CV_EXPORTS Transfer clEnqueueReadBuffer_pfn, clEnqueueWriteBuffer_pfn;
+extern CV_EXPORTS TransferRect clEnqueueReadBufferRect_pfn, clEnqueueWriteBufferRect_pfn;
+extern CV_EXPORTS Map clEnqueueMapBuffer_pfn;
+extern CV_EXPORTS Enqueue<void*, void*, size_t, size_t, size_t> clEnqueueCopyBuffer_pfn;
+extern CV_EXPORTS Enqueue<void*, void*, Triple, Triple, Triple, size_t, size_t, size_t, size_t>
+    clEnqueueCopyBufferRect_pfn;
 
 namespace opencv_test {
 namespace {
 
 constexpr int32_t outOfResources = -5;
-
-DriverWatch* activeWatch = nullptr;
 
 //! Stands in for the function that `slot` points to.
 template <auto& slot>
@@ -32,26 +48,27 @@ struct Hook;
 template <typename Result, typename... Args, Result (*&slot)(Args...)>
 struct Hook<slot> {
     static inline Result (*real)(Args...) = nullptr;
-
-    static void install() { real = std::exchange(slot, &call); }
-    static void remove() { slot = real; }
+    //! Sees the arguments, and says whether the call fails.
+    static inline std::function<bool(Args...)> observer;
 
     static Result call(Args... args)
     {
-        if (activeWatch->intercept())
+        if (observer(args...))
             return failure(args...);
         // On its first call OpenCV's loader writes the driver's address into the slot.
-        remove();
+        slot = real;
         const Result result = real(args...);
-        install();
+        real = std::exchange(slot, &call);
         return result;
     }
 
     static Result failure([[maybe_unused]] Args... args)
     {
         if constexpr (std::is_pointer_v<Result>) {
-            if (int32_t* status = std::get<sizeof...(Args) - 1>(std::tuple(args...)))
-                *status = outOfResources;
+            const auto last = std::get<sizeof...(Args) - 1>(std::tuple(args...));
+            if constexpr (std::is_same_v<decltype(last), int32_t* const>)
+                if (last)
+                    *last = outOfResources;
             return nullptr;
         } else {
             return outOfResources;
@@ -59,37 +76,120 @@ struct Hook<slot> {
     }
 };
 
-template <typename Action>
-void withHook(DriverCall kind, Action action)
+std::vector<void (*)()> removals;
+
+template <auto& slot, typename Observer>
+void hook(const Observer& observer)
 {
-    if (kind == DriverCall::Allocate)
-        action(Hook<clCreateBuffer_pfn>());
-    else if (kind == DriverCall::Build)
-        action(Hook<clBuildProgram_pfn>());
-    else
-        action(Hook<clEnqueueNDRangeKernel_pfn>());
+    Hook<slot>::observer = observer;
+    Hook<slot>::real = std::exchange(slot, &Hook<slot>::call);
+    removals.push_back([] { slot = Hook<slot>::real; });
+}
+
+void removeHooks()
+{
+    for (const auto remove : std::exchange(removals, {}))
+        remove();
+}
+
+//! For an observer that fails no call.
+template <auto& slot, typename Observer>
+void observe(const Observer& observer)
+{
+    hook<slot>([observer](auto... args) {
+        observer(args...);
+        return false;
+    });
+}
+
+void runHooked(const std::function<void()>& call)
+{
+    try {
+        call();
+    } catch (...) {
+        removeHooks();
+        throw;
+    }
+    removeHooks();
 }
 
 } // namespace
 
 DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
-    : watched(kind), first(firstFailure), last(lastFailure)
 {
-    CV_Assert(activeWatch == nullptr);
-    activeWatch = this;
-    withHook(watched, [](auto hook) { hook.install(); });
+    CV_Assert(removals.empty());
+    const auto intercept = [this, firstFailure, lastFailure](auto...) {
+        const int index = count++;
+        return firstFailure <= index && index <= lastFailure;
+    };
+    if (kind == DriverCall::Allocate) {
+        hook<clCreateBuffer_pfn>(intercept);
+    } else if (kind == DriverCall::Build) {
+        hook<clBuildProgram_pfn>(intercept);
+    } else if (kind == DriverCall::Launch) {
+        hook<clEnqueueNDRangeKernel_pfn>(intercept);
+    } else {
+        hook<clEnqueueReadBuffer_pfn>(intercept);
+        hook<clEnqueueWriteBuffer_pfn>(intercept);
+        hook<clEnqueueMapBuffer_pfn>(intercept);
+    }
 }
 
 DriverWatch::~DriverWatch()
 {
-    withHook(watched, [](auto hook) { hook.remove(); });
-    activeWatch = nullptr;
+    removeHooks();
 }
 
-bool DriverWatch::intercept()
+DriverCost costOf(const std::function<void()>& call)
 {
-    const int index = count++;
-    return first <= index && index <= last;
+    CV_Assert(removals.empty());
+    DriverCost cost;
+    const auto counting = [](int& count) { return [&count](auto...) { ++count; }; };
+    const auto upload = [&](void*, void*, uint32_t blocks, auto...) {
+        ++cost.uploads;
+        cost.waits += blocks != 0 ? 1 : 0;
+    };
+    const auto download = [&](uint32_t blocks, size_t bytes) {
+        ++cost.downloads;
+        cost.downloadedBytes += bytes;
+        cost.waits += blocks != 0 ? 1 : 0;
+    };
+    observe<clFinish_pfn>(counting(cost.waits));
+    observe<clWaitForEvents_pfn>(counting(cost.waits));
+    observe<clEnqueueNDRangeKernel_pfn>(counting(cost.launches));
+    observe<clEnqueueCopyBuffer_pfn>(counting(cost.copies));
+    observe<clEnqueueCopyBufferRect_pfn>(counting(cost.copies));
+    observe<clCreateBuffer_pfn>(counting(cost.allocations));
+    // The library looks up NVIDIA's own allocator for each use of it.
+    observe<clGetExtensionFunctionAddressForPlatform_pfn>(counting(cost.allocations));
+    observe<clEnqueueWriteBuffer_pfn>(upload);
+    observe<clEnqueueWriteBufferRect_pfn>(upload);
+    observe<clEnqueueReadBuffer_pfn>([&](void*, void*, uint32_t blocks, size_t, size_t bytes,
+                                         auto...) { download(blocks, bytes); });
+    observe<clEnqueueReadBufferRect_pfn>([&](void*, void*, uint32_t blocks, Triple, Triple,
+                                             Triple region,
+                                             auto...) { download(blocks, region[0] * region[1]); });
+    observe<clEnqueueMapBuffer_pfn>([&](void*, void*, uint32_t blocks, uint64_t, size_t,
+                                        size_t bytes, auto...) { download(blocks, bytes); });
+    runHooked(call);
+    return cost;
+}
+
+std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call)
+{
+    CV_Assert(removals.empty());
+    std::vector<BuiltProgram> programs;
+    observe<clCreateProgramWithSource_pfn>(
+        [&](void*, uint32_t, const char** texts, const size_t* lengths, int32_t*) {
+            programs.push_back({{texts[0], lengths[0]}, {}});
+        });
+    observe<clBuildProgram_pfn>(
+        [&](void*, uint32_t, const void*, const char* options, void*, void*) {
+            CV_Assert(!programs.empty());
+            programs.back().options = options;
+        });
+    runHooked(call);
+    return programs;
 }
 
 void keepEveryBuffer()

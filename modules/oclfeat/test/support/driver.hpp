@@ -5,10 +5,14 @@
 #define OPENCV_OCLFEAT_TEST_DRIVER_HPP
 
 #include <climits>
+#include <functional>
+#include <string>
+#include <vector>
 
 namespace opencv_test {
 
-enum class DriverCall { Allocate, Build, Launch };
+//! A Transfer is a read, a write or a map.
+enum class DriverCall { Allocate, Build, Launch, Transfer };
 
 //! Watches one kind of call for a scope. One may exist at a time, and serves one thread.
 class DriverWatch {
@@ -21,15 +25,29 @@ public:
 
     int calls() const { return count; }
 
-    //! Counts a call, and says whether it fails.
-    bool intercept();
-
 private:
-    DriverCall watched;
-    int first;
-    int last;
     int count = 0;
 };
+
+//! What a call asked of the driver.
+struct DriverCost {
+    int waits = 0; //!< Finishes, waits for events, and transfers that block.
+    int launches = 0;
+    int uploads = 0;
+    int downloads = 0; //!< Maps too.
+    size_t downloadedBytes = 0;
+    int copies = 0; //!< Within the device.
+    int allocations = 0;
+};
+
+DriverCost costOf(const std::function<void()>& call);
+
+struct BuiltProgram {
+    std::string source;
+    std::string options;
+};
+
+std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call);
 
 //! From now on this process frees no OpenCL buffer.
 void keepEveryBuffer();

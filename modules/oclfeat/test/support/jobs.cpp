@@ -121,6 +121,11 @@ std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
     resizing.perCell = 2;
     resizing.response = oclfeat::RESPONSE_MIN_EIGEN;
     resizing.trackRadius = 4;
+    GridParams spacing;
+    spacing.cellSize = {60, 60};
+    spacing.perCell = 9;
+    spacing.threshold = 5;
+    spacing.minDistance = 4;
     return {pyramidJob(image),
             suppressionJob(noise(rng, size, CV_8UC1), false),
             suppressionJob(noise(rng, size, CV_8UC1), true),
@@ -128,7 +133,8 @@ std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
                     [](InputArray src) { return numbersOf(fastOf(src, 5)); }),
             featuresJob(image, {20, 0.01, 4}, mask),
             gridJob(image, halving, {}, Mat()),
-            gridJob(image, resizing, randomTracks(rng, size, 4), mask)};
+            gridJob(image, resizing, randomTracks(rng, size, 4), mask),
+            gridJob(image, spacing, randomTracks(rng, size, 4), Mat())};
 }
 
 std::vector<Job> allJobs(RNG& rng, Size size)

@@ -25,7 +25,7 @@ struct Job {
 };
 
 //! buildPyramid, fastNMS and the detectors: the functions that are no Variant.
-constexpr int listJobCount = 7;
+constexpr int listJobCount = 8;
 std::array<Job, listJobCount> listJobs(RNG& rng, Size size);
 
 //! Every function.

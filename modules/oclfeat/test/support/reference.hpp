@@ -45,6 +45,9 @@ std::vector<cv::KeyPoint> fast(const cv::Mat& image, int threshold, bool suppres
 std::vector<cv::Point2f> goodFeatures(const cv::Mat& response, int maxCorners, double quality,
                                       double minDistance, const cv::Mat& mask);
 
+//! GridDetector's pyramid, with the levels that are too small to hold a corner.
+std::vector<cv::Mat> gridLevels(const cv::Mat& image, const cv::oclfeat::GridDetector::Params& p);
+
 //! GridDetector. `responseOf` gives a level's eigenvalue or Harris image, if the ranking needs it.
 std::vector<cv::KeyPoint> grid(const cv::Mat& image, const cv::oclfeat::GridDetector::Params& p,
                                const std::vector<cv::Point2f>& tracked, const cv::Mat& mask,

@@ -73,24 +73,6 @@ struct Candidate {
     bool reachesThreshold;
 };
 
-std::vector<Mat> gridLevels(const Mat& image, const GridParams& p)
-{
-    std::vector<Mat> levels{image.clone()};
-    for (int level = 1; level < p.levels; ++level) {
-        const double scale = std::pow(p.scaleFactor, level);
-        const cv::Size size(cvRound(image.cols / scale), cvRound(image.rows / scale));
-        if (size.empty())
-            break;
-        Mat next;
-        if (p.scaleFactor == 2)
-            cv::pyrDown(levels.back(), next);
-        else
-            cv::resize(levels.back(), next, size, 0, 0, cv::INTER_LINEAR_EXACT);
-        levels.push_back(next);
-    }
-    return levels;
-}
-
 bool nearAny(Point2f position, const std::vector<Point2f>& points, float radius)
 {
     return std::any_of(points.begin(), points.end(), [&](Point2f point) {
@@ -222,6 +204,24 @@ std::vector<Point2f> goodFeatures(const Mat& response, int maxCorners, double qu
     return corners;
 }
 
+std::vector<Mat> gridLevels(const Mat& image, const GridParams& p)
+{
+    std::vector<Mat> levels{image.clone()};
+    for (int level = 1; level < p.levels; ++level) {
+        const double scale = std::pow(p.scaleFactor, level);
+        const cv::Size size(cvRound(image.cols / scale), cvRound(image.rows / scale));
+        if (size.empty())
+            break;
+        Mat next;
+        if (p.scaleFactor == 2)
+            cv::pyrDown(levels.back(), next);
+        else
+            cv::resize(levels.back(), next, size, 0, 0, cv::INTER_LINEAR_EXACT);
+        levels.push_back(next);
+    }
+    return levels;
+}
+
 std::vector<KeyPoint> grid(const Mat& image, const GridParams& p,
                            const std::vector<Point2f>& tracked, const Mat& mask,
                            const std::function<Mat(const Mat&)>& responseOf)
@@ -251,7 +251,13 @@ std::vector<KeyPoint> grid(const Mat& image, const GridParams& p,
     std::vector<KeyPoint> keypoints;
     for (const Candidate& candidate : candidates) {
         const bool ignored = !candidate.reachesThreshold && strongCells.count(candidate.cell) > 0;
-        if (!ignored && taken[candidate.cell]++ < p.perCell)
+        const auto tooClose = [&](const KeyPoint& earlier) {
+            const long double dx = static_cast<long double>(earlier.pt.x) - candidate.keypoint.pt.x;
+            const long double dy = static_cast<long double>(earlier.pt.y) - candidate.keypoint.pt.y;
+            return dx * dx + dy * dy < static_cast<long double>(p.minDistance) * p.minDistance;
+        };
+        if (!ignored && taken[candidate.cell]++ < p.perCell &&
+            (p.minDistance == 0 || std::none_of(keypoints.begin(), keypoints.end(), tooClose)))
             keypoints.push_back(candidate.keypoint);
     }
     if (p.maxFeatures > 0 && static_cast<int>(keypoints.size()) > p.maxFeatures)

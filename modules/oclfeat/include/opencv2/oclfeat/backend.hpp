@@ -36,8 +36,9 @@ CV_EXPORTS_W bool isStrict();
 
 /** @brief Bytes of device memory that are held as working space, in the whole process.
 
-Detectors and large separable filters use it. It is kept between calls so that a frame allocates
-nothing. It is not part of OpenCV's allocator statistics.
+Detectors, large separable filters, calls in place and the device's copies of a Mat use it. It is
+kept between calls so that a frame allocates nothing. It is not part of OpenCV's allocator
+statistics.
 */
 CV_EXPORTS_W size_t scratchBytes();
 
@@ -46,6 +47,20 @@ CV_EXPORTS_W size_t scratchBytes();
 A GridDetector holds its own until it is destroyed.
 */
 CV_EXPORTS_W void releaseScratch();
+
+/** @brief A Mat in page-locked memory: `copyTo` between it and a UMat runs at the bus's speed.
+
+Making one is slow and the memory is scarce, so make it once and put each frame straight into it;
+copying an ordinary Mat into it first gains nothing. It stays pinned for as long as what is written
+to it has its size and type, and it may outlive the OpenCL context.
+
+Without a device it is an ordinary Mat. So it is if the driver refuses the memory, which counts as
+a fallback: it is logged, or throws in strict mode. lastBackend() does not change.
+
+@param size Width and height, from 0 to #MAX_IMAGE_SIDE.
+@param type Any type that a Mat has. The pixels are not initialised.
+*/
+CV_EXPORTS Mat pinnedMat(Size size, int type);
 
 //! @}
 

@@ -90,7 +90,8 @@ Images are one channel of CV_8U or CV_16U. Keypoints come strongest first; ties 
 level, then to raster order. `octave` is the level, `size` is 7 times its scale and `angle` is -1.
 
 On the device a call waits once, also for several cameras, and allocates nothing after the first
-frame of a size. An object serves one thread at a time: give each thread its own.
+frame of a size, with up to 16,384 tracked points. An object serves one thread at a time: give each
+thread its own.
 */
 class CV_EXPORTS_W GridDetector : public Feature2D {
 public:
@@ -113,6 +114,8 @@ public:
         int margin = 3;         //!< Pixels left out along each edge of each level.
         float trackRadius = 10; //!< No new keypoint is closer than this to a tracked point.
         int maxFeatures = 0;    //!< The most an image returns; 0 means no limit.
+        //! No keypoint is closer than this to an earlier one of the result, whatever their levels.
+        float minDistance = 0;
     };
 
     //! A detector with the default parameters.
@@ -148,6 +151,17 @@ public:
                                    const std::vector<std::vector<Point2f>>& tracked,
                                    CV_OUT std::vector<std::vector<KeyPoint>>& keypoints,
                                    InputArrayOfArrays masks = noArray()) = 0;
+
+    /** @brief The pyramid of the last image; with several cameras, of the last one's.
+
+    The levels are copies, so they outlast both that image and the next call. There are none before
+    the first call, after an image too small to hold a corner, or if the device failed in strict
+    mode.
+
+    @param levels A vector of Mat or UMat. Level 0 is the image, and level n has the keypoints whose
+    `octave` is n. From the device into UMats the call does not wait.
+    */
+    CV_WRAP virtual void getLevels(OutputArrayOfArrays levels) const = 0;
 };
 
 //! @}

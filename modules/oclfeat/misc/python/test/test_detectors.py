@@ -23,6 +23,7 @@ SETTINGS = {
     "margin": 4,
     "trackRadius": 6.5,
     "maxFeatures": 50,
+    "minDistance": 6.5,
 }
 
 
@@ -167,3 +168,24 @@ def test_several_cameras(path, grey):
     together = detector.replenish([path.put(image) for image in images], tracked)
     path.assert_ran()
     assert list(map(fields, together)) == list(map(fields, alone))
+
+
+def test_min_distance_keeps_keypoints_apart(path, grey):
+    crowded = GridDetector.create(make_params(perCell=9)).detect(grey)
+    spaced = GridDetector.create(make_params(perCell=9, minDistance=10)).detect(path.put(grey))
+    path.assert_ran()
+    expected = []
+    for point in (np.array(keypoint.pt) for keypoint in crowded):
+        if all(np.linalg.norm(point - other) >= 10 for other in expected):
+            expected.append(point)
+    assert 10 < len(expected) < len(crowded)
+    assert np.array_equal(expected, [keypoint.pt for keypoint in spaced])
+
+
+def test_get_levels(path, grey):
+    detector = GridDetector.create(make_params(levels=2))
+    detector.detect(path.put(grey))
+    first, second = detector.getLevels()
+    assert np.array_equal(first, grey)
+    assert np.array_equal(second, cv2.pyrDown(grey))
+    assert np.array_equal(detector.getLevels([cv2.UMat()])[1].get(), second)

@@ -14,11 +14,19 @@ struct FastRule {
     int bias = 1;
 };
 
-/// The macros of opencl/detectors/fast.cl.
-device::Defines fastDefines(const Shape& shape, bool aligned, int type, FastRule rule);
+inline KeyPoint fastKeypoint(Point at, float response)
+{
+    return {Point2f(at), 7, -1, response};
+}
 
-/// Writes row y of the scores, in the image's depth.
-void fastRowOnCpu(const Mat& image, int y, FastRule rule, void* scores);
+/// fastScore.
+void scoresOnDevice(const Input& image, FastRule rule, OutputArray scores);
+void scoresOnCpu(const Mat& image, FastRule rule, OutputArray scores);
+
+/// FAST. The response is 0 unless `ties` is TIES_DROP.
+void keypointsOnDevice(const Input& image, FastRule rule, int ties,
+                       std::vector<KeyPoint>& keypoints);
+void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPoint>& keypoints);
 
 /// The corners that survive suppression, in raster order.
 std::vector<Maximum> fastOnCpu(const Mat& image, FastRule rule, int ties);

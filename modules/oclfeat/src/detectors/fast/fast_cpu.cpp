@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// FAST scores on the CPU: the method of opencl/detectors/fast.cl, on blocks that fill a vector.
+// FAST scores on the CPU: the method of opencl/detectors/arc.cl, on blocks that fill a vector.
+#include "cpu/image.hpp"
 #include "detectors/fast/fast.hpp"
 
 namespace cv::oclfeat::detectors {
@@ -121,8 +122,7 @@ void scoreRow(const Mat& image, int y, FastRule rule, Pixel* out)
     std::copy_n(scores.begin(), count, out + RADIUS);
 }
 
-} // namespace
-
+/// Writes row y of the scores, in the image's depth.
 void fastRowOnCpu(const Mat& image, int y, FastRule rule, void* scores)
 {
     if (image.depth() == CV_8U)
@@ -131,10 +131,30 @@ void fastRowOnCpu(const Mat& image, int y, FastRule rule, void* scores)
         scoreRow(image, y, rule, static_cast<ushort*>(scores));
 }
 
+} // namespace
+
 std::vector<Maximum> fastOnCpu(const Mat& image, FastRule rule, int ties)
 {
     return maximaOnCpu(image.size(), image.depth(), ties,
                        [&](int y, void* scores) { fastRowOnCpu(image, y, rule, scores); });
+}
+
+void scoresOnCpu(const Mat& image, FastRule rule, OutputArray scores)
+{
+    cpu::HostOutput output(scores, image.size(), image.type(), {&image});
+    cpu::Bands(image.size(), 0).run([&](int, Range rows) {
+        for (int y = rows.start; y < rows.end; ++y)
+            fastRowOnCpu(image, y, rule, output.mat().ptr(y));
+    });
+    output.commit();
+}
+
+void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPoint>& keypoints)
+{
+    const std::vector<Maximum> corners = fastOnCpu(image, rule, ties);
+    keypoints.resize(corners.size());
+    for (size_t i = 0; i < keypoints.size(); ++i)
+        keypoints[i] = fastKeypoint(corners[i].at, ties == TIES_DROP ? corners[i].score : 0);
 }
 
 } // namespace cv::oclfeat::detectors

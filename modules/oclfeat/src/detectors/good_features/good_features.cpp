@@ -14,12 +14,8 @@ namespace {
 detectors::GoodFeatureRule ruleFor(Size size, const corners::ResponseSpec& response, int maxCorners,
                                    double qualityLevel, double minDistance)
 {
-    constexpr int leastCellSide = 8; // Keeps the grid far smaller than the image.
-    const double distance = std::min<double>(minDistance, size.width + size.height);
     return {response, maxCorners == 0 ? size.area() : std::min(maxCorners, size.area()),
-            static_cast<float>(std::min(qualityLevel, 1.0)),
-            static_cast<int64>(std::ceil(distance * distance)) - 1,
-            std::max(cvCeil(distance), leastCellSide)};
+            static_cast<float>(std::min(qualityLevel, 1.0)), minDistance};
 }
 
 } // namespace
@@ -52,12 +48,14 @@ void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, 
 
     const Input source(image);
     const Input allowed(mask);
-    std::vector<Point2f> points;
+    const auto onCpu = [&] {
+        // Apart, so that the images are no longer mapped when a UMat takes the result.
+        const std::vector<Point2f> points = goodFeaturesOnCpu(source.host(), allowed.host(), rule);
+        returnPoints(points, corners);
+    };
     call.dispatch(
         image.isUMat() || corners.isUMat(),
-        [&] { points = goodFeaturesOnDevice(source, allowed, rule); },
-        [&] { points = goodFeaturesOnCpu(source.host(), allowed.host(), rule); });
-    returnPoints(points, corners);
+        [&] { goodFeaturesOnDevice(source, allowed, rule, corners); }, onCpu);
 }
 
 } // namespace cv::oclfeat

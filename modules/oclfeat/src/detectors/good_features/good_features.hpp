@@ -10,19 +10,16 @@ namespace cv::oclfeat::detectors {
 
 struct GoodFeatureRule {
     corners::ResponseSpec response;
-    int wanted;        ///< At most the number of pixels.
-    float quality;     ///< At most 1.
-    int64 nearSquared; ///< Corners conflict at a squared distance up to this.
-    int cellSide;      ///< Of a grid in which conflicts lie in adjacent cells.
+    int wanted;    ///< At most the number of pixels.
+    float quality; ///< At most 1.
+    double minDistance;
 
-    Size cellsOf(Size image) const
-    {
-        return {divUp(image.width, cellSide), divUp(image.height, cellSide)};
-    }
+    /// No two pixels are closer than 1.
+    bool spacesOut() const { return minDistance > 1; }
 };
 
-std::vector<Point2f> goodFeaturesOnDevice(const Input& image, const Input& mask,
-                                          const GoodFeatureRule& rule);
+void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatureRule& rule,
+                          OutputArray corners);
 std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
                                        const GoodFeatureRule& rule);
 

@@ -1,44 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/good_features/good_features.hpp"
 #include "detectors/nms/nms.hpp"
+#include "lists/spacing.hpp"
 
 #include <cstring>
 #include <tuple>
 
 namespace cv::oclfeat::detectors {
 namespace {
-
-/// Accepted corners, by cell, as linked lists.
-class Spacer {
-public:
-    Spacer(Size image, const GoodFeatureRule& rule)
-        : rule_(rule), heads_(rule.cellsOf(image) + Size(2, 2), NONE)
-    {
-    }
-
-    /// Accepts a corner unless an accepted one is near.
-    void offer(Point at)
-    {
-        const Point cell(at.x / rule_.cellSide + 1, at.y / rule_.cellSide + 1);
-        for (int y = cell.y - 1; y <= cell.y + 1 && rule_.nearSquared > 0; ++y)
-            for (int x = cell.x - 1; x <= cell.x + 1; ++x)
-                for (int i = heads_(y, x); i != NONE; i = links_[i])
-                    if (const Point2l d(Point(corners[i]) - at);
-                        d.x * d.x + d.y * d.y <= rule_.nearSquared)
-                        return;
-        links_.push_back(heads_(cell));
-        heads_(cell) = static_cast<int>(corners.size());
-        corners.emplace_back(at);
-    }
-
-    std::vector<Point2f> corners;
-
-private:
-    static constexpr int NONE = -1;
-    const GoodFeatureRule& rule_;
-    Mat1i heads_; ///< With an empty ring around it.
-    std::vector<int> links_;
-};
 
 /// The highest response inside the mask, or 0 if that is more. A NaN is passed over.
 float bestResponse(const Mat& response, const Mat& mask)
@@ -87,8 +56,10 @@ std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
     peaks.erase(std::remove_if(peaks.begin(), peaks.end(), isDropped), peaks.end());
 
     // Sorted a growing batch at a time, since the strongest few are usually enough.
-    Spacer spacer(image.size(), rule);
-    const auto isFull = [&] { return static_cast<int>(spacer.corners.size()) == rule.wanted; };
+    const int wanted = std::min(rule.wanted, static_cast<int>(peaks.size()));
+    lists::Spacer spacer({image.size(), rule.minDistance, wanted});
+    std::vector<Point2f> corners;
+    const auto isFull = [&] { return static_cast<int>(corners.size()) == wanted; };
     ptrdiff_t batch = ptrdiff_t{3} * rule.wanted;
     for (auto next = peaks.begin(); next != peaks.end() && !isFull(); batch *= 2) {
         const auto end = next + std::min(batch, peaks.end() - next);
@@ -96,9 +67,10 @@ std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
         std::nth_element(next, end, peaks.end(), order);
         std::sort(next, end, order);
         for (; next != end && !isFull(); ++next)
-            spacer.offer(next->at);
+            if (!rule.spacesOut() || spacer.offer(next->at))
+                corners.emplace_back(next->at);
     }
-    return std::move(spacer.corners);
+    return corners;
 }
 
 } // namespace cv::oclfeat::detectors

@@ -1,109 +1,125 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/detectors/peaks.cl, opencl/lists/sort.cl and opencl/lists/space_out.cl.
+// Launches opencl/detectors/peaks.cl.
+#include "call/point_list.hpp"
 #include "detectors/good_features/good_features.hpp"
 #include "detectors/nms/nms.hpp"
+#include "device/context.hpp"
+#include "device/points.hpp"
+#include "lists/corners_device.hpp"
+#include "shared/peaks.h"
+
+#include <cstddef>
 
 namespace cv::oclfeat::detectors {
 namespace {
 
+using device::Batch;
+using device::Buffer;
 using device::Kernel;
-using device::Scratch;
 using device::View;
 
-constexpr int STATE_WORDS = 4 + 2048; ///< PeakState in opencl/detectors/peak_state.cl.
-constexpr int FAN_IN = 32;
 constexpr int PEAK_SPAN = 8;
 
-/// Grid in opencl/lists/space_out.cl.
-struct Grid {
-    int imageCols;
-    int cellSide;
-    Size cells;
+/// The strongest so many peaks nearly always hold the answer. Past so many corners, a second wait
+/// costs less than a wrong guess of their number.
+constexpr int USUAL_PEAKS = 8192;
+
+/// The local maxima of a response image.
+class Peaks {
+public:
+    Peaks(const View& response, const View& mask)
+        : Peaks(response, mask, maximaDefines(response, TIES_KEEP, PEAK_SPAN))
+    {
+    }
+
+    /// Lists as many of the strongest as fit. The first call also finds them.
+    void gather(Batch& batch, float quality, const lists::CornerList& list)
+    {
+        const int words = areMarked_ ? 0 : sizeof(shared::PeakState) / sizeof(int);
+        const int size = gather_.groupSize(mark_.groupSize());
+        const int groups = device::groupsFor(spans_, size);
+        clear_.runItems(batch, std::max(words, 1), list, state_, words);
+        if (!areMarked_)
+            mark_.runGroups(batch, groups, size, response_, mask_, spans_, marks_, state_);
+        areMarked_ = true;
+        gather_.runGroups(batch, groups, size, response_, spans_, marks_, state_, quality, list,
+                          list.capacity());
+    }
+
+private:
+    Peaks(const View& response, const View& mask, const device::Defines& defines)
+        : response_(response), mask_(mask), clear_(programs::peaks, "clearPeaks", defines),
+          mark_(programs::peaks, "markPeaks", defines),
+          gather_(programs::peaks, "gatherPeaks", defines)
+    {
+    }
+
+    const View& response_;
+    const View& mask_;
+    Kernel clear_;
+    Kernel mark_;
+    Kernel gather_;
+    int spans_ = divUp(response_.layout.cols, PEAK_SPAN) * response_.layout.rows;
+    Buffer marks_ = Buffer::borrow(spans_ * sizeof(ushort));
+    Buffer state_ = Buffer::borrow(sizeof(shared::PeakState));
+    bool areMarked_ = false;
 };
 
-/// Gives the one of the two buffers that ends up sorted.
-const Scratch& sortKeys(const Scratch& keys, const Scratch& spare, const Scratch& state,
-                        int capacity)
+/// The answer among the strongest peaks that fit `capacity`.
+lists::CornerList select(Batch& batch, Peaks& peaks, Size size, const GoodFeatureRule& rule,
+                         int capacity, const lists::CornerList* into)
 {
-    const device::Defines defines = device::Defines().set("FAN_IN", FAN_IN);
-    const Kernel sortRuns(programs::sort, "sortRuns", defines);
-    const Kernel mergeRuns(programs::sort, "mergeRuns", defines);
-    const int firstLength = sortRuns.groupSize();
-    sortRuns.runGroups(divUp(capacity, firstLength), firstLength, keys.buffer(), state.buffer());
-    const Scratch* from = &keys;
-    const Scratch* to = &spare;
-    for (int64 length = firstLength; length < capacity; length *= FAN_IN) {
-        mergeRuns.runItems(capacity, from->buffer(), to->buffer(), state.buffer(),
-                           static_cast<int>(length));
-        std::swap(from, to);
-    }
-    return *from;
-}
-
-/// Selects among the strongest peaks that fit `capacity`, and waits.
-device::DeviceList select(const View& response, const View& mask, const GoodFeatureRule& rule,
-                          int capacity)
-{
-    const device::Defines defines = maximaDefines(response, TIES_KEEP, PEAK_SPAN);
-    const Kernel clear(programs::peaks, "clearWords", defines);
-    const Kernel mark(programs::peaks, "markPeaks", defines);
-    const Kernel gather(programs::peaks, "gatherPeaks", defines);
-    const Kernel spaceOut(programs::space_out, "spaceOut");
-
-    const Grid grid{response.layout.cols, rule.cellSide, rule.cellsOf(response.size())};
-    const int spans = divUp(response.layout.cols, PEAK_SPAN) * response.layout.rows;
-    const int wanted = std::min(rule.wanted, capacity);
-    const int stateWords = STATE_WORDS + grid.cells.area();
-    const Scratch marks(spans * sizeof(ushort));
-    const Scratch state(stateWords * sizeof(int)); // The grid's list heads follow it.
-    const Scratch keys(capacity * sizeof(uint64));
-    const Scratch spare(keys.size());
-    const Scratch links(wanted * sizeof(int));
-    device::DeviceList list(wanted);
-
-    clear.runItems(stateWords, state.buffer(), stateWords);
-    const int groupSize = gather.groupSize(mark.groupSize());
-    const int groups = groupsFor(spans, groupSize);
-    mark.runGroups(groups, groupSize, response, mask, spans, marks.buffer(), state.buffer());
-    gather.runGroups(groups, groupSize, response, spans, marks.buffer(), state.buffer(),
-                     rule.quality, keys.buffer(), capacity);
-    spaceOut.runGroups(1, spaceOut.groupSize(), sortKeys(keys, spare, state, capacity).buffer(),
-                       state.buffer(), grid, rule.nearSquared, links.buffer(), list.buffer(),
-                       rule.wanted);
-    constexpr int mostGuessed = 8192; // Beyond it, a second wait costs less than a wrong guess.
-    list.request(mostGuessed);
-    device::driver::finish();
-    return list;
+    lists::DeviceCorners corners(capacity);
+    peaks.gather(batch, rule.quality, corners.list);
+    if (!rule.spacesOut())
+        return corners.sort(batch, capacity, rule.wanted, into);
+    corners.sort(batch, capacity, capacity);
+    const lists::Spacing spacing(size, rule.minDistance, std::min(rule.wanted, capacity));
+    return corners.spaceOut(batch, spacing,
+                            Buffer::borrow(lists::bytesOf(spacing.bins, spacing.wanted)), into);
 }
 
 } // namespace
 
-std::vector<Point2f> goodFeaturesOnDevice(const Input& image, const Input& mask,
-                                          const GoodFeatureRule& rule)
+void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatureRule& rule,
+                          OutputArray corners)
 {
     corners::requireDeviceBlock(rule.response);
-    const View src = device::isolatedView(image).with(BORDER_REFLECT_101);
-    const View allowed = mask.empty() ? View() : device::isolatedView(mask);
-    const Scratch memory(device::imageBytes(src.size(), CV_32F));
-    const View response = memory.image(src.size(), CV_32F);
-    corners::respondOnDevice(src, src, response, rule.response);
+    Batch batch;
+    const View src = device::isolatedView(batch, image).with(BORDER_REFLECT_101);
+    const View allowed = device::isolatedView(batch, mask);
+    const View response = device::borrowImage(src.size(), CV_32F);
+    corners::respondOnDevice(batch, src, src, response, rule.response);
 
-    // The strongest few thousand peaks nearly always hold the answer. If not, all of them do.
+    Peaks peaks(response, allowed);
+    using Download = device::Download<shared::Corner>;
+    Download result = corners.isUMat()            ? Download(0)
+                      : rule.wanted > USUAL_PEAKS ? Download(USUAL_PEAKS)
+                                                  : Download::preferringInbox(rule.wanted);
+    const auto awaitSelection = [&](int capacity) {
+        result.request(batch, select(batch, peaks, src.size(), rule, capacity, result.inbox()),
+                       capacity);
+        batch.wait();
+    };
     const int pixels = src.size().area();
     const int64 likely =
-        std::max<int64>(8192, std::min<int64>(int64{8} * rule.wanted, pixels / 32));
-    device::DeviceList list =
-        select(response, allowed, rule, static_cast<int>(std::min<int64>(likely, pixels)));
-    if (const int eligible = list.note(); eligible != 0) {
-        list = {};
-        list = select(response, allowed, rule, eligible);
-    }
+        std::max<int64>(USUAL_PEAKS, std::min<int64>(int64{8} * rule.wanted, pixels / 32));
+    awaitSelection(static_cast<int>(std::min<int64>(likely, pixels)));
+    if (const int allPeaks = result.note(); allPeaks != 0 && result.count() < rule.wanted)
+        awaitSelection(allPeaks);
 
-    const device::DeviceList::Entry* const entries = list.entries();
-    std::vector<Point2f> points(list.count());
-    for (size_t i = 0; i < points.size(); ++i)
-        points[i] = {static_cast<float>(entries[i].low), static_cast<float>(entries[i].high)};
-    return points;
+    if (corners.isUMat()) {
+        device::returnPoints(
+            batch, result.list().column(result.count(), CV_32FC2, offsetof(shared::Corner, x)),
+            corners);
+    } else {
+        const shared::Corner* const entries = result.entries(batch);
+        std::vector<Point2f> points(result.count());
+        for (size_t i = 0; i < points.size(); ++i)
+            points[i] = {entries[i].x, entries[i].y};
+        returnPoints(points, corners);
+    }
+    batch.leave();
 }
 
 } // namespace cv::oclfeat::detectors

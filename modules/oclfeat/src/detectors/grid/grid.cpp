@@ -2,32 +2,21 @@
 #include "call/dispatch.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
-#include "detectors/grid/grid_device.hpp"
+#include "detectors/grid/camera.hpp"
 #include "detectors/grid/params.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 
 #include <list>
-#include <optional>
 
 namespace cv::oclfeat {
 namespace {
 
+using detectors::Camera;
+using detectors::Frame;
 using detectors::GRID_DETECTOR;
 using KeyPointLists = std::vector<std::vector<KeyPoint>>;
-
-/// What is kept from one frame of a size and type to the next.
-struct Camera {
-    detectors::GridLayout layout;
-    std::optional<detectors::DeviceGrid> device;
-};
-
-struct Frame {
-    Input image;
-    Input mask;
-    std::vector<Point2f> tracks;
-    Camera* camera = nullptr; ///< Null if the image cannot hold a corner.
-};
+using CameraPtr = std::shared_ptr<Camera>;
 
 class GridDetectorImpl final : public GridDetector {
 public:
@@ -78,9 +67,7 @@ public:
             checkImage(call.name, "the image", image);
         const Input points(tracked);
         checkPoints(call.name, "tracked", points, CV_32F);
-        std::vector<Frame> frames;
-        frames.push_back({Input(image), Input(mask), pointsOf<float>(points)});
-        keypoints = std::move(run(call, frames).front());
+        run(call, {{Input(image), Input(mask), points}}, [&] { return &keypoints; });
     }
 
     void replenish(InputArrayOfArrays images, const std::vector<std::vector<Point2f>>& tracked,
@@ -100,9 +87,25 @@ public:
         std::vector<Frame> frames;
         frames.reserve(count);
         for (int i = 0; i < static_cast<int>(count); ++i)
-            frames.push_back(
-                {Input(images, i), masks.empty() ? Input(noArray()) : Input(masks, i), tracked[i]});
-        keypoints = run(call, frames);
+            frames.push_back({Input(images, i), masks.empty() ? Input(noArray()) : Input(masks, i),
+                              Input(tracked[i])});
+        run(call, frames, [&] {
+            keypoints.resize(count);
+            return keypoints.data();
+        });
+    }
+
+    void getLevels(OutputArrayOfArrays levels) const override
+    {
+        CV_TRACE_FUNCTION();
+        Call call("GridDetector::getLevels");
+        checkImageVector(call.name, "levels", levels, last_ ? last_->layout.pyramid.type : -1);
+        if (last_) {
+            last_->getLevels(call, levels);
+        } else {
+            levels.release();
+            Call::skipEmptyImage();
+        }
     }
 
 private:
@@ -117,90 +120,100 @@ private:
         return isImageVector(array) ? array.total() : 0;
     }
 
-    KeyPointLists run(Call& call, std::vector<Frame>& frames)
+    /// `lists` gives the caller's list for each frame, and is called once nothing can fail.
+    template <typename Lists>
+    void run(Call& call, const std::vector<Frame>& frames, const Lists& lists)
     {
-        KeyPointLists keypoints(frames.size());
+        const std::vector<CameraPtr> cameras = assignCameras(frames);
+        const auto deliver = [&](const auto& fill) {
+            std::vector<KeyPoint>* const keypoints = lists();
+            for (size_t i = 0; i < frames.size(); ++i) {
+                if (cameras[i])
+                    fill(i, keypoints[i]);
+                else
+                    keypoints[i].clear();
+            }
+            last_ = cameras.empty() ? nullptr : cameras.back();
+        };
         if (std::all_of(frames.begin(), frames.end(),
                         [](const Frame& frame) { return frame.image.empty(); })) {
+            deliver([](size_t, std::vector<KeyPoint>&) {});
             Call::skipEmptyImage();
-            return keypoints;
+            return;
         }
-        assignCameras(frames);
-        const auto chooseAll = [&](const auto& keysOf) {
-            for (size_t i = 0; i < frames.size(); ++i)
-                if (const Frame& frame = frames[i]; frame.camera)
-                    keypoints[i] = frame.camera->layout.choose(keysOf(frame), frame.tracks);
-        };
         const auto onDevice = [&] {
-            runOnDevice(frames);
-            chooseAll([](const Frame& frame) { return frame.camera->device->keys(); });
+            runOnDevice(frames, cameras);
+            deliver([&](size_t i, auto& keypoints) { cameras[i]->describeResult(keypoints); });
         };
         const auto onCpu = [&] {
-            chooseAll([](const Frame& frame) {
-                return gridCandidatesOnCpu(frame.camera->layout, frame.image.host(),
-                                           frame.mask.host(), frame.tracks);
-            });
+            KeyPointLists found(frames.size());
+            for (size_t i = 0; i < frames.size(); ++i)
+                if (cameras[i])
+                    found[i] = cameras[i]->runOnCpu(frames[i]);
+            deliver([&](size_t i, auto& keypoints) { keypoints = std::move(found[i]); });
         };
         call.dispatch(std::any_of(frames.begin(), frames.end(),
                                   [](const Frame& frame) { return frame.image.umat() != nullptr; }),
                       onDevice, onCpu);
-        return keypoints;
     }
 
-    /// Gives each frame a camera of its own, and keeps a few more for callers who alternate sizes.
-    void assignCameras(std::vector<Frame>& frames)
+    /// Gives each frame a camera of its own, or none if its image cannot hold a corner. A few more
+    /// are kept for callers who alternate sizes.
+    std::vector<CameraPtr> assignCameras(const std::vector<Frame>& frames)
     {
         constexpr size_t spareCameras = 3;
+        std::vector<CameraPtr> assigned(frames.size());
         auto unused = cameras_.begin();
-        for (Frame& frame : frames) {
+        for (size_t i = 0; i < frames.size(); ++i) {
+            const Frame& frame = frames[i];
             if (frame.image.empty())
                 continue;
             const Size size = frame.image.size();
+            const int type = frame.image.type();
             detectors::checkFast(GRID_DETECTOR, frame.image.array(), params_.threshold,
                                  params_.arcLength);
             detectors::checkMask(GRID_DETECTOR, frame.mask.array(), size);
-            auto camera = std::find_if(unused, cameras_.end(), [&](const Camera& other) {
-                return other.layout.size == size && other.layout.type == frame.image.type();
+            auto camera = std::find_if(unused, cameras_.end(), [&](const CameraPtr& other) {
+                return other->layout.size == size && other->layout.pyramid.type == type;
             });
             if (camera == cameras_.end())
-                camera = cameras_.insert(camera, {{params_, size, frame.image.type()}, {}});
+                camera = cameras_.insert(
+                    camera, std::make_shared<Camera>(detectors::GridLayout(params_, size, type)));
             if (camera == unused)
                 ++unused;
             else
                 cameras_.splice(unused, cameras_, camera);
-            frame.tracks = camera->layout.usableTracks(std::move(frame.tracks));
-            frame.camera = camera->layout.levels.empty() ? nullptr : &*camera;
+            if (!(*camera)->layout.levels.empty())
+                assigned[i] = *camera;
         }
         while (cameras_.size() > frames.size() + spareCameras)
             cameras_.pop_back();
+        return assigned;
     }
 
-    static void runOnDevice(std::vector<Frame>& frames)
+    static void runOnDevice(const std::vector<Frame>& frames, const std::vector<CameraPtr>& cameras)
     {
+        const auto forEach = [&](const auto& step) {
+            for (size_t i = 0; i < frames.size(); ++i)
+                if (cameras[i])
+                    step(*cameras[i], frames[i]);
+        };
         try {
-            for (const Frame& frame : frames) {
-                if (!frame.camera)
-                    continue;
-                auto& [layout, device] = *frame.camera;
-                if (!device || !device->isCurrent())
-                    device.emplace(layout);
-                device->enqueue(layout, frame.image, frame.mask, frame.tracks);
-            }
-            for (const Frame& frame : frames) // Last, since each one interrupts the kernels.
-                if (frame.camera)
-                    frame.camera->device->requestKeys();
-            device::driver::finish();
+            device::Batch batch;
+            forEach([&](Camera& camera, const Frame& frame) { camera.enqueue(batch, frame); });
+            // The downloads come last, since each one interrupts the kernels.
+            forEach([&](Camera& camera, const Frame&) { camera.requestResult(batch); });
+            batch.wait();
+            forEach([&](Camera& camera, const Frame&) { camera.completeResult(batch); });
         } catch (...) {
-            device::abandonQueuedWork();
-            for (const Frame& frame : frames)
-                if (frame.camera)
-                    frame.camera->device.reset();
+            forEach([](Camera& camera, const Frame&) { camera.abandonFrame(); });
             throw;
         }
     }
 
     Params params_;
-    std::list<Camera> cameras_; ///< The most recently used first.
+    std::list<CameraPtr> cameras_; ///< The most recently used first.
+    CameraPtr last_;               ///< Of the last image.
 };
 
 } // namespace

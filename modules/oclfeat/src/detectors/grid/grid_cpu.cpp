@@ -1,14 +1,75 @@
 // SPDX-License-Identifier: Apache-2.0
-// GridDetector's candidates on the CPU; opencl/detectors/grid_select.cl drops the same ones.
-#include "detectors/grid/layout.hpp"
-#include "pyramid/reduce.hpp"
+// GridDetector on the CPU: every level's candidates, and then the choice among them.
+#include "detectors/fast/fast.hpp"
+#include "detectors/grid/grid.hpp"
 
-#include <opencv2/imgproc.hpp>
+#include <tuple>
+#include <utility>
 
 namespace cv::oclfeat::detectors {
 namespace {
 
+/// A candidate. From the top: whether its FAST score reaches the threshold (1 bit), its response
+/// (32), and its pixel among all levels', inverted (31). So the greater key is the better one.
+using GridKey = uint64;
+
 constexpr GridKey DROPPED = 0;
+constexpr GridKey STRONG = GridKey{1} << 63U;
+constexpr uint32_t PIXEL_MASK = 0x7fffffffU;
+
+GridKey keyOf(const GridLevel& level, Point pixel, bool isStrong, float response)
+{
+    Cv32suf bits;
+    bits.f = response;
+    const auto index =
+        static_cast<uint32_t>(level.firstPixel + pixel.y * level.size.width + pixel.x);
+    return (isStrong ? STRONG : 0) | GridKey{shared::strengthOf(bits.u)} << 31U |
+           (PIXEL_MASK - index);
+}
+
+float responseOf(GridKey key)
+{
+    Cv32suf bits;
+    bits.u = shared::responseBitsOf(static_cast<uint32_t>(key >> 31U));
+    return bits.f;
+}
+
+/// A radix sort, several times faster here than std::sort: most bytes are the same in all keys.
+void sortDescending(std::vector<GridKey>& keys)
+{
+    GridKey varying = 0;
+    for (const GridKey key : keys)
+        varying |= key ^ keys.front();
+    std::vector<GridKey> sorted(keys.size());
+    for (unsigned shift = 0; shift < 64;) {
+        if ((varying >> shift & 1U) == 0) {
+            ++shift;
+            continue;
+        }
+        const auto digit = [shift](GridKey key) { return ~(key >> shift) & 0xffU; };
+        std::array<unsigned, 256> places{};
+        for (const GridKey key : keys)
+            ++places[digit(key)];
+        unsigned before = 0;
+        for (unsigned& place : places)
+            before += std::exchange(place, before);
+        for (const GridKey key : keys)
+            sorted[places[digit(key)]++] = key;
+        keys.swap(sorted);
+        shift += 8;
+    }
+}
+
+/// The points that count, sorted by y.
+std::vector<Point2f> usableTracks(std::vector<Point2f> tracked, Size size)
+{
+    const Rect2f image({}, Size2f(size));
+    tracked.erase(std::remove_if(tracked.begin(), tracked.end(),
+                                 [&](Point2f point) { return !image.contains(point); }),
+                  tracked.end());
+    std::sort(tracked.begin(), tracked.end(), [](Point2f a, Point2f b) { return a.y < b.y; });
+    return tracked;
+}
 
 /// The tracks are sorted by y, so only a band of them can be near.
 bool isNearTrack(Point2f at, const std::vector<Point2f>& tracks, float radius)
@@ -27,49 +88,114 @@ bool isMasked(Point2f at, const Mat& mask)
                                            std::min(cvRound(at.x), mask.cols - 1)) == 0;
 }
 
-Mat nextLevel(const Mat& previous, Size size, double scaleFactor)
-{
-    Mat next(size, previous.type());
-    if (scaleFactor == 2)
-        pyramid::reduceOnCpu(previous, next, {BORDER_REFLECT_101, PYR_OPENCV});
-    else
-        cv::resize(previous, next, size, 0, 0, INTER_LINEAR_EXACT);
-    return next;
-}
-
-} // namespace
-
-std::vector<GridKey> gridCandidatesOnCpu(const GridLayout& layout, const Mat& image,
-                                         const Mat& mask, const std::vector<Point2f>& tracks)
+std::vector<GridKey> candidates(const GridLayout& layout, const std::vector<Mat>& images,
+                                const Mat& mask, const std::vector<Point2f>& tracks)
 {
     const GridDetector::Params& params = layout.params;
     std::vector<GridKey> keys;
-    Mat pixels = image;
-    for (const GridLevel& level : layout.levels) {
-        if (level.firstPixel > 0)
-            pixels = nextLevel(pixels, level.size, params.scaleFactor);
-        const auto keyOf = [&](const Maximum& corner) {
+    for (size_t index = 0; index < images.size(); ++index) {
+        const GridLevel& level = layout.levels[index];
+        const Mat& pixels = images[index];
+        const auto keyOrDropped = [&](const Maximum& corner) {
             const auto [x, y] = std::pair(corner.at.x, corner.at.y);
             const Point2f position(level.cols.positions[x], level.rows.positions[y]);
             if (std::min({x, y, pixels.cols - 1 - x, pixels.rows - 1 - y}) < params.margin ||
                 isMasked(position, mask) || isNearTrack(position, tracks, params.trackRadius))
                 return DROPPED;
-            return GridLayout::keyOf(
-                level, corner.at, corner.score >= static_cast<float>(params.threshold),
-                params.response == RESPONSE_FAST ? corner.score
-                                                 : responseAt(pixels, corner.at, layout.response));
+            return keyOf(level, corner.at, corner.score >= static_cast<float>(params.threshold),
+                         params.response == RESPONSE_FAST
+                             ? corner.score
+                             : responseAt(pixels, corner.at, layout.response));
         };
-        const std::vector<Maximum> corners = fastOnCpu(pixels, layout.fast, params.ties);
+        const std::vector<Maximum> corners =
+            fastOnCpu(pixels, {layout.leastThreshold(), params.arcLength}, params.ties);
         const size_t first = keys.size();
         keys.resize(first + corners.size());
         const int cost = params.response == RESPONSE_FAST ? 8 : 4 * layout.response.block.area();
         cpu::Bands({cost, static_cast<int>(corners.size())}, 0).run([&](int, Range part) {
             for (int i = part.start; i < part.end; ++i)
-                keys[first + i] = keyOf(corners[i]);
+                keys[first + i] = keyOrDropped(corners[i]);
         });
     }
     keys.erase(std::remove(keys.begin(), keys.end(), DROPPED), keys.end());
     return keys;
+}
+
+std::vector<int> roomInCells(const GridLayout& layout, const std::vector<Point2f>& tracks)
+{
+    std::vector<int> room(layout.cells, layout.params.perCell);
+    for (int grid = 0; grid < layout.gridCount(); ++grid) {
+        const GridLevel& level = layout.levels[grid];
+        for (const Point2f& track : tracks) {
+            const auto col = static_cast<int>(level.cols.cellOfTrack(track.x));
+            const auto row = static_cast<int>(level.rows.cellOfTrack(track.y));
+            if (col < level.cols.cellCount && row < level.rows.cellCount)
+                --room[level.firstCell + row * level.cols.cellCount + col];
+        }
+    }
+    return room;
+}
+
+/// What the cells keep, in the result's order.
+std::vector<KeyPoint> applyQuotas(const GridLayout& layout, std::vector<GridKey> keys,
+                                  std::vector<int> room)
+{
+    const std::vector<GridLevel>& levels = layout.levels;
+    sortDescending(keys);
+    std::vector<bool> hasStrong(room.size());
+    ptrdiff_t strongCount = 0;
+    std::vector<KeyPoint> keypoints;
+    keypoints.reserve(std::min<size_t>(keys.size(), room.size() * layout.params.perCell));
+    for (const GridKey key : keys) {
+        const auto index = static_cast<int>(PIXEL_MASK - (key & PIXEL_MASK));
+        auto level = levels.begin();
+        while (level + 1 != levels.end() && level[1].firstPixel <= index)
+            ++level;
+        const int x = (index - level->firstPixel) % level->size.width;
+        const int y = (index - level->firstPixel) / level->size.width;
+        const int cell =
+            level->firstCell + level->rows.cells[y] * level->cols.cellCount + level->cols.cells[x];
+        if ((key & STRONG) != 0)
+            hasStrong[cell] = true;
+        else if (hasStrong[cell])
+            continue;
+        if (room[cell] <= 0)
+            continue;
+        --room[cell];
+        strongCount += (key & STRONG) != 0 ? 1 : 0;
+        keypoints.emplace_back(level->cols.positions[x], level->rows.positions[y],
+                               level->keypointSize(), -1.0F, responseOf(key),
+                               static_cast<int>(level - levels.begin()));
+    }
+
+    // The strong came first, but a weak one can have the higher response.
+    std::inplace_merge(keypoints.begin(), keypoints.begin() + strongCount, keypoints.end(),
+                       [](const KeyPoint& a, const KeyPoint& b) {
+                           return std::tie(b.response, a.octave, a.pt.y, a.pt.x) <
+                                  std::tie(a.response, b.octave, b.pt.y, b.pt.x);
+                       });
+    return keypoints;
+}
+
+} // namespace
+
+std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyramid& pyramid,
+                                const Mat& mask, std::vector<Point2f> tracks)
+{
+    tracks = usableTracks(std::move(tracks), layout.size);
+    std::vector<KeyPoint> keypoints = applyQuotas(
+        layout, candidates(layout, pyramid.levels(), mask, tracks), roomInCells(layout, tracks));
+    const int wanted = layout.limit(static_cast<int>(keypoints.size()));
+    if (layout.params.minDistance == 0) {
+        keypoints.resize(wanted);
+        return keypoints;
+    }
+    lists::Spacer spacer({layout.size, layout.params.minDistance, wanted});
+    std::vector<KeyPoint> spaced;
+    for (const KeyPoint& keypoint : keypoints)
+        if (!spacer.isFull() && spacer.offer(keypoint.pt))
+            spaced.push_back(keypoint);
+    return spaced;
 }
 
 } // namespace cv::oclfeat::detectors

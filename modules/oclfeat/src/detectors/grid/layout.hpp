@@ -1,66 +1,67 @@
 // SPDX-License-Identifier: Apache-2.0
-// The levels and cells of a GridDetector frame, and the final choice among its candidates. Both
-// paths find candidates by this layout and leave the rest to it, so they agree.
+// The levels and cells of a GridDetector frame. Both paths work by this layout, so they agree.
 #pragma once
 
 #include "corners/response.hpp"
-#include "detectors/fast/fast.hpp"
+#include "lists/spacing.hpp"
+#include "pyramid/pyramid.hpp"
+
+#include <opencv2/oclfeat/detectors.hpp>
 
 #include <vector>
 
 namespace cv::oclfeat::detectors {
 
 constexpr const char* GRID_DETECTOR = "GridDetector";
-
-/// A candidate. From the top: whether its FAST score reaches the threshold (1 bit), its response
-/// (32), and its pixel among all levels', inverted (31). So the greater key is the better one.
-using GridKey = uint64;
+constexpr int FAST_DIAMETER = 7;
 
 /// Columns or rows of one level.
 struct GridAxis {
-    std::vector<float> positions; ///< In the image.
-    std::vector<int> cells;       ///< The cell of each.
-    int cellCount = 0;
+    /// The cell that a tracked point occupies, which may lie beyond the last.
+    double cellOfTrack(float position) const { return std::floor(position / scale / cellSide); }
+
+    double scale;
+    int cellSide;
+    int cellCount;
+    std::vector<float> positions; ///< Of each pixel, in the image.
+    std::vector<int> cells;       ///< Of each pixel.
 };
 
 struct GridLevel {
     Size size;
-    double scale = 1;
     int firstPixel = 0; ///< Among all levels' pixels.
     int firstCell = 0;  ///< 0 on every level of a shared grid.
     GridAxis cols;
     GridAxis rows;
+
+    float keypointSize() const { return static_cast<float>(FAST_DIAMETER * cols.scale); }
 };
 
-class GridLayout {
-public:
+struct GridLayout {
     /// Refuses a frame beyond the limits.
-    GridLayout(const GridDetector::Params& parameters, Size imageSize, int imageType);
+    GridLayout(const GridDetector::Params& parameters, Size imageSize, int type);
 
-    /// The points that count, sorted by y.
-    std::vector<Point2f> usableTracks(std::vector<Point2f> tracked) const;
+    /// The threshold of a cell that has no candidate at the usual one.
+    int leastThreshold() const
+    {
+        return params.fallbackThreshold > 0 ? params.fallbackThreshold : params.threshold;
+    }
 
-    static GridKey keyOf(const GridLevel& level, Point pixel, bool isStrong, float response);
+    /// How many levels, from the first, have a grid of their own.
+    int gridCount() const { return params.gridPerLevel ? static_cast<int>(levels.size()) : 1; }
 
-    /// The keypoints, from at least the best `perCell` candidates of each cell, in any order.
-    std::vector<KeyPoint> choose(std::vector<GridKey> keys,
-                                 const std::vector<Point2f>& tracks) const;
+    /// The most keypoints that come of so many.
+    int limit(int count) const
+    {
+        return params.maxFeatures > 0 ? std::min(params.maxFeatures, count) : count;
+    }
 
     GridDetector::Params params;
     Size size;
-    int type;
-    FastRule fast;
+    pyramid::Layout pyramid;
     corners::ResponseSpec response;
     std::vector<GridLevel> levels; ///< None if the image is too small to hold a corner.
-    int pixels = 0;
     int cells = 0;
-
-private:
-    std::vector<int> roomInCells(const std::vector<Point2f>& tracks) const;
 };
-
-/// The keys of all candidates.
-std::vector<GridKey> gridCandidatesOnCpu(const GridLayout& layout, const Mat& image,
-                                         const Mat& mask, const std::vector<Point2f>& tracks);
 
 } // namespace cv::oclfeat::detectors

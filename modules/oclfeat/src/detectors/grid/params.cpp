@@ -28,6 +28,7 @@ void forEachKey(SomeParams& params, const Visit& visit)
     visit("margin", params.margin);
     visit("trackRadius", params.trackRadius);
     visit("maxFeatures", params.maxFeatures);
+    visit("minDistance", params.minDistance);
 }
 
 bool isWhole(const FileNode& node)
@@ -56,6 +57,12 @@ void readValue(const char* key, const FileNode& node, T& value)
     }
 }
 
+void checkDistance(const char* name, float value)
+{
+    OCLFEAT_REQUIRE(GRID_DETECTOR, value >= 0 && std::isfinite(value),
+                    "%s is %g; use a finite number from 0", name, value);
+}
+
 } // namespace
 
 void checkParams(const Params& params)
@@ -76,9 +83,9 @@ void checkParams(const Params& params)
     check("cellSize.height", params.cellSize.height, 1);
     check("perCell", params.perCell, 1);
     check("margin", params.margin, 0);
-    OCLFEAT_REQUIRE(GRID_DETECTOR, params.trackRadius >= 0 && std::isfinite(params.trackRadius),
-                    "trackRadius is %g; use a finite number from 0", params.trackRadius);
+    checkDistance("trackRadius", params.trackRadius);
     check("maxFeatures", params.maxFeatures, 0);
+    checkDistance("minDistance", params.minDistance);
 }
 
 void writeParams(FileStorage& storage, const Params& params)

@@ -10,8 +10,6 @@
 namespace cv::oclfeat {
 namespace {
 
-using detectors::DeviceMaxima;
-
 constexpr const char* FUNCTION = "fastNMS";
 
 /// Python has no noArray(): there, an omitted array is a Mat or UMat that was never given a shape.
@@ -21,7 +19,9 @@ bool isOmitted(InputArray array)
            ((array.isMat() || array.isUMat()) && array.empty() && array.dims() == 0);
 }
 
-std::vector<Point> checkedPoints(const Input& candidates, Size size)
+} // namespace
+
+std::vector<Point> detectors::checkedCandidates(const Input& candidates, Size size)
 {
     std::vector<Point> points = pointsOf<int>(candidates);
     for (size_t i = 0; i < points.size(); ++i)
@@ -30,75 +30,6 @@ std::vector<Point> checkedPoints(const Input& candidates, Size size)
                         points[i].x, points[i].y, size.width, size.height);
     return points;
 }
-
-/// One point a row, whatever the list's shape.
-device::View listView(const Input& candidates)
-{
-    device::View view = device::isolatedView(candidates);
-    if (view.layout.rows == 1 && view.channels() == 2) {
-        std::swap(view.layout.cols, view.layout.rows);
-        view.layout.step = sizeof(Point);
-    }
-    return view;
-}
-
-void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties, OutputArray corners)
-{
-    const device::View image = device::isolatedView(scores);
-    if (candidates && candidates->empty()) {
-        corners.release();
-        return;
-    }
-    const bool staysOnDevice = corners.isUMat();
-    DeviceMaxima maxima(image, candidates ? listView(*candidates) : device::View(), ties,
-                        staysOnDevice ? DeviceMaxima::COUNT_ONLY : DeviceMaxima::POINTS);
-    if (candidates && maxima.hadOutsideCandidate())
-        checkedPoints(*candidates, scores.size()); // Names the point.
-
-    device::DeviceList& list = maxima.list();
-    if (staysOnDevice && list.count() > 0) {
-        device::DeviceOutput output(corners, {1, list.count()}, CV_32SC2, {});
-        list.copyTo(output.view());
-        output.commit();
-    } else {
-        std::vector<Point> points(list.count());
-        const device::DeviceList::Entry* const entries = list.entries();
-        std::transform(entries, entries + list.count(), points.begin(), DeviceMaxima::pointOf);
-        returnPoints(points, corners);
-    }
-}
-
-template <typename Score>
-bool survives(const Mat& scores, Point at, Ties ties)
-{
-    Score around[3][3] = {};
-    for (int y = std::max(at.y - 1, 0); y <= std::min(at.y + 1, scores.rows - 1); ++y)
-        for (int x = std::max(at.x - 1, 0); x <= std::min(at.x + 1, scores.cols - 1); ++x)
-            around[y - at.y + 1][x - at.x + 1] = scores.ptr<Score>(y)[x];
-    bool result = false;
-    detectors::withTies(ties, [&](auto rule) {
-        result = detectors::isMaximum<rule>(&around[0][1], &around[1][1], &around[2][1]);
-    });
-    return result;
-}
-
-std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Ties ties)
-{
-    std::vector<Point> survivors;
-    if (!candidates) {
-        for (const detectors::Maximum& maximum : detectors::maximaOnCpu(scores, ties))
-            survivors.push_back(maximum.at);
-        return survivors;
-    }
-    detectors::withScoreDepth(scores.depth(), [&](auto score) {
-        for (const Point& at : checkedPoints(*candidates, scores.size()))
-            if (survives<decltype(score)>(scores, at, ties))
-                survivors.push_back(at);
-    });
-    return survivors;
-}
-
-} // namespace
 
 void fastNMS(InputArray scores, OutputArray corners, InputArray candidates, Ties ties)
 {
@@ -113,9 +44,10 @@ void fastNMS(InputArray scores, OutputArray corners, InputArray candidates, Ties
     const Input* const given = isOmitted(candidates) ? nullptr : &list;
     call.dispatch(
         scores.isUMat() || corners.isUMat(),
-        [&] { suppressOnDevice(source, given, ties, corners); },
+        [&] { detectors::suppressOnDevice(source, given, ties, corners); },
         [&] {
-            const std::vector<Point> survivors = suppressOnCpu(source.host(), given, ties);
+            const std::vector<Point> survivors =
+                detectors::suppressOnCpu(source.host(), given, ties);
             returnPoints(survivors, corners);
         });
 }

@@ -3,8 +3,9 @@
 #pragma once
 
 #include "cpu/loops.hpp"
+#include "device/image.hpp"
 #include "device/kernel.hpp"
-#include "device/list.hpp"
+#include "shared/maxima.h"
 
 #include <opencv2/oclfeat/detectors.hpp>
 
@@ -21,34 +22,21 @@ constexpr int SPAN = 16;
 /// The macros of opencl/detectors/maxima.cl.
 device::Defines maximaDefines(const device::View& scores, int ties, int span = SPAN);
 
-/// Groups for a kernel that spreads `spans` over as many as keep the device busy.
-int groupsFor(int spans, int groupSize);
+using MaximaDownload = device::Download<shared::ScoredPixel>;
 
-/// The entries of listMaxima in opencl/detectors/suppress.cl, in raster order or that of the
-/// candidates.
-class DeviceMaxima {
-public:
-    enum Download { COUNT_ONLY, POINTS, POINTS_AND_SCORES };
+enum class Fetch { COUNT_ONLY, POINTS, POINTS_AND_SCORES };
 
-    /// Waits for the device. `candidates` has no buffer, or one point a row.
-    DeviceMaxima(const device::View& scores, const device::View& candidates, int ties,
-                 Download download);
+/// The maxima in raster order, or in that of `candidates`, which has no buffer or one point a row.
+/// It ends with the batch's wait, and needs a second if the list is far longer than the last one.
+MaximaDownload awaitMaxima(device::Batch& batch, const device::View& scores,
+                           const device::View& candidates, int ties, Fetch fetch);
 
-    device::DeviceList& list() { return list_; }
-    bool hadOutsideCandidate() const { return list_.note() != 0; }
+/// fastNMS. `candidates` is null if they are omitted.
+void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties, OutputArray corners);
+std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Ties ties);
 
-    static Point pointOf(device::DeviceList::Entry entry)
-    {
-        return {static_cast<int>(entry.low & 0xffffffU), static_cast<int>(entry.high & 0xffffffU)};
-    }
-    static unsigned scoreOf(device::DeviceList::Entry entry)
-    {
-        return entry.low >> 24U | entry.high >> 24U << 8U;
-    }
-
-private:
-    device::DeviceList list_;
-};
+/// Refuses a point outside the scores.
+std::vector<Point> checkedCandidates(const Input& candidates, Size size);
 
 /// Whether the centre of three pixels in three rows survives.
 template <int Rule, typename Score>

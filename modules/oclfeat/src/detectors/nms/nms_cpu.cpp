@@ -47,6 +47,20 @@ std::vector<Maximum> maximaInBand(Size size, int ties, const RowScorer& scoreRow
     return maxima;
 }
 
+template <typename Score>
+bool survives(const Mat& scores, Point at, Ties ties)
+{
+    Score around[3][3] = {};
+    for (int y = std::max(at.y - 1, 0); y <= std::min(at.y + 1, scores.rows - 1); ++y)
+        for (int x = std::max(at.x - 1, 0); x <= std::min(at.x + 1, scores.cols - 1); ++x)
+            around[y - at.y + 1][x - at.x + 1] = scores.ptr<Score>(y)[x];
+    bool result = false;
+    withTies(ties, [&](auto rule) {
+        result = isMaximum<rule>(&around[0][1], &around[1][1], &around[2][1]);
+    });
+    return result;
+}
+
 } // namespace
 
 std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow)
@@ -69,6 +83,22 @@ std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties)
     return maximaOnCpu(scores.size(), scores.depth(), ties, [&](int y, void* row) {
         std::memcpy(row, scores.ptr(y), scores.cols * scores.elemSize());
     });
+}
+
+std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Ties ties)
+{
+    std::vector<Point> survivors;
+    if (!candidates) {
+        for (const Maximum& maximum : maximaOnCpu(scores, ties))
+            survivors.push_back(maximum.at);
+        return survivors;
+    }
+    withScoreDepth(scores.depth(), [&](auto score) {
+        for (const Point& at : checkedCandidates(*candidates, scores.size()))
+            if (survives<decltype(score)>(scores, at, ties))
+                survivors.push_back(at);
+    });
+    return survivors;
 }
 
 } // namespace cv::oclfeat::detectors

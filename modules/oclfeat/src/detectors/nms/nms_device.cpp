@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/detectors/suppress.cl.
+#include "call/point_list.hpp"
 #include "detectors/nms/nms.hpp"
 #include "device/context.hpp"
+#include "device/points.hpp"
 #include "device/tuning.hpp"
 
 namespace cv::oclfeat::detectors {
@@ -12,15 +14,10 @@ device::Defines maximaDefines(const device::View& scores, int ties, int span)
     return device::Defines().tile(shape, scores.aligned()).source(scores.type).set("TIES", ties);
 }
 
-int groupsFor(int spans, int groupSize)
+MaximaDownload awaitMaxima(device::Batch& batch, const device::View& scores,
+                           const device::View& candidates, int ties, Fetch fetch)
 {
-    return std::min(divUp(spans, groupSize), 8 * device::currentDevice().computeUnits);
-}
-
-DeviceMaxima::DeviceMaxima(const device::View& scores, const device::View& candidates, int ties,
-                           Download download)
-{
-    const bool hasCandidates = candidates.buffer.handle != nullptr;
+    const bool hasCandidates = candidates.buffer.handle() != nullptr;
     const device::Defines defines = maximaDefines(scores, ties).set("CANDIDATES", hasCandidates);
     const device::Kernel mark(programs::suppress, "markMaxima", defines);
     const device::Kernel write(programs::suppress, "listMaxima", defines);
@@ -28,34 +25,66 @@ DeviceMaxima::DeviceMaxima(const device::View& scores, const device::View& candi
     const Size size = hasCandidates ? Size(candidates.layout.rows, 1) : scores.size();
     const int spans = divUp(size.width, SPAN) * size.height;
     const int groupSize = write.groupSize(mark.groupSize());
-    const int spansPerGroup = roundUp(divUp(spans, groupsFor(spans, groupSize)), groupSize);
+    const int spansPerGroup = roundUp(divUp(spans, device::groupsFor(spans, groupSize)), groupSize);
     const int groups = divUp(spans, spansPerGroup);
 
     // A guess that is too low costs a second wait. The last frame is the best guess for the next.
     thread_local double lastDensity = 1.0 / 64;
     const int expected =
         cvFloor(std::min<double>(lastDensity * 1.125 * size.area() + 256, size.area()));
-    const device::Scratch marks(spans * sizeof(ushort));
-    const device::Scratch counts(groups * sizeof(int));
-    list_ = device::DeviceList(hasCandidates ? size.area() : std::max(expected, size.area() / 32));
+    const auto marks = device::Buffer::borrow(spans * sizeof(ushort));
+    const auto counts = device::Buffer::borrow(groups * sizeof(int));
+    mark.runGroups(batch, groups, groupSize, scores, candidates, spans, spansPerGroup, marks,
+                   counts);
 
-    mark.runGroups(groups, groupSize, scores, candidates, spans, spansPerGroup, marks.buffer(),
-                   counts.buffer());
-    const auto writeList = [&](int entries) {
-        write.runGroups(groups, groupSize, scores, candidates, spans, spansPerGroup, marks.buffer(),
-                        counts.buffer(), list_.buffer(), list_.capacity(),
-                        static_cast<int>(download == POINTS_AND_SCORES));
-        list_.request(download == COUNT_ONLY ? 0 : entries);
-        device::driver::finish();
+    const auto awaitList = [&](int capacity, int guess) {
+        const device::List<shared::ScoredPixel> list(capacity);
+        write.runGroups(batch, groups, groupSize, scores, candidates, spans, spansPerGroup, marks,
+                        counts, list, capacity,
+                        static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
+        MaximaDownload download(fetch == Fetch::COUNT_ONLY ? 0 : capacity);
+        download.request(batch, list, guess);
+        batch.wait();
+        return download;
     };
-    writeList(expected);
-    const int count = list_.count();
-    if (count > list_.capacity()) {
-        list_ = {};
-        list_ = device::DeviceList(count);
-        writeList(count);
+    if (hasCandidates)
+        return awaitList(size.area(), size.area());
+    MaximaDownload maxima = awaitList(std::max(expected, size.area() / 32), expected);
+    const int count = maxima.count();
+    if (count > maxima.list().capacity()) {
+        maxima = {};
+        maxima = awaitList(count, count);
     }
     lastDensity = static_cast<double>(count) / size.area();
+    return maxima;
+}
+
+void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties, OutputArray corners)
+{
+    device::Batch batch;
+    const device::View image = device::isolatedView(batch, scores);
+    if (candidates && candidates->empty()) {
+        batch.leave();
+        corners.release();
+        return;
+    }
+    MaximaDownload maxima = awaitMaxima(
+        batch, image,
+        candidates ? device::pointColumn(device::isolatedView(batch, *candidates)) : device::View(),
+        ties, corners.isUMat() ? Fetch::COUNT_ONLY : Fetch::POINTS);
+    if (candidates && maxima.note() != 0)
+        checkedCandidates(*candidates, scores.size()); // Names the point that lies outside.
+
+    if (corners.isUMat()) {
+        device::returnPoints(batch, maxima.list().column(maxima.count(), CV_32SC2), corners);
+    } else {
+        const shared::ScoredPixel* const entries = maxima.entries(batch);
+        std::vector<Point> points(maxima.count());
+        for (size_t i = 0; i < points.size(); ++i)
+            points[i] = {colOf(entries[i]), rowOf(entries[i])};
+        returnPoints(points, corners);
+    }
+    batch.leave();
 }
 
 } // namespace cv::oclfeat::detectors

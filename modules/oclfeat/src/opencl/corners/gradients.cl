@@ -1,5 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
-// The gradients of response.cl, a row at a time: GRADIENT_RUN of them, all that a window holds.
+// The gradients of an image, a row at a time: GRADIENT_RUN of them, all that a window holds.
+
+// The taps that smooth and that derive, by their distance from the centre.
+PARAMETER(SMOOTH_0);
+PARAMETER(SMOOTH_1);
+PARAMETER(SMOOTH_2);
+PARAMETER(SMOOTH_3);
+PARAMETER(DERIVE_1);
+PARAMETER(DERIVE_2);
+PARAMETER(DERIVE_3);
+
+// Compilers drop a multiplication by a constant 1, but not a fused one.
+#define ADD_TIMES(sum, value, times)                                                               \
+    ((times) == 1 ? (sum) + (value) : ADD_PRODUCT(sum, value, (Value)(times)))
+
 #define GRADIENT_RUN (WINDOW_LEFT + WINDOW_BODY + WINDOW_RIGHT - 2 * RADIUS)
 
 // Both pair the values around the centre, so a mirrored image gives exactly the mirrored result.
@@ -91,46 +105,3 @@ INLINE bool findEdge(Value* colFactors, Image src, int left, int top, int rows)
         colFactors[c] = borderFactor(left + c, src.cols, src.border);
     return true;
 }
-
-#if STAGED
-
-// Not for BORDER_REPLICATE, where a part beyond the edge would not hold the gradient to repeat.
-INLINE void stageGradients(__local float4* dx, __local float4* dy, Image src)
-{
-    NO_UNROLL
-    for (uint index = firstPart(); index < STAGE_PARTS; index += GROUP_SIZE) {
-        const Part part = partAt(index);
-        const int left = src.x + part.x, top = src.y + part.y + part.top - BLOCK_Y / 2;
-        Window window;
-        loadWindow(&window, src, left, top - RADIUS);
-        Value colFactors[GRADIENT_RUN];
-        const bool isAtEdge = findEdge(colFactors, src, left, top, PART_ROWS);
-        UNROLL
-        for (int r = 0; r < PART_ROWS; ++r) {
-            Gradients g;
-            takeGradients(&g, &window, r);
-            if (isAtEdge)
-                extendGradients(&g, src, colFactors, left, top + r);
-            writeStage(dx, part, r,
-                       (float4)((float)g.x[0], (float)g.x[1], (float)g.x[2], (float)g.x[3]));
-            writeStage(dy, part, r,
-                       (float4)((float)g.y[0], (float)g.y[1], (float)g.y[2], (float)g.y[3]));
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-INLINE void readStagedGradients(Gradients* g, __local const float4* dx, __local const float4* dy,
-                                int row)
-{
-    float x[GRADIENT_COLS], y[GRADIENT_COLS];
-    readStagedLine(x, dx, row);
-    readStagedLine(y, dy, row);
-    UNROLL
-    for (int c = 0; c < GRADIENT_COLS; ++c) {
-        g->x[c] = x[c];
-        g->y[c] = y[c];
-    }
-}
-
-#endif

@@ -3,6 +3,9 @@
 // exact sums rank alike on every device and on the CPU.
 #include "lib/common.cl"
 
+PARAMETER(MEASURE);    // One of the two below.
+PARAMETER(EXACT_SUMS); // The sums are exact, so the square root is made exact too.
+
 #define MEASURE_HARRIS 0
 #define MEASURE_MIN_EIGEN 1
 

@@ -1,32 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
 // Corner responses in one pass: gradients, their products, the window sums and the measure.
-//
-// BLOCK_X, BLOCK_Y    the summed window
-// RADIUS              of the derivative kernel; 0 if the two sources are the gradients
-// SMOOTH_n, DERIVE_n  its taps, n pixels from the centre
-// EXACT_SUMS          all sums are exact, because the two below are set where floats would not be
-// INTEGER_SUMS        the window is summed in integers
-// INTEGER_ROWS        so is each of its rows
-// REPLICATE           the border is BORDER_REPLICATE
-// STAGED              the group shares its gradients through lib/stage.cl
-#define LINE_LEFT (BLOCK_X / 2)
-#define LINE_RIGHT ((BLOCK_X - 1) / 2)
-#define INPUT_ROWS (ROWS + BLOCK_Y - 1)
-#define ROW_STRIDE 1
-#define PART_ROWS (WINDOW_ROWS - 2 * RADIUS) // Rows of gradients that a window holds.
-#define WINDOW_LEFT ((STAGED ? 0 : LINE_LEFT) + RADIUS)
-#define WINDOW_RIGHT ((STAGED ? 0 : LINE_RIGHT) + RADIUS)
-#define WINDOW_BODY (STAGED ? 4 : COLS)
 #define DST_DEPTH DEPTH_32F
 #define DST_CN 1
 #define STORE_LENGTH COLS
 #include "corners/measure.cl"
 #include "lib/store.cl"
-#include "lib/window.cl"
-#if STAGED
-#include "lib/stage.cl"
-#endif
 
+PARAMETER(BLOCK_X);      // The width of the summed window.
+PARAMETER(BLOCK_Y);      // Its height.
+PARAMETER(RADIUS);       // Of the derivative kernel; 0 if the two sources are the gradients.
+PARAMETER(INTEGER_SUMS); // The window is summed in integers, because floats would not be exact.
+PARAMETER(INTEGER_ROWS); // So is each of its rows.
+PARAMETER(REPLICATE);    // The border is BORDER_REPLICATE.
+
+#define INPUT_ROWS (ROWS + BLOCK_Y - 1)
 #define GRADIENT_COLS (COLS + BLOCK_X - 1)
 
 // An exact sum can be had from its neighbour's, which suits registers but not vectors.
@@ -50,10 +37,6 @@ typedef int Sum;
 typedef float Sum;
 #endif
 
-// Compilers drop a multiplication by a constant 1, but not a fused one.
-#define ADD_TIMES(sum, value, times)                                                               \
-    ((times) == 1 ? (sum) + (value) : ADD_PRODUCT(sum, value, (Value)(times)))
-
 typedef struct {
     Value x[GRADIENT_COLS], y[GRADIENT_COLS];
 } Gradients;
@@ -66,9 +49,7 @@ typedef struct {
     Sum xx[COLS], xy[COLS], yy[COLS];
 } Tensors;
 
-#if RADIUS > 0
-#include "corners/gradients.cl"
-#endif
+#include "corners/gradient_rows.cl"
 
 INLINE void sumAcross(RowSums* across, const Gradients* g)
 {
@@ -121,81 +102,61 @@ INLINE void storeMeasures(Image dst, int x, int y, const Tensors* sums, float sc
     storeRow(dst, x, y, results);
 }
 
-// `second` is dy if `src` is dx, and unused otherwise.
-__kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARAMETER(dst),
-                       float scale, float k)
+INLINE void clearSums(Tensors* sums)
 {
-    const Image src = IMAGE(src), dst = IMAGE(dst);
-#if STAGED
-    __local float4 dx[STAGE_SIZE], dy[STAGE_SIZE];
-    stageGradients(dx, dy, src);
-#endif
-    const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
-    if (x >= dst.cols || y >= dst.rows)
-        return;
-    const int left = src.x + x - LINE_LEFT, top = src.y + y - BLOCK_Y / 2;
-
-#if RADIUS > 0 && !STAGED
-    Value colFactors[GRADIENT_COLS];
-    const bool isAtEdge = findEdge(colFactors, src, left, top, INPUT_ROWS);
-#endif
-
-    Tensors sums[ROWS];
     TILE_LOOP
     for (int o = 0; o < ROWS; ++o) {
         TILE_LOOP
         for (int c = 0; c < COLS; ++c)
             sums[o].xx[c] = sums[o].xy[c] = sums[o].yy[c] = ZERO;
     }
+}
 
-    const int together = STAGED ? 1 : PART_ROWS;
+// Adds input row i, which is the source's row `row`, to the output rows that it reaches.
+INLINE void addDown(Tensors* sums, const RowSums* across, int i, int row, Image src)
+{
+    TILE_LOOP
+    for (int o = FIRST_REACHED(i, BLOCK_Y); o < END_REACHED(i); ++o) {
+        const int tap = i - o;
+        // A replicated edge row also counts for the window's rows beyond it.
+        const int times = 1 + (row == 0) * tap + (row == src.rows - 1) * (BLOCK_Y - 1 - tap);
+        if (isInside(tap, BLOCK_Y))
+            addTensors(&sums[o], across, times);
+    }
+}
+
+// dst = measure(the window sums of dx dx, dx dy and dy dy)
+// `second` is dy if `src` is dx, and unused otherwise.
+__kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARAMETER(dst),
+                       float scale, float k)
+{
+    const Image src = IMAGE(src), dst = IMAGE(dst);
+    const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
+    __local float4 stage[2 * STAGE_SIZE];
+    GradientRows rows;
+    openGradients(&rows, src, x, y, stage);
+    if (x >= dst.cols || y >= dst.rows)
+        return;
+
+    Tensors sums[ROWS];
+    clearSums(sums);
     ROW_LOOP
-    for (int first = 0; first < INPUT_ROWS; first += together) {
-#if !STAGED
-        Window window;
-        loadWindow(&window, src, src.x + x, top + first - RADIUS);
-#endif
-#if RADIUS == 0
-        const Image second = IMAGE(second);
-        Window secondWindow;
-        loadWindow(&secondWindow, second, second.x + x, second.y + y - BLOCK_Y / 2 + first);
-#endif
+    for (int first = 0; first < INPUT_ROWS; first += ROWS_TOGETHER) {
+        fetchGradients(&rows, src, IMAGE(second), x, y, first);
         TILE_LOOP
-        for (int r = 0; r < together; ++r) {
-            const int i = first + r;
+        for (int r = 0; r < ROWS_TOGETHER; ++r) {
+            const int i = first + r, complete = i - (BLOCK_Y - 1);
             if (i >= INPUT_ROWS)
                 continue;
             Gradients g;
-#if STAGED
-            readStagedGradients(&g, dx, dy, i);
-#elif RADIUS > 0
-            takeGradients(&g, &window, r);
-            if (isAtEdge)
-                extendGradients(&g, src, colFactors, left, top + i);
-#else
-            TILE_LOOP
-            for (int c = 0; c < GRADIENT_COLS; ++c) {
-                g.x[c] = windowFloat(&window, r, c - WINDOW_LEFT);
-                g.y[c] = windowFloat(&secondWindow, r, c - WINDOW_LEFT);
-            }
-#endif
             RowSums across;
+            gradientRow(&g, &rows, src, first, r);
             sumAcross(&across, &g);
-            TILE_LOOP
-            for (int o = FIRST_REACHED(i, BLOCK_Y); o < END_REACHED(i); ++o) {
-                const int tap = i - o;
-                if (!isInside(tap, BLOCK_Y))
-                    continue;
-                // A replicated edge row also counts for the window's rows beyond it.
-                const int times =
-                    1 + (top + i == 0) * tap + (top + i == src.rows - 1) * (BLOCK_Y - 1 - tap);
-                addTensors(&sums[o], &across, times);
-                if (UNROLL_ROWS && tap == BLOCK_Y - 1) // Early, to free the row's registers.
-                    storeMeasures(dst, x, y + o, &sums[o], scale, k);
-            }
+            addDown(sums, &across, i, topRow(src, y) + i, src);
+            if (UNROLL_ROWS && complete >= 0) // At once, to free the row's registers.
+                storeMeasures(dst, x, y + complete, &sums[complete], scale, k);
         }
     }
-
     TILE_LOOP
     for (int o = 0; o < (UNROLL_ROWS ? 0 : ROWS); ++o)
         storeMeasures(dst, x, y + o, &sums[o], scale, k);

@@ -1,29 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-// 3x3 non-maximum suppression, a span of COLS pixels of one row at a time. TIES is a Ties value, or
-// TIES_UNTESTED to pass every score.
+// 3x3 non-maximum suppression, a span of COLS pixels of one row at a time.
 #define WINDOW_LEFT 1
 #define WINDOW_RIGHT 1
 #define WINDOW_BODY COLS
 #define WINDOW_ROWS 3
+#include "detectors/ties.cl"
 #include "lib/window.cl"
-
-#define TIES_DROP 0
-#define TIES_KEEP 1
-#define TIES_FIRST 2
-#define TIES_UNTESTED 3
-
-// `around` is the 3x3 neighbourhood in raster order.
-INLINE bool isMaximum(const Src* around)
-{
-    bool survives = true;
-    UNROLL
-    for (int n = 0; n < 9; ++n) {
-        const bool mayTie = TIES == TIES_KEEP || (TIES == TIES_FIRST && n > 4);
-        if (n != 4 && TIES != TIES_UNTESTED)
-            survives &= mayTie ? around[4] >= around[n] : around[4] > around[n];
-    }
-    return survives;
-}
 
 // Bit c is set if pixel c of the span is a maximum above 0.
 INLINE uint maximaIn(const Window* window)

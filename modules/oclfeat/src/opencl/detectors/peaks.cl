@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
-// The candidates of goodFeaturesToTrack: the strongest local maxima of a response image, as keys
+// The candidates of goodFeaturesToTrack: the strongest local maxima of a response image, with keys
 // (response bits, raster index) that sort into OpenCV's order.
 #include "detectors/maxima.cl"
-#include "detectors/peak_state.cl"
 #include "lib/group.cl"
+#include "shared/corner.h"
+#include "shared/list.h"
+#include "shared/peaks.h"
 
-__kernel void clearWords(__global uint* words, int count)
+// Empties the list, and clears the first words of the state.
+__kernel void clearPeaks(__global ListHeader* list, __global uint* state, int words)
 {
-    if (get_global_id(0) < count)
-        words[get_global_id(0)] = 0;
+    if (get_global_id(0) == 0)
+        list->count = 0;
+    if (get_global_id(0) < words)
+        state[get_global_id(0)] = 0;
 }
 
 INLINE uint responseBits(Image response, int2 start, int c)
@@ -69,9 +74,10 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
         atomic_max(&state->best, groupBest);
 }
 
-// Writes, in any order, the peaks above the quality level from as many of the top bins as fit.
+// Lists, in any order, the peaks above the quality level from as many of the top bins as fit. The
+// note is 0 if that is all of them, and otherwise a capacity that would do.
 __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const ushort* marks,
-                          __global PeakState* state, float quality, __global ulong* keys,
+                          __global const PeakState* state, float quality, __global ListHeader* list,
                           int capacity)
 {
     __local int shared[MAX_GROUP];
@@ -93,10 +99,8 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
             sum += state->histogram[--bin];
         lowestBin = bin + 1;
     }
-    if (get_group_id(0) == 0 && me == size - 1) {
-        state->eligible = above + own;
-        state->isPartial = above + own > capacity;
-    }
+    if (get_group_id(0) == 0 && me == size - 1)
+        list->note = above + own > capacity ? above + own : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const Image response = IMAGE(response);
@@ -105,9 +109,10 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
         for (uint bits = marks[span]; bits;) {
             const int c = takeBit(&bits);
             const uint value = responseBits(response, start, c);
+            const Corner peak = {upsample(value, (uint)(start.y * response.cols + start.x + c)),
+                                 start.x + c, start.y};
             if (as_float(value) > threshold && (int)(value >> BIN_SHIFT) >= lowestBin)
-                keys[atomic_inc(&state->gathered)] =
-                    upsample(value, (uint)(start.y * response.cols + start.x + c));
+                ENTRIES(Corner, list)[atomic_inc(&list->count)] = peak;
         }
     }
 }

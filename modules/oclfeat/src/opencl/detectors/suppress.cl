@@ -2,11 +2,13 @@
 // The list of a score image's maxima, in an order that does not depend on timing: one kernel marks
 // and counts them, the next sums the counts and writes each to its place.
 //
-// Both give each group the same `spansPerGroup` spans. With CANDIDATES a span is COLS entries of
-// `candidates`, not COLS pixels.
+// Both give each group the same `spansPerGroup` spans.
 #include "detectors/maxima.cl"
 #include "lib/group.cl"
-#include "lib/list.cl"
+#include "shared/list.h"
+#include "shared/maxima.h"
+
+PARAMETER(CANDIDATES); // A span is COLS entries of `candidates`, not COLS pixels.
 
 // Added to a group's count if one of its candidates lies outside the image.
 #define OUTSIDE_FLAG 0x80000000u
@@ -67,11 +69,11 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         counts[get_group_id(0)] = count;
 }
 
-// An entry is (x, y). With `withScores` the top byte of each also has a byte of the score, the low
-// one first. The list's note says whether a candidate lay outside the image.
+// The list's count may exceed its capacity. Its note says whether a candidate lay outside the
+// image.
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
-                         __global const uint* counts, __global List* list, int capacity,
+                         __global const uint* counts, __global ListHeader* list, int capacity,
                          int withScores)
 {
     __local int shared[MAX_GROUP];
@@ -107,7 +109,7 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
                                        : spanStart(span, scores.cols) + (int2)(c, 0);
             const uint score = withScores ? (uint)ROW(Src, scores, at.y)[at.x] : 0;
             if (place < capacity)
-                ENTRIES(list)[place] = (uint2)(at.x | score << 24, at.y | score >> 8 << 24);
+                ENTRIES(ScoredPixel, list)[place] = scoredPixel(at.x, at.y, score);
         }
     }
     if (group == (int)get_num_groups(0) - 1 && me == size - 1) {

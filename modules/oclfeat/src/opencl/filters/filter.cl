@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: Apache-2.0
 // Linear filters in one pass. A work-item makes ROWS x COLS elements; it goes down its input rows
 // once and adds each to the output rows whose window holds it.
-//
-// TAPS_X, TAPS_Y  the kernel's size
-// TERMS           0: dense weights, row by row. Otherwise a sum of that many separable kernels,
-//                 each given as its TAPS_X and then its TAPS_Y weights.
-// MIRRORED        every row of weights is symmetric, which halves the multiplications
-// TO_GREY         the source's channels are mixed into one
-// ROW_STRIDE      input rows from one output row to the next
-// BY_VALUE        the weights are an argument, not a buffer
+#include "lib/common.cl"
+
+PARAMETER(DST_DEPTH);
+PARAMETER(TAPS_X); // The kernel's width.
+PARAMETER(TAPS_Y); // Its height.
+// 0 for dense weights, row by row. Otherwise the kernel is a sum of this many separable ones, each
+// given as its TAPS_X and then its TAPS_Y weights.
+PARAMETER(TERMS);
+PARAMETER(MIRRORED);   // Every row of weights is symmetric, which halves the multiplications.
+PARAMETER(TO_GREY);    // The source's channels are mixed into one.
+PARAMETER(ROW_STRIDE); // Input rows from one output row to the next.
+PARAMETER(BY_VALUE);   // The weights are an argument, not a buffer.
+
 #define DST_CN (TO_GREY ? 1 : SRC_CN)
 #define STORE_LENGTH COLS
 #include "filters/lines.cl"
@@ -44,18 +49,38 @@ INLINE float addRow(float sum, const float* line, Weights weights)
     return sum;
 }
 
-// Adds input row i to the output rows that it reaches.
-INLINE void addLine(float sums[ROWS][COLS], const float* line, int i, Weights weights)
+// The part of a separable kernel's sum that is the same for every output row.
+typedef struct {
+    float terms[TERMS ? TERMS : 1][COLS];
+} Across;
+
+INLINE void sumAcross(Across* across, const float* line, Weights weights)
 {
-#if TERMS
-    float across[TERMS][COLS];
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
         UNROLL
         for (int t = 0; t < TERMS; ++t)
-            across[t][c] = addRow(-0.0f, line + c, weights + t * TERM_TAPS);
+            across->terms[t][c] = addRow(-0.0f, line + c, weights + t * TERM_TAPS);
     }
-#endif
+}
+
+// `sum` plus what row `tap` of the kernel makes of an input row, in column c.
+INLINE float addTap(float sum, const float* line, const Across* across, int c, int tap,
+                    Weights weights)
+{
+    if (TERMS == 0)
+        return SUMS_ROWS_APART ? sum + addRow(-0.0f, line + c, weights + tap * TAPS_X)
+                               : addRow(sum, line + c, weights + tap * TAPS_X);
+    UNROLL
+    for (int t = 0; t < TERMS; ++t)
+        sum = MULADD(across->terms[t][c], weights[t * TERM_TAPS + TAPS_X + tap], sum);
+    return sum;
+}
+
+// Adds input row i to the output rows that it reaches.
+INLINE void addDown(float sums[ROWS][COLS], const float* line, const Across* across, int i,
+                    Weights weights)
+{
     TILE_LOOP
     for (int o = FIRST_REACHED(i / ROW_STRIDE, TAPS_Y / ROW_STRIDE);
          o < END_REACHED(i / ROW_STRIDE); ++o) {
@@ -63,69 +88,60 @@ INLINE void addLine(float sums[ROWS][COLS], const float* line, int i, Weights we
         if (!isInside(tap, TAPS_Y))
             continue;
         TILE_LOOP
-        for (int c = 0; c < COLS; ++c) {
-#if TERMS
-            UNROLL
-            for (int t = 0; t < TERMS; ++t)
-                sums[o][c] =
-                    MULADD(across[t][c], weights[t * TERM_TAPS + TAPS_X + tap], sums[o][c]);
-#elif SUMS_ROWS_APART
-            sums[o][c] += addRow(-0.0f, line + c, weights + tap * TAPS_X);
-#else
-            sums[o][c] = addRow(sums[o][c], line + c, weights + tap * TAPS_X);
-#endif
-        }
+        for (int c = 0; c < COLS; ++c)
+            sums[o][c] = addTap(sums[o][c], line, across, c, tap, weights);
     }
 }
 
+INLINE void clearSums(float sums[ROWS][COLS])
+{
+    TILE_LOOP
+    for (int o = 0; o < ROWS; ++o) {
+        TILE_LOOP
+        for (int c = 0; c < COLS; ++c)
+            sums[o][c] = -0.0f; // The zero that adding to costs nothing.
+    }
+}
+
+INLINE void storeResults(Image dst, int x, int y, const float* sums, float scale, float delta,
+                         int absolute)
+{
+    Dst results[COLS];
+    TILE_LOOP
+    for (int c = 0; c < COLS; ++c) {
+        const float result = MULADD(sums[c], scale, delta);
+        results[c] = toDst(TO_GREY && absolute ? fabs(result) : result);
+    }
+    storeRow(dst, x, y, results);
+}
+
+// dst = scale * (src correlated with the weights) + delta
 __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMETER, float scale,
                      float delta, int absolute)
 {
     const Image src = IMAGE(src), dst = IMAGE(dst);
-#if STAGED
     __local float4 stage[STAGE_SIZE];
-    stageTile(stage, src);
-#endif
+    Lines lines;
+    openLines(&lines, src, stage);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x >= dst.cols * DST_CN || y >= dst.rows)
         return;
 
     float sums[ROWS][COLS];
-    TILE_LOOP
-    for (int o = 0; o < ROWS; ++o) {
-        TILE_LOOP
-        for (int c = 0; c < COLS; ++c)
-            sums[o][c] = -0.0f;
-    }
-
-    float line[LINE_LENGTH];
-#if STAGED
+    clearSums(sums);
     ROW_LOOP
-    for (int i = 0; i < INPUT_ROWS; ++i) {
-        readStagedLine(line, stage, i);
-        addLine(sums, line, i, WEIGHTS);
-    }
-#else
-    ROW_LOOP
-    for (int top = 0; top < INPUT_ROWS; top += WINDOW_ROWS) {
-        Window window;
-        loadFor(&window, src, x, y, top);
+    for (int first = 0; first < INPUT_ROWS; first += LINES_TOGETHER) {
+        fetchLines(&lines, src, x, y, first);
         TILE_LOOP
-        for (int r = 0; r < WINDOW_ROWS; ++r) {
-            readLine(line, &window, r);
-            addLine(sums, line, top + r, WEIGHTS);
+        for (int r = 0; r < LINES_TOGETHER; ++r) {
+            float line[LINE_LENGTH];
+            Across across;
+            readLine(line, &lines, first, r);
+            sumAcross(&across, line, WEIGHTS);
+            addDown(sums, line, &across, first + r, WEIGHTS);
         }
     }
-#endif
-
     TILE_LOOP
-    for (int o = 0; o < ROWS; ++o) {
-        Dst results[COLS];
-        TILE_LOOP
-        for (int c = 0; c < COLS; ++c) {
-            const float result = MULADD(sums[o][c], scale, delta);
-            results[c] = toDst(TO_GREY && absolute ? fabs(result) : result);
-        }
-        storeRow(dst, x, y + o, results);
-    }
+    for (int o = 0; o < ROWS; ++o)
+        storeResults(dst, x, y + o, sums[o], scale, delta, absolute);
 }

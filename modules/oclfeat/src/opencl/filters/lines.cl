@@ -1,23 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
-// The input rows of a linear filter's tile as floats, mixed to grey if TO_GREY.
-// With STAGED they come through lib/stage.cl.
+// Where filter.cl's input rows come from: as floats, mixed to grey if TO_GREY.
+//
+// openLines prepares what the group shares, so every work-item must call it. A tile then calls
+// fetchLines for each LINES_TOGETHER rows, and readLine for each row of those.
 #define SRC_PER_DST (SRC_CN / DST_CN)
 #define LINE_LEFT (TAPS_X / 2 * DST_CN)
 #define LINE_RIGHT ((TAPS_X - 1) / 2 * DST_CN)
 #define LINE_LENGTH (LINE_LEFT + COLS + LINE_RIGHT)
 #define INPUT_ROWS ((ROWS - 1) * ROW_STRIDE + TAPS_Y)
-
-#if STAGED
-#define PART_ROWS WINDOW_ROWS
-#include "lib/stage.cl"
-#define WINDOW_LEFT 0
-#define WINDOW_RIGHT 0
-#define WINDOW_BODY (4 * SRC_PER_DST)
-#else
-#define WINDOW_LEFT (LINE_LEFT * SRC_PER_DST)
-#define WINDOW_RIGHT (LINE_RIGHT * SRC_PER_DST)
-#define WINDOW_BODY (COLS * SRC_PER_DST)
-#endif
+#define WINDOW_LEFT (STAGED ? 0 : LINE_LEFT * SRC_PER_DST)
+#define WINDOW_RIGHT (STAGED ? 0 : LINE_RIGHT * SRC_PER_DST)
+#define WINDOW_BODY ((STAGED ? 4 : COLS) * SRC_PER_DST)
+#include "lib/schedule.cl"
 #include "lib/window.cl"
 
 INLINE float valueAt(const Window* window, int r, int i)
@@ -40,7 +34,15 @@ INLINE void loadFor(Window* window, Image src, int x, int y, int row)
 
 #if STAGED
 
-INLINE void stageTile(__local float4* stage, Image src)
+#define PART_ROWS WINDOW_ROWS
+#include "lib/stage.cl"
+#define LINES_TOGETHER 1
+
+typedef struct {
+    __local const float4* stage;
+} Lines;
+
+INLINE void openLines(Lines* lines, Image src, __local float4* stage)
 {
     NO_UNROLL
     for (uint index = firstPart(); index < STAGE_PARTS; index += GROUP_SIZE) {
@@ -54,15 +56,35 @@ INLINE void stageTile(__local float4* stage, Image src)
                                 valueAt(&window, r, 2), valueAt(&window, r, 3)));
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+    lines->stage = stage;
+}
+
+INLINE void fetchLines(Lines* lines, Image src, int x, int y, int first) {}
+
+INLINE void readLine(float* line, const Lines* lines, int first, int r)
+{
+    readStagedLine(line, lines->stage, first + r);
 }
 
 #else
 
-INLINE void readLine(float* line, const Window* window, int r)
+#define STAGE_SIZE 1
+#define LINES_TOGETHER WINDOW_ROWS
+
+typedef Window Lines;
+
+INLINE void openLines(Lines* lines, Image src, __local float4* stage) {}
+
+INLINE void fetchLines(Lines* lines, Image src, int x, int y, int first)
+{
+    loadFor(lines, src, x, y, first);
+}
+
+INLINE void readLine(float* line, const Lines* lines, int first, int r)
 {
     TILE_LOOP
     for (int i = 0; i < LINE_LENGTH; ++i)
-        line[i] = valueAt(window, r, i - LINE_LEFT);
+        line[i] = valueAt(lines, r, i - LINE_LEFT);
 }
 
 #endif

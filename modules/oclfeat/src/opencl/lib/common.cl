@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-// Loop styles, pixel types and arithmetic that every program shares.
+// Pixel types and arithmetic that every program shares.
+
+// Declares a macro that the host sets (device::Defines). The program does not build without it,
+// where the preprocessor alone would take it for 0.
+#define PARAMETER(name) typedef char name##_must_be_defined[1 + 0 * (name)]
+
+PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
 
 // Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
 #pragma OPENCL FP_CONTRACT OFF
@@ -14,27 +20,9 @@
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
-// A loop over a tile. A GPU unrolls it, which puts the tile's arrays into registers. A CPU's
-// compiler is left to vectorise it, so the innermost such loop runs along a row.
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_FOUR _Pragma("unroll 4")
 #define NO_UNROLL _Pragma("unroll 1")
-#if IN_REGISTERS
-#define TILE_LOOP UNROLL
-#else
-#define TILE_LOOP
-#endif
-
-// The loop over a tile's windows, which is too long to unroll for large kernels.
-#if UNROLL_ROWS
-#define ROW_LOOP UNROLL
-#else
-#define ROW_LOOP NO_UNROLL
-#endif
-
-// Bounds that include the rows of a tile whose window of `taps` rows holds input row i. They are
-// tight for loops and constant for registers.
-#define FIRST_REACHED(i, taps) (IN_REGISTERS ? 0 : max((i) - (taps) + 1, 0))
-#define END_REACHED(i) (IN_REGISTERS ? ROWS : min((i) + 1, ROWS))
 
 // OpenCV's depth codes.
 #define DEPTH_8U 0

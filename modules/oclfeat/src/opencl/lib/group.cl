@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Cooperation in a one-dimensional group whose size is a power of two, at most MAX_GROUP.
-#include "lib/common.cl"
-
-#define MAX_GROUP 256
+#include "shared/group.h"
 
 // The sum of the values of the work-items before this one. Every work-item must call it.
 INLINE int sumBefore(int value, __local int* shared)
@@ -24,6 +22,7 @@ INLINE int sumBefore(int value, __local int* shared)
 INLINE int rankAmong(ulong key, __local const ulong* keys, int count)
 {
     int rank = 0;
+    UNROLL_BY_FOUR
     for (int i = 0; i < count; ++i)
         rank += keys[i] > key;
     return rank;

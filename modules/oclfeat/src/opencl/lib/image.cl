@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Images and their borders.
-#include "lib/common.cl"
+#include "shared/image.h"
 
 #define BORDER_CONSTANT 0
 #define BORDER_REPLICATE 1
@@ -8,12 +8,7 @@
 #define BORDER_WRAP 3
 #define BORDER_REFLECT_101 4
 
-// device::Layout. Positions count from the first readable pixel, and (x, y) is the one that
-// corresponds to the result's (0, 0).
-typedef struct {
-    int offset, step, cols, rows, x, y, border;
-} Layout;
-
+// A buffer with the fields of its Layout.
 typedef struct {
     __global uchar* data;
     int offset, step, cols, rows, x, y, border;

@@ -5,6 +5,10 @@
 // A tile reads INPUT_ROWS lines of LINE_LEFT + COLS + LINE_RIGHT values. The stage is filled in
 // parts that are four values wide and PART_ROWS high.
 #include "lib/image.cl"
+#include "lib/schedule.cl"
+
+PARAMETER(GROUP_COLS); // Work-items across a group.
+PARAMETER(GROUP_ROWS); // And down.
 
 #define LEFT_QUADS DIV_UP(LINE_LEFT, 4)
 #define LINE_QUADS (LEFT_QUADS + COLS / 4 + DIV_UP(LINE_RIGHT, 4))

@@ -2,6 +2,7 @@
 // Writes one row of a tile. The includer defines DST_DEPTH, DST_CN and STORE_LENGTH, a multiple of
 // 4 elements by which work-items advance.
 #include "lib/image.cl"
+#include "lib/tile.cl"
 
 typedef TYPE_OF(DST_DEPTH) Dst;
 typedef JOIN(TYPE_OF(DST_DEPTH), 2) Dst2;

@@ -1,48 +1,111 @@
 // SPDX-License-Identifier: Apache-2.0
-// Sorts the gathered peaks' keys, which are distinct, from the greatest down. A key's place is the
-// number of greater ones: first in runs of one group each, then in merges of FAN_IN runs.
-#include "detectors/peak_state.cl"
+// Sorts a list of corners from the greatest key down. A corner's place is the number of greater
+// keys: first within its run, by comparing with each, and then among `fanIn` sorted runs at a time,
+// by searching each.
+//
+// A group places `together` corners at once, and its work-items share out the counting for each.
+// That number, `runLength` and `fanIn` are powers of two, and a run is no shorter than `together`.
+// The last pass, the one with a `limit` above 0, also drops the gaps and what is past that limit.
 #include "lib/group.cl"
+#include "shared/corner.h"
+#include "shared/list.h"
 
-// Searches that go step by step together, so that their loads overlap.
-#define TOGETHER 16
+// Just above every gap. The last pass ranks it after the list's own, to learn the result's length.
+#define END_KEY 0xffffffffUL
 
-__kernel void sortRuns(__global ulong* keys, __global const PeakState* state)
+// Of a division by a power of two.
+INLINE int quotient(int n, int divisor)
 {
-    __local ulong run[MAX_GROUP];
-    const int me = get_local_id(0), first = get_global_id(0) - me;
-    const int length = min((int)get_local_size(0), state->gathered - first);
-    if (me < length)
-        run[me] = keys[first + me];
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (me < length)
-        keys[first + rankAmong(run[me], run, length)] = run[me];
+    return n >> (31 - clz(divisor));
 }
 
-// `runLength` is a power of two.
-__kernel void mergeRuns(__global const ulong* from, __global ulong* to,
-                        __global const PeakState* state, int runLength)
+INLINE Corner cornerOrEnd(__global const ListHeader* list, int index, int count)
 {
-    const int index = get_global_id(0), count = state->gathered;
-    if (index >= count)
-        return;
-    const ulong key = from[index];
-    const int runs = DIV_UP(count, runLength), firstRun = index / runLength / FAN_IN * FAN_IN;
-    int place = firstRun * runLength;
-    for (int run = firstRun; run < min(firstRun + FAN_IN, runs); run += TOGETHER) {
-        int greater[TOGETHER] = {0};
-        for (int step = runLength; step > 0; step /= 2) {
-            UNROLL
-            for (int n = 0; n < TOGETHER; ++n) {
-                const int start = min(run + n, runs) * runLength;
-                const bool exists = greater[n] + step <= min(runLength, count - start);
-                const ulong other = from[exists ? start + greater[n] + step - 1 : index];
-                greater[n] += other > key ? step : 0;
-            }
+    const Corner end = {END_KEY, 0, 0};
+    return index < count ? ENTRIES(const Corner, list)[index] : end;
+}
+
+// Adds up what the work-items of a corner counted, and moves the corner there from `first` on.
+// Every work-item must call it, after a barrier that follows its clearing of counted[its id].
+INLINE void place(Corner corner, int index, int greater, int first, int together, int limit,
+                  __global const ListHeader* from, __global ListHeader* to, __local int* counted)
+{
+    const int me = get_local_id(0), count = from->count;
+    if (greater)
+        atomic_add(&counted[me & (together - 1)], greater);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < together && index <= count) {
+        const int rank = first + counted[me];
+        if (index == count) {
+            to->count = limit ? min(rank, limit) : count;
+            to->note = from->note;
+        } else if (!limit || (corner.key > END_KEY && rank < limit)) {
+            ENTRIES(Corner, to)[rank] = corner;
         }
-        UNROLL
-        for (int n = 0; n < TOGETHER; ++n)
-            place += greater[n];
     }
-    to[place] = key;
+}
+
+// In a last pass, `runLength` is more than the count.
+__kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
+                       int together, int limit)
+{
+    __local ulong run[MAX_SORTED_RUN];
+    __local int counted[MAX_GROUP];
+    const int me = get_local_id(0), size = get_local_size(0), count = from->count;
+    const int slices = quotient(size, together);
+    NO_UNROLL
+    for (int start = get_group_id(0) * together; start <= count;
+         start += get_num_groups(0) * together) {
+        const int index = start + (me & (together - 1)), first = start & -runLength;
+        const int length = min(runLength, count - first);
+        const Corner corner = cornerOrEnd(from, index, count);
+        NO_UNROLL
+        for (int i = me; i < length; i += 4 * size) {
+            UNROLL
+            for (int n = 0; n < 4; ++n) // Four loads in flight.
+                if (i + n * size < length)
+                    run[i + n * size] = ENTRIES(const Corner, from)[first + i + n * size].key;
+        }
+        counted[me] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        const int share = quotient(length + slices - 1, slices),
+                  begin = quotient(me, together) * share;
+        const int greater =
+            rankAmong(corner.key, run + min(begin, length), min(share, length - begin));
+        place(corner, index, greater, first, together, limit, from, to, counted);
+    }
+}
+
+// In a last pass, `fanIn` runs hold more than the count.
+__kernel void mergeRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
+                        int fanIn, int together, int limit)
+{
+    __local int counted[MAX_GROUP];
+    const int me = get_local_id(0), size = get_local_size(0), count = from->count;
+    const int slices = quotient(size, together);
+    NO_UNROLL
+    for (int start = get_group_id(0) * together; start <= count;
+         start += get_num_groups(0) * together) {
+        const int index = start + (me & (together - 1)),
+                  firstRun = quotient(start, runLength) & -fanIn;
+        const int endRun = min(firstRun + fanIn, quotient(count + runLength - 1, runLength));
+        const Corner corner = cornerOrEnd(from, index, count);
+        counted[me] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        int greater = 0;
+        NO_UNROLL
+        for (int run = firstRun + quotient(me, together); run < endRun; run += slices) {
+            __global const Corner* sorted = ENTRIES(const Corner, from) + run * runLength;
+            const int length = min(runLength, count - run * runLength);
+            int before = 0;
+            for (int step = runLength; step > 0; step /= 2) {
+                const int next = min(before + step, length);
+                before = sorted[next - 1].key > corner.key ? next : before;
+            }
+            greater += before;
+        }
+        place(corner, index, greater, firstRun * runLength, together, limit, from, to, counted);
+    }
 }

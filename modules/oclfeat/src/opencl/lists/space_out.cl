@@ -1,51 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0
-// The greedy distance rule of goodFeaturesToTrack, exactly, by one group.
+// The greedy distance rule, exactly, by one group: corners are taken in their order, and one that
+// is too close to one already taken is passed over.
 //
-// It takes the sorted peaks a groupful at a time. Those near a corner of an earlier batch are found
-// through a grid of linked lists. Within a batch, a peak is accepted once no stronger peak near it
-// is accepted or undecided, which is the answer that going one by one gives.
-#include "detectors/peak_state.cl"
+// It takes a groupful at a time. Those near a corner of an earlier groupful are found through bins.
+// Among the rest, a corner is accepted once no earlier one near it is accepted or undecided, which
+// is the answer that going one by one gives.
 #include "lib/group.cl"
-#include "lib/list.cl"
+#include "shared/corner.h"
+#include "shared/distance.h"
+#include "shared/list.h"
 
 #define WORDS (MAX_GROUP / 32)
 
-typedef struct {
-    int imageCols;
-    int cellSide; // At least the distance, so a conflict lies in the 3x3 cells around.
-    int cols, rows;
-} Grid;
+typedef Distance Nearness;
 
-INLINE bool isNear(int2 a, int2 b, long nearSquared)
+INLINE bool isNear(float2 a, float2 b, Distance distance)
 {
-    const int2 d = a - b;
-    return (long)d.x * d.x + (long)d.y * d.y <= nearSquared;
+    return isCloser(a.x, a.y, b.x, b.y, distance);
 }
 
-// `heads` and `links` hold a corner's place in the list plus 1, or 0 at the end.
-INLINE bool isNearEarlier(int2 at, long nearSquared, Grid grid, volatile __global const int* heads,
-                          __global const int* links, __global const uint2* corners)
-{
-    int next[9], any = 0;
-    UNROLL
-    for (int n = 0; n < 9; ++n) {
-        const int x = at.x / grid.cellSide + n % 3 - 1, y = at.y / grid.cellSide + n / 3 - 1;
-        next[n] = x >= 0 && x < grid.cols && y >= 0 && y < grid.rows ? heads[y * grid.cols + x] : 0;
-        any |= next[n];
-    }
-    bool near = false;
-    while (any && !near) {
-        any = 0;
-        UNROLL
-        for (int n = 0; n < 9; ++n) {
-            const int place = max(next[n] - 1, 0); // Loading in any case lets the nine overlap.
-            near |= (next[n] != 0) & isNear(at, as_int2(corners[place]), nearSquared);
-            next[n] = links[place] & -(next[n] != 0);
-            any |= next[n];
-        }
-    }
-    return near;
-}
+#include "lists/bins.cl"
 
 INLINE uint bitsBefore(int me, int word)
 {
@@ -61,35 +35,53 @@ INLINE int countBefore(int me, __local const uint* words)
     return count;
 }
 
-// Corners conflict at a squared distance up to `nearSquared`. The grid's zeroed heads follow
-// `state`. The list's note is 0 if the answer is complete, and otherwise a capacity that holds
-// every eligible peak.
-__kernel void spaceOut(__global const ulong* keys, __global PeakState* state, Grid grid,
-                       long nearSquared, __global int* links, __global List* list, int wanted)
+// Which of the 32 points from `first` on come before point `me` and are too close to it.
+INLINE uint rivalsAmong(__local const float2* points, int first, int me, Distance distance)
 {
-    __local int2 points[MAX_GROUP];
+    const float2 at = points[me];
+    uint suspects = 0;
+    for (int b = 0; b < 32; ++b) {
+        const float2 d = at - points[min(first + b, me)];
+        suspects |= (uint)(d.x * d.x + d.y * d.y <= distance.surelyFarther) << b;
+    }
+    uint rivals = 0;
+    for (suspects &= bitsBefore(me, first / 32); suspects;) {
+        const int b = takeBit(&suspects);
+        rivals |= (uint)isNear(at, points[first + b], distance) << b;
+    }
+    return rivals;
+}
+
+// Writes the first `wanted` corners that are taken.
+__kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
+                       __global int* heads, Bins bins, Distance distance, int wanted)
+{
+    __local float2 points[MAX_GROUP];
+    __local ulong keys[MAX_GROUP];
     __local uint unhindered[WORDS], undecided[WORDS], accepted[WORDS];
-    const int me = get_local_id(0), size = get_local_size(0), count = state->gathered;
-    __global int* heads = (__global int*)(state + 1);
+    const int me = get_local_id(0), size = get_local_size(0), count = from->count;
     const uint myBit = 1u << me % 32;
     int total = 0;
+    clearBins(heads, bins);
     for (int w = me; w < WORDS; w += size)
         unhindered[w] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     for (int first = 0; first < count && total < wanted; first += size) {
-        const uint index = (uint)keys[min(first + me, count - 1)];
-        const int2 peak = (int2)(index % grid.imageCols, index / grid.imageCols);
-        const bool isUnhindered = first + me < count && !isNearEarlier(peak, nearSquared, grid,
-                                                                       heads, links, ENTRIES(list));
+        const Corner offered = ENTRIES(const Corner, from)[min(first + me, count - 1)];
+        const float2 position = (float2)(offered.x, offered.y);
+        const bool isUnhindered =
+            first + me < count && (total == 0 || !isNearBinned(heads, bins, position, distance));
         if (isUnhindered)
             atomic_or(&unhindered[me / 32], myBit);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
         // The rest close ranks, since the next step compares every pair.
         const int contenders = countBefore(size, unhindered);
-        if (isUnhindered)
-            points[countBefore(me, unhindered)] = peak;
+        if (isUnhindered) {
+            points[countBefore(me, unhindered)] = position;
+            keys[countBefore(me, unhindered)] = offered.key;
+        }
         for (int w = me; w < WORDS; w += size) {
             undecided[w] = bitsBefore(contenders, w);
             accepted[w] = 0;
@@ -98,17 +90,10 @@ __kernel void spaceOut(__global const ulong* keys, __global PeakState* state, Gr
 
         unhindered[me / 32] = 0; // By every work-item: PoCL 3.1 miscompiles a condition here.
         bool isOpen = me < contenders;
-        const int2 at = isOpen ? points[me] : peak;
         uint rivals[WORDS];
         UNROLL
-        for (int w = 0; w < WORDS; ++w) {
-            rivals[w] = 0;
-            if (isOpen && w * 32 < me) {
-                for (int b = 0; b < 32; ++b)
-                    rivals[w] |= (uint)isNear(at, points[min(w * 32 + b, me)], nearSquared) << b;
-                rivals[w] &= bitsBefore(me, w);
-            }
-        }
+        for (int w = 0; w < WORDS; ++w)
+            rivals[w] = isOpen && w * 32 < me ? rivalsAmong(points, w * 32, me, distance) : 0;
 
         bool isAccepted = false;
         uint anyUndecided;
@@ -135,15 +120,15 @@ __kernel void spaceOut(__global const ulong* keys, __global PeakState* state, Gr
         const int place = total + countBefore(me, accepted);
         total += countBefore(size, accepted);
         if (isAccepted && place < wanted) {
-            const int cell = at.y / grid.cellSide * grid.cols + at.x / grid.cellSide;
-            ENTRIES(list)[place] = as_uint2(at);
-            links[place] = atomic_xchg(&heads[cell], place + 1);
+            const Corner corner = {keys[me], points[me].x, points[me].y};
+            ENTRIES(Corner, to)[place] = corner;
+            addToBins(heads, bins, points[me], place);
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
     if (me == 0) {
-        list->count = min(total, wanted);
-        list->note = total < wanted && state->isPartial ? state->eligible : 0;
+        to->count = min(total, wanted);
+        to->note = from->note;
     }
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The 1 4 6 4 1 filter of the pyramids, applied across and then down.
-#include "lib/common.cl"
+#include "lib/source.cl"
 
 #if SRC_DEPTH == DEPTH_32F
 typedef float Sum;

@@ -7,6 +7,7 @@
 #define DST_DEPTH SRC_DEPTH
 #define DST_CN SRC_CN
 #define STORE_LENGTH (COLS * SRC_CN)
+#include "lib/schedule.cl"
 #include "lib/store.cl"
 #include "lib/window.cl"
 #include "pyramid/binomial.cl"

@@ -7,7 +7,9 @@
 #include "lib/image.cl"
 #include "pyramid/binomial.cl"
 
-typedef TYPE_OF(SRC_DEPTH) Pixel;
+PARAMETER(LEVELS);      // From 2 to 4.
+PARAMETER(TILE);        // The side of a group's square in the last level.
+PARAMETER(ZERO_BORDER); // The border is BORDER_CONSTANT.
 
 // A border maps a position into the same span, so the clipped halo is enough.
 #define SPAN(level) (((TILE + 3) << (LEVELS - (level))) - 3)
@@ -59,8 +61,8 @@ INLINE void tapPositions(int* taps, int count, int position, int length, int bor
 
 // Makes `region` of `dst` from `src`, whose part `held` is in `from` unless it is the first source.
 // The result goes to `to`, and what the group owns of it to `dst` too.
-INLINE void reduce(Image src, bool isFirst, __local const Pixel* from, int fromSpan, Region held,
-                   Image dst, __local Pixel* to, int span, Region region, Region owned, int channel,
+INLINE void reduce(Image src, bool isFirst, __local const Src* from, int fromSpan, Region held,
+                   Image dst, __local Src* to, int span, Region region, Region owned, int channel,
                    int rounding)
 {
     const int strip = isFirst ? MAX_STRIP : 1;
@@ -80,7 +82,7 @@ INLINE void reduce(Image src, bool isFirst, __local const Pixel* from, int fromS
             UNROLL
             for (int c = 0; c < 5; ++c)
                 values[c] = ZERO_BORDER && (rows[r] | cols[c]) < 0 ? 0
-                            : isFirst ? ROW(Pixel, src, rows[r])[(uint)(cols[c] * SRC_CN + channel)]
+                            : isFirst ? ROW(Src, src, rows[r])[(uint)(cols[c] * SRC_CN + channel)]
                                       : from[rows[r] * fromSpan + cols[c]];
             across[r] = binomial(values[0], values[1], values[2], values[3], values[4]);
         }
@@ -90,22 +92,21 @@ INLINE void reduce(Image src, bool isFirst, __local const Pixel* from, int fromS
             if (o >= strip || y >= region.end.y)
                 continue;
             const Sum* down = across + 2 * o;
-            const Pixel result =
+            const Src result =
                 normalize256(binomial(down[0], down[1], down[2], down[3], down[4]), rounding);
             to[(place.y + o) * span + place.x] = result;
             if (at.x >= owned.begin.x && y >= owned.begin.y && at.x < owned.end.x &&
                 y < owned.end.y)
-                ROW(Pixel, dst, y)[at.x * SRC_CN + channel] = result;
+                ROW(Src, dst, y)[at.x * SRC_CN + channel] = result;
         }
     }
 }
 
 // Each level's origin is the centre of the next one's first pixel. Those past LEVELS have no data.
-// ZERO_BORDER says whether the border is BORDER_CONSTANT.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
                         IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding)
 {
-    __local Pixel odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
+    __local Src odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
     const Image levels[] = {IMAGE(src), IMAGE(first), IMAGE(second), IMAGE(third), IMAGE(fourth)};
     const int channel = get_group_id(0) % SRC_CN, index = get_group_id(0) / SRC_CN;
     const int tilesAcross = DIV_UP(levels[LEVELS].cols, TILE);

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "detectors/grid/camera.hpp"
+
+#include "call/point_list.hpp"
+#include "device/context.hpp"
+#include "device/points.hpp"
+
+namespace cv::oclfeat::detectors {
+
+using device::Batch;
+using device::View;
+
+struct Camera::OnDevice {
+    /// Keypoints that are downloaded before their number is known, unless the last frame had more.
+    static constexpr int USUAL_KEYPOINTS = 1 << 15;
+
+    explicit OnDevice(const GridLayout& layout)
+        : pyramid(layout.pyramid), grid(layout, pyramid),
+          mask(device::borrowPackedImage(layout.size, CV_8UC1)),
+          result(device::Download<shared::Corner>::preferringInbox(grid.mostKeypoints()))
+    {
+    }
+
+    bool isCurrent() const { return context.getContext().ptr() == device::currentContext(); }
+
+    /// Fills `tracks`, and gives their number.
+    int takeTracks(Batch& batch, const Input& tracked)
+    {
+        const int count = tracked.empty() ? 0 : tracked.size().area() * tracked.channels() / 2;
+        if (count > tracks.capacity())
+            tracks = TrackList(int64{2} * count);
+        if (count == 0)
+            return 0;
+        if (tracked.umat() && device::Buffer::takes(*tracked.umat())) {
+            tracks.assign(batch, count, nullptr);
+            batch.copy(device::pointColumn({*tracked.umat(), ACCESS_READ}),
+                       tracks.column(count, CV_32FC2));
+        } else {
+            tracks.assign(batch, count, pointsOf<float>(tracked).data());
+        }
+        return count;
+    }
+
+    /// Copies of the levels, whichever context is current.
+    std::vector<Mat> downloadLevels() const
+    {
+        const ocl::OpenCLExecutionContextScope scope(context);
+        std::vector<Mat> levels(pyramid.levels().size());
+        Batch batch;
+        for (size_t i = 0; i < levels.size(); ++i)
+            device::returnCopy(batch, pyramid.levels()[i], levels[i]);
+        batch.wait();
+        return levels;
+    }
+
+    ocl::OpenCLExecutionContext context = ocl::OpenCLExecutionContext::getCurrent();
+    pyramid::DevicePyramid pyramid;
+    DeviceGrid grid;
+    View
+        mask; ///< For one that comes as a Mat. A tracker's first frame has none, but later ones do.
+    TrackList tracks{DeviceGrid::USUAL_TRACKS};
+    device::Download<shared::Corner> result;
+    const lists::CornerList* listed = nullptr;
+    const shared::Corner* corners = nullptr;
+    int lastCount = 0;
+};
+
+Camera::Camera(GridLayout frameLayout) : layout(std::move(frameLayout)) {}
+
+Camera::~Camera() = default;
+
+std::vector<KeyPoint> Camera::runOnCpu(const Frame& frame)
+{
+    levels_ = Levels::NONE;
+    hostPyramid_.build(layout.pyramid, frame.image.host());
+    levels_ = Levels::ON_HOST;
+    return gridOnCpu(layout, hostPyramid_, frame.mask.host(), pointsOf<float>(frame.tracked));
+}
+
+void Camera::enqueue(Batch& batch, const Frame& frame)
+{
+    if (layout.params.response != RESPONSE_FAST)
+        corners::requireDeviceBlock(layout.response);
+    // First whatever can refuse the frame, so that a refusal leaves the last one's levels.
+    View image = frame.image.umat() ? device::isolatedView(batch, frame.image) : View();
+    View mask = frame.mask.umat() ? device::isolatedView(batch, frame.mask) : View();
+
+    levels_ = Levels::NONE;
+    if (!device_ || !device_->isCurrent()) {
+        device_.reset();
+        device_ = std::make_unique<OnDevice>(layout);
+    }
+    const auto uploaded = [&](const Input& input, const View& room) {
+        batch.upload(input.host(), room);
+        return room;
+    };
+    if (!frame.image.umat())
+        image = uploaded(frame.image, device_->pyramid.levels().front());
+    if (!frame.mask.umat() && !frame.mask.empty())
+        mask = uploaded(frame.mask, device_->mask);
+    const int tracks = device_->takeTracks(batch, frame.tracked);
+
+    device_->pyramid.build(batch, image);
+    device_->listed = &device_->grid.replenish(batch, device_->pyramid, image, mask,
+                                               device_->tracks, tracks, device_->result.inbox());
+}
+
+void Camera::requestResult(Batch& batch)
+{
+    const int last = device_->lastCount;
+    device_->result.request(batch, *device_->listed,
+                            std::max(OnDevice::USUAL_KEYPOINTS, last + last / 8));
+}
+
+void Camera::completeResult(Batch& batch)
+{
+    device_->corners = device_->result.entries(batch);
+    device_->lastCount = device_->result.count();
+    levels_ = Levels::ON_DEVICE;
+}
+
+void Camera::describeResult(std::vector<KeyPoint>& keypoints) const
+{
+    device_->grid.describe(device_->corners, device_->lastCount, keypoints);
+}
+
+void Camera::abandonFrame()
+{
+    if (levels_ == Levels::NONE)
+        device_.reset();
+}
+
+void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
+{
+    if (levels_ == Levels::NONE) {
+        levels.release();
+        Call::skipEmptyImage();
+        return;
+    }
+    const auto count = static_cast<int>(layout.levels.size());
+    const auto onDevice = [&] {
+        if (!device_->isCurrent())
+            throw Declined("the detector's levels belong to another OpenCL context");
+        Batch batch;
+        levels.create(count, 1, layout.pyramid.type);
+        for (int i = 0; i < count; ++i)
+            device::returnCopy(batch, device_->pyramid.levels()[i], levels, i);
+        batch.leave();
+    };
+    const auto onCpu = [&] {
+        const std::vector<Mat> own =
+            levels_ == Levels::ON_HOST ? hostPyramid_.levels() : device_->downloadLevels();
+        levels.create(count, 1, layout.pyramid.type);
+        for (int i = 0; i < count; ++i) {
+            cpu::HostOutput output(levels, own[i].size(), own[i].type(), {}, i);
+            own[i].copyTo(output.mat());
+        }
+    };
+    call.dispatch(levels_ == Levels::ON_DEVICE, onDevice, onCpu);
+}
+
+} // namespace cv::oclfeat::detectors

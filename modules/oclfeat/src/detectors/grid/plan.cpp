@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "detectors/grid/plan.hpp"
+
+#include "call/dispatch.hpp"
+#include "shared/corner.h"
+
+#include <cstring>
+
+namespace cv::oclfeat::detectors {
+namespace {
+
+using Tables = std::vector<int>;
+
+template <typename Item>
+int append(Tables& tables, const std::vector<Item>& items)
+{
+    const int first = device::addressable(tables.size());
+    tables.resize(first + items.size() * (sizeof(Item) / sizeof(int)));
+    std::memcpy(&tables[first], items.data(), items.size() * sizeof(Item));
+    return first;
+}
+
+/// The kernels have no doubles, so they compare a tracked point with these.
+std::vector<float> trackBorders(const GridAxis& axis)
+{
+    std::vector<float> borders{0};
+    for (int cell = 1; cell <= axis.cellCount; ++cell) {
+        auto least = static_cast<float>(axis.scale * axis.cellSide * cell);
+        while (axis.cellOfTrack(least) >= cell)
+            least = std::nextafter(least, 0.0F);
+        while (axis.cellOfTrack(least) < cell)
+            least = std::nextafter(least, HUGE_VALF);
+        borders.push_back(least);
+    }
+    return borders;
+}
+
+shared::GridAxis appendAxis(Tables& tables, const GridAxis& axis)
+{
+    return {static_cast<int>(axis.cells.size()), axis.cellCount, append(tables, axis.positions),
+            append(tables, trackBorders(axis))};
+}
+
+/// A level's columns or rows that can hold a keypoint, by cell and by piece of a cell.
+struct Division {
+    Division(const GridAxis& axis, int margin)
+    {
+        const auto pixels = static_cast<int>(axis.cells.size());
+        const int begin = std::min(std::max(margin, FAST_DIAMETER / 2), pixels);
+        const int end = std::max(pixels - begin, begin);
+        for (int cell = 0; cell <= axis.cellCount; ++cell) {
+            const auto first = std::lower_bound(axis.cells.begin(), axis.cells.end(), cell);
+            const int bound = std::clamp(static_cast<int>(first - axis.cells.begin()), begin, end);
+            longest = std::max(longest, bounds.empty() ? 0 : bound - bounds.back());
+            bounds.push_back(bound);
+        }
+    }
+
+    void split(int pieces) { longest = divUp(longest, pieces); }
+
+    Range pixelsOf(int cell, int piece) const
+    {
+        const int end = bounds[cell + 1];
+        const int begin = std::min(bounds[cell] + piece * longest, end);
+        return {begin, std::min(begin + longest, end)};
+    }
+
+    std::vector<int> bounds; ///< The first pixel of each cell, and one more.
+    int longest = 1;         ///< The most pixels of a piece.
+};
+
+struct DividedLevel {
+    Size longest() const { return {cols.longest, rows.longest}; }
+
+    Division cols;
+    Division rows;
+};
+
+/// What patches take of a canvas.
+struct Load {
+    int patches = 0;
+    int rows = 0;
+    int scored = 0;
+    int maxima = 0;
+
+    Load with(Size part, Ties ties) const
+    {
+        const Size ringed = part + Size(2, 2);
+        // Unless ties are kept, no two maxima are neighbours.
+        const Size sparse = ties == TIES_KEEP ? ringed : (ringed + Size(1, 1)) / 2;
+        return {patches + 1,
+                rows + static_cast<int>(roundUp(ringed.height, shared::TESTED_ROWS)) +
+                    FAST_DIAMETER - 1,
+                scored + ringed.area(), maxima + sparse.area()};
+    }
+
+    bool fits(int type) const
+    {
+        return patches <= shared::MAX_PATCHES && scored <= shared::MAX_SCORED &&
+               maxima <= shared::MAX_MAXIMA &&
+               rows * shared::CANVAS_COLS * CV_ELEM_SIZE(type) <= shared::CANVAS_BYTES;
+    }
+};
+
+/// Splits every cell into so many parts across and down that each level's patch fits a canvas.
+Size splitCells(std::vector<DividedLevel>& levels, const GridLayout& layout)
+{
+    Size cell;
+    for (const DividedLevel& level : levels)
+        cell = {std::max(cell.width, level.cols.longest),
+                std::max(cell.height, level.rows.longest)};
+    const int across = divUp(cell.width, shared::MAX_PART_COLS);
+    Size part(divUp(cell.width, across), 1);
+    while (Load().with(part + Size(0, 1), layout.params.ties).fits(layout.pyramid.type))
+        ++part.height;
+    const int down = divUp(cell.height, part.height);
+    for (DividedLevel& level : levels) {
+        level.cols.split(across);
+        level.rows.split(down);
+    }
+    return {across, down};
+}
+
+shared::Strips stripsAfter(const shared::Strips& before, int across, int down)
+{
+    return {before.end, before.end + across * down, across, (1 << 16) / across + 1, 0};
+}
+
+/// Levels [first, end), which share a canvas.
+struct Stack {
+    int first;
+    int end;
+    Load load;
+};
+
+std::vector<Stack> stackLevels(const std::vector<DividedLevel>& divided, const GridLayout& layout,
+                               std::vector<shared::GridLevel>& levels)
+{
+    const Ties ties = layout.params.ties;
+    std::vector<Stack> stacks;
+    for (int i = 0; i < static_cast<int>(levels.size()); ++i) {
+        const Size part = divided[i].longest();
+        if (i < layout.gridCount() ||
+            !stacks.back().load.with(part, ties).fits(layout.pyramid.type))
+            stacks.push_back({i, i, {}});
+        Stack& stack = stacks.back();
+        const shared::GridLevel before = i == stack.first ? shared::GridLevel() : levels[i - 1];
+        stack.end = i + 1;
+        stack.load = stack.load.with(part, ties);
+
+        shared::GridLevel& level = levels[i];
+        level.canvasTop = before.canvasEnd;
+        level.canvasEnd = stack.load.rows;
+        const int tested = divUp(part.width + 2, 4);
+        level.tests =
+            stripsAfter(before.tests, tested, divUp(part.height + 2, shared::TESTED_ROWS));
+        level.loads = stripsAfter(before.loads, std::min(tested + 2, shared::CANVAS_COLS / 4),
+                                  divUp(level.canvasEnd - level.canvasTop, shared::LOADED_ROWS));
+        levels[stack.first].tests.inStack = level.tests.end;
+        levels[stack.first].loads.inStack = level.loads.end;
+    }
+    return stacks;
+}
+
+/// Appends the patches of a cell's parts in one stack.
+void appendPatches(std::vector<shared::GridPatch>& patches,
+                   const std::vector<DividedLevel>& divided, const Stack& stack, Point cell,
+                   Size pieces, int patchesEach)
+{
+    for (int piece = 0; piece < pieces.area(); ++piece) {
+        for (int patch = 0; patch < patchesEach; ++patch) {
+            const int level = std::min(stack.first + patch, stack.end - 1);
+            const Range cols = divided[level].cols.pixelsOf(cell.x, piece % pieces.width);
+            const Range rows = divided[level].rows.pixelsOf(cell.y, piece / pieces.width);
+            const bool isEmpty = cols.empty() || rows.empty();
+            patches.push_back({level, cols.start, rows.start,
+                               static_cast<short>(isEmpty ? 0 : cols.size()),
+                               static_cast<short>(isEmpty ? 0 : rows.size())});
+        }
+    }
+}
+
+} // namespace
+
+GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyramid)
+{
+    const GridDetector::Params& params = layout.params;
+    std::vector<shared::GridLevel> levels(layout.levels.size());
+    std::vector<DividedLevel> divided;
+    Tables ints;
+    append(ints, levels); // Their place.
+    unsigned block = 0;
+    for (size_t i = 0; i < levels.size(); ++i) {
+        const GridLevel& given = layout.levels[i];
+        divided.push_back({{given.cols, params.margin}, {given.rows, params.margin}});
+        shared::GridLevel& level = levels[i];
+        level.across = appendAxis(ints, given.cols);
+        level.down = appendAxis(ints, given.rows);
+        level.offset = pyramid.levels()[i].layout.offset;
+        level.step = pyramid.levels()[i].layout.step;
+        level.firstCell = given.firstCell;
+        level.firstIndex = block << INDEX_BLOCK_BITS;
+        for (int64 left = given.size.area(); left > 0; left -= 1 << INDEX_BLOCK_BITS)
+            levelOfBlock.at(block++) = static_cast<uchar>(i);
+    }
+
+    const Size pieces = splitCells(divided, layout);
+    const std::vector<Stack> stacks = stackLevels(divided, layout, levels);
+    std::memcpy(ints.data(), levels.data(), levels.size() * sizeof(shared::GridLevel));
+    for (const Stack& stack : stacks) {
+        parts.patches = std::max(parts.patches, stack.load.patches);
+        parts.slots = std::max(parts.slots, std::min(stack.load.maxima, params.perCell));
+        mostStrips = std::max(mostStrips, levels[stack.first].tests.inStack);
+    }
+    const auto stacksPerGrid = static_cast<int>(stacks.size()) / layout.gridCount();
+    const int64 count = int64{layout.cells} * pieces.area() * stacksPerGrid;
+    if (count * std::max(parts.slots, parts.patches) > INT_MAX / int64{sizeof(shared::Corner)})
+        throw Declined(
+            "the device takes no grid whose lists pass 2 GiB; use fewer cells or levels, "
+            "or a lower perCell");
+    parts.count = static_cast<int>(count);
+    parts.perCell = parts.count / layout.cells;
+    mostCorners = layout.cells * std::min(parts.perCell * parts.slots, params.perCell);
+
+    std::vector<shared::GridPatch> patches;
+    patches.reserve(count * parts.patches);
+    for (int grid = 0; grid < layout.gridCount(); ++grid)
+        for (int row = 0; row < levels[grid].down.cells; ++row)
+            for (int col = 0; col < levels[grid].across.cells; ++col)
+                for (int stack = grid; stack < grid + stacksPerGrid; ++stack)
+                    appendPatches(patches, divided, stacks[stack], {col, row}, pieces,
+                                  parts.patches);
+    parts.patchTable = append(ints, patches);
+    tables = device::Buffer::holding(ints);
+}
+
+} // namespace cv::oclfeat::detectors

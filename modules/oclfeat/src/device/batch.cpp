@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/batch.hpp"
+
+#include "device/keep_alive.hpp"
+
+#include <opencv2/core/bufferpool.hpp>
+
+namespace cv::oclfeat::device {
+namespace {
+
+/// Whether OpenCV would hand this buffer to another UMat, perhaps on another queue, as soon as it
+/// is released. Otherwise it goes back to OpenCL, which keeps it until its commands have ended.
+bool isRecycled(const UMat& image)
+{
+    const bool onHost = (image.usageFlags & USAGE_ALLOCATE_HOST_MEMORY) != 0;
+    return image.u->currAllocator->getBufferPoolController(onHost ? "HOST_ALLOC" : nullptr)
+               ->getMaxReservedSize() > 0;
+}
+
+driver::Rows rowsOf(const View& view)
+{
+    return {view.buffer.handle(), static_cast<size_t>(view.layout.offset),
+            static_cast<size_t>(view.layout.step)};
+}
+
+size_t rowBytes(const View& view)
+{
+    return packedStep(view.layout.cols, view.type);
+}
+
+} // namespace
+
+Batch::~Batch()
+{
+    try {
+        if (pending_.commands > 0)
+            driver::finish();
+    } catch (const std::exception&) {
+        // A queue that fails to finish runs nothing more, and the first error is on its way up.
+    }
+}
+
+void Batch::use(const Buffer& buffer)
+{
+    buffer.claimFor(queue_);
+    const UMat& image = buffer.owner();
+    if (!image.u)
+        return;
+    pending_.bytes += image.u->size;
+    pending_.touchesHost = pending_.touchesHost || image.u->tempUMat();
+    if (image.u->tempUMat() || isRecycled(image))
+        pending_.images.push_back(image);
+}
+
+void Batch::launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
+                   const std::array<size_t, 2>& local)
+{
+    ++pending_.commands;
+    driver::enqueueKernel(kernel, global, local);
+}
+
+void Batch::upload(const Mat& image, const View& to)
+{
+    use(to.buffer);
+    // NVIDIA's driver takes four times as long to gather the rows of a ROI itself.
+    const Mat& packed =
+        pending_.hostImages.emplace_back(image.isContinuous() ? image : image.clone());
+    ++pending_.commands;
+    pending_.lastUpload = driver::enqueueWrite(packed.data, packed.total() * packed.elemSize(),
+                                               to.buffer.handle(), to.layout.offset);
+}
+
+void Batch::download(const View& from, const Mat& to)
+{
+    use(from.buffer);
+    pending_.hostImages.push_back(to);
+    pending_.touchesHost = true;
+    ++pending_.commands;
+    driver::enqueueRead(rowsOf(from), {to.data, 0, to.isContinuous() ? rowBytes(from) : to.step[0]},
+                        rowBytes(from), from.layout.rows);
+}
+
+const void* Batch::map(const Buffer& buffer, size_t bytes)
+{
+    use(buffer);
+    pending_.touchesHost = true;
+    ++pending_.commands;
+    return buffer.enqueueMap(bytes);
+}
+
+void Batch::copy(const View& from, const View& to)
+{
+    use(from.buffer);
+    use(to.buffer);
+    ++pending_.commands;
+    driver::enqueueCopy(rowsOf(from), rowsOf(to), rowBytes(from), from.layout.rows);
+}
+
+void Batch::wait()
+{
+    if (pending_.commands > 0)
+        driver::finish();
+    pending_ = {};
+    releaseEnded();
+}
+
+void Batch::leave()
+{
+    if (pending_.touchesHost || pending_.commands == 0) {
+        wait();
+        return;
+    }
+    if (pending_.lastUpload)
+        driver::waitFor(pending_.lastUpload);
+    if (!pending_.images.empty())
+        keepAlive(pending_.images);
+    driver::limitBacklog(pending_.commands, pending_.bytes);
+    pending_ = {};
+    releaseEnded();
+}
+
+} // namespace cv::oclfeat::device

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0
+// The commands of one call, on this thread's queue.
+#pragma once
+
+#include "device/view.hpp"
+
+#include <vector>
+
+namespace cv::oclfeat::device {
+
+/// Stages take a Batch and only enqueue; the entry point that made it ends it with wait() or
+/// leave(). It holds whatever its commands use until that is safe to let go, and waits for them if
+/// an exception ends it first.
+class Batch {
+public:
+    Batch() = default;
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+    ~Batch();
+
+    /// Announces a buffer of the next launch.
+    void use(const Buffer& buffer);
+    void launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
+                const std::array<size_t, 2>& local);
+
+    /// The one way to the device. `to` has packed rows, and as many bytes as the image.
+    void upload(const Mat& image, const View& to);
+
+    /// `to` has room for the pixels, and holds them once the batch has ended.
+    void download(const View& from, const Mat& to);
+
+    /// Where the first bytes of a buffer in Place::ON_HOST are, once the batch has ended and until
+    /// the buffer's next command.
+    const void* map(const Buffer& buffer, size_t bytes);
+
+    /// The two have one size and type, and do not overlap.
+    void copy(const View& from, const View& to);
+
+    /// Waits for every command so far, and reports a failure. More may follow.
+    void wait();
+
+    /// Ends a call and leaves its commands running, as soon as they have no more use for the
+    /// caller's host memory.
+    void leave();
+
+private:
+    struct Pending {
+        int commands = 0;
+        size_t bytes = 0;         ///< Of the UMats that they use.
+        bool touchesHost = false; ///< They write for the host, or use a UMat that is a view of one.
+        driver::Event lastUpload; ///< After it, every Mat has been read.
+        std::vector<Mat> hostImages; ///< The ends of transfers.
+        std::vector<UMat> images;    ///< Those whose memory OpenCV would reuse at once.
+    };
+
+    ocl::Queue queue_ = ocl::Queue::getDefault();
+    Pending pending_;
+};
+
+} // namespace cv::oclfeat::device

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/lists/sort.cl and opencl/lists/space_out.cl.
+#include "lists/corners_device.hpp"
+
+#include "device/context.hpp"
+#include "device/kernel.hpp"
+#include "device/tuning.hpp"
+
+namespace cv::oclfeat::lists {
+namespace {
+
+struct SortShape {
+    int group;
+    int together;  ///< Corners that a group places at once.
+    int runLength; ///< The most in the first pass.
+    int fanIn;
+};
+
+/// A GPU does far more comparisons than it must, to save launches, unless the list is so long that
+/// launches no longer matter. A CPU does not.
+SortShape sortShapeFor(int most)
+{
+    constexpr int fanIn = 16;
+    if (device::listsSuitCpu())
+        return {64, 64, 64, 8};
+    const bool isShort = most < fanIn * shared::MAX_SORTED_RUN;
+    return {shared::MAX_GROUP, 32, shared::MAX_SORTED_RUN / (isShort ? 1 : 4), fanIn};
+}
+
+} // namespace
+
+const CornerList& DeviceCorners::sort(device::Batch& batch, int most, int limit,
+                                      const CornerList* into)
+{
+    const SortShape shape = sortShapeFor(most);
+    // The kernels rank one key more than the list has.
+    const auto pass = [&](const char* name, int64 sorted, const auto&... runs) {
+        const device::Kernel kernel(programs::sort, name);
+        const int size = kernel.groupSize(shape.group);
+        const int together = std::min(shape.together, size);
+        const bool isLast = sorted > most;
+        kernel.runGroups(batch, device::groupsFor(most + 1, together), size, list,
+                         isLast && into ? *into : spare, runs..., together, isLast ? limit : 0);
+        std::swap(list, spare);
+    };
+    pass("sortRuns", shape.runLength, shape.runLength);
+    for (int64 length = shape.runLength; length <= most; length *= shape.fanIn)
+        pass("mergeRuns", length * shape.fanIn, static_cast<int>(length), shape.fanIn);
+    return into ? *into : list;
+}
+
+const CornerList& DeviceCorners::spaceOut(device::Batch& batch, const Spacing& spacing,
+                                          const device::Buffer& bins, const CornerList* into)
+{
+    const device::Kernel kernel(programs::space_out, "spaceOut");
+    kernel.runGroups(batch, 1, kernel.groupSize(), list, into ? *into : spare, bins, spacing.bins,
+                     spacing.distance, spacing.wanted);
+    std::swap(list, spare);
+    return into ? *into : list;
+}
+
+} // namespace cv::oclfeat::lists

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+// The heart of FAST's score: the best arc on the ring of 16 pixels around a centre.
+//
+// The includer defines a type Level, and pick(lower, a, b), which gives the lower or the higher.
+#include "lib/common.cl"
+
+PARAMETER(ARC); // The arc's length, from 9 to 12.
+
+// Where pixel n of the ring lies from the centre.
+INLINE int ringCol(int n)
+{
+    const int dx[16] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
+    return dx[n % 16];
+}
+
+INLINE int ringRow(int n)
+{
+    return ringCol(n + 4);
+}
+
+// With `bright`, the highest level that a whole arc reaches; otherwise the lowest that one stays
+// under. It is the centre's if no arc does better.
+//
+// The arcs that start at ring[2n - 1] and ring[2n] share all but their ends, and each two values of
+// n share six pixels.
+INLINE Level bestArc(const Level* ring, Level centre, bool bright)
+{
+    Level twos[8];
+    UNROLL
+    for (int n = 0; n < 8; ++n)
+        twos[n] = pick(bright, ring[2 * n], ring[2 * n + 1]);
+    Level best = centre;
+    UNROLL
+    for (int n = 0; n < 8; ++n) {
+        const int odd = n | 1;
+        const Level six =
+            pick(bright, pick(bright, twos[odd], twos[(odd + 1) % 8]), twos[(odd + 2) % 8]);
+        Level shared = pick(bright, six, twos[n == odd ? (n + 3) % 8 : n]);
+        if (ARC >= 11)
+            shared = pick(bright, shared, twos[(n + 4) % 8]);
+        if (ARC % 2 == 0)
+            shared = pick(bright, shared, ring[(2 * n + ARC - 2) % 16]);
+        const Level end = pick(!bright, ring[(2 * n + 15) % 16], ring[(2 * n + ARC - 1) % 16]);
+        best = pick(!bright, best, pick(bright, shared, end));
+    }
+    return best;
+}

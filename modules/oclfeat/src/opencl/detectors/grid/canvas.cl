@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: Apache-2.0
+// A part's canvas (see shared/grid.h), and the steps from its pixels to its FAST maxima. A barrier
+// must part each step from the next.
+#include "detectors/grid/canvas_fast.cl"
+#include "detectors/ties.cl"
+#include "lib/group.cl"
+#include "lib/image.cl"
+
+typedef struct {
+    GridLevel level;
+    int left, top, cols, rows; // As in GridPatch.
+    // The part with its ring, less what is too near the level's edge to be a corner. It counts from
+    // the ring's first pixel.
+    int2 scoredBegin, scoredEnd;
+} Patch;
+
+// Pixels are named by their place on the canvas.
+typedef struct {
+    Quad pixels[CANVAS_BYTES / sizeof(Quad)], scores[CANVAS_BYTES / sizeof(Quad)];
+    union {
+        ushort likely[MAX_SCORED];
+        ulong keys[MAX_MAXIMA]; // Of the maxima, once those are found.
+    } work;
+    ushort maxima[MAX_MAXIMA];
+    Patch patches[MAX_PATCHES];
+} Canvas;
+
+INLINE void findPatches(__local Canvas* canvas, __global const int* tables, GridParts parts,
+                        int part)
+{
+    __global const GridPatch* patches = (__global const GridPatch*)(tables + parts.patchTable);
+    NO_UNROLL
+    for (int n = get_local_id(0); n < parts.patches; n += get_local_size(0)) {
+        const GridPatch own = patches[part * parts.patches + n];
+        const GridLevel level = ((__global const GridLevel*)tables)[own.level];
+        const int2 ring = (int2)(own.left, own.top) - 1;
+        const int2 end = min((int2)(own.cols, own.rows) + 2,
+                             (int2)(level.across.pixels, level.down.pixels) - 3 - ring);
+        const Patch patch = {level,
+                             own.left,
+                             own.top,
+                             own.cols,
+                             own.rows,
+                             max(3 - ring, 0),
+                             own.cols > 0 ? end : (int2)(0)};
+        canvas->patches[n] = patch;
+    }
+}
+
+// Level 0 is read from the frame, since its copy is still being made.
+INLINE Image imageOf(__local const GridLevel* level, Image frame, __global uchar* pyramid)
+{
+    const bool isFrame = level->firstIndex == 0;
+    const Layout layout = {isFrame ? frame.offset : level->offset,
+                           isFrame ? frame.step : level->step,
+                           level->across.pixels,
+                           level->down.pixels,
+                           0,
+                           0,
+                           BORDER_REPLICATE};
+    return makeImage(isFrame ? frame.data : pyramid, layout);
+}
+
+// Which strip across and down a number stands for.
+INLINE int2 stripOf(int number, __local const Strips* strips)
+{
+    const int own = number - strips->first, down = own * strips->reciprocal >> 16;
+    return (int2)(own - down * strips->across, down);
+}
+
+// The words of a strip of quads. Outside the image any pixel will do.
+INLINE void loadStrip(uint words[LOADED_ROWS][SRC_BYTES], Image image, int x, int y)
+{
+    if (x >= 0 && x + 8 <= image.cols && y >= 0 && y + LOADED_ROWS <= image.rows) {
+        // Whole words, one more than a quad has, are shifted into place.
+        const uint skew = (uint)(uintptr_t)image.data % 4;
+        uint at = rowOffset(image, y) + x * SRC_BYTES + skew;
+        UNROLL
+        for (int r = 0; r < LOADED_ROWS; ++r, at += image.step) {
+            __global const uint* from = (__global const uint*)(image.data - skew + (at & ~3u));
+            UNROLL
+            for (int w = 0; w < SRC_BYTES; ++w)
+                words[r][w] = shiftBytes(from[w], from[w + 1], at % 4);
+        }
+        return;
+    }
+    UNROLL
+    for (int r = 0; r < LOADED_ROWS; ++r) {
+        const uint row = rowOffset(image, clamp(y + r, 0, image.rows - 1));
+        UNROLL
+        for (int w = 0; w < SRC_BYTES; ++w)
+            words[r][w] = 0;
+        UNROLL
+        for (int c = 0; c < 4; ++c) {
+            const uint at = row + clamp(x + c, 0, image.cols - 1) * SRC_BYTES;
+            words[r][c * SRC_BYTES / 4] += (uint) * (__global const Src*)(image.data + at)
+                                           << c * SRC_BYTES % 4 * 8;
+        }
+    }
+}
+
+// Fills the pixels and clears the scores.
+INLINE void loadCanvas(__local Canvas* canvas, Image frame, __global uchar* pyramid)
+{
+    __local const Patch* patch = canvas->patches;
+    const int strips = patch->level.loads.inStack;
+    NO_UNROLL
+    for (int number = get_local_id(0); number < strips; number += get_local_size(0)) {
+        while (number >= patch->level.loads.end)
+            ++patch;
+        const int2 strip = stripOf(number, &patch->level.loads);
+        const int top = patch->level.canvasTop + LOADED_ROWS * strip.y;
+        const int rows = patch->level.canvasEnd - top;
+        uint words[LOADED_ROWS][SRC_BYTES];
+        loadStrip(words, imageOf(&patch->level, frame, pyramid),
+                  patch->left - PATCH_LEFT + 4 * strip.x,
+                  patch->top - PATCH_TOP + LOADED_ROWS * strip.y);
+        const int first = top * CANVAS_QUADS + strip.x;
+        UNROLL
+        for (int r = 0; r < LOADED_ROWS; ++r) {
+            if (r >= rows)
+                continue;
+            UNROLL
+            for (int w = 0; w < SRC_BYTES; ++w) {
+                ((__local uint*)&canvas->pixels[first + r * CANVAS_QUADS])[w] = words[r][w];
+                ((__local uint*)&canvas->scores[first + r * CANVAS_QUADS])[w] = 0;
+            }
+        }
+    }
+}
+
+// The bits of likelyCorners that lie in [begin, end), which counts from the strip's first pixel.
+INLINE uint bitsWithin(int2 begin, int2 end)
+{
+    const int2 first = max(begin, 0), last = clamp(end, 0, 4);
+    const uint cols = (1u << last.x) - 1 & ~0u << first.x;
+    return cols * 0x1111u & (1u << 4 * last.y) - 1 & ~0u << 4 * first.y;
+}
+
+// Lists the pixels that may be corners. `count` starts at 0, here and below.
+INLINE void listLikely(__local Canvas* canvas, int threshold, __local int* count)
+{
+    __local const Patch* patch = canvas->patches;
+    const int strips = patch->level.tests.inStack;
+    NO_UNROLL
+    for (int number = get_local_id(0); number < strips; number += get_local_size(0)) {
+        while (number >= patch->level.tests.end)
+            ++patch;
+        const int2 at = stripOf(number, &patch->level.tests) * (int2)(4, TESTED_ROWS);
+        const int first =
+            (patch->level.canvasTop + PATCH_TOP - 1 + at.y) * CANVAS_COLS + PATCH_LEFT - 1 + at.x;
+        uint bits = likelyCorners(canvas->pixels + (uint)first / 4, threshold) &
+                    bitsWithin(patch->scoredBegin - at, patch->scoredEnd - at);
+        if (!bits)
+            continue;
+        __local ushort* next = canvas->work.likely + atomic_add(count, (int)popcount(bits));
+        do {
+            const int bit = 31 - clz(bits);
+            bits ^= 1u << bit;
+            *next++ = first + bit + (bit >> 2) * (CANVAS_COLS - 4);
+        } while (bits);
+    }
+}
+
+INLINE void scoreLikely(__local Canvas* canvas, int threshold, int count)
+{
+    NO_UNROLL
+    for (int i = get_local_id(0); i < count; i += get_local_size(0)) {
+        const int place = canvas->work.likely[i];
+        const int contrast = contrastAt((__local const Src*)canvas->pixels + place);
+        if (contrast > threshold)
+            ((__local Src*)canvas->scores)[place] = contrast - 1;
+    }
+}
+
+// The ring around a part has no scores beyond it, so its own maxima may be false ones.
+INLINE void listMaxima(__local Canvas* canvas, int likely, __local int* count)
+{
+    NO_UNROLL
+    for (int i = get_local_id(0); i < likely; i += get_local_size(0)) {
+        const int place = canvas->work.likely[i];
+        __local const Src* score = (__local const Src*)canvas->scores + place;
+        if (*score == 0)
+            continue;
+        Src around[9];
+        UNROLL
+        for (int n = 0; n < 9; ++n)
+            around[n] = score[(n / 3 - 1) * CANVAS_COLS + n % 3 - 1];
+        if (isMaximum(around))
+            canvas->maxima[atomic_inc(count)] = place;
+    }
+}
+
+// The patch of a place on the canvas, and its pixel in that patch's level.
+INLINE __local const Patch* locate(__local const Canvas* canvas, uint place, int2* pixel)
+{
+    const int row = place / CANVAS_COLS, col = place % CANVAS_COLS;
+    __local const Patch* patch = canvas->patches;
+    while (row >= patch->level.canvasEnd)
+        ++patch;
+    *pixel = (int2)(patch->left + col - PATCH_LEFT,
+                    patch->top + row - patch->level.canvasTop - PATCH_TOP);
+    return patch;
+}

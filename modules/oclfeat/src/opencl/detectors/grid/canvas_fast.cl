@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: Apache-2.0
+// FAST on a canvas in local memory, in two steps: a cheap test of every pixel, which most fail, and
+// the score of one that has passed.
+#include "lib/bytes.cl"
+#include "lib/source.cl"
+#include "shared/grid.h"
+
+PARAMETER(HAS_PAIRS); // One instruction takes the minimum of two pairs of 16-bit numbers.
+
+typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
+#define CANVAS_QUADS (CANVAS_COLS / 4)
+
+// A Level is a pixel beside its complement, so that one search finds bright and dark arcs.
+#if HAS_PAIRS
+
+typedef uint Level;
+
+INLINE Level pick(bool lower, Level a, Level b)
+{
+    Level picked;
+    if (lower)
+        asm("min.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
+    else
+        asm("max.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
+    return picked;
+}
+
+INLINE Level levelOf(uint pixel)
+{
+    return pixel * 0xffff0001u + 0xffff0000u;
+}
+
+INLINE int higherOf(Level level)
+{
+    return max(level & 0xffffu, level >> 16);
+}
+
+#else
+
+typedef int2 Level;
+
+INLINE Level pick(bool lower, Level a, Level b)
+{
+    return lower ? min(a, b) : max(a, b);
+}
+
+// Not the negative, with which NVIDIA's driver 580 gives wrong scores.
+INLINE Level levelOf(int pixel)
+{
+    return (int2)(pixel, pixel ^ 0xffff);
+}
+
+INLINE int higherOf(Level level)
+{
+    return max(level.x, level.y);
+}
+
+#endif
+
+#include "detectors/arc.cl"
+
+// How far the best arc is from a pixel: OpenCV's score plus 1.
+INLINE int contrastAt(__local const Src* pixel)
+{
+    Level ring[16];
+    UNROLL
+    for (int n = 0; n < 16; ++n)
+        ring[n] = levelOf(pixel[ringRow(n) * CANVAS_COLS + ringCol(n)]);
+    const Level centre = levelOf(*pixel);
+    return higherOf(bestArc(ring, centre, true) - centre);
+}
+
+// Every arc holds one of each two opposite pixels, so four such pairs bound the contrast. `at(n)`
+// is pixel n of the ring, in a type that `lower` and `higher` take.
+#define EITHER(at, higher, n) higher(at(n), at((n) + 8))
+#define ARC_BOUND(at, lower, higher)                                                               \
+    lower(lower(lower(EITHER(at, higher, 0), EITHER(at, higher, 2)), EITHER(at, higher, 4)),       \
+          EITHER(at, higher, 6))
+
+// In likelyCorners, bit 4 r + c stands for pixel c in row r of the strip that starts at `strip`. It
+// is set for every pixel whose contrast exceeds the threshold, and for some others.
+#if HAS_PAIRS && SRC_DEPTH == DEPTH_8U
+
+// Pixels c and c + 2 of row r as the high bytes of a pair. The low bytes are their neighbours:
+// those change no order between unequal pixels, and a difference by less than one grey level.
+INLINE uint pairAt(__local const Quad* strip, int r, int c)
+{
+    __local const uint* words = (__local const uint*)strip + r * CANVAS_QUADS + (c + 3) / 4 - 1;
+    return (c + 3) % 4 == 0 ? words[0] : shiftBytes(words[0], words[1], (c + 3) % 4);
+}
+
+#define PAIR_AT(n) pairAt(strip, r + ringRow(n), c + ringCol(n))
+#define LOWER(a, b) pick(true, a, b)
+#define HIGHER(a, b) pick(false, a, b)
+
+INLINE uint likelyCorners(__local const Quad* strip, int threshold)
+{
+    const uint limit = threshold * 0x01000100u;
+    uint bits = 0;
+    UNROLL
+    for (int r = 0; r < TESTED_ROWS; ++r) {
+        UNROLL
+        for (int c = 0; c < 2; ++c) {
+            const uint centre = pairAt(strip, r, c);
+            const uint brighter = HIGHER(ARC_BOUND(PAIR_AT, LOWER, HIGHER), centre) - centre;
+            const uint darker = centre - LOWER(ARC_BOUND(PAIR_AT, HIGHER, LOWER), centre);
+            const uint excess = HIGHER(HIGHER(brighter, darker), limit) - limit;
+            bits += LOWER(excess, 0x00010001u) << (4 * r + c);
+        }
+    }
+    return (bits | bits >> 14) & 0xffffu;
+}
+
+#else
+
+typedef JOIN(TYPE_OF(SRC_DEPTH), 16) Block;
+
+// The strip's pixels, all moved by (c, r).
+INLINE Block blockAt(__local const Quad* strip, int r, int c)
+{
+    __local const Src* first = (__local const Src*)strip + r * CANVAS_COLS + c;
+    return (Block)(vload4(0, first), vload4(CANVAS_QUADS, first), vload4(2 * CANVAS_QUADS, first),
+                   vload4(3 * CANVAS_QUADS, first));
+}
+
+#define BLOCK_AT(n) blockAt(strip, ringRow(n), ringCol(n))
+
+INLINE uint likelyCorners(__local const Quad* strip, int threshold)
+{
+    const Block centre = blockAt(strip, 0, 0);
+    const Block brighter = max(ARC_BOUND(BLOCK_AT, min, max), centre) - centre;
+    const Block darker = centre - min(ARC_BOUND(BLOCK_AT, max, min), centre);
+    const short16 bits =
+        convert_short16(max(brighter, darker) > (Block)((Src)threshold)) &
+        (short16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, -32768);
+    const uint4 words = as_uint4(bits.lo | bits.hi);
+    const uint word = words.x | words.y | words.z | words.w;
+    return (word | word >> 16) & 0xffffu;
+}
+
+#endif

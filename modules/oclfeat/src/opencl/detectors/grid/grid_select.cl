@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0
+// The best corners of each part of a GridDetector frame, straight from the pyramid: no score ever
+// leaves local memory. A group takes a part.
+//
+// It looks for corners at the threshold, and only if it is left with none, at the fallback
+// threshold. A part of a cell that tracked points have filled looks at nothing.
+#include "detectors/grid/canvas.cl"
+#include "detectors/grid/tracks.cl"
+#include "pyramid/first_level.cl"
+#include "shared/corner.h"
+#include "shared/list.h"
+
+PARAMETER(BY_MEASURE); // Corners are ranked by a corner measure, not by their FAST score.
+
+#if BY_MEASURE
+#include "detectors/grid/response_at.cl"
+#else
+#define responseAt(image, at, blockSize, scale, k) 0
+#endif
+
+typedef struct {
+    Image frame, mask;
+    __global uchar* pyramid;
+    __global const int* tables;
+    __global int* tracks; // In bins; null if there are none.
+} Scene;
+
+// Counts of one look, at one threshold.
+typedef struct {
+    int likely, maxima, kept;
+} Look;
+
+INLINE float2 positionOf(__local const Patch* patch, int2 pixel, Scene scene)
+{
+    return (float2)(as_float(scene.tables[patch->level.across.positions + pixel.x]),
+                    as_float(scene.tables[patch->level.down.positions + pixel.y]));
+}
+
+INLINE bool isMasked(float2 position, Image mask)
+{
+    const int2 rounded = min(convert_int2_rte(position), (int2)(mask.cols, mask.rows) - 1);
+    return !ROW(uchar, mask, rounded.y)[rounded.x];
+}
+
+// The key of a maximum, or 0 if it is dropped.
+INLINE ulong keyOf(__local const Canvas* canvas, uint place, Scene scene, GridRules rules)
+{
+    int2 pixel;
+    __local const Patch* patch = locate(canvas, place, &pixel);
+    if (!isInside(pixel.x - patch->left, patch->cols) ||
+        !isInside(pixel.y - patch->top, patch->rows))
+        return 0;
+    if (scene.mask.data && isMasked(positionOf(patch, pixel, scene), scene.mask))
+        return 0;
+    if (scene.tracks &&
+        isNearBinned(scene.tracks, rules.bins, positionOf(patch, pixel, scene), rules.trackRadius))
+        return 0;
+    const float response = BY_MEASURE
+                               ? responseAt(imageOf(&patch->level, scene.frame, scene.pyramid),
+                                            pixel, rules.blockSize, rules.responseScale, rules.k)
+                               : ((__local const Src*)canvas->scores)[place];
+    const uint index = patch->level.firstIndex + pixel.y * patch->level.across.pixels + pixel.x;
+    return upsample(strengthOf(as_uint(response)), ~index);
+}
+
+INLINE void makeKeys(__local Canvas* canvas, int maxima, Scene scene, GridRules rules,
+                     __local int* kept)
+{
+    NO_UNROLL
+    for (int i = get_local_id(0); i < maxima; i += get_local_size(0)) {
+        const ulong key = keyOf(canvas, canvas->maxima[i], scene, rules);
+        canvas->work.keys[i] = key;
+        if (key)
+            atomic_inc(kept);
+    }
+}
+
+// Writes the `count` best, in their order.
+INLINE void writeBest(__local const Canvas* canvas, int maxima, Scene scene, int count,
+                      __global Corner* slots)
+{
+    NO_UNROLL
+    for (int i = get_local_id(0); i < maxima; i += get_local_size(0)) {
+        const ulong key = canvas->work.keys[i];
+        const int rank = key ? rankAmong(key, canvas->work.keys, maxima) : count;
+        if (rank >= count)
+            continue;
+        int2 pixel;
+        __local const Patch* patch = locate(canvas, canvas->maxima[i], &pixel);
+        const float2 position = positionOf(patch, pixel, scene);
+        const Corner corner = {key, position.x, position.y};
+        slots[rank] = corner;
+    }
+}
+
+// The groups before those of the parts copy the frame into the pyramid.
+//
+// Each part has its slots in `found`. If a part is a whole cell, `results` and `combined` may be
+// null: unused slots then become gaps, and `found` is a list. Otherwise `combined` is emptied.
+__kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __global uchar* pyramid,
+                            __global const int* tables, __global int* tracks,
+                            __global const int* occupied, GridRules rules,
+                            __global ListHeader* found, __global PartResult* results,
+                            __global ListHeader* combined)
+{
+    __local Canvas canvas;
+    __local Look looks[2];
+    const Scene scene = {IMAGE(frame), IMAGE(mask), pyramid, tables, tracks};
+    const int me = get_local_id(0), size = get_local_size(0);
+    const int copiers = get_num_groups(0) - rules.parts.count, part = get_group_id(0) - copiers;
+    if (part < 0) {
+        copyToFirstLevel(scene.frame, pyramid, copiers);
+        return;
+    }
+    const int room = roomIn(occupied ? part / rules.parts.perCell : 0, occupied, rules);
+    findPatches(&canvas, tables, rules.parts, part);
+    if (me == size - 1) {
+        const Look nothing = {0, 0, 0};
+        looks[0] = looks[1] = nothing;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (room > 0)
+        loadCanvas(&canvas, scene.frame, pyramid);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const int mostLooks = room > 0 && rules.fallbackThreshold < rules.threshold ? 2 : 1;
+    int last = -1;
+    do {
+        __local Look* look = &looks[++last];
+        const int threshold = last == 0 ? rules.threshold : rules.fallbackThreshold;
+        if (room > 0)
+            listLikely(&canvas, threshold, &look->likely);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        scoreLikely(&canvas, threshold, look->likely);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        listMaxima(&canvas, look->likely, &look->maxima);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        makeKeys(&canvas, look->maxima, scene, rules, &look->kept);
+        barrier(CLK_LOCAL_MEM_FENCE);
+    } while (looks[last].kept == 0 && last + 1 < mostLooks);
+
+    const int count = min(looks[last].kept, max(room, 0)), firstSlot = part * rules.parts.slots;
+    writeBest(&canvas, looks[last].maxima, scene, count, ENTRIES(Corner, found) + firstSlot);
+    NO_UNROLL
+    for (int slot = count + me; !results && slot < rules.parts.slots; slot += size) {
+        const Corner gap = {(ulong)(firstSlot + slot), 0, 0};
+        ENTRIES(Corner, found)[firstSlot + slot] = gap;
+    }
+    if (me == 0 && results) {
+        const PartResult result = {count, count > 0 && last == 0};
+        results[part] = result;
+    }
+    if (me == 0 && part == 0) {
+        const ListHeader header = {results ? 0 : rules.parts.count * rules.parts.slots, 0};
+        *(results ? combined : found) = header;
+    }
+}

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0
+// How tracked points keep new corners away.
+#include "shared/grid.h"
+
+typedef float Nearness;
+
+// Rounded in the same steps as on the CPU.
+INLINE bool isNear(float2 a, float2 b, float radius)
+{
+    const float2 d = a - b;
+    return d.x * d.x + d.y * d.y < radius * radius;
+}
+
+#include "lists/bins.cl"
+
+// What a cell may still keep. `occupied` is null if there are no tracked points.
+INLINE int roomIn(int cell, __global const int* occupied, GridRules rules)
+{
+    return rules.perCell - (occupied ? occupied[cell] : 0);
+}

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0
+// Fills and searches shared/bins.h's bins. Their memory holds the lists' heads and then the points.
+//
+// The includer defines a type Nearness and isNear(a, b, nearness).
+#include "shared/bins.h"
+
+INLINE __global float4* binnedPoints(__global int* heads, Bins bins)
+{
+    return (__global float4*)(heads + bins.lists);
+}
+
+// By one whole group, which needs a barrier afterwards.
+INLINE void clearBins(__global int* heads, Bins bins)
+{
+    NO_UNROLL
+    for (uint i = get_local_id(0); i < bins.lists / 4; i += get_local_size(0))
+        ((__global int4*)heads)[i] = 0;
+}
+
+// `number` is the point's own, from 0.
+INLINE void addToBins(__global int* heads, Bins bins, float2 at, int number)
+{
+    const int next = atomic_xchg(&heads[listAround(bins, at.x, at.y, 4)], number + 1);
+    binnedPoints(heads, bins)[number] = (float4)(at, as_float(next), 0);
+}
+
+INLINE bool isNearBinned(__global int* heads, Bins bins, float2 at, Nearness nearness)
+{
+    int next[9], any = 0;
+    UNROLL
+    for (int n = 0; n < 9; ++n) {
+        next[n] = ((volatile __global int*)heads)[listAround(bins, at.x, at.y, n)];
+        any = max(any, next[n]);
+    }
+    bool near = false;
+    while (any && !near) {
+        float4 points[9]; // A list that has ended loads another's point, so that all nine overlap.
+        UNROLL
+        for (int n = 0; n < 9; ++n)
+            points[n] = binnedPoints(heads, bins)[(next[n] ? next[n] : any) - 1];
+        any = 0;
+        UNROLL
+        for (int n = 0; n < 9; ++n) {
+            near |= isNear(at, points[n].xy, nearness);
+            next[n] = next[n] ? as_int(points[n].z) : 0;
+            any = max(any, next[n]);
+        }
+    }
+    return near;
+}

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+// What lets a header in this folder be read as C++ and as OpenCL C, so that the host and the
+// kernels have one definition of what they exchange.
+#pragma once
+
+#ifdef __cplusplus
+
+#include <cstdint>
+
+#define SHARED_BEGIN namespace cv::oclfeat::shared {
+#define SHARED_END }
+#define SHARED_FUNCTION inline
+// Follows each struct. Both compilers check the size, so neither can pad it in its own way.
+#define SHARED_STRUCT(Name, bytes) static_assert(sizeof(Name) == (bytes))
+SHARED_BEGIN
+using Bits64 = std::uint64_t;
+SHARED_END
+
+#else
+
+#include "lib/common.cl"
+
+#define SHARED_BEGIN
+#define SHARED_END
+#define SHARED_FUNCTION INLINE
+#define SHARED_STRUCT(Name, bytes)                                                                 \
+    typedef struct Name Name;                                                                      \
+    typedef char Name##_must_have_its_size[sizeof(Name) == (bytes) ? 1 : -1]
+typedef ulong Bits64;
+
+#endif

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0
+// An entry of the lists that are sorted and spaced out.
+#pragma once
+
+#include "shared/both.h"
+
+SHARED_BEGIN
+
+struct Corner {
+    // The greater key is the better corner, and no two in a list are equal. The high word is the
+    // strength and the low one breaks ties. A strength of 0 marks a gap, which the sort removes.
+    Bits64 key;
+    float x, y; // Within [0, MAX_IMAGE_SIDE].
+};
+SHARED_STRUCT(Corner, 16);
+
+// The most corners that the sort ranks in one pass.
+enum { MAX_SORTED_RUN = 1024 };
+
+SHARED_END

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+// The pyramid that detectors and trackers work on. It owns its levels, the first too, so it stays
+// valid when the caller's image changes.
+#pragma once
+
+#include "pyramid/resize_device.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace cv::oclfeat::pyramid {
+
+/// The levels of a grey image. With a factor of 2 each is pyrDown of the last, and otherwise the
+/// last resized with INTER_LINEAR_EXACT.
+struct Layout {
+    struct Level {
+        Size size;
+        double scale; ///< Pixels of the image in one of the level's.
+    };
+
+    /// Up to `count` levels: those with no side shorter than `leastSide`, which is at least 2.
+    Layout(Size size, int pixelType, int count, double scaleFactor, int leastSide);
+
+    int type;
+    bool halves;
+    std::vector<Level> levels;
+};
+
+class HostPyramid {
+public:
+    /// Reuses the memory of the last image, if that had the same layout.
+    void build(const Layout& layout, const Mat& image);
+
+    const std::vector<Mat>& levels() const { return levels_; }
+
+private:
+    std::vector<Mat> levels_;
+};
+
+/// All levels in one buffer. Level 0 starts it and has packed rows, so that a Mat can be uploaded
+/// straight into it.
+class DevicePyramid {
+public:
+    /// The layout has a level.
+    explicit DevicePyramid(const Layout& layout);
+
+    /// Makes the levels after the first. Unless `image` is level 0 already, the caller's next
+    /// kernel copies it there through opencl/pyramid/first_level.cl, which saves a launch.
+    void build(device::Batch& batch, const device::View& image) const;
+
+    /// How many groups of this size that kernel should set aside for the copy.
+    int copyingGroups(const device::View& image, int groupSize) const;
+
+    const std::vector<device::View>& levels() const { return levels_; }
+    const device::Buffer& buffer() const { return levels_.front().buffer; }
+
+private:
+    std::vector<device::View> levels_;
+    std::optional<DeviceResizer> resizer_; ///< None if the levels halve.
+};
+
+} // namespace cv::oclfeat::pyramid

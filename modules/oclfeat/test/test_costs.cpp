@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0
+// What a call asks of the driver once its working space exists: waits, launches, transfers and
+// allocations.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/driver.hpp"
+#include "support/environment.hpp"
+
+namespace opencv_test {
+namespace {
+
+using oclfeat::GridDetector;
+
+//! Whether the buffer pool is on. A GPU's forms launch the same on every device.
+class Cost : public TestWithParam<bool> {
+protected:
+    //! Of a call that has been made before.
+    static DriverCost usualCost(const std::function<void()>& call)
+    {
+        call();
+        cv::ocl::finish();
+        return checkedCost(call);
+    }
+
+    static DriverCost checkedCost(const std::function<void()>& call)
+    {
+        const uint64_t images = deviceAllocationCount();
+        DriverCost cost = costOf(call);
+        EXPECT_TRUE(ranOnDevice());
+        // OpenCV's pool hides a new UMat from the driver.
+        cost.allocations += static_cast<int>(deviceAllocationCount() - images);
+        return cost;
+    }
+
+    static void expectCost(const DriverCost& cost, int waits, int launches, int uploads,
+                           int downloads)
+    {
+        EXPECT_EQ(waits, cost.waits);
+        EXPECT_EQ(launches, cost.launches);
+        EXPECT_EQ(uploads, cost.uploads);
+        EXPECT_EQ(downloads, cost.downloads);
+        EXPECT_EQ(0, cost.allocations);
+    }
+
+    const BufferPoolScope pool{GetParam()};
+    const ShapeScope form{"fastScore", {4, 4, 16, 4, oclfeat::TILE_REGISTERS}};
+    RNG rng = seededRng();
+    const Mat picture = scene(rng, {320, 240});
+    const Mat mask = discMask(rng, picture.size());
+    const UMat image = uploaded(picture);
+    std::vector<KeyPoint> keypoints;
+};
+
+//! The length in a list's header.
+constexpr size_t headerBytes = 8;
+
+TEST_P(Cost, TheCountersSeeOpenCVsOwnWork)
+{
+    const BufferPoolScope off(false);
+    const DriverCost cost = costOf([&] { downloaded(uploaded(picture).clone()); });
+    EXPECT_EQ(2, cost.allocations);
+    EXPECT_EQ(1, cost.uploads);
+    EXPECT_EQ(1, cost.copies);
+    EXPECT_EQ(picture.total(), cost.downloadedBytes);
+    EXPECT_GE(cost.waits, 2);
+}
+
+TEST_P(Cost, AnImageWaitsOnlyForTheHost)
+{
+    UMat half;
+    Mat halfOnHost;
+    UMat inPlace = uploaded(picture);
+    expectCost(usualCost([&] { oclfeat::pyrDown(image, half); }), 0, 1, 0, 0);
+    expectCost(usualCost([&] { oclfeat::laplacian(inPlace, inPlace, -1); }), 0, 1, 0, 0);
+    // This wait is for the upload alone.
+    expectCost(usualCost([&] { oclfeat::pyrDown(picture, half); }), 1, 1, 1, 0);
+    expectCost(usualCost([&] { oclfeat::pyrDown(image, halfOnHost); }), 1, 1, 0, 1);
+    std::vector<Mat> levels;
+    EXPECT_EQ(1, usualCost([&] { oclfeat::buildPyramid(image, levels, 3); }).waits);
+}
+
+TEST_P(Cost, Fast)
+{
+    expectCost(usualCost([&] { oclfeat::FAST(image, keypoints, 20); }), 1, 3, 0, 1);
+    EXPECT_FALSE(keypoints.empty());
+}
+
+TEST_P(Cost, Suppression)
+{
+    UMat scores;
+    oclfeat::fastScore(image, scores, 20);
+    std::vector<Point> corners;
+    expectCost(usualCost([&] { oclfeat::fastNMS(scores, corners); }), 1, 2, 0, 1);
+    ASSERT_FALSE(corners.empty());
+    const std::vector<Point> candidates = corners;
+    expectCost(usualCost([&] { oclfeat::fastNMS(scores, corners, candidates); }), 1, 2, 1, 1);
+
+    UMat onDevice;
+    const DriverCost cost = usualCost([&] { oclfeat::fastNMS(scores, onDevice); });
+    expectCost(cost, 1, 2, 0, 1);
+    EXPECT_EQ(headerBytes, cost.downloadedBytes);
+    EXPECT_EQ(static_cast<int>(corners.size()), onDevice.rows);
+}
+
+TEST_P(Cost, GoodFeatures)
+{
+    std::vector<Point2f> corners;
+    expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5); }), 1, 7,
+               0, 1);
+    expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5, mask); }),
+               1, 7, 1, 1);
+
+    UMat onDevice;
+    const DriverCost cost =
+        usualCost([&] { oclfeat::goodFeaturesToTrack(image, onDevice, 100, 0.01, 5); });
+    expectCost(cost, 1, 7, 0, 1);
+    EXPECT_EQ(headerBytes, cost.downloadedBytes);
+    EXPECT_EQ(100, onDevice.rows);
+}
+
+// The first frame is empty, and has neither tracks nor a mask.
+TEST_P(Cost, GridDetectorFromItsSecondFrame)
+{
+    GridParams resizing;
+    resizing.levels = 8;
+    resizing.scaleFactor = 1.2;
+    resizing.maxFeatures = 10;
+    resizing.gridPerLevel = true;
+    GridParams spacing;
+    spacing.cellSize = {64, 48};
+    spacing.perCell = 9;
+    spacing.minDistance = 10;
+    const UMat black = uploaded(Mat::zeros(picture.size(), CV_8UC1));
+    const std::vector<Point2f> tracked = randomTracks(rng, picture.size(), 30);
+    const UMat trackedOnDevice = uploaded(Mat(tracked).reshape(2, 30));
+    for (const auto& [p, launches] : {std::pair(GridParams(), 2), {resizing, 3}, {spacing, 4}}) {
+        SCOPED_TRACE(describe(p));
+        const Ptr<GridDetector> detector = GridDetector::create(p);
+        detector->detect(black, keypoints);
+        oclfeat::releaseScratch();
+        expectCost(checkedCost([&] { detector->detect(image, keypoints); }), 1, launches, 0, 1);
+        expectCost(checkedCost([&] { detector->replenish(image, tracked, keypoints, mask); }), 1,
+                   launches + 1, 2, 1);
+        const DriverCost cost =
+            checkedCost([&] { detector->replenish(image, trackedOnDevice, keypoints); });
+        expectCost(cost, 1, launches + 1, 1, 1);
+        EXPECT_TRUE(sameList(definedGrid(picture, p, tracked), keypoints));
+        if (p.maxFeatures > 0) { // The choice is made on the device.
+            EXPECT_EQ(headerBytes + size_t{16} * p.maxFeatures, cost.downloadedBytes);
+        }
+
+        std::vector<UMat> levels;
+        expectCost(usualCost([&] { detector->getLevels(levels); }), 0, 0, 0, 0);
+    }
+}
+
+TEST_P(Cost, SeveralCamerasShareAWait)
+{
+    const Ptr<GridDetector> detector = GridDetector::create();
+    const std::vector<UMat> images{image, uploaded(scene(rng, {200, 100})), image};
+    std::vector<std::vector<KeyPoint>> lists;
+    expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 6, 0, 3);
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, Cost, testing::Bool());
+
+} // namespace
+} // namespace opencv_test
