@@ -9,7 +9,9 @@
 #include <vector>
 
 namespace samples {
+namespace {
 
+/// Drops a fourth channel, in any depth.
 cv::Mat withoutAlpha(const cv::Mat& picture)
 {
     if (picture.channels() != 4)
@@ -18,6 +20,8 @@ cv::Mat withoutAlpha(const cv::Mat& picture)
     cv::mixChannels(picture, colour, {0, 0, 1, 1, 2, 2});
     return colour;
 }
+
+} // namespace
 
 double opaqueAlpha(int depth)
 {

@@ -12,9 +12,6 @@ struct Levels {
     double white;
 };
 
-/// Drops a fourth channel, in any depth.
-cv::Mat withoutAlpha(const cv::Mat& picture);
-
 /// The alpha of a pixel that hides what is behind it.
 double opaqueAlpha(int depth);
 

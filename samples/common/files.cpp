@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "common/files.hpp"
 
-#include "common/codec_messages.hpp"
 #include "common/display.hpp"
+#include "common/program.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
+#include <iterator>
 #include <set>
+#include <string_view>
 #include <system_error>
 #include <utility>
 
@@ -37,42 +39,31 @@ std::string numberSortKey(const std::string& name)
     return lowerCase(key);
 }
 
-cv::Mat decode(const fs::path& path, int flags)
+/// Whether a JPEG or PNG file lacks its end marker. OpenCV fills in the rest of such a JPEG, and
+/// reports success.
+bool isCutShort(std::string_view file)
 {
-    cv::Mat picture;
-    const std::string messages =
-        captureCodecMessages([&] { picture = cv::imread(path.string(), flags); });
-    // libjpeg fills in what a cut-off file lacks with grey, and only warns.
-    if (lowerCase(messages).find("premature end") != std::string::npos)
-        throw FileError(path, "the picture is cut short");
-    return picture;
+    if (file.rfind("\x89PNG", 0) == 0)
+        return file.rfind("IEND") == std::string_view::npos;
+    if (file.rfind("\xFF\xD8", 0) != 0)
+        return false;
+    // The segments before the scan can hold a thumbnail, with an end marker of its own.
+    size_t at = 2;
+    const auto byte = [&](size_t offset) { return static_cast<uchar>(file[at + offset]); };
+    while (at + 4 <= file.size() && byte(0) == 0xFF && byte(1) != 0xDA)
+        at += byte(1) == 0xFF ? 1 : 2 + 256 * byte(2) + byte(3);
+    return file.find("\xFF\xD9", at) == std::string_view::npos;
 }
 
-bool isJpeg(const fs::path& path)
+/// Runs a codec, whose exceptions do not name the file.
+template <typename Codec>
+std::invoke_result_t<Codec> namingFile(const fs::path& path, const Codec& codec)
 {
-    std::ifstream file(path, std::ios::binary);
-    return file.get() == 0xFF && file.get() == 0xD8;
-}
-
-/// OpenCV applies the EXIF orientation only where it also drops alpha, and does not tell the tag.
-/// This finds which of the eight orientations it applied, and turns the BGRA picture alike.
-cv::Mat turnedLike(const cv::Mat& upright, cv::Mat stored)
-{
-    for (int orientation = 0; orientation < 8; ++orientation) {
-        const cv::Mat colour = withoutAlpha(stored);
-        if (colour.size() == upright.size() && colour.type() == upright.type() &&
-            cv::norm(colour, upright, cv::NORM_INF) == 0) {
-            break;
-        }
-        // Alternating the two visits every orientation and ends at the first.
-        cv::Mat next;
-        if (orientation % 2 == 0)
-            cv::flip(stored, next, 1);
-        else
-            cv::transpose(stored, next);
-        stored = next;
+    try {
+        return codec();
+    } catch (const cv::Exception& error) {
+        throw FileError(path, describe(error));
     }
-    return stored;
 }
 
 std::vector<uchar> encode(const fs::path& path, const cv::Mat& picture)
@@ -85,9 +76,7 @@ std::vector<uchar> encode(const fs::path& path, const cv::Mat& picture)
     if (picture.depth() == CV_32F && extension.rfind(".tif", 0) == 0)
         settings = {cv::IMWRITE_TIFF_COMPRESSION, 1};
     std::vector<uchar> bytes;
-    bool encoded = false;
-    captureCodecMessages([&] { encoded = cv::imencode(extension, picture, bytes, settings); });
-    if (!encoded)
+    if (!namingFile(path, [&] { return cv::imencode(extension, picture, bytes, settings); }))
         throw FileError(path, "this format cannot hold the picture; use .png or .tif");
     return bytes;
 }
@@ -152,22 +141,25 @@ void requireReadable(const fs::path& path)
 cv::Mat readPicture(const fs::path& path)
 {
     requireReadable(path);
-    cv::Mat upright = decode(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR);
-    if (!isJpeg(path)) {
-        const cv::Mat stored = decode(path, cv::IMREAD_UNCHANGED);
-        if (stored.channels() == 4)
-            return turnedLike(upright, stored);
-    }
-    if (upright.empty())
+    std::ifstream file(path, std::ios::binary);
+    std::vector<char> bytes(std::istreambuf_iterator<char>(file), {});
+    if (isCutShort({bytes.data(), bytes.size()}))
+        throw FileError(path, "the picture is cut short");
+    // Given to imdecode, this flag does not involve GDAL. It is the only one that both keeps alpha
+    // and applies the EXIF orientation.
+    const cv::Mat encoded(1, static_cast<int>(bytes.size()), CV_8UC1, bytes.data());
+    cv::Mat picture = namingFile(path, [&] { return cv::imdecode(encoded, cv::IMREAD_LOAD_GDAL); });
+    if (picture.empty())
         throw FileError(path, "is damaged, or is not a picture that this OpenCV reads");
-    return upright;
+    if (picture.channels() == 2) // Grey with alpha.
+        cv::extractChannel(picture, picture, 0);
+    return picture;
 }
 
 void requireFormatHolds(const fs::path& path, const cv::Mat& picture)
 {
-    cv::Mat probe(32, 32, picture.type(), cv::Scalar::all(0));
-    const std::vector<uchar> bytes = encode(path, probe);
-    captureCodecMessages([&] { probe = cv::imdecode(bytes, cv::IMREAD_UNCHANGED); });
+    const cv::Mat blank(32, 32, picture.type(), cv::Scalar::all(0));
+    const cv::Mat probe = cv::imdecode(encode(path, blank), cv::IMREAD_UNCHANGED);
     if (probe.depth() != picture.depth()) {
         throw FileError(path, cv::format("this format cannot hold %d-bit samples; use %s",
                                          static_cast<int>(picture.elemSize1()) * 8,

@@ -13,25 +13,19 @@ namespace {
 
 bool anyFailure = false;
 
-/// One line, without the source position that cv::Exception::what() holds.
-std::string describe(const std::exception& error)
-{
-    const auto* fromOpenCV = dynamic_cast<const cv::Exception*>(&error);
-    std::string text = fromOpenCV != nullptr ? fromOpenCV->err : error.what();
-    std::replace(text.begin(), text.end(), '\n', ' ');
-    return text;
-}
-
 void printHelp(const std::string& program, const Usage& usage)
 {
     const auto printOption = [](const std::string& form, const std::string& help) {
-        std::cout << "  " << std::left << std::setw(18) << form << help << '\n';
+        std::cout << "  " << std::left << std::setw(18) << form;
+        for (const char letter : help)
+            std::cout << letter << std::string(letter == '\n' ? 20 : 0, ' ');
+        std::cout << '\n';
     };
     std::cout << "Usage: " << program << ' ' << usage.synopsis << "\n\n"
               << usage.description << "\n\nOptions:\n";
     for (const Option& option : usage.options) {
         const std::string& fallback = option.defaultValue;
-        printOption("--" + option.name + '=' + option.placeholder,
+        printOption("--" + option.name + (option.needsValue() ? "=" : "") + option.placeholder,
                     option.help + (fallback.empty() ? "" : " (default: " + fallback + ')'));
     }
     printOption("--help", "print this text");
@@ -39,6 +33,14 @@ void printHelp(const std::string& program, const Usage& usage)
 }
 
 } // namespace
+
+std::string describe(const std::exception& error)
+{
+    const auto* fromOpenCV = dynamic_cast<const cv::Exception*>(&error);
+    std::string text = fromOpenCV != nullptr ? fromOpenCV->err : error.what();
+    std::replace(text.begin(), text.end(), '\n', ' ');
+    return text;
+}
 
 Arguments::Arguments(const std::vector<std::string>& words, const Usage& usage)
 {
@@ -66,9 +68,10 @@ Arguments::Arguments(const std::vector<std::string>& words, const Usage& usage)
             std::string value;
             if (equals != std::string::npos)
                 value = word.substr(equals + 1);
-            else if (i + 1 < words.size() && words[i + 1].rfind("--", 0) != 0)
+            else if (option->needsValue() && i + 1 < words.size() &&
+                     words[i + 1].rfind("--", 0) != 0)
                 value = words[++i];
-            if (value.empty())
+            if (value.empty() && option->needsValue())
                 throw UsageError(flag + " needs a value");
             values_[option->name] = value;
         }

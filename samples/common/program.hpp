@@ -16,10 +16,13 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// An option that takes a value, as `--name=VALUE` or `--name VALUE`.
+/// An option, given as `--name=VALUE` or `--name VALUE`, or a switch, given as `--name`.
 struct Option {
+    bool needsValue() const { return !placeholder.empty() && placeholder.front() != '['; }
+
     std::string name;
-    std::string placeholder;
+    std::string
+        placeholder; ///< Empty for a switch, or like "[=LIST]" for one that may have a value.
     std::string help;
     std::string defaultValue; ///< Empty if it has none.
 };
@@ -49,6 +52,9 @@ private:
     std::map<std::string, std::string> values_;
     bool wantsHelp_ = false;
 };
+
+/// One line, without the source position that cv::Exception::what() holds.
+std::string describe(const std::exception& error);
 
 /// Prints one line on the standard error and makes runProgram return 1; the program goes on.
 void reportFailure(const std::string& message);

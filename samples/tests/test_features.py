@@ -78,6 +78,16 @@ def test_names_each_bad_file_and_goes_on(features):
     assert {path.name for path in Path("out").iterdir()} == {f"good_{v}.png" for v in VIEWS}
 
 
+def test_a_jpegs_end_is_not_taken_from_its_metadata_or_what_follows_it(features):
+    save("whole.jpg", blocks(96, 64))
+    whole = Path("whole.jpg").read_bytes()
+    with_thumbnail = whole[:2] + b"\xff\xe5\x00\x06\xff\xda\xff\xd9" + whole[2:]
+    Path("trailer.jpg").write_bytes(with_thumbnail + b"\xff\xda a film follows")
+    Path("cut.jpg").write_bytes(with_thumbnail[:-200])
+    features.fails("trailer.jpg", "cut.jpg", "--out=out", naming=["cut.jpg: the picture is cut"])
+    assert Path("out/trailer_corners.png").exists()
+
+
 def test_inputs_of_one_name_keep_their_results_apart(features):
     save("a/scene.png", blocks(40, 30))
     save("b/scene.png", blocks(50, 30))

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "track/frame_source.hpp"
 
-#include "common/codec_messages.hpp"
 #include "common/display.hpp"
 #include "common/program.hpp"
 
+#include <opencv2/core/utils/logger.hpp>
 #include <opencv2/videoio.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
+#include <cstdlib>
 #include <iterator>
 #include <utility>
 
@@ -66,14 +66,14 @@ public:
     {
         requireReadable(video);
         // An absolute path cannot be mistaken for a URL or a pipeline.
-        captureCodecMessages([&] { capture_.open(fs::absolute(video).string()); });
+        openQuietly(fs::absolute(video).string());
         if (!capture_.isOpened())
             throw FileError(video, "is damaged, or is not a video that this OpenCV reads");
     }
 
     explicit Capture(int camera) : name_("camera " + std::to_string(camera))
     {
-        captureCodecMessages([&] { capture_.open(camera); });
+        openQuietly(camera);
         if (!capture_.isOpened())
             throw FileError(name_, "cannot be opened");
     }
@@ -81,7 +81,7 @@ public:
     std::optional<Frame> next() override
     {
         cv::Mat picture;
-        codecComplained_ |= !captureCodecMessages([&] { capture_.read(picture); }).empty();
+        capture_.read(picture);
         if (!picture.empty())
             return Frame{count_++, "", toBgr8(picture)};
         reportEarlyEnd();
@@ -91,26 +91,34 @@ public:
     std::vector<fs::path> files() const override { return files_; }
 
 private:
+    /// Each back end complains about a source that it does not take, without naming it.
+    template <typename Source>
+    void openQuietly(const Source& source)
+    {
+        namespace logging = cv::utils::logging;
+        static char quietFfmpeg[] = "OPENCV_FFMPEG_LOGLEVEL=-8";
+        putenv(quietFfmpeg);
+        const logging::LogLevel usual = logging::setLogLevel(logging::LOG_LEVEL_SILENT);
+        capture_.open(source);
+        logging::setLogLevel(usual);
+    }
+
     void reportEarlyEnd() const
     {
         const double announced = capture_.get(cv::CAP_PROP_FRAME_COUNT);
-        const std::string shortfall =
-            cv::format("%s: ends after %d of %.0f frames", name_.c_str(), count_, announced);
         if (count_ == 0)
             reportFailure(name_ + ": has no frame that can be read");
         else if (files_.empty())
             reportFailure(name_ + ": stopped giving frames");
-        else if (count_ < announced && codecComplained_)
-            reportFailure(shortfall + "; the video is damaged");
         else if (count_ < 0.9 * announced) // Some containers only estimate the count.
-            std::cerr << "warning: " << shortfall << '\n';
+            reportFailure(cv::format("%s: ends after %d of %.0f frames; the video is damaged",
+                                     name_.c_str(), count_, announced));
     }
 
     std::string name_;
     std::vector<fs::path> files_;
     cv::VideoCapture capture_;
     int count_ = 0;
-    bool codecComplained_ = false;
 };
 
 } // namespace
