@@ -4,12 +4,12 @@
 #include "report.hpp"
 #include "sweep.hpp"
 #include "table.hpp"
+#include "transfers.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 
 #include <iomanip>
 #include <iostream>
-#include <stdexcept>
 
 namespace {
 
@@ -23,30 +23,28 @@ void listRows(const std::vector<bench::Row>& rows)
     }
 }
 
-bool run(const bench::Options& options)
+void run(const samples::Arguments& arguments)
 {
+    const bench::Options options = bench::parseOptions(arguments);
     if (options.list) {
         listRows(options.rows);
-        return true;
+        return;
     }
     const cv::Mat picture =
         std::ifstream(options.picture) ? cv::imread(options.picture, cv::IMREAD_COLOR) : cv::Mat();
     if (picture.empty())
-        throw std::invalid_argument("cannot read the picture " + options.picture);
+        throw samples::UsageError("cannot read the picture " + options.picture);
     cv::oclfeat::setStrict(true);
     std::cout << bench::describeSoftware() << std::endl;
-    return options.sweep ? bench::runSweep(options, picture) : bench::runTable(options, picture);
+    if (options.transfers)
+        bench::runTransfers(options, picture);
+    else if (!(options.sweep ? bench::runSweep : bench::runTable)(options, picture))
+        samples::reportFailure("a row failed");
 }
 
 } // namespace
 
 int main(int argc, char** argv)
 {
-    try {
-        const std::optional<bench::Options> options = bench::parseOptions(argc, argv);
-        return !options || run(*options) ? 0 : 1;
-    } catch (const std::exception& error) {
-        std::cerr << "oclfeat_benchmark: " << bench::messageOf(error) << '\n';
-        return 2;
-    }
+    return samples::runProgram(argc, argv, bench::usage, run);
 }

@@ -8,89 +8,21 @@
 #include <opencv2/core/ocl.hpp>
 
 #include <algorithm>
-#include <iostream>
-#include <map>
 #include <regex>
 #include <sstream>
-#include <stdexcept>
 
 namespace bench {
 namespace {
 
 namespace ours = cv::oclfeat;
 
-constexpr const char* help = R"(Usage: oclfeat_benchmark PICTURE [OPTION]...
-Times oclfeat beside stock OpenCV, NPP and a device copy, in microseconds a call.
-The picture is cropped or mirrored to each size; use a detailed photograph.
+using samples::Arguments;
 
-  --rows=LIST       sets, or regular expressions for row names (default: targets). Sets:
-                    targets, cliffs (types, borders, windows, layouts, slam), tuning, all
-  --sizes=LIST      WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU
-                    3840x2160,7680x4320)
-  --columns=LIST    ours,alone,host,fallback,umat,mat,npp,floor (default: all of them)
-  --out=FILE        also write the table to a .csv or .json file
-  --tflops=N        the device's float peak, which raises the floor of arithmetic-bound rows
-  --budget=SECONDS  about the most to spend on one figure (default: 0.3)
-  --rotate-mb=N     rotate over this much memory (default: 128 on a GPU, else 64)
-  --check-only      run and check everything once, without timing
-  --shard=I/N       do only part I (from 0) of N, to compile kernels in parallel processes
-  --sweep[=LIST]    time the tile shapes of these kernel families (default: all) and print
-                    the best as rows of the tuning table
-  --shapes=LIST     for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:STYLE] each, or all. Styles:
-                    registers, staged, loops (default: the candidates for this kind of device)
-  --list            print the chosen rows' names, families and sets
-  --help            print this
-
-OPENCV_OPENCL_DEVICE chooses the device. Exit status: 1 if a row failed, 2 for a bad argument.
-)";
-
-/// Hands out each option once, so that whatever is left over is unknown.
-class Arguments {
-public:
-    Arguments(int argc, const char* const* argv)
-    {
-        for (int i = 1; i < argc; ++i) {
-            const std::string word = argv[i];
-            const size_t equals = word.find('=');
-            if (word.rfind('-', 0) != 0)
-                files.push_back(word);
-            else
-                named[word.substr(0, equals)] =
-                    equals == std::string::npos ? "" : word.substr(equals + 1);
-        }
-    }
-
-    std::optional<std::string> take(const std::string& name)
-    {
-        auto node = named.extract(name);
-        return node ? std::optional(node.mapped()) : std::nullopt;
-    }
-
-    std::string value(const std::string& name, const std::string& otherwise)
-    {
-        const std::optional<std::string> given = take(name);
-        if (given && given->empty())
-            throw std::invalid_argument(name + " needs a value, as in " + name + "=VALUE");
-        return given.value_or(otherwise);
-    }
-
-    std::string picture() const
-    {
-        if (files.size() != 1)
-            throw std::invalid_argument("give one picture; see --help");
-        return files.front();
-    }
-
-    void refuseLeftovers() const
-    {
-        if (!named.empty())
-            throw std::invalid_argument("unknown option " + named.begin()->first + "; see --help");
-    }
-
-private:
-    std::vector<std::string> files;
-    std::map<std::string, std::string> named;
-};
+std::string valueOf(const Arguments& arguments, const std::string& name,
+                    const std::string& otherwise = "")
+{
+    return arguments.has(name) ? arguments.text(name) : otherwise;
+}
 
 std::vector<std::string> split(const std::string& list)
 {
@@ -107,14 +39,15 @@ std::vector<std::string> fields(const std::string& text, const char* pattern,
 {
     std::smatch match;
     if (!std::regex_match(text, match, std::regex(pattern)))
-        throw std::invalid_argument(complaint + ", not '" + text + "'");
+        throw samples::UsageError(complaint + ", not '" + text + "'");
     return {match.begin() + 1, match.end()};
 }
 
-double number(Arguments& arguments, const std::string& name, const std::string& otherwise)
+double number(const Arguments& arguments, const std::string& name,
+              const std::string& otherwise = "")
 {
-    return std::stod(fields(arguments.value(name, otherwise), R"((\d{1,6}|\d{0,6}\.\d{1,9}))",
-                            name + " takes a number from 0 to 999999")[0]);
+    return std::stod(fields(valueOf(arguments, name, otherwise), R"((\d{1,6}|\d{0,6}\.\d{1,9}))",
+                            "--" + name + " takes a number from 0 to 999999")[0]);
 }
 
 std::vector<cv::Size> parseSizes(const std::string& list)
@@ -152,15 +85,14 @@ std::set<Column> parseColumns(const std::string& list)
          all ? std::vector<std::string>(columnNames.begin(), columnNames.end()) : split(list)) {
         const auto* const found = std::find(columnNames.begin(), columnNames.end(), name);
         if (found == columnNames.end())
-            throw std::invalid_argument("--columns: there is no column '" + name + "'; see --help");
+            throw samples::UsageError("--columns: there is no column '" + name + "'");
         const auto column = static_cast<Column>(found - columnNames.begin());
         if (isMeasurable(column))
             columns.insert(column);
         else if (!all)
-            throw std::invalid_argument("--columns: '" + name + "' needs " +
-                                        (column == Column::npp
-                                             ? "a build with NPP and a CUDA device"
-                                             : "an OpenCL device"));
+            throw samples::UsageError("--columns: '" + name + "' needs " +
+                                      (column == Column::npp ? "a build with NPP and a CUDA device"
+                                                             : "an OpenCL device"));
     }
     return columns;
 }
@@ -171,7 +103,7 @@ Shard parseShard(const std::string& text)
     const auto parts = fields(text, R"((\d{1,4})/(\d{1,4}))", complaint);
     const Shard shard{std::stoi(parts[0]), std::stoi(parts[1])};
     if (shard.index >= shard.count)
-        throw std::invalid_argument(complaint + ", not '" + text + "'");
+        throw samples::UsageError(complaint + ", not '" + text + "'");
     return shard;
 }
 
@@ -189,19 +121,18 @@ std::vector<std::string> parseFamilies(const std::string& list)
     return families;
 }
 
-void parseSweep(Arguments& arguments, Options& options)
+void parseSweep(const Arguments& arguments, Options& options)
 {
-    const std::optional<std::string> families = arguments.take("--sweep");
-    const std::string shapes = arguments.value("--shapes", "");
-    options.sweep = families.has_value();
-    if (!families) {
+    const std::string shapes = valueOf(arguments, "shapes");
+    options.sweep = arguments.has("sweep");
+    if (!options.sweep) {
         if (!shapes.empty())
-            throw std::invalid_argument("--shapes needs --sweep");
+            throw samples::UsageError("--shapes needs --sweep");
         return;
     }
     if (!cv::ocl::useOpenCL())
-        throw std::invalid_argument("--sweep needs an OpenCL device");
-    options.families = parseFamilies(*families);
+        throw samples::UsageError("--sweep needs an OpenCL device");
+    options.families = parseFamilies(arguments.text("sweep"));
     options.bothStyles = shapes == "all";
     if (!options.bothStyles)
         options.shapes = split(shapes);
@@ -211,39 +142,77 @@ void parseSweep(Arguments& arguments, Options& options)
 
 } // namespace
 
-std::optional<Options> parseOptions(int argc, const char* const* argv)
+samples::Usage usage()
 {
-    Arguments arguments(argc, argv);
-    if (arguments.take("--help") || arguments.take("-h")) {
-        std::cout << help;
-        return std::nullopt;
-    }
+    return {
+        "PICTURE [OPTION]...",
+        "Times oclfeat beside stock OpenCV, NPP and a device copy, in microseconds a call.\n"
+        "The picture is cropped or mirrored to each size; use a detailed photograph.\n"
+        "Exit status: 1 if a row failed, 2 for a bad argument.",
+        {{"rows", "LIST",
+          "sets, or regular expressions for row names (default: targets). Sets:\n"
+          "targets, cliffs (types, borders, windows, layouts, slam), tuning, all",
+          ""},
+         {"sizes", "LIST",
+          "WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU\n"
+          "3840x2160,7680x4320)",
+          ""},
+         {"columns", "LIST", "ours,alone,host,pinned,fallback,umat,mat,npp,floor (default: all)",
+          ""},
+         {"out", "FILE", "also write the table to a .csv or .json file", ""},
+         {"tflops", "N", "the device's float peak, which raises the floor of arithmetic-bound rows",
+          ""},
+         {"budget", "SECONDS", "about the most to spend on one figure", "0.3"},
+         {"rotate-mb", "N", "rotate over this much memory (default: 128 on a GPU, else 64)", ""},
+         {"check-only", "", "run and check everything once, without timing", ""},
+         {"shard", "I/N", "do only part I (from 0) of N, to compile kernels in parallel processes",
+          ""},
+         {"transfers", "", "time only copyTo between the device and a Mat or a pinnedMat", ""},
+         {"sweep", "[=LIST]",
+          "time the tile shapes of these kernel families (default: all) and print\n"
+          "the best as rows of the tuning table",
+          ""},
+         {"shapes", "LIST",
+          "for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:STYLE] each, or all. Styles:\n"
+          "registers, staged, loops (default: the candidates for this kind of device)",
+          ""},
+         {"list", "", "print the chosen rows' names, families and sets", ""}}};
+}
+
+Options parseOptions(const Arguments& arguments)
+{
     Options options;
-    options.list = arguments.take("--list").has_value();
+    options.list = arguments.has("list");
+    options.transfers = arguments.has("transfers");
     if (!options.list)
         samples::chooseDevice();
     parseSweep(arguments, options);
     options.rows =
-        chooseRows(split(arguments.value("--rows", options.sweep ? "tuning" : "targets")));
-    options.sizes = parseSizes(arguments.value("--sizes", defaultSizes(options.sweep)));
-    options.teraflops = number(arguments, "--tflops", "0");
-    options.shard = parseShard(arguments.value("--shard", "0/1"));
-    options.method.timed = !arguments.take("--check-only");
-    options.method.budgetSeconds = number(arguments, "--budget", "0.3");
+        chooseRows(split(valueOf(arguments, "rows", options.sweep ? "tuning" : "targets")));
+    options.sizes = parseSizes(valueOf(arguments, "sizes", defaultSizes(options.sweep)));
+    options.teraflops = number(arguments, "tflops", "0");
+    options.shard = parseShard(valueOf(arguments, "shard", "0/1"));
+    options.method.timed = !arguments.has("check-only");
+    options.method.budgetSeconds = number(arguments, "budget");
     options.method.rotationBytes =
-        1e6 * number(arguments, "--rotate-mb", deviceIsGpu() ? "128" : "64");
-    const std::string columns = arguments.value("--columns", "");
-    options.out = arguments.value("--out", "");
-    arguments.refuseLeftovers();
+        1e6 * number(arguments, "rotate-mb", deviceIsGpu() ? "128" : "64");
+    const std::string columns = valueOf(arguments, "columns");
+    options.out = valueOf(arguments, "out");
 
-    if (options.sweep && !(columns.empty() && options.out.empty()))
-        throw std::invalid_argument("--columns and --out apply to the table, not to --sweep");
+    if (options.transfers && (options.sweep || !cv::ocl::useOpenCL()))
+        throw samples::UsageError("--transfers needs an OpenCL device, and goes without --sweep");
+    if ((options.sweep || options.transfers) && !(columns.empty() && options.out.empty()))
+        throw samples::UsageError(
+            "--columns and --out apply to the table, not to --sweep or --transfers");
     if (!options.sweep)
         options.columns = parseColumns(columns.empty() ? "all" : columns);
     if (!options.out.empty())
         fields(options.out, R"(.+\.(?:csv|json))", "--out takes a .csv or .json file");
-    if (!options.list)
-        options.picture = arguments.picture();
+    if (options.list)
+        return options;
+    if (arguments.operands().size() != 1)
+        throw samples::UsageError("give one picture");
+    options.picture = arguments.operands().front();
     return options;
 }
 

@@ -3,6 +3,7 @@
 #ifndef OCLFEAT_BENCHMARKS_OPTIONS_HPP
 #define OCLFEAT_BENCHMARKS_OPTIONS_HPP
 
+#include "common/program.hpp"
 #include "rows.hpp"
 #include "timing.hpp"
 
@@ -11,10 +12,10 @@
 
 namespace bench {
 
-enum class Column { ours, alone, host, fallback, umat, mat, npp, floor };
+enum class Column { ours, alone, host, pinned, fallback, umat, mat, npp, floor };
 
 /// In the order of Column.
-constexpr std::array<const char*, 8> columnNames{"ours", "alone", "host", "fallback",
+constexpr std::array<const char*, 9> columnNames{"ours", "alone", "host", "pinned", "fallback",
                                                  "umat", "mat",   "npp",  "floor"};
 
 inline std::string nameOf(Column column)
@@ -40,15 +41,18 @@ struct Options {
     double teraflops = 0;
     Shard shard;
     bool list = false;
+    bool transfers = false;
     bool sweep = false;
     std::vector<std::string> families;
     bool bothStyles = false;
     std::vector<std::string> shapes; ///< Empty means the library's candidates.
 };
 
-/// Nothing after printing the help. Throws std::invalid_argument for a bad option. Chooses and
-/// prints the OpenCL device, on which the defaults depend.
-std::optional<Options> parseOptions(int argc, const char* const* argv);
+samples::Usage usage();
+
+/// Throws samples::UsageError for a bad option. Chooses and prints the OpenCL device, on which the
+/// defaults depend.
+Options parseOptions(const samples::Arguments& arguments);
 
 /// By the values of TileStyle.
 inline constexpr std::array<const char*, 3> styleNames{"registers", "loops", "staged"};

@@ -76,8 +76,12 @@ std::vector<Field> fieldsOf(const Line& line)
                               {"row", line.row},
                               {"width", Figure(line.size.width)},
                               {"height", Figure(line.size.height)}};
+    const auto timeField = [&](Column column) {
+        return Field(nameOf(column) + "_us", timeOf(line, column));
+    };
     for (size_t i = 0; i < columnNames.size(); ++i)
-        fields.emplace_back(nameOf(Column(i)) + "_us", timeOf(line, Column(i)));
+        if (Column(i) != Column::pinned) // It comes last, for readers that count the fields.
+            fields.push_back(timeField(Column(i)));
     for (const Ratio& ratio : allRatios)
         fields.emplace_back(keyOf(ratio), valueOf(line, ratio));
     std::string notes;
@@ -86,7 +90,8 @@ std::vector<Field> fieldsOf(const Line& line)
     fields.insert(fields.end(), {{"peak_mb", peakMegabytes(line)},
                                  {"working_bytes_per_pixel", workingBytesPerPixel(line)},
                                  {"peer_notes", notes},
-                                 {"failure", line.failure}});
+                                 {"failure", line.failure},
+                                 timeField(Column::pinned)});
     return fields;
 }
 
@@ -112,20 +117,12 @@ std::string figure(double value)
     return cv::format("%.*f", value < 9.995 ? 2 : value < 99.95 ? 1 : 0, value);
 }
 
-std::string messageOf(const std::exception& error)
-{
-    const auto* const fromOpenCv = dynamic_cast<const cv::Exception*>(&error);
-    std::string message = fromOpenCv != nullptr ? fromOpenCv->err : error.what();
-    std::replace(message.begin(), message.end(), '\n', ' ');
-    return message;
-}
-
 Report::Report(const Options& options) : options(options)
 {
     if (!options.out.empty()) {
         csv.open(options.out);
         if (!csv)
-            throw std::invalid_argument("cannot write " + options.out);
+            throw samples::UsageError("cannot write " + options.out);
         if (options.out.substr(options.out.rfind('.')) == ".json") {
             csv.close();
             json.open(options.out, cv::FileStorage::WRITE);
@@ -221,7 +218,7 @@ void Report::finish()
         json.release();
     }
     if (csv.is_open() && !csv.flush())
-        throw std::runtime_error("cannot write " + options.out);
+        throw samples::UsageError("cannot write " + options.out);
 }
 
 } // namespace bench

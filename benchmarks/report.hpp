@@ -53,9 +53,6 @@ private:
 /// Three significant digits, or all the whole ones.
 std::string figure(double value);
 
-/// The message of an exception, on one line.
-std::string messageOf(const std::exception& error);
-
 } // namespace bench
 
 #endif

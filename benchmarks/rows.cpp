@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "rows.hpp"
 
+#include "common/program.hpp"
+
 #include <algorithm>
 #include <regex>
 #include <stdexcept>
@@ -290,14 +292,25 @@ GridParams withLevels(int levels)
     return params;
 }
 
-Row orbSlam()
+GridParams orbSlamLevels()
 {
     GridParams params = withLevels(8);
     params.scaleFactor = 1.2;
     params.gridPerLevel = true;
     params.cellSize = {35, 35};
     params.fallbackThreshold = 7;
-    return grid("orbSlam3", params);
+    return params;
+}
+
+/// The manual's settings for ORB-SLAM3.
+Row orbSlamStrongest()
+{
+    GridParams params = orbSlamLevels();
+    params.ties = ours::TIES_DROP;
+    params.margin = 19;
+    params.perCell = 2;
+    params.maxFeatures = 1000;
+    return grid("orbSlam3Top1000", params);
 }
 
 Row svo()
@@ -309,14 +322,15 @@ Row svo()
 }
 
 /// Replenishes a 5x5 grid that already holds 100 tracks.
-Row openVins()
+Row openVins(const std::string& name, float minDistance)
 {
-    Row row = detector("openVins", CV_8UC1, "fastScore");
-    row.ours = operation([](auto& f) {
+    Row row = detector(name, CV_8UC1, "fastScore");
+    row.ours = operation([=](auto& f) {
         const cv::Size size = f.src().size();
         GridParams params;
         params.cellSize = {cv::divUp(size.width, 5), cv::divUp(size.height, 5)};
         params.perCell = 9;
+        params.minDistance = minDistance;
         cv::RNG random(1);
         std::vector<cv::Point2f> tracked(100);
         for (cv::Point2f& point : tracked)
@@ -347,8 +361,10 @@ std::vector<Row> targetRows()
             fastScoreThenNms(),
             fast(CV_8UC1),
             goodFeatures(1000, 10),
+            grid("grid1", withLevels(1)),
             grid("grid4", withLevels(4)),
-            stereoGrid("grid4Stereo", withLevels(4))};
+            stereoGrid("grid4Stereo", withLevels(4)),
+            orbSlamStrongest()};
 }
 
 std::vector<Row> typeRows()
@@ -420,7 +436,8 @@ std::vector<Row> slamRows()
 {
     Row vins = goodFeatures(150, 30, SecondInput::mask);
     vins.name = "vins/8U";
-    return {orbSlam(), openVins(), svo(), vins};
+    return {grid("orbSlam3", orbSlamLevels()), openVins("openVins", 0),
+            openVins("openVinsSpaced", 10), svo(), vins};
 }
 
 /// The rows that speak for their family in a sweep.
@@ -456,7 +473,7 @@ std::regex patternOf(const std::string& choice)
     try {
         return std::regex(choice);
     } catch (const std::regex_error&) {
-        throw std::invalid_argument("--rows: '" + choice + "' is not a regular expression");
+        throw samples::UsageError("--rows: '" + choice + "' is not a regular expression");
     }
 }
 
@@ -476,8 +493,8 @@ std::vector<Row> chooseRows(const std::vector<std::string>& choices)
                 chosen[i] = found = true;
         }
         if (!found)
-            throw std::invalid_argument("--rows: no set or row matches '" + choice +
-                                        "'; --list --rows=all shows them");
+            throw samples::UsageError("--rows: no set or row matches '" + choice +
+                                      "'; --list --rows=all shows them");
     }
     std::vector<Row> rows;
     for (size_t i = 0; i < all.size(); ++i)

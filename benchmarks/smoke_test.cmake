@@ -34,6 +34,8 @@ if(output MATCHES "Device: OpenCL")
   expect_file(table.csv "^device,row,width,height,ours_us,.*\"FAST/8U\",64,48,[0-9]")
   expect(0 "4x2:8x2=[0-9].*{Family::pyrDown, {[0-9, ]+TILE_[A-Z]+}},"
          ${quick} --sweep=pyrDown --shapes=4x2:8x2)
+  expect(0 "pinnedMat.*upload/8U +64x48 +[0-9.]+ +[0-9.]+\n.*download/32F" ${quick} --transfers)
+  expect_file(table.csv ",failure,pinned_us\n.*,[0-9.]+\n$")
   # A shape that the library refuses fails the run, and the sweep still goes on.
   expect(1 "5x2:8x2=FAILED 4x2:8x2=[0-9]" ${quick} --sweep=pyrDown --shapes=5x2:8x2,4x2:8x2)
 endif()

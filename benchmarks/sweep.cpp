@@ -66,7 +66,7 @@ public:
     bool finish() const
     {
         if (jobs.empty())
-            throw std::invalid_argument("--sweep: none of the chosen rows is in those families");
+            throw samples::UsageError("--sweep: none of the chosen rows is in those families");
         if (!tuningRows.empty())
             std::cout << "\n// " << deviceName() << ", " << describeSoftware() << '\n'
                       << tuningRows << std::flush;
@@ -103,7 +103,7 @@ private:
                 std::cout << (options.method.timed ? figure(timing.microseconds) : "ok");
             } catch (const std::exception& error) {
                 std::cout << "FAILED";
-                faults += "  " + candidate.text + ": " + messageOf(error) + '\n';
+                faults += "  " + candidate.text + ": " + samples::describe(error) + '\n';
                 ++failures;
             }
         }

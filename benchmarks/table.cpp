@@ -26,7 +26,7 @@ public:
         try {
             fault = timeAndCheck(column);
         } catch (const std::exception& error) {
-            fault = messageOf(error);
+            fault = samples::describe(error);
         }
         if (fault.empty())
             return;
@@ -51,7 +51,9 @@ private:
         case Column::alone:
             return record(column, workload.time(ours, oneAtATime));
         case Column::host:
-            return record(column, workload.timeHostToHost(ours));
+            return record(column, workload.timeHostToHost(ours, false));
+        case Column::pinned:
+            return record(column, workload.timeHostToHost(ours, true));
         case Column::fallback:
             return record(column, workload.time(withPathAsserted(row.ours.onMat)));
         case Column::umat:
@@ -111,7 +113,7 @@ Line measureLine(const Options& options, const Row& row, const cv::Mat& picture,
         for (const Column column : options.columns)
             meter.measure(column);
     } catch (const std::exception& error) {
-        line.failure = "reference: " + messageOf(error);
+        line.failure = "reference: " + samples::describe(error);
     }
     return line;
 }

@@ -16,22 +16,6 @@ namespace ours = cv::oclfeat;
 template <typename Image>
 constexpr bool onDevice = std::is_same_v<Image, cv::UMat>;
 
-/// The top left of the picture, mirrored where it is too small: scaling would change its detail.
-cv::Mat sourceImage(const cv::Mat& picture, cv::Size size, int type)
-{
-    cv::Mat image = picture(cv::Rect({}, size) & cv::Rect({}, picture.size())).clone();
-    if (CV_MAT_CN(type) != 3)
-        cv::cvtColor(image, image, CV_MAT_CN(type) == 1 ? cv::COLOR_BGR2GRAY : cv::COLOR_BGR2BGRA);
-    cv::Mat sized;
-    cv::copyMakeBorder(image, sized, 0, size.height - image.rows, 0, size.width - image.cols,
-                       cv::BORDER_REFLECT);
-    const int depth = CV_MAT_DEPTH(type);
-    const double white = depth == CV_16U ? 65535 : depth == CV_16S ? 32767 : 1;
-    if (depth != CV_8U)
-        sized.convertTo(sized, depth, white / 255);
-    return sized;
-}
-
 /// Discs masked out, as a tracker does around the points that it follows.
 cv::Mat trackerMask(cv::Size size)
 {
@@ -88,6 +72,14 @@ void copyEach(const std::vector<From>& from, std::vector<To>& to)
         from[i].copyTo(to[i]);
 }
 
+std::vector<cv::Mat> pinnedCopies(const std::vector<cv::Mat>& images)
+{
+    std::vector<cv::Mat> copies;
+    for (const cv::Mat& image : images)
+        image.copyTo(copies.emplace_back(ours::pinnedMat(image.size(), image.type())));
+    return copies;
+}
+
 cv::Mat asMatrix(const std::vector<cv::KeyPoint>& keypoints)
 {
     cv::Mat_<float> matrix(static_cast<int>(keypoints.size()), 6);
@@ -125,6 +117,21 @@ double toleranceFor(const cv::Mat& expected)
 }
 
 } // namespace
+
+cv::Mat sourceImage(const cv::Mat& picture, cv::Size size, int type)
+{
+    cv::Mat image = picture(cv::Rect({}, size) & cv::Rect({}, picture.size())).clone();
+    if (CV_MAT_CN(type) != 3)
+        cv::cvtColor(image, image, CV_MAT_CN(type) == 1 ? cv::COLOR_BGR2GRAY : cv::COLOR_BGR2BGRA);
+    cv::Mat sized;
+    cv::copyMakeBorder(image, sized, 0, size.height - image.rows, 0, size.width - image.cols,
+                       cv::BORDER_REFLECT);
+    const int depth = CV_MAT_DEPTH(type);
+    const double white = depth == CV_16U ? 65535 : depth == CV_16S ? 32767 : 1;
+    if (depth != CV_8U)
+        sized.convertTo(sized, depth, white / 255);
+    return sized;
+}
 
 bool sameBits(const Answer& a, const Answer& b)
 {
@@ -228,11 +235,16 @@ Timing Workload::time(const Call<cv::Mat>& call)
     return timeOn(hostRing, call, streamed);
 }
 
-Timing Workload::timeHostToHost(const Call<cv::UMat>& call)
+Timing Workload::timeHostToHost(const Call<cv::UMat>& call, bool pinned)
 {
+    std::vector<cv::Mat> inputs = blank.inputs;
     std::vector<cv::Mat> downloaded;
+    if (pinned) {
+        inputs = pinnedCopies(blank.inputs);
+        downloaded = pinnedCopies(blank.outputs);
+    }
     const auto roundTrip = [&](Frame<cv::UMat>& frame) {
-        copyEach(blank.inputs, frame.inputs);
+        copyEach(inputs, frame.inputs);
         call(frame);
         copyEach(frame.outputs, downloaded);
     };

@@ -16,6 +16,9 @@ struct Timing {
     Answer answer;
 };
 
+/// The top left of the picture, mirrored where it is too small: scaling would change its detail.
+cv::Mat sourceImage(const cv::Mat& picture, cv::Size size, int type);
+
 bool sameBits(const Answer& a, const Answer& b);
 
 /// The call, made to throw if the library takes another path than the type of Image asks for.
@@ -39,8 +42,9 @@ public:
 
     Timing time(const Call<cv::UMat>& call, Pace pace);
     Timing time(const Call<cv::Mat>& call);
-    /// Includes the upload of the inputs and the download of the outputs.
-    Timing timeHostToHost(const Call<cv::UMat>& call);
+    /// Includes the upload of the inputs and the download of the outputs, with ordinary Mats or
+    /// pinned ones.
+    Timing timeHostToHost(const Call<cv::UMat>& call, bool pinned);
 
     /// How an answer differs from the reference by more than rounding; empty if it does not.
     std::string difference(const Answer& answer) const;
