@@ -97,7 +97,7 @@ TEST_P(DISABLED_SafeLists, GridStaysInBounds)
         p.cellSize = depth == CV_8U ? Size(35, 35) : Size(70, 70);
         p.levels = 3;
         p.scaleFactor = depth == CV_8U ? 2 : 1.3;
-        p.perCell = depth == CV_8U ? 2 : 100;
+        p.perCell = depth == CV_8U ? 4 : 100;
         p.minDistance = 3;
         const std::vector<Point2f> tracked = randomTracks(rng, image.size(), 3);
         oclfeat::releaseScratch();

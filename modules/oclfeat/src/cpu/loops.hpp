@@ -45,12 +45,28 @@ void vectorized(const Body& body)
 }
 #endif
 
-/// Asks for memory that a loop is about to read.
-inline void prefetch([[maybe_unused]] const void* address)
+/// Makes `to` a conversion of each entry of a list that the device has written. Such a list is in
+/// no cache, so this asks for it well ahead.
+template <typename Entry, typename Item, typename Convert>
+void convertList(const Entry* entries, int count, std::vector<Item>& to, const Convert& convert)
 {
+    to.resize(count);
+    Item* const items = to.data();
+    int next = 0;
 #ifdef __GNUC__
-    __builtin_prefetch(address);
+    constexpr int line = 64 / sizeof(Entry);
+    constexpr int ahead = 16 * line;
+    for (int i = 0; i < std::min(ahead, count); i += line)
+        __builtin_prefetch(entries + i);
+    for (; next < count - ahead; next += line) {
+        __builtin_prefetch(entries + next + ahead);
+        OCLFEAT_UNROLL
+        for (int i = 0; i < line; ++i)
+            items[next + i] = convert(entries[next + i]);
+    }
 #endif
+    for (; next < count; ++next)
+        items[next] = convert(entries[next]);
 }
 
 /// Bands of rows to work on in parallel: a few for each thread, unless that makes them too small

@@ -18,7 +18,7 @@ public:
     Batch& operator=(const Batch&) = delete;
     ~Batch();
 
-    /// Announces a buffer of the next launch.
+    /// Readies a buffer for a launch that follows.
     void use(const Buffer& buffer);
     void launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
                 const std::array<size_t, 2>& local);

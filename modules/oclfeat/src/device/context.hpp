@@ -64,6 +64,23 @@ const DeviceInfo& currentDevice();
 /// Identifies the current context while anything that was allocated in it is alive.
 const void* currentContext();
 
+/// The context and queue that were current when this was made. It keeps them alive.
+class Home {
+public:
+    bool isCurrent() const { return context_.getContext().ptr() == currentContext(); }
+
+    /// Makes them current again for a call.
+    template <typename Body>
+    void visit(const Body& body) const
+    {
+        const ocl::OpenCLExecutionContextScope scope(context_);
+        body();
+    }
+
+private:
+    ocl::OpenCLExecutionContext context_ = ocl::OpenCLExecutionContext::getCurrent();
+};
+
 /// Groups for a kernel that spreads its items over as many as keep the device busy.
 inline int groupsFor(int items, int itemsPerGroup)
 {

@@ -86,6 +86,7 @@ public:
             return Download(capacity);
         Download download;
         download.inbox_ = List<Entry>(capacity, Place::ON_HOST);
+        download.nextInbox_ = List<Entry>(capacity, Place::ON_HOST);
         return download;
     }
 
@@ -100,6 +101,9 @@ public:
             CV_Assert(list.buffer().handle() == inbox_.buffer().handle());
             arriving_ = list.capacity();
             header_ = batch.map(list.buffer(), List<Entry>::bytesFor(arriving_));
+            // Two take turns, so that the one read last is unmapped while the device is busy.
+            std::swap(inbox_, nextInbox_);
+            batch.use(inbox_.buffer());
         } else {
             fetch(batch, std::min({guess, largestGuess_, list.capacity()}), staging_);
         }
@@ -139,6 +143,7 @@ private:
     Mat staging_;
     Mat overflow_;
     List<Entry> inbox_;
+    List<Entry> nextInbox_;
     List<Entry> list_;
     int arriving_ = 0;
     const void* header_ = nullptr;

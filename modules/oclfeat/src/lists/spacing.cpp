@@ -54,6 +54,8 @@ Spacing::Spacing(Size image, double minDistance, int most)
 
 bool Spacer::offer(Point2f at)
 {
+    if (heads_.empty())
+        return true;
     for (int n = 0; n < 9; ++n) {
         for (int next = heads_[listAround(spacing_.bins, at.x, at.y, n)]; next != 0;) {
             const shared::BinnedPoint& other = taken_[next - 1];

@@ -30,12 +30,14 @@ struct Spacing {
 /// Applies the rule on the CPU.
 class Spacer {
 public:
-    explicit Spacer(const Spacing& spacing) : spacing_(spacing), heads_(spacing.bins.lists) {}
+    /// As for Spacing. With a distance of 0 it takes every point, at no cost.
+    Spacer(Size image, double minDistance, int most)
+        : spacing_(image, minDistance, most), heads_(minDistance > 0 ? spacing_.bins.lists : 0)
+    {
+    }
 
-    /// Whether the point is taken. Not to be called once isFull().
+    /// Whether the point is taken.
     bool offer(Point2f at);
-
-    bool isFull() const { return static_cast<int>(taken_.size()) == spacing_.wanted; }
 
 private:
     Spacing spacing_;

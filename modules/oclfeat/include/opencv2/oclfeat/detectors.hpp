@@ -37,6 +37,8 @@ CV_EXPORTS_W void fastScore(InputArray image, OutputArray scores, int threshold,
 
 /** @brief 3x3 non-maximum suppression. Scores outside the image count as 0.
 
+Into a UMat the points stay on the device, and the call waits only for their number.
+
 @param scores One channel of CV_8U, CV_16U, CV_32S or CV_32F.
 @param corners The survivors (x, y): N x 1 CV_32SC2, or a vector of Point.
 @param candidates The points to test, in the same form; survivors keep their order, and a point
@@ -60,7 +62,8 @@ CV_EXPORTS_W void FAST(InputArray image, CV_OUT std::vector<KeyPoint>& keypoints
 
 /** @brief The strongest corners that keep a distance, as cv::goodFeaturesToTrack finds on a Mat.
 
-The list differs from OpenCV's only through responses that tie within float rounding.
+The list differs from OpenCV's only through responses that tie within float rounding. Into a UMat
+the points stay on the device, and the call waits only for their number.
 
 @param image As for cornerHarris. An empty image has no corners.
 @param corners Strongest first: N x 1 CV_32FC2, or a vector of Point2f or Point.

@@ -42,13 +42,10 @@ void keypointsOnDevice(const Input& image, FastRule rule, int ties,
     score(batch, src, scores, rule);
     MaximaDownload maxima = awaitMaxima(
         batch, scores, {}, ties, ties == TIES_DROP ? Fetch::POINTS_AND_SCORES : Fetch::POINTS);
-    const shared::ScoredPixel* entry = maxima.entries(batch);
-    keypoints.resize(maxima.count());
-    for (KeyPoint& keypoint : keypoints) {
-        keypoint =
-            fastKeypoint({colOf(*entry), rowOf(*entry)}, static_cast<float>(scoreOf(*entry)));
-        ++entry;
-    }
+    const shared::ScoredPixel* const entries = maxima.entries(batch);
+    cpu::convertList(entries, maxima.count(), keypoints, [](shared::ScoredPixel entry) {
+        return fastKeypoint({colOf(entry), rowOf(entry)}, static_cast<float>(scoreOf(entry)));
+    });
 }
 
 } // namespace cv::oclfeat::detectors

@@ -15,7 +15,7 @@ detectors::GoodFeatureRule ruleFor(Size size, const corners::ResponseSpec& respo
                                    double qualityLevel, double minDistance)
 {
     return {response, maxCorners == 0 ? size.area() : std::min(maxCorners, size.area()),
-            static_cast<float>(std::min(qualityLevel, 1.0)), minDistance};
+            static_cast<float>(std::min(qualityLevel, 1.0)), minDistance > 1 ? minDistance : 0};
 }
 
 } // namespace

@@ -10,12 +10,9 @@ namespace cv::oclfeat::detectors {
 
 struct GoodFeatureRule {
     corners::ResponseSpec response;
-    int wanted;    ///< At most the number of pixels.
-    float quality; ///< At most 1.
-    double minDistance;
-
-    /// No two pixels are closer than 1.
-    bool spacesOut() const { return minDistance > 1; }
+    int wanted;         ///< At most the number of pixels.
+    float quality;      ///< At most 1.
+    double minDistance; ///< 0 if it parts no two pixels.
 };
 
 void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatureRule& rule,

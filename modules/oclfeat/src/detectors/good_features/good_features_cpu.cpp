@@ -57,7 +57,7 @@ std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
 
     // Sorted a growing batch at a time, since the strongest few are usually enough.
     const int wanted = std::min(rule.wanted, static_cast<int>(peaks.size()));
-    lists::Spacer spacer({image.size(), rule.minDistance, wanted});
+    lists::Spacer spacer(image.size(), rule.minDistance, wanted);
     std::vector<Point2f> corners;
     const auto isFull = [&] { return static_cast<int>(corners.size()) == wanted; };
     ptrdiff_t batch = ptrdiff_t{3} * rule.wanted;
@@ -67,7 +67,7 @@ std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
         std::nth_element(next, end, peaks.end(), order);
         std::sort(next, end, order);
         for (; next != end && !isFull(); ++next)
-            if (!rule.spacesOut() || spacer.offer(next->at))
+            if (spacer.offer(next->at))
                 corners.emplace_back(next->at);
     }
     return corners;

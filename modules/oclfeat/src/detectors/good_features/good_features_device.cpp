@@ -71,7 +71,7 @@ lists::CornerList select(Batch& batch, Peaks& peaks, Size size, const GoodFeatur
 {
     lists::DeviceCorners corners(capacity);
     peaks.gather(batch, rule.quality, corners.list);
-    if (!rule.spacesOut())
+    if (rule.minDistance == 0)
         return corners.sort(batch, capacity, rule.wanted, into);
     corners.sort(batch, capacity, capacity);
     const lists::Spacing spacing(size, rule.minDistance, std::min(rule.wanted, capacity));
@@ -114,9 +114,9 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
             corners);
     } else {
         const shared::Corner* const entries = result.entries(batch);
-        std::vector<Point2f> points(result.count());
-        for (size_t i = 0; i < points.size(); ++i)
-            points[i] = {entries[i].x, entries[i].y};
+        std::vector<Point2f> points;
+        cpu::convertList(entries, result.count(), points,
+                         [](shared::Corner corner) { return Point2f(corner.x, corner.y); });
         returnPoints(points, corners);
     }
     batch.leave();

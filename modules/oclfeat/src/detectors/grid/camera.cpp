@@ -21,8 +21,6 @@ struct Camera::OnDevice {
     {
     }
 
-    bool isCurrent() const { return context.getContext().ptr() == device::currentContext(); }
-
     /// Fills `tracks`, and gives their number.
     int takeTracks(Batch& batch, const Input& tracked)
     {
@@ -44,16 +42,17 @@ struct Camera::OnDevice {
     /// Copies of the levels, whichever context is current.
     std::vector<Mat> downloadLevels() const
     {
-        const ocl::OpenCLExecutionContextScope scope(context);
         std::vector<Mat> levels(pyramid.levels().size());
-        Batch batch;
-        for (size_t i = 0; i < levels.size(); ++i)
-            device::returnCopy(batch, pyramid.levels()[i], levels[i]);
-        batch.wait();
+        home.visit([&] {
+            Batch batch;
+            for (size_t i = 0; i < levels.size(); ++i)
+                device::returnCopy(batch, pyramid.levels()[i], levels[i]);
+            batch.wait();
+        });
         return levels;
     }
 
-    ocl::OpenCLExecutionContext context = ocl::OpenCLExecutionContext::getCurrent();
+    device::Home home;
     pyramid::DevicePyramid pyramid;
     DeviceGrid grid;
     View
@@ -86,7 +85,7 @@ void Camera::enqueue(Batch& batch, const Frame& frame)
     View mask = frame.mask.umat() ? device::isolatedView(batch, frame.mask) : View();
 
     levels_ = Levels::NONE;
-    if (!device_ || !device_->isCurrent()) {
+    if (!device_ || !device_->home.isCurrent()) {
         device_.reset();
         device_ = std::make_unique<OnDevice>(layout);
     }
@@ -139,7 +138,7 @@ void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
     }
     const auto count = static_cast<int>(layout.levels.size());
     const auto onDevice = [&] {
-        if (!device_->isCurrent())
+        if (!device_->home.isCurrent())
             throw Declined("the detector's levels belong to another OpenCL context");
         Batch batch;
         levels.create(count, 1, layout.pyramid.type);

@@ -3,7 +3,8 @@
 #include "detectors/fast/fast.hpp"
 #include "detectors/grid/grid.hpp"
 
-#include <tuple>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 namespace cv::oclfeat::detectors {
@@ -13,9 +14,15 @@ namespace {
 /// (32), and its pixel among all levels', inverted (31). So the greater key is the better one.
 using GridKey = uint64;
 
-constexpr GridKey DROPPED = 0;
 constexpr GridKey STRONG = GridKey{1} << 63U;
 constexpr uint32_t PIXEL_MASK = 0x7fffffffU;
+
+struct Candidate {
+    GridKey key;
+    int cell;
+};
+
+constexpr int DROPPED = -1; ///< In place of a cell.
 
 GridKey keyOf(const GridLevel& level, Point pixel, bool isStrong, float response)
 {
@@ -88,37 +95,39 @@ bool isMasked(Point2f at, const Mat& mask)
                                            std::min(cvRound(at.x), mask.cols - 1)) == 0;
 }
 
-std::vector<GridKey> candidates(const GridLayout& layout, const std::vector<Mat>& images,
-                                const Mat& mask, const std::vector<Point2f>& tracks)
+std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Mat>& images,
+                                  const Mat& mask, const std::vector<Point2f>& tracks)
 {
     const GridDetector::Params& params = layout.params;
-    std::vector<GridKey> keys;
+    std::vector<Candidate> found;
     for (size_t index = 0; index < images.size(); ++index) {
         const GridLevel& level = layout.levels[index];
         const Mat& pixels = images[index];
-        const auto keyOrDropped = [&](const Maximum& corner) {
+        const auto candidateOf = [&](const Maximum& corner) -> Candidate {
             const auto [x, y] = std::pair(corner.at.x, corner.at.y);
             const Point2f position(level.cols.positions[x], level.rows.positions[y]);
             if (std::min({x, y, pixels.cols - 1 - x, pixels.rows - 1 - y}) < params.margin ||
                 isMasked(position, mask) || isNearTrack(position, tracks, params.trackRadius))
-                return DROPPED;
-            return keyOf(level, corner.at, corner.score >= static_cast<float>(params.threshold),
-                         params.response == RESPONSE_FAST
-                             ? corner.score
-                             : responseAt(pixels, corner.at, layout.response));
+                return {0, DROPPED};
+            const bool isStrong = corner.score >= static_cast<float>(params.threshold);
+            const float response = params.response == RESPONSE_FAST
+                                       ? corner.score
+                                       : responseAt(pixels, corner.at, layout.response);
+            return {keyOf(level, corner.at, isStrong, response),
+                    level.firstCell + level.rows.cells[y] * level.cols.cellCount +
+                        level.cols.cells[x]};
         };
         const std::vector<Maximum> corners =
             fastOnCpu(pixels, {layout.leastThreshold(), params.arcLength}, params.ties);
-        const size_t first = keys.size();
-        keys.resize(first + corners.size());
+        const size_t first = found.size();
+        found.resize(first + corners.size());
         const int cost = params.response == RESPONSE_FAST ? 8 : 4 * layout.response.block.area();
         cpu::Bands({cost, static_cast<int>(corners.size())}, 0).run([&](int, Range part) {
             for (int i = part.start; i < part.end; ++i)
-                keys[first + i] = keyOrDropped(corners[i]);
+                found[first + i] = candidateOf(corners[i]);
         });
     }
-    keys.erase(std::remove(keys.begin(), keys.end(), DROPPED), keys.end());
-    return keys;
+    return found;
 }
 
 std::vector<int> roomInCells(const GridLayout& layout, const std::vector<Point2f>& tracks)
@@ -136,45 +145,41 @@ std::vector<int> roomInCells(const GridLayout& layout, const std::vector<Point2f
     return room;
 }
 
-/// What the cells keep, in the result's order.
-std::vector<KeyPoint> applyQuotas(const GridLayout& layout, std::vector<GridKey> keys,
-                                  std::vector<int> room)
+/// The keys that the cells keep, without the bit STRONG.
+std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std::vector<int>& room)
 {
-    const std::vector<GridLevel>& levels = layout.levels;
-    sortDescending(keys);
-    std::vector<bool> hasStrong(room.size());
-    ptrdiff_t strongCount = 0;
-    std::vector<KeyPoint> keypoints;
-    keypoints.reserve(std::min<size_t>(keys.size(), room.size() * layout.params.perCell));
-    for (const GridKey key : keys) {
-        const auto index = static_cast<int>(PIXEL_MASK - (key & PIXEL_MASK));
-        auto level = levels.begin();
-        while (level + 1 != levels.end() && level[1].firstPixel <= index)
-            ++level;
-        const int x = (index - level->firstPixel) % level->size.width;
-        const int y = (index - level->firstPixel) / level->size.width;
-        const int cell =
-            level->firstCell + level->rows.cells[y] * level->cols.cellCount + level->cols.cells[x];
-        if ((key & STRONG) != 0)
-            hasStrong[cell] = true;
-        else if (hasStrong[cell])
-            continue;
-        if (room[cell] <= 0)
-            continue;
-        --room[cell];
-        strongCount += (key & STRONG) != 0 ? 1 : 0;
-        keypoints.emplace_back(level->cols.positions[x], level->rows.positions[y],
-                               level->keypointSize(), -1.0F, responseOf(key),
-                               static_cast<int>(level - levels.begin()));
-    }
+    // A counting sort by cell, which leaves each cell's start here. The dropped ones come first.
+    std::vector<ptrdiff_t> starts(room.size() + 2);
+    for (const Candidate& candidate : found)
+        ++starts[candidate.cell - DROPPED];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<GridKey> byCell(found.size());
+    for (const Candidate& candidate : found)
+        byCell[--starts[candidate.cell - DROPPED]] = candidate.key;
 
-    // The strong came first, but a weak one can have the higher response.
-    std::inplace_merge(keypoints.begin(), keypoints.begin() + strongCount, keypoints.end(),
-                       [](const KeyPoint& a, const KeyPoint& b) {
-                           return std::tie(b.response, a.octave, a.pt.y, a.pt.x) <
-                                  std::tie(a.response, b.octave, b.pt.y, b.pt.x);
-                       });
-    return keypoints;
+    std::vector<GridKey> kept;
+    for (size_t cell = 0; cell < room.size(); ++cell) {
+        const auto best = byCell.begin() + starts[cell + 1];
+        const auto end = byCell.begin() + starts[cell + 2];
+        const auto enough = best + std::clamp<ptrdiff_t>(room[cell], 0, end - best);
+        std::partial_sort(best, enough, end, std::greater<>());
+        for (auto key = best; key != enough && (*key & STRONG) == (*best & STRONG); ++key)
+            kept.push_back(*key & ~STRONG);
+    }
+    return kept;
+}
+
+KeyPoint keypointOf(const GridLayout& layout, GridKey key)
+{
+    const auto index = static_cast<int>(PIXEL_MASK - (key & PIXEL_MASK));
+    auto level = layout.levels.begin();
+    while (level + 1 != layout.levels.end() && level[1].firstPixel <= index)
+        ++level;
+    const int x = (index - level->firstPixel) % level->size.width;
+    const int y = (index - level->firstPixel) / level->size.width;
+    return {level->cols.positions[x], level->rows.positions[y],
+            level->keypointSize(),    -1,
+            responseOf(key),          static_cast<int>(level - layout.levels.begin())};
 }
 
 } // namespace
@@ -183,19 +188,19 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyr
                                 const Mat& mask, std::vector<Point2f> tracks)
 {
     tracks = usableTracks(std::move(tracks), layout.size);
-    std::vector<KeyPoint> keypoints = applyQuotas(
-        layout, candidates(layout, pyramid.levels(), mask, tracks), roomInCells(layout, tracks));
-    const int wanted = layout.limit(static_cast<int>(keypoints.size()));
-    if (layout.params.minDistance == 0) {
-        keypoints.resize(wanted);
-        return keypoints;
-    }
-    lists::Spacer spacer({layout.size, layout.params.minDistance, wanted});
-    std::vector<KeyPoint> spaced;
-    for (const KeyPoint& keypoint : keypoints)
-        if (!spacer.isFull() && spacer.offer(keypoint.pt))
-            spaced.push_back(keypoint);
-    return spaced;
+    std::vector<GridKey> keys = applyQuotas(candidates(layout, pyramid.levels(), mask, tracks),
+                                            roomInCells(layout, tracks));
+    sortDescending(keys);
+
+    const int wanted = layout.limit(static_cast<int>(keys.size()));
+    lists::Spacer spacer(layout.size, layout.params.minDistance, wanted);
+    std::vector<KeyPoint> keypoints;
+    keypoints.reserve(wanted);
+    for (auto key = keys.begin(); key != keys.end() && static_cast<int>(keypoints.size()) < wanted;
+         ++key)
+        if (const KeyPoint keypoint = keypointOf(layout, *key); spacer.offer(keypoint.pt))
+            keypoints.push_back(keypoint);
+    return keypoints;
 }
 
 } // namespace cv::oclfeat::detectors

@@ -5,8 +5,6 @@
 #include "device/kernel.hpp"
 #include "device/tuning.hpp"
 
-#include <opencv2/oclfeat/limits.hpp>
-
 namespace cv::oclfeat::detectors {
 namespace {
 
@@ -17,14 +15,6 @@ using device::View;
 
 /// Up to so many slots a cell, sorting the unused ones costs less than a launch that removes them.
 constexpr int MAX_SLOTS_WITH_GAPS = 4;
-
-/// A CPU runs a group's work-items in turn, so more of them only add work.
-int groupSizeFor(const Kernel& kernel, int items)
-{
-    if (device::listsSuitCpu())
-        return 1;
-    return kernel.groupSize(items <= 64 ? 64 : items <= 128 ? 128 : shared::MAX_GROUP);
-}
 
 } // namespace
 
@@ -65,11 +55,12 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
 {
     const GridDetector::Params& params = layout_.params;
     const bool byMeasure = params.response != RESPONSE_FAST;
+    const bool suitsCpu = device::listsSuitCpu();
     device::Defines defines;
     defines.source(image.type)
         .set("ARC", params.arcLength)
         .set("TIES", params.ties)
-        .set("HAS_PAIRS", device::currentDevice().hasPairs && !device::listsSuitCpu())
+        .set("HAS_PAIRS", device::currentDevice().hasPairs && !suitsCpu)
         .set("BY_MEASURE", byMeasure);
     if (byMeasure)
         defines.set("MEASURE", layout_.response.measure)
@@ -79,7 +70,8 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     const Buffer& occupied = hasTracks ? occupied_ : none;
     const bool combines = partResults_.handle() != nullptr;
     const Kernel select(programs::grid_select, "selectInParts", defines);
-    const int size = groupSizeFor(select, plan_.mostStrips);
+    // A CPU runs a group's work-items in turn, so more of them only add work.
+    const int size = suitsCpu ? 1 : select.groupSize(plan_.mostStrips <= 64 ? 64 : 128);
     select.runGroups(batch, pyramid.copyingGroups(image, size) + plan_.parts.count, size, image,
                      mask, pyramid.buffer(), plan_.tables, hasTracks ? trackBins_ : none, occupied,
                      rules, combines ? corners_.spare : corners_.list, partResults_,
@@ -87,7 +79,7 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     if (!combines)
         return;
     const Kernel quotas(programs::grid_quotas, "applyQuotas");
-    quotas.runGroups(batch, layout_.cells, groupSizeFor(quotas, shared::MAX_GROUP), corners_.spare,
+    quotas.runGroups(batch, layout_.cells, suitsCpu ? 1 : quotas.groupSize(), corners_.spare,
                      partResults_, occupied, rules, corners_.list);
 }
 
@@ -117,20 +109,14 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
 void DeviceGrid::describe(const shared::Corner* corners, int count,
                           std::vector<KeyPoint>& keypoints) const
 {
-    std::array<float, MAX_LEVELS> sizes{};
-    for (size_t level = 0; level < layout_.levels.size(); ++level)
-        sizes[level] = layout_.levels[level].keypointSize();
-    keypoints.resize(count);
-    KeyPoint* const out = keypoints.data();
-    for (int i = 0; i < count; ++i) {
-        constexpr int ahead = 64; // What the device has just written is in no cache.
-        cpu::prefetch(corners + std::min(i + ahead, count));
-        const shared::Corner corner = corners[i];
-        const int level = plan_.levelOf(~static_cast<unsigned>(corner.key));
+    cpu::convertList(corners, count, keypoints, [&](const shared::Corner& corner) {
         Cv32suf response;
         response.u = shared::responseBitsOf(static_cast<unsigned>(corner.key >> 32U));
-        out[i] = KeyPoint(corner.x, corner.y, sizes[level], -1, response.f, level);
-    }
+        KeyPoint keypoint = plan_.blankAt(~static_cast<unsigned>(corner.key));
+        keypoint.pt = {corner.x, corner.y};
+        keypoint.response = response.f;
+        return keypoint;
+    });
 }
 
 } // namespace cv::oclfeat::detectors

@@ -189,7 +189,6 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
     std::vector<DividedLevel> divided;
     Tables ints;
     append(ints, levels); // Their place.
-    unsigned block = 0;
     for (size_t i = 0; i < levels.size(); ++i) {
         const GridLevel& given = layout.levels[i];
         divided.push_back({{given.cols, params.margin}, {given.rows, params.margin}});
@@ -199,9 +198,9 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
         level.offset = pyramid.levels()[i].layout.offset;
         level.step = pyramid.levels()[i].layout.step;
         level.firstCell = given.firstCell;
-        level.firstIndex = block << INDEX_BLOCK_BITS;
+        level.firstIndex = static_cast<unsigned>(blanks.size()) << INDEX_BLOCK_BITS;
         for (int64 left = given.size.area(); left > 0; left -= 1 << INDEX_BLOCK_BITS)
-            levelOfBlock.at(block++) = static_cast<uchar>(i);
+            blanks.emplace_back(Point2f(), given.keypointSize(), -1.0F, 0.0F, static_cast<int>(i));
     }
 
     const Size pieces = splitCells(divided, layout);

@@ -5,7 +5,7 @@
 #include "detectors/grid/layout.hpp"
 #include "shared/grid.h"
 
-#include <array>
+#include <vector>
 
 namespace cv::oclfeat::detectors {
 
@@ -16,13 +16,14 @@ struct GridPlan {
 
     GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyramid);
 
-    int levelOf(unsigned index) const { return levelOfBlock[index >> INDEX_BLOCK_BITS]; }
+    /// A keypoint of a pixel's level, without its position and response.
+    const KeyPoint& blankAt(unsigned index) const { return blanks[index >> INDEX_BLOCK_BITS]; }
 
     device::Buffer tables;
     shared::GridParts parts{};
-    int mostStrips = 0;  ///< That a part tests.
-    int mostCorners = 0; ///< That the cells keep.
-    std::array<uchar, 1U << (32 - INDEX_BLOCK_BITS)> levelOfBlock{};
+    int mostStrips = 0;           ///< That a part tests.
+    int mostCorners = 0;          ///< That the cells keep.
+    std::vector<KeyPoint> blanks; ///< For each block of numbers.
 };
 
 } // namespace cv::oclfeat::detectors

@@ -79,9 +79,10 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties, O
         device::returnPoints(batch, maxima.list().column(maxima.count(), CV_32SC2), corners);
     } else {
         const shared::ScoredPixel* const entries = maxima.entries(batch);
-        std::vector<Point> points(maxima.count());
-        for (size_t i = 0; i < points.size(); ++i)
-            points[i] = {colOf(entries[i]), rowOf(entries[i])};
+        std::vector<Point> points;
+        cpu::convertList(entries, maxima.count(), points, [](shared::ScoredPixel entry) {
+            return Point(colOf(entry), rowOf(entry));
+        });
         returnPoints(points, corners);
     }
     batch.leave();

@@ -21,7 +21,7 @@ INLINE void clearBins(__global int* heads, Bins bins)
 INLINE void addToBins(__global int* heads, Bins bins, float2 at, int number)
 {
     const int next = atomic_xchg(&heads[listAround(bins, at.x, at.y, 4)], number + 1);
-    binnedPoints(heads, bins)[number] = (float4)(at, as_float(next), 0);
+    binnedPoints(heads, bins)[number] = (float4)(at.x, at.y, as_float(next), 0);
 }
 
 INLINE bool isNearBinned(__global int* heads, Bins bins, float2 at, Nearness nearness)

@@ -41,7 +41,7 @@ INLINE void findPatches(__local Canvas* canvas, __global const int* tables, Grid
                              own.top,
                              own.cols,
                              own.rows,
-                             max(3 - ring, 0),
+                             max(3 - ring, (int2)(0)),
                              own.cols > 0 ? end : (int2)(0)};
         canvas->patches[n] = patch;
     }
@@ -132,7 +132,7 @@ INLINE void loadCanvas(__local Canvas* canvas, Image frame, __global uchar* pyra
 // The bits of likelyCorners that lie in [begin, end), which counts from the strip's first pixel.
 INLINE uint bitsWithin(int2 begin, int2 end)
 {
-    const int2 first = max(begin, 0), last = clamp(end, 0, 4);
+    const int2 first = max(begin, (int2)(0)), last = clamp(end, (int2)(0), (int2)(4));
     const uint cols = (1u << last.x) - 1 & ~0u << first.x;
     return cols * 0x1111u & (1u << 4 * last.y) - 1 & ~0u << 4 * first.y;
 }

@@ -119,8 +119,11 @@ typedef JOIN(TYPE_OF(SRC_DEPTH), 16) Block;
 INLINE Block blockAt(__local const Quad* strip, int r, int c)
 {
     __local const Src* first = (__local const Src*)strip + r * CANVAS_COLS + c;
-    return (Block)(vload4(0, first), vload4(CANVAS_QUADS, first), vload4(2 * CANVAS_QUADS, first),
-                   vload4(3 * CANVAS_QUADS, first));
+    Src pixels[16];
+    UNROLL
+    for (int row = 0; row < TESTED_ROWS; ++row)
+        vstore4(vload4(row * CANVAS_QUADS, first), row, pixels);
+    return vload16(0, pixels);
 }
 
 #define BLOCK_AT(n) blockAt(strip, ringRow(n), ringCol(n))
@@ -133,8 +136,9 @@ INLINE uint likelyCorners(__local const Quad* strip, int threshold)
     const short16 bits =
         convert_short16(max(brighter, darker) > (Block)((Src)threshold)) &
         (short16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, -32768);
-    const uint4 words = as_uint4(bits.lo | bits.hi);
-    const uint word = words.x | words.y | words.z | words.w;
+    const ulong4 words = as_ulong4(bits);
+    const ulong wide = words.x | words.y | words.z | words.w;
+    const uint word = (uint)(wide | wide >> 32);
     return (word | word >> 16) & 0xffffu;
 }
 
