@@ -8,6 +8,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat.hpp>
 
+#include <functional>
 #include <iostream>
 #include <vector>
 

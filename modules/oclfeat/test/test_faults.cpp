@@ -257,6 +257,21 @@ TEST_P(DriverFault, FailedLaunchInPlace)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, DriverFault, testing::Bool());
 
+TEST(Oclfeat_DriverFault, AFailedMarkerDoesNotFilterTwice)
+{
+    const BufferPoolScope pool(true);
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {90, 60}, CV_8UC1);
+    Mat expected;
+    cv::Laplacian(image, expected, -1);
+    UMat inPlace = uploaded(image);
+    const DriverWatch watch(DriverCall::Marker, 0);
+    oclfeat::laplacian(inPlace, inPlace, -1);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_EQ(1, watch.calls());
+    EXPECT_TRUE(sameBits(expected, inPlace));
+}
+
 TEST(Oclfeat_DriverFault, AFailedTransferFallsBack)
 {
     RNG rng = seededRng();

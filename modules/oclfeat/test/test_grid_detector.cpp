@@ -316,22 +316,28 @@ TEST(Oclfeat_GridDetector, HasTheDocumentedDefaults)
     EXPECT_FALSE(GridDetector::create()->empty());
 }
 
+//! No setting of release 1.0 has its default.
+GridParams unusualParams()
+{
+    return {33,
+            9,
+            11,
+            oclfeat::TIES_KEEP,
+            oclfeat::RESPONSE_HARRIS,
+            5,
+            4,
+            std::sqrt(2.0),
+            {21, 45},
+            true,
+            6,
+            8,
+            7.3F,
+            321};
+}
+
 TEST(Oclfeat_GridDetector, SurvivesFileStorage)
 {
-    const GridParams unusual{33,
-                             9,
-                             11,
-                             oclfeat::TIES_KEEP,
-                             oclfeat::RESPONSE_HARRIS,
-                             5,
-                             4,
-                             std::sqrt(2.0),
-                             {21, 45},
-                             true,
-                             6,
-                             8,
-                             7.3F,
-                             321};
+    const GridParams unusual = unusualParams();
     const Ptr<GridDetector> original = GridDetector::create(unusual);
     EXPECT_EQ(describe(unusual), describe(original->getParams()));
     for (const char* extension : {".yml", ".xml", ".json"}) {
@@ -348,20 +354,7 @@ TEST(Oclfeat_GridDetector, SurvivesFileStorage)
 // The files were written by release 1.0.
 TEST(Oclfeat_GridDetector, OpensVersionOneFiles)
 {
-    const GridParams stored{33,
-                            9,
-                            11,
-                            oclfeat::TIES_KEEP,
-                            oclfeat::RESPONSE_HARRIS,
-                            5,
-                            4,
-                            std::sqrt(2.0),
-                            {21, 45},
-                            true,
-                            6,
-                            8,
-                            7.3F,
-                            321};
+    const GridParams stored = unusualParams();
     for (const char* extension : {".yml", ".xml", ".json"}) {
         const Ptr<GridDetector> loaded = Algorithm::load<GridDetector>(
             text(OCLFEAT_TEST_FIXTURES "/grid_detector_v1", extension));

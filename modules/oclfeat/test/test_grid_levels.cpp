@@ -49,7 +49,8 @@ TEST(Oclfeat_GridLevels, AreOpenCVsAndOutlastTheImage)
         const Size size = n == 0 ? Size(1300, 900) : Size(rng.uniform(5, 400), rng.uniform(5, 300));
         const Mat image = noise(rng, size, oneIn(rng, 3) ? CV_16UC1 : CV_8UC1);
         const Ptr<GridDetector> detector = detectorWith(
-            pick(rng, {1, 3, 8, 20}), n == 0 ? 1.2 : pick(rng, {2.0, 1.2, 1.01, 1.5, 3.3, 9.0}));
+            pick(rng, {1, 3, 8, 20}),
+            n == 0 ? 1.2 : pick(rng, {2.0, 1.2, 1.01, rng.uniform(1.1, 2.0), 3.3, 9.0}));
         for (const Memory memory : bothPaths) {
             SCOPED_TRACE(text(size, " ", memory, ", ", describe(detector->getParams())));
             Placed src = placedInNoise(rng, image, memory);

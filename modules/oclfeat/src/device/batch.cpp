@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "device/batch.hpp"
 
+#include "call/dispatch.hpp"
 #include "device/keep_alive.hpp"
 
 #include <opencv2/core/bufferpool.hpp>
@@ -112,9 +113,14 @@ void Batch::leave()
     }
     if (pending_.lastUpload)
         driver::waitFor(pending_.lastUpload);
-    if (!pending_.images.empty())
-        keepAlive(pending_.images);
-    driver::limitBacklog(pending_.commands, pending_.bytes);
+    try {
+        if (!pending_.images.empty())
+            keepAlive(pending_.images);
+        driver::limitBacklog(pending_.commands, pending_.bytes);
+    } catch (const Declined&) {
+        // Waiting serves both ends. A fallback would not do: the result may lie over its source.
+        driver::finish();
+    }
     pending_ = {};
     releaseEnded();
 }

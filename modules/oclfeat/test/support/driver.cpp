@@ -31,6 +31,7 @@ extern CV_EXPORTS BuildProgram clBuildProgram_pfn;
 extern CV_EXPORTS Enqueue<void*, uint32_t, Triple, Triple, Triple> clEnqueueNDRangeKernel_pfn;
 extern CV_EXPORTS Transfer clEnqueueReadBuffer_pfn, clEnqueueWriteBuffer_pfn;
 extern CV_EXPORTS TransferRect clEnqueueReadBufferRect_pfn, clEnqueueWriteBufferRect_pfn;
+extern CV_EXPORTS int32_t (*clEnqueueMarkerWithWaitList_pfn)(void*, uint32_t, const void*, void*);
 extern CV_EXPORTS Map clEnqueueMapBuffer_pfn;
 extern CV_EXPORTS Enqueue<void*, void*, size_t, size_t, size_t> clEnqueueCopyBuffer_pfn;
 extern CV_EXPORTS Enqueue<void*, void*, Triple, Triple, Triple, size_t, size_t, size_t, size_t>
@@ -128,6 +129,8 @@ DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
         hook<clBuildProgram_pfn>(intercept);
     } else if (kind == DriverCall::Launch) {
         hook<clEnqueueNDRangeKernel_pfn>(intercept);
+    } else if (kind == DriverCall::Marker) {
+        hook<clEnqueueMarkerWithWaitList_pfn>(intercept);
     } else {
         hook<clEnqueueReadBuffer_pfn>(intercept);
         hook<clEnqueueWriteBuffer_pfn>(intercept);

@@ -164,7 +164,7 @@ public:
     @param levels A vector of Mat or UMat. Level 0 is the image, and level n has the keypoints whose
     `octave` is n. From the device into UMats the call does not wait.
     */
-    CV_WRAP virtual void getLevels(OutputArrayOfArrays levels) const = 0;
+    CV_WRAP virtual void getLevels(OutputArrayOfArrays levels) const;
 };
 
 //! @}

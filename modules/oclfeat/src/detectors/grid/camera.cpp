@@ -55,8 +55,8 @@ struct Camera::OnDevice {
     device::Home home;
     pyramid::DevicePyramid pyramid;
     DeviceGrid grid;
-    View
-        mask; ///< For one that comes as a Mat. A tracker's first frame has none, but later ones do.
+    /// For one that comes as a Mat. It is there from the start, since a first frame seldom has one.
+    View mask;
     TrackList tracks{DeviceGrid::USUAL_TRACKS};
     device::Download<shared::Corner> result;
     const lists::CornerList* listed = nullptr;

@@ -218,6 +218,12 @@ private:
 
 } // namespace
 
+// Not pure, so that a user's own implementation of the class need not have it.
+void GridDetector::getLevels(OutputArrayOfArrays) const
+{
+    CV_Error(Error::StsNotImplemented, "GridDetector: this implementation keeps no levels");
+}
+
 Ptr<GridDetector> GridDetector::create()
 {
     return create(Params());
