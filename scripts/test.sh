@@ -48,7 +48,8 @@ if $sanitize; then
     GTEST_FILTER=$(printf '%s:' '*Accuracy.Cpu*' '*BeyondTheDevice*' '*BadArguments*' \
         '*Published*/Mat' '*KnownFault*' '*Oclfeat_Backend*' '*Lifetime*' '*DriverFault*' \
         '*Overlap*' '*/Grid.*/defaults' '*/Grid.*/minEigen' '*/Fast.*/0' '*/GoodFeatures.*/0' \
-        '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels')
+        '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels' \
+        '*GridLevels*' '*PinnedMat*' '*Spacing*' '*/Cost.*/0')
     export GTEST_FILTER
 fi
 

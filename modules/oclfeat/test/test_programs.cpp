@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 // The macros that pass between the host and the OpenCL programs.
+
+#if defined __GNUC__ && !defined __clang__
+// GCC 12 reports this inside <regex> when it builds for AddressSanitizer.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include "test_precomp.hpp"
 
 #include "support/child.hpp"
