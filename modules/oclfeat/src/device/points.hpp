@@ -2,7 +2,10 @@
 // The caller's lists of points, on the device.
 #pragma once
 
+#include "call/point_list.hpp"
+#include "cpu/loops.hpp"
 #include "device/image.hpp"
+#include "device/list.hpp"
 
 namespace cv::oclfeat::device {
 
@@ -18,13 +21,24 @@ inline View pointColumn(View list)
     return list;
 }
 
-/// Gives a column of points to a UMat, or releases that if there is none. It does not wait.
-inline void returnPoints(Batch& batch, const View& points, OutputArray umat)
+/// Gives the caller the points of a list whose header has arrived. A UMat gets, without a wait,
+/// the point that lies `member` bytes into each entry; anything else gets `pointOf` each entry.
+template <typename Entry, typename PointOf>
+void returnPoints(Batch& batch, Download<Entry>& result, size_t member, OutputArray corners,
+                  const PointOf& pointOf)
 {
-    if (points.layout.rows == 0)
-        umat.release();
-    else
-        returnCopy(batch, points, umat);
+    using Item = std::invoke_result_t<PointOf, Entry>;
+    if (!corners.isUMat()) {
+        const Entry* const entries = result.entries(batch);
+        std::vector<Item> points;
+        cpu::convertList(entries, result.count(), points, pointOf);
+        oclfeat::returnPoints(points, corners);
+    } else if (result.count() == 0) {
+        corners.release();
+    } else {
+        returnCopy(batch, result.list().column(result.count(), traits::Type<Item>::value, member),
+                   corners);
+    }
 }
 
 } // namespace cv::oclfeat::device

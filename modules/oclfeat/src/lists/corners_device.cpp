@@ -29,8 +29,25 @@ SortShape sortShapeFor(int most)
 
 } // namespace
 
-const CornerList& DeviceCorners::sort(device::Batch& batch, int most, int limit,
-                                      const CornerList* into)
+DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int wanted)
+    : list(capacity), spare(capacity), spacing_(image, minDistance, wanted)
+{
+    if (minDistance > 0)
+        bins_ = device::Buffer::borrow(bytesOf(spacing_.bins, wanted));
+}
+
+const CornerList& DeviceCorners::choose(device::Batch& batch, int most, const CornerList* into)
+{
+    if (bins_.handle()) {
+        sort(batch, most, most, nullptr);
+        spaceOut(batch, into);
+    } else {
+        sort(batch, most, spacing_.wanted, into);
+    }
+    return into ? *into : list;
+}
+
+void DeviceCorners::sort(device::Batch& batch, int most, int limit, const CornerList* into)
 {
     const SortShape shape = sortShapeFor(most);
     // The kernels rank one key more than the list has.
@@ -46,17 +63,14 @@ const CornerList& DeviceCorners::sort(device::Batch& batch, int most, int limit,
     pass("sortRuns", shape.runLength, shape.runLength);
     for (int64 length = shape.runLength; length <= most; length *= shape.fanIn)
         pass("mergeRuns", length * shape.fanIn, static_cast<int>(length), shape.fanIn);
-    return into ? *into : list;
 }
 
-const CornerList& DeviceCorners::spaceOut(device::Batch& batch, const Spacing& spacing,
-                                          const device::Buffer& bins, const CornerList* into)
+void DeviceCorners::spaceOut(device::Batch& batch, const CornerList* into)
 {
     const device::Kernel kernel(programs::space_out, "spaceOut");
-    kernel.runGroups(batch, 1, kernel.groupSize(), list, into ? *into : spare, bins, spacing.bins,
-                     spacing.distance, spacing.wanted);
+    kernel.runGroups(batch, 1, kernel.groupSize(), list, into ? *into : spare, bins_, spacing_.bins,
+                     spacing_.distance, spacing_.wanted);
     std::swap(list, spare);
-    return into ? *into : list;
 }
 
 } // namespace cv::oclfeat::lists

@@ -11,22 +11,25 @@ namespace cv::oclfeat::lists {
 using CornerList = device::List<shared::Corner>;
 
 /// A list with a spare of its capacity: a stage writes into the spare, and the two change places.
-/// The last stage may write `into` another list instead, which has room for its result. Each gives
-/// the list that it wrote.
-struct DeviceCorners {
-    DeviceCorners() = default;
-    explicit DeviceCorners(int64 capacity) : list(capacity), spare(capacity) {}
+class DeviceCorners {
+public:
+    /// For choosing up to `wanted` corners of an image. With a distance of 0 none is passed over.
+    DeviceCorners(int64 capacity, Size image, double minDistance, int wanted);
 
-    /// Strongest first, without gaps, and cut to `limit`. The count is known to be at most `most`.
-    const CornerList& sort(device::Batch& batch, int most, int limit,
-                           const CornerList* into = nullptr);
-
-    /// `bins` is working space of the size that bytesOf gives for the spacing.
-    const CornerList& spaceOut(device::Batch& batch, const Spacing& spacing,
-                               const device::Buffer& bins, const CornerList* into = nullptr);
+    /// The wanted corners that keep the distance, strongest first and without gaps. The list's
+    /// count is known to be at most `most`. The result goes `into` a list that has room for it, or
+    /// if that is null into this one.
+    const CornerList& choose(device::Batch& batch, int most, const CornerList* into);
 
     CornerList list;
     CornerList spare;
+
+private:
+    void sort(device::Batch& batch, int most, int limit, const CornerList* into);
+    void spaceOut(device::Batch& batch, const CornerList* into);
+
+    Spacing spacing_;
+    device::Buffer bins_; ///< None without a distance.
 };
 
 } // namespace cv::oclfeat::lists

@@ -3,6 +3,7 @@
 #include "pyramid/resize_device.hpp"
 
 #include "device/kernel.hpp"
+#include "device/tables.hpp"
 #include "device/tuning.hpp"
 #include "shared/resize.h"
 
@@ -80,13 +81,6 @@ int divideToFit(Axis* first, Axis* last, int side)
     return divUp(last->length, tile);
 }
 
-int append(Table& tables, const Table& table)
-{
-    const int place = device::addressable(tables.size());
-    tables.insert(tables.end(), table.begin(), table.end());
-    return place;
-}
-
 } // namespace
 
 DeviceResizer::DeviceResizer(const std::vector<View>& levels)
@@ -117,18 +111,16 @@ DeviceResizer::DeviceResizer(const std::vector<View>& levels)
         first = end;
     }
 
-    constexpr size_t levelInts = sizeof(shared::ResizedLevel) / sizeof(int);
-    Table tables(made * levelInts);
+    device::Tables<shared::ResizedLevel> tables(made);
+    std::vector<shared::ResizedLevel> heads;
     for (int i = 0; i < made; ++i) {
         const shared::Layout& layout = levels[i + 1].layout;
-        const shared::ResizedLevel level{
-            layout.offset,
-            layout.step,
-            {append(tables, cols[i].taps), append(tables, cols[i].spans)},
-            {append(tables, rows[i].taps), append(tables, rows[i].spans)}};
-        std::memcpy(&tables[i * levelInts], &level, sizeof level);
+        heads.push_back({layout.offset,
+                         layout.step,
+                         {tables.append(cols[i].taps), tables.append(cols[i].spans)},
+                         {tables.append(rows[i].taps), tables.append(rows[i].spans)}});
     }
-    tables_ = device::Buffer::holding(tables);
+    tables_ = tables.upload(heads);
 }
 
 void DeviceResizer::run(device::Batch& batch, const std::vector<View>& levels) const

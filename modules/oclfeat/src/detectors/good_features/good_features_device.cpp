@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/detectors/peaks.cl.
-#include "call/point_list.hpp"
 #include "detectors/good_features/good_features.hpp"
 #include "detectors/nms/nms.hpp"
 #include "device/context.hpp"
@@ -65,20 +64,6 @@ private:
     bool areMarked_ = false;
 };
 
-/// The answer among the strongest peaks that fit `capacity`.
-lists::CornerList select(Batch& batch, Peaks& peaks, Size size, const GoodFeatureRule& rule,
-                         int capacity, const lists::CornerList* into)
-{
-    lists::DeviceCorners corners(capacity);
-    peaks.gather(batch, rule.quality, corners.list);
-    if (rule.minDistance == 0)
-        return corners.sort(batch, capacity, rule.wanted, into);
-    corners.sort(batch, capacity, capacity);
-    const lists::Spacing spacing(size, rule.minDistance, std::min(rule.wanted, capacity));
-    return corners.spaceOut(batch, spacing,
-                            Buffer::borrow(lists::bytesOf(spacing.bins, spacing.wanted)), into);
-}
-
 } // namespace
 
 void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatureRule& rule,
@@ -97,8 +82,11 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
                       : rule.wanted > USUAL_PEAKS ? Download(USUAL_PEAKS)
                                                   : Download::preferringInbox(rule.wanted);
     const auto awaitSelection = [&](int capacity) {
-        result.request(batch, select(batch, peaks, src.size(), rule, capacity, result.inbox()),
-                       capacity);
+        // The answer among the strongest peaks that fit.
+        lists::DeviceCorners found(capacity, src.size(), rule.minDistance,
+                                   std::min(rule.wanted, capacity));
+        peaks.gather(batch, rule.quality, found.list);
+        result.request(batch, found.choose(batch, capacity, result.inbox()), capacity);
         batch.wait();
     };
     const int pixels = src.size().area();
@@ -108,17 +96,8 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     if (const int allPeaks = result.note(); allPeaks != 0 && result.count() < rule.wanted)
         awaitSelection(allPeaks);
 
-    if (corners.isUMat()) {
-        device::returnPoints(
-            batch, result.list().column(result.count(), CV_32FC2, offsetof(shared::Corner, x)),
-            corners);
-    } else {
-        const shared::Corner* const entries = result.entries(batch);
-        std::vector<Point2f> points;
-        cpu::convertList(entries, result.count(), points,
+    device::returnPoints(batch, result, offsetof(shared::Corner, x), corners,
                          [](shared::Corner corner) { return Point2f(corner.x, corner.y); });
-        returnPoints(points, corners);
-    }
     batch.leave();
 }
 

@@ -131,11 +131,6 @@ void Camera::abandonFrame()
 
 void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
 {
-    if (levels_ == Levels::NONE) {
-        levels.release();
-        Call::skipEmptyImage();
-        return;
-    }
     const auto count = static_cast<int>(layout.levels.size());
     const auto onDevice = [&] {
         if (!device_->home.isCurrent())

@@ -34,7 +34,9 @@ public:
     /// After a failure, gives up device memory that the driver may have failed to provide.
     void abandonFrame();
 
-    /// Copies of the last frame's levels; none if that failed.
+    /// Not if the last frame failed.
+    bool hasLevels() const { return levels_ != Levels::NONE; }
+    /// Copies of them, if it has.
     void getLevels(Call& call, OutputArrayOfArrays levels) const;
 
     const GridLayout layout;

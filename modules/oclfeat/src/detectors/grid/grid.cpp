@@ -100,7 +100,7 @@ public:
         CV_TRACE_FUNCTION();
         Call call("GridDetector::getLevels");
         checkImageVector(call.name, "levels", levels, last_ ? last_->layout.pyramid.type : -1);
-        if (last_) {
+        if (last_ && last_->hasLevels()) {
             last_->getLevels(call, levels);
         } else {
             levels.release();

@@ -46,13 +46,11 @@ private:
 
     const GridLayout& layout_;
     GridPlan plan_;
-    lists::Spacing spacing_;
     lists::DeviceCorners corners_;
     int trackRoom_ = 0;
     device::Buffer trackBins_;
     device::Buffer occupied_;    ///< Tracked points in each cell.
     device::Buffer partResults_; ///< None if the parts need no combining.
-    device::Buffer spacingBins_; ///< None without a minDistance.
 };
 
 } // namespace cv::oclfeat::detectors

@@ -20,15 +20,13 @@ constexpr int MAX_SLOTS_WITH_GAPS = 4;
 
 DeviceGrid::DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid)
     : layout_(layout), plan_(layout, pyramid),
-      spacing_(layout.size, layout.params.minDistance, mostKeypoints()),
-      corners_(int64{plan_.parts.count} * plan_.parts.slots),
+      corners_(int64{plan_.parts.count} * plan_.parts.slots, layout.size, layout.params.minDistance,
+               mostKeypoints()),
       occupied_(Buffer::borrow(layout.cells * sizeof(int)))
 {
     reserveTracks(USUAL_TRACKS); // Now, because a tracker's first frame has none.
     if (plan_.parts.perCell > 1 || plan_.parts.slots > MAX_SLOTS_WITH_GAPS)
         partResults_ = Buffer::borrow(plan_.parts.count * sizeof(shared::PartResult));
-    if (layout.params.minDistance > 0)
-        spacingBins_ = Buffer::borrow(lists::bytesOf(spacing_.bins, spacing_.wanted));
 }
 
 void DeviceGrid::reserveTracks(int count)
@@ -100,10 +98,7 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
                                   hasTracks ? binTracks(batch, tracks, mostTracks) : shared::Bins(),
                                   plan_.parts};
     select(batch, pyramid, image, mask, hasTracks, rules);
-    if (params.minDistance == 0)
-        return corners_.sort(batch, plan_.mostCorners, mostKeypoints(), into);
-    corners_.sort(batch, plan_.mostCorners, plan_.mostCorners);
-    return corners_.spaceOut(batch, spacing_, spacingBins_, into);
+    return corners_.choose(batch, plan_.mostCorners, into);
 }
 
 void DeviceGrid::describe(const shared::Corner* corners, int count,

@@ -2,23 +2,13 @@
 #include "detectors/grid/plan.hpp"
 
 #include "call/dispatch.hpp"
+#include "device/tables.hpp"
 #include "shared/corner.h"
-
-#include <cstring>
 
 namespace cv::oclfeat::detectors {
 namespace {
 
-using Tables = std::vector<int>;
-
-template <typename Item>
-int append(Tables& tables, const std::vector<Item>& items)
-{
-    const int first = device::addressable(tables.size());
-    tables.resize(first + items.size() * (sizeof(Item) / sizeof(int)));
-    std::memcpy(&tables[first], items.data(), items.size() * sizeof(Item));
-    return first;
-}
+using Tables = device::Tables<shared::GridLevel>;
 
 /// The kernels have no doubles, so they compare a tracked point with these.
 std::vector<float> trackBorders(const GridAxis& axis)
@@ -37,8 +27,8 @@ std::vector<float> trackBorders(const GridAxis& axis)
 
 shared::GridAxis appendAxis(Tables& tables, const GridAxis& axis)
 {
-    return {static_cast<int>(axis.cells.size()), axis.cellCount, append(tables, axis.positions),
-            append(tables, trackBorders(axis))};
+    return {static_cast<int>(axis.cells.size()), axis.cellCount, tables.append(axis.positions),
+            tables.append(trackBorders(axis))};
 }
 
 /// A level's columns or rows that can hold a keypoint, by cell and by piece of a cell.
@@ -187,8 +177,7 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
     const GridDetector::Params& params = layout.params;
     std::vector<shared::GridLevel> levels(layout.levels.size());
     std::vector<DividedLevel> divided;
-    Tables ints;
-    append(ints, levels); // Their place.
+    Tables ints(levels.size());
     for (size_t i = 0; i < levels.size(); ++i) {
         const GridLevel& given = layout.levels[i];
         divided.push_back({{given.cols, params.margin}, {given.rows, params.margin}});
@@ -205,7 +194,6 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
 
     const Size pieces = splitCells(divided, layout);
     const std::vector<Stack> stacks = stackLevels(divided, layout, levels);
-    std::memcpy(ints.data(), levels.data(), levels.size() * sizeof(shared::GridLevel));
     for (const Stack& stack : stacks) {
         parts.patches = std::max(parts.patches, stack.load.patches);
         parts.slots = std::max(parts.slots, std::min(stack.load.maxima, params.perCell));
@@ -229,8 +217,8 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
                 for (int stack = grid; stack < grid + stacksPerGrid; ++stack)
                     appendPatches(patches, divided, stacks[stack], {col, row}, pieces,
                                   parts.patches);
-    parts.patchTable = append(ints, patches);
-    tables = device::Buffer::holding(ints);
+    parts.patchTable = ints.append(patches);
+    tables = ints.upload(levels);
 }
 
 } // namespace cv::oclfeat::detectors

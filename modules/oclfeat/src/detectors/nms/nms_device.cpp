@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/detectors/suppress.cl.
-#include "call/point_list.hpp"
 #include "detectors/nms/nms.hpp"
 #include "device/context.hpp"
 #include "device/points.hpp"
@@ -75,16 +74,9 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties, O
     if (candidates && maxima.note() != 0)
         checkedCandidates(*candidates, scores.size()); // Names the point that lies outside.
 
-    if (corners.isUMat()) {
-        device::returnPoints(batch, maxima.list().column(maxima.count(), CV_32SC2), corners);
-    } else {
-        const shared::ScoredPixel* const entries = maxima.entries(batch);
-        std::vector<Point> points;
-        cpu::convertList(entries, maxima.count(), points, [](shared::ScoredPixel entry) {
-            return Point(colOf(entry), rowOf(entry));
-        });
-        returnPoints(points, corners);
-    }
+    device::returnPoints(batch, maxima, 0, corners, [](shared::ScoredPixel entry) {
+        return Point(colOf(entry), rowOf(entry));
+    });
     batch.leave();
 }
 
