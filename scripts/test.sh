@@ -49,7 +49,8 @@ if $sanitize; then
         '*Published*/Mat' '*KnownFault*' '*Oclfeat_Backend*' '*Lifetime*' '*DriverFault*' \
         '*Overlap*' '*/Grid.*/defaults' '*/Grid.*/minEigen' '*/Fast.*/0' '*/GoodFeatures.*/0' \
         '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels' \
-        '*GridLevels*' '*PinnedMat*' '*Spacing*' '*/Cost.*/0')
+        '*GridLevels*' '*PinnedMat*' '*Spacing*' '*/Cost.*/0' '*FlowCase*' '*Flow.TheCpu*' \
+        '*Oclfeat_SubPixel*' '*Equalization*' '*TrackerForm*/1' '*TrackerFault*')
     export GTEST_FILTER
 fi
 

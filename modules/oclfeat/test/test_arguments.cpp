@@ -5,6 +5,7 @@
 #include "support/detection.hpp"
 #include "support/driver.hpp"
 #include "support/environment.hpp"
+#include "support/tracking.hpp"
 
 namespace opencv_test {
 namespace {
@@ -269,6 +270,111 @@ TEST_P(BadArguments, GridInputs)
                    of::GridDetector::create(p)->detect(image(CV_8UC1, {4097, 4096}), keypoints));
 }
 
+TEST_P(BadArguments, Equalization)
+{
+    EXPECT_REFUSAL("src", of::equalizeHist(image(CV_16UC1), dst));
+    EXPECT_REFUSAL("src", of::equalizeHist(image(CV_8UC3), dst));
+    EXPECT_REFUSAL("src", of::createCLAHE()->apply(image(CV_32FC1), dst));
+    EXPECT_REFUSAL("src", of::createCLAHE()->apply(nothing(), dst));
+    EXPECT_REFUSAL("clipLimit", of::createCLAHE(notANumber));
+    for (const Size grid : {Size(0, 8), Size(8, -1), Size(1025, 1024), Size(INT_MAX, INT_MAX)})
+        EXPECT_REFUSAL("tileGridSize", of::createCLAHE()->setTilesGridSize(grid));
+    EXPECT_REFUSAL("tileGridSize", of::createCLAHE(2, {65, 64})->apply(image(CV_16UC1), dst));
+}
+
+TEST_P(BadArguments, SubPixel)
+{
+    const TermCriteria stop(TermCriteria::COUNT, 5, 0);
+    const auto corners = image(CV_32FC2, {1, 3});
+    const auto refine = [&](InputArray src, Size half) {
+        of::cornerSubPix(src, corners, half, {-1, -1}, stop);
+    };
+    EXPECT_REFUSAL("image", refine(image(CV_16UC1), {2, 2}));
+    EXPECT_REFUSAL("image", refine(nothing(), {2, 2}));
+    EXPECT_REFUSAL("at least 13x13", refine(image(), {4, 4}));
+    for (const Size half : {Size(0, 2), Size(2, INT_MAX)})
+        EXPECT_REFUSAL("winSize", refine(image(), half));
+    EXPECT_REFUSAL("corners", of::cornerSubPix(image(), dst, {2, 2}, {-1, -1}, stop));
+    EXPECT_REFUSAL("criteria", of::cornerSubPix(image(), corners, {2, 2}, {-1, -1},
+                                                {TermCriteria::EPS, 5, notANumber}));
+}
+
+TEST_P(BadArguments, Flow)
+{
+    const TermCriteria stop(TermCriteria::COUNT, 5, 0);
+    const auto points = image(CV_32FC2, {1, 3});
+    std::vector<uchar> status;
+    const auto flow = [&](InputArray from, InputArray to, InputArray starts, auto... rest) {
+        of::calcOpticalFlowPyrLK(from, to, starts, dst, status, noArray(), rest...);
+    };
+    EXPECT_REFUSAL("prevImg", flow(nothing(), image(), points));
+    EXPECT_REFUSAL("nextImg", flow(image(), image(CV_16UC1), points));
+    EXPECT_REFUSAL("one type", flow(image(), image(CV_8UC3), points));
+    EXPECT_REFUSAL("one size", flow(image(), image(CV_8UC1, {20, 13}), points));
+    EXPECT_REFUSAL("level 1 of prevImg",
+                   flow(std::vector{before, Mat(2, 3, CV_32FC1)}, before, points));
+    EXPECT_REFUSAL("prevPts", flow(image(), image(), image(CV_32FC1, {3, 3})));
+    for (const Size window : {Size(2, 9), Size(9, of::MAX_WINDOW_SIZE + 1)})
+        EXPECT_REFUSAL("winSize", flow(image(), image(), points, window));
+    EXPECT_REFUSAL("maxLevel", flow(image(), image(), points, Size(9, 9), -1));
+    EXPECT_REFUSAL("minEigThreshold",
+                   flow(image(), image(), points, Size(9, 9), 1, stop, 0, notANumber));
+    EXPECT_REFUSAL("nextPts",
+                   flow(image(), image(), points, Size(9, 9), 1, stop, of::FLOW_USE_INITIAL));
+    EXPECT_TRUE(status.empty());
+    std::vector<int> wrongType;
+    EXPECT_REFUSAL("status",
+                   of::calcOpticalFlowPyrLK(image(), image(), points, dst, wrongType, noArray()));
+}
+
+TEST_P(BadArguments, TrackerParameters)
+{
+    const Ptr<of::FeatureTracker> tracker = of::FeatureTracker::create();
+    const auto refuses = [&](const char* name, auto field, auto value) {
+        TrackerParams p;
+        p.maxLevel = 2;
+        p.*field = value;
+        EXPECT_REFUSAL(name, of::FeatureTracker::create(p));
+        EXPECT_REFUSAL(name, tracker->setParams(p));
+        EXPECT_EQ(3, tracker->getParams().maxLevel);
+    };
+    for (const int most : {0, of::MAX_TRACKS + 1})
+        refuses("maxTracks", &TrackerParams::maxTracks, most);
+    refuses("threshold", &TrackerParams::detector, GridParams{256});
+    refuses("equalization", &TrackerParams::equalization, static_cast<of::Equalization>(3));
+    refuses("clipLimit", &TrackerParams::clipLimit, notANumber);
+    refuses("claheTiles", &TrackerParams::claheTiles, Size(0, 1));
+    refuses("winSize", &TrackerParams::winSize, Size(2, 2));
+    refuses("maxLevel", &TrackerParams::maxLevel, -1);
+    refuses("minEigThreshold", &TrackerParams::minEigThreshold, notANumber);
+    refuses("backwardTolerance", &TrackerParams::backwardTolerance, NAN);
+    for (const float distance : {-1.F, NAN})
+        refuses("mergeDistance", &TrackerParams::mergeDistance, distance);
+    refuses("subPixWindow", &TrackerParams::subPixWindow, -1);
+}
+
+TEST_P(BadArguments, ARefusedFrameChangesNothing)
+{
+    RNG rng = seededRng();
+    const std::vector<Mat> frames = movingScene(rng, {90, 70}, 2);
+    DefinedTracker defined({});
+    defined.params.subPixWindow = 3;
+    const Ptr<of::FeatureTracker> tracker = of::FeatureTracker::create(defined.params);
+    Tracks tracks = tracksOf(*tracker, GetParam(), frames[0]);
+    const auto frame = image(CV_8UC1, {90, 70});
+    EXPECT_REFUSAL("image", tracker->track(nothing(), tracks));
+    EXPECT_REFUSAL("image", tracker->track(image(CV_16UC1), tracks));
+    EXPECT_REFUSAL("image", tracker->track(image(CV_8UC2), tracks));
+    EXPECT_REFUSAL("subPixWindow", tracker->track(image(CV_8UC1, {10, 10}), tracks));
+    EXPECT_REFUSAL("mask", tracker->track(frame, tracks, image()));
+    EXPECT_REFUSAL("predicted", tracker->track(frame, tracks, noArray(), image(CV_32FC2, {1, 1})));
+    EXPECT_REFUSAL("right", tracker->trackStereo(frame, nothing(), tracks));
+    EXPECT_REFUSAL("one size", tracker->trackStereo(frame, image(), tracks));
+    EXPECT_TRUE(sameTracks(defined.track(frames[0]), tracks));
+    EXPECT_TRUE(sameTracks(defined.track(frames[1]), tracksOf(*tracker, GetParam(), frames[1])));
+    EXPECT_EQ(1, defined.tracks.front().age);
+}
+
 TEST_P(BadArguments, ImagesPastTheLimits)
 {
     const Size tooWide(of::MAX_IMAGE_SIDE + 1, 1);
@@ -284,6 +390,9 @@ TEST_P(BadArguments, ImagesPastTheLimits)
     EXPECT_REFUSAL("pixels", of::fastNMS(tooMany, dst));
     EXPECT_REFUSAL("pixels", of::goodFeaturesToTrack(tooMany, dst, 0, 0.01, 1));
     EXPECT_REFUSAL("pixels", of::GridDetector::create()->detect(tooMany, keypoints));
+    EXPECT_REFUSAL("pixels", of::equalizeHist(tooMany, dst));
+    Tracks tracks;
+    EXPECT_REFUSAL("pixels", of::FeatureTracker::create()->track(tooMany, tracks));
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, BadArguments, ValuesIn(bothPaths),

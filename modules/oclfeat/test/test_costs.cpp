@@ -6,6 +6,7 @@
 #include "support/detection.hpp"
 #include "support/driver.hpp"
 #include "support/environment.hpp"
+#include "support/tracking.hpp"
 
 namespace opencv_test {
 namespace {
@@ -161,6 +162,84 @@ TEST_P(Cost, SeveralCamerasShareAWait)
     const std::vector<UMat> images{image, uploaded(scene(rng, {200, 100})), image};
     std::vector<std::vector<KeyPoint>> lists;
     expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 6, 0, 3);
+}
+
+TEST_P(Cost, Equalizing)
+{
+    UMat result;
+    const Ptr<CLAHE> clahe = oclfeat::createCLAHE();
+    expectCost(usualCost([&] { oclfeat::equalizeHist(image, result); }), 0, 2, 0, 0);
+    expectCost(usualCost([&] { clahe->apply(image, result); }), 0, 2, 0, 0);
+}
+
+TEST_P(Cost, PointsWaitOnlyForTheHost)
+{
+    const ShapeScope levels("pyrDown", {4, 2, 16, 4, oclfeat::TILE_REGISTERS});
+    const ShapeScope lists("fastScore", {4, 4, 16, 4, oclfeat::TILE_REGISTERS});
+    Points points = cornersOf(picture, 30);
+    expectCost(usualCost([&] { flowOf(image, image, points); }), 1, 3, 1, 1);
+    UMat starts = uploaded(Mat(points).reshape(2, 30));
+    UMat ends;
+    UMat status;
+    UMat errors;
+    expectCost(usualCost([&] {
+                   oclfeat::calcOpticalFlowPyrLK(image, image, starts, ends, status, errors);
+               }),
+               0, 3, 0, 0);
+    expectCost(usualCost([&] {
+                   oclfeat::cornerSubPix(image, points, {5, 5}, {-1, -1}, {});
+               }),
+               1, 1, 1, 1);
+    expectCost(usualCost([&] {
+                   oclfeat::cornerSubPix(image, starts, {5, 5}, {-1, -1}, {});
+               }),
+               0, 1, 0, 0);
+}
+
+// The first frame is empty, and has neither a mask nor predictions.
+TEST_P(Cost, TrackerFromItsSecondFrame)
+{
+    const ShapeScope levels("pyrDown", {4, 2, 16, 4, oclfeat::TILE_REGISTERS});
+    const ShapeScope lists("fastScore", {4, 4, 16, 4, oclfeat::TILE_REGISTERS});
+    const UMat black = uploaded(Mat::zeros(picture.size(), CV_8UC1));
+    TrackerParams p;
+    p.maxTracks = 50;
+    Tracks tracks;
+    const Ptr<oclfeat::FeatureTracker> mono = oclfeat::FeatureTracker::create(p);
+    mono->track(black, tracks);
+    oclfeat::releaseScratch();
+    expectCost(checkedCost([&] { mono->track(image, tracks); }), 1, 8, 0, 1);
+    expectCost(checkedCost([&] { mono->track(image, tracks); }), 1, 8, 0, 1);
+    mono->drop({0});
+    const Points predicted(tracks.size() - 1);
+    expectCost(checkedCost([&] { mono->track(image, tracks, mask, predicted); }), 1, 8, 3, 1);
+
+    p.equalization = oclfeat::EQUALIZE_CLAHE;
+    p.subPixWindow = 5;
+    const Ptr<oclfeat::FeatureTracker> stereo = oclfeat::FeatureTracker::create(p);
+    stereo->trackStereo(image, image, tracks);
+    oclfeat::releaseScratch();
+    const DriverCost cost = checkedCost([&] { stereo->trackStereo(picture, image, tracks); });
+    expectCost(cost, 1, 15, 1, 1);
+    EXPECT_EQ(headerBytes + size_t{32} * p.maxTracks, cost.downloadedBytes);
+}
+
+TEST_P(Cost, TrackingMemoryFollowsThePixels)
+{
+    const UMat frame = uploaded(scene(rng, {752, 480}));
+    const auto bytesPerPixel = [&](const std::function<void()>& call) {
+        oclfeat::releaseScratch();
+        const size_t before = oclfeat::scratchBytes();
+        call();
+        EXPECT_TRUE(ranOnDevice());
+        return static_cast<double>(oclfeat::scratchBytes() - before) / frame.size().area();
+    };
+    EXPECT_LT(bytesPerPixel([&] { flowOf(frame, frame, {{9, 9}}); }), 3);
+    TrackerParams p;
+    p.equalization = oclfeat::EQUALIZE_CLAHE;
+    const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+    Tracks tracks;
+    EXPECT_LT(bytesPerPixel([&] { tracker->trackStereo(frame, frame, tracks); }), 8);
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, Cost, testing::Bool());

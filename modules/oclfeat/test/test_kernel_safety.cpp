@@ -7,6 +7,7 @@
 #include "support/driver.hpp"
 #include "support/environment.hpp"
 #include "support/jobs.hpp"
+#include "support/tracking.hpp"
 #include "support/trial.hpp"
 
 namespace opencv_test {
@@ -104,6 +105,59 @@ TEST_P(DISABLED_SafeLists, GridStaysInBounds)
         const std::vector<KeyPoint> keypoints = gridOf(Placed(image, exact).array(), p, tracked);
         EXPECT_TRUE(ranOnDevice());
         EXPECT_TRUE(sameList(definedGrid(image, p, tracked), keypoints)) << describe(p);
+    }
+}
+
+TEST_P(DISABLED_SafeLists, EqualizingStaysInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    for (const Size size : {Size(1, 1), Size(35, 11)})
+        for (const Job& job : equalizingJobs(rng, size)) {
+            oclfeat::releaseScratch();
+            EXPECT_TRUE(job.isRight(Placed(job.source, exact).array())) << size;
+            EXPECT_TRUE(ranOnDevice()) << job.name;
+        }
+}
+
+// A window with more runs than a small group has work-items, on and around every edge.
+TEST_P(DISABLED_SafeLists, FlowStaysInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    const std::vector<Mat> frames = movingScene(rng, {53, 51}, 2);
+    const Points points{{NAN, NAN}, {1e9F, 1e9F}, {-5, 20}, {-11.5F, -11.5F}, {63, 61}, {26, 25}};
+    const FlowParams p{{21, 23}, 3, {TermCriteria::COUNT, 2, 0}, oclfeat::FLOW_USE_INITIAL, 0};
+    const Flow expected = flowOf(frames[0], frames[1], points, p, points);
+    oclfeat::releaseScratch();
+    EXPECT_TRUE(sameFlow(expected, flowOf(Placed(frames[0], exact).array(),
+                                          Placed(frames[1], exact).array(), points, p, points)));
+    EXPECT_TRUE(ranOnDevice());
+}
+
+TEST_P(DISABLED_SafeLists, TrackerStaysInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    const Mat grey = noise(rng, {27, 19}, CV_8UC1);
+    const Mat mask = discMask(rng, grey.size());
+    Mat colour;
+    cvtColor(grey, colour, COLOR_GRAY2BGR);
+    for (const int subPixWindow : {0, 1}) {
+        TrackerParams p;
+        p.maxTracks = 4;
+        p.detector.cellSize = {9, 9};
+        p.detector.minDistance = p.detector.trackRadius = 2;
+        p.winSize = {5, 5};
+        p.criteria.maxCount = 2;
+        p.subPixWindow = subPixWindow;
+        oclfeat::releaseScratch();
+        DefinedTracker defined(p);
+        const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+        EXPECT_TRUE(sameTracks(defined.track(grey), tracksOf(*tracker, exact, grey)));
+        const Points predicted{defined.tracks[0].point, {NAN, 1}, {1e9F, 1}, {26, 18}};
+        EXPECT_TRUE(sameTracks(defined.track(colour, grey, mask, predicted),
+                               tracksOf(*tracker, exact, colour, grey, mask, predicted)));
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "support/environment.hpp"
 #include "support/jobs.hpp"
+#include "support/tracking.hpp"
 
 #include <future>
 
@@ -192,6 +193,28 @@ TEST_P(Leak, AHundredThousandCalls)
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, Leak, testing::Bool());
+
+TEST(Oclfeat_Leak, AHundredThousandFrames)
+{
+    RNG rng = seededRng();
+    std::vector<UMat> frames;
+    for (const Mat& frame : movingScene(rng, {24, 20}, 3))
+        frames.push_back(uploaded(frame | (noise(rng, frame.size(), CV_8UC1) > 250)));
+    TrackerParams p;
+    p.maxTracks = 2;
+    p.winSize = {15, 15};
+    p.criteria.maxCount = 2;
+    const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+    Tracks tracks;
+    expectFlatMemory(100000, 0, [&](int n) {
+        tracker->track(frames[n % frames.size()], tracks);
+        ASSERT_TRUE(ranOnDevice());
+        ASSERT_FALSE(tracks.empty());
+        if (n % 10 == 0)
+            tracker->drop({tracks.front().id});
+    });
+    EXPECT_GT(tracks.front().id, 10000);
+}
 
 } // namespace
 } // namespace opencv_test

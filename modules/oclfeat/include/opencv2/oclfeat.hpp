@@ -6,11 +6,13 @@
 #include "opencv2/oclfeat/corners.hpp"
 #include "opencv2/oclfeat/detectors.hpp"
 #include "opencv2/oclfeat/filters.hpp"
+#include "opencv2/oclfeat/histograms.hpp"
 #include "opencv2/oclfeat/limits.hpp"
 #include "opencv2/oclfeat/pyramids.hpp"
+#include "opencv2/oclfeat/tracking.hpp"
 #include "opencv2/oclfeat/tuning.hpp"
 
-/** @defgroup oclfeat Filters, pyramids and corner detectors on OpenCL
+/** @defgroup oclfeat Filters, corner detectors and feature tracking on OpenCL
 
 Where OpenCV has a function of the same name, the one here takes the same arguments and gives the
 answer that OpenCV gives for a Mat. Qualify your calls (`oclfeat::pyrDown`, `cv::pyrDown`):
@@ -23,17 +25,19 @@ These rules hold for every function.
 - **Borders.** cv::BORDER_CONSTANT (zero), cv::BORDER_REPLICATE, cv::BORDER_REFLECT,
   cv::BORDER_REFLECT_101 and cv::BORDER_WRAP, with or without cv::BORDER_ISOLATED, for any size from
   1x1.
-- **ROIs.** Filters and responses read the parent image unless the border is isolated. Pyramids,
-  detectors and laplacianEnergy treat a ROI as the whole image. Source and destination may overlap.
-- **Determinism.** The same input gives the same bits on every run. For CV_8U images every detector
-  gives the same list on every device and on the CPU.
+- **ROIs.** Filters and responses read the parent image unless the border is isolated. Everything
+  else, and laplacianEnergy, treats a ROI as the whole image. Source and destination may overlap.
+- **Determinism.** The same input gives the same bits on every run. For CV_8U images every list and
+  position is the same on every device and on the CPU.
 - **Errors.** A bad argument throws cv::Exception before the destination is touched.
 
 @{
     @defgroup oclfeat_filters Filters
     @defgroup oclfeat_pyramids Pyramids
+    @defgroup oclfeat_histograms Equalisation
     @defgroup oclfeat_corners Corner responses
     @defgroup oclfeat_detectors Detectors
+    @defgroup oclfeat_tracking Tracking
     @defgroup oclfeat_backend Which path runs
     @defgroup oclfeat_tuning Tuning
     @defgroup oclfeat_limits Limits

@@ -27,6 +27,27 @@ void checkFinite(const char* function, const char* name, double value)
                     "%s is %g; use a finite number that fits a float", name, value);
 }
 
+void checkDistance(const char* function, const char* name, float value)
+{
+    OCLFEAT_REQUIRE(function, value >= 0 && std::isfinite(value),
+                    "%s is %g; use a finite number from 0", name, value);
+}
+
+void checkSides(const char* function, const char* name, Size size, int lowest, int highest)
+{
+    OCLFEAT_REQUIRE(
+        function,
+        std::min(size.width, size.height) >= lowest && std::max(size.width, size.height) <= highest,
+        "%s is %dx%d; use sides from %d to %d", name, size.width, size.height, lowest, highest);
+}
+
+void checkCriteria(const char* function, const TermCriteria& criteria)
+{
+    OCLFEAT_REQUIRE(function,
+                    (criteria.type & TermCriteria::EPS) == 0 || !std::isnan(criteria.epsilon),
+                    "criteria.epsilon is NaN; use a length in pixels");
+}
+
 void checkImage(const char* function, const char* name, InputArray image)
 {
     OCLFEAT_REQUIRE(function, !image.empty(), "%s is empty; give at least one pixel", name);

@@ -19,6 +19,14 @@ void checkRange(const char* function, const char* name, int value, int lowest, i
 /// Finite, also as a float.
 void checkFinite(const char* function, const char* name, double value);
 
+/// Finite, and not negative.
+void checkDistance(const char* function, const char* name, float value);
+
+void checkSides(const char* function, const char* name, Size size, int lowest, int highest);
+
+/// The epsilon is no NaN, if it is used.
+void checkCriteria(const char* function, const TermCriteria& criteria);
+
 /// One non-empty two-dimensional image within MAX_IMAGE_SIDE.
 void checkImage(const char* function, const char* name, InputArray image);
 

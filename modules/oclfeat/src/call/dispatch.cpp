@@ -92,10 +92,15 @@ Call::Call(const char* function) : name(function)
     lastCall.setReason("");
 }
 
-void Call::skipEmptyImage()
+void Call::skip(const char* reason)
 {
-    lastCall.setReason("the image is empty");
+    lastCall.setReason(reason);
     recordCpu();
+}
+
+void Call::addReason(const String& more)
+{
+    lastCall.setReason(more + "; " + lastFallbackReason());
 }
 
 bool Call::deviceIsWanted(bool hasUMat)

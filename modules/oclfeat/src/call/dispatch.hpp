@@ -43,7 +43,12 @@ public:
     }
 
     /// Ends a detector's call that has nothing to look at.
-    static void skipEmptyImage();
+    static void skipEmptyImage() { skip("the image is empty"); }
+    /// Ends a call that has nothing to do.
+    static void skip(const char* reason);
+
+    /// Adds to the reason for which this call runs on the CPU.
+    static void addReason(const String& more);
 
     const char* const name;
 

@@ -24,6 +24,29 @@ inline void checkPoints(const char* function, const char* name, const Input& lis
                     typeToString(CV_MAKETYPE(depth, 2)).c_str());
 }
 
+/// Of a list that passed checkPoints.
+inline int countOf(const Input& list)
+{
+    return list.empty() ? 0 : list.size().area() * list.channels() / 2;
+}
+
+/// One of the caller's arrays, which gets a value for each point of a list.
+class PointOutput {
+public:
+    /// Refuses a destination that cannot take `count` values of this type. It keeps its shape if it
+    /// has such a one. Otherwise it gets that of `like`, or if that is null one column.
+    PointOutput(const char* function, const char* name, OutputArray destination, int count,
+                int valueType, const Input* like = nullptr);
+
+    /// `values` is one for each point, side by side.
+    void deliver(const void* values) const;
+
+    _OutputArray dst;
+    Size size;
+    int type;
+    int entryType; ///< Of one point's value.
+};
+
 /// The destination can take a list of points of one of these types.
 inline void checkPointDestination(const char* function, OutputArray corners,
                                   std::initializer_list<int> types)

@@ -35,6 +35,11 @@ const DeviceInfo& currentDevice()
     return *perContext<QueriedDevice>();
 }
 
+bool isGpuCurrent()
+{
+    return ocl::useOpenCL() && (ocl::Device::getDefault().type() & ocl::Device::TYPE_GPU) != 0;
+}
+
 const void* currentContext()
 {
     return ocl::Context::getDefault().ptr();

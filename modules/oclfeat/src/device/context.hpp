@@ -61,6 +61,9 @@ const std::shared_ptr<T>& perContext()
 /// Declines a device that the kernels cannot run on.
 const DeviceInfo& currentDevice();
 
+/// Whether OpenCL is on, and its current device is a GPU.
+bool isGpuCurrent();
+
 /// Identifies the current context while anything that was allocated in it is alive.
 const void* currentContext();
 

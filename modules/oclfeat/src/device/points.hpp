@@ -21,6 +21,37 @@ inline View pointColumn(View list)
     return list;
 }
 
+/// Such a list on the device; no view if it is empty.
+inline View pointsOnDevice(Batch& batch, const Input& list)
+{
+    return list.empty() ? View() : pointColumn(isolatedView(batch, list));
+}
+
+/// Where a kernel writes a value for each point, for several of the caller's arrays. Those on the
+/// host share one transfer, and none is touched before all has gone well.
+class PointResults {
+public:
+    /// `sources` are what the kernel reads.
+    PointResults(std::vector<PointOutput> outputs, int count,
+                 std::initializer_list<const View*> sources);
+
+    /// One row for each point; no view past the last output.
+    View column(size_t output) const
+    {
+        return output < columns_.size() ? columns_[output] : View();
+    }
+
+    /// Ends the batch, and waits only if an array is on the host.
+    void finish(Batch& batch);
+
+private:
+    std::vector<PointOutput> outputs_;
+    std::vector<Output> onDevice_;
+    std::vector<View> columns_;
+    bool isDirect_; ///< The kernel writes into host memory.
+    View forHost_;  ///< The columns of the arrays on the host, as one row of bytes.
+};
+
 /// Gives the caller the points of a list whose header has arrived. A UMat gets, without a wait,
 /// the point that lies `member` bytes into each entry; anything else gets `pointOf` each entry.
 template <typename Entry, typename PointOf>

@@ -10,7 +10,10 @@ struct Program {
 };
 
 extern const Program filter;
+extern const Program grey;
+extern const Program histogram;
 extern const Program response;
+extern const Program sub_pixel;
 extern const Program pyr_down;
 extern const Program pyr_levels;
 extern const Program resize;
@@ -19,8 +22,11 @@ extern const Program suppress;
 extern const Program peaks;
 extern const Program sort;
 extern const Program space_out;
+extern const Program join;
 extern const Program grid_tracks;
 extern const Program grid_select;
 extern const Program grid_quotas;
+extern const Program flow_points;
+extern const Program flow_checked;
 
 } // namespace cv::oclfeat::programs

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/lists/sort.cl and opencl/lists/space_out.cl.
+// Launches the programs of opencl/lists/.
 #include "lists/corners_device.hpp"
 
 #include "device/context.hpp"
@@ -29,20 +29,42 @@ SortShape sortShapeFor(int most)
 
 } // namespace
 
+void join(device::Batch& batch, const CornerList& first, const CornerList& second, int limit,
+          const CornerList& to, const CornerList* copy)
+{
+    device::Kernel(programs::join, "join")
+        .runItems(batch, std::max(first.capacity(), limit), first, second, limit, to,
+                  copy ? copy->buffer() : device::Buffer());
+}
+
+DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most)
+    : spacing_(image, minDistance, most),
+      bins_(device::Buffer::borrow(bytesOf(spacing_.bins, most)))
+{
+}
+
+void DeviceSpacer::run(device::Batch& batch, const CornerList& from, const CornerList& to) const
+{
+    const device::Kernel kernel(programs::space_out, "spaceOut");
+    kernel.runGroups(batch, 1, kernel.groupSize(), from, to, bins_, spacing_.bins,
+                     spacing_.distance, spacing_.wanted);
+}
+
 DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int wanted)
-    : list(capacity), spare(capacity), spacing_(image, minDistance, wanted)
+    : list(capacity), spare(capacity), wanted_(wanted)
 {
     if (minDistance > 0)
-        bins_ = device::Buffer::borrow(bytesOf(spacing_.bins, wanted));
+        spacer_.emplace(image, minDistance, wanted);
 }
 
 const CornerList& DeviceCorners::choose(device::Batch& batch, int most, const CornerList* into)
 {
-    if (bins_.handle()) {
+    if (spacer_) {
         sort(batch, most, most, nullptr);
-        spaceOut(batch, into);
+        spacer_->run(batch, list, into ? *into : spare);
+        std::swap(list, spare);
     } else {
-        sort(batch, most, spacing_.wanted, into);
+        sort(batch, most, wanted_, into);
     }
     return into ? *into : list;
 }
@@ -63,14 +85,6 @@ void DeviceCorners::sort(device::Batch& batch, int most, int limit, const Corner
     pass("sortRuns", shape.runLength, shape.runLength);
     for (int64 length = shape.runLength; length <= most; length *= shape.fanIn)
         pass("mergeRuns", length * shape.fanIn, static_cast<int>(length), shape.fanIn);
-}
-
-void DeviceCorners::spaceOut(device::Batch& batch, const CornerList* into)
-{
-    const device::Kernel kernel(programs::space_out, "spaceOut");
-    kernel.runGroups(batch, 1, kernel.groupSize(), list, into ? *into : spare, bins_, spacing_.bins,
-                     spacing_.distance, spacing_.wanted);
-    std::swap(list, spare);
 }
 
 } // namespace cv::oclfeat::lists

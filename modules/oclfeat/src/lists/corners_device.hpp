@@ -6,9 +6,36 @@
 #include "lists/spacing.hpp"
 #include "shared/corner.h"
 
+#include <optional>
+
 namespace cv::oclfeat::lists {
 
 using CornerList = device::List<shared::Corner>;
+
+/// The positions of a list's first `count` corners.
+inline device::View positionsOf(const CornerList& list, int count)
+{
+    return list.column(count, CV_32FC2, offsetof(shared::Corner, x));
+}
+
+/// All of `first`, and then those of `second` that leave the count within `limit`; see
+/// opencl/lists/join.cl. The result goes `to` a list, and to `copy` unless that is null.
+void join(device::Batch& batch, const CornerList& first, const CornerList& second, int limit,
+          const CornerList& to, const CornerList* copy);
+
+/// The distance rule as a stage, with its working space.
+class DeviceSpacer {
+public:
+    /// As for Spacing.
+    DeviceSpacer(Size image, double minDistance, int most);
+
+    /// Takes the corners in their order, and passes over gaps.
+    void run(device::Batch& batch, const CornerList& from, const CornerList& to) const;
+
+private:
+    Spacing spacing_;
+    device::Buffer bins_;
+};
 
 /// A list with a spare of its capacity: a stage writes into the spare, and the two change places.
 class DeviceCorners {
@@ -26,10 +53,9 @@ public:
 
 private:
     void sort(device::Batch& batch, int most, int limit, const CornerList* into);
-    void spaceOut(device::Batch& batch, const CornerList* into);
 
-    Spacing spacing_;
-    device::Buffer bins_; ///< None without a distance.
+    int wanted_;
+    std::optional<DeviceSpacer> spacer_; ///< None without a distance.
 };
 
 } // namespace cv::oclfeat::lists

@@ -18,7 +18,8 @@ struct Layout {
         double scale; ///< Pixels of the image in one of the level's.
     };
 
-    /// Up to `count` levels: those with no side shorter than `leastSide`, which is at least 2.
+    /// Up to `count` levels: those with no side shorter than `leastSide`, which is at least 2
+    /// unless they halve.
     Layout(Size size, int pixelType, int count, double scaleFactor, int leastSide);
 
     int type;
@@ -30,6 +31,10 @@ class HostPyramid {
 public:
     /// Reuses the memory of the last image, if that had the same layout.
     void build(const Layout& layout, const Mat& image);
+
+    /// The same in two steps: the caller writes the image into level 0, and the rest follow.
+    Mat& firstLevel(const Layout& layout);
+    void buildFromFirst(const Layout& layout);
 
     const std::vector<Mat>& levels() const { return levels_; }
 

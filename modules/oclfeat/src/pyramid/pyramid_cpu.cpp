@@ -8,13 +8,23 @@ namespace cv::oclfeat::pyramid {
 
 void HostPyramid::build(const Layout& layout, const Mat& image)
 {
+    image.copyTo(firstLevel(layout));
+    buildFromFirst(layout);
+}
+
+Mat& HostPyramid::firstLevel(const Layout& layout)
+{
     levels_.resize(layout.levels.size());
-    for (size_t i = 0; i < levels_.size(); ++i) {
+    for (size_t i = 0; i < levels_.size(); ++i)
+        levels_[i].create(layout.levels[i].size, layout.type);
+    return levels_.front();
+}
+
+void HostPyramid::buildFromFirst(const Layout& layout)
+{
+    for (size_t i = 1; i < levels_.size(); ++i) {
         Mat& level = levels_[i];
-        level.create(layout.levels[i].size, layout.type);
-        if (i == 0)
-            image.copyTo(level);
-        else if (layout.halves)
+        if (layout.halves)
             reduceOnCpu(levels_[i - 1], level, {BORDER_REFLECT_101, PYR_OPENCV});
         else
             cv::resize(levels_[i - 1], level, level.size(), 0, 0, INTER_LINEAR_EXACT);

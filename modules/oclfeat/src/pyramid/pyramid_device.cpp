@@ -2,17 +2,17 @@
 #include "device/context.hpp"
 #include "pyramid/pyramid.hpp"
 #include "pyramid/reduce.hpp"
+#include "shared/pyramid.h"
 
 namespace cv::oclfeat::pyramid {
 
 DevicePyramid::DevicePyramid(const Layout& layout)
 {
-    constexpr int levelAlignment = 256;
     size_t bytes = 0;
     for (const Layout::Level& level : layout.levels) {
-        const size_t step = levels_.empty() ? device::packedStep(level.size.width, layout.type)
-                                            : device::alignedStep(level.size.width, layout.type);
-        const size_t offset = alignSize(bytes, levelAlignment);
+        const size_t step = alignSize(device::packedStep(level.size.width, layout.type),
+                                      levels_.empty() ? 1 : shared::ROW_ALIGNMENT);
+        const size_t offset = alignSize(bytes, shared::LEVEL_ALIGNMENT);
         levels_.emplace_back(device::Buffer(), level.size, layout.type, step, offset);
         bytes = offset + step * level.size.height;
     }

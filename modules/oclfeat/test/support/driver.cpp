@@ -127,6 +127,8 @@ DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
         hook<clCreateBuffer_pfn>(intercept);
     } else if (kind == DriverCall::Build) {
         hook<clBuildProgram_pfn>(intercept);
+    } else if (kind == DriverCall::Finish) {
+        hook<clFinish_pfn>(intercept);
     } else if (kind == DriverCall::Launch) {
         hook<clEnqueueNDRangeKernel_pfn>(intercept);
     } else if (kind == DriverCall::Marker) {

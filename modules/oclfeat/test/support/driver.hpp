@@ -12,7 +12,7 @@
 namespace opencv_test {
 
 //! A Transfer is a read, a write or a map.
-enum class DriverCall { Allocate, Build, Launch, Marker, Transfer };
+enum class DriverCall { Allocate, Build, Finish, Launch, Marker, Transfer };
 
 //! Watches one kind of call for a scope. One may exist at a time, and serves one thread.
 class DriverWatch {

@@ -2,6 +2,7 @@
 #include "jobs.hpp"
 
 #include "detection.hpp"
+#include "tracking.hpp"
 #include "variants.hpp"
 
 namespace opencv_test {
@@ -94,6 +95,50 @@ Job gridJob(const Mat& image, const GridParams& p, const std::vector<Point2f>& t
                    [=](InputArray src) { return numbersOf(gridOf(src, p, tracked, mask)); });
 }
 
+//! The CPU's answer is the right one; it has tests of its own.
+Job pointsJob(const std::string& name, const Mat& image,
+              const std::function<Points(InputArray)>& find)
+{
+    return listJob(name, image, numbersOf(find(image)),
+                   [find](InputArray src) { return numbersOf(find(src)); });
+}
+
+Points cornersAndCentre(Size size)
+{
+    const Point2f last(size - Size(1, 1));
+    return {{0, 0}, last, last / 2, {last.x, 0.5F}, {-9, last.y + 9}};
+}
+
+Job flowJob(const Mat& image)
+{
+    return pointsJob("calcOpticalFlowPyrLK", image,
+                     [later = moved(image, {0.7F, 0.4F})](InputArray src) {
+                         const FlowParams p{{10, 5}, 3, {TermCriteria::COUNT, 3, 0}};
+                         return flowOf(src, later, cornersAndCentre(later.size()), p).ends;
+                     });
+}
+
+Job subPixelJob(const Mat& image)
+{
+    return pointsJob("cornerSubPix", image, [](InputArray src) {
+        Points points = cornersAndCentre(src.size());
+        oclfeat::cornerSubPix(src, points, {1, 1}, {-1, -1}, {TermCriteria::COUNT, 3, 0});
+        return points;
+    });
+}
+
+Job equalizingJob(const std::string& name, const Mat& image,
+                  const std::function<void(InputArray, OutputArray)>& equalize)
+{
+    Mat expected;
+    equalize(image, expected);
+    return {name, image, {Mat_<double>(expected), 0}, [equalize](InputArray src, Memory to) {
+                Placed dst(Mat(), to);
+                equalize(src, dst.array());
+                return dst;
+            }};
+}
+
 } // namespace
 
 AssertionResult Job::isRight(InputArray src, Memory to) const
@@ -134,13 +179,26 @@ std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
             featuresJob(image, {20, 0.01, 4}, mask),
             gridJob(image, halving, {}, Mat()),
             gridJob(image, resizing, randomTracks(rng, size, 4), mask),
-            gridJob(image, spacing, randomTracks(rng, size, 4), Mat())};
+            gridJob(image, spacing, randomTracks(rng, size, 4), Mat()),
+            flowJob(image),
+            subPixelJob(image)};
+}
+
+std::array<Job, 2> equalizingJobs(RNG& rng, Size size)
+{
+    const Mat image = scene(rng, size);
+    return {equalizingJob("equalizeHist", image, oclfeat::equalizeHist),
+            equalizingJob("CLAHE", image, [](InputArray src, OutputArray dst) {
+                oclfeat::createCLAHE(3, {2, 1})->apply(src, dst);
+            })};
 }
 
 std::vector<Job> allJobs(RNG& rng, Size size)
 {
     const auto lists = listJobs(rng, size);
     std::vector<Job> jobs(lists.begin(), lists.end());
+    for (const Job& job : equalizingJobs(rng, size))
+        jobs.push_back(job);
     for (const Variant& variant : coreVariants())
         jobs.push_back(imageJob(rng, variant, size));
     return jobs;

@@ -24,11 +24,14 @@ struct Job {
     AssertionResult isRightOnDevice() const;
 };
 
-//! buildPyramid, fastNMS and the detectors: the functions that are no Variant.
-constexpr int listJobCount = 8;
+//! buildPyramid, and the functions that give a list. The image is at least 7x7.
+constexpr int listJobCount = 10;
 std::array<Job, listJobCount> listJobs(RNG& rng, Size size);
 
-//! Every function.
+//! equalizeHist and CLAHE.
+std::array<Job, 2> equalizingJobs(RNG& rng, Size size);
+
+//! Every function but FeatureTracker, which has its own rule for the path.
 std::vector<Job> allJobs(RNG& rng, Size size = {75, 50});
 
 } // namespace opencv_test

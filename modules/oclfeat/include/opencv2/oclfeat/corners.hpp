@@ -49,6 +49,22 @@ CV_EXPORTS_W void cornerHarrisFromGradients(InputArray dx, InputArray dy, Output
                                             Size blockSize, double k, Point anchor = Point(-1, -1),
                                             int borderType = BORDER_DEFAULT);
 
+/** @brief Refines corners to a fraction of a pixel, as cv::cornerSubPix does.
+
+Of real corners 99.5% end within 0.01 pixels of OpenCV's. As in OpenCV 5, a step that would leave
+the image is not taken. A point that is NaN or outside the image stays as it is. If the corners are
+a UMat, the call does not wait.
+
+@param image One channel of CV_8U or CV_32F, with sides of at least 5 more than twice the window's.
+@param corners A vector of Point2f, N x 1 or 1 x N CV_32FC2, or N x 2 CV_32F.
+@param winSize Half the window, from 1; on the device at most 15. A point that would end further
+away than this stays as it is.
+@param zeroZone Half of a middle part that is left out; (-1, -1) means none.
+@param criteria Up to 100 steps, or until one is no longer than epsilon.
+*/
+CV_EXPORTS_W void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize,
+                               Size zeroZone, TermCriteria criteria);
+
 //! @}
 
 } // namespace oclfeat

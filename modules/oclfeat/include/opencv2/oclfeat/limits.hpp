@@ -19,7 +19,12 @@ enum Limits {
     MAX_LEVELS = 64,             //!< buildPyramid's maxlevel and GridDetector's levels.
     MAX_CELLS = 16777216,        //!< Cells of one GridDetector image, over all levels.
     MAX_IMAGE_SIDE = 16777216,   //!< Width and height of an image.
-    //! Pixels of an image given to a detector, over all levels.
+    MAX_WINDOW_SIZE = 4095,      //!< Side of the whole window of Lucas-Kanade and of cornerSubPix.
+    MAX_DEVICE_WINDOW_SIZE = 31, //!< Side of such a window on the device.
+    MAX_TRACKS = 131072,         //!< Of one FeatureTracker.
+    //! Of all of CLAHE's tiles together; a tile has 256 for CV_8U and 65,536 for CV_16U.
+    MAX_CLAHE_BINS = 268435456,
+    //! Pixels of an image given to a detector, over all levels, or to an equalisation.
     MAX_DETECTOR_PIXELS = 2147483647
 };
 

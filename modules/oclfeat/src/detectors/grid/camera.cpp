@@ -9,26 +9,29 @@ namespace cv::oclfeat::detectors {
 
 using device::Batch;
 using device::View;
+using TrackList = device::List<Point2f>;
 
 struct Camera::OnDevice {
     /// Keypoints that are downloaded before their number is known, unless the last frame had more.
     static constexpr int USUAL_KEYPOINTS = 1 << 15;
+    /// Room for so many tracked points is there from the start, since a first frame has none.
+    static constexpr int USUAL_TRACKS = 1 << 14;
 
     explicit OnDevice(const GridLayout& layout)
-        : pyramid(layout.pyramid), grid(layout, pyramid),
+        : pyramid(layout.pyramid), grid(layout, pyramid, USUAL_TRACKS),
           mask(device::borrowPackedImage(layout.size, CV_8UC1)),
           result(device::Download<shared::Corner>::preferringInbox(grid.mostKeypoints()))
     {
     }
 
-    /// Fills `tracks`, and gives their number.
-    int takeTracks(Batch& batch, const Input& tracked)
+    /// Fills `tracks`.
+    Tracked takeTracks(Batch& batch, const Input& tracked)
     {
-        const int count = tracked.empty() ? 0 : tracked.size().area() * tracked.channels() / 2;
+        const int count = countOf(tracked);
         if (count > tracks.capacity())
             tracks = TrackList(int64{2} * count);
         if (count == 0)
-            return 0;
+            return {};
         if (tracked.umat() && device::Buffer::takes(*tracked.umat())) {
             tracks.assign(batch, count, nullptr);
             batch.copy(device::pointColumn({*tracked.umat(), ACCESS_READ}),
@@ -36,7 +39,7 @@ struct Camera::OnDevice {
         } else {
             tracks.assign(batch, count, pointsOf<float>(tracked).data());
         }
-        return count;
+        return {tracks.column(count, CV_32FC2)};
     }
 
     /// Copies of the levels, whichever context is current.
@@ -57,7 +60,7 @@ struct Camera::OnDevice {
     DeviceGrid grid;
     /// For one that comes as a Mat. It is there from the start, since a first frame seldom has one.
     View mask;
-    TrackList tracks{DeviceGrid::USUAL_TRACKS};
+    TrackList tracks{USUAL_TRACKS};
     device::Download<shared::Corner> result;
     const lists::CornerList* listed = nullptr;
     const shared::Corner* corners = nullptr;
@@ -97,11 +100,11 @@ void Camera::enqueue(Batch& batch, const Frame& frame)
         image = uploaded(frame.image, device_->pyramid.levels().front());
     if (!frame.mask.umat() && !frame.mask.empty())
         mask = uploaded(frame.mask, device_->mask);
-    const int tracks = device_->takeTracks(batch, frame.tracked);
+    const Tracked tracked = device_->takeTracks(batch, frame.tracked);
 
     device_->pyramid.build(batch, image);
-    device_->listed = &device_->grid.replenish(batch, device_->pyramid, image, mask,
-                                               device_->tracks, tracks, device_->result.inbox());
+    device_->listed = &device_->grid.replenish(batch, device_->pyramid, image, mask, tracked,
+                                               device_->result.inbox());
 }
 
 void Camera::requestResult(Batch& batch)

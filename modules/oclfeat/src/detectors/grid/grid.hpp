@@ -8,25 +8,30 @@
 
 namespace cv::oclfeat::detectors {
 
-/// `tracks` may hold points that do not count.
+/// The pyramid may have more levels than the layout, and `tracks` points that do not count.
 std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyramid& pyramid,
                                 const Mat& mask, std::vector<Point2f> tracks);
 
-using TrackList = device::List<Point2f>;
+/// The tracked points of a list on the device.
+struct Tracked {
+    /// Their column in the list's buffer, with a row for the most that there can be. No view if
+    /// there are surely none.
+    device::View points;
+    int enough = INT_MAX; ///< With so many, nothing is detected.
+};
 
 /// GridDetector's stages on the device, with their working space for one layout.
 class DeviceGrid {
 public:
-    /// The layout has a level, and outlives this.
-    DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid);
+    /// The layout has a level, and outlives this. There is room for `tracks` from the start.
+    DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid, int tracks);
 
     /// Lists the keypoints, and completes the pyramid's first level. `image` is what that was built
-    /// from, `mask` may be no view, and there are at most `mostTracks` tracked points. The
-    /// result goes `into` a list with room for mostKeypoints(), or if that is null into its own.
+    /// from, and `mask` may be no view. The result goes `into` a list with room for
+    /// mostKeypoints(), or if that is null into its own.
     const lists::CornerList& replenish(device::Batch& batch, const pyramid::DevicePyramid& pyramid,
                                        const device::View& image, const device::View& mask,
-                                       const TrackList& tracks, int mostTracks,
-                                       const lists::CornerList* into);
+                                       const Tracked& tracked, const lists::CornerList* into);
 
     /// The most that replenish lists.
     int mostKeypoints() const { return layout_.limit(plan_.mostCorners); }
@@ -34,12 +39,9 @@ public:
     /// Makes keypoints of downloaded corners.
     void describe(const shared::Corner* corners, int count, std::vector<KeyPoint>& keypoints) const;
 
-    /// Room for this many tracked points is there from the start.
-    static constexpr int USUAL_TRACKS = 1 << 14;
-
 private:
     void reserveTracks(int count);
-    shared::Bins binTracks(device::Batch& batch, const TrackList& tracks, int mostTracks);
+    shared::Bins binTracks(device::Batch& batch, const Tracked& tracked);
     void select(device::Batch& batch, const pyramid::DevicePyramid& pyramid,
                 const device::View& image, const device::View& mask, bool hasTracks,
                 const shared::GridRules& rules);

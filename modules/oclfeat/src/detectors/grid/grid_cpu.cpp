@@ -100,7 +100,7 @@ std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Ma
 {
     const GridDetector::Params& params = layout.params;
     std::vector<Candidate> found;
-    for (size_t index = 0; index < images.size(); ++index) {
+    for (size_t index = 0; index < layout.levels.size(); ++index) {
         const GridLevel& level = layout.levels[index];
         const Mat& pixels = images[index];
         const auto candidateOf = [&](const Maximum& corner) -> Candidate {

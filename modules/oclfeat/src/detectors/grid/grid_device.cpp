@@ -18,33 +18,33 @@ constexpr int MAX_SLOTS_WITH_GAPS = 4;
 
 } // namespace
 
-DeviceGrid::DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid)
+DeviceGrid::DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid, int tracks)
     : layout_(layout), plan_(layout, pyramid),
       corners_(int64{plan_.parts.count} * plan_.parts.slots, layout.size, layout.params.minDistance,
                mostKeypoints()),
       occupied_(Buffer::borrow(layout.cells * sizeof(int)))
 {
-    reserveTracks(USUAL_TRACKS); // Now, because a tracker's first frame has none.
+    reserveTracks(tracks);
     if (plan_.parts.perCell > 1 || plan_.parts.slots > MAX_SLOTS_WITH_GAPS)
         partResults_ = Buffer::borrow(plan_.parts.count * sizeof(shared::PartResult));
 }
 
 void DeviceGrid::reserveTracks(int count)
 {
-    if (count <= trackRoom_)
-        return;
     trackBins_ = Buffer::borrow(
         lists::bytesOf(lists::binsFor(layout_.size, layout_.params.trackRadius, count), count));
     trackRoom_ = count;
 }
 
-shared::Bins DeviceGrid::binTracks(Batch& batch, const TrackList& tracks, int mostTracks)
+shared::Bins DeviceGrid::binTracks(Batch& batch, const Tracked& tracked)
 {
-    reserveTracks(tracks.capacity());
+    const int mostTracks = tracked.points.layout.rows;
+    if (mostTracks > trackRoom_)
+        reserveTracks(2 * mostTracks);
     const shared::Bins bins = lists::binsFor(layout_.size, layout_.params.trackRadius, mostTracks);
     const Kernel kernel(programs::grid_tracks, "binTracks");
-    kernel.runGroups(batch, 1, kernel.groupSize(), tracks, plan_.tables, layout_.gridCount(), bins,
-                     trackBins_, occupied_, layout_.cells);
+    kernel.runGroups(batch, 1, kernel.groupSize(), tracked.points, tracked.enough, plan_.tables,
+                     layout_.gridCount(), bins, trackBins_, occupied_, layout_.cells);
     return bins;
 }
 
@@ -83,11 +83,11 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
 
 const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::DevicePyramid& pyramid,
                                                const View& image, const View& mask,
-                                               const TrackList& tracks, int mostTracks,
+                                               const Tracked& tracked,
                                                const lists::CornerList* into)
 {
     const GridDetector::Params& params = layout_.params;
-    const bool hasTracks = mostTracks > 0;
+    const bool hasTracks = tracked.points.buffer.handle() != nullptr;
     const shared::GridRules rules{params.threshold,
                                   layout_.leastThreshold(),
                                   params.perCell,
@@ -95,7 +95,7 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
                                   layout_.response.scale,
                                   layout_.response.k,
                                   params.trackRadius,
-                                  hasTracks ? binTracks(batch, tracks, mostTracks) : shared::Bins(),
+                                  hasTracks ? binTracks(batch, tracked) : shared::Bins(),
                                   plan_.parts};
     select(batch, pyramid, image, mask, hasTracks, rules);
     return corners_.choose(batch, plan_.mostCorners, into);

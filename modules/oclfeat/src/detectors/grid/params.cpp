@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/grid/params.hpp"
 
+#include "call/stored.hpp"
 #include "detectors/grid/layout.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
@@ -31,38 +32,6 @@ void forEachKey(SomeParams& params, const Visit& visit)
     visit("minDistance", params.minDistance);
 }
 
-bool isWhole(const FileNode& node)
-{
-    return node.isInt() || (node.isReal() && std::abs(node.real()) <= INT_MAX &&
-                            node.real() == std::trunc(node.real()));
-}
-
-template <typename T>
-void readValue(const char* key, const FileNode& node, T& value)
-{
-    if constexpr (std::is_same_v<T, Size>) {
-        OCLFEAT_REQUIRE(GRID_DETECTOR,
-                        node.isSeq() && node.size() == 2 && isWhole(node[0]) && isWhole(node[1]),
-                        "the stored %s is not a size; write it as [width, height]", key);
-        value = {static_cast<int>(node[0]), static_cast<int>(node[1])};
-    } else if constexpr (std::is_floating_point_v<T>) {
-        OCLFEAT_REQUIRE(GRID_DETECTOR, node.isInt() || node.isReal(),
-                        "the stored %s is not a number", key);
-        value = static_cast<T>(node);
-    } else {
-        OCLFEAT_REQUIRE(GRID_DETECTOR, isWhole(node), "the stored %s is not a whole number", key);
-        if constexpr (!std::is_same_v<T, int>) // Before it becomes an enum or a bool.
-            checkRange(GRID_DETECTOR, key, node, 0, std::is_enum_v<T> ? 2 : 1);
-        value = static_cast<T>(static_cast<int>(node));
-    }
-}
-
-void checkDistance(const char* name, float value)
-{
-    OCLFEAT_REQUIRE(GRID_DETECTOR, value >= 0 && std::isfinite(value),
-                    "%s is %g; use a finite number from 0", name, value);
-}
-
 } // namespace
 
 void checkParams(const Params& params)
@@ -83,29 +52,19 @@ void checkParams(const Params& params)
     check("cellSize.height", params.cellSize.height, 1);
     check("perCell", params.perCell, 1);
     check("margin", params.margin, 0);
-    checkDistance("trackRadius", params.trackRadius);
+    checkDistance(GRID_DETECTOR, "trackRadius", params.trackRadius);
     check("maxFeatures", params.maxFeatures, 0);
-    checkDistance("minDistance", params.minDistance);
+    checkDistance(GRID_DETECTOR, "minDistance", params.minDistance);
 }
 
 void writeParams(FileStorage& storage, const Params& params)
 {
-    forEachKey(params, [&](const char* key, auto value) {
-        if constexpr (std::is_enum_v<decltype(value)> || std::is_same_v<decltype(value), bool>)
-            storage << key << static_cast<int>(value);
-        else
-            storage << key << value;
-    });
+    forEachKey(params, writerTo(storage));
 }
 
 Params readParams(const FileNode& node, Params params)
 {
-    OCLFEAT_REQUIRE(GRID_DETECTOR, node.isMap(),
-                    "the node to read is not a map; give the one that write() filled");
-    forEachKey(params, [&](const char* key, auto& value) {
-        if (const FileNode stored = node[key]; !stored.empty())
-            readValue(key, stored, value);
-    });
+    forEachKey(params, readerOf(GRID_DETECTOR, node));
     return params;
 }
 

@@ -52,7 +52,7 @@ INLINE uint rivalsAmong(__local const float2* points, int first, int me, Distanc
     return rivals;
 }
 
-// Writes the first `wanted` corners that are taken.
+// Writes the first `wanted` corners that are taken. Gaps are passed over.
 __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
                        __global int* heads, Bins bins, Distance distance, int wanted)
 {
@@ -70,8 +70,8 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
     for (int first = 0; first < count && total < wanted; first += size) {
         const Corner offered = ENTRIES(const Corner, from)[min(first + me, count - 1)];
         const float2 position = (float2)(offered.x, offered.y);
-        const bool isUnhindered =
-            first + me < count && (total == 0 || !isNearBinned(heads, bins, position, distance));
+        const bool isUnhindered = first + me < count && !isGap(offered) &&
+                                  (total == 0 || !isNearBinned(heads, bins, position, distance));
         if (isUnhindered)
             atomic_or(&unhindered[me / 32], myBit);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

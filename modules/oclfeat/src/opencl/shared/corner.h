@@ -14,6 +14,23 @@ struct Corner {
 };
 SHARED_STRUCT(Corner, 16);
 
+SHARED_FUNCTION bool isGap(Corner corner)
+{
+    return corner.key >> 32U == 0;
+}
+
+// A key for a list that is not sorted, which carries a number from 0 instead of a strength.
+SHARED_FUNCTION Bits64 keyOfNumber(int number)
+{
+    return (Bits64)(number + 1) << 32U;
+}
+
+// -1 for a gap.
+SHARED_FUNCTION int numberOf(Corner corner)
+{
+    return (int)(corner.key >> 32U) - 1;
+}
+
 // The most corners that the sort ranks in one pass.
 enum { MAX_SORTED_RUN = 1024 };
 

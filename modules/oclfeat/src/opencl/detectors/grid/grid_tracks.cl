@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Puts the tracked points into bins, and counts those of each cell. By one group.
 #include "detectors/grid/tracks.cl"
+#include "lib/points.cl"
 #include "shared/list.h"
 
 // The cell of a position along one axis, or the number of cells if it lies beyond the last.
@@ -15,9 +16,11 @@ INLINE int cellAlong(GridAxis axis, __global const int* tables, float position)
     return cell;
 }
 
-// The first `grids` levels have a grid of their own.
-__kernel void binTracks(__global const ListHeader* tracks, __global const int* tables, int grids,
-                        Bins bins, __global int* heads, __global int* occupied, int cells)
+// The list has the count, and `points` says where in its buffer they are. The first `grids` levels
+// have a grid of their own. With `enough` tracks every cell counts as full, and is not looked at.
+__kernel void binTracks(__global const ListHeader* tracks, Layout points, int enough,
+                        __global const int* tables, int grids, Bins bins, __global int* heads,
+                        __global int* occupied, int cells)
 {
     __global const GridLevel* levels = (__global const GridLevel*)tables;
     const int me = get_local_id(0), size = get_local_size(0), count = tracks->count;
@@ -25,12 +28,12 @@ __kernel void binTracks(__global const ListHeader* tracks, __global const int* t
     clearBins(heads, bins);
     NO_UNROLL
     for (int cell = me; cell < cells; cell += size)
-        occupied[cell] = 0;
+        occupied[cell] = count < enough ? 0 : INT_MAX;
     barrier(CLK_GLOBAL_MEM_FENCE);
 
     NO_UNROLL
-    for (int i = me; i < count; i += size) {
-        const float2 at = ENTRIES(const float2, tracks)[i];
+    for (int i = me; i < count && count < enough; i += size) {
+        const float2 at = loadPoint(makeImage((__global uchar*)tracks, points), i);
         if (!(at.x >= 0 && at.y >= 0 && at.x < extent.x && at.y < extent.y))
             continue;
         addToBins(heads, bins, at, i);

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0
+// Sub-pixel refinement, for cornerSubPix and FeatureTracker.
+#pragma once
+
+#include "device/image.hpp"
+#include "shared/sub_pixel.h"
+
+#include <vector>
+
+namespace cv::oclfeat::corners {
+
+struct SubPixelSpec {
+    /// Refuses bad arguments, and clamps the criteria as OpenCV does. `name` is the window's.
+    SubPixelSpec(const char* function, const char* name, Size image, Size halfWindow, Size zeroZone,
+                 TermCriteria criteria);
+
+    Size window() const { return half * 2 + Size(1, 1); }
+
+    Size half;
+    shared::SubPixelRules rules{};
+    std::vector<float> weights; ///< Of the window's pixels, row by row.
+};
+
+void refineOnCpu(const SubPixelSpec& spec, const Mat& image, std::vector<Point2f>& points);
+
+/// Declines a window that the kernel does not take.
+void requireDeviceWindow(const SubPixelSpec& spec);
+
+/// `weights` holds the spec's. `from` and `to` are columns of points, and may be one. With the
+/// buffer of a `list`, only the rows from its note up to its count are refined.
+void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
+                    const device::View& image, const device::View& from, const device::View& to,
+                    const device::Buffer& list = {});
+
+} // namespace cv::oclfeat::corners

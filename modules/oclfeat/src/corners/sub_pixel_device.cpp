@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/corners/sub_pixel.cl.
+#include "call/dispatch.hpp"
+#include "corners/sub_pixel.hpp"
+#include "device/kernel.hpp"
+#include "device/tuning.hpp"
+
+#include <opencv2/oclfeat/limits.hpp>
+
+namespace cv::oclfeat::corners {
+
+void requireDeviceWindow(const SubPixelSpec& spec)
+{
+    if (std::max(spec.half.width, spec.half.height) > MAX_DEVICE_WINDOW_SIZE / 2)
+        throw Declined(
+            format("the device takes half-windows up to %d", MAX_DEVICE_WINDOW_SIZE / 2));
+}
+
+void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
+                    const device::View& image, const device::View& from, const device::View& to,
+                    const device::Buffer& list)
+{
+    const device::Kernel kernel(programs::sub_pixel, "refineCorners",
+                                device::Defines()
+                                    .source(image.type)
+                                    .set("HALF_COLS", spec.half.width)
+                                    .set("HALF_ROWS", spec.half.height));
+    kernel.runGroups(batch, from.layout.rows, device::listsSuitCpu() ? 1 : kernel.groupSize(128),
+                     image, weights, spec.rules, from, to, list);
+}
+
+} // namespace cv::oclfeat::corners

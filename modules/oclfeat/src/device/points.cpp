@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/points.hpp"
+
+#include "shared/corner.h"
+
+namespace cv::oclfeat::device {
+namespace {
+
+using Limits = Download<shared::Corner>;
+
+size_t bytesOf(const PointOutput& output, int count)
+{
+    return output.dst.isUMat() ? 0 : alignedStep(count, output.entryType);
+}
+
+} // namespace
+
+PointResults::PointResults(std::vector<PointOutput> outputs, int count,
+                           std::initializer_list<const View*> sources)
+    : outputs_(std::move(outputs)), isDirect_(count <= Limits::MAX_DIRECT)
+{
+    size_t bytes = 0;
+    for (const PointOutput& output : outputs_)
+        bytes += bytesOf(output, count);
+    if (bytes > 0)
+        forHost_ = {Buffer::borrow(bytes, isDirect_ ? Place::ON_HOST : Place::ON_DEVICE),
+                    {addressable(bytes), 1},
+                    CV_8UC1,
+                    bytes};
+
+    size_t offset = 0;
+    for (const PointOutput& output : outputs_) {
+        const int entryBytes = CV_ELEM_SIZE(output.entryType);
+        View column(forHost_.buffer, {1, count}, output.entryType, entryBytes, offset);
+        offset += bytesOf(output, count);
+        if (output.dst.isUMat()) {
+            const View& whole =
+                onDevice_.emplace_back(output.dst, output.size, output.type, sources).view();
+            column.buffer = whole.buffer;
+            column.layout.offset = whole.layout.offset;
+            column.layout.step = whole.layout.rows == count ? whole.layout.step : entryBytes;
+        }
+        columns_.push_back(column);
+    }
+}
+
+void PointResults::finish(Batch& batch)
+{
+    const int bytes = forHost_.layout.cols;
+    const void* values = nullptr;
+    Mat staging;
+    if (bytes > 0 && isDirect_) {
+        values = batch.map(forHost_.buffer, bytes);
+    } else if (bytes > 0) {
+        staging = columns_.front().layout.rows <= Limits::MAX_GUESS ? borrowPinned(bytes)
+                                                                    : Mat(1, bytes, CV_8UC1);
+        batch.download(forHost_, staging);
+        values = staging.data;
+    }
+    // The first may lie over the kernel's input, which a fallback after it would need.
+    for (auto output = onDevice_.rbegin(); output != onDevice_.rend(); ++output)
+        output->commit(batch);
+    batch.leave();
+    for (size_t i = 0; i < outputs_.size(); ++i)
+        if (!outputs_[i].dst.isUMat())
+            outputs_[i].deliver(static_cast<const uchar*>(values) + columns_[i].layout.offset);
+}
+
+} // namespace cv::oclfeat::device

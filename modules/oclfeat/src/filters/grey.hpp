@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0
+// Grey frames from grey, BGR or BGRA bytes.
+#pragma once
+
+#include "device/image.hpp"
+
+namespace cv::oclfeat::filters {
+
+/// checkImage, with one of those types.
+void checkGreyOrColour(const char* function, const char* name, InputArray image);
+
+/// The image itself if it is grey, and otherwise `room`, which gets its conversion.
+Mat greyOnCpu(const Mat& image, Mat& room);
+
+/// A grey UMat itself, and otherwise `room`, which has packed rows and gets the grey pixels. A Mat
+/// is converted in `hostRoom` first, which must be left alone until the batch ends.
+device::View greyOnDevice(device::Batch& batch, const Input& image, const device::View& room,
+                          Mat& hostRoom);
+
+} // namespace cv::oclfeat::filters

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0
+// Pyramidal Lucas-Kanade, for calcOpticalFlowPyrLK and FeatureTracker.
+#pragma once
+
+#include "device/points.hpp"
+#include "lists/corners_device.hpp"
+#include "pyramid/pyramid.hpp"
+#include "shared/flow.h"
+
+#include <vector>
+
+namespace cv::oclfeat::flow {
+
+struct Spec {
+    /// Refuses bad arguments, and clamps the criteria as OpenCV does.
+    Spec(const char* function, Size winSize, int lastLevel, TermCriteria criteria,
+         double minEigThreshold);
+
+    /// Whether a level after the first is large enough to be used.
+    bool takes(Size level) const
+    {
+        return level.width > window.width && level.height > window.height;
+    }
+
+    /// How many levels are used of a pyramid that halves this image.
+    int levelsFor(Size image) const;
+
+    Size window;
+    int maxLevel;
+    int iterations;
+    double lastStep; ///< A step whose square is at most this ends a level.
+    float leastEigenvalue;
+};
+
+/// What one call found for each of its points.
+struct Found {
+    std::vector<Point2f> ends;
+    std::vector<uchar> status;
+    std::vector<float> errors;
+};
+
+/// The two pyramids have the same levels, of which `levels` are used. `errorKind` is a
+/// shared::ERROR_ value.
+Found followOnCpu(const Spec& spec, const std::vector<Mat>& earlier, const std::vector<Mat>& later,
+                  int levels, const std::vector<Point2f>& starts,
+                  const std::vector<Point2f>& guesses, int errorKind);
+
+/// Where each point went, or NaN unless it was found, lies in the image, is not masked, and came
+/// back within the tolerance, if that is not negative. `mask` may be empty.
+std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const std::vector<Mat>& earlier,
+                                        const std::vector<Mat>& later,
+                                        const std::vector<Point2f>& starts,
+                                        const std::vector<Point2f>& guesses, float tolerance,
+                                        const Mat& mask);
+
+/// Declines what the kernels do not take.
+void requireDeviceFlow(const Spec& spec, int type);
+
+/// A pyramid whose level 0 may lie elsewhere.
+struct DeviceLevels {
+    const device::View& first;
+    const pyramid::DevicePyramid& rest;
+};
+
+/// `guesses` may be no view. `results` has the ends, the status and perhaps the errors.
+void followOnDevice(device::Batch& batch, const Spec& spec, DeviceLevels earlier,
+                    DeviceLevels later, const device::View& starts, const device::View& guesses,
+                    int errorKind, const device::PointResults& results);
+
+/// followCheckedOnCpu for a list; see opencl/flow/flow_checked.cl.
+struct CheckedFollow {
+    void enqueue(device::Batch& batch, const Spec& spec, float tolerance) const;
+
+    const pyramid::DevicePyramid& earlier;
+    const pyramid::DevicePyramid& later;
+    const lists::CornerList& from;
+    int most; ///< That the list has.
+    const lists::CornerList& to;
+    bool appends;
+    device::View mask;
+    device::View guesses;
+};
+
+} // namespace cv::oclfeat::flow

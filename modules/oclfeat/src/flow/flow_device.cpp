@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/flow/flow_points.cl and opencl/flow/flow_checked.cl.
+#include "call/dispatch.hpp"
+#include "device/kernel.hpp"
+#include "device/tuning.hpp"
+#include "flow/flow.hpp"
+
+#include <opencv2/oclfeat/limits.hpp>
+
+#include <cmath>
+
+namespace cv::oclfeat::flow {
+namespace {
+
+using device::Kernel;
+
+/// For vectors whose square, as a double, is at most this; unlimited if it is negative.
+shared::Reach reachOf(double square)
+{
+    if (square < 0)
+        return {0, 0, 1, 0, 0};
+    // No square of a normal float lies outside these.
+    square = std::clamp(square, 0x1p-260, 0x1p260);
+    int exponent = 0;
+    const auto significand =
+        static_cast<shared::Bits64>(std::ldexp(std::frexp(square, &exponent), DBL_MANT_DIG));
+    // Up to half a unit more rounds down to the limit; exactly half only if that is even.
+    constexpr int spareBits = 8;
+    constexpr double rounding = 8 * FLT_EPSILON;
+    const auto toFloat = [](double value) {
+        return static_cast<float>(std::min<double>(value, FLT_MAX));
+    };
+    return {((2 * significand + 1) << (spareBits - 1U)) - significand % 2,
+            exponent - DBL_MANT_DIG - spareBits, 0, toFloat(square * (1 - rounding) - 4 * FLT_MIN),
+            toFloat(square * (1 + rounding) + 4 * FLT_MIN)};
+}
+
+shared::FlowRules rulesOf(const Spec& spec, int levels, const device::View& guesses)
+{
+    return {reachOf(spec.lastStep), levels - 1, spec.iterations, spec.leastEigenvalue,
+            guesses.buffer.handle() != nullptr};
+}
+
+/// With a work-item for each run of the window, if a group can have so many. A CPU runs a group's
+/// work-items in turn, so it gets one.
+std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* name, Size window)
+{
+    const int runs = divUp(window.width, shared::FLOW_RUN) * window.height;
+    int group = device::listsSuitCpu() ? 1 : 32;
+    while (group > 1 && group < runs)
+        group *= 2;
+    for (;;) {
+        const Kernel kernel(program, name,
+                            device::Defines()
+                                .set("WINDOW_COLS", window.width)
+                                .set("WINDOW_ROWS", window.height)
+                                .set("GROUP", group));
+        if (kernel.groupSize(group) == group)
+            return {kernel, group};
+        group = kernel.groupSize(group);
+    }
+}
+
+} // namespace
+
+void requireDeviceFlow(const Spec& spec, int type)
+{
+    if (type != CV_8UC1)
+        throw Declined("the device follows points in grey images only");
+    if (std::max(spec.window.width, spec.window.height) > MAX_DEVICE_WINDOW_SIZE)
+        throw Declined(format("the device takes windows up to %d", MAX_DEVICE_WINDOW_SIZE));
+}
+
+void followOnDevice(device::Batch& batch, const Spec& spec, DeviceLevels earlier,
+                    DeviceLevels later, const device::View& starts, const device::View& guesses,
+                    int errorKind, const device::PointResults& results)
+{
+    const auto [kernel, group] = kernelFor(programs::flow_points, "followPoints", spec.window);
+    kernel.runGroups(
+        batch, starts.layout.rows, group, earlier.first, earlier.rest.buffer(), later.first,
+        later.rest.buffer(), rulesOf(spec, static_cast<int>(earlier.rest.levels().size()), guesses),
+        errorKind, starts, guesses, results.column(0), results.column(1), results.column(2));
+}
+
+void CheckedFollow::enqueue(device::Batch& batch, const Spec& spec, float tolerance) const
+{
+    const device::View& frame = earlier.levels().front();
+    const auto [kernel, group] = kernelFor(programs::flow_checked, "followChecked", spec.window);
+    kernel.runGroups(batch, std::max(most, 1), group, earlier.buffer(), later.buffer(),
+                     frame.layout, rulesOf(spec, spec.levelsFor(frame.size()), guesses),
+                     reachOf(double{tolerance} * std::abs(tolerance)), mask, guesses, from, to,
+                     int{appends});
+}
+
+} // namespace cv::oclfeat::flow

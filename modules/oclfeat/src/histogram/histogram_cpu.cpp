@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: Apache-2.0
+// equalizeHist and CLAHE on the CPU. OpenCV's own CLAHE rounds differently where its compiler fuses
+// the blend, as on Arm.
+#include "cpu/loops.hpp"
+#include "histogram/histogram.hpp"
+
+#include <numeric>
+
+namespace cv::oclfeat::histogram {
+namespace {
+
+/// Neighbouring pixels are often equal, and an increment waits for the last one of its bin. So they
+/// take turns among copies of a small histogram.
+class Counter {
+public:
+    explicit Counter(const Spec& spec)
+        : bins_(spec.bins), shift_(spec.bitShift), stride_(bins_ <= shared::BYTE_BINS ? bins_ : 0),
+          counts_(bins_ + (COPIES - 1) * stride_)
+    {
+    }
+
+    /// The histogram of an area, which may reach past the image's right and lower edges.
+    template <typename Pixel>
+    const int* count(const Mat& image, Rect area)
+    {
+        std::fill(counts_.begin(), counts_.end(), 0);
+        int* const counts = counts_.data();
+        const int shift = shift_;
+        const ptrdiff_t stride = stride_;
+        const int end = std::min(area.br().x, image.cols);
+        for (int y = area.y; y < area.br().y; ++y) {
+            const Pixel* row =
+                image.ptr<Pixel>(borderInterpolate(y, image.rows, BORDER_REFLECT_101));
+            int x = area.x;
+            for (; x + COPIES <= end; x += COPIES) {
+                OCLFEAT_UNROLL
+                for (int copy = 0; copy < COPIES; ++copy)
+                    ++counts[copy * stride + (row[x + copy] >> shift)];
+            }
+            for (; x < area.br().x; ++x)
+                ++counts[row[borderInterpolate(x, image.cols, BORDER_REFLECT_101)] >> shift];
+        }
+        for (size_t i = bins_; i < counts_.size(); ++i)
+            counts[i & (bins_ - 1)] += counts[i];
+        return counts;
+    }
+
+private:
+    static constexpr int COPIES = 4;
+
+    int bins_;
+    int shift_;
+    int stride_;
+    std::vector<int> counts_;
+};
+
+void equalizeWhole(const Spec& spec, const Mat& src, Mat& dst)
+{
+    using Histogram = std::array<int, shared::BYTE_BINS>;
+    const cpu::Bands bands(src.size(), 0);
+    std::vector<Histogram> parts(bands.count());
+    bands.run([&](int band, Range rows) {
+        Counter counter(spec);
+        std::copy_n(counter.count<uchar>(src, {0, rows.start, src.cols, rows.size()}), spec.bins,
+                    parts[band].begin());
+    });
+    Histogram sums{};
+    for (const Histogram& part : parts)
+        std::transform(part.begin(), part.end(), sums.begin(), sums.begin(), std::plus<>());
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+
+    const int darkest = *std::upper_bound(sums.begin(), sums.end(), 0);
+    const int others = sums.back() - darkest;
+    const float scale = static_cast<float>(spec.bins - 1) / static_cast<float>(std::max(others, 1));
+    std::array<uchar, shared::BYTE_BINS> table{};
+    for (int bin = 0; bin < spec.bins; ++bin)
+        table[bin] =
+            saturate_cast<uchar>(others == 0 ? static_cast<float>(bin)
+                                             : static_cast<float>(sums[bin] - darkest) * scale);
+    bands.run([&](int, Range rows) {
+        Mat part = dst.rowRange(rows);
+        LUT(src.rowRange(rows), Mat(1, spec.bins, CV_8UC1, table.data()), part);
+    });
+}
+
+template <typename Pixel>
+void makeTable(const Spec& spec, const int* counts, Pixel* table)
+{
+    const int limit = spec.rules.clipLimit;
+    int excess = 0;
+    for (int bin = 0; bin < spec.bins; ++bin)
+        excess += std::max(counts[bin] - limit, 0);
+    for (int bin = 0, kept = 0; bin < spec.bins; ++bin) {
+        kept += std::min(counts[bin], limit);
+        const int sum = kept + shared::sharedUpTo(bin, spec.bins, excess);
+        table[bin] = saturate_cast<Pixel>(static_cast<float>(sum) * spec.rules.scale);
+    }
+}
+
+/// The two tiles that a column or row lies between, and the second one's weight.
+struct Between {
+    Between(int pixel, float inverseSide, int tiles)
+    {
+        const float place = shared::amongCentres(pixel, inverseSide);
+        const int before = cvFloor(place);
+        first = std::clamp(before, 0, tiles - 1);
+        second = std::min(before + 1, tiles - 1);
+        weight = place - static_cast<float>(before);
+    }
+
+    int first, second;
+    float weight;
+};
+
+template <typename Pixel>
+void blendRows(const Spec& spec, const std::vector<Pixel>& tables, const Mat& src, Mat& dst,
+               Range rows)
+{
+    const int cols = src.cols;
+    const int shift = spec.bitShift;
+    std::vector<Point> places(cols); // Of the left and the right table, within a row of tiles.
+    std::vector<float> weights(cols);
+    for (int x = 0; x < cols; ++x) {
+        const Between across(x, spec.rules.inverseCols, spec.tiles.across);
+        places[x] = Point(across.first, across.second) * spec.bins;
+        weights[x] = across.weight;
+    }
+    // Looking up comes first, by itself, so that the arithmetic vectorises.
+    std::vector<std::array<Pixel, 4>> levels(cols);
+    for (int y = rows.start; y < rows.end; ++y) {
+        const Between down(y, spec.rules.inverseRows, spec.tiles.down);
+        const Pixel* const upper = &tables[down.first * spec.tiles.across * spec.bins];
+        const Pixel* const lower = &tables[down.second * spec.tiles.across * spec.bins];
+        cpu::vectorized([=, in = src.ptr<Pixel>(y), out = dst.ptr<Pixel>(y), place = places.data(),
+                         four = levels.data(), right = weights.data()] {
+            for (int x = 0; x < cols; ++x) {
+                const Point at = place[x] + Point(in[x] >> shift, in[x] >> shift);
+                four[x] = {upper[at.x], upper[at.y], lower[at.x], lower[at.y]};
+            }
+            for (int x = 0; x < cols; ++x) {
+                const float level = shared::blendTiles(four[x][0], four[x][1], four[x][2],
+                                                       four[x][3], right[x], down.weight);
+                // Adding 2^23 rounds to a whole number, half to even.
+                out[x] = static_cast<Pixel>(static_cast<int>(level + 0x1p23F - 0x1p23F) << shift);
+            }
+        });
+    }
+}
+
+template <typename Pixel>
+void equalizeAdaptively(const Spec& spec, const Mat& src, Mat& dst)
+{
+    const shared::Tiles& tiles = spec.tiles;
+    const int count = tiles.across * tiles.down;
+    std::vector<Pixel> tables(static_cast<size_t>(count) * spec.bins);
+    cpu::Bands({std::max(tiles.cols * tiles.rows, spec.bins), count}, 0).run([&](int, Range part) {
+        Counter counter(spec);
+        for (int tile = part.start; tile < part.end; ++tile) {
+            const Rect area(tile % tiles.across * tiles.cols, tile / tiles.across * tiles.rows,
+                            tiles.cols, tiles.rows);
+            makeTable(spec, counter.count<Pixel>(src, area), &tables[tile * spec.bins]);
+        }
+    });
+    cpu::Bands(src.size(), 0).run([&](int, Range rows) {
+        blendRows(spec, tables, src, dst, rows);
+    });
+}
+
+} // namespace
+
+void equalizeOnCpu(const Spec& spec, const Mat& src, Mat& dst)
+{
+    if (!spec.isAdaptive)
+        equalizeWhole(spec, src, dst);
+    else if (src.depth() == CV_8U)
+        equalizeAdaptively<uchar>(spec, src, dst);
+    else
+        equalizeAdaptively<ushort>(spec, src, dst);
+}
+
+} // namespace cv::oclfeat::histogram

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/histogram/histogram.cl.
+#include "call/dispatch.hpp"
+#include "device/context.hpp"
+#include "device/kernel.hpp"
+#include "device/tuning.hpp"
+#include "histogram/histogram.hpp"
+
+namespace cv::oclfeat::histogram {
+namespace {
+
+using device::Kernel;
+
+/// With fewer, a group spends longer on its histogram than on its pixels.
+constexpr int LEAST_PIXELS = 4096;
+/// Of a tile; every group of the second launch adds them all up.
+constexpr int MOST_BANDS = 64;
+
+/// Among how many groups to share each of `areas` areas of this size, so that the device is busy.
+int groupsEach(int areas, Size size)
+{
+    const int64 worthwhile = (int64{size.width} * size.height + LEAST_PIXELS - 1) / LEAST_PIXELS;
+    return static_cast<int>(
+        std::min<int64>(worthwhile, divUp(4 * device::currentDevice().computeUnits, areas)));
+}
+
+int groupSizeOf(const Kernel& kernel)
+{
+    return device::listsSuitCpu() ? 1 : kernel.groupSize();
+}
+
+} // namespace
+
+DeviceEqualizer::DeviceEqualizer(const Spec& spec) : spec_(spec)
+{
+    if (spec.bitShift != 0)
+        throw Declined("the device takes no bit shift");
+    shared::Tiles& tiles = spec_.tiles;
+    const int count = tiles.across * tiles.down;
+    tiles.bands = std::min({groupsEach(count, {tiles.cols, tiles.rows}), tiles.rows, MOST_BANDS});
+    counts_ = device::Buffer::borrow(sizeof(int) * shared::BYTE_BINS * count * tiles.bands);
+}
+
+void DeviceEqualizer::run(device::Batch& batch, const device::View& src,
+                          const device::View& dst) const
+{
+    const shared::Tiles& tiles = spec_.tiles;
+    const Size tile(tiles.cols, tiles.rows);
+    const Kernel count(programs::histogram, "countBands");
+    count.runGroups(batch, tiles.across * tiles.down * tiles.bands, groupSizeOf(count), src, tiles,
+                    counts_);
+    if (spec_.isAdaptive) {
+        const Kernel kernel(programs::histogram, "equalizeAdaptively");
+        const int regions = (tiles.across + 1) * (tiles.down + 1);
+        const int bands = groupsEach(regions, tile);
+        kernel.runGroups(batch, regions * bands, groupSizeOf(kernel), src, dst, tiles, counts_,
+                         spec_.rules, bands);
+    } else {
+        const Kernel kernel(programs::histogram, "equalize");
+        const int rows = std::min(tile.height, 64);
+        const int down = divUp(tile.height, rows);
+        const auto cols = static_cast<int>(
+            alignSize(divUp(tile.width, groupsEach(down, {tile.width, rows})), 32));
+        kernel.runGroups(batch, divUp(tile.width, cols) * down, groupSizeOf(kernel), src, dst,
+                         tiles, counts_, cols, rows);
+    }
+}
+
+} // namespace cv::oclfeat::histogram

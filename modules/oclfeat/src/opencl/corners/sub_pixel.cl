@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0
+// cornerSubPix. A group takes a point, and every work-item computes the same steps.
+#include "lib/points.cl"
+#include "lib/source.cl"
+#include "shared/list.h"
+#include "shared/sub_pixel.h"
+
+PARAMETER(HALF_COLS);
+PARAMETER(HALF_ROWS);
+
+#define WINDOW_COLS (2 * HALF_COLS + 1)
+#define WINDOW_ROWS (2 * HALF_ROWS + 1)
+// The window with a pixel around it, for the differences.
+#define PATCH_COLS (WINDOW_COLS + 2)
+#define PATCH_ROWS (WINDOW_ROWS + 2)
+
+// The image's edge is repeated.
+INLINE void samplePatch(__local float* patch, Image image, float2 centre)
+{
+    const float2 origin = centre - (float2)(HALF_COLS + 1, HALF_ROWS + 1);
+    const int2 first = convert_int2(floor(origin));
+    float2 fraction = origin - floor(origin);
+    if (SRC_DEPTH == DEPTH_8U && isInside(first.x, image.cols - PATCH_COLS) &&
+        isInside(first.y, image.rows - PATCH_ROWS))
+        fraction.x = liftedFraction(fraction.x);
+    NO_UNROLL
+    for (uint i = get_local_id(0); i < PATCH_COLS * PATCH_ROWS; i += get_local_size(0)) {
+        const int x = first.x + i % PATCH_COLS, y = first.y + i / PATCH_COLS;
+        const int left = clamp(x, 0, image.cols - 1), right = clamp(x + 1, 0, image.cols - 1);
+        __global const Src* above = ROW(const Src, image, clamp(y, 0, image.rows - 1));
+        __global const Src* below = ROW(const Src, image, clamp(y + 1, 0, image.rows - 1));
+        patch[i] = between(between(above[left], below[left], fraction.y),
+                           between(above[right], below[right], fraction.y), fraction.x);
+    }
+}
+
+INLINE void sumColumns(__local Moments* columns, __local const float* patch,
+                       __global const float* weights)
+{
+    NO_UNROLL
+    for (int x = get_local_id(0); x < WINDOW_COLS; x += get_local_size(0)) {
+        Moments sum = {0, 0, 0, 0, 0};
+        UNROLL
+        for (int y = 0; y < WINDOW_ROWS; ++y) {
+            __local const float* at = patch + (y + 1) * PATCH_COLS + x + 1;
+            sum = sumOf(sum, momentsOf(at[1] - at[-1], at[PATCH_COLS] - at[-PATCH_COLS],
+                                       weights[y * WINDOW_COLS + x], x - HALF_COLS, y - HALF_ROWS));
+        }
+        columns[x] = sum;
+    }
+}
+
+// With a `list`, only the points from its note up to its count are refined.
+__kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weights,
+                            SubPixelRules rules, IMAGE_PARAMETER(from), IMAGE_PARAMETER(to),
+                            __global const ListHeader* list)
+{
+    __local float patch[PATCH_COLS * PATCH_ROWS];
+    __local Moments columns[WINDOW_COLS];
+    const Image image = IMAGE(image);
+    const int index = get_group_id(0) + (list ? list->note : 0);
+    if (list && index >= list->count)
+        return;
+
+    const float2 start = loadPoint(IMAGE(from), index);
+    float x = start.x, y = start.y;
+    bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;
+    barrier(CLK_GLOBAL_MEM_FENCE); // The two lists may be one.
+    for (int step = 0; step < rules.iterations && goesOn; ++step) {
+        samplePatch(patch, image, (float2)(x, y));
+        barrier(CLK_LOCAL_MEM_FENCE);
+        sumColumns(columns, patch, weights);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        Moments sum = columns[0];
+        UNROLL
+        for (int n = 1; n < WINDOW_COLS; ++n)
+            sum = sumOf(sum, columns[n]);
+        goesOn = takeStep(&x, &y, sum, image.cols, image.rows, rules.lastStep);
+    }
+    const bool hasStrayed = fabs(x - start.x) > HALF_COLS || fabs(y - start.y) > HALF_ROWS;
+    if (get_local_id(0) == 0)
+        storePoint(hasStrayed ? start : (float2)(x, y), IMAGE(to), index);
+}

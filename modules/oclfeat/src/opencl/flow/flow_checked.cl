@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+// Follows a list of corners there and back, for FeatureTracker. A group takes a corner.
+#include "flow/follow.cl"
+#include "lib/points.cl"
+#include "shared/corner.h"
+#include "shared/list.h"
+
+INLINE bool isAllowed(float2 at, Image image, Image mask)
+{
+    if (!(at.x >= 0 && at.y >= 0 && at.x <= image.cols - 1 && at.y <= image.rows - 1))
+        return false;
+    const int2 pixel = convert_int2_rte(at);
+    return !mask.data || ROW(uchar, mask, pixel.y)[pixel.x];
+}
+
+// Each corner's result has keyOfNumber(its place), or is a gap. The results make the list `to`, or
+// if `appends` they come after as many entries there.
+__kernel void followChecked(__global uchar* earlierBuffer, __global uchar* laterBuffer,
+                            Layout frame, FlowRules rules, Reach roundTrip, IMAGE_PARAMETER(mask),
+                            IMAGE_PARAMETER(guesses), __global const ListHeader* from,
+                            __global ListHeader* to, int appends)
+{
+    __local Sums sums;
+    Run runs[RUNS_EACH];
+    const int index = get_group_id(0), count = from->count;
+    if (get_global_id(0) == 0 && !appends) {
+        const ListHeader header = {count, 0};
+        *to = header;
+    }
+    if (index >= count)
+        return;
+
+    const Corner corner = ENTRIES(const Corner, from)[index];
+    const float2 start = (float2)(corner.x, corner.y);
+    const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
+    float2 there = start;
+    bool holds = true;
+    // A loop, so that the program has one copy of follow().
+    NO_UNROLL
+    for (int isBack = 0; isBack <= !roundTrip.isUnlimited && holds; ++isBack) {
+        __global uchar* source = isBack ? laterBuffer : earlierBuffer;
+        __global uchar* target = isBack ? earlierBuffer : laterBuffer;
+        const Flow flow = follow(makePyramid(makeImage(source, frame), source),
+                                 makePyramid(makeImage(target, frame), target), there,
+                                 isBack ? there - (guess - start) : guess, rules, runs, &sums);
+        there = isBack ? there : flow.at;
+        holds = flow.isFound && (isBack ? isWithin(flow.at - start, roundTrip)
+                                        : isAllowed(there, makeImage(target, frame), IMAGE(mask)));
+    }
+    if (get_local_id(0) == 0) {
+        const Corner result = {holds ? keyOfNumber(index) : 0, holds ? there.x : 0,
+                               holds ? there.y : 0};
+        ENTRIES(Corner, to)[(appends ? count : 0) + index] = result;
+    }
+}

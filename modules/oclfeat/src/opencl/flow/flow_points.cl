@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: Apache-2.0
+// calcOpticalFlowPyrLK. A group takes a point.
+#include "flow/follow.cl"
+#include "lib/points.cl"
+
+// The mean size of the change, in grey levels. Its sum is exact in any order.
+INLINE float residualAt(Run* runs, Image later, float2 origin, __local Sums* sums)
+{
+    const Placement placement = placementAt(origin);
+    FOR_EACH_RUN (n, place) {
+        loadLater(&runs[n], place, later, placement);
+        int sizes[FLOW_RUN];
+        UNROLL
+        for (int c = 0; c < FLOW_RUN; ++c)
+            sizes[c] = abs(changeAt(&runs[n], c, placement));
+        storeTerms(sums, 0, place, sizes, true);
+    }
+    addChains(sums, 1, true);
+    return exactQuotient(totalOf(sums, 0), WINDOW_COLS * WINDOW_ROWS << FLOW_VALUE_BITS);
+}
+
+__kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later), FlowRules rules,
+                           int errorKind, IMAGE_PARAMETER(starts), IMAGE_PARAMETER(guesses),
+                           IMAGE_PARAMETER(ends), IMAGE_PARAMETER(status), IMAGE_PARAMETER(errors))
+{
+    __local Sums sums;
+    Run runs[RUNS_EACH];
+    const int index = get_group_id(0);
+    const float2 start = loadPoint(IMAGE(starts), index);
+    const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
+    Flow flow = follow(PYRAMID(earlier), PYRAMID(later), start, guess, rules, runs, &sums);
+
+    float error = errorKind == ERROR_EIGENVALUE ? flow.eigenvalue : 0;
+    const float2 origin = flow.at - windowCentre();
+    if (errorKind == ERROR_RESIDUAL)
+        flow.isFound = flow.isFound && touches(origin, IMAGE(later));
+    if (errorKind == ERROR_RESIDUAL && flow.isFound)
+        error = residualAt(runs, IMAGE(later), origin, &sums);
+
+    if (get_local_id(0) == 0) {
+        storePoint(flow.at, IMAGE(ends), index);
+        *ROW(uchar, IMAGE(status), index) = flow.isFound;
+        if (errorKind != ERROR_NONE)
+            *ROW(float, IMAGE(errors), index) = error;
+    }
+}

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+// Division and the square root, rounded to nearest as on the CPU. OpenCL's own may be a few units
+// off, so their result is a guess that the exact remainder corrects. This needs no fused
+// multiplication. Operands and results are zero or normal, and a divisor is not zero.
+#include "lib/common.cl"
+
+// From 2^23 to 2^24.
+INLINE int significandOf(float value)
+{
+    return as_int(value) & 0x7fffff | 0x800000;
+}
+
+INLINE int biasedExponentOf(float value)
+{
+    return as_int(value) >> 23 & 0xff;
+}
+
+// The significand may have been rounded up to 2^24.
+INLINE float composed(int significand, int biasedExponent)
+{
+    return as_float((biasedExponent - 1) * 0x800000 + significand);
+}
+
+INLINE float exactQuotient(float dividend, float divisor)
+{
+    const int top = significandOf(dividend), bottom = significandOf(divisor);
+    const int isLess = top < bottom;
+    int quotient = (int)((float)(top << isLess) * 0x1p23f / (float)bottom);
+    // Both products overflow, but their difference is small.
+    int rest = as_int(((uint)top << 23 + isLess) - (uint)quotient * bottom);
+    NO_UNROLL
+    while (abs(2 * rest) > bottom) {
+        quotient += rest > 0 ? 1 : -1;
+        rest -= rest > 0 ? bottom : -bottom;
+    }
+    const float size =
+        composed(quotient, biasedExponentOf(dividend) - biasedExponentOf(divisor) + 127 - isLess);
+    return copysign(dividend == 0 ? 0 : size, as_float(as_int(dividend) ^ as_int(divisor)));
+}
+
+INLINE float exactRoot(float square)
+{
+    const int exponent = biasedExponentOf(square);
+    const uint scaled = significandOf(square) << 1 - exponent % 2;
+    int root = (int)sqrt((float)scaled * 0x1p23f);
+    int rest = as_int((scaled << 23) - (uint)root * root);
+    NO_UNROLL
+    while (rest > root || rest <= -root) {
+        const int step = rest > 0 ? 1 : -1;
+        rest -= step * (2 * root + step);
+        root += step;
+    }
+    return square == 0 ? 0 : composed(root, (exponent + 127) / 2);
+}

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0
+// Pixels at any distance from an image, which reflects as BORDER_REFLECT_101 does.
+#include "lib/bytes.cl"
+#include "lib/image.cl"
+
+// Goes along the columns or the rows of the reflected image.
+typedef struct {
+    int phase, period;
+} Mirror;
+
+INLINE Mirror mirrorFrom(int position, int length)
+{
+    const int period = max(2 * length - 2, 1);
+    int phase = position < 0 ? position + period : position;
+    if (!isInside(phase, period))
+        phase = (phase % period + period) % period;
+    const Mirror mirror = {phase, period};
+    return mirror;
+}
+
+INLINE int takeMirrored(Mirror* mirror)
+{
+    const int phase = mirror->phase;
+    mirror->phase = phase + 1 < mirror->period ? phase + 1 : 0;
+    return min(phase, mirror->period - phase);
+}
+
+#define BLOCK_COLS 12
+#define MAX_BLOCK_ROWS 4
+
+// Loads `cols` by `rows` bytes from `at` on. Both are constants.
+INLINE void loadBlock(int block[][BLOCK_COLS], int cols, int rows, Image image, int2 at)
+{
+    uint starts[MAX_BLOCK_ROWS];
+    Mirror down = mirrorFrom(at.y, image.rows);
+    UNROLL
+    for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
+        starts[r] = rowOffset(image, takeMirrored(&down));
+
+    // Whole words are shifted into place, if all that they hold belongs to the row.
+    const int words = DIV_UP(cols + 3, 4);
+    if (at.x >= 3 && at.x + 4 * words <= image.cols) {
+        const uint skew = (uint)(uintptr_t)image.data % 4;
+        UNROLL
+        for (int r = 0; r < MAX_BLOCK_ROWS; ++r) {
+            const uint first = starts[r] + at.x + skew;
+            __global const uint* from = (__global const uint*)(image.data - skew + (first & ~3u));
+            UNROLL
+            for (int w = 0; w < BLOCK_COLS / 4; ++w) {
+                if (r >= rows)
+                    continue;
+                const uint word = shiftBytes(from[w], from[min(w + 1, words - 1)], first % 4);
+                UNROLL
+                for (int c = 0; c < 4; ++c)
+                    block[r][4 * w + c] = word >> 8 * c & 0xff;
+            }
+        }
+        return;
+    }
+    Mirror across = mirrorFrom(at.x, image.cols);
+    UNROLL
+    for (int c = 0; c < BLOCK_COLS; ++c) {
+        const int col = takeMirrored(&across);
+        UNROLL
+        for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
+            if (r < rows)
+                block[r][c] = c < cols ? image.data[starts[r] + col] : 0;
+    }
+}

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: Apache-2.0
+// Lists of points that are images of one column. A row may lie on any multiple of 4 bytes.
+#include "lib/image.cl"
+
+INLINE float2 loadPoint(Image list, int index)
+{
+    return vload2(0, ROW(const float, list, index));
+}
+
+INLINE void storePoint(float2 point, Image list, int index)
+{
+    vstore2(point, 0, ROW(float, list, index));
+}

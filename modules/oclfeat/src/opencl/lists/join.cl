@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0
+// Joins two lists of corners.
+#include "shared/corner.h"
+#include "shared/list.h"
+
+// All of `first`, and then those of `second` that leave the count within `limit`, which get the key
+// of a gap. The note is the count of `first`. Unless `copy` is null, it gets the same list.
+__kernel void join(__global const ListHeader* first, __global const ListHeader* second, int limit,
+                   __global ListHeader* to, __global ListHeader* copy)
+{
+    const int index = get_global_id(0), own = first->count;
+    const ListHeader header = {max(own, min(own + second->count, limit)), own};
+    if (index == 0) {
+        *to = header;
+        if (copy)
+            *copy = header;
+    }
+    if (index >= header.count)
+        return;
+    Corner corner = index < own ? ENTRIES(const Corner, first)[index]
+                                : ENTRIES(const Corner, second)[index - own];
+    corner.key = index < own ? corner.key : 0;
+    ENTRIES(Corner, to)[index] = corner;
+    if (copy)
+        ENTRIES(Corner, copy)[index] = corner;
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0
+// The arithmetic of cornerSubPix, which the kernel and the CPU path share so that they round alike.
+//
+// At a corner every gradient nearby is at right angles to the line from there. A step goes to the
+// point for which that holds best.
+#pragma once
+
+#include "shared/both.h"
+
+#ifndef __cplusplus
+#include "lib/exact.cl"
+#endif
+
+SHARED_BEGIN
+
+#ifdef __cplusplus
+inline float exactQuotient(float dividend, float divisor)
+{
+    return dividend / divisor;
+}
+#endif
+
+struct SubPixelRules {
+    int iterations;
+    float lastStep; // A step whose square is at most this is the last.
+};
+SHARED_STRUCT(SubPixelRules, 8);
+
+// Weighted sums over pixels: of the gradient's products, and of those times the pixel's offset.
+struct Moments {
+    float xx, xy, yy, x, y;
+};
+SHARED_STRUCT(Moments, 20);
+
+SHARED_FUNCTION float between(float first, float second, float fraction)
+{
+    return first * (1 - fraction) + second * fraction;
+}
+
+// OpenCV samples bytes no closer than this to a column, unless the patch crosses the image's edge.
+SHARED_FUNCTION float liftedFraction(float fraction)
+{
+    return fraction < 0.0001F ? 0.0001F : fraction;
+}
+
+SHARED_FUNCTION Moments momentsOf(float dx, float dy, float weight, float x, float y)
+{
+    const float xx = dx * dx * weight;
+    const float xy = dx * dy * weight;
+    const float yy = dy * dy * weight;
+    const Moments moments = {xx, xy, yy, xx * x + xy * y, xy * x + yy * y};
+    return moments;
+}
+
+// A window's pixels are added down each column, and then the columns from the left.
+SHARED_FUNCTION Moments sumOf(Moments a, Moments b)
+{
+    const Moments sum = {a.xx + b.xx, a.xy + b.xy, a.yy + b.yy, a.x + b.x, a.y + b.y};
+    return sum;
+}
+
+// Moves (x, y) by one step, unless there is none or it leaves the image. Says whether to go on.
+SHARED_FUNCTION bool takeStep(float* x, float* y, Moments m, int cols, int rows, float lastStep)
+{
+    const float trace = m.xx + m.yy;
+    if (!(trace > 0x1p-52F && trace < 0x1p120F))
+        return false;
+    // With the trace near 1, no product overflows, whatever the range of a float image.
+    const float scale = exactQuotient(1, trace);
+    const float xx = m.xx * scale;
+    const float xy = m.xy * scale;
+    const float yy = m.yy * scale;
+    const float determinant = xx * yy - xy * xy;
+    const float size = determinant < 0 ? -determinant : determinant;
+    if (size < 0x1p-100F || size * trace * trace <= 0x1p-104F)
+        return false;
+    const float inverse = exactQuotient(1, determinant);
+    const float nextX = *x + (yy * m.x - xy * m.y) * scale * inverse;
+    const float nextY = *y + (xx * m.y - xy * m.x) * scale * inverse;
+    if (!(nextX >= 0 && nextY >= 0 && nextX < (float)cols && nextY < (float)rows))
+        return false;
+    const float square = (nextX - *x) * (nextX - *x) + (nextY - *y) * (nextY - *y);
+    *x = nextX;
+    *y = nextY;
+    return square > lastStep;
+}
+
+SHARED_END

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "tracker/plan.hpp"
+
+namespace cv::oclfeat::tracker {
+namespace {
+
+/// The detector takes corners in one order whatever its limit, so those for a shortfall are the
+/// first of those for maxTracks.
+GridDetector::Params detectorOf(const FeatureTracker::Params& params)
+{
+    GridDetector::Params detector = params.detector;
+    detector.maxFeatures = params.maxTracks;
+    return detector;
+}
+
+} // namespace
+
+Plan::Plan(const FeatureTracker::Params& parameters, Size frameSize, int liveTracks)
+    : params(parameters), size(frameSize), capacity(std::max(params.maxTracks, liveTracks)),
+      flow(FEATURE_TRACKER, params.winSize, params.maxLevel, params.criteria,
+           params.minEigThreshold),
+      grid(detectorOf(params), size, CV_8UC1),
+      detectorHasOwnLevels(!grid.pyramid.halves && grid.levels.size() > 1),
+      levels(size, CV_8UC1,
+             std::max(flow.levelsFor(size),
+                      detectorHasOwnLevels ? 1 : static_cast<int>(grid.levels.size())),
+             2, 1)
+{
+    if (params.equalization == EQUALIZE_HISTOGRAM)
+        equalization.emplace(FEATURE_TRACKER, size);
+    if (params.equalization == EQUALIZE_CLAHE)
+        equalization.emplace(FEATURE_TRACKER, size, CV_8U,
+                             histogram::ClaheSettings{params.clipLimit, params.claheTiles});
+    if (params.subPixWindow > 0)
+        subPixel.emplace(FEATURE_TRACKER, "subPixWindow", size,
+                         Size(params.subPixWindow, params.subPixWindow), Size(-1, -1),
+                         TermCriteria(TermCriteria::COUNT + TermCriteria::EPS, 20, 0.001));
+}
+
+} // namespace cv::oclfeat::tracker

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "tracking.hpp"
+
+#include <cstring>
+#include <optional>
+
+namespace opencv_test {
+namespace {
+
+template <typename T>
+bool sameBytes(const T& a, const T& b)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared.
+    return std::memcmp(&a, &b, sizeof(T)) == 0;
+}
+
+std::string describe(const oclfeat::Track& t)
+{
+    return text("id ", t.id, ", age ", t.age, ", at ", t.point, " from ", t.previous, ", right ",
+                t.right);
+}
+
+} // namespace
+
+Mat moved(const Mat& image, Point2f shift, double degrees)
+{
+    Mat_<double> motion = getRotationMatrix2D(Point2f(image.size()) / 2, degrees, 1);
+    motion(0, 2) += shift.x;
+    motion(1, 2) += shift.y;
+    Mat result;
+    warpAffine(image, result, motion, image.size(), INTER_LINEAR, BORDER_REFLECT_101);
+    return result;
+}
+
+std::vector<Mat> movingScene(RNG& rng, Size size, int frames)
+{
+    const Mat still = scene(rng, size);
+    const Point2f drift(rng.uniform(-3.F, 3.F), rng.uniform(-3.F, 3.F));
+    std::vector<Mat> sequence;
+    for (int n = 0; n < frames; ++n) {
+        const Mat frame = moved(still, drift * n, 0.7 * n);
+        const Rect patch({rng.uniform(0, size.width / 2 + 1), rng.uniform(0, size.height / 2 + 1)},
+                         size / 4);
+        if (!patch.empty())
+            scene(rng, patch.size()).copyTo(frame(patch));
+        sequence.push_back(frame);
+    }
+    return sequence;
+}
+
+std::vector<Mat> realFrames(const std::string& folder)
+{
+    const std::string path = dataFile(folder);
+    if (path.empty()) {
+        std::cout << "A synthetic scene stands in for " << folder << "\n";
+        RNG rng(1);
+        return movingScene(rng, {752, 480}, 3);
+    }
+    std::vector<String> files;
+    glob(path + "/*.png", files);
+    std::vector<Mat> frames;
+    frames.reserve(files.size());
+    for (const String& file : files)
+        frames.push_back(imread(file, IMREAD_GRAYSCALE));
+    CV_Assert(frames.size() > 1);
+    return frames;
+}
+
+Points cornersOf(const Mat& image, int count)
+{
+    Points corners;
+    oclfeat::goodFeaturesToTrack(image, corners, count, 0.001, 5);
+    return corners;
+}
+
+std::ostream& operator<<(std::ostream& stream, const FlowParams& p)
+{
+    return stream << text("window ", p.window, ", maxLevel ", p.maxLevel, ", criteria ",
+                          p.criteria.type, " ", p.criteria.maxCount, " ", p.criteria.epsilon,
+                          ", flags ", p.flags, ", minEig ", p.minEig, ", errors ", p.wantsErrors);
+}
+
+Flow flowOf(InputArray earlier, InputArray later, const Points& starts, const FlowParams& p,
+            const Points& guesses)
+{
+    Flow flow{guesses, {}, {}};
+    oclfeat::calcOpticalFlowPyrLK(earlier, later, starts, flow.ends, flow.status,
+                                  p.wantsErrors ? _OutputArray(flow.errors) : _OutputArray(),
+                                  p.window, p.maxLevel, p.criteria, p.flags, p.minEig);
+    return flow;
+}
+
+AssertionResult sameFlow(const Flow& expected, const Flow& actual)
+{
+    if (expected.ends.size() != actual.ends.size() ||
+        expected.status.size() != actual.status.size() ||
+        expected.errors.size() != actual.errors.size())
+        return testing::AssertionFailure() << "the lists' lengths differ";
+    for (size_t i = 0; i < expected.ends.size(); ++i) {
+        const auto error = [i](const Flow& flow) {
+            return flow.errors.empty() ? 0 : flow.errors[i];
+        };
+        const auto describe = [&](const Flow& flow) {
+            return text(flow.ends[i], " status ", int{flow.status[i]}, " error ", error(flow));
+        };
+        if (!sameBytes(expected.ends[i], actual.ends[i]) ||
+            expected.status[i] != actual.status[i] || !sameBytes(error(expected), error(actual)))
+            return testing::AssertionFailure()
+                   << "point " << i << " is " << describe(actual) << ", not " << describe(expected);
+    }
+    return testing::AssertionSuccess();
+}
+
+AssertionResult sameTracks(const Tracks& expected, const Tracks& actual)
+{
+    for (size_t i = 0; i < std::min(expected.size(), actual.size()); ++i) {
+        const oclfeat::Track& a = expected[i];
+        const oclfeat::Track& b = actual[i];
+        if (a.id != b.id || a.age != b.age || a.point != b.point || a.previous != b.previous ||
+            !sameBytes(a.right, b.right))
+            return testing::AssertionFailure()
+                   << "track " << i << " has " << describe(b) << ", not " << describe(a);
+    }
+    if (expected.size() != actual.size())
+        return testing::AssertionFailure() << actual.size() << " tracks, not " << expected.size();
+    return testing::AssertionSuccess();
+}
+
+Mat DefinedTracker::prepared(const Mat& image) const
+{
+    Mat grey = image.clone();
+    if (image.channels() > 1)
+        cvtColor(image, grey, image.channels() == 3 ? COLOR_BGR2GRAY : COLOR_BGRA2GRAY);
+    if (params.equalization == oclfeat::EQUALIZE_HISTOGRAM)
+        oclfeat::equalizeHist(grey, grey);
+    if (params.equalization == oclfeat::EQUALIZE_CLAHE)
+        oclfeat::createCLAHE(params.clipLimit, params.claheTiles)->apply(grey, grey);
+    return grey;
+}
+
+Points DefinedTracker::positions() const
+{
+    Points points;
+    for (const oclfeat::Track& track : tracks)
+        points.push_back(track.point);
+    return points;
+}
+
+//! NaN for a point that does not survive.
+Points DefinedTracker::followed(const Mat& from, const Mat& to, const Points& predicted,
+                                const Mat& mask) const
+{
+    const FlowParams p{params.winSize,         params.maxLevel,
+                       params.criteria,        predicted.empty() ? 0 : oclfeat::FLOW_USE_INITIAL,
+                       params.minEigThreshold, false};
+    const Points starts = positions();
+    Flow there = flowOf(from, to, starts, p, predicted);
+    Points backGuesses = predicted;
+    for (size_t i = 0; i < predicted.size(); ++i)
+        backGuesses[i] = there.ends[i] - (predicted[i] - starts[i]);
+    const Flow back = flowOf(to, from, there.ends, p, backGuesses);
+    for (size_t i = 0; i < starts.size(); ++i) {
+        const Point2d at = there.ends[i];
+        const bool returns =
+            params.backwardTolerance < 0 ||
+            (back.status[i] != 0 && cv::norm(back.ends[i] - starts[i]) <= params.backwardTolerance);
+        if (!(there.status[i] != 0 && returns && at.x >= 0 && at.y >= 0 && at.x <= to.cols - 1 &&
+              at.y <= to.rows - 1 && (mask.empty() || mask.at<uchar>(Point(at)) != 0)))
+            there.ends[i] = {NAN, NAN};
+    }
+    return there.ends;
+}
+
+Tracks DefinedTracker::track(const Mat& left, const Mat& right, const Mat& mask,
+                             const Points& predicted)
+{
+    const Mat image = prepared(left);
+    const Point2f nowhere(NAN, NAN);
+    const Points ends =
+        image.size() == last.size() ? followed(last, image, predicted, mask) : Points();
+    Tracks kept;
+    for (size_t i = 0; i < ends.size(); ++i) {
+        const auto isClose = [&](const oclfeat::Track& other) {
+            return cv::norm(Point2d(other.point) - Point2d(ends[i])) < params.mergeDistance;
+        };
+        if (!std::isnan(ends[i].x) && std::none_of(kept.begin(), kept.end(), isClose))
+            kept.push_back({tracks[i].id, tracks[i].age + 1, ends[i], tracks[i].point, nowhere});
+    }
+    tracks = kept;
+    last = image;
+
+    oclfeat::GridDetector::Params detector = params.detector;
+    detector.maxFeatures = params.maxTracks - static_cast<int>(tracks.size());
+    if (detector.maxFeatures > 0) {
+        std::vector<KeyPoint> keypoints;
+        oclfeat::GridDetector::create(detector)->replenish(image, positions(), keypoints, mask);
+        Points fresh;
+        KeyPoint::convert(keypoints, fresh);
+        if (params.subPixWindow > 0)
+            oclfeat::cornerSubPix(image, fresh, {params.subPixWindow, params.subPixWindow},
+                                  {-1, -1}, {TermCriteria::COUNT + TermCriteria::EPS, 20, 0.001});
+        for (const Point2f point : fresh)
+            tracks.push_back({nextId++, 0, point, point, nowhere});
+    }
+    if (!right.empty()) {
+        const Points matches = followed(image, prepared(right), {}, Mat());
+        for (size_t i = 0; i < tracks.size(); ++i)
+            tracks[i].right = matches[i];
+    }
+    return tracks;
+}
+
+void DefinedTracker::drop(const std::vector<int64>& ids)
+{
+    for (const int64 id : ids)
+        tracks.erase(std::remove_if(tracks.begin(), tracks.end(),
+                                    [id](const oclfeat::Track& track) { return track.id == id; }),
+                     tracks.end());
+}
+
+Tracks tracksOf(oclfeat::FeatureTracker& tracker, Memory path, const Mat& left, const Mat& right,
+                InputArray mask, InputArray predicted)
+{
+    std::optional<CpuScope> onCpu;
+    if (path == Memory::Host)
+        onCpu.emplace();
+    Tracks tracks;
+    Placed image(left, path);
+    if (right.empty())
+        tracker.track(image.array(), tracks, mask, predicted);
+    else
+        tracker.trackStereo(image.array(), Placed(right, path).array(), tracks, mask, predicted);
+    EXPECT_TRUE(ranIn(path));
+    return tracks;
+}
+
+} // namespace opencv_test

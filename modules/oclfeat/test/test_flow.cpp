@@ -1,0 +1,431 @@
+// SPDX-License-Identifier: Apache-2.0
+// calcOpticalFlowPyrLK against OpenCV's on Mat, bit for bit.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/environment.hpp"
+#include "support/tracking.hpp"
+
+// Other processors' builds of OpenCV add in another order.
+#if defined HAVE_OPENCV_VIDEO && (defined __x86_64__ || defined _M_X64)
+#include <opencv2/video/tracking.hpp>
+
+namespace opencv_test {
+namespace {
+
+static_assert(int{oclfeat::FLOW_USE_INITIAL} == OPTFLOW_USE_INITIAL_FLOW);
+static_assert(int{oclfeat::FLOW_MIN_EIGENVALUES} == OPTFLOW_LK_GET_MIN_EIGENVALS);
+
+Flow stockFlow(InputArray earlier, InputArray later, const Points& starts, const FlowParams& p = {},
+               const Points& guesses = {})
+{
+    // OpenCV leaves some errors unwritten, which ours makes 0.
+    Flow flow{guesses, {}, std::vector<float>(p.wantsErrors ? starts.size() : 0)};
+    cv::calcOpticalFlowPyrLK(earlier, later, starts, flow.ends, flow.status,
+                             p.wantsErrors ? _OutputArray(flow.errors) : _OutputArray(), p.window,
+                             p.maxLevel, p.criteria, p.flags, p.minEig);
+    return flow;
+}
+
+//! On both paths, with the images as random ROIs.
+Flow expectStockFlow(RNG& rng, const Mat& earlier, const Mat& later, const Points& starts,
+                     const FlowParams& p = {}, const Points& guesses = {})
+{
+    Flow expected = stockFlow(earlier, later, starts, p, guesses);
+    for (const Memory path : bothPaths) {
+        const Flow flow = flowOf(placedInNoise(rng, earlier, path).array(),
+                                 placedInNoise(rng, later, path).array(), starts, p, guesses);
+        EXPECT_TRUE(ranIn(path));
+        EXPECT_TRUE(sameFlow(expected, flow)) << path << ", " << earlier.size() << ", " << p;
+    }
+    return expected;
+}
+
+int foundIn(const Flow& flow)
+{
+    return countNonZero(flow.status);
+}
+
+//! Most lie within a window of an edge, on either side of it; some are whole.
+Points aroundTheEdges(RNG& rng, Size size, Size window, int count)
+{
+    const auto along = [&](int length, int side) {
+        const float offset = rng.uniform(-1.F, 1.F) * static_cast<float>(side);
+        const float position = offset + pick(rng, {0, length, rng.uniform(0, length)});
+        return oneIn(rng, 4) ? std::round(2 * position) / 2 : position;
+    };
+    Points points(count);
+    for (Point2f& point : points)
+        point = {along(size.width, window.width), along(size.height, window.height)};
+    return points;
+}
+
+FlowParams randomParams(RNG& rng, Size window)
+{
+    return {window,
+            pick(rng, {0, 1, 2, 3, 50}),
+            {rng.uniform(0, 4), pick(rng, {-1, 0, 1, 5, 30, 500}),
+             pick(rng, {-1.0, 0.0, 1e-3, 0.01, 0.3, 20.0})},
+            pick(rng, {0, 4, 8, 12}),
+            pick(rng, {-1.0, 0.0, 1e-4, 1e-2}),
+            !oneIn(rng, 3)};
+}
+
+struct RandomCase {
+    RandomCase(RNG& rng, Size window, int n)
+        : p(randomParams(rng, window)),
+          size(n < 3 ? Size(rng.uniform(1, window.width + 2), rng.uniform(1, window.height + 2))
+                     : Size(rng.uniform(20, 200), rng.uniform(20, 160))),
+          // Stark noise makes the largest terms, whose sums round the most.
+          earlier(oneIn(rng, 3) ? Mat(noise(rng, size, CV_8UC1) > 127) : scene(rng, size)),
+          later(moved(earlier, {rng.uniform(-4.F, 4.F), rng.uniform(-4.F, 4.F)}, 2)),
+          starts(aroundTheEdges(rng, size, window, 40)), guesses(starts)
+    {
+        for (Point2f& guess : guesses)
+            guess += Point2f(rng.uniform(-5.F, 5.F), rng.uniform(-5.F, 5.F));
+    }
+
+    FlowParams p;
+    Size size;
+    Mat earlier;
+    Mat later;
+    Points starts;
+    Points guesses;
+};
+
+//! The window, and whether the kernel has the form that the device does not use by default.
+using FlowWindow = TestWithParam<tuple<Size, bool>>;
+
+TEST_P(FlowWindow, EqualsOpenCV)
+{
+    const oclfeat::TileStyle own = oclfeat::getShape("fastScore").style;
+    const ShapeScope shapes(get<1>(GetParam()) ? otherTileStyle() : own);
+    RNG rng = seededRng();
+    int found = 0;
+    for (int n = 0; n < 25 * soakFactor() && !HasFailure(); ++n) {
+        const RandomCase c(rng, get<0>(GetParam()), n);
+        found += foundIn(expectStockFlow(rng, c.earlier, c.later, c.starts, c.p, c.guesses));
+        countCase("Lucas-Kanade equals OpenCV's");
+    }
+    EXPECT_GT(found, 50);
+}
+
+// Between them: no whole run, none left over, and more than four columns left over.
+INSTANTIATE_TEST_CASE_P(Oclfeat, FlowWindow,
+                        Combine(Values(Size(3, 3), Size(15, 15), Size(21, 21), Size(24, 24),
+                                       Size(31, 31), Size(10, 27)),
+                                testing::Bool()));
+
+TEST(Oclfeat_Flow, RandomWindowsEqualOpenCV)
+{
+    RNG rng = seededRng();
+    for (int windows = 0; windows < 2 * soakFactor(); ++windows) {
+        const Size window(rng.uniform(3, 32), rng.uniform(3, 32));
+        for (int n = 2; n < 8; ++n) {
+            const RandomCase c(rng, window, n);
+            expectStockFlow(rng, c.earlier, c.later, c.starts, c.p, c.guesses);
+        }
+    }
+}
+
+TEST(Oclfeat_Flow, TheCpuTakesAnyWindowAndChannels)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 120 * soakFactor() && !HasFailure(); ++n) {
+        RandomCase c(rng, {rng.uniform(3, 70), rng.uniform(3, 70)}, n % 20);
+        const int channels = pick(rng, {1, 1, 2, 3, 4, 9});
+        for (Mat* image : {&c.earlier, &c.later}) {
+            std::vector<Mat> planes;
+            for (int channel = 0; channel < channels; ++channel)
+                planes.emplace_back(*image / (1 + channel));
+            merge(planes, *image = Mat());
+        }
+        const Flow expected = stockFlow(c.earlier, c.later, c.starts, c.p, c.guesses);
+        setUseOptimized(n % 4 != 0); // Without, as on a processor that has no AVX2.
+        const Flow flow = flowOf(c.earlier, c.later, c.starts, c.p, c.guesses);
+        setUseOptimized(true);
+        EXPECT_TRUE(sameFlow(expected, flow)) << c.size << ", " << channels << ", " << c.p;
+    }
+}
+
+TEST(Oclfeat_Flow, WhatTheDeviceDoesNotTakeFallsBack)
+{
+    RNG rng = seededRng();
+    const std::vector<Mat> frames = movingScene(rng, {120, 90}, 2);
+    const Points starts = cornersOf(frames[0], 20);
+    const FlowParams wide{{32, 9}};
+    EXPECT_TRUE(sameFlow(stockFlow(frames[0], frames[1], starts, wide),
+                         flowOf(uploaded(frames[0]), uploaded(frames[1]), starts, wide)));
+    EXPECT_TRUE(ranOnCpu());
+    const Mat colour = noise(rng, {120, 90}, CV_8UC3);
+    EXPECT_TRUE(sameFlow(stockFlow(colour, moved(colour, {1, 1}), starts),
+                         flowOf(uploaded(colour), uploaded(moved(colour, {1, 1})), starts)));
+    EXPECT_TRUE(ranOnCpu());
+}
+
+using FlowSequence = TestWithParam<std::string>;
+
+TEST_P(FlowSequence, EqualsOpenCV)
+{
+    RNG rng = seededRng();
+    const std::vector<Mat> frames = realFrames(GetParam());
+    for (size_t n = 1; n < frames.size(); ++n) {
+        const Points starts = cornersOf(frames[n - 1], 200);
+        for (const int side : {15, 21, 24}) {
+            FlowParams p{{side, side}};
+            const Flow first = expectStockFlow(rng, frames[n - 1], frames[n], starts, p);
+            EXPECT_GT(foundIn(first), 100);
+            p.flags = OPTFLOW_USE_INITIAL_FLOW;
+            p.maxLevel = 1;
+            expectStockFlow(rng, frames[n], frames[n - 1], first.ends, p, starts);
+        }
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, FlowSequence, Values("euroc/cam0", "kitti/image_l"));
+
+class Oclfeat_FlowCase : public testing::Test {
+protected:
+    RNG rng = seededRng();
+    const Mat earlier = scene(rng, {320, 240});
+    const Mat later = moved(earlier, {2.3F, -1.6F}, 1);
+    const Points starts = cornersOf(earlier, 50);
+};
+
+TEST_F(Oclfeat_FlowCase, AnExactGuessNeedsNoPyramid)
+{
+    const Point2f shift(30, 0);
+    Points inner;
+    Points guesses;
+    for (const Point2f point : starts) {
+        if (Rect2f(12, 12, 260, 216).contains(point)) {
+            inner.push_back(point);
+            guesses.push_back(point + shift);
+        }
+    }
+    FlowParams p;
+    p.maxLevel = 0;
+    p.flags = OPTFLOW_USE_INITIAL_FLOW;
+    const Flow flow = expectStockFlow(rng, earlier, moved(earlier, shift), inner, p, guesses);
+    ASSERT_GT(inner.size(), 20U);
+    EXPECT_EQ(static_cast<int>(inner.size()), foundIn(flow));
+    EXPECT_TRUE(sameList(guesses, flow.ends));
+}
+
+TEST_F(Oclfeat_FlowCase, AThresholdOfTenFindsNone)
+{
+    FlowParams p;
+    p.minEig = 10;
+    EXPECT_EQ(0, foundIn(expectStockFlow(rng, earlier, later, starts, p)));
+}
+
+TEST_F(Oclfeat_FlowCase, WildPointsAreLostAndDisturbNoOther)
+{
+    const Points points{{NAN, NAN}, {1e9F, 1e9F},   {-5, 100},      starts[0],
+                        {NAN, 50},  {50, INFINITY}, {-3e38F, 3e38F}};
+    const Flow flow = expectStockFlow(rng, earlier, later, points);
+    EXPECT_EQ(std::vector<uchar>({0, 0, flow.status[2], 1, 0, 0, 0}), flow.status);
+    FlowParams p;
+    p.flags = OPTFLOW_USE_INITIAL_FLOW;
+    const Points sane(points.size(), starts[0]);
+    expectStockFlow(rng, earlier, later, sane, p, points);
+
+    // Without a step OpenCV never looks at the guess, and calls a NaN found.
+    p.criteria.maxCount = 0;
+    p.wantsErrors = false;
+    for (const Memory path : bothPaths)
+        EXPECT_EQ(std::vector<uchar>({0, 1, 1, 1, 0, 0, 1}),
+                  flowOf(Placed(earlier, path).array(), later, sane, p, points).status);
+}
+
+TEST_F(Oclfeat_FlowCase, NoPointsGiveEmptyOutputs)
+{
+    for (const Memory path : bothPaths) {
+        Points ends(3);
+        UMat status(3, 1, CV_8UC1);
+        Mat errors(3, 1, CV_32FC1);
+        oclfeat::calcOpticalFlowPyrLK(Placed(earlier, path).array(), Placed(later, path).array(),
+                                      Points(), ends, status, errors);
+        EXPECT_TRUE(ends.empty() && status.empty() && errors.empty());
+    }
+}
+
+// Two neighbouring doubles for epsilon give OpenCV different answers, and so must give ours.
+TEST_F(Oclfeat_FlowCase, AStepIsMeasuredInDoubles)
+{
+    int boundaries = 0;
+    for (size_t i = 0; i < 12; ++i) {
+        const Points point{starts[i]};
+        const auto paramsFor = [](double epsilon) {
+            return FlowParams{{21, 21}, 0, {TermCriteria::COUNT + TermCriteria::EPS, 2, epsilon}};
+        };
+        const Flow oneStep = stockFlow(earlier, later, point, paramsFor(10));
+        double low = 0;
+        double high = 10;
+        while (std::nextafter(low, high) < high) {
+            const double middle = (low + high) / 2;
+            (sameFlow(oneStep, stockFlow(earlier, later, point, paramsFor(middle))) ? high : low) =
+                middle;
+        }
+        expectStockFlow(rng, earlier, later, point, paramsFor(high));
+        if (!sameFlow(oneStep, expectStockFlow(rng, earlier, later, point, paramsFor(low))))
+            ++boundaries;
+    }
+    EXPECT_GT(boundaries, 8);
+}
+
+TEST_F(Oclfeat_FlowCase, TakesEveryKindOfPyramid)
+{
+    const Flow expected = stockFlow(earlier, later, starts);
+    const auto onDevice = [](const std::vector<Mat>& levels) {
+        std::vector<UMat> copies(levels.size());
+        std::transform(levels.begin(), levels.end(), copies.begin(), uploaded);
+        return copies;
+    };
+    std::array<std::vector<Mat>, 3> before;
+    std::array<std::vector<Mat>, 3> after;
+    for (auto [image, pyramids] : {std::pair(&earlier, &before), {&later, &after}}) {
+        oclfeat::buildPyramid(*image, (*pyramids)[0], 9); // Most are too small for the window.
+        buildOpticalFlowPyramid(*image, (*pyramids)[1], {21, 21}, 3, false);
+        buildOpticalFlowPyramid(*image, (*pyramids)[2], {21, 21}, 5, true);
+    }
+    FlowParams p;
+    p.maxLevel = 7;
+    for (const std::vector<Mat>& from : before) {
+        for (const std::vector<Mat>& to : after) {
+            EXPECT_TRUE(sameFlow(expected, flowOf(from, to, starts, p)));
+            EXPECT_TRUE(sameFlow(expected, flowOf(onDevice(from), onDevice(to), starts, p)));
+            EXPECT_TRUE(ranOnDevice());
+        }
+        EXPECT_TRUE(sameFlow(expected, flowOf(from, later, starts)));
+        EXPECT_TRUE(sameFlow(expected, flowOf(from, uploaded(later), starts)));
+        EXPECT_TRUE(ranOnDevice());
+    }
+
+    p.maxLevel = 1;
+    const Flow shallow = stockFlow(earlier, later, starts, p);
+    EXPECT_TRUE(sameFlow(shallow, flowOf(onDevice(before[2]), after[0], starts, p)));
+    before[0].resize(2);
+    EXPECT_TRUE(sameFlow(shallow, flowOf(onDevice(before[0]), later, starts)));
+    EXPECT_TRUE(ranOnDevice());
+}
+
+TEST_F(Oclfeat_FlowCase, ListsMayLieAnywhereInAnyShape)
+{
+    const int count = static_cast<int>(starts.size());
+    for (int n = 0; n < 60; ++n) {
+        FlowParams p;
+        p.flags = pick<int>(rng, {0, OPTFLOW_USE_INITIAL_FLOW});
+        const Flow expected = stockFlow(earlier, later, starts, p, starts);
+        const auto anywhere = [&](const Mat& list, bool isNeeded) {
+            const Memory memory = pick(rng, {Memory::Host, Memory::Device, Memory::Device});
+            const Mat shaped = list.reshape(oneIn(rng, 3) ? 1 : 0, count);
+            return isNeeded || oneIn(rng, 2)
+                       ? placedInNoise(rng, oneIn(rng, 3) ? list.reshape(0, 1) : shaped, memory)
+                       : Placed(Mat(), memory);
+        };
+        Placed points = anywhere(Mat(starts), true);
+        Placed ends = oneIn(rng, 5) ? points : anywhere(Mat(starts), p.flags != 0);
+        Placed status = anywhere(Mat::zeros(count, 1, CV_8UC1), false);
+        Placed errors = anywhere(Mat::zeros(count, 1, CV_32FC1), false);
+        const Size shape = (ends.array().empty() ? points : ends).array().size();
+        const Memory path = pick(rng, {Memory::Host, Memory::Device});
+        oclfeat::calcOpticalFlowPyrLK(Placed(earlier, path).array(), later, points.array(),
+                                      ends.array(), status.array(), errors.array(), p.window,
+                                      p.maxLevel, p.criteria, p.flags);
+        EXPECT_TRUE(path == Memory::Host || ranOnDevice());
+        EXPECT_EQ(shape, ends.array().size());
+        EXPECT_TRUE(sameFlow(expected, {ends.pixels().clone().reshape(2, count),
+                                        status.pixels().clone(), errors.pixels().clone()}));
+    }
+}
+
+TEST_F(Oclfeat_FlowCase, ALongListIsTransferred)
+{
+    const FlowParams quick{{3, 3}, 0, {TermCriteria::COUNT, 2, 0}};
+    for (const int count : {9000, 270000})
+        expectStockFlow(rng, earlier, later, aroundTheEdges(rng, earlier.size(), {3, 3}, count),
+                        quick);
+}
+
+// The calls of VINS-Fusion's trackImage, of which any may be ours.
+TEST(Oclfeat_Flow, VinsFusionKeepsItsTracks)
+{
+    const std::vector<Mat> left = realFrames("kitti/image_l");
+    const std::vector<Mat> right = realFrames("kitti/image_r");
+    enum Call { FORWARD, BACKWARD, DETECT, STEREO, STEREO_BACKWARD, CALLS };
+    const auto run = [&](int switched, Memory path) {
+        const auto isOurs = [&](Call call) { return (switched >> call & 1) != 0; };
+        const auto follow = [&](Call call, const Mat& from, const Mat& to, const Points& points,
+                                const FlowParams& p = {}, const Points& guesses = {}) {
+            if (points.empty())
+                return Flow();
+            if (!isOurs(call))
+                return stockFlow(from, to, points, p, guesses);
+            Flow flow = flowOf(Placed(from, path).array(), to, points, p, guesses);
+            EXPECT_TRUE(ranIn(path));
+            return flow;
+        };
+        const auto returning = [](const Points& starts, const Flow& there, const Flow& back) {
+            Points kept;
+            for (size_t i = 0; i < starts.size(); ++i)
+                if (there.status[i] && back.status[i] && cv::norm(starts[i] - back.ends[i]) <= 0.5)
+                    kept.push_back(there.ends[i]);
+            return kept;
+        };
+        FlowParams backward;
+        backward.maxLevel = 1;
+        backward.flags = OPTFLOW_USE_INITIAL_FLOW;
+        Points history;
+        Points live;
+        for (size_t n = 0; n < left.size(); ++n) {
+            const Mat& before = left[std::max<size_t>(n, 1) - 1];
+            const Flow there = follow(FORWARD, before, left[n], live);
+            const Points followed = returning(
+                live, there, follow(BACKWARD, left[n], before, there.ends, backward, live));
+            Mat mask(left[n].size(), CV_8UC1, Scalar(255));
+            live.clear();
+            for (const Point2f point : followed) {
+                if (Rect({1, 1}, mask.size() - Size(2, 2)).contains(Point(point)) &&
+                    mask.at<uchar>(point) != 0) {
+                    live.push_back(point);
+                    circle(mask, point, 30, 0, FILLED);
+                }
+            }
+            Points fresh;
+            const int wanted = 200 - static_cast<int>(live.size());
+            if (wanted > 0 && isOurs(DETECT))
+                fresh = featuresOf(Placed(left[n], path).array(), {wanted, 0.01, 30}, mask);
+            else if (wanted > 0)
+                cv::goodFeaturesToTrack(left[n], fresh, wanted, 0.01, 30, mask);
+            live.insert(live.end(), fresh.begin(), fresh.end());
+            const Flow across = follow(STEREO, left[n], right[n], live);
+            for (const Points& points :
+                 {live,
+                  returning(live, across, follow(STEREO_BACKWARD, right[n], left[n], across.ends))})
+                history.insert(history.end(), points.begin(), points.end());
+        }
+        return history;
+    };
+    const Points stock = run(0, Memory::Host);
+    ASSERT_GT(stock.size(), 100 * left.size());
+    for (const Memory path : bothPaths)
+        for (int calls = 1; calls <= CALLS; ++calls)
+            EXPECT_TRUE(sameList(stock, run((1 << calls) - 1, path))) << path << ", " << calls;
+}
+
+} // namespace
+} // namespace opencv_test
+
+#else
+
+namespace opencv_test {
+
+TEST(Oclfeat_Flow, EqualsOpenCV)
+{
+    throw SkipTestException("the reference is the video module of an x86 OpenCV");
+}
+
+} // namespace opencv_test
+
+#endif

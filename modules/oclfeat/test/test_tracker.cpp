@@ -1,0 +1,318 @@
+// SPDX-License-Identifier: Apache-2.0
+// FeatureTracker against its definition.
+#include "test_precomp.hpp"
+
+#include "support/detection.hpp"
+#include "support/environment.hpp"
+#include "support/tracking.hpp"
+
+namespace opencv_test {
+namespace {
+
+using oclfeat::FeatureTracker;
+using oclfeat::Track;
+
+//! Every value that is not compiled into a kernel is drawn.
+TrackerParams randomParams(RNG& rng)
+{
+    TrackerParams p;
+    p.maxTracks = pick(rng, {1, 12, 40, 300, 5000});
+    p.detector.cellSize = pick(rng, {Size(32, 32), Size(9, 11), Size(70, 50)});
+    p.detector.perCell = pick(rng, {1, 1, 6});
+    p.detector.levels = pick(rng, {1, 1, 2, 6});
+    p.detector.scaleFactor = pick(rng, {2.0, 2.0, 1.3});
+    p.detector.gridPerLevel = oneIn(rng, 4);
+    p.detector.minDistance = pick(rng, {0.F, 10.F});
+    p.detector.trackRadius = pick(rng, {0.F, 10.F});
+    p.detector.maxFeatures = 3; // Not used.
+    p.equalization = static_cast<oclfeat::Equalization>(rng.uniform(0, 3));
+    p.clipLimit = pick(rng, {0.0, 3.0});
+    p.claheTiles = pick(rng, {Size(8, 8), Size(3, 2)});
+    p.winSize = pick(rng, {Size(21, 21), Size(15, 15)});
+    p.maxLevel = pick(rng, {0, 1, 3, 9});
+    p.criteria.maxCount = pick(rng, {4, 30});
+    p.minEigThreshold = pick(rng, {1e-4, 1e-2});
+    p.backwardTolerance = pick(rng, {-1.F, 0.02F, 0.5F, INFINITY});
+    p.mergeDistance = pick(rng, {0.F, 5.F, 14.F});
+    p.subPixWindow = pick(rng, {0, 3});
+    return p;
+}
+
+Mat inAnyColours(RNG& rng, const Mat& grey)
+{
+    std::vector<Mat> planes{grey, grey / 2 + 30, grey + noise(rng, grey.size(), CV_8UC1) / 30,
+                            noise(rng, grey.size(), CV_8UC1)};
+    planes.resize(pick(rng, {1, 1, 1, 3, 4}));
+    Mat image;
+    merge(planes, image);
+    return image;
+}
+
+Points roughPredictions(RNG& rng, const Tracks& tracks)
+{
+    Points predicted;
+    for (const Track& track : tracks)
+        predicted.push_back(oneIn(rng, 20) ? Point2f(pick(rng, {NAN, 1e9F}), 5)
+                                           : 2 * track.point - track.previous);
+    return predicted;
+}
+
+//! A tile style, which stands for the kernels' form.
+using TrackerForm = TestWithParam<int>;
+
+TEST_P(TrackerForm, EqualsItsDefinition)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    int followed = 0;
+    int matched = 0;
+    for (int run = 0; run < 12 * soakFactor() && !HasFailure(); ++run) {
+        DefinedTracker defined(randomParams(rng));
+        const Ptr<FeatureTracker> tracker = FeatureTracker::create(defined.params);
+        const int oneOnCpuIn = pick(rng, {INT_MAX, INT_MAX, 3, 1});
+        std::vector<Mat> frames = movingScene(rng, {rng.uniform(60, 200), rng.uniform(60, 150)}, 6);
+        for (const Mat& frame : movingScene(rng, {rng.uniform(11, 90), rng.uniform(11, 90)}, 2))
+            frames.push_back(frame);
+        for (const Mat& frame : frames) {
+            SCOPED_TRACE(text("run ", run, ", frame ", &frame - frames.data()));
+            if (oneIn(rng, 4)) {
+                std::vector<int64> ids{-1, 1000000};
+                for (const Track& track : defined.tracks)
+                    if (oneIn(rng, 3))
+                        ids.insert(ids.begin(), 2, track.id);
+                defined.drop(ids);
+                tracker->drop(ids);
+            }
+            if (oneIn(rng, 8))
+                tracker->setParams(defined.params = randomParams(rng));
+            const Mat left = inAnyColours(rng, frame);
+            const Mat right = oneIn(rng, 3) ? inAnyColours(rng, moved(frame, {-3.5F, 0})) : Mat();
+            const Mat mask = oneIn(rng, 3) ? discMask(rng, frame.size()) : Mat();
+            const Points predicted =
+                oneIn(rng, 3) ? roughPredictions(rng, defined.tracks) : Points();
+            const Memory path = oneIn(rng, oneOnCpuIn) ? Memory::Host : Memory::Device;
+            const auto anywhere = [&](const Mat& extra) {
+                const Memory memory = pick(rng, {Memory::Host, path});
+                return extra.empty() ? Placed(extra, memory) : placedInNoise(rng, extra, memory);
+            };
+            const Mat list =
+                predicted.empty()
+                    ? Mat()
+                    : Mat(predicted).reshape(pick(rng, {1, 2}), static_cast<int>(predicted.size()));
+            const Tracks tracks = tracksOf(*tracker, path, left, right, anywhere(mask).array(),
+                                           anywhere(list).array());
+            ASSERT_TRUE(sameTracks(defined.track(left, right, mask, predicted), tracks)) << path;
+            for (const Track& track : tracks) {
+                followed += track.age > 0 ? 1 : 0;
+                matched += std::isnan(track.right.x) ? 0 : 1;
+            }
+            countCase("FeatureTracker equals its definition");
+        }
+    }
+    EXPECT_GT(followed, 200);
+    EXPECT_GT(matched, 100);
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, TrackerForm, Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+
+//! The folders of the left and the right camera.
+using TrackerSequence = TestWithParam<tuple<std::string, std::string>>;
+
+TEST_P(TrackerSequence, EqualsItsDefinition)
+{
+    const std::vector<Mat> left = realFrames(get<0>(GetParam()));
+    const std::vector<Mat> right = realFrames(get<1>(GetParam()));
+    TrackerParams everything;
+    everything.equalization = oclfeat::EQUALIZE_CLAHE;
+    everything.subPixWindow = 5;
+    for (const bool isStereo : {false, true}) {
+        DefinedTracker defined(isStereo ? everything : TrackerParams());
+        const Ptr<FeatureTracker> onCpu = FeatureTracker::create(defined.params);
+        const Ptr<FeatureTracker> onDevice = FeatureTracker::create(defined.params);
+        for (size_t n = 0; n < left.size(); ++n) {
+            const Mat other = isStereo ? right[n] : Mat();
+            const Tracks expected = defined.track(left[n], other);
+            ASSERT_TRUE(sameTracks(expected, tracksOf(*onCpu, Memory::Host, left[n], other)));
+            ASSERT_TRUE(sameTracks(expected, tracksOf(*onDevice, Memory::Device, left[n], other)));
+            ASSERT_EQ(200U, expected.size());
+            EXPECT_TRUE(n == 0 || expected[70].age > 0);
+        }
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, TrackerSequence,
+                        Values(tuple<std::string, std::string>("euroc/cam0", "euroc/cam1"),
+                               tuple<std::string, std::string>("kitti/image_l", "kitti/image_r")));
+
+class Oclfeat_Tracker : public testing::Test {
+protected:
+    void expectFrame(Memory path, const Mat& frame)
+    {
+        EXPECT_TRUE(sameTracks(defined.track(frame), tracksOf(*tracker, path, frame)));
+    }
+
+    RNG rng = seededRng();
+    const std::vector<Mat> frames = movingScene(rng, {200, 150}, 6);
+    DefinedTracker defined{{}};
+    const Ptr<FeatureTracker> tracker = FeatureTracker::create();
+    Tracks tracks;
+};
+
+TEST_F(Oclfeat_Tracker, MeasuresAKnownMotion)
+{
+    const Point2f motion(3, -2);
+    const Point2f disparity(-6, 0);
+    tracksOf(*tracker, Memory::Device, frames[0]);
+    int inner = 0;
+    for (const Track& track : tracksOf(*tracker, Memory::Device, moved(frames[0], motion),
+                                       moved(frames[0], motion + disparity))) {
+        if (track.age == 1 && Rect2f(20, 20, 160, 110).contains(track.point)) {
+            EXPECT_LT(cv::norm(track.point - track.previous - motion), 0.05);
+            EXPECT_LT(cv::norm(track.right - track.point - disparity), 0.05);
+            ++inner;
+        }
+    }
+    EXPECT_GT(inner, 10);
+}
+
+TEST_F(Oclfeat_Tracker, TakesAMatOnAGpuAndLetsItBeOverwritten)
+{
+    const bool isGpu = (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) != 0;
+    const Mat parent(170, 230, CV_8UC1);
+    for (const Mat& image :
+         {parent(Rect(3, 5, 200, 150)), oclfeat::pinnedMat({200, 150}, CV_8UC1)}) {
+        for (const Mat& frame : frames) {
+            frame.copyTo(image);
+            tracker->track(image, tracks);
+            EXPECT_TRUE(isGpu ? ranOnDevice() : ranOnCpu());
+            Mat(image).setTo(0);
+            EXPECT_TRUE(sameTracks(defined.track(frame), tracks));
+        }
+    }
+}
+
+TEST_F(Oclfeat_Tracker, OneUMatOfAPairIsEnough)
+{
+    for (const Mat& frame : frames) {
+        const Mat left = inAnyColours(rng, frame);
+        const Mat right = inAnyColours(rng, moved(frame, {-2, 0}));
+        const bool leftIsMat = oneIn(rng, 2);
+        tracker->trackStereo(
+            placedInNoise(rng, left, leftIsMat ? Memory::Host : Memory::Device).array(),
+            placedInNoise(rng, right, leftIsMat ? Memory::Device : Memory::Host).array(), tracks);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameTracks(defined.track(left, right), tracks));
+    }
+}
+
+TEST_F(Oclfeat_Tracker, ClearEndsEveryTrackAndIdsGoOn)
+{
+    for (const Memory path : bothPaths) {
+        expectFrame(path, frames[0]);
+        tracker->clear();
+        defined.tracks.clear();
+        expectFrame(path, frames[1]);
+        EXPECT_GT(defined.tracks.front().id, 10);
+    }
+}
+
+TEST_F(Oclfeat_Tracker, BlankAndTinyFramesHaveNoTracks)
+{
+    for (const Memory path : bothPaths) {
+        expectFrame(path, frames[0]);
+        for (int n = 0; n < 3; ++n)
+            expectFrame(path, Mat::zeros(frames[0].size(), CV_8UC1));
+        EXPECT_TRUE(defined.tracks.empty());
+        expectFrame(path, frames[0]);
+        const Mat tiny = noise(rng, {6, 1}, CV_8UC1);
+        tracker->track(Placed(tiny, path).array(), tracks);
+        EXPECT_TRUE(defined.track(tiny).empty() && tracks.empty());
+    }
+}
+
+TEST_F(Oclfeat_Tracker, FewerMaxTracksEndNone)
+{
+    for (const Memory path : bothPaths) {
+        for (const int most : {200, 2, 2}) {
+            defined.params.maxTracks = most;
+            tracker->setParams(defined.params);
+            expectFrame(path, frames[0]);
+            EXPECT_GT(defined.tracks.size(), 20U);
+        }
+    }
+}
+
+TEST_F(Oclfeat_Tracker, MovesBetweenContextsAndQueues)
+{
+    const auto main = cv::ocl::OpenCLExecutionContext::getCurrent();
+    const Mat* frame = frames.data();
+    for (const auto& context : {main, secondContext(), main.cloneWithNewQueue(), main}) {
+        const cv::ocl::OpenCLExecutionContextScope scope(context);
+        expectFrame(Memory::Device, *frame++);
+    }
+    EXPECT_EQ(3, defined.tracks.front().age);
+}
+
+TEST_F(Oclfeat_Tracker, WhatTheDeviceDoesNotTakeFallsBack)
+{
+    std::array<TrackerParams, 3> beyond;
+    beyond[0].winSize = {33, 21};
+    beyond[1].subPixWindow = 16;
+    beyond[2].detector.response = oclfeat::RESPONSE_HARRIS;
+    beyond[2].detector.blockSize = 33;
+    expectFrame(Memory::Device, frames[0]);
+    for (size_t n = 0; n < beyond.size(); ++n) {
+        tracker->setParams(defined.params = beyond[n]);
+        tracker->track(uploaded(frames[n + 1]), tracks);
+        EXPECT_TRUE(ranOnCpu());
+        EXPECT_TRUE(sameTracks(defined.track(frames[n + 1]), tracks));
+    }
+}
+
+TEST_F(Oclfeat_Tracker, KeepsTheMostTracks)
+{
+    TrackerParams p;
+    p.maxTracks = oclfeat::MAX_TRACKS;
+    p.detector.cellSize = {64, 64};
+    p.detector.perCell = 1000;
+    p.detector.minDistance = p.detector.trackRadius = p.mergeDistance = 1;
+    p.winSize = {3, 3};
+    p.maxLevel = 0;
+    p.criteria.maxCount = 1;
+    const Mat frame = noise(rng, {1300, 1200}, CV_8UC1);
+    std::vector<Tracks> results;
+    for (const Memory path : bothPaths) {
+        const Ptr<FeatureTracker> large = FeatureTracker::create(p);
+        tracksOf(*large, path, frame);
+        results.push_back(tracksOf(*large, path, frame, frame));
+    }
+    ASSERT_EQ(size_t{oclfeat::MAX_TRACKS}, results[0].size());
+    EXPECT_EQ(1, results[0][100000].age);
+    EXPECT_TRUE(sameTracks(results[0], results[1]));
+}
+
+auto fieldsOf(const TrackerParams& p)
+{
+    return std::tuple(p.maxTracks, describe(p.detector), p.equalization, p.clipLimit, p.claheTiles,
+                      p.winSize, p.maxLevel, p.criteria.type, p.criteria.maxCount,
+                      p.criteria.epsilon, p.minEigThreshold, p.backwardTolerance, p.mergeDistance,
+                      p.subPixWindow);
+}
+
+TEST_F(Oclfeat_Tracker, SavesAndLoadsItsParameters)
+{
+    for (const char* format : {".yml", ".json", ".xml"}) {
+        TrackerParams p = randomParams(rng);
+        p.backwardTolerance = 0.3F;
+        p.criteria = {TermCriteria::EPS, 7, 0.123};
+        const std::string file = tempfile(format);
+        FeatureTracker::create(p)->save(file);
+        const Ptr<FeatureTracker> loaded = Algorithm::load<FeatureTracker>(file);
+        std::remove(file.c_str());
+        ASSERT_TRUE(loaded);
+        EXPECT_TRUE(fieldsOf(p) == fieldsOf(loaded->getParams())) << format;
+    }
+}
+
+} // namespace
+} // namespace opencv_test

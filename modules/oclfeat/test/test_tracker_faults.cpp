@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0
+// A device that fails in the middle of a FeatureTracker frame.
+#include "test_precomp.hpp"
+
+#include "support/driver.hpp"
+#include "support/environment.hpp"
+#include "support/tracking.hpp"
+
+#include <optional>
+
+namespace opencv_test {
+namespace {
+
+using oclfeat::FeatureTracker;
+
+//! A stereo sequence with every stage in use, a mask, a drop and predictions.
+class Sequence {
+public:
+    static constexpr int FRAMES = 4;
+
+    explicit Sequence(int subPixWindow)
+    {
+        params.equalization = oclfeat::EQUALIZE_CLAHE;
+        params.subPixWindow = subPixWindow;
+        RNG rng = seededRng();
+        left = movingScene(rng, {120, 90}, FRAMES);
+        mask = discMask(rng, left[0].size());
+        DefinedTracker defined(params);
+        for (const Mat& frame : left) {
+            right.push_back(moved(frame, {-3, 0}));
+            onDevice.push_back(uploaded(right.back()));
+            defined.drop({static_cast<int64>(expected.size())});
+            Points& points = predicted.emplace_back();
+            for (const oclfeat::Track& track : defined.tracks)
+                points.push_back(track.point + Point2f(1, 0));
+            expected.push_back(defined.track(frame, right.back(), mask, points));
+        }
+    }
+
+    void run(FeatureTracker& tracker, int n, Tracks& tracks) const
+    {
+        tracker.drop({n});
+        tracker.trackStereo(left[n], onDevice[n], tracks, mask, predicted[n]);
+    }
+
+    void expectOnDevice(FeatureTracker& tracker, int begin, int end) const
+    {
+        for (int n = begin; n < end; ++n) {
+            Tracks tracks;
+            run(tracker, n, tracks);
+            EXPECT_TRUE(ranOnDevice());
+            EXPECT_TRUE(sameTracks(expected[n], tracks)) << "frame " << n;
+        }
+    }
+
+    TrackerParams params;
+    std::vector<Tracks> expected;
+
+private:
+    std::vector<Mat> left;
+    std::vector<Mat> right;
+    std::vector<UMat> onDevice;
+    Mat mask;
+    std::vector<Points> predicted;
+};
+
+//! Fails each call of one kind in turn, in the first frame and in a later one; gives their number.
+int expectNothingLost(DriverCall kind, bool isStrict)
+{
+    int faults = 0;
+    for (const auto& [failingFrame, subPixWindow] : {std::pair(0, 0), {2, 0}, {2, 3}}) {
+        const Sequence sequence(subPixWindow);
+        for (int failing = 0;; ++failing, ++faults) {
+            SCOPED_TRACE(text("call ", failing, " of frame ", failingFrame));
+            oclfeat::releaseScratch();
+            const Ptr<FeatureTracker> tracker = FeatureTracker::create(sequence.params);
+            sequence.expectOnDevice(*tracker, 0, failingFrame);
+            Tracks tracks(1);
+            int next = failingFrame + 1;
+            {
+                std::optional<StrictScope> strict;
+                if (isStrict)
+                    strict.emplace();
+                const DriverWatch watch(kind, failing, failing);
+                try {
+                    sequence.run(*tracker, failingFrame, tracks);
+                    if (watch.calls() <= failing)
+                        break;
+                    EXPECT_FALSE(isStrict);
+                    EXPECT_TRUE(ranOnCpu());
+                    EXPECT_TRUE(sameTracks(sequence.expected[failingFrame], tracks));
+                } catch (const cv::Exception&) {
+                    EXPECT_TRUE(isStrict);
+                    EXPECT_EQ(1U, tracks.size());
+                    next = failingFrame;
+                }
+            }
+            sequence.expectOnDevice(*tracker, next, Sequence::FRAMES);
+        }
+    }
+    return faults;
+}
+
+//! Whether strict mode is on, in which the frame is refused and given again.
+using TrackerFault = TestWithParam<bool>;
+
+TEST_P(TrackerFault, AFailedLaunchLosesNothing)
+{
+    EXPECT_GT(expectNothingLost(DriverCall::Launch, GetParam()), 30);
+}
+
+TEST_P(TrackerFault, AFailedTransferLosesNothing)
+{
+    EXPECT_GE(expectNothingLost(DriverCall::Transfer, GetParam()), 12);
+}
+
+TEST_P(TrackerFault, AFailedAllocationLosesNothing)
+{
+    EXPECT_GT(expectNothingLost(DriverCall::Allocate, GetParam()), 10);
+}
+
+TEST_P(TrackerFault, AFailedWaitLosesNothing)
+{
+    EXPECT_GE(expectNothingLost(DriverCall::Finish, GetParam()), 3);
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, TrackerFault, testing::Bool());
+
+TEST(Oclfeat_TrackerFault, TracksEndOnlyIfTheLastFrameIsLost)
+{
+    const Sequence sequence(0);
+    const Ptr<FeatureTracker> tracker = FeatureTracker::create(sequence.params);
+    sequence.expectOnDevice(*tracker, 0, 2);
+    Tracks tracks;
+    const DriverWatch watch(DriverCall::Transfer, 0, 1); // The upload, and then the way back.
+    sequence.run(*tracker, 2, tracks);
+    EXPECT_TRUE(ranOnCpu());
+    EXPECT_NE(std::string::npos, oclfeat::lastFallbackReason().find("every track has ended"));
+    ASSERT_FALSE(tracks.empty());
+    EXPECT_EQ(sequence.expected[1].back().id + 1, tracks.front().id);
+    EXPECT_EQ(0, tracks.front().age);
+}
+
+} // namespace
+} // namespace opencv_test
