@@ -8,6 +8,12 @@ target_include_directories(oclfeat_benchmark PRIVATE ../samples)
 target_link_libraries(oclfeat_benchmark PRIVATE oclfeat::oclfeat opencv_imgcodecs)
 target_include_directories(oclfeat_benchmark SYSTEM PRIVATE ${OCLFEAT_PRIVATE_INCLUDE_DIRS})
 
+if(TARGET opencv_video)
+  target_sources(oclfeat_benchmark PRIVATE tracking.cpp tracking_rows.cpp
+    ../samples/common/display.cpp ../samples/common/files.cpp ../samples/common/staged_tracker.cpp)
+  target_link_libraries(oclfeat_benchmark PRIVATE opencv_video)
+endif()
+
 if(OCLFEAT_BENCHMARK_NPP AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.17)
   find_package(CUDAToolkit QUIET)
   find_path(OCLFEAT_NPP_INCLUDE_DIR npp.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
@@ -26,4 +32,5 @@ endif()
 add_test(NAME benchmark_smoke
          COMMAND "${CMAKE_COMMAND}" "-DBENCHMARK=$<TARGET_FILE:oclfeat_benchmark>"
                  "-DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/smoke"
+                 "-DHAS_TRACKING=$<TARGET_EXISTS:opencv_video>"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/smoke_test.cmake")

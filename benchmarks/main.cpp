@@ -4,6 +4,7 @@
 #include "report.hpp"
 #include "sweep.hpp"
 #include "table.hpp"
+#include "tracking.hpp"
 #include "transfers.hpp"
 
 #include <opencv2/imgcodecs.hpp>
@@ -30,12 +31,21 @@ void run(const samples::Arguments& arguments)
         listRows(options.rows);
         return;
     }
-    const cv::Mat picture =
-        std::ifstream(options.picture) ? cv::imread(options.picture, cv::IMREAD_COLOR) : cv::Mat();
-    if (picture.empty())
-        throw samples::UsageError("cannot read the picture " + options.picture);
     cv::oclfeat::setStrict(true);
     std::cout << bench::describeSoftware() << std::endl;
+    if (options.tracking) {
+#ifdef HAVE_OPENCV_VIDEO
+        if (!bench::runTracking(options))
+            samples::reportFailure("a row failed");
+        return;
+#else
+        throw samples::UsageError("--tracking needs an OpenCV with the video module");
+#endif
+    }
+    const std::string& file = options.inputs.front();
+    const cv::Mat picture = std::ifstream(file) ? cv::imread(file, cv::IMREAD_COLOR) : cv::Mat();
+    if (picture.empty())
+        throw samples::UsageError("cannot read the picture " + file);
     if (options.transfers)
         bench::runTransfers(options, picture);
     else if (!(options.sweep ? bench::runSweep : bench::runTable)(options, picture))

@@ -145,13 +145,13 @@ void parseSweep(const Arguments& arguments, Options& options)
 samples::Usage usage()
 {
     return {
-        "PICTURE [OPTION]...",
+        "PICTURE [OPTION]... | --tracking (LEFT [RIGHT] | PICTURE) [OPTION]...",
         "Times oclfeat beside stock OpenCV, NPP and a device copy, in microseconds a call.\n"
         "The picture is cropped or mirrored to each size; use a detailed photograph.\n"
         "Exit status: 1 if a row failed, 2 for a bad argument.",
         {{"rows", "LIST",
           "sets, or regular expressions for row names (default: targets). Sets:\n"
-          "targets, cliffs (types, borders, windows, layouts, slam), tuning, all",
+          "targets, histograms, cliffs (types, borders, windows, layouts, slam), tuning, all",
           ""},
          {"sizes", "LIST",
           "WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU\n"
@@ -168,6 +168,10 @@ samples::Usage usage()
          {"shard", "I/N", "do only part I (from 0) of N, to compile kernels in parallel processes",
           ""},
          {"transfers", "", "time only copyTo between the device and a Mat or a pinnedMat", ""},
+         {"tracking", "",
+          "time FeatureTracker, Lucas-Kanade and cornerSubPix on the frames in\n"
+          "one folder or a stereo pair of them, or on moving views of a picture",
+          ""},
          {"sweep", "[=LIST]",
           "time the tile shapes of these kernel families (default: all) and print\n"
           "the best as rows of the tuning table",
@@ -184,11 +188,18 @@ Options parseOptions(const Arguments& arguments)
     Options options;
     options.list = arguments.has("list");
     options.transfers = arguments.has("transfers");
+    options.tracking = arguments.has("tracking");
+    if (options.tracking && (options.list || options.transfers || arguments.has("sweep")))
+        throw samples::UsageError("--tracking goes without --list, --transfers and --sweep");
     if (!options.list)
         samples::chooseDevice();
     parseSweep(arguments, options);
-    options.rows =
-        chooseRows(split(valueOf(arguments, "rows", options.sweep ? "tuning" : "targets")));
+    options.rowChoices = split(valueOf(arguments, "rows",
+                                       options.tracking ? "all"
+                                       : options.sweep  ? "tuning"
+                                                        : "targets"));
+    if (!options.tracking)
+        options.rows = chooseRows(options.rowChoices);
     options.sizes = parseSizes(valueOf(arguments, "sizes", defaultSizes(options.sweep)));
     options.teraflops = number(arguments, "tflops", "0");
     options.shard = parseShard(valueOf(arguments, "shard", "0/1"));
@@ -206,13 +217,17 @@ Options parseOptions(const Arguments& arguments)
             "--columns and --out apply to the table, not to --sweep or --transfers");
     if (!options.sweep)
         options.columns = parseColumns(columns.empty() ? "all" : columns);
+    if (options.tracking)
+        for (const Column column : {Column::alone, Column::npp, Column::floor})
+            options.columns.erase(column);
     if (!options.out.empty())
         fields(options.out, R"(.+\.(?:csv|json))", "--out takes a .csv or .json file");
     if (options.list)
         return options;
-    if (arguments.operands().size() != 1)
-        throw samples::UsageError("give one picture");
-    options.picture = arguments.operands().front();
+    options.inputs = arguments.operands();
+    if (options.inputs.empty() || options.inputs.size() > (options.tracking ? 2 : 1))
+        throw samples::UsageError(options.tracking ? "give one or two folders, or a picture"
+                                                   : "give one picture");
     return options;
 }
 

@@ -32,7 +32,8 @@ struct Shard {
 };
 
 struct Options {
-    std::string picture;
+    std::vector<std::string> inputs; ///< A picture, or for `tracking` perhaps folders.
+    std::vector<std::string> rowChoices;
     std::vector<Row> rows;
     std::vector<cv::Size> sizes;
     std::set<Column> columns; ///< Only those that this machine can measure.
@@ -42,6 +43,7 @@ struct Options {
     Shard shard;
     bool list = false;
     bool transfers = false;
+    bool tracking = false;
     bool sweep = false;
     std::vector<std::string> families;
     bool bothStyles = false;

@@ -37,8 +37,9 @@ Figure valueOf(const Line& line, const Ratio& ratio)
 
 Figure peakMegabytes(const Line& line)
 {
-    return line.workingBytes ? Figure(double(line.imageBytes + *line.workingBytes) / 1e6)
-                             : Figure();
+    return line.workingBytes && line.imageBytes > 0
+               ? Figure(double(line.imageBytes + *line.workingBytes) / 1e6)
+               : Figure();
 }
 
 Figure workingBytesPerPixel(const Line& line)
@@ -80,7 +81,7 @@ std::vector<Field> fieldsOf(const Line& line)
         return Field(nameOf(column) + "_us", timeOf(line, column));
     };
     for (size_t i = 0; i < columnNames.size(); ++i)
-        if (Column(i) != Column::pinned) // It comes last, for readers that count the fields.
+        if (Column(i) != Column::pinned) // It comes later, for readers that count the fields.
             fields.push_back(timeField(Column(i)));
     for (const Ratio& ratio : allRatios)
         fields.emplace_back(keyOf(ratio), valueOf(line, ratio));
@@ -91,7 +92,9 @@ std::vector<Field> fieldsOf(const Line& line)
                                  {"working_bytes_per_pixel", workingBytesPerPixel(line)},
                                  {"peer_notes", notes},
                                  {"failure", line.failure},
-                                 timeField(Column::pinned)});
+                                 timeField(Column::pinned),
+                                 {"p99_over_median", line.tailRatio},
+                                 {"first_call_ms", line.firstMilliseconds}});
     return fields;
 }
 
@@ -111,6 +114,25 @@ void writeCsvLine(std::ostream& csv, const std::vector<Field>& fields, bool head
 }
 
 } // namespace
+
+void Line::fill(Column column, const std::function<std::string()>& measure)
+{
+    std::string fault;
+    try {
+        fault = measure();
+    } catch (const std::exception& error) {
+        fault = samples::describe(error);
+    }
+    if (fault.empty())
+        return;
+    if (column == Column::umat || column == Column::mat || column == Column::npp) {
+        peerNotes[column] = fault;
+        return;
+    }
+    microseconds.erase(column);
+    if (failure.empty())
+        failure = nameOf(column) + ": " + fault;
+}
 
 std::string figure(double value)
 {
@@ -149,7 +171,7 @@ Report::Report(const Options& options) : options(options)
     for (const Ratio& ratio : ratios)
         printCell(std::string(ratio.heading));
     if (options.columns.count(Column::ours) > 0)
-        std::cout << "  peak MB work B/px";
+        std::cout << (options.tracking ? "  p99/med first ms work B/px" : "  peak MB work B/px");
     std::cout << std::endl;
 }
 
@@ -157,6 +179,7 @@ void Report::add(const Line& line)
 {
     print(line);
     write(line);
+    passed = passed && line.failure.empty();
     for (const Ratio& ratio : ratios)
         if (const Figure value = valueOf(line, ratio))
             ratioValues[keyOf(ratio)].push_back(*value);
@@ -173,7 +196,9 @@ void Report::print(const Line& line) const
         for (const Ratio& ratio : ratios)
             printCell(valueOf(line, ratio));
         if (options.columns.count(Column::ours) > 0) {
-            printCell(peakMegabytes(line));
+            if (options.tracking)
+                printCell(line.tailRatio);
+            printCell(options.tracking ? line.firstMilliseconds : peakMegabytes(line));
             printCell(workingBytesPerPixel(line));
         }
     } else if (line.failure.empty()) {
@@ -198,7 +223,7 @@ void Report::write(const Line& line)
     json.endWriteStruct();
 }
 
-void Report::finish()
+bool Report::finish()
 {
     if (!ratioValues.empty()) {
         printName("geometric mean", "");
@@ -219,6 +244,7 @@ void Report::finish()
     }
     if (csv.is_open() && !csv.flush())
         throw samples::UsageError("cannot write " + options.out);
+    return passed;
 }
 
 } // namespace bench

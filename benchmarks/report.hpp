@@ -12,12 +12,18 @@ namespace bench {
 
 /// The figures of one row at one size.
 struct Line {
+    /// Runs `measure`, which says what is wrong with the column's answer, if anything. That or an
+    /// exception fails the line, unless the column is a peer's.
+    void fill(Column column, const std::function<std::string()>& measure);
+
     std::string row;
     cv::Size size;
     std::map<Column, double> microseconds;
     std::map<Column, std::string> peerNotes; ///< How a peer's answer differs, or why it has none.
     size_t imageBytes = 0;
     std::optional<size_t> workingBytes;
+    std::optional<double> tailRatio; ///< The 99th percentile over the median, at its worst.
+    std::optional<double> firstMilliseconds;
     std::string failure; ///< Empty if all of the library's answers are right.
 };
 
@@ -36,8 +42,8 @@ public:
     /// Shows the line at once, so that a run that is cut short loses nothing.
     void add(const Line& line);
 
-    /// Prints the geometric means and closes the file.
-    void finish();
+    /// Prints the geometric means and closes the file. False if a line failed.
+    bool finish();
 
 private:
     void print(const Line& line) const;
@@ -48,6 +54,7 @@ private:
     std::map<std::string, std::vector<double>> ratioValues;
     std::ofstream csv;
     cv::FileStorage json;
+    bool passed = true;
 };
 
 /// Three significant digits, or all the whole ones.

@@ -203,6 +203,26 @@ Row pyramid(int levels)
     return row;
 }
 
+Row equalization()
+{
+    Row row = named("equalizeHist", CV_8UC1, "");
+    row.exact = true;
+    row.ours = operation([](auto& f) { ours::equalizeHist(f.src(), f.dst()); });
+    row.stock = operation([](auto& f) { cv::equalizeHist(f.src(), f.dst()); });
+    return row;
+}
+
+Row clahe()
+{
+    Row row = named("CLAHE", CV_8UC1, "");
+    row.exact = true;
+    row.ours =
+        operation([object = ours::createCLAHE(3)](auto& f) { object->apply(f.src(), f.dst()); });
+    row.stock =
+        operation([object = cv::createCLAHE(3)](auto& f) { object->apply(f.src(), f.dst()); });
+    return row;
+}
+
 Row detector(const std::string& name, int type, const std::string& family)
 {
     Row row = named(name, type, family);
@@ -460,6 +480,7 @@ std::vector<Row> allRows()
         }
     };
     add(targetRows(), {"all", "targets"});
+    add({equalization(), clahe()}, {"all", "histograms"});
     add(typeRows(), {"all", "cliffs", "types"});
     add(borderRows(), {"all", "cliffs", "borders"});
     add(windowRows(), {"all", "cliffs", "windows"});
@@ -467,6 +488,8 @@ std::vector<Row> allRows()
     add(slamRows(), {"all", "cliffs", "slam"});
     return all;
 }
+
+} // namespace
 
 std::regex patternOf(const std::string& choice)
 {
@@ -476,8 +499,6 @@ std::regex patternOf(const std::string& choice)
         throw samples::UsageError("--rows: '" + choice + "' is not a regular expression");
     }
 }
-
-} // namespace
 
 std::vector<Row> chooseRows(const std::vector<std::string>& choices)
 {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <regex>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -72,6 +73,9 @@ struct Row {
     NppFunction npp = NppFunction::none;
     cv::Mat weights; ///< For NppFunction::filter.
 };
+
+/// One item of --rows as a regular expression; throws if it is none.
+std::regex patternOf(const std::string& choice);
 
 /// The rows, in table order, that are in a set named in `choices` or whose name matches one of them
 /// as a regular expression. Throws if a choice selects nothing.

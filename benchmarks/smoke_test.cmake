@@ -35,7 +35,7 @@ if(output MATCHES "Device: OpenCL")
   expect(0 "4x2:8x2=[0-9].*{Family::pyrDown, {[0-9, ]+TILE_[A-Z]+}},"
          ${quick} --sweep=pyrDown --shapes=4x2:8x2)
   expect(0 "pinnedMat.*upload/8U +64x48 +[0-9.]+ +[0-9.]+\n.*download/32F" ${quick} --transfers)
-  expect_file(table.csv ",failure,pinned_us\n.*,[0-9.]+\n$")
+  expect_file(table.csv ",failure,pinned_us,p99_over_median,first_call_ms\n.*,[0-9.]+,,\n$")
   # A shape that the library refuses fails the run, and the sweep still goes on.
   expect(1 "5x2:8x2=FAILED 4x2:8x2=[0-9]" ${quick} --sweep=pyrDown --shapes=5x2:8x2,4x2:8x2)
 endif()
@@ -43,6 +43,17 @@ endif()
 expect(0 "geometric mean" ${quick} ${rows} --columns=fallback,mat --out=table.json)
 expect_file(table.json "\"row\": \"FAST/8U\".*\"fallback_us\": [0-9].*\"geometric_means\"")
 expect(0 "threads\nFAST/8U +64x48 ok\n$" ${quick} ${rows} --columns=fallback --check-only --shard=1/2)
+
+if(HAS_TRACKING)
+  expect(0 "tracker +64x48 +[0-9].*trackerStereo +64x48 +[0-9].*flow200 .*subPix200 +64x48 +[0-9]"
+         ${quick} --tracking --rows=tracker,200)
+  file(COPY "${WORK_DIR}/noise.pgm" DESTINATION "${WORK_DIR}/frames")
+  expect(1 "frames: holds fewer than two frames" --tracking frames)
+  file(WRITE "${WORK_DIR}/frames/second.pgm" "P2\n40 30\n9\n${pixels}\n")
+  expect(0 "threads\ntracker +40x30 ok\ntrackerForward +40x30 ok\n$"
+         --tracking frames --rows=tracker --check-only)
+  expect(2 "no row of --tracking matches" --tracking frames --rows=Stereo)
+endif()
 
 expect(2 "cannot read the picture missing.png" missing.png)
 expect(2 "unknown option --size" noise.pgm --size=64x48)

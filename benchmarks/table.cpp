@@ -11,7 +11,7 @@
 namespace bench {
 namespace {
 
-/// Fills in one line. A wrong answer or an exception fails it, unless it is a peer's.
+/// Measures the columns of one line.
 class LineMeter {
 public:
     LineMeter(const Options& options, const Row& row, Workload& workload, Line& line)
@@ -19,27 +19,6 @@ public:
     {
     }
 
-    void measure(Column column)
-    {
-        const bool peer = column == Column::umat || column == Column::mat || column == Column::npp;
-        std::string fault;
-        try {
-            fault = timeAndCheck(column);
-        } catch (const std::exception& error) {
-            fault = samples::describe(error);
-        }
-        if (fault.empty())
-            return;
-        if (peer) {
-            line.peerNotes[column] = fault;
-            return;
-        }
-        line.microseconds.erase(column);
-        if (line.failure.empty())
-            line.failure = nameOf(column) + ": " + fault;
-    }
-
-private:
     /// What is wrong with the answer; empty if nothing is, or if the row has no such column.
     std::string timeAndCheck(Column column)
     {
@@ -72,6 +51,7 @@ private:
         return {};
     }
 
+private:
     std::string record(Column column, const Timing& timing)
     {
         line.microseconds[column] = timing.microseconds;
@@ -111,7 +91,7 @@ Line measureLine(const Options& options, const Row& row, const cv::Mat& picture,
         line.imageBytes = workload.imageBytes();
         LineMeter meter(options, row, workload, line);
         for (const Column column : options.columns)
-            meter.measure(column);
+            line.fill(column, [&] { return meter.timeAndCheck(column); });
     } catch (const std::exception& error) {
         line.failure = "reference: " + samples::describe(error);
     }
@@ -123,19 +103,14 @@ Line measureLine(const Options& options, const Row& row, const cv::Mat& picture,
 bool runTable(const Options& options, const cv::Mat& picture)
 {
     Report report(options);
-    bool passed = true;
     for (const cv::Size size : options.sizes) {
         int job = 0;
         for (const Row& row : options.rows) {
-            if (!options.shard.owns(job++))
-                continue;
-            const Line line = measureLine(options, row, picture, size);
-            report.add(line);
-            passed = passed && line.failure.empty();
+            if (options.shard.owns(job++))
+                report.add(measureLine(options, row, picture, size));
         }
     }
-    report.finish();
-    return passed;
+    return report.finish();
 }
 
 } // namespace bench

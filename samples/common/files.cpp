@@ -123,6 +123,14 @@ std::vector<fs::path> listFolder(const fs::path& folder)
     return entries;
 }
 
+std::vector<fs::path> listPictures(const fs::path& folder)
+{
+    std::vector<fs::path> paths = listFolder(folder);
+    paths.erase(std::remove_if(paths.begin(), paths.end(), std::not_fn(hasPictureExtension)),
+                paths.end());
+    return paths;
+}
+
 void requireReadable(const fs::path& path)
 {
     std::error_code error;

@@ -36,6 +36,9 @@ void sortByNumber(std::vector<fs::path>& paths);
 /// A folder's entries sorted by number, without the hidden ones.
 std::vector<fs::path> listFolder(const fs::path& folder);
 
+/// Those of listFolder that are named like pictures.
+std::vector<fs::path> listPictures(const fs::path& folder);
+
 /// Throws FileError unless the path is a file that can be read and is not empty.
 void requireReadable(const fs::path& path);
 
