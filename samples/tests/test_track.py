@@ -53,7 +53,7 @@ def test_folder_numbered_without_zeros(track):
     save_frames(panning(24), 'my frames/shot, "a" {}.PNG')
     Path("my frames/notes.txt").write_text("not a frame")
     Path("my frames/._shot 1.PNG").write_text("nor is this")
-    assert "detected on OpenCL" in track.succeeds("my frames", "--out=out").stdout
+    assert "tracked on OpenCL" in track.succeeds("my frames", "--out=out").stdout
     rows = read_rows()
     assert_follows_the_pan(rows, 24)
     assert all(row["file"] == f'shot, "a" {int(row["frame"]) + 1}.PNG' for row in rows)

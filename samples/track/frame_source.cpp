@@ -128,10 +128,7 @@ std::unique_ptr<FrameSource> openFiles(const std::vector<fs::path>& paths)
     const fs::path& first = paths.front();
     std::error_code missing;
     if (paths.size() == 1 && fs::is_directory(first, missing)) {
-        const std::vector<fs::path> entries = listFolder(first);
-        std::vector<fs::path> frames;
-        std::copy_if(entries.begin(), entries.end(), std::back_inserter(frames),
-                     hasPictureExtension);
+        const std::vector<fs::path> frames = listPictures(first);
         if (frames.empty())
             throw FileError(first, "the folder holds no pictures");
         return std::make_unique<PictureSequence>(frames);

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
-// Keeps feature tracks alive with GridDetector::replenish and OpenCV's Lucas-Kanade.
+// Keeps feature tracks alive with FeatureTracker.
 
 #include "common/device.hpp"
 #include "common/display.hpp"
 #include "common/files.hpp"
 #include "common/program.hpp"
 #include "track/frame_source.hpp"
-#include "track/tracker.hpp"
 
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat/limits.hpp>
+#include <opencv2/oclfeat/tracking.hpp>
 
 #include <algorithm>
 #include <climits>
@@ -18,6 +18,10 @@
 
 namespace samples {
 namespace {
+
+using cv::oclfeat::Track;
+/// The latest positions of each live track, by its id.
+using Trails = std::map<int64, std::vector<cv::Point>>;
 
 volatile std::sig_atomic_t interrupted = 0;
 
@@ -49,6 +53,15 @@ cv::oclfeat::GridDetector::Params detectorParams(const Arguments& arguments)
     return params;
 }
 
+cv::Ptr<cv::oclfeat::FeatureTracker> makeTracker(const Arguments& arguments)
+{
+    cv::oclfeat::FeatureTracker::Params params;
+    params.detector = detectorParams(arguments);
+    params.maxTracks = cv::oclfeat::MAX_TRACKS; // The cells decide how many there are.
+    params.mergeDistance = 3;
+    return cv::oclfeat::FeatureTracker::create(params);
+}
+
 std::unique_ptr<FrameSource> openSource(const Arguments& arguments)
 {
     const std::vector<fs::path> paths(arguments.operands().begin(), arguments.operands().end());
@@ -78,14 +91,26 @@ void writeRows(std::ostream& csv, const Frame& frame, const std::vector<Track>& 
 {
     const std::string file = csvField(frame.file);
     for (const Track& track : tracks) {
-        const cv::Point2f& at = track.trail.back();
-        csv << frame.index << ',' << file
-            << cv::format(",%d,%.3f,%.3f,%d\n", track.id, at.x, at.y, track.age);
+        csv << frame.index << ',' << file << ',' << track.id
+            << cv::format(",%.3f,%.3f,%d\n", track.point.x, track.point.y, track.age);
     }
 }
 
+Trails extended(Trails trails, const std::vector<Track>& tracks)
+{
+    constexpr size_t trailLength = 20;
+    Trails live;
+    for (const Track& track : tracks) {
+        std::vector<cv::Point>& trail = live[track.id] = std::move(trails[track.id]);
+        if (trail.size() == trailLength)
+            trail.erase(trail.begin());
+        trail.emplace_back(track.point);
+    }
+    return live;
+}
+
 /// A track starts red and turns through yellow to green as it lasts.
-cv::Mat tracksView(const cv::Mat& picture, const std::vector<Track>& tracks)
+cv::Mat tracksView(const cv::Mat& picture, const std::vector<Track>& tracks, const Trails& trails)
 {
     cv::Mat view = picture.clone();
     const int stroke = strokeWidth(view.size());
@@ -93,7 +118,7 @@ cv::Mat tracksView(const cv::Mat& picture, const std::vector<Track>& tracks)
         const double maturity = std::min(track.age / 4.0, 2.0);
         const cv::Scalar colour(40, 255 * std::min(0.2 + maturity, 1.0),
                                 255 * std::min(2 - maturity, 1.0));
-        const std::vector<cv::Point> trail(track.trail.begin(), track.trail.end());
+        const std::vector<cv::Point>& trail = trails.at(track.id);
         cv::polylines(view, trail, false, colour, stroke, cv::LINE_AA);
         cv::circle(view, trail.back(), 2 * stroke, colour, cv::FILLED, cv::LINE_AA);
     }
@@ -105,7 +130,7 @@ void run(const Arguments& arguments)
     const int frameLimit =
         arguments.has("frames") ? arguments.integer("frames", 1, INT_MAX) : INT_MAX;
     const int pictureInterval = arguments.integer("every", 0, INT_MAX);
-    Tracker tracker(detectorParams(arguments));
+    const cv::Ptr<cv::oclfeat::FeatureTracker> tracker = makeTracker(arguments);
     const std::unique_ptr<FrameSource> source = openSource(arguments);
 
     const fs::path folder = arguments.text("out");
@@ -120,28 +145,34 @@ void run(const Arguments& arguments)
     constexpr int reportInterval = 25;
     int frames = 0;
     size_t observations = 0;
+    int64 started = 0;
+    Uploader upload;
+    std::vector<Track> tracks;
+    Trails trails;
     for (; frames < frameLimit && interrupted == 0; ++frames) {
         const std::optional<Frame> frame = source->next();
         if (!frame)
             break;
-        tracker.advance(toGrey(frame->picture));
-        observations += tracker.tracks().size();
-        writeRows(csv, *frame, tracker.tracks());
+        tracker->track(upload(toGrey(frame->picture)), tracks);
+        trails = extended(std::move(trails), tracks);
+        observations += tracks.size();
+        started = std::max(started, tracks.empty() ? 0 : tracks.back().id + 1);
+        writeRows(csv, *frame, tracks);
         Outputs::flush(csv, csvPath);
         if (pictureInterval > 0 && frame->index % pictureInterval == 0) {
             outputs.writePicture(folder / cv::format("frame_%06d.jpg", frame->index),
-                                 tracksView(frame->picture, tracker.tracks()));
+                                 tracksView(frame->picture, tracks, trails));
         }
         if (frames % reportInterval == 0)
-            std::cout << "frame " << frame->index << ": " << tracker.tracks().size() << " tracks"
+            std::cout << "frame " << frame->index << ": " << tracks.size() << " tracks"
                       << std::endl;
     }
     if (frames > 0) {
-        const int started = tracker.tracksStarted();
-        std::cout << cv::format("%d frames, %d tracks lasting %.1f frames on average, detected on "
+        const auto count = static_cast<double>(started);
+        std::cout << cv::format("%d frames, %.0f tracks lasting %.1f frames on average, tracked on "
                                 "%s; wrote %s\n",
-                                frames, started,
-                                static_cast<double>(observations) / std::max(started, 1),
+                                frames, count,
+                                static_cast<double>(observations) / std::max(count, 1.0),
                                 lastPath().c_str(), csvPath.string().c_str());
     }
 }

@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OCLFEAT_SAMPLES_ODOMETRY_PLOT_HPP
+#define OCLFEAT_SAMPLES_ODOMETRY_PLOT_HPP
+
+#include "odometry/drive.hpp"
+
+namespace samples {
+
+/// Both paths seen from above, with the first camera looking up the page. `truth` may be empty.
+cv::Mat plotPaths(const Poses& estimate, const Poses& truth);
+
+} // namespace samples
+
+#endif
