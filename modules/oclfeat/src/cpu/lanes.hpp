@@ -4,31 +4,32 @@
 // is compiled for AVX2 as a whole.
 #pragma once
 
-#include <cstring>
-
 namespace cv::oclfeat::cpu {
 
 template <typename T, int N = 8>
 struct Lanes {
 #ifdef __GNUC__
     using Part [[gnu::vector_size(N * sizeof(T))]] = T;
+    // GCC would take a memcpy through the stack, in halves.
+    using Unaligned [[gnu::vector_size(N * sizeof(T)), gnu::aligned(alignof(T)), gnu::may_alias]] =
+        T;
 #else
     using Part = T;
+    using Unaligned = T;
 #endif
     static constexpr int PARTS = N * sizeof(T) / sizeof(Part);
 
     static Lanes load(const T* from)
     {
         Lanes lanes;
-        std::memcpy(lanes.parts, from, sizeof lanes.parts);
+        for (int i = 0; i < PARTS; ++i)
+            lanes.parts[i] = *reinterpret_cast<const Unaligned*>(from + i);
         return lanes;
     }
     void store(T* to) const
     {
-        for (int i = 0; i < PARTS; ++i) {
-            const Part part = parts[i];
-            std::memcpy(to + i, &part, sizeof part);
-        }
+        for (int i = 0; i < PARTS; ++i)
+            *reinterpret_cast<Unaligned*>(to + i) = parts[i];
     }
 
     /// Half 0 or half 1.

@@ -12,9 +12,9 @@ namespace {
 using device::Kernel;
 
 /// With fewer, a group spends longer on its histogram than on its pixels.
-constexpr int LEAST_PIXELS = 4096;
+constexpr int LEAST_PIXELS = 2048;
 /// Of a tile; every group of the second launch adds them all up.
-constexpr int MOST_BANDS = 64;
+constexpr int MOST_BANDS = 128;
 
 /// Among how many groups to share each of `areas` areas of this size, so that the device is busy.
 int groupsEach(int areas, Size size)
@@ -37,7 +37,10 @@ DeviceEqualizer::DeviceEqualizer(const Spec& spec) : spec_(spec)
         throw Declined("the device takes no bit shift");
     shared::Tiles& tiles = spec_.tiles;
     const int count = tiles.across * tiles.down;
-    tiles.bands = std::min({groupsEach(count, {tiles.cols, tiles.rows}), tiles.rows, MOST_BANDS});
+    tiles.bands = std::min({groupsEach(count, {tiles.cols, tiles.rows}),
+                            divUp(tiles.rows, shared::STRIP_ROWS), MOST_BANDS});
+    if (!spec.isAdaptive)
+        tiles.bands = 4 * divUp(tiles.bands, 4);
     counts_ = device::Buffer::borrow(sizeof(int) * shared::BYTE_BINS * count * tiles.bands);
 }
 

@@ -5,20 +5,24 @@
 #include "lib/mirror.cl"
 #include "shared/histogram.h"
 
-// A group goes through a rectangle in rows of up to this many work-items.
-#define LANES 32
-// Rows whose loads a work-item has in flight.
-#define TOGETHER 8
-
-// Goes through this work-item's share of [begin, end): column x of the TOGETHER rows from y on,
-// some of which may lie past the end.
-#define FOR_EACH_STRIP(x, y, begin, end)                                                           \
+// Goes through this work-item's strips of the rectangle [begin, end). A strip's `at` is its first
+// pixel, and its last rows may lie past the end.
+#define FOR_EACH_STRIP(at, begin, end)                                                             \
     NO_UNROLL                                                                                      \
-    for (int y = begin.s1 + get_local_id(0) / LANES * TOGETHER; y < end.s1;                        \
-         y += DIV_UP((int)get_local_size(0), LANES) * TOGETHER)                                    \
-        NO_UNROLL                                                                                  \
-    for (int x = begin.s0 + get_local_id(0) % LANES; x < end.s0;                                   \
-         x += min((int)get_local_size(0), LANES))
+    for (int2 at = begin + stripAfter(get_local_id(0), begin, end),                                \
+              stride = stripAfter(get_local_size(0), begin, end);                                  \
+         at.y < end.y && at.x < end.x; at = wrapped(at + stride, begin, end))
+
+INLINE int2 stripAfter(int strips, int2 begin, int2 end)
+{
+    const int cols = max(end.x - begin.x, 1);
+    return (int2)(strips % cols, strips / cols * STRIP_ROWS);
+}
+
+INLINE int2 wrapped(int2 at, int2 begin, int2 end)
+{
+    return at.x < end.x ? at : (int2)(at.x - end.x + begin.x, at.y + STRIP_ROWS);
+}
 
 #define FOR_EACH_BIN(bin)                                                                          \
     NO_UNROLL                                                                                      \
@@ -27,7 +31,7 @@
 // Band `band` of `bands` of the rows [begin, end).
 INLINE int2 bandOf(int begin, int end, int band, int bands)
 {
-    const int rows = DIV_UP(end - begin, bands);
+    const int rows = DIV_UP(end - begin, bands * STRIP_ROWS) * STRIP_ROWS;
     return (int2)(begin + band * rows, min(begin + (band + 1) * rows, end));
 }
 
@@ -43,16 +47,16 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
         bins[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    FOR_EACH_STRIP (x, y, begin, end) {
-        Mirror across = mirrorFrom(x, src.cols), down = mirrorFrom(y, src.rows);
+    FOR_EACH_STRIP (at, begin, end) {
+        Mirror across = mirrorFrom(at.x, src.cols), down = mirrorFrom(at.y, src.rows);
         const int col = takeMirrored(&across);
-        int values[TOGETHER];
+        int values[STRIP_ROWS];
         UNROLL
-        for (int r = 0; r < TOGETHER; ++r)
+        for (int r = 0; r < STRIP_ROWS; ++r)
             values[r] = ROW(uchar, src, takeMirrored(&down))[col];
         UNROLL
-        for (int r = 0; r < TOGETHER; ++r)
-            if (y + r < end.y)
+        for (int r = 0; r < STRIP_ROWS; ++r)
+            if (at.y + r < end.y)
                 atomic_inc(&bins[values[r]]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -61,13 +65,21 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
         counts[get_group_id(0) * BYTE_BINS + bin] = bins[bin];
 }
 
-INLINE int countOf(__global const int* counts, Tiles tiles, int col, int row, int bin)
+// Of one bin in four tiles, which are given by their numbers.
+INLINE int4 countsOf(__global const int* counts, int4 tiles, int bands, int bin)
 {
-    __global const int* first = counts + (row * tiles.across + col) * tiles.bands * BYTE_BINS + bin;
-    int count = 0;
-    _Pragma("unroll 16") for (int band = 0; band < tiles.bands; ++band) count +=
-        first[band * BYTE_BINS];
-    return count;
+    const int4 first = tiles * bands * BYTE_BINS + bin;
+    int4 sum = 0;
+    NO_UNROLL
+    for (int band = 0; band < bands; band += 4) {
+        UNROLL
+        for (int n = 0; n < 4; ++n) {
+            __global const int* from = counts + min(band + n, bands - 1) * BYTE_BINS;
+            const int4 four = (int4)(from[first.x], from[first.y], from[first.z], from[first.w]);
+            sum += four * (band + n < bands);
+        }
+    }
+    return sum;
 }
 
 #define CHUNK 16
@@ -97,11 +109,11 @@ INLINE void cumulate(__local int4* bins, __local int4* sums)
 }
 
 // Rows past the end are 0.
-INLINE void loadStrip(int* values, Image src, int x, int y, int end)
+INLINE void loadStrip(int* values, Image src, int2 at, int end)
 {
     UNROLL
-    for (int r = 0; r < TOGETHER; ++r)
-        values[r] = y + r < end ? ROW(uchar, src, y + r)[x] : 0;
+    for (int r = 0; r < STRIP_ROWS; ++r)
+        values[r] = at.y + r < end ? ROW(uchar, src, at.y + r)[at.x] : 0;
 }
 
 // There is one tile. A group takes a piece of the image, of this size. `dst` may be `src`.
@@ -113,8 +125,11 @@ __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
     __local uchar table[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int pixels = src.cols * src.rows, across = DIV_UP(src.cols, pieceCols);
-    FOR_EACH_BIN (bin)
-        bins[bin] = countOf(counts, tiles, 0, 0, bin);
+    FOR_EACH_BIN (bin) {
+        // The bands are a multiple of 4, and count as four tiles so that more loads overlap.
+        const int4 quarters = countsOf(counts, (int4)(0, 1, 2, 3), tiles.bands / 4, bin);
+        bins[bin] = quarters.x + quarters.y + quarters.z + quarters.w;
+    }
     cumulate(bins, sums);
 
     FOR_EACH_BIN (bin)
@@ -130,13 +145,13 @@ __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
     const int2 begin =
         (int2)(get_group_id(0) % across * pieceCols, get_group_id(0) / across * pieceRows);
     const int2 end = min(begin + (int2)(pieceCols, pieceRows), (int2)(src.cols, src.rows));
-    FOR_EACH_STRIP (x, y, begin, end) {
-        int values[TOGETHER];
-        loadStrip(values, src, x, y, end.y);
+    FOR_EACH_STRIP (at, begin, end) {
+        int values[STRIP_ROWS];
+        loadStrip(values, src, at, end.y);
         UNROLL
-        for (int r = 0; r < TOGETHER; ++r)
-            if (y + r < end.y)
-                ROW(uchar, dst, y + r)[x] = table[values[r]];
+        for (int r = 0; r < STRIP_ROWS; ++r)
+            if (at.y + r < end.y)
+                ROW(uchar, dst, at.y + r)[at.x] = table[values[r]];
     }
 }
 
@@ -169,12 +184,10 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
     const int col = region % (tiles.across + 1) - 1, row = region / (tiles.across + 1) - 1;
     const int left = max(col, 0), right = min(col + 1, tiles.across - 1);
     const int upper = max(row, 0), lower = min(row + 1, tiles.down - 1);
+    const int4 four =
+        (int4)(upper, upper, lower, lower) * tiles.across + (int4)(left, right, left, right);
     FOR_EACH_BIN (bin)
-        bins[bin] = min((int4)(countOf(counts, tiles, left, upper, bin),
-                               countOf(counts, tiles, right, upper, bin),
-                               countOf(counts, tiles, left, lower, bin),
-                               countOf(counts, tiles, right, lower, bin)),
-                        (int4)(rules.clipLimit));
+        bins[bin] = min(countsOf(counts, four, tiles.bands, bin), (int4)(rules.clipLimit));
     cumulate(bins, sums);
 
     FOR_EACH_BIN (bin) {
@@ -193,17 +206,17 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
         (int2)(firstFromCentre(col, tiles.cols, rules.inverseCols, src.cols), rows.x);
     const int2 end =
         (int2)(firstFromCentre(col + 1, tiles.cols, rules.inverseCols, src.cols), rows.y);
-    FOR_EACH_STRIP (x, y, begin, end) {
-        int values[TOGETHER];
-        loadStrip(values, src, x, y, end.y);
+    FOR_EACH_STRIP (at, begin, end) {
+        int values[STRIP_ROWS];
+        loadStrip(values, src, at, end.y);
         UNROLL
-        for (int r = 0; r < TOGETHER; ++r) {
+        for (int r = 0; r < STRIP_ROWS; ++r) {
             const float4 levels = convert_float4(tables[values[r]]);
             const float level = blendTiles(levels.x, levels.y, levels.z, levels.w,
-                                           amongCentres(x, rules.inverseCols) - col,
-                                           amongCentres(y + r, rules.inverseRows) - row);
-            if (y + r < end.y)
-                ROW(uchar, dst, y + r)[x] = convert_uchar_sat_rte(level);
+                                           amongCentres(at.x, rules.inverseCols) - col,
+                                           amongCentres(at.y + r, rules.inverseRows) - row);
+            if (at.y + r < end.y)
+                ROW(uchar, dst, at.y + r)[at.x] = convert_uchar_sat_rte(level);
         }
     }
 }

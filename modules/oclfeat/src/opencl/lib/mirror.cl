@@ -29,7 +29,7 @@ INLINE int takeMirrored(Mirror* mirror)
 #define MAX_BLOCK_ROWS 4
 
 // Loads `cols` by `rows` bytes from `at` on. Both are constants.
-INLINE void loadBlock(int block[][BLOCK_COLS], int cols, int rows, Image image, int2 at)
+INLINE void loadBlock(int (*block)[BLOCK_COLS], int cols, int rows, Image image, int2 at)
 {
     uint starts[MAX_BLOCK_ROWS];
     Mirror down = mirrorFrom(at.y, image.rows);

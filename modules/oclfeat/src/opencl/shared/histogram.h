@@ -6,7 +6,11 @@
 
 SHARED_BEGIN
 
-enum { BYTE_BINS = 256 };
+enum {
+    BYTE_BINS = 256,
+    STRIP_ROWS =
+        8 // A work-item takes a *strip* of one column at a time, so that its loads overlap.
+};
 
 // Tiles cover an image from its first pixel, and past its edge it reflects. A group counts one
 // *band* of a tile's rows.
