@@ -4,6 +4,8 @@
 // is compiled for AVX2 as a whole.
 #pragma once
 
+#include <cstring>
+
 namespace cv::oclfeat::cpu {
 
 template <typename T, int N = 8>
@@ -30,6 +32,15 @@ struct Lanes {
     {
         for (int i = 0; i < PARTS; ++i)
             *reinterpret_cast<Unaligned*>(to + i) = parts[i];
+    }
+
+    /// The same bits.
+    template <typename Other>
+    auto as() const
+    {
+        Lanes<Other, N * sizeof(T) / sizeof(Other)> other;
+        std::memcpy(other.parts, parts, sizeof parts);
+        return other;
     }
 
     /// Half 0 or half 1.
@@ -62,7 +73,8 @@ struct Lanes {
     // NOLINTEND(bugprone-macro-parentheses)
     OCLFEAT_LANES_OPERATOR(+, const Lanes&, b.parts[i])
     OCLFEAT_LANES_OPERATOR(-, const Lanes&, b.parts[i])
-    OCLFEAT_LANES_OPERATOR(*, const Lanes&, b.parts[i])
+    OCLFEAT_LANES_OPERATOR(&, const Lanes&, b.parts[i])
+    OCLFEAT_LANES_OPERATOR(&, T, b)
     OCLFEAT_LANES_OPERATOR(+, T, b)
     OCLFEAT_LANES_OPERATOR(*, T, b)
     OCLFEAT_LANES_OPERATOR(>>, int, b)

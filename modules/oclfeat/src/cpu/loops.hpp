@@ -20,7 +20,7 @@
 
 namespace cv::oclfeat::cpu {
 
-#if defined __GNUC__ && defined __x86_64__ && !defined __AVX2__
+#if defined __GNUC__ && defined __x86_64__
 template <typename Body>
 __attribute__((target("avx2"), flatten)) void withAvx2(const Body& body)
 {

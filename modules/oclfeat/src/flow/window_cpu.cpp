@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "flow/window_cpu.hpp"
 
-#include "cpu/lanes.hpp"
-#include "cpu/loops.hpp"
+#include "cpu/pairs.hpp"
 #include "shared/flow.h"
 
 #include <climits>
@@ -11,33 +10,83 @@ namespace cv::oclfeat::flow {
 namespace {
 
 using Ints = cpu::Lanes<int>;
+using cpu::Pairs;
 using shared::FLOW_RUN;
 
 constexpr int WEIGHT_BITS = shared::FLOW_WEIGHT_BITS;
 constexpr int VALUE_SHIFT = WEIGHT_BITS - shared::FLOW_VALUE_BITS;
 constexpr float SUM_SCALE = 0x1p-20F;
-/// Bytes that are widened at a time.
-constexpr int STRETCH = 32;
+
+Pairs pairsAt(const short* plane, ptrdiff_t place)
+{
+    return Pairs::load(plane + 2 * place);
+}
+
+Pairs pairsOf(int first, int second)
+{
+    const short pair[] = {static_cast<short>(first), static_cast<short>(second)};
+    int bits = 0;
+    std::memcpy(&bits, pair, sizeof bits);
+    return (Ints{} + bits).as<short>();
+}
+
+/// Pairs whose product with an int that fits a short is the plain one.
+Pairs asFactors(const Ints& values)
+{
+    return (values & 0xffff).as<short>();
+}
+
+int reflected(int position, int length)
+{
+    return position >= 0 && position < length
+               ? position
+               : borderInterpolate(position, length, BORDER_REFLECT_101);
+}
+
+template <int Count>
+using Columns = std::integral_constant<int, Count>;
+
+/// Calls body(place, Columns) for each run of a window, in raster order.
+template <int LeftOver = 0, typename Body>
+void forEachRun(int width, int rows, ptrdiff_t pitch, const Body& body)
+{
+    if (width % FLOW_RUN == LeftOver) {
+        for (ptrdiff_t row = 0; row < rows * pitch; row += pitch) {
+            const ptrdiff_t last = row + width - LeftOver;
+            for (ptrdiff_t at = row; at < last; at += FLOW_RUN)
+                body(at, Columns<FLOW_RUN>());
+            if constexpr (LeftOver > 0)
+                body(last, Columns<LeftOver>());
+        }
+    } else if constexpr (LeftOver + 1 < FLOW_RUN) {
+        forEachRun<LeftOver + 1>(width, rows, pitch, body);
+    }
+}
 
 /// A sum's five chains.
 class Sum {
 public:
-    void addWhole(const Ints& terms)
+    template <int Count>
+    void add(const Ints& terms, Columns<Count> /*unused*/)
     {
         const cpu::Lanes<float> floats = terms.toFloat();
-        runs_ = runs_ + floats.half(0) + floats.half(1);
+        if constexpr (Count == FLOW_RUN) {
+            runs_ = runs_ + floats.half(0) + floats.half(1);
+        } else {
+            float each[FLOW_RUN];
+            floats.store(each);
+            for (int i = 0; i < Count; ++i)
+                last_ += each[i];
+        }
     }
 
-    void addPaired(const Ints& terms) { runs_ = runs_ + (terms.half(0) + terms.half(1)).toFloat(); }
-
-    void addLeftOver(const Ints& terms, int count)
+    template <int Count>
+    void addPaired(const Ints& terms, Columns<Count> count)
     {
-        float floats[FLOW_RUN];
-        terms.toFloat().store(floats);
-        OCLFEAT_UNROLL
-        for (int i = 0; i < FLOW_RUN - 1; ++i)
-            if (i < count)
-                last_ += floats[i];
+        if constexpr (Count == FLOW_RUN)
+            runs_ = runs_ + (terms.half(0) + terms.half(1)).toFloat();
+        else
+            add(terms, count);
     }
 
     float total() const
@@ -56,34 +105,34 @@ private:
 
 /// A window between pixels: its first one, and the weights of that one's 2x2 block.
 struct HostWindow::Placement {
-    Placement(Point2f origin, int channels, int pitch)
-        : pixel(cvFloor(origin.x), cvFloor(origin.y)), right(channels), below(pitch)
+    explicit Placement(Point2f origin) : pixel(cvFloor(origin.x), cvFloor(origin.y))
     {
         constexpr int whole = 1 << WEIGHT_BITS;
         const Point2f after = origin - Point2f(pixel);
         const Point2f before = Point2f(1, 1) - after;
-        a = cvRound(before.x * before.y * whole);
-        b = cvRound(after.x * before.y * whole);
-        c = cvRound(before.x * after.y * whole);
-        d = whole - a - b - c;
+        const int a = cvRound(before.x * before.y * whole);
+        const int b = cvRound(after.x * before.y * whole);
+        const int c = cvRound(before.x * after.y * whole);
+        upper = pairsOf(a, b);
+        lower = pairsOf(c, whole - a - b - c);
     }
 
-    Ints weigh(const int* at) const
+    template <typename Pairing>
+    Ints weigh(Pairing pairing, const Pairs& above, const Pairs& below) const
     {
-        return (Ints::load(at) * a + Ints::load(at + right) * b) +
-               (Ints::load(at + below) * c + Ints::load(at + below + right) * d);
+        return dot(pairing, above, upper) + dot(pairing, below, lower);
     }
 
     Point pixel;
-    ptrdiff_t right, below; ///< From a value of a plane to its neighbours.
-    int a, b, c, d;
+    Pairs upper{}, lower{};
 };
 
 HostWindow::HostWindow(Size size, int channels)
     : size_(size), channels_(channels), width_(size.width * channels),
-      pitch_(static_cast<int>(alignSize(width_ + 3 * channels, STRETCH))),
-      block_(static_cast<size_t>(pitch_) * (size.height + 4)), blockDx_(block_), blockDy_(block_),
-      bias_(block_), dx_(block_), dy_(block_), columns_(pitch_)
+      pitch_(
+          static_cast<ptrdiff_t>(alignSize(alignSize(width_, FLOW_RUN) + 3 * channels, FLOW_RUN))),
+      reflected_(pitch_ * (size.height + 4)), columns_(pitch_), block_(reflected_.size()),
+      bias_(reflected_.size()), dx_(reflected_.size()), dy_(reflected_.size())
 {
 }
 
@@ -95,163 +144,169 @@ bool HostWindow::touches(Point2f origin, const Mat& level) const
            origin.y < static_cast<float>(level.rows);
 }
 
-/// The window's pixels, one more to the right and below, and a ring around those.
-void HostWindow::loadBlock(const Mat& level, Point first, int ring)
+void HostWindow::reflectBlock(const Mat& level, Rect block)
 {
-    first -= Point(ring, ring);
-    const int cols = size_.width + 1 + 2 * ring;
-    const int count = cols * channels_;
-    const int pitch = pitch_;
-    const bool isInside = first.x >= 0 && int64{level.cols - first.x} * channels_ >= pitch;
-    for (int x = 0; x < cols && !isInside; ++x)
-        columns_[x] = borderInterpolate(first.x + x, level.cols, BORDER_REFLECT_101);
+    const int channels = channels_;
+    const int count = block.width * channels;
+    const int begin = std::clamp(-block.x, 0, block.width) * channels;
+    const int end = std::clamp(level.cols - block.x, 0, block.width) * channels;
+    int* const columns = columns_.data();
+    for (int x = 0; x < block.width; ++x) {
+        const int column = reflected(block.x + x, level.cols);
+        for (int c = 0; c < channels; ++c)
+            columns[x * channels + c] = column * channels + c;
+    }
+    for (int y = 0; y < block.height; ++y) {
+        const uchar* const row = level.ptr(reflected(block.y + y, level.rows));
+        uchar* const to = &reflected_[y * pitch_];
+        for (int i = 0; i < begin; ++i)
+            to[i] = row[columns[i]];
+        if (begin < end)
+            std::memcpy(to + begin, row + columns[begin], end - begin);
+        for (int i = end; i < count; ++i)
+            to[i] = row[columns[i]];
+    }
+}
 
-    int* to = block_.data();
-    for (int y = first.y; y <= first.y + size_.height + 2 * ring; ++y, to += pitch) {
-        const uchar* const row = level.ptr(
-            y >= 0 && y < level.rows ? y : borderInterpolate(y, level.rows, BORDER_REFLECT_101));
-        if (isInside) {
-            for (int i = 0; i < count; i += STRETCH) {
-                uchar bytes[STRETCH];
-                std::memcpy(bytes, row + static_cast<size_t>(first.x) * channels_ + i, STRETCH);
-                std::copy_n(bytes, STRETCH, to + i);
-            }
-        } else {
-            const size_t channels = channels_;
-            for (size_t c = 0; c < channels; ++c)
-                for (int x = 0; x < cols; ++x)
-                    to[x * channels + c] = row[columns_[x] * channels + c];
+/// The window's pixels, one more row of them, and a ring around those.
+template <typename Pairing>
+void HostWindow::loadBlock(Pairing /*unused*/, const Mat& level, Point first, int ring)
+{
+    const Rect block(first - Point(ring, ring), size_ + Size(1 + 2 * ring, 1 + 2 * ring));
+    const ptrdiff_t right = channels_;
+    const ptrdiff_t pitch = pitch_;
+    const auto count = static_cast<ptrdiff_t>(alignSize(width_ + 2 * ring * right, FLOW_RUN));
+    const bool isBetweenEdges = block.x >= 0 && (level.cols - block.x - 1) * right >= count;
+    if (!isBetweenEdges)
+        reflectBlock(level, block);
+    const uchar* const pixels = isBetweenEdges ? level.data + block.x * right : reflected_.data();
+    const size_t step = isBetweenEdges ? level.step[0] : pitch;
+    const int levelRows = level.rows;
+    short* to = block_.data();
+    for (int y = 0; y < block.height; ++y, to += 2 * pitch) {
+        const uchar* const row =
+            pixels + step * (isBetweenEdges ? reflected(block.y + y, levelRows) : y);
+        for (ptrdiff_t x = 0; x < count; x += FLOW_RUN) {
+            Pairs pairs;
+            Pairing::zip(row + x, row + x + right, pairs);
+            pairs.store(to + 2 * x);
         }
     }
 }
 
-/// Scharr's, which are 0 outside the level.
-void HostWindow::takeDerivatives(Size level, Point first)
+/// Takes Scharr's derivatives, which are 0 outside the level, and interpolates them and the pixels.
+/// A pixel is kept as a bias: what turns the later image's weighted sum into the change, once the
+/// two are added and shifted.
+template <typename Pairing>
+void HostWindow::interpolate(Pairing pairing, Size level, const Placement& placement)
 {
+    constexpr int half = 1 << (VALUE_SHIFT - 1);
+    constexpr int halfWeight = 1 << (WEIGHT_BITS - 1);
     const ptrdiff_t pitch = pitch_;
     const ptrdiff_t right = channels_;
-    const int rows = size_.height + 1;
-    const int count = width_ + channels_;
-    int* const dx = blockDx_.data();
-    int* const dy = blockDy_.data();
-    for (int x = 0; x < count; x += FLOW_RUN) {
-        const int* from = block_.data() + x;
-        Ints slopeAbove{}, slopeHere{}, smoothAbove{}, smoothHere{};
-        for (int y = -2; y < rows; ++y, from += pitch) {
-            const Ints before = Ints::load(from);
-            const Ints after = Ints::load(from + 2 * right);
-            const Ints slope = after - before;
-            const Ints smooth = (before + after) * 3 + Ints::load(from + right) * 10;
-            if (y >= 0) {
-                ((slopeAbove + slope) * 3 + slopeHere * 10).store(dx + y * pitch + x);
-                (smooth - smoothAbove).store(dy + y * pitch + x);
-            }
-            slopeAbove = slopeHere;
-            slopeHere = slope;
-            smoothAbove = smoothHere;
-            smoothHere = smooth;
+    const Rect inside = Rect({}, size_ + Size(1, 1)) & Rect(-placement.pixel, level);
+    const Range insideValues(inside.x * channels_, inside.br().x * channels_);
+    const int rows = size_.height;
+    int* const biases = bias_.data();
+    short* const dxs = dx_.data();
+    short* const dys = dy_.data();
+    for (int x = 0; x < width_; x += FLOW_RUN) {
+        short counts[2 * FLOW_RUN];
+        for (int i = 0; i < FLOW_RUN; ++i) {
+            counts[2 * i] = x + i >= insideValues.start && x + i < insideValues.end ? -1 : 0;
+            counts[2 * i + 1] =
+                x + i + channels_ >= insideValues.start && x + i + channels_ < insideValues.end ? -1
+                                                                                                : 0;
         }
-    }
-
-    const Rect whole(0, 0, size_.width + 1, rows);
-    const Rect inside = whole & Rect(-first, level);
-    for (int y = 0; y < rows && inside != whole; ++y) {
-        const bool counts = y >= inside.y && y < inside.br().y;
-        for (int* const row : {dx + y * pitch, dy + y * pitch}) {
-            std::fill(row, row + inside.x * right, 0);
-            std::fill(row + (counts ? inside.br().x * right : 0), row + count, 0);
+        const Pairs columns = Pairs::load(counts);
+        const short* from = block_.data() + ptrdiff_t{2} * x;
+        // Row y of the derivatives comes from row y + 2 of the block, and completes row y - 1.
+        Pairs slopes[2]{}, smooths[2]{}, centres[2]{}, dxAbove{}, dyAbove{};
+        for (int y = -2; y <= rows; ++y, from += 2 * pitch) {
+            const Pairs before = pairsAt(from, 0);
+            const Pairs centre = pairsAt(from, right);
+            const Pairs after = pairsAt(from, 2 * right);
+            const Pairs slope = after - before;
+            const Pairs smooth = (before + after) * 3 + centre * 10;
+            const Pairs mask = y >= inside.y && y < inside.br().y ? columns : Pairs{};
+            const Pairs dx = ((slopes[0] + slope) * 3 + slopes[1] * 10) & mask;
+            const Pairs dy = (smooth - smooths[0]) & mask;
+            if (y > 0) {
+                const ptrdiff_t at = (y - 1) * pitch + x;
+                const Ints value = placement.weigh(pairing, centres[0], centres[1]) + half;
+                (Ints{} + half - (value & -2 * half)).store(biases + at);
+                asFactors((placement.weigh(pairing, dxAbove, dx) + halfWeight) >> WEIGHT_BITS)
+                    .store(dxs + 2 * at);
+                asFactors((placement.weigh(pairing, dyAbove, dy) + halfWeight) >> WEIGHT_BITS)
+                    .store(dys + 2 * at);
+            }
+            slopes[0] = std::exchange(slopes[1], slope);
+            smooths[0] = std::exchange(smooths[1], smooth);
+            centres[0] = std::exchange(centres[1], centre);
+            dxAbove = dx;
+            dyAbove = dy;
         }
     }
 }
 
-/// A value is kept as a bias: what turns the later image's weighted sum into the change, once the
-/// two are added and shifted.
-Tensor HostWindow::interpolate(const Placement& placement)
+template <typename Pairing>
+Tensor HostWindow::sumTensor(Pairing pairing)
 {
-    const int* const pixels = block_.data() + pitch_ + channels_;
-    const int* const blockDx = blockDx_.data();
-    const int* const blockDy = blockDy_.data();
-    int* const biases = bias_.data();
-    int* const dxs = dx_.data();
-    int* const dys = dy_.data();
-    const int width = width_;
-    const ptrdiff_t pitch = pitch_;
+    const short* const dxs = dx_.data();
+    const short* const dys = dy_.data();
     Sum xx, xy, yy;
-    for (ptrdiff_t row = 0, end = size_.height * pitch; row < end; row += pitch) {
-        for (int x = 0; x < width; x += FLOW_RUN) {
-            constexpr int half = 1 << (VALUE_SHIFT - 1);
-            const ptrdiff_t at = row + x;
-            const Ints value = (placement.weigh(pixels + at) + half) >> VALUE_SHIFT;
-            const Ints dx =
-                (placement.weigh(blockDx + at) + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
-            const Ints dy =
-                (placement.weigh(blockDy + at) + (1 << (WEIGHT_BITS - 1))) >> WEIGHT_BITS;
-            (value * (-2 * half) + half).store(biases + at);
-            dx.store(dxs + at);
-            dy.store(dys + at);
-            if (x + FLOW_RUN <= width) {
-                xx.addWhole(dx * dx);
-                xy.addWhole(dx * dy);
-                yy.addWhole(dy * dy);
-            } else {
-                xx.addLeftOver(dx * dx, width - x);
-                xy.addLeftOver(dx * dy, width - x);
-                yy.addLeftOver(dy * dy, width - x);
-            }
-        }
-    }
+    const auto add = [&](ptrdiff_t at, auto count) {
+        const Pairs dx = pairsAt(dxs, at);
+        const Pairs dy = pairsAt(dys, at);
+        xx.add(dot(pairing, dx, dx), count);
+        xy.add(dot(pairing, dx, dy), count);
+        yy.add(dot(pairing, dy, dy), count);
+    };
+    forEachRun(width_, size_.height, pitch_, add);
     return {xx.total(), xy.total(), yy.total()};
 }
 
 Tensor HostWindow::load(const Mat& earlier, Point2f origin)
 {
     Tensor tensor{};
-    cpu::vectorized([&] {
-        const Placement placement(origin, channels_, pitch_);
-        loadBlock(earlier, placement.pixel, 1);
-        takeDerivatives(earlier.size(), placement.pixel);
-        tensor = interpolate(placement);
+    cpu::withPairs([&](auto pairing) {
+        const Placement placement(origin);
+        loadBlock(pairing, earlier, placement.pixel, 1);
+        interpolate(pairing, earlier.size(), placement);
+        tensor = sumTensor(pairing);
     });
     held_ = {INT_MIN, INT_MIN};
     return tensor;
 }
 
-HostWindow::Placement HostWindow::holdLater(const Mat& later, Point2f origin)
+/// Calls body(changes, place, count) for each run, where the later image less the earlier is that.
+template <typename Pairing, typename Body>
+void HostWindow::forEachChange(Pairing pairing, const Mat& later, Point2f origin, const Body& body)
 {
-    const Placement placement(origin, channels_, pitch_);
+    const Placement placement(origin);
     if (placement.pixel != held_)
-        loadBlock(later, placement.pixel, 0);
+        loadBlock(pairing, later, placement.pixel, 0);
     held_ = placement.pixel;
-    return placement;
+    const short* const above = block_.data();
+    const short* const below = above + 2 * pitch_;
+    const int* const biases = bias_.data();
+    forEachRun(width_, size_.height, pitch_, [&](ptrdiff_t at, auto count) {
+        const Ints weighed = placement.weigh(pairing, pairsAt(above, at), pairsAt(below, at));
+        body((weighed + Ints::load(biases + at)) >> VALUE_SHIFT, at, count);
+    });
 }
 
 Point2f HostWindow::mismatchAt(const Mat& later, Point2f origin)
 {
     Point2f mismatch;
-    cpu::vectorized([&] {
-        const Placement placement = holdLater(later, origin);
-        const int* const pixels = block_.data();
-        const int* const biases = bias_.data();
-        const int* const dx = dx_.data();
-        const int* const dy = dy_.data();
-        const auto changeAt = [&](ptrdiff_t at) {
-            return (placement.weigh(pixels + at) + Ints::load(biases + at)) >> VALUE_SHIFT;
-        };
-        const int leftOver = width_ % FLOW_RUN;
-        const int whole = width_ - leftOver;
+    cpu::withPairs([&](auto pairing) {
+        const short* const dx = dx_.data();
+        const short* const dy = dy_.data();
         Sum x, y;
-        for (ptrdiff_t row = 0, end = size_.height * ptrdiff_t{pitch_}; row < end; row += pitch_) {
-            if (leftOver > 0) {
-                const Ints change = changeAt(row + whole);
-                x.addLeftOver(change * Ints::load(dx + row + whole), leftOver);
-                y.addLeftOver(change * Ints::load(dy + row + whole), leftOver);
-            }
-            for (ptrdiff_t at = row; at < row + whole; at += FLOW_RUN) {
-                const Ints change = changeAt(at);
-                x.addPaired(change * Ints::load(dx + at));
-                y.addPaired(change * Ints::load(dy + at));
-            }
-        }
+        forEachChange(pairing, later, origin, [&](const Ints& changes, ptrdiff_t at, auto count) {
+            x.addPaired(dot(pairing, changes.as<short>(), pairsAt(dx, at)), count);
+            y.addPaired(dot(pairing, changes.as<short>(), pairsAt(dy, at)), count);
+        });
         mismatch = {x.total(), y.total()};
     });
     return mismatch;
@@ -260,20 +315,14 @@ Point2f HostWindow::mismatchAt(const Mat& later, Point2f origin)
 float HostWindow::residualAt(const Mat& later, Point2f origin)
 {
     float sum = 0;
-    cpu::vectorized([&] {
-        const Placement placement = holdLater(later, origin);
+    cpu::withPairs([&](auto pairing) {
         float own = 0; // In raster order: past 2^24 that decides how it rounds.
-        for (ptrdiff_t row = 0, end = size_.height * ptrdiff_t{pitch_}; row < end; row += pitch_) {
-            for (int x = 0; x < width_; x += FLOW_RUN) {
-                float changes[FLOW_RUN];
-                const Ints weighed = placement.weigh(block_.data() + row + x);
-                ((weighed + Ints::load(bias_.data() + row + x)) >> VALUE_SHIFT)
-                    .toFloat()
-                    .store(changes);
-                for (int i = 0; i < std::min<int>(FLOW_RUN, width_ - x); ++i)
-                    own += std::abs(changes[i]);
-            }
-        }
+        forEachChange(pairing, later, origin, [&](const Ints& changes, ptrdiff_t, auto count) {
+            float floats[FLOW_RUN];
+            changes.toFloat().store(floats);
+            for (int i = 0; i < count; ++i)
+                own += std::abs(floats[i]);
+        });
         sum = own;
     });
     return sum / static_cast<float>(int64{width_} * size_.height << shared::FLOW_VALUE_BITS);

@@ -34,30 +34,39 @@ public:
 private:
     struct Placement;
 
-    /// Rows of `pitch_` ints each.
+    /// Rows of `pitch_` pairs or ints each, which start on a cache line.
+    template <typename Value>
     class Plane {
     public:
-        explicit Plane(size_t ints) : ints_(ints + 16) {}
-        int* data() { return alignPtr(ints_.data(), 64); }
+        explicit Plane(size_t places) : values_((places + 16) * sizeof(int) / sizeof(Value)) {}
+        Value* data() { return alignPtr(values_.data(), 64); }
 
     private:
-        std::vector<int> ints_;
+        std::vector<Value> values_;
     };
 
-    void loadBlock(const Mat& level, Point first, int ring);
-    void takeDerivatives(Size level, Point first);
-    Tensor interpolate(const Placement& placement);
-    Placement holdLater(const Mat& later, Point2f origin);
+    void reflectBlock(const Mat& level, Rect block);
+    template <typename Pairing>
+    void loadBlock(Pairing pairing, const Mat& level, Point first, int ring);
+    template <typename Pairing>
+    void interpolate(Pairing pairing, Size level, const Placement& placement);
+    template <typename Pairing>
+    Tensor sumTensor(Pairing pairing);
+    template <typename Pairing, typename Body>
+    void forEachChange(Pairing pairing, const Mat& later, Point2f origin, const Body& body);
 
     Size size_;
     int channels_;
     int width_; ///< Values in a row.
-    int pitch_;
-    Plane block_;              ///< Pixels under the window, of either image.
-    Plane blockDx_, blockDy_;  ///< Their derivatives.
-    Plane bias_, dx_, dy_;     ///< The earlier image's window; see interpolate().
-    std::vector<int> columns_; ///< Of a block that crosses an edge.
-    Point held_;               ///< The later image's first pixel in block_.
+    ptrdiff_t pitch_;
+    std::vector<uchar> reflected_; ///< A block that crosses the left or the right edge.
+    std::vector<int> columns_;     ///< Where its values come from.
+    Plane<short>
+        block_;  ///< Pixels under the window, of either image, each with its right neighbour.
+    Point held_; ///< The later image's first pixel there.
+    // The earlier image's window; see interpolate().
+    Plane<int> bias_;
+    Plane<short> dx_, dy_;
 };
 
 } // namespace cv::oclfeat::flow

@@ -96,7 +96,7 @@ bool isMasked(Point2f at, const Mat& mask)
 }
 
 std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Mat>& images,
-                                  const Mat& mask, const std::vector<Point2f>& tracks)
+                                  const Mat& mask, const std::vector<int>& room)
 {
     const GridDetector::Params& params = layout.params;
     std::vector<Candidate> found;
@@ -105,17 +105,17 @@ std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Ma
         const Mat& pixels = images[index];
         const auto candidateOf = [&](const Maximum& corner) -> Candidate {
             const auto [x, y] = std::pair(corner.at.x, corner.at.y);
-            const Point2f position(level.cols.positions[x], level.rows.positions[y]);
+            const int cell =
+                level.firstCell + level.rows.cells[y] * level.cols.cellCount + level.cols.cells[x];
             if (std::min({x, y, pixels.cols - 1 - x, pixels.rows - 1 - y}) < params.margin ||
-                isMasked(position, mask) || isNearTrack(position, tracks, params.trackRadius))
+                room[cell] <= 0 ||
+                isMasked({level.cols.positions[x], level.rows.positions[y]}, mask))
                 return {0, DROPPED};
             const bool isStrong = corner.score >= static_cast<float>(params.threshold);
             const float response = params.response == RESPONSE_FAST
                                        ? corner.score
                                        : responseAt(pixels, corner.at, layout.response);
-            return {keyOf(level, corner.at, isStrong, response),
-                    level.firstCell + level.rows.cells[y] * level.cols.cellCount +
-                        level.cols.cells[x]};
+            return {keyOf(level, corner.at, isStrong, response), cell};
         };
         const std::vector<Maximum> corners =
             fastOnCpu(pixels, {layout.leastThreshold(), params.arcLength}, params.ties);
@@ -145,8 +145,11 @@ std::vector<int> roomInCells(const GridLayout& layout, const std::vector<Point2f
     return room;
 }
 
-/// The keys that the cells keep, without the bit STRONG.
-std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std::vector<int>& room)
+/// The keys that the cells keep, without the bit STRONG. Only those that would otherwise be kept
+/// are put to isBlocked(key), which takes longer than ranking them.
+template <typename Test>
+std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std::vector<int>& room,
+                                 const Test& isBlocked)
 {
     // A counting sort by cell, which leaves each cell's start here. The dropped ones come first.
     std::vector<ptrdiff_t> starts(room.size() + 2);
@@ -159,12 +162,23 @@ std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std:
 
     std::vector<GridKey> kept;
     for (size_t cell = 0; cell < room.size(); ++cell) {
-        const auto best = byCell.begin() + starts[cell + 1];
+        auto key = byCell.begin() + starts[cell + 1];
         const auto end = byCell.begin() + starts[cell + 2];
-        const auto enough = best + std::clamp<ptrdiff_t>(room[cell], 0, end - best);
-        std::partial_sort(best, enough, end, std::greater<>());
-        for (auto key = best; key != enough && (*key & STRONG) == (*best & STRONG); ++key)
+        auto sorted = key;
+        GridKey least = 0;
+        for (ptrdiff_t left = room[cell], more = left; left > 0 && key != end; ++key) {
+            if (key == sorted) {
+                sorted += std::min(std::exchange(more, 4 * more), end - key);
+                std::partial_sort(key, sorted, end, std::greater<>());
+            }
+            if (*key < least)
+                break;
+            if (isBlocked(*key))
+                continue;
+            least = *key & STRONG;
             kept.push_back(*key & ~STRONG);
+            --left;
+        }
     }
     return kept;
 }
@@ -188,8 +202,13 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyr
                                 const Mat& mask, std::vector<Point2f> tracks)
 {
     tracks = usableTracks(std::move(tracks), layout.size);
-    std::vector<GridKey> keys = applyQuotas(candidates(layout, pyramid.levels(), mask, tracks),
-                                            roomInCells(layout, tracks));
+    const std::vector<int> room = roomInCells(layout, tracks);
+    const auto isBlocked = [&](GridKey key) {
+        return !tracks.empty() &&
+               isNearTrack(keypointOf(layout, key).pt, tracks, layout.params.trackRadius);
+    };
+    std::vector<GridKey> keys =
+        applyQuotas(candidates(layout, pyramid.levels(), mask, room), room, isBlocked);
     sortDescending(keys);
 
     const int wanted = layout.limit(static_cast<int>(keys.size()));
