@@ -28,13 +28,23 @@ public:
     void deallocate(UMatData* data) const override { delete static_cast<OwnedData*>(data); }
 };
 
+const MatAllocator* releaser()
+{
+    static const auto* const instance = new OwnedDataReleaser; // Static Mats may outlive a static.
+    return instance;
+}
+
 } // namespace
+
+bool device::isPinned(const Mat& image)
+{
+    return image.u != nullptr && image.u->currAllocator == releaser();
+}
 
 Mat device::matOwning(std::shared_ptr<void> memory, Size size, int type)
 {
-    static const auto* const releaser = new OwnedDataReleaser; // Static Mats may outlive a static.
     Mat image(size, type, memory.get());
-    auto* const data = new OwnedData(releaser);
+    auto* const data = new OwnedData(releaser());
     data->memory = std::move(memory);
     data->data = data->origdata = image.data;
     data->size = image.total() * image.elemSize();

@@ -11,4 +11,7 @@ namespace cv::oclfeat::device {
 /// A continuous Mat over `memory`, which it and its copies keep alive.
 Mat matOwning(std::shared_ptr<void> memory, Size size, int type);
 
+/// Whether its memory is that of a pinnedMat or of matOwning.
+bool isPinned(const Mat& image);
+
 } // namespace cv::oclfeat::device

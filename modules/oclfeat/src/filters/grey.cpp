@@ -24,10 +24,10 @@ Mat greyOnCpu(const Mat& image, Mat& room)
 }
 
 device::View greyOnDevice(device::Batch& batch, const Input& image, const device::View& room,
-                          Mat& hostRoom)
+                          device::Ramp& ramp)
 {
     if (!image.umat()) { // Converting first leaves a third as much to upload.
-        batch.upload(greyOnCpu(image.host(), hostRoom), room);
+        ramp.upload(batch, greyOnCpu(image.host(), ramp.room()), room);
         return room;
     }
     device::View given = device::isolatedView(batch, image);

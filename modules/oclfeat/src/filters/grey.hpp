@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/image.hpp"
+#include "device/ramp.hpp"
 
 namespace cv::oclfeat::filters {
 
@@ -13,8 +14,8 @@ void checkGreyOrColour(const char* function, const char* name, InputArray image)
 Mat greyOnCpu(const Mat& image, Mat& room);
 
 /// A grey UMat itself, and otherwise `room`, which has packed rows and gets the grey pixels. A Mat
-/// is converted in `hostRoom` first, which must be left alone until the batch ends.
+/// gets there by the ramp.
 device::View greyOnDevice(device::Batch& batch, const Input& image, const device::View& room,
-                          Mat& hostRoom);
+                          device::Ramp& ramp);
 
 } // namespace cv::oclfeat::filters

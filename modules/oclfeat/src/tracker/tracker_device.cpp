@@ -76,7 +76,7 @@ public:
         const CornerList& result = inbox ? *inbox : joined_;
 
         Batch batch;
-        prepare(batch, frame.left, next_, greyLeft_);
+        prepare(batch, frame.left, next_, leftRamp_);
         if (count != liveCount_)
             assignLive(batch, live);
         const View mask = onDevice(batch, frame.mask, mask_);
@@ -92,9 +92,11 @@ public:
                                     next_.levels().front(), points, points, joined_.buffer());
         }
         if (isStereo) {
-            if (!right_)
+            if (!right_) {
+                rightRamp_.emplace(plan->size);
                 right_.emplace(plan->levels);
-            prepare(batch, frame.right, *right_, greyRight_);
+            }
+            prepare(batch, frame.right, *right_, *rightRamp_);
             flow::CheckedFollow{next_, *right_, joined_, most, result, true, {}, {}}.enqueue(
                 batch, plan->flow, tolerance);
         }
@@ -133,10 +135,10 @@ private:
     }
 
     void prepare(Batch& batch, const Input& image, const DevicePyramid& pyramid,
-                 Mat& hostRoom) const
+                 device::Ramp& ramp) const
     {
         const View& first = pyramid.levels().front();
-        const View grey = filters::greyOnDevice(batch, image, first, hostRoom);
+        const View grey = filters::greyOnDevice(batch, image, first, ramp);
         if (equalizer_)
             equalizer_->run(batch, grey, first);
         else if (grey.buffer.handle() != first.buffer.handle())
@@ -177,8 +179,8 @@ private:
     // has them.
     View mask_;
     View predicted_;
-    Mat greyLeft_;
-    Mat greyRight_;
+    device::Ramp leftRamp_{plan->size};
+    std::optional<device::Ramp> rightRamp_;
 
     CornerList live_; ///< The last result.
     int liveCount_ = UNKNOWN;

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/ramp.hpp"
+
+#include "device/pinned.hpp"
+
+#include <opencv2/core/hal/intrin.hpp>
+
+#include <atomic>
+
+namespace cv::oclfeat::device {
+namespace {
+
+constexpr ptrdiff_t CACHE_LINE = 64;
+
+/// Writes past the caches, since only the device reads the copy.
+void stream(const uchar* from, ptrdiff_t count, uchar* to)
+{
+    ptrdiff_t at = std::min(alignPtr(to, CACHE_LINE) - to, count);
+    std::copy_n(from, at, to);
+    for (; at + CACHE_LINE <= count; at += CACHE_LINE) {
+#ifdef __GNUC__
+        constexpr ptrdiff_t ahead = 72 * CACHE_LINE; // The hardware stops at the end of a page.
+        __builtin_prefetch(from + std::min(at + ahead, count), 0, 2);
+#endif
+        for (ptrdiff_t i = at; i < at + CACHE_LINE; i += 16)
+            v_store_aligned_nocache(to + i, v_load(from + i));
+    }
+    std::copy(from + at, from + count, to + at);
+}
+
+} // namespace
+
+Ramp::Ramp(Size size) : room_(borrowPinned(size.area()).reshape(1, size.height)) {}
+
+void Ramp::upload(Batch& batch, const Mat& frame, const View& to)
+{
+    if (isPinned(frame) && frame.isContinuous()) {
+        batch.upload(frame, to);
+        return;
+    }
+    constexpr int bytesEach = 96 << 10;
+    constexpr int mostThreads = 8;
+    const auto copyRows = [&](const Range& rows) {
+        const int together = frame.isContinuous() ? rows.size() : 1;
+        for (int y = rows.start; y < rows.end; y += together)
+            stream(frame.ptr(y), ptrdiff_t{together} * frame.cols, room_.ptr(y));
+        std::atomic_thread_fence(std::memory_order_seq_cst); // Such writes may lag otherwise.
+    };
+    parallel_for_(Range(0, frame.rows), copyRows,
+                  std::min(divUp(frame.size().area(), bytesEach), mostThreads));
+    batch.upload(room_, to);
+}
+
+} // namespace cv::oclfeat::device
