@@ -57,6 +57,11 @@ TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
                     << name << " is silently 0";
     }
 
+    // NVIDIA's compiler makes pointers generic, as OpenCL 2 does, but not array parameters.
+    for (const BuiltProgram& program : programs)
+        EXPECT_EQ(std::string::npos, program.source.find("[]["))
+            << "a parameter must be a pointer to rows, not an array of them";
+
     // Only #if asks for this one.
     const auto filter = std::find_if(programs.begin(), programs.end(), [](const auto& program) {
         return program.options.find("BY_VALUE") != std::string::npos;

@@ -90,10 +90,14 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
 
         unhindered[me / 32] = 0; // By every work-item: PoCL 3.1 miscompiles a condition here.
         bool isOpen = me < contenders;
-        uint rivals[WORDS];
-        UNROLL
-        for (int w = 0; w < WORDS; ++w)
-            rivals[w] = isOpen && w * 32 < me ? rivalsAmong(points, w * 32, me, distance) : 0;
+        uint rivals[WORDS] = {0};
+        NO_UNROLL
+        for (int word = 0; isOpen && word * 32 < me; ++word) {
+            const uint found = rivalsAmong(points, word * 32, me, distance);
+            UNROLL
+            for (int w = 0; w < WORDS; ++w) // Constant indices keep the array in registers.
+                rivals[w] = w == word ? found : rivals[w];
+        }
 
         bool isAccepted = false;
         uint anyUndecided;
