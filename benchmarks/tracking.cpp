@@ -16,7 +16,8 @@ namespace {
 namespace ours = cv::oclfeat;
 
 constexpr size_t mostFrames = 64;
-constexpr size_t mostSteps = 2000;
+constexpr int rounds = 10;
+constexpr size_t mostStepsARound = 200;
 
 std::vector<cv::Mat> readFrames(const std::string& folder)
 {
@@ -82,87 +83,124 @@ private:
     bool wasOn_ = cv::ocl::useOpenCL();
 };
 
-class RowMeter {
+/// The calls of one row in one column.
+class Run {
 public:
-    RowMeter(const TrackingRow& row, const Sequence& sequence, const Method& method, Line& line)
-        : row_(row), sequence_(sequence), method_(method), line_(line),
-          reference_(row.player(sequence, Column::fallback))
+    Run(const TrackingRow& row, const Sequence& sequence, Column column)
+        : isOursOnDevice(column == Column::ours || column == Column::host ||
+                         column == Column::pinned),
+          usesOpenCl_(isOursOnDevice || column == Column::umat), period_(sequence.period()),
+          player_(row.player(sequence, column))
     {
+        if (!player_.call)
+            return;
+        const OpenClScope scope(usesOpenCl_);
+        firstMicroseconds = step();
+        step();
     }
 
-    /// What is wrong with the answers; empty if nothing is, or if the row has no such column.
-    std::string measure(Column column)
+    /// Times whole periods, so that every frame has the same weight in every column.
+    void play(double seconds)
     {
-        const bool isOursOnDevice =
-            column == Column::ours || column == Column::host || column == Column::pinned;
-        const OpenClScope scope(isOursOnDevice || column == Column::umat);
-        const Player player = row_.player(sequence_, column);
-        if (!player.call)
-            return {};
-        ours::releaseScratch();
-
-        Answer answers;
-        std::vector<double> times;
-        const auto play = [&](size_t steps) {
-            double seconds = 0;
-            for (size_t n = 0; n < steps; ++n) {
-                cv::TickMeter clock;
-                clock.start();
-                player.call(answers.size());
-                clock.stop();
-                if (isOursOnDevice && ours::lastBackend() != ours::BACKEND_OPENCL)
-                    throw std::runtime_error("took the other path: " + ours::lastFallbackReason());
-                answers.push_back(player.answer());
-                times.push_back(clock.getTimeMicro());
-                seconds += clock.getTimeSec();
-            }
-            return seconds;
-        };
-        const double first = play(1);
-        play(1);
-        times.clear();
-        // Whole periods, so that every frame has the same weight in every column.
-        for (double spent = 0; method_.timed && times.size() < mostSteps &&
-                               (times.empty() || spent < method_.budgetSeconds);)
-            spent += play(sequence_.period());
-
-        std::sort(times.begin(), times.end());
-        const auto quantile = [&](double share) {
-            return times[static_cast<size_t>(share * static_cast<double>(times.size() - 1))];
-        };
-        if (method_.timed)
-            line_.microseconds[column] = quantile(0.5);
-        if (method_.timed && isOursOnDevice) {
-            line_.tailRatio = std::max(line_.tailRatio.value_or(0), quantile(0.99) / quantile(0.5));
-            line_.firstMilliseconds = line_.firstMilliseconds.value_or(1e3 * first);
-        }
-        if (column == Column::ours)
-            line_.workingBytes = ours::scratchBytes();
-        return difference(answers);
+        if (!player_.call)
+            return;
+        const OpenClScope scope(usesOpenCl_);
+        step(); // Another column has had the caches.
+        double spent = 0;
+        for (size_t n = 0;
+             n == 0 || n % period_ != 0 || (spent < 1e6 * seconds && n < mostStepsARound); ++n)
+            spent += microseconds.emplace_back(step());
     }
+
+    /// After `steps` calls in all, or more.
+    const Answer& answers(size_t steps = 0)
+    {
+        const OpenClScope scope(usesOpenCl_);
+        while (answers_.size() < steps)
+            step();
+        return answers_;
+    }
+
+    const bool isOursOnDevice;
+    double firstMicroseconds = 0;
+    std::vector<double> microseconds;
 
 private:
-    std::string difference(const Answer& answers)
+    double step()
     {
-        const OpenClScope scope(false);
-        for (size_t step = 0; step < answers.size(); ++step) {
-            if (step == expected_.size()) {
-                reference_.call(step);
-                expected_.push_back(reference_.answer());
-            }
-            if (!sameBits({answers[step]}, {expected_[step]}))
-                return cv::format("call %zu gives other points", step);
-        }
-        return {};
+        cv::TickMeter clock;
+        clock.start();
+        player_.call(answers_.size());
+        clock.stop();
+        if (isOursOnDevice && ours::lastBackend() != ours::BACKEND_OPENCL)
+            throw std::runtime_error("took the other path: " + ours::lastFallbackReason());
+        answers_.push_back(player_.answer());
+        return clock.getTimeMicro();
     }
 
-    const TrackingRow& row_;
-    const Sequence& sequence_;
-    const Method& method_;
-    Line& line_;
-    Player reference_;
-    Answer expected_; ///< For each step so far.
+    bool usesOpenCl_;
+    size_t period_;
+    Player player_;
+    Answer answers_;
 };
+
+void recordTimes(const Run& run, Column column, Line& line)
+{
+    std::vector<double> times = run.microseconds;
+    if (times.empty())
+        return;
+    std::sort(times.begin(), times.end());
+    const double median = times[(times.size() - 1) / 2];
+    line.microseconds[column] = median;
+    if (!run.isOursOnDevice)
+        return;
+    line.tailRatio =
+        std::max(line.tailRatio.value_or(0), times[(times.size() - 1) * 99 / 100] / median);
+    line.firstMilliseconds = line.firstMilliseconds.value_or(run.firstMicroseconds / 1e3);
+}
+
+std::string difference(const Answer& answers, Run& reference)
+{
+    const Answer& expected = reference.answers(answers.size());
+    for (size_t step = 0; step < answers.size(); ++step)
+        if (!sameBits({answers[step]}, {expected[step]}))
+            return cv::format("call %zu gives other points", step);
+    return {};
+}
+
+/// The columns take turns, so that a slow spell of the machine is shared among them.
+Line measureLine(const Options& options, const TrackingRow& row, const Sequence& sequence)
+{
+    Line line;
+    line.row = row.name;
+    line.size = sequence.left.front().size();
+    ours::releaseScratch();
+    std::map<Column, Run> runs;
+    for (const Column column : options.columns) {
+        line.fill(column, [&] {
+            runs.try_emplace(column, row, sequence, column);
+            if (column == Column::ours)
+                line.workingBytes = ours::scratchBytes();
+            return "";
+        });
+    }
+    for (int round = 0; round < rounds && options.method.timed; ++round) {
+        for (auto& run : runs) {
+            line.fill(run.first, [&] {
+                run.second.play(options.method.budgetSeconds / rounds);
+                return "";
+            });
+        }
+    }
+    Run reference(row, sequence, Column::fallback);
+    for (auto& run : runs) {
+        line.fill(run.first, [&] {
+            recordTimes(run.second, run.first, line);
+            return difference(run.second.answers(), reference);
+        });
+    }
+    return line;
+}
 
 std::vector<TrackingRow> chosenRows(const std::vector<std::string>& choices, bool hasRight)
 {
@@ -195,15 +233,8 @@ bool runTracking(const Options& options)
         const Sequence sequence = hasFolders ? sequenceOfFolders(options.inputs)
                                              : sequenceOfPicture(picture, options.sizes[n]);
         for (size_t job = 0; job < rows.size(); ++job) {
-            if (!options.shard.owns(static_cast<int>(job)))
-                continue;
-            Line line;
-            line.row = rows[job].name;
-            line.size = sequence.left.front().size();
-            RowMeter meter(rows[job], sequence, options.method, line);
-            for (const Column column : options.columns)
-                line.fill(column, [&] { return meter.measure(column); });
-            report.add(line);
+            if (options.shard.owns(static_cast<int>(job)))
+                report.add(measureLine(options, rows[job], sequence));
         }
     }
     return report.finish();
