@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-set(the_description "Filters, pyramids and corner detectors on OpenCL")
+set(the_description "Filters, corner detectors and feature tracking on OpenCL")
 
 if(OPENCV_VERSION_MAJOR GREATER_EQUAL 5)
   set(oclfeat_features opencv_features)
@@ -20,10 +20,6 @@ ocv_add_accuracy_tests()
 if(TARGET opencv_test_oclfeat)
   target_compile_definitions(opencv_test_oclfeat PRIVATE
                              "OCLFEAT_TEST_FIXTURES=\"${CMAKE_CURRENT_LIST_DIR}/test/fixtures\"")
-  if(HAVE_opencv_video)
-    ocv_target_include_modules(opencv_test_oclfeat opencv_video)
-    ocv_target_link_libraries(opencv_test_oclfeat PRIVATE opencv_video)
-  endif()
   if(NOT MSVC)
     # Optimising the tests further costs more time than it saves.
     target_compile_options(opencv_test_oclfeat PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -33,5 +29,9 @@ ocv_add_perf_tests()
 foreach(suite opencv_test_oclfeat opencv_perf_oclfeat)
   if(TARGET ${suite})
     set_target_properties(${suite} PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
+    if(HAVE_opencv_video)
+      ocv_target_include_modules(${suite} opencv_video)
+      ocv_target_link_libraries(${suite} PRIVATE opencv_video)
+    endif()
   endif()
 endforeach()

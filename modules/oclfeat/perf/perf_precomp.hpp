@@ -16,17 +16,22 @@ class PathPerfTest : public perf::TestBaseWithParam<tuple<std::string, Size, Mor
 protected:
     Size size() const { return get<1>(this->GetParam()); }
 
+    /// Whether the test is to call OpenCV's function in place of the module's.
+    bool isStock() const { return path().rfind("Stock", 0) == 0; }
+
     /// Times `call(src, dst)` on two UMats or two Mats, and fails if the other path ran.
     template <typename Call>
     void timeCalls(const Mat& source, const Call& call)
     {
-        if (get<0>(this->GetParam()) == "CPU")
+        if (path() == "CPU" || path() == "StockCPU")
             return timeOn<Mat>(source, call, oclfeat::BACKEND_CPU);
         ASSERT_TRUE(cv::ocl::useOpenCL()) << "no OpenCL device; set OPENCV_OPENCL_DEVICE";
         timeOn<UMat>(source, call, oclfeat::BACKEND_OPENCL);
     }
 
 private:
+    std::string path() const { return get<0>(this->GetParam()); }
+
     template <typename Image, typename Call>
     void timeOn(const Mat& source, const Call& call, oclfeat::Backend expected)
     {
@@ -40,7 +45,8 @@ private:
             cvtest::ocl::perf::safeFinish();
             this->stopTimer();
         }
-        ASSERT_EQ(expected, oclfeat::lastBackend()) << oclfeat::lastFallbackReason();
+        ASSERT_TRUE(isStock() || oclfeat::lastBackend() == expected)
+            << oclfeat::lastFallbackReason();
         SANITY_CHECK_NOTHING();
     }
 };
@@ -52,6 +58,15 @@ auto pathsAndSizes(const Generators&... generators)
     return testing::Combine(testing::Values(std::string("OpenCL"), std::string("CPU")),
                             testing::Values(perf::szVGA, perf::sz1080p, perf::sz2160p),
                             generators...);
+}
+
+/// The same, with OpenCV's two paths beside them.
+template <typename... Generators>
+auto withStock(const Generators&... generators)
+{
+    return testing::Combine(
+        testing::ValuesIn(std::vector<std::string>{"OpenCL", "CPU", "StockOpenCL", "StockCPU"}),
+        testing::Values(perf::szVGA, perf::sz1080p), generators...);
 }
 
 /// Overlapping rectangles, which have about as many corners as a detailed photograph.

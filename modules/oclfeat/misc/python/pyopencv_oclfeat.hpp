@@ -3,4 +3,17 @@
 #ifdef HAVE_OPENCV_OCLFEAT
 using GridDetector_Params = cv::oclfeat::GridDetector::Params;
 using vector_Shape = std::vector<cv::oclfeat::Shape>;
+using FeatureTracker_Params = cv::oclfeat::FeatureTracker::Params;
+using vector_Track = std::vector<cv::oclfeat::Track>;
+using vector_int64 = std::vector<int64>;
+
+// For FeatureTracker::drop. OpenCV 4.6 reads no 64-bit integer from Python.
+inline bool pyopencv_to(PyObject* object, vector_int64& ids, const ArgInfo& /*info*/)
+{
+    PyObject* const items = PySequence_Tuple(object);
+    for (Py_ssize_t i = 0; items && i < PyTuple_Size(items) && !PyErr_Occurred(); ++i)
+        ids.push_back(PyLong_AsLongLong(PyTuple_GetItem(items, i)));
+    Py_XDECREF(items);
+    return !PyErr_Occurred();
+}
 #endif

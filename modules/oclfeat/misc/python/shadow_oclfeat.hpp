@@ -28,6 +28,33 @@ public:
     };
 };
 
+class FeatureTracker {
+public:
+    struct CV_EXPORTS_W_SIMPLE Params {
+        CV_WRAP Params();
+        CV_PROP_RW int maxTracks;
+        CV_PROP_RW GridDetector::Params detector;
+        CV_PROP_RW Equalization equalization;
+        CV_PROP_RW double clipLimit;
+        CV_PROP_RW Size claheTiles;
+        CV_PROP_RW Size winSize;
+        CV_PROP_RW int maxLevel;
+        CV_PROP_RW TermCriteria criteria;
+        CV_PROP_RW double minEigThreshold;
+        CV_PROP_RW float backwardTolerance;
+        CV_PROP_RW float mergeDistance;
+        CV_PROP_RW int subPixWindow;
+    };
+};
+
+struct CV_EXPORTS_W_SIMPLE Track {
+    CV_PROP int64 id;
+    CV_PROP int age;
+    CV_PROP Point2f point;
+    CV_PROP Point2f previous;
+    CV_PROP Point2f right;
+};
+
 struct CV_EXPORTS_W_SIMPLE Shape {
     CV_WRAP Shape();
     CV_PROP_RW int cols;

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Equalisation, Lucas-Kanade and the tracker, against cv2's own functions and known motions."""
+
+import cv2
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+
+@pytest.fixture
+def corners(grey):
+    return cv2.goodFeaturesToTrack(grey[:80, :110], 40, 0.01, 5)
+
+
+def shifted(image, x, y):
+    return np.roll(image, (y, x), (0, 1))
+
+
+def test_equalisation_is_opencvs(path, grey):
+    assert_array_equal(path.get(cv2.oclfeat.equalizeHist(path.put(grey))), cv2.equalizeHist(grey))
+    clahe = cv2.oclfeat.createCLAHE(clipLimit=3, tileGridSize=(4, 3))
+    assert clahe.getTilesGridSize() == (4, 3)
+    expected = cv2.createCLAHE(3, (4, 3)).apply(grey)
+    assert_array_equal(path.get(clahe.apply(path.put(grey))), expected)
+
+
+@pytest.mark.parametrize("flags", [0, cv2.OPTFLOW_USE_INITIAL_FLOW])
+def test_lucas_kanade_is_opencvs(path, grey, corners, flags):
+    later = shifted(grey, 2, 1)
+    guesses = corners + 1
+    ours = cv2.oclfeat.calcOpticalFlowPyrLK(
+        *map(path.put, (grey, later, corners, guesses.copy())), winSize=(21, 21), flags=flags
+    )
+    stock = cv2.calcOpticalFlowPyrLK(grey, later, corners, guesses, flags=flags)
+    assert stock[1].all()
+    for actual, expected in zip(ours, stock, strict=True):
+        assert_array_equal(path.get(actual), expected)
+
+
+def test_corners_are_refined_as_opencv_does(path, grey, corners):
+    arguments = (3, 3), (-1, -1), (cv2.TERM_CRITERIA_COUNT, 5, 0)
+    ours = cv2.oclfeat.cornerSubPix(path.put(grey), path.put(corners.copy()), *arguments)
+    assert_allclose(path.get(ours), cv2.cornerSubPix(grey, corners, *arguments), atol=0.01)
+
+
+def test_the_tracker_follows_matches_and_drops(path, grey):
+    params = cv2.oclfeat.FeatureTracker.Params()
+    params.maxTracks = 30
+    detector = params.detector
+    assert detector.fallbackThreshold == 7
+    detector.cellSize = (12, 12)
+    detector.margin = 20
+    params.detector = detector
+    tracker = cv2.oclfeat.FeatureTracker.create(params)
+    assert tracker.getParams().detector.margin == 20
+
+    first = tracker.track(path.put(grey))
+    assert [track.id for track in first] == list(range(len(first))) and len(first) > 15
+    assert np.isnan(first[0].right).all()
+    tracker.drop(np.array([0, 2, 2**40]))
+    live = first[1:2] + first[3:]
+    predicted = np.float32([track.point for track in live]) + np.float32([2, 1])
+    left, right = shifted(grey, 2, 1), shifted(grey, -1, 1)
+    second = tracker.trackStereo(path.put(left), path.put(right), predicted=path.put(predicted))
+    if path.on_device:
+        path.assert_ran()
+    old = [track for track in second if track.age == 1]
+    assert [(t.id, t.previous) for t in old] == [(t.id, t.point) for t in live]
+    assert_allclose([track.point for track in old], predicted, atol=0.05)
+    assert_allclose([track.right for track in old], predicted - (3, 0), atol=0.05)
+
+
+def test_the_tracker_refuses_bad_arguments(grey):
+    tracker = cv2.oclfeat.FeatureTracker.create()
+    with pytest.raises(cv2.error, match="CV_32FC1"):
+        tracker.track(grey.astype(np.float32))
+    with pytest.raises(TypeError):
+        tracker.drop([1.5])
