@@ -223,7 +223,7 @@ TEST_P(OtherTileStyleLists, AreTheSame)
     for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
         const Size size = n % 6 < 2 ? roomySize(rng) : caseSize(rng, rng.uniform(4, 12));
         const Job job = listJobs(rng, size).at(GetParam());
-        const Layout layout = n % 2 == 0 ? Layout::aligned(size) : Layout::unaligned(size);
+        const Layout layout = (n % 2 == 0 ? Layout::aligned : Layout::unaligned)(job.source.size());
         const ShapeScope shapes(otherTileStyle());
         EXPECT_TRUE(job.isRight(placedInNoise(rng, job.source, Memory::Device, layout).array()))
             << layout;

@@ -48,7 +48,7 @@ corners::SubPixelSpec::SubPixelSpec(const char* function, const char* name, Size
                                                         : 100,
              floatAtMost(epsilon * epsilon)};
 
-    const bool hasZone = Rect({}, half).contains(zeroZone);
+    const bool hasZone = Rect({}, half).contains(Point(zeroZone));
     const std::vector<float> across = bellOf(half.width);
     const std::vector<float> down = bellOf(half.height);
     weights.reserve(window().area());

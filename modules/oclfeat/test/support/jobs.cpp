@@ -181,7 +181,7 @@ std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
             gridJob(image, resizing, randomTracks(rng, size, 4), mask),
             gridJob(image, spacing, randomTracks(rng, size, 4), Mat()),
             flowJob(image),
-            subPixelJob(image)};
+            subPixelJob(size.width < 7 || size.height < 7 ? scene(rng, size + Size(6, 6)) : image)};
 }
 
 std::array<Job, 2> equalizingJobs(RNG& rng, Size size)
