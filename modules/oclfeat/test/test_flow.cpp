@@ -135,9 +135,9 @@ TEST(Oclfeat_Flow, TheCpuTakesAnyWindowAndChannels)
         RandomCase c(rng, {rng.uniform(3, 70), rng.uniform(3, 70)}, n % 20);
         const int channels = pick(rng, {1, 1, 2, 3, 4, 9});
         for (Mat* image : {&c.earlier, &c.later}) {
-            std::vector<Mat> planes;
+            std::vector<Mat> planes(channels);
             for (int channel = 0; channel < channels; ++channel)
-                planes.emplace_back(*image / (1 + channel));
+                planes[channel] = *image / (1 + channel);
             merge(planes, *image = Mat());
         }
         const Flow expected = stockFlow(c.earlier, c.later, c.starts, c.p, c.guesses);

@@ -135,6 +135,38 @@ TEST_P(DISABLED_SafeLists, FlowStaysInBounds)
     EXPECT_TRUE(ranOnDevice());
 }
 
+TrackerParams tinyTracker(int subPixWindow)
+{
+    TrackerParams p;
+    p.maxTracks = 4;
+    p.detector.cellSize = {9, 9};
+    p.detector.minDistance = p.detector.trackRadius = 2;
+    p.winSize = {5, 5};
+    p.criteria.maxCount = 2;
+    p.subPixWindow = subPixWindow;
+    return p;
+}
+
+// Once the host has written part of a buffer, Oclgrind takes the rest for uninitialised, whatever
+// kernels store there. These frames read no such buffer: a kernel makes level 0 of a colour image.
+TEST_P(DISABLED_SafeLists, TrackerReadsWhatItWrote)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {27, 19}, CV_8UC3);
+    for (const int subPixWindow : {0, 1}) {
+        oclfeat::releaseScratch();
+        DefinedTracker defined(tinyTracker(subPixWindow));
+        const Ptr<oclfeat::FeatureTracker> tracker =
+            oclfeat::FeatureTracker::create(defined.params);
+        EXPECT_TRUE(
+            sameTracks(defined.track(image, image), tracksOf(*tracker, exact, image, image)));
+        if (subPixWindow == 0) {
+            EXPECT_TRUE(sameTracks(defined.track(image), tracksOf(*tracker, exact, image)));
+        }
+    }
+}
+
 TEST_P(DISABLED_SafeLists, TrackerStaysInBounds)
 {
     const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
@@ -144,13 +176,7 @@ TEST_P(DISABLED_SafeLists, TrackerStaysInBounds)
     Mat colour;
     cvtColor(grey, colour, COLOR_GRAY2BGR);
     for (const int subPixWindow : {0, 1}) {
-        TrackerParams p;
-        p.maxTracks = 4;
-        p.detector.cellSize = {9, 9};
-        p.detector.minDistance = p.detector.trackRadius = 2;
-        p.winSize = {5, 5};
-        p.criteria.maxCount = 2;
-        p.subPixWindow = subPixWindow;
+        const TrackerParams p = tinyTracker(subPixWindow);
         oclfeat::releaseScratch();
         DefinedTracker defined(p);
         const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);

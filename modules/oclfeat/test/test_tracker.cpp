@@ -299,6 +299,27 @@ auto fieldsOf(const TrackerParams& p)
                       p.subPixWindow);
 }
 
+TEST_F(Oclfeat_Tracker, OpensVersionOneFiles)
+{
+    TrackerParams p;
+    p.maxTracks = 321;
+    p.detector.perCell = 2;
+    p.equalization = oclfeat::EQUALIZE_CLAHE;
+    p.clipLimit = 2.5;
+    p.claheTiles = {6, 4};
+    p.winSize = {15, 17};
+    p.maxLevel = 5;
+    p.criteria = {TermCriteria::COUNT, 12, 0.25};
+    p.minEigThreshold = 0.125;
+    p.backwardTolerance = -1;
+    p.mergeDistance = 7.5F;
+    p.subPixWindow = 4;
+    const Ptr<FeatureTracker> loaded =
+        Algorithm::load<FeatureTracker>(OCLFEAT_TEST_FIXTURES "/feature_tracker_v1.yml");
+    ASSERT_TRUE(loaded);
+    EXPECT_TRUE(fieldsOf(p) == fieldsOf(loaded->getParams()));
+}
+
 TEST_F(Oclfeat_Tracker, SavesAndLoadsItsParameters)
 {
     for (const char* format : {".yml", ".json", ".xml"}) {

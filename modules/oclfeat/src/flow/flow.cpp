@@ -88,7 +88,7 @@ public:
     View onDevice(Batch& batch, const pyramid::DevicePyramid& pyramid) const
     {
         const std::vector<View>& levels = pyramid.levels();
-        const View image = first().umat() ? device::isolatedView(batch, first()) : levels.front();
+        View image = first().umat() ? device::isolatedView(batch, first()) : levels.front();
         if (!first().umat())
             batch.upload(first().host(), image);
         if (images_.size() == 1)

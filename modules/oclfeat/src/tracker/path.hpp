@@ -40,8 +40,8 @@ public:
     /// Takes over from another path.
     virtual void adopt(const Mat& image) = 0;
 
-    /// `live` is this path's last result, perhaps less some, or any list after adopt(). If this
-    /// throws, the last image stays.
+    /// `live` is this path's last result, perhaps less some, or any list after adopt(). If it is
+    /// empty, the predictions are not read. If this throws, the last image stays.
     virtual std::vector<Step> run(const Frame& frame, const std::vector<Point2f>& live) = 0;
 
     const std::shared_ptr<const Plan> plan;

@@ -84,7 +84,7 @@ public:
     void clear() override { tracks_.clear(); }
 
 private:
-    void run(Call& call, Frame frame)
+    void run(Call& call, const Frame& frame)
     {
         const Size size = frame.left.size();
         checkExtras(frame);
@@ -98,15 +98,11 @@ private:
         }
 
         std::vector<Point2f> live;
-        const auto endTracks = [&] {
-            live.clear();
-            frame.predicted = Input(noArray());
-        };
         live.reserve(tracks_.size());
         for (const Track& track : tracks_)
             live.push_back(track.point);
         if (!last_ || last_->plan->size != size)
-            endTracks();
+            live.clear();
 
         const auto onDevice = [&] {
             // After a failure it is made anew, since the driver may have failed to provide memory.
@@ -128,7 +124,7 @@ private:
                 Call::addReason(format("every track has ended, because the last frame could not be "
                                        "read back (%s)",
                                        declined.what()));
-                endTracks();
+                live.clear();
             }
             commit(cpu_, cpu_->run(frame, live));
         };

@@ -59,10 +59,10 @@ private:
     std::vector<Step> follow(const std::vector<Point2f>& live, const Input& predicted,
                              const Mat& mask) const
     {
-        const std::vector<Point2f> ends =
-            flow::followCheckedOnCpu(plan->flow, last_.levels(), next_.levels(), live,
-                                     predicted.empty() ? live : pointsOf<float>(predicted),
-                                     plan->params.backwardTolerance, mask);
+        const std::vector<Point2f> ends = flow::followCheckedOnCpu(
+            plan->flow, last_.levels(), next_.levels(), live,
+            predicted.empty() || live.empty() ? live : pointsOf<float>(predicted),
+            plan->params.backwardTolerance, mask);
         lists::Spacer spacer(plan->size, plan->params.mergeDistance, plan->capacity);
         std::vector<Step> steps;
         for (size_t i = 0; i < ends.size(); ++i)

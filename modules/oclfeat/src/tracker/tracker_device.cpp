@@ -80,7 +80,8 @@ public:
         if (count != liveCount_)
             assignLive(batch, live);
         const View mask = onDevice(batch, frame.mask, mask_);
-        const View guesses = device::pointColumn(onDevice(batch, frame.predicted, predicted_));
+        const View guesses =
+            count > 0 ? device::pointColumn(onDevice(batch, frame.predicted, predicted_)) : View();
         flow::CheckedFollow{last_, next_, live_, count, followed_, false, mask, guesses}.enqueue(
             batch, plan->flow, tolerance);
         merger_.run(batch, followed_, kept_);

@@ -109,13 +109,17 @@ Points cornersAndCentre(Size size)
     return {{0, 0}, last, last / 2, {last.x, 0.5F}, {-9, last.y + 9}};
 }
 
+//! The points find their way back from a wrong guess.
 Job flowJob(const Mat& image)
 {
-    return pointsJob("calcOpticalFlowPyrLK", image,
-                     [later = moved(image, {0.7F, 0.4F})](InputArray src) {
-                         const FlowParams p{{10, 5}, 3, {TermCriteria::COUNT, 3, 0}};
-                         return flowOf(src, later, cornersAndCentre(later.size()), p).ends;
-                     });
+    return pointsJob("calcOpticalFlowPyrLK", image, [](InputArray src) {
+        const FlowParams p{{10, 5}, 3, {TermCriteria::COUNT, 3, 0}, oclfeat::FLOW_USE_INITIAL};
+        const Points starts = cornersAndCentre(src.size());
+        Points guesses = starts;
+        for (Point2f& guess : guesses)
+            guess += Point2f(0.7F, 0.4F);
+        return flowOf(src, src, starts, p, guesses).ends;
+    });
 }
 
 Job subPixelJob(const Mat& image)

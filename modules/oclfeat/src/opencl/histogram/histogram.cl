@@ -84,8 +84,9 @@ INLINE int4 countsOf(__global const int* counts, int4 tiles, int bands, int bin)
 
 #define CHUNK 16
 
-// By the whole group, once it has filled `bins`: the sums up to each bin, for four histograms.
-INLINE void cumulate(__local int4* bins, __local int4* sums)
+// By the whole group, once it has filled `bins` with four histograms: each bin becomes the sum up
+// to it.
+INLINE void cumulate(__local int4* bins, __local int4* chunks)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
     NO_UNROLL
@@ -95,15 +96,16 @@ INLINE void cumulate(__local int4* bins, __local int4* sums)
         UNROLL
         for (int n = 0; n < CHUNK; ++n)
             bins[first + n] = sum += bins[first + n];
+        chunks[first / CHUNK] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_EACH_BIN (bin) {
         int4 sum = bins[bin];
         UNROLL
-        for (int last = CHUNK - 1; last < BYTE_BINS - 1; last += CHUNK)
-            if (last < bin)
-                sum += bins[last];
-        sums[bin] = sum;
+        for (int n = 0; n < BYTE_BINS / CHUNK - 1; ++n)
+            if (n < bin / CHUNK)
+                sum += chunks[n];
+        bins[bin] = sum;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -120,7 +122,7 @@ INLINE void loadStrip(int* values, Image src, int2 at, int end)
 __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
                        __global const int* counts, int pieceCols, int pieceRows)
 {
-    __local int4 bins[BYTE_BINS], sums[BYTE_BINS];
+    __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local int darkest; // Its count.
     __local uchar table[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);
@@ -130,16 +132,16 @@ __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
         const int4 quarters = countsOf(counts, (int4)(0, 1, 2, 3), tiles.bands / 4, bin);
         bins[bin] = quarters.x + quarters.y + quarters.z + quarters.w;
     }
-    cumulate(bins, sums);
+    cumulate(bins, chunks);
 
     FOR_EACH_BIN (bin)
-        if (sums[bin].x > 0 && (bin == 0 || sums[bin - 1].x == 0))
-            darkest = sums[bin].x;
+        if (bins[bin].x > 0 && (bin == 0 || bins[bin - 1].x == 0))
+            darkest = bins[bin].x;
     barrier(CLK_LOCAL_MEM_FENCE);
     const float scale = exactQuotient(BYTE_BINS - 1, max(pixels - darkest, 1));
     FOR_EACH_BIN (bin)
         table[bin] =
-            darkest == pixels ? bin : convert_uchar_sat_rte((sums[bin].x - darkest) * scale);
+            darkest == pixels ? bin : convert_uchar_sat_rte((bins[bin].x - darkest) * scale);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const int2 begin =
@@ -176,7 +178,7 @@ INLINE uchar claheLevel(int sum, int kept, int bin, Tiles tiles, ClaheRules rule
 __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
                                  __global const int* counts, ClaheRules rules, int bands)
 {
-    __local int4 bins[BYTE_BINS], sums[BYTE_BINS];
+    __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local uchar4 tables[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int region = get_group_id(0) / bands;
@@ -188,10 +190,10 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
         (int4)(upper, upper, lower, lower) * tiles.across + (int4)(left, right, left, right);
     FOR_EACH_BIN (bin)
         bins[bin] = min(countsOf(counts, four, tiles.bands, bin), (int4)(rules.clipLimit));
-    cumulate(bins, sums);
+    cumulate(bins, chunks);
 
     FOR_EACH_BIN (bin) {
-        const int4 sum = sums[bin], kept = sums[BYTE_BINS - 1];
+        const int4 sum = bins[bin], kept = bins[BYTE_BINS - 1];
         tables[bin] = (uchar4)(claheLevel(sum.x, kept.x, bin, tiles, rules),
                                claheLevel(sum.y, kept.y, bin, tiles, rules),
                                claheLevel(sum.z, kept.z, bin, tiles, rules),
