@@ -38,16 +38,14 @@ void Ramp::upload(Batch& batch, const Mat& frame, const View& to)
         batch.upload(frame, to);
         return;
     }
-    constexpr int bytesEach = 96 << 10;
-    constexpr int mostThreads = 8;
+    constexpr int bytesEach = 1 << 20; // For less, waking a thread costs more than it saves.
     const auto copyRows = [&](const Range& rows) {
         const int together = frame.isContinuous() ? rows.size() : 1;
         for (int y = rows.start; y < rows.end; y += together)
             stream(frame.ptr(y), ptrdiff_t{together} * frame.cols, room_.ptr(y));
         std::atomic_thread_fence(std::memory_order_seq_cst); // Such writes may lag otherwise.
     };
-    parallel_for_(Range(0, frame.rows), copyRows,
-                  std::min(divUp(frame.size().area(), bytesEach), mostThreads));
+    parallel_for_(Range(0, frame.rows), copyRows, divUp(frame.size().area(), bytesEach));
     batch.upload(room_, to);
 }
 

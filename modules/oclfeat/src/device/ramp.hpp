@@ -6,8 +6,8 @@
 
 namespace cv::oclfeat::device {
 
-/// Pinned memory for one CV_8UC1 frame. A driver copies an ordinary Mat to such memory too, but on
-/// one core, which for a frame that is not in its cache takes longer than tracking it.
+/// Pinned memory for one CV_8UC1 frame. A driver copies an ordinary Mat to such memory too, but
+/// NVIDIA's takes far longer, above all for a frame that is not in the cache.
 class Ramp {
 public:
     explicit Ramp(Size size);
