@@ -83,12 +83,16 @@ private:
     bool wasOn_ = cv::ocl::useOpenCL();
 };
 
+bool isOursOnDeviceIn(Column column)
+{
+    return column == Column::ours || column == Column::host || column == Column::pinned;
+}
+
 /// The calls of one row in one column.
 class Run {
 public:
     Run(const TrackingRow& row, const Sequence& sequence, Column column)
-        : isOursOnDevice(column == Column::ours || column == Column::host ||
-                         column == Column::pinned),
+        : isOursOnDevice(isOursOnDeviceIn(column)),
           usesOpenCl_(isOursOnDevice || column == Column::umat), period_(sequence.period()),
           player_(row.player(sequence, column))
     {
@@ -105,7 +109,9 @@ public:
         if (!player_.call)
             return;
         const OpenClScope scope(usesOpenCl_);
-        step(); // Another column has had the caches.
+        // Another column has had the caches, left its threads spinning, and let the device idle.
+        for (double warm = step(); warm < 1e6 * seconds / 2;)
+            warm += step();
         double spent = 0;
         for (size_t n = 0;
              n == 0 || n % period_ != 0 || (spent < 1e6 * seconds && n < mostStepsARound); ++n)
@@ -169,14 +175,13 @@ std::string difference(const Answer& answers, Run& reference)
 }
 
 /// The columns take turns, so that a slow spell of the machine is shared among them.
-Line measureLine(const Options& options, const TrackingRow& row, const Sequence& sequence)
+void timeInTurns(const Options& options, const TrackingRow& row, const Sequence& sequence,
+                 bool onDevice, std::map<Column, Run>& all, Line& line)
 {
-    Line line;
-    line.row = row.name;
-    line.size = sequence.left.front().size();
-    ours::releaseScratch();
     std::map<Column, Run> runs;
     for (const Column column : options.columns) {
+        if (isOursOnDeviceIn(column) != onDevice)
+            continue;
         line.fill(column, [&] {
             runs.try_emplace(column, row, sequence, column);
             if (column == Column::ours)
@@ -192,6 +197,19 @@ Line measureLine(const Options& options, const TrackingRow& row, const Sequence&
             });
         }
     }
+    all.merge(runs);
+}
+
+Line measureLine(const Options& options, const TrackingRow& row, const Sequence& sequence)
+{
+    Line line;
+    line.row = row.name;
+    line.size = sequence.left.front().size();
+    ours::releaseScratch();
+    std::map<Column, Run> runs;
+    // Apart, because a burst of work on every core slows the launches that follow it.
+    for (const bool onDevice : {true, false})
+        timeInTurns(options, row, sequence, onDevice, runs, line);
     Run reference(row, sequence, Column::fallback);
     for (auto& run : runs) {
         line.fill(run.first, [&] {
