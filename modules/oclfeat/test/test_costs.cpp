@@ -34,13 +34,21 @@ protected:
         return cost;
     }
 
+    //! On NVIDIA, kernels write a short list to host memory that stays mapped.
+    static bool isOrNeedsNoMap(size_t expected, size_t actual)
+    {
+        return actual == expected ||
+               (actual == 0 &&
+                cv::ocl::Device::getDefault().isExtensionSupported("cl_nv_create_buffer"));
+    }
+
     static void expectCost(const DriverCost& cost, int waits, int launches, int uploads,
                            int downloads)
     {
         EXPECT_EQ(waits, cost.waits);
         EXPECT_EQ(launches, cost.launches);
         EXPECT_EQ(uploads, cost.uploads);
-        EXPECT_EQ(downloads, cost.downloads);
+        EXPECT_TRUE(isOrNeedsNoMap(downloads, cost.downloads)) << cost.downloads;
         EXPECT_EQ(0, cost.allocations);
     }
 
@@ -148,7 +156,8 @@ TEST_P(Cost, GridDetectorFromItsSecondFrame)
         expectCost(cost, 1, launches + 1, 1, 1);
         EXPECT_TRUE(sameList(definedGrid(picture, p, tracked), keypoints));
         if (p.maxFeatures > 0) { // The choice is made on the device.
-            EXPECT_EQ(headerBytes + size_t{16} * p.maxFeatures, cost.downloadedBytes);
+            EXPECT_TRUE(
+                isOrNeedsNoMap(headerBytes + size_t{16} * p.maxFeatures, cost.downloadedBytes));
         }
 
         std::vector<UMat> levels;

@@ -111,7 +111,8 @@ TEST_P(TrackerFault, AFailedLaunchLosesNothing)
 
 TEST_P(TrackerFault, AFailedTransferLosesNothing)
 {
-    EXPECT_GE(expectNothingLost(DriverCall::Transfer, GetParam()), 12);
+    EXPECT_GE(expectNothingLost(DriverCall::Transfer, GetParam()), 9)
+        << "each frame uploads at least three times";
 }
 
 TEST_P(TrackerFault, AFailedAllocationLosesNothing)

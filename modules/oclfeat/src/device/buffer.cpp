@@ -30,7 +30,9 @@ driver::Memory allocateAt(Place place, size_t bytes)
 } // namespace
 
 struct Block {
-    Block(size_t size, Place where) : memory(allocateAt(where, size)), bytes(size), place(where)
+    Block(size_t size, Place where)
+        : memory(allocateAt(where, size)), bytes(size), place(where),
+          lasting(where == Place::ON_HOST ? driver::mapForGood(memory, size) : nullptr)
     {
         deviceBytes += place == Place::ON_DEVICE ? bytes : 0;
     }
@@ -48,6 +50,7 @@ struct Block {
     driver::Memory memory;
     size_t bytes;
     Place place;
+    std::shared_ptr<const void> lasting; ///< If there is one, no other mapping is needed.
     ocl::Queue lastQueue;
     std::shared_ptr<const void> mapping;
 };
@@ -164,6 +167,8 @@ void Buffer::claimFor(const ocl::Queue& queue) const
 
 const void* Buffer::enqueueMap(size_t bytes) const
 {
+    if (block_->lasting)
+        return block_->lasting.get();
     block_->mapping = driver::enqueueMap(block_->memory, bytes);
     return block_->mapping.get();
 }
