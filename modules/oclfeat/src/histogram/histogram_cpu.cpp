@@ -14,8 +14,8 @@ namespace {
 class Counter {
 public:
     explicit Counter(const Spec& spec)
-        : bins_(spec.bins), shift_(spec.bitShift), stride_(bins_ <= shared::BYTE_BINS ? bins_ : 0),
-          counts_(bins_ + (COPIES - 1) * stride_)
+        : bins_(spec.bins), shift_(spec.bitShift),
+          counts_(bins_ == shared::BYTE_BINS ? COPIES * bins_ : bins_)
     {
     }
 
@@ -26,17 +26,22 @@ public:
         std::fill(counts_.begin(), counts_.end(), 0);
         int* const counts = counts_.data();
         const int shift = shift_;
-        const ptrdiff_t stride = stride_;
         const int end = std::min(area.br().x, image.cols);
         for (int y = area.y; y < area.br().y; ++y) {
             const Pixel* row =
                 image.ptr<Pixel>(borderInterpolate(y, image.rows, BORDER_REFLECT_101));
             int x = area.x;
-            for (; x + COPIES <= end; x += COPIES) {
-                OCLFEAT_UNROLL
-                for (int copy = 0; copy < COPIES; ++copy)
-                    ++counts[copy * stride + (row[x + copy] >> shift)];
+            if (std::is_same_v<Pixel, uchar> && shift == 0) {
+                for (; x + COPIES <= end; x += COPIES) {
+                    std::array<Pixel, COPIES> pixels{}; // All are read before the first count is.
+                    std::memcpy(pixels.data(), row + x, sizeof pixels);
+                    OCLFEAT_UNROLL
+                    for (int copy = 0; copy < COPIES; ++copy)
+                        ++(counts + ptrdiff_t{copy} * shared::BYTE_BINS)[pixels[copy]];
+                }
             }
+            for (; x < end; ++x)
+                ++counts[row[x] >> shift];
             for (; x < area.br().x; ++x)
                 ++counts[row[borderInterpolate(x, image.cols, BORDER_REFLECT_101)] >> shift];
         }
@@ -50,7 +55,6 @@ private:
 
     int bins_;
     int shift_;
-    int stride_;
     std::vector<int> counts_;
 };
 
@@ -78,8 +82,20 @@ void equalizeWhole(const Spec& spec, const Mat& src, Mat& dst)
             saturate_cast<uchar>(others == 0 ? static_cast<float>(bin)
                                              : static_cast<float>(sums[bin] - darkest) * scale);
     bands.run([&](int, Range rows) {
-        Mat part = dst.rowRange(rows);
-        LUT(src.rowRange(rows), Mat(1, spec.bins, CV_8UC1, table.data()), part);
+        const auto levels = table; // No store can alias a local copy.
+        const int cols = src.cols;
+        for (int y = rows.start; y < rows.end; ++y) {
+            const uchar* const in = src.ptr(y);
+            uchar* const out = dst.ptr(y);
+            int x = 0;
+            for (; x + 4 <= cols; x += 4) {
+                const std::array four{levels[in[x]], levels[in[x + 1]], levels[in[x + 2]],
+                                      levels[in[x + 3]]};
+                std::memcpy(out + x, four.data(), sizeof four);
+            }
+            for (; x < cols; ++x)
+                out[x] = levels[in[x]];
+        }
     });
 }
 

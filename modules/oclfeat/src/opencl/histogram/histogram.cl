@@ -35,6 +35,15 @@ INLINE int2 bandOf(int begin, int end, int band, int bands)
     return (int2)(begin + band * rows, min(begin + (band + 1) * rows, end));
 }
 
+// A CPU gets groups of one, for which an atomic is only slow.
+INLINE void increment(__local int* count)
+{
+    if (get_local_size(0) == 1)
+        ++*count;
+    else
+        atomic_inc(count);
+}
+
 __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts)
 {
     __local int bins[BYTE_BINS];
@@ -57,7 +66,7 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
         UNROLL
         for (int r = 0; r < STRIP_ROWS; ++r)
             if (at.y + r < end.y)
-                atomic_inc(&bins[values[r]]);
+                increment(&bins[values[r]]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -218,7 +227,7 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
                                            amongCentres(at.x, rules.inverseCols) - col,
                                            amongCentres(at.y + r, rules.inverseRows) - row);
             if (at.y + r < end.y)
-                ROW(uchar, dst, at.y + r)[at.x] = convert_uchar_sat_rte(level);
+                ROW(uchar, dst, at.y + r)[at.x] = as_int(level + 0x1p23f); // Rounds, half to even.
         }
     }
 }
