@@ -11,7 +11,8 @@ if(NOT DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_EXPORT_COMPILE_COMMANDS)
 endif()
 
 add_library(oclfeat_samples_common STATIC
-  common/device.cpp common/display.cpp common/files.cpp common/program.cpp)
+  common/device.cpp common/display.cpp common/files.cpp common/number_order.cpp
+  common/program.cpp)
 target_include_directories(oclfeat_samples_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(oclfeat_samples_common PUBLIC oclfeat::oclfeat opencv_imgcodecs)
 

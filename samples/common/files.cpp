@@ -2,6 +2,7 @@
 #include "common/files.hpp"
 
 #include "common/display.hpp"
+#include "common/number_order.hpp"
 #include "common/program.hpp"
 
 #include <opencv2/imgcodecs.hpp>
@@ -21,22 +22,6 @@ namespace {
 std::string lastSystemError()
 {
     return std::generic_category().message(errno);
-}
-
-/// The name with every number padded to one length, so that text order is number order.
-std::string numberSortKey(const std::string& name)
-{
-    constexpr size_t paddedDigits = 32;
-    std::string key;
-    for (size_t at = 0; at < name.size();) {
-        const size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
-        if (digits > 0 && digits < paddedDigits)
-            key.append(paddedDigits - digits, '0');
-        const size_t taken = std::max<size_t>(digits, 1);
-        key.append(name, at, taken);
-        at += taken;
-    }
-    return lowerCase(key);
 }
 
 /// Whether a JPEG or PNG file lacks its end marker. OpenCV fills in the rest of such a JPEG, and
@@ -98,17 +83,6 @@ bool hasPictureExtension(const fs::path& path)
     return extensions.count(lowerCase(path.extension().string())) != 0;
 }
 
-void sortByNumber(std::vector<fs::path>& paths)
-{
-    std::vector<std::pair<std::string, fs::path>> keyed;
-    keyed.reserve(paths.size());
-    for (const fs::path& path : paths)
-        keyed.emplace_back(numberSortKey(path.string()), path);
-    std::sort(keyed.begin(), keyed.end());
-    for (size_t i = 0; i < paths.size(); ++i)
-        paths[i] = keyed[i].second;
-}
-
 std::vector<fs::path> listFolder(const fs::path& folder)
 {
     std::error_code error;
@@ -166,13 +140,29 @@ cv::Mat readPicture(const fs::path& path)
 
 void requireFormatHolds(const fs::path& path, const cv::Mat& picture)
 {
-    const cv::Mat blank(32, 32, picture.type(), cv::Scalar::all(0));
-    const cv::Mat probe = cv::imdecode(encode(path, blank), cv::IMREAD_UNCHANGED);
-    if (probe.depth() != picture.depth()) {
-        throw FileError(path, cv::format("this format cannot hold %d-bit samples; use %s",
-                                         static_cast<int>(picture.elemSize1()) * 8,
-                                         picture.depth() == CV_16U ? ".png or .tif" : ".tif"));
+    // A flat picture of a value that needs every bit, unless there are only black and white.
+    const bool isBytes = picture.depth() == CV_8U;
+    const cv::Mat samples = picture.reshape(1);
+    const bool hasGreys = !isBytes || cv::countNonZero((samples != 0) & (samples != 255)) > 0;
+    const double value = !hasGreys                  ? 255
+                         : isBytes                  ? 101
+                         : picture.depth() < CV_32F ? 12345
+                                                    : 0.1234567;
+    const cv::Mat flat(32, 32, picture.type(), cv::Scalar::all(value));
+    const cv::Mat probe = cv::imdecode(encode(path, flat), cv::IMREAD_UNCHANGED);
+    const auto firstOf = [](const cv::Mat& image) {
+        return cv::mean(image(cv::Rect(0, 0, 1, 1)))[0];
+    };
+    const double allowed = isBytes ? 3 : 0; // For lossy codes.
+    if (probe.empty() || probe.depth() != picture.depth() ||
+        std::abs(firstOf(probe) - firstOf(flat)) > allowed) {
+        throw FileError(path,
+                        cv::format("this format cannot hold %d-bit samples; use %s",
+                                   static_cast<int>(picture.elemSize1()) * 8,
+                                   isBytes || picture.depth() == CV_16U ? ".png or .tif" : ".tif"));
     }
+    if (probe.channels() == 1 && picture.channels() > 1)
+        throw FileError(path, "this format cannot hold colour; use .png or .tif");
     if (probe.channels() != 4 && hasTransparency(picture))
         throw FileError(path, "this format cannot hold transparency; use .png or .tif");
 }
@@ -195,7 +185,7 @@ Outputs::Outputs(const std::vector<fs::path>& inputs)
     }
 }
 
-std::ofstream Outputs::open(const fs::path& path, std::ios::openmode mode) const
+void Outputs::requireNoInput(const fs::path& path) const
 {
     std::error_code missing;
     const auto [first, last] = inputs_.equal_range(fs::file_size(path, missing));
@@ -203,6 +193,23 @@ std::ofstream Outputs::open(const fs::path& path, std::ios::openmode mode) const
         if (fs::equivalent(path, input->second, missing))
             throw FileError(path, "is an input and is not overwritten; write somewhere else");
     }
+}
+
+void Outputs::remove(const std::vector<fs::path>& paths) const
+{
+    for (const fs::path& path : paths)
+        requireNoInput(path);
+    for (const fs::path& path : paths) {
+        std::error_code error;
+        fs::remove(path, error);
+        if (error)
+            throw FileError(path, "cannot be removed: " + error.message());
+    }
+}
+
+std::ofstream Outputs::open(const fs::path& path, std::ios::openmode mode) const
+{
+    requireNoInput(path);
     std::ofstream stream(path, std::ios::binary | mode);
     if (!stream)
         throw FileError(path, "cannot be written: " + lastSystemError());

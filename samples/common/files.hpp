@@ -30,9 +30,6 @@ std::string lowerCase(std::string text);
 /// Whether the extension, in either case, is that of a picture format.
 bool hasPictureExtension(const fs::path& path);
 
-/// Sorts with runs of digits compared as numbers, so that 9.png comes before 10.png.
-void sortByNumber(std::vector<fs::path>& paths);
-
 /// A folder's entries sorted by number, without the hidden ones.
 std::vector<fs::path> listFolder(const fs::path& folder);
 
@@ -45,8 +42,8 @@ void requireReadable(const fs::path& path);
 /// The picture turned upright: grey, BGR or BGRA, in the file's own depth.
 cv::Mat readPicture(const fs::path& path);
 
-/// Throws FileError unless the format that the extension names holds the picture's depth and its
-/// transparency, if it has any.
+/// Throws FileError unless the format that the extension names holds the picture's depth, its
+/// colour and its transparency, if it has any.
 void requireFormatHolds(const fs::path& path, const cv::Mat& picture);
 
 /// Makes a folder and its parents, unless it is there.
@@ -64,8 +61,11 @@ public:
     static void flush(std::ofstream& stream, const fs::path& path);
     /// Writes in the format that the extension names.
     void writePicture(const fs::path& path, const cv::Mat& picture) const;
+    /// Deletes earlier results; none if one of them is an input.
+    void remove(const std::vector<fs::path>& paths) const;
 
 private:
+    void requireNoInput(const fs::path& path) const;
     std::ofstream open(const fs::path& path, std::ios::openmode mode) const;
 
     /// By size, so that an output is not compared with each of thousands of frames.

@@ -81,7 +81,7 @@ void checkOutputs(const Arguments& arguments, const Outputs& outputs, const cv::
     check(arguments.operands()[1], picture);
     for (const char* view : {"energy", "seams"}) {
         if (arguments.has(view))
-            check(arguments.text(view), cv::Mat(1, 1, CV_8UC3));
+            check(arguments.text(view), cv::Mat(1, 1, CV_8UC3, cv::Scalar::all(128)));
     }
 }
 

@@ -136,6 +136,7 @@ def test_refuses_files_before_it_carves(carve):
     save("small.png", blocks(20, 30))
     save("deep.png", noise((30, 40), np.uint16))
     save("alpha.png", noise((30, 40, 4)))
+    save("grey.png", noise((30, 40)))
     os.link("in.png", "link.png")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     for arguments, message in [
@@ -149,6 +150,7 @@ def test_refuses_files_before_it_carves(carve):
         (["in.png", "nowhere/out.png"], "nowhere/out.png: cannot be written"),
         (["in.png", "out.txt"], "out.txt: the name has no known picture extension"),
         (["deep.png", "out.jpg"], "out.jpg: this format cannot hold 16-bit"),
+        (["grey.png", "out.pbm"], "out.pbm: this format cannot hold 8-bit"),
         (["alpha.png", "out.jpg"], "out.jpg: this format cannot hold transparency"),
     ]:
         assert carve.fails(*arguments, "--width=30", naming=[message]).stdout == ""

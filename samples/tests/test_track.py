@@ -73,6 +73,47 @@ def test_listed_16_bit_frames_after_a_blank_one(track):
     assert_follows_the_pan([{**row, "frame": int(row["frame"]) - 1} for row in read_rows()], 11)
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["0.05", "0.1", "0.15", "0.2", "1", "1.5", "10.25"],
+        ["t=9.975_left", "t=10.0_left", "t=10.025_left", "t=10.1_left"],
+        ["take1.2", "take1.9", "take1.10", "take2.1"],
+        ["2026.9.30", "2026.10.1", "2026.10.15", "2026.11.2"],
+    ],
+    ids=["seconds", "inside", "counters", "dates"],
+)
+def test_numbers_with_a_point(track, names):
+    for name, frame in zip(names, panning(len(names)), strict=True):
+        save(f"frames/{name}.png", frame)
+    track.succeeds("frames", "--out=out", "--every=0")
+    assert list(dict.fromkeys(row["file"] for row in read_rows())) == [f"{n}.png" for n in names]
+
+
+def test_a_name_is_never_a_formula(track):
+    names = ["=1+1.png", "+2.png", "-3.png", "@A4.png", '=5,"x".png']
+    for name in names:
+        save(f"frames/{name}", blocks(200, 150))
+    track.succeeds("frames", "--out=out", "--every=0")
+    assert {row["file"] for row in read_rows()} == {f"'{name}" for name in names}
+
+
+def test_a_shorter_run_leaves_only_its_own_results(track):
+    save_frames(panning(4))
+    track.succeeds("frames", "--out=out")
+    own = {"frame_1.jpg", "frame_000002.png", "holiday.jpg"}
+    for name in own:
+        save(f"out/{name}", blocks(8, 8))
+    track.succeeds("frames", "--out=out", "--frames=2")
+    results = {"tracks.csv", "frame_000000.jpg", "frame_000001.jpg"}
+    assert {path.name for path in Path("out").iterdir()} == own | results
+
+    rows = read_rows()
+    track.fails("out/frame_000001.jpg", "--out=out", naming=["is an input"])
+    assert {path.name for path in Path("out").iterdir()} == own | results
+    assert read_rows() == rows
+
+
 def test_video(track):
     save_video("My Clip.AVI", panning(12))
     track.succeeds("My Clip.AVI", "--out=out", "--frames=10", "--every=4")

@@ -2,6 +2,7 @@
 #include "track/frame_source.hpp"
 
 #include "common/display.hpp"
+#include "common/number_order.hpp"
 #include "common/program.hpp"
 
 #include <opencv2/core/utils/logger.hpp>

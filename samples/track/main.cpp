@@ -12,6 +12,7 @@
 #include <opencv2/oclfeat/tracking.hpp>
 
 #include <algorithm>
+#include <charconv>
 #include <climits>
 #include <csignal>
 #include <iostream>
@@ -29,7 +30,8 @@ Usage usage()
 {
     return {"VIDEO | FOLDER | FRAME... | --camera=N [--out=DIR]",
             "Tracks corners through a video, a folder of frames or a camera's stream. Writes\n"
-            "DIR/tracks.csv and DIR/frame_NNNNNN.jpg. Ctrl-C stops and keeps what is written.",
+            "DIR/tracks.csv and DIR/frame_NNNNNN.jpg, in place of an earlier run's.\n"
+            "Ctrl-C stops and keeps what is written.",
             {{"out", "DIR", "the folder to write to", "oclfeat-tracks"},
              {"camera", "N", "read the camera with this number, from 0", ""},
              {"frames", "N", "stop after this many frames", ""},
@@ -77,8 +79,29 @@ std::unique_ptr<FrameSource> openSource(const Arguments& arguments)
     return openFiles(paths);
 }
 
-std::string csvField(const std::string& text)
+fs::path picturePath(const fs::path& folder, int frame)
 {
+    return folder / cv::format("frame_%06d.jpg", frame);
+}
+
+/// The files in the folder that have a name from picturePath.
+std::vector<fs::path> earlierPictures(const fs::path& folder)
+{
+    std::vector<fs::path> paths;
+    for (const fs::path& path : listPictures(folder)) {
+        const std::string name = path.stem().string();
+        int frame = -1;
+        std::from_chars(name.data() + (name.find('_') + 1), name.data() + name.size(), frame);
+        if (frame >= 0 && path == picturePath(folder, frame) && !fs::is_directory(path))
+            paths.push_back(path);
+    }
+    return paths;
+}
+
+std::string csvField(std::string text)
+{
+    if (text.find_first_of("=+-@\t\r") == 0) // A spreadsheet would take it for a formula.
+        text.insert(0, 1, '\'');
     if (text.find_first_of(",\"\r\n") == std::string::npos)
         return text;
     std::string quoted = "\"";
@@ -137,6 +160,8 @@ void run(const Arguments& arguments)
     makeFolder(folder);
     const Outputs outputs(source->files());
     const fs::path csvPath = folder / "tracks.csv";
+    outputs.requireWritable(csvPath);
+    outputs.remove(earlierPictures(folder));
     std::ofstream csv = outputs.create(csvPath);
     csv << "frame,file,track,x,y,age\n";
     chooseDevice();
@@ -160,7 +185,7 @@ void run(const Arguments& arguments)
         writeRows(csv, *frame, tracks);
         Outputs::flush(csv, csvPath);
         if (pictureInterval > 0 && frame->index % pictureInterval == 0) {
-            outputs.writePicture(folder / cv::format("frame_%06d.jpg", frame->index),
+            outputs.writePicture(picturePath(folder, frame->index),
                                  tracksView(frame->picture, tracks, trails));
         }
         if (frames % reportInterval == 0)
