@@ -23,4 +23,9 @@ function(oclfeat_configure target)
     # Without contraction the CPU rounds as the kernels do; without errno, sqrt vectorises.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
   endif()
+  if(UNIX AND NOT APPLE)
+    # An OpenCL context holds this library's programs and pools, and destroys them when it ends,
+    # which may be after dlclose.
+    target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+  endif()
 endfunction()

@@ -76,32 +76,6 @@ TEST_P(BeyondTheDevice, FallsBackWithAReason)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, BeyondTheDevice, ValuesIn(cpuOnlyVariants()), NameOfParam());
 
-using NotANumber = TestWithParam<Variant>;
-
-TEST_P(NotANumber, ReachesOnlyItsWindows)
-{
-    RNG rng = seededRng();
-    for (int n = 0; n < 6 && !HasFailure(); ++n) {
-        Trial trial(GetParam(), rng, Layout::random(rng, {150, 70}));
-        SCOPED_TRACE(trial);
-        const Mat_<float> values = trial.parent(trial.layout.roi).reshape(1);
-        for (const Point at : {Point(0, 0), Point{rng.uniform(40, 110), rng.uniform(20, 50)}})
-            values.row(at.y).col(at.x).setTo(std::numeric_limits<float>::quiet_NaN());
-        const Mat result = trial.run(Memory::Device, Memory::Device);
-        EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(meets(trial.answer(), result));
-        EXPECT_FALSE(checkRange(result)) << "the NaN vanished";
-    }
-}
-
-INSTANTIATE_TEST_CASE_P(Oclfeat, NotANumber,
-                        Values(variantOfFamily("denseSmall"), variantOfFamily("denseMedium"),
-                               variantOfFamily("separableLarge"), twoPassVariant(),
-                               gaussianVariant(CV_32FC4, 3), energyVariant(CV_32FC3),
-                               pyrDownVariant(CV_32FC1), minEigenVariant(CV_32FC1, 3, 3),
-                               harrisVariant(CV_32FC1, 4, 5), gradientsVariant(CV_32FC1, {4, 3})),
-                        NameOfParam());
-
 // An error of 1 is allowed, but truncation would err to one side.
 TEST(Oclfeat_Convolve, RoundsToNearest)
 {

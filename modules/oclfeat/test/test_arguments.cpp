@@ -69,10 +69,7 @@ TEST_P(BadArguments, Convolve)
     const int cube[] = {3, 3, 3};
     const Point centre(-1, -1);
     EXPECT_REFUSAL("src", of::convolve(nothing(), dst, -1, kernel));
-    EXPECT_REFUSAL("src", of::convolve(image(CV_32SC1), dst, -1, kernel));
-    EXPECT_REFUSAL("src", of::convolve(image(CV_8SC1), dst, CV_32F, kernel));
     EXPECT_REFUSAL("src", of::convolve(Mat::ones(3, cube, CV_8UC1), dst, -1, kernel));
-    EXPECT_REFUSAL("ddepth", of::convolve(image(), dst, CV_32S, kernel));
     EXPECT_REFUSAL("kernel", of::convolve(image(), dst, -1, Mat()));
     EXPECT_REFUSAL("kernel", of::convolve(image(), dst, -1, Mat::ones(3, 3, CV_32FC2)));
     EXPECT_REFUSAL("kernel", of::convolve(image(), dst, -1, Mat(3, 3, CV_32FC1, notANumber)));
@@ -90,7 +87,6 @@ TEST_P(BadArguments, Convolve)
 TEST_P(BadArguments, Laplacians)
 {
     EXPECT_REFUSAL("src", of::laplacian(nothing(), dst, -1));
-    EXPECT_REFUSAL("ddepth", of::laplacian(image(), dst, CV_8S));
     for (const int ksize : {-1, 0, 2, 33, INT_MAX})
         EXPECT_REFUSAL("ksize", of::laplacian(image(), dst, -1, ksize));
     EXPECT_REFUSAL("scale", of::laplacian(image(), dst, -1, 1, notANumber));
@@ -107,6 +103,30 @@ TEST_P(BadArguments, Laplacians)
     EXPECT_REFUSAL("src", of::laplacianEnergy(nothing(), dst));
     EXPECT_REFUSAL("src", of::laplacianEnergy(image(CV_8UC2), dst));
     EXPECT_REFUSAL("src", of::laplacianEnergy(image(CV_32SC1), dst));
+}
+
+TEST_P(BadArguments, SeparableFilters)
+{
+    const Mat line = Mat::ones(1, 3, CV_32FC1);
+    EXPECT_REFUSAL("kernelX", of::sepFilter2D(image(), dst, -1, kernel, line));
+    EXPECT_REFUSAL("kernelY", of::sepFilter2D(image(), dst, -1, line, Mat()));
+    EXPECT_REFUSAL("anchor", of::sepFilter2D(image(), dst, -1, line, line, {0, 3}));
+
+    EXPECT_REFUSAL("both 0", of::Sobel(image(), dst, -1, 0, 0));
+    EXPECT_REFUSAL("dx", of::Sobel(image(), dst, -1, 3, 0));
+    EXPECT_REFUSAL("dy", of::Sobel(image(), dst, -1, 1, -1));
+    for (const int ksize : {2, 33})
+        EXPECT_REFUSAL("ksize", of::Sobel(image(), dst, -1, 1, 0, ksize));
+    EXPECT_REFUSAL("scale", of::Sobel(image(), dst, -1, 1, 0, 3, infinity));
+    EXPECT_REFUSAL("dx", of::Scharr(image(), dst, -1, 1, 1));
+
+    EXPECT_REFUSAL("src", of::GaussianBlur(nothing(), dst, {3, 3}, 0));
+    EXPECT_REFUSAL("ksize.width", of::GaussianBlur(image(), dst, {}, 0));
+    EXPECT_REFUSAL("ksize.height", of::GaussianBlur(image(), dst, {3, 4}, 1));
+    for (const double sigma : {notANumber, 700.0, infinity}) {
+        EXPECT_REFUSAL("sigmaX", of::GaussianBlur(image(), dst, {}, sigma));
+        EXPECT_REFUSAL("sigmaY", of::GaussianBlur(image(), dst, {}, 1, sigma));
+    }
 }
 
 TEST_P(BadArguments, Pyramids)
@@ -127,6 +147,8 @@ TEST_P(BadArguments, Pyramids)
     EXPECT_REFUSAL("borderType", of::buildPyramid(image(), levels, 2, BORDER_TRANSPARENT));
     EXPECT_REFUSAL("src", of::buildPyramid(image(CV_16UC1), levels, 2, BORDER_REPLICATE, arm));
     EXPECT_REFUSAL("dst", of::buildPyramid(image(), dst, 2));
+    std::array<Mat, 2> tooFew;
+    EXPECT_REFUSAL("fixed to 2", of::buildPyramid(image(), tooFew, 2));
     ASSERT_EQ(1U, levels.size());
     EXPECT_EQ(before.data, levels[0].data);
 }
@@ -138,7 +160,7 @@ TEST_P(BadArguments, Responses)
         EXPECT_REFUSAL("src", of::cornerMinEigenVal(image(type), dst, 3));
     for (const int block : {0, -3, of::MAX_BLOCK_SIZE + 1, INT_MAX})
         EXPECT_REFUSAL("blockSize", of::cornerHarris(image(), dst, block, 3, 0.04));
-    for (const int ksize : {0, 2, 9, -2})
+    for (const int ksize : {2, 33, INT_MAX})
         EXPECT_REFUSAL("ksize", of::cornerMinEigenVal(image(), dst, 3, ksize));
     EXPECT_REFUSAL("k ", of::cornerHarris(image(), dst, 3, 3, notANumber));
     EXPECT_REFUSAL("borderType", of::cornerMinEigenVal(image(), dst, 3, 3, BORDER_TRANSPARENT));
@@ -165,11 +187,13 @@ TEST_P(BadArguments, Fast)
         EXPECT_REFUSAL("image", of::fastScore(image(type), dst, 20));
         EXPECT_REFUSAL("image", of::FAST(image(type), keypoints, 20));
     }
-    for (const int level : {-1, 256}) {
+    for (const int level : {-1, 256})
         EXPECT_REFUSAL("threshold", of::fastScore(image(), dst, level));
-        EXPECT_REFUSAL("threshold", of::FAST(image(), keypoints, level));
-    }
-    EXPECT_REFUSAL("threshold", of::FAST(image(CV_16UC1), keypoints, 65536));
+    EXPECT_REFUSAL("TYPE_5_8",
+                   of::FAST(image(CV_16UC1), keypoints, 20, true, FastFeatureDetector::TYPE_5_8));
+    const Ptr<Feature2D> detector = of::FastFeatureDetector::create();
+    EXPECT_REFUSAL("image", detector->detect(image(CV_8UC2), keypoints));
+    EXPECT_REFUSAL("mask", detector->detect(image(), keypoints, image(CV_8UC1, {19, 12})));
     for (const int arc : {8, 13}) {
         EXPECT_REFUSAL("arcLength", of::fastScore(image(), dst, 20, arc));
         EXPECT_REFUSAL("arcLength", of::FAST(image(), keypoints, 20, true, arc));
@@ -211,6 +235,14 @@ TEST_P(BadArguments, GoodFeatures)
                        of::goodFeaturesToTrack(image(), dst, 0, 0.01, 1, noArray(), block));
     EXPECT_REFUSAL(
         "k ", of::goodFeaturesToTrack(image(), dst, 0, 0.01, 1, noArray(), 3, true, notANumber));
+    EXPECT_REFUSAL("gradientSize",
+                   of::goodFeaturesToTrack(image(), dst, 0, 0.01, 1, noArray(), 3, 4));
+    std::vector<Point2f> pairs;
+    EXPECT_REFUSAL("cornersQuality",
+                   of::goodFeaturesToTrack(image(), dst, 0, 0.01, 1, noArray(), pairs));
+    const Ptr<GFTTDetector> detector = of::GFTTDetector::create();
+    EXPECT_REFUSAL("qualityLevel", detector->setQualityLevel(0));
+    EXPECT_EQ(0.01, detector->getQualityLevel());
 }
 
 TEST_P(BadArguments, GridParameters)
@@ -249,7 +281,7 @@ TEST_P(BadArguments, GridParameters)
 TEST_P(BadArguments, GridInputs)
 {
     const Ptr<of::GridDetector> detector = of::GridDetector::create();
-    EXPECT_REFUSAL("image", detector->detect(image(CV_8UC3), keypoints));
+    EXPECT_REFUSAL("image", detector->detect(image(CV_8UC2), keypoints));
     EXPECT_REFUSAL("image", detector->detect(image(CV_32FC1), keypoints));
     EXPECT_REFUSAL("mask", detector->detect(image(), keypoints, image(CV_8UC1, {19, 12})));
     EXPECT_REFUSAL("mask", detector->detect(image(), keypoints, image(CV_16UC1)));

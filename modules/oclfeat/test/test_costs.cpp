@@ -61,8 +61,8 @@ protected:
     std::vector<KeyPoint> keypoints;
 };
 
-//! The length in a list's header.
-constexpr size_t headerBytes = 8;
+//! A list's length, and the proof that this call wrote it.
+constexpr size_t headerBytes = 16;
 
 TEST_P(Cost, TheCountersSeeOpenCVsOwnWork)
 {
@@ -84,7 +84,8 @@ TEST_P(Cost, AnImageWaitsOnlyForTheHost)
     expectCost(usualCost([&] { oclfeat::laplacian(inPlace, inPlace, -1); }), 0, 1, 0, 0);
     // This wait is for the upload alone.
     expectCost(usualCost([&] { oclfeat::pyrDown(picture, half); }), 1, 1, 1, 0);
-    expectCost(usualCost([&] { oclfeat::pyrDown(image, halfOnHost); }), 1, 1, 0, 1);
+    // The second download is the proof that the kernel ran.
+    expectCost(usualCost([&] { oclfeat::pyrDown(image, halfOnHost); }), 1, 1, 0, 2);
     std::vector<Mat> levels;
     EXPECT_EQ(1, usualCost([&] { oclfeat::buildPyramid(image, levels, 3); }).waits);
 }
@@ -93,6 +94,18 @@ TEST_P(Cost, Fast)
 {
     expectCost(usualCost([&] { oclfeat::FAST(image, keypoints, 20); }), 1, 3, 0, 1);
     EXPECT_FALSE(keypoints.empty());
+}
+
+TEST_P(Cost, DetectorClassesWithColourAndAMask)
+{
+    const UMat colour = uploaded(noise(rng, picture.size(), CV_8UC3));
+    const UMat allowed = uploaded(mask);
+    const Ptr<Feature2D> fast = oclfeat::FastFeatureDetector::create(60);
+    expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 4, 0, 2);
+    const Ptr<Feature2D> good = oclfeat::GFTTDetector::create(100, 0.01, 5);
+    expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 8, 0, 1);
+    const Ptr<Feature2D> grid = GridDetector::create();
+    expectCost(usualCost([&] { grid->detect(colour, keypoints, allowed); }), 1, 3, 0, 1);
 }
 
 TEST_P(Cost, Suppression)

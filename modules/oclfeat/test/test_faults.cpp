@@ -3,12 +3,14 @@
 #include "test_precomp.hpp"
 
 #include "support/child.hpp"
+#include "support/detection.hpp"
 #include "support/driver.hpp"
 #include "support/environment.hpp"
 #include "support/jobs.hpp"
 
 #include <filesystem>
 #include <locale>
+#include <optional>
 
 namespace opencv_test {
 namespace {
@@ -194,7 +196,7 @@ TEST_P(SmallWorkGroups, StillRunOnOpenCl)
 INSTANTIATE_TEST_CASE_P(Oclfeat, SmallWorkGroups, Values(128, 64));
 
 //! Fails each call of one kind in turn, alone and with all that follow.
-void expectRightOrThrown(DriverCall kind)
+void expectFallbacks(DriverCall kind)
 {
     RNG rng = seededRng();
     int faults = 0;
@@ -205,20 +207,15 @@ void expectRightOrThrown(DriverCall kind)
             for (int first = 0, calls = 1; first < calls; ++first) {
                 SCOPED_TRACE(text("call ", first, lasting ? " and all later ones" : "", " failed"));
                 oclfeat::releaseScratch();
-                std::vector<Placed> result;
+                std::optional<Placed> result;
                 {
                     const DriverWatch watch(kind, first, lasting ? INT_MAX : first);
-                    try {
-                        result.push_back(job.start(src, Memory::Device));
-                    } catch (const cv::Exception& error) {
-                        EXPECT_FALSE(error.err.empty());
-                        EXPECT_EQ(oclfeat::BACKEND_NONE, oclfeat::lastBackend());
-                    }
+                    result = job.start(src, Memory::Device);
                     calls = watch.calls();
-                    faults += first < calls ? 1 : 0;
                 }
-                for (const Placed& finished : result)
-                    EXPECT_TRUE(meets(job.answer, finished.pixels())) << job.name;
+                faults += first < calls ? 1 : 0;
+                EXPECT_TRUE(first < calls ? ranOnCpu() : ranOnDevice()) << job.name;
+                EXPECT_TRUE(meets(job.answer, result->pixels())) << job.name;
                 ASSERT_TRUE(job.isRightOnDevice()) << "on the next call";
             }
     }
@@ -231,7 +228,7 @@ using DriverFault = TestWithParam<bool>;
 TEST_P(DriverFault, FailedLaunch)
 {
     const BufferPoolScope pool(GetParam());
-    expectRightOrThrown(DriverCall::Launch);
+    expectFallbacks(DriverCall::Launch);
 }
 
 // A fallback after a partial result would filter pixels that are already filtered.
@@ -245,12 +242,8 @@ TEST_P(DriverFault, FailedLaunchInPlace)
     for (int failing = 0; failing < 3; ++failing) {
         UMat inPlace = uploaded(image);
         const DriverWatch watch(DriverCall::Launch, failing, failing);
-        try {
-            oclfeat::convolve(inPlace, inPlace, -1, box);
-        } catch (const cv::Exception&) {
-            EXPECT_LT(failing, watch.calls());
-            continue;
-        }
+        oclfeat::convolve(inPlace, inPlace, -1, box);
+        EXPECT_TRUE(failing < watch.calls() ? ranOnCpu() : ranOnDevice());
         EXPECT_TRUE(meets(answer, inPlace)) << "launch " << failing << " failed";
     }
 }
@@ -290,10 +283,103 @@ TEST(Oclfeat_DriverFault, AFailedTransferFallsBack)
     }
 }
 
+//! Drops each call of one kind in turn, with all that follow if `lasting`, after the same job has
+//! left the results of another image in the working space.
+int expectNoStaleResult(DriverCall kind, bool lasting)
+{
+    RNG rng = seededRng();
+    int faults = 0;
+    for (const Job& job : allJobs(rng)) {
+        const UMat src = uploaded(job.source);
+        const UMat other = uploaded(noise(rng, job.source.size(), job.source.type()));
+        for (int first = 0, calls = 1; first < calls; ++first) {
+            SCOPED_TRACE(text(job.name, ", call ", first, lasting ? " and all later ones" : ""));
+            job.start(other, Memory::Host);
+            const StrictScope strict;
+            const DriverWatch watch(kind, first, lasting ? INT_MAX : first);
+            bool hasThrown = false;
+            try {
+                EXPECT_TRUE(job.isRight(src, Memory::Host));
+            } catch (const cv::Exception& error) {
+                hasThrown = error.err.find("did not run every command") != std::string::npos;
+            }
+            calls = watch.calls();
+            EXPECT_EQ(first < calls, hasThrown);
+            faults += hasThrown ? 1 : 0;
+        }
+        EXPECT_TRUE(job.isRightOnDevice());
+    }
+    return faults;
+}
+
+TEST(Oclfeat_DriverFault, AnAbortedKernelIsNoticed)
+{
+    for (const bool lasting : {false, true})
+        EXPECT_GT(expectNoStaleResult(DriverCall::SilentLaunch, lasting), 50);
+}
+
+// Only the call's last read is checked: a queue that has died drops that one too.
+TEST(Oclfeat_DriverFault, ALostDownloadIsNoticed)
+{
+    EXPECT_GT(expectNoStaleResult(DriverCall::SilentRead, true), 20);
+}
+
+TEST(Oclfeat_DriverFault, AnAbortedKernelFallsBack)
+{
+    RNG rng = seededRng();
+    const UMat busy = uploaded(noise(rng, {200, 150}, CV_8UC1));
+    const UMat black = uploaded(Mat::zeros(busy.size(), CV_8UC1));
+    for (int failing = 0; failing < 3; ++failing) {
+        ASSERT_GT(fastOf(busy, 20).size(), 2000U);
+        const DriverWatch watch(DriverCall::SilentLaunch, failing, failing);
+        EXPECT_EQ(0U, fastOf(black, 20).size());
+        EXPECT_TRUE(ranOnCpu());
+    }
+}
+
+//! Host memory with a handle that is no cl_mem, as another API's allocator gives.
+class ForeignAllocator : public MatAllocator {
+public:
+    UMatData* allocate(int dims, const int* sizes, int type, void* data, size_t* step,
+                       AccessFlag access, UMatUsageFlags usage) const override
+    {
+        UMatData* const made =
+            Mat::getStdAllocator()->allocate(dims, sizes, type, data, step, access, usage);
+        made->currAllocator = this;
+        made->handle = made->data;
+        return made;
+    }
+    bool allocate(UMatData*, AccessFlag, UMatUsageFlags) const override { return true; }
+    void deallocate(UMatData* data) const override { Mat::getStdAllocator()->deallocate(data); }
+};
+
+TEST(Oclfeat_DriverFault, AHandleThatIsNoBufferIsNotGivenToTheDriver)
+{
+    RNG rng = seededRng();
+    ForeignAllocator allocator;
+    for (const Job& job : allJobs(rng)) {
+        UMat foreign;
+        foreign.allocator = &allocator;
+        foreign.create(job.source.size(), job.source.type());
+        job.source.copyTo(foreign.getMat(ACCESS_WRITE));
+        EXPECT_TRUE(job.isRight(foreign));
+        EXPECT_TRUE(ranOnCpu()) << job.name;
+
+        // OpenCV's mark of shared virtual memory, which its default build cannot allocate.
+        const UMat shared = uploaded(job.source);
+        shared.u->allocatorFlags_ ^= 1 << 16;
+        {
+            const StrictScope strict;
+            EXPECT_THROW(job.start(shared, Memory::Device), cv::Exception) << job.name;
+        }
+        shared.u->allocatorFlags_ ^= 1 << 16;
+    }
+}
+
 TEST(Oclfeat_DriverFault, FailedAllocation)
 {
     const BufferPoolScope pool(false);
-    expectRightOrThrown(DriverCall::Allocate);
+    expectFallbacks(DriverCall::Allocate);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "test_precomp.hpp"
 
 #include "support/detection.hpp"
+#include "support/driver.hpp"
 #include "support/environment.hpp"
 
 #ifdef HAVE_OPENCV_VIDEO
@@ -296,8 +297,14 @@ TEST(Oclfeat_GridDetector, AllocatesNothingAfterTheFirstFrame)
         const uint64_t allocations = deviceAllocationCount();
         EXPECT_GT(scratch, idle);
         for (int n = 1; n < 12; ++n) {
-            detector->replenish(frames[n % 3], randomTracks(rng, size, 30 * n), keypoints, mask);
+            // So that whatever the frame borrows has to be allocated.
+            oclfeat::releaseScratch();
+            const DriverCost cost = costOf([&] {
+                detector->replenish(frames[n % 3], randomTracks(rng, size, 30 * n), keypoints,
+                                    mask);
+            });
             ASSERT_TRUE(ranOnDevice());
+            ASSERT_EQ(0, cost.allocations) << "frame " << n;
             ASSERT_EQ(scratch, oclfeat::scratchBytes()) << "frame " << n;
             ASSERT_EQ(allocations, deviceAllocationCount()) << "frame " << n;
         }

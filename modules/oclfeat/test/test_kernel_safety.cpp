@@ -108,6 +108,35 @@ TEST_P(DISABLED_SafeLists, GridStaysInBounds)
     }
 }
 
+TEST_P(DISABLED_SafeLists, ATreeOfTracksStaysInBounds)
+{
+    RNG rng = seededRng();
+    const Mat colour = noise(rng, {40, 20}, CV_8UC3);
+    Mat grey;
+    cvtColor(colour, grey, COLOR_BGR2GRAY);
+    GridParams p;
+    p.perCell = 1000;
+    const std::vector<Point2f> tracked = randomTracks(rng, {9, 20}, 300);
+    oclfeat::releaseScratch();
+    const std::vector<KeyPoint> keypoints = gridOf(Placed(colour, exact).array(), p, tracked);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_TRUE(sameList(definedGrid(grey, p, tracked), keypoints));
+}
+
+TEST_P(DISABLED_SafeLists, HolesStayInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    Mat image = noise(rng, {21, 5}, CV_32FC1);
+    image.at<float>(4, 20) = NAN;
+    UMat result;
+    oclfeat::laplacian(Placed(image, exact).array(), result, -1);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_TRUE(meets(
+        reference::correlate(image, reference::laplacianKernel(1), {-1, -1}, 0, BORDER_DEFAULT),
+        result));
+}
+
 TEST_P(DISABLED_SafeLists, EqualizingStaysInBounds)
 {
     const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));

@@ -34,6 +34,61 @@ TEST(Oclfeat_Limits, LargestSigma)
                       result));
 }
 
+TEST(Oclfeat_Limits, LargeWholeKernelsStayExact)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {330, 200}, CV_8UC1);
+    const Mat kernel = noise(rng, {41, 37}, CV_8SC1);
+    const Mat sums = reference::correlate(image, kernel, {3, 30}, 0, BORDER_REFLECT).value;
+    Mat result;
+    oclfeat::convolve(image, result, CV_64F, kernel, {3, 30}, 0, BORDER_REFLECT);
+    EXPECT_TRUE(within(0, sums, result));
+
+    // Halves round to even, which any error in a sum would upset.
+    const Mat halves = Mat_<double>(Mat_<schar>(kernel / 128)) / 2;
+    Mat expected;
+    reference::correlate(image, halves, {-1, -1}, 0, BORDER_DEFAULT)
+        .value.convertTo(expected, CV_16S);
+    oclfeat::convolve(image, result, CV_16S, halves);
+    EXPECT_TRUE(sameBits(expected, result));
+}
+
+// The first ranks by the whole response, and the second by sums at each of a few corners.
+TEST(Oclfeat_Limits, LargestBlockInAGrid)
+{
+    RNG rng = seededRng();
+    const Mat dense = noise(rng, {120, 90}, CV_8UC1);
+    Mat sparse = Mat::zeros(400, 400, CV_8UC1);
+    sparse(Rect(150, 130, 45, 37)).setTo(255);
+    GridParams p;
+    p.response = oclfeat::RESPONSE_MIN_EIGEN;
+    p.blockSize = oclfeat::MAX_BLOCK_SIZE;
+    p.perCell = 3;
+    for (const Mat& image : {dense, sparse, deepened(rng, dense, CV_16U)})
+        EXPECT_TRUE(sameList(definedGrid(image, p), gridOf(image, p)));
+}
+
+TEST(Oclfeat_Limits, CrowdsOfTracks)
+{
+    RNG rng = seededRng();
+    const Mat image = noise(rng, {300, 200}, CV_8UC1);
+    GridParams p;
+    p.perCell = 100000;
+    p.levels = 2;
+    for (const Size crowd : {Size(90, 60), Size(2, 2), Size(2, 200)}) {
+        p.trackRadius = pick(rng, {50.F, 65.F, 120.5F});
+        const std::vector<Point2f> tracked = randomTracks(rng, crowd, 2000);
+        expectGrid(rng, image, p, tracked);
+
+        std::vector<KeyPoint> keypoints;
+        oclfeat::GridDetector::create(p)->replenish(uploaded(image), uploaded(Mat(tracked)),
+                                                    keypoints);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameList(gridOf(image, p, tracked), keypoints));
+    }
+    expectGrid(rng, image, p, std::vector<Point2f>(2000, {-1, -1}));
+}
+
 // The steepest gradients in the largest window: the sums that integers must hold.
 TEST(Oclfeat_Limits, StrongestTensor)
 {

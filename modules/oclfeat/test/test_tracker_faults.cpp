@@ -109,6 +109,11 @@ TEST_P(TrackerFault, AFailedLaunchLosesNothing)
     EXPECT_GT(expectNothingLost(DriverCall::Launch, GetParam()), 30);
 }
 
+TEST_P(TrackerFault, AnAbortedKernelLosesNothing)
+{
+    EXPECT_GT(expectNothingLost(DriverCall::SilentLaunch, GetParam()), 30);
+}
+
 TEST_P(TrackerFault, AFailedTransferLosesNothing)
 {
     EXPECT_GE(expectNothingLost(DriverCall::Transfer, GetParam()), 9)

@@ -51,8 +51,7 @@ void checkCriteria(const char* function, const TermCriteria& criteria)
 void checkImage(const char* function, const char* name, InputArray image)
 {
     OCLFEAT_REQUIRE(function, !image.empty(), "%s is empty; give at least one pixel", name);
-    OCLFEAT_REQUIRE(function, !image.isMatVector() && !image.isUMatVector(),
-                    "%s is a vector of images; give one", name);
+    OCLFEAT_REQUIRE(function, !isImageList(image), "%s is a vector of images; give one", name);
     OCLFEAT_REQUIRE(function, image.dims() <= 2, "%s has %d dimensions; give it 2", name,
                     image.dims());
     const Size size = image.size();
@@ -61,47 +60,61 @@ void checkImage(const char* function, const char* name, InputArray image)
                     MAX_IMAGE_SIDE);
 }
 
+String namesOf(std::initializer_list<int> depths)
+{
+    String names;
+    for (const int depth : depths)
+        names += (names.empty() ? "" : " or ") + String(depthToString(depth));
+    return names;
+}
+
 void checkGreyImage(const char* function, const char* name, InputArray image,
                     std::initializer_list<int> depths)
 {
     checkImage(function, name, image);
-    if (std::find(depths.begin(), depths.end(), image.type()) != depths.end())
-        return;
-    String accepted;
-    for (const int depth : depths)
-        accepted += (accepted.empty() ? "" : " or ") + String(depthToString(depth));
-    refuse(function, format("%s is %s; convert it to one channel of %s", name,
-                            typeToString(image.type()).c_str(), accepted.c_str()));
+    OCLFEAT_REQUIRE(function, std::find(depths.begin(), depths.end(), image.type()) != depths.end(),
+                    "%s is %s; convert it to one channel of %s", name,
+                    typeToString(image.type()).c_str(), namesOf(depths).c_str());
 }
 
-void checkFilterDepth(const char* function, const char* name, int depth)
+void checkUsualDepth(const char* function, const char* name, int depth)
 {
-    OCLFEAT_REQUIRE(function,
-                    depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F ||
-                        depth == CV_64F,
+    OCLFEAT_REQUIRE(function, isUsualDepth(depth),
                     "%s is %s (%d); use CV_8U, CV_16U, CV_16S, CV_32F or CV_64F", name,
                     depthToString(depth), depth);
 }
 
 void checkDestination(const char* function, OutputArray dst, Size size, int type)
 {
-    OCLFEAT_REQUIRE(function, dst.needed() && !dst.isMatVector() && !dst.isUMatVector(),
+    OCLFEAT_REQUIRE(function, dst.needed() && !isImageList(dst),
                     "the destination is not an image; give a Mat or a UMat");
     OCLFEAT_REQUIRE(function, !dst.fixedType() || dst.type() == type,
                     "the destination is fixed to %s; the result is %s",
                     typeToString(dst.type()).c_str(), typeToString(type).c_str());
-    OCLFEAT_REQUIRE(function, !dst.fixedSize() || dst.size() == size,
+    // As in OpenCV, a Vec is a row as much as a column.
+    const bool isLine = dst.isMatx() && size.height == 1 && dst.size() == Size(1, size.width);
+    OCLFEAT_REQUIRE(function, !dst.fixedSize() || dst.size() == size || isLine,
                     "the destination is fixed to %dx%d; the result is %dx%d", dst.size().width,
                     dst.size().height, size.width, size.height);
 }
 
-void checkImageVector(const char* function, const char* name, OutputArrayOfArrays dst, int type)
+void checkImageList(const char* function, const char* name, OutputArrayOfArrays dst, int count,
+                    int type)
 {
-    OCLFEAT_REQUIRE(function, dst.isMatVector() || dst.isUMatVector(),
+    OCLFEAT_REQUIRE(function, isImageList(dst),
                     "%s is not a vector of images; give a vector of Mat or UMat", name);
-    OCLFEAT_REQUIRE(function, type < 0 || !dst.fixedType() || CV_MAT_TYPE(dst.getFlags()) == type,
+    const bool canResize = !dst.fixedSize() && dst.kind() != _InputArray::STD_ARRAY_MAT;
+    OCLFEAT_REQUIRE(function, canResize || dst.total() == static_cast<size_t>(count),
+                    "%s is fixed to %zu images; there are %d levels", name, dst.total(), count);
+    OCLFEAT_REQUIRE(function, count == 0 || !dst.fixedType() || CV_MAT_TYPE(dst.getFlags()) == type,
                     "%s is fixed to another type; the levels are %s", name,
                     typeToString(type).c_str());
+}
+
+void checkOdd(const char* function, const char* name, int value, int highest)
+{
+    OCLFEAT_REQUIRE(function, value >= 1 && value <= highest && value % 2 == 1,
+                    "%s is %d; use an odd number from 1 to %d", name, value, highest);
 }
 
 Point checkedAnchor(const char* function, Point anchor, Size window)

@@ -30,18 +30,37 @@ void checkCriteria(const char* function, const TermCriteria& criteria);
 /// One non-empty two-dimensional image within MAX_IMAGE_SIDE.
 void checkImage(const char* function, const char* name, InputArray image);
 
+/// Such as "CV_8U or CV_16U".
+String namesOf(std::initializer_list<int> depths);
+
 /// checkImage, with one channel of one of the depths.
 void checkGreyImage(const char* function, const char* name, InputArray image,
                     std::initializer_list<int> depths);
 
-/// One of the five depths that filters and pyramids take.
-void checkFilterDepth(const char* function, const char* name, int depth);
+/// The five depths that all of OpenCV's filters and pyramids take.
+inline bool isUsualDepth(int depth)
+{
+    return depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F ||
+           depth == CV_64F;
+}
+
+void checkUsualDepth(const char* function, const char* name, int depth);
+
+/// A vector of Mat or UMat, or a std::array of Mat.
+inline bool isImageList(InputArray array)
+{
+    return array.isMatVector() || array.isUMatVector() ||
+           array.kind() == _InputArray::STD_ARRAY_MAT;
+}
 
 /// The destination can take an image of this size and type.
 void checkDestination(const char* function, OutputArray dst, Size size, int type);
 
-/// The destination is a vector of images, and can take this type unless that is negative.
-void checkImageVector(const char* function, const char* name, OutputArrayOfArrays dst, int type);
+/// The destination can take so many images of this type.
+void checkImageList(const char* function, const char* name, OutputArrayOfArrays dst, int count,
+                    int type);
+
+void checkOdd(const char* function, const char* name, int value, int highest);
 
 /// The anchor, with -1 replaced by the centre of the window.
 Point checkedAnchor(const char* function, Point anchor, Size window);

@@ -18,6 +18,16 @@ inline double fullScale(int depth)
                              : 1;
 }
 
+/// Whether locateROI would find a parent that the image does not have. A UMat knows only its step
+/// and the size of its buffer, so in memory that it was given it takes any padding for pixels.
+inline bool fillsForeignBuffer(const UMatData* data, bool isSubmatrix, size_t offset)
+{
+    constexpr int fromBufferObject = 1 << 3; // ocl::convertFromBuffer's mark.
+    return data && !isSubmatrix && offset == 0 &&
+           ((data->flags & UMatData::USER_ALLOCATED) != 0 ||
+            (data->allocatorFlags_ & fromBufferObject) != 0);
+}
+
 /// Holds its own header, so it outlives a destination that is the same object being re-created.
 class Input {
 public:

@@ -2,6 +2,14 @@
 #include "call/point_list.hpp"
 
 namespace cv::oclfeat {
+namespace {
+
+bool isOneArray(OutputArray dst)
+{
+    return dst.needed() && !isImageList(dst) && dst.kind() != _InputArray::STD_VECTOR_VECTOR;
+}
+
+} // namespace
 
 PointOutput::PointOutput(const char* function, const char* name, OutputArray destination, int count,
                          int valueType, const Input* like)
@@ -12,8 +20,7 @@ PointOutput::PointOutput(const char* function, const char* name, OutputArray des
                         "%s cannot take %d values of %s; give a Mat, a UMat or a vector of such",
                         name, count, typeToString(valueType).c_str());
     };
-    refuseUnless(dst.needed() && !dst.isMatVector() && !dst.isUMatVector() &&
-                 dst.kind() != _InputArray::STD_VECTOR_VECTOR);
+    refuseUnless(isOneArray(dst));
     const auto isList = [&](Size shape, int pixelType) {
         return pixelType == valueType ? shape == Size(1, count) || shape == Size(count, 1)
                                       : pixelType == CV_MAT_DEPTH(valueType) &&
@@ -36,6 +43,39 @@ void PointOutput::deliver(const void* values) const
         dst.create(size, type);
     const Mat to = dst.getMat();
     Mat(to.dims, to.size.p, type, const_cast<void*>(values)).copyTo(to);
+}
+
+ListOutput::ListOutput(const char* function, const char* name, OutputArray destination,
+                       int valueType)
+    : dst(destination), type(valueType), function_(function), name_(name)
+{
+    OCLFEAT_REQUIRE(function,
+                    isOneArray(dst) && (!dst.fixedType() || dst.channels() == CV_MAT_CN(type)),
+                    "%s cannot take a list of %s; give a Mat, a UMat or a vector of such values",
+                    name, typeToString(type).c_str());
+}
+
+void ListOutput::checkCount(int count) const
+{
+    const Size size = dst.size();
+    OCLFEAT_REQUIRE(function_,
+                    !dst.fixedSize() || size == Size(1, count) ||
+                        (!dst.isUMat() && size == Size(count, 1)),
+                    "%s is fixed to %dx%d, and %d were found; give a Mat, a UMat or a vector",
+                    name_, size.width, size.height, count);
+}
+
+void ListOutput::deliver(const void* values, size_t count) const
+{
+    const auto rows = static_cast<int>(count);
+    checkCount(rows);
+    const int ownType = dst.fixedType() ? dst.type() : type;
+    if (!dst.fixedSize())
+        dst.create(rows, 1, ownType);
+    if (count == 0)
+        return;
+    const Mat to = dst.getMat();
+    Mat(to.dims, to.size.p, type, const_cast<void*>(values)).convertTo(to, ownType);
 }
 
 } // namespace cv::oclfeat

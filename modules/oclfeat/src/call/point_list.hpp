@@ -47,19 +47,36 @@ public:
     int entryType; ///< Of one point's value.
 };
 
-/// The destination can take a list of points of one of these types.
-inline void checkPointDestination(const char* function, OutputArray corners,
-                                  std::initializer_list<int> types)
-{
-    OCLFEAT_REQUIRE(
-        function,
-        corners.needed() && !corners.isMatVector() && !corners.isUMatVector() &&
-            !corners.fixedSize() &&
-            (!corners.fixedType() ||
-             std::find(types.begin(), types.end(), corners.type()) != types.end()),
-        "corners cannot take a list of %s; give a Mat, a UMat or a vector of such points",
-        typeToString(*types.begin()).c_str());
-}
+/// One of the caller's arrays, for a list whose length is known only at the end. As in OpenCV, one
+/// of a fixed depth gets the values converted, and one of a fixed size must have that length.
+class ListOutput {
+public:
+    /// Refuses a destination that can take no list with the channels of this type.
+    ListOutput(const char* function, const char* name, OutputArray destination, int valueType);
+
+    /// Whether it is a UMat that takes the values as they are.
+    bool staysOnDevice() const { return dst.isUMat() && (!dst.fixedType() || dst.type() == type); }
+
+    /// Refuses a length that it cannot take.
+    void checkCount(int count) const;
+
+    /// As one column. An empty list has that shape too, and so differs from no list at all.
+    void deliver(const void* values, size_t count) const;
+
+    template <typename Value>
+    void deliver(const std::vector<Value>& values) const
+    {
+        CV_Assert(traits::Type<Value>::value == type);
+        deliver(values.data(), values.size());
+    }
+
+    const _OutputArray dst;
+    const int type;
+
+private:
+    const char* function_;
+    const char* name_;
+};
 
 /// The points of a list that passed checkPoints.
 template <typename Coordinate>
@@ -71,19 +88,6 @@ std::vector<Point_<Coordinate>> pointsOf(const Input& list)
     std::vector<Point_<Coordinate>> points(given.total() * given.channels() / 2);
     given.copyTo(Mat(given.dims, given.size.p, given.type(), points.data()));
     return points;
-}
-
-/// Gives a list of points to the caller as N x 1, or releases the destination if there is none.
-template <typename Coordinate>
-void returnPoints(const std::vector<Point_<Coordinate>>& points, OutputArray corners)
-{
-    if (points.empty()) {
-        corners.release();
-        return;
-    }
-    const Mat list(static_cast<int>(points.size()), 1, traits::Type<Point_<Coordinate>>::value,
-                   const_cast<Point_<Coordinate>*>(points.data()));
-    list.copyTo(corners); // Converts if the destination's type is fixed.
 }
 
 } // namespace cv::oclfeat

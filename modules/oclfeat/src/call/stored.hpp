@@ -1,61 +1,90 @@
 // SPDX-License-Identifier: Apache-2.0
-// Saves and loads a class's parameters. `forEachKey(params, visit)` calls visit(key, field) for
-// each, and so defines the stored format.
+// Saves and loads a class's settings. A `Stored` type has the class's NAME, and a function
+// forEachKey(settings, visit) that defines the stored format: it calls visit(key, field) for each
+// field, with the names of its values after an enum, and with its own Stored type after a struct.
+// Keys are never renamed or given another meaning.
 #pragma once
 
 #include "call/checks.hpp"
 
-#include <climits>
-#include <cmath>
+#include <array>
 #include <type_traits>
+#include <vector>
 
 namespace cv::oclfeat {
 
-inline bool isWhole(const FileNode& node)
-{
-    return node.isInt() || (node.isReal() && std::abs(node.real()) <= INT_MAX &&
-                            node.real() == std::trunc(node.real()));
-}
+/// Of the values 0 to 2, which every stored enum has.
+using ValueNames = std::array<const char*, 3>;
 
-/// Every enum that is stored has the values 0 to 2.
-template <typename T>
-void readValue(const char* owner, const char* key, const FileNode& node, T& value)
-{
-    if constexpr (std::is_same_v<T, Size>) {
-        OCLFEAT_REQUIRE(owner,
-                        node.isSeq() && node.size() == 2 && isWhole(node[0]) && isWhole(node[1]),
-                        "the stored %s is not a size; write it as [width, height]", key);
-        value = {static_cast<int>(node[0]), static_cast<int>(node[1])};
-    } else if constexpr (std::is_floating_point_v<T>) {
-        OCLFEAT_REQUIRE(owner, node.isInt() || node.isReal(), "the stored %s is not a number", key);
-        value = static_cast<T>(node);
-    } else {
-        OCLFEAT_REQUIRE(owner, isWhole(node), "the stored %s is not a whole number", key);
-        if constexpr (!std::is_same_v<T, int>) // Before it becomes an enum or a bool.
-            checkRange(owner, key, node, 0, std::is_enum_v<T> ? 2 : 1);
-        value = static_cast<T>(static_cast<int>(node));
+/// The map under this name if the node has one, as a file from Algorithm::save does; else the node.
+FileNode settingsIn(const FileNode& node, const String& name);
+
+/// Reads values in the forms that people type, and knows which keys were asked for.
+class MapReader {
+public:
+    MapReader(const char* owner, const FileNode& node);
+
+    // Each replaces the value if the map has the key.
+    void operator()(const char* key, int& value);
+    void operator()(const char* key, float& value);
+    void operator()(const char* key, double& value);
+    void operator()(const char* key, bool& value);
+    void operator()(const char* key, Size& value);
+
+    template <typename Enum>
+    void operator()(const char* key, Enum& value, const ValueNames& names)
+    {
+        if (const FileNode node = find(key); !node.empty())
+            value = static_cast<Enum>(choiceOf(key, node, names));
     }
+
+    template <typename Settings, typename Stored, typename = typename Stored::Settings>
+    void operator()(const char* key, Settings& settings, Stored /*format*/);
+
+    /// Warns of every other key, and refuses a map that has no other.
+    void checkKeys() const;
+
+private:
+    FileNode find(const char* key);
+    int choiceOf(const char* key, const FileNode& node, const ValueNames& names) const;
+
+    const char* owner_;
+    FileNode node_;
+    std::vector<String> keys_;
+};
+
+/// Replaces each field that the node has. The result is not yet checked.
+template <typename Stored>
+void readMap(const FileNode& node, typename Stored::Settings& settings)
+{
+    MapReader reader(Stored::NAME, node);
+    Stored::forEachKey(settings, reader);
+    reader.checkKeys();
 }
 
-/// A visitor that replaces each field that the node has.
-inline auto readerOf(const char* owner, const FileNode& node)
+template <typename Settings, typename Stored, typename>
+void MapReader::operator()(const char* key, Settings& settings, Stored /*format*/)
 {
-    OCLFEAT_REQUIRE(owner, node.isMap(),
-                    "the node to read is not a map; give the one that write() filled");
-    return [owner, &node](const char* key, auto& value) {
-        if (const FileNode stored = node[key]; !stored.empty())
-            readValue(owner, key, stored, value);
-    };
+    if (const FileNode node = find(key); !node.empty())
+        readMap<Stored>(node, settings);
 }
 
-inline auto writerTo(FileStorage& storage)
+template <typename Stored>
+void writeMap(FileStorage& storage, const typename Stored::Settings& settings)
 {
-    return [&storage](const char* key, auto value) {
-        if constexpr (std::is_enum_v<decltype(value)> || std::is_same_v<decltype(value), bool>)
+    const auto write = [&storage](const char* key, const auto& value, auto... extra) {
+        using Value = std::decay_t<decltype(value)>;
+        if constexpr (std::is_enum_v<Value> || std::is_same_v<Value, bool>) {
             storage << key << static_cast<int>(value);
-        else
+        } else if constexpr (sizeof...(extra) == 0) {
             storage << key << value;
+        } else {
+            storage << key << "{";
+            writeMap<decltype(extra)...>(storage, value);
+            storage << "}";
+        }
     };
+    Stored::forEachKey(settings, write);
 }
 
 } // namespace cv::oclfeat

@@ -2,6 +2,7 @@
 #include "corners/response.hpp"
 
 #include "call/dispatch.hpp"
+#include "filters/linear_filter.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 #include <opencv2/imgproc.hpp>
@@ -14,22 +15,33 @@ namespace cv::oclfeat {
 namespace corners {
 namespace {
 
+/// Past this side a sum of floats can drift by more than 1e-5.
+constexpr int MAX_FLOAT_BLOCK = 31;
+
+/// As in OpenCV, any ksize below 1 means Scharr's.
 Aperture checkedAperture(const char* function, int ksize)
 {
-    switch (ksize) {
-    case 1:
-        return {1, {1}, {0, 1}};
-    case 3:
-        return {1, {2, 1}, {0, 1}};
-    case 5:
-        return {2, {6, 4, 1}, {0, 2, 1}};
-    case 7:
-        return {3, {20, 15, 6, 1}, {0, 5, 4, 1}};
-    case FILTER_SCHARR:
+    if (ksize <= 0)
         return {1, {10, 3}, {0, 1}};
-    default:
-        refuse(function, format("ksize is %d; use 1, 3, 5, 7 or FILTER_SCHARR", ksize));
-    }
+    checkOdd(function, "ksize", ksize, MAX_APERTURE_SIZE);
+    if (ksize == 1)
+        return {1, {1}, {0, 1}};
+    Aperture aperture;
+    aperture.radius = ksize / 2;
+    const auto outerHalf = [&](int order, Aperture::Taps& half) {
+        const std::vector<double> taps = filters::sobelTaps(ksize, order);
+        for (int n = 0; n <= aperture.radius; ++n)
+            half[n] = static_cast<int>(taps[aperture.radius + n]);
+    };
+    outerHalf(0, aperture.smooth);
+    outerHalf(1, aperture.derive);
+    aperture.unit = aperture.isLarge() ? 1.0 / (1 << aperture.radius) : 1;
+    return aperture;
+}
+
+bool isLong(Size block)
+{
+    return std::max(block.width, block.height) > MAX_FLOAT_BLOCK;
 }
 
 /// `second` is null unless the two are gradients.
@@ -44,7 +56,7 @@ void respond(Call& call, InputArray src, const Input* second, OutputArray dst,
         requireDeviceBlock(spec);
         const int reach = std::max(spec.block.width, spec.block.height) + spec.aperture.radius;
         const Point shift = Point(spec.block.width / 2, spec.block.height / 2) - spec.anchor;
-        device::Batch batch;
+        device::Batch batch(dst);
         const auto viewOf = [&](const Input& input) {
             return device::sourceView(batch, input, border, reach).with(border.type, shift);
         };
@@ -88,11 +100,14 @@ ResponseSpec checkedResponse(const char* function, int depth, Measure measure, i
     spec.anchor = {blockSize / 2, blockSize / 2};
     spec.aperture = checkedAperture(function, ksize);
 
+    spec.needsDoubles = isLong(spec.block) || spec.aperture.isLarge();
+
+    const auto& [radius, smooth, derive, unit] = spec.aperture;
     const double white = fullScale(depth);
-    const double divisor = white * blockSize * (ksize == FILTER_SCHARR ? 8 : 1 << (ksize - 1));
+    const int gain = ksize < 0 ? 8 : ksize == 0 ? 4 : 1 << (ksize - 1);
+    const double divisor = white * blockSize * gain * unit * unit;
     spec.scale = static_cast<float>(1 / (divisor * divisor));
-    if (depth == CV_8U) {
-        const auto& [radius, smooth, derive] = spec.aperture;
+    if (depth == CV_8U && !spec.aperture.isLarge()) {
         const double steepest = white * std::accumulate(derive.begin(), derive.end(), 0) *
                                 (2 * std::accumulate(smooth.begin(), smooth.end(), 0) - smooth[0]);
         spec.largestSum = steepest * steepest * spec.block.area();
@@ -132,6 +147,7 @@ void cornerHarrisFromGradients(InputArray dx, InputArray dy, OutputArray dst, Si
     corners::ResponseSpec spec;
     spec.k = static_cast<float>(k);
     spec.block = blockSize;
+    spec.needsDoubles = corners::isLong(blockSize);
     spec.anchor = checkedAnchor(call.name, anchor, blockSize);
     const Input second(dy);
     corners::respond(call, dx, &second, dst, spec, borderType);

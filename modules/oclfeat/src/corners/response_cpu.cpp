@@ -8,9 +8,6 @@ namespace {
 using cpu::HostSource;
 using cpu::RowRing;
 
-/// Past this side a sum of floats can drift by more than 1e-5.
-constexpr int MAX_FLOAT_BLOCK = 31;
-
 /// Whether an odd number of reflections brings a position into the image.
 bool isMirrored(int position, int length, int border)
 {
@@ -136,14 +133,14 @@ private:
 
     /// In pairs around the centre, so that a flat image has no gradient whatever the rounding.
     template <typename Values>
-    void applyTaps(const std::array<int, 4>& taps, int mirror, const Values& at, int count,
-                   Sum* out)
+    void applyTaps(const Aperture::Taps& taps, int mirror, const Values& at, int count, Sum* out)
     {
         for (int n = radius_; n >= 0; --n) {
-            if (taps[n] != 0)
-                taps_.push_back({at(n), static_cast<Sum>(taps[n])});
-            if (taps[n] != 0 && n > 0)
-                taps_.push_back({at(-n), static_cast<Sum>(mirror * taps[n])});
+            const double weight = taps[n] * spec_.aperture.unit;
+            if (weight != 0)
+                taps_.push_back({at(n), static_cast<Sum>(weight)});
+            if (weight != 0 && n > 0)
+                taps_.push_back({at(-n), static_cast<Sum>(mirror * weight)});
         }
         sumTaps(count, out);
     }
@@ -220,27 +217,45 @@ std::array<int64, 3> tensorAt(const Mat& image, Rect window)
 void respondOnCpu(const HostSource& src, const HostSource& second, Mat& dst,
                   const ResponseSpec& spec)
 {
-    const bool needsDoubles = std::max(spec.block.width, spec.block.height) > MAX_FLOAT_BLOCK;
     cpu::Bands(dst.size(), spec.block.height).run([&](int, Range rows) {
         if (spec.integersAreExact() && !spec.floatsAreExact())
             BandResponse<int>(src, second, dst, spec).run(rows);
-        else if (needsDoubles)
+        else if (spec.needsDoubles)
             BandResponse<double>(src, second, dst, spec).run(rows);
         else
             BandResponse<float>(src, second, dst, spec).run(rows);
     });
 }
 
-float responseAt(const Mat& image, Point at, const ResponseSpec& spec)
+SparseResponse::SparseResponse(const Mat& image, const ResponseSpec& spec, size_t pixels)
+    : image_(image), spec_(spec)
 {
-    const Rect window(at - spec.anchor, spec.block);
-    const std::array<int64, 3> sums =
-        image.depth() == CV_8U ? tensorAt<uchar>(image, window) : tensorAt<ushort>(image, window);
-    return (spec.measure == MEASURE_HARRIS
+    // The whole response has vectors, and sums a block in the time of its side.
+    const double timeOfAll = static_cast<double>(image.total()) * (1 + spec.block.width / 16.0);
+    if (static_cast<double>(pixels) * spec.block.area() < timeOfAll)
+        return;
+    ResponseSpec exact = spec;
+    if (image.depth() == CV_16U) {
+        exact.largestSum = std::pow(4.0 * USHRT_MAX, 2) * spec.block.area();
+        exact.needsDoubles = true;
+    }
+    const HostSource source(image, {BORDER_REFLECT_101, true});
+    all_.create(image.size());
+    respondOnCpu(source, source, all_, exact);
+}
+
+float SparseResponse::at(Point pixel) const
+{
+    if (!all_.empty())
+        return all_(pixel);
+    const Rect window(pixel - spec_.anchor, spec_.block);
+    const std::array<int64, 3> sums = image_.depth() == CV_8U ? tensorAt<uchar>(image_, window)
+                                                              : tensorAt<ushort>(image_, window);
+    return (spec_.measure == MEASURE_HARRIS
                 ? measure<MEASURE_HARRIS>
                 : measure<MEASURE_MIN_EIGEN>)(static_cast<float>(sums[0]),
                                               static_cast<float>(sums[1]),
-                                              static_cast<float>(sums[2]), spec.scale, spec.k);
+                                              static_cast<float>(sums[2]), spec_.scale, spec_.k);
 }
 
 } // namespace cv::oclfeat::corners

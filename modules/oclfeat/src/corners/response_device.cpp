@@ -32,6 +32,8 @@ void requireDeviceBlock(const ResponseSpec& spec)
 {
     if (std::max(spec.block.width, spec.block.height) > MAX_DEVICE_BLOCK_SIZE)
         throw Declined(format("the device takes blocks up to %d", MAX_DEVICE_BLOCK_SIZE));
+    if (spec.aperture.isLarge())
+        throw Declined(format("the device takes apertures up to %d", MAX_DEVICE_APERTURE_SIZE));
 }
 
 void respondOnDevice(device::Batch& batch, const device::View& src, const device::View& second,
@@ -41,7 +43,7 @@ void respondOnDevice(device::Batch& batch, const device::View& src, const device
     Shape shape =
         device::shapeOf(isSmall ? device::Family::responseSmall : device::Family::responseLarge);
 
-    const auto& [radius, smooth, derive] = spec.aperture;
+    const auto& [radius, smooth, derive, unit] = spec.aperture;
     const auto needsIntegers = [&](double sum) {
         return spec.integersAreExact() && sum > LARGEST_EXACT_FLOAT;
     };

@@ -80,12 +80,12 @@ void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size
 
     const auto onDevice = [&] {
         corners::requireDeviceWindow(spec);
-        device::Batch batch;
+        device::Batch batch(!corners.isUMat());
         const device::View pixels = device::isolatedView(batch, source);
         const device::View from = device::pointsOnDevice(batch, starts);
         device::PointResults results({output}, count, {&pixels, &from});
         corners::refineOnDevice(batch, spec, device::constantBuffer(spec.weights), pixels, from,
-                                results.column(0));
+                                results.column(0), {}, results.receipt());
         results.finish(batch);
     };
     const auto onCpu = [&] {

@@ -18,7 +18,7 @@ void requireDeviceWindow(const SubPixelSpec& spec)
 
 void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
                     const device::View& image, const device::View& from, const device::View& to,
-                    const device::Buffer& list)
+                    const device::Buffer& list, const device::Buffer& receipt)
 {
     const device::Kernel kernel(programs::sub_pixel, "refineCorners",
                                 device::Defines()
@@ -26,7 +26,7 @@ void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device
                                     .set("HALF_COLS", spec.half.width)
                                     .set("HALF_ROWS", spec.half.height));
     kernel.runGroups(batch, from.layout.rows, device::listsSuitCpu() ? 1 : kernel.groupSize(128),
-                     image, weights, spec.rules, from, to, list);
+                     image, weights, spec.rules, from, to, list, receipt);
 }
 
 } // namespace cv::oclfeat::corners

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "cpu/image.hpp"
 
+#include "call/input.hpp"
+
 namespace cv::oclfeat::cpu {
 namespace {
 
@@ -20,12 +22,26 @@ Mat twoDimensional(const Mat& image)
 HostSource::HostSource(const Mat& image, Border border)
     : whole(twoDimensional(image)), borderType(border.type)
 {
-    if (border.isolated)
+    if (border.isolated ||
+        fillsForeignBuffer(whole.u, whole.isSubmatrix(), whole.data - whole.datastart))
         return;
     Size parent;
     whole.locateROI(parent, origin);
     whole.adjustROI(origin.y, parent.height - whole.rows - origin.y, origin.x,
                     parent.width - whole.cols - origin.x);
+}
+
+void HostSource::crop(Size size, int reach)
+{
+    const Rect all({}, whole.size());
+    const Rect wanted(origin - Point(reach, reach), size + Size(2 * reach, 2 * reach));
+    Rect part = wanted & all;
+    if (borderType == BORDER_WRAP && part.width < wanted.width)
+        part = {0, part.y, all.width, part.height};
+    if (borderType == BORDER_WRAP && part.height < wanted.height)
+        part = {part.x, 0, part.width, all.height};
+    whole = whole(part);
+    origin -= part.tl();
 }
 
 HostOutput::HostOutput(OutputArray dst, Size size, int type,

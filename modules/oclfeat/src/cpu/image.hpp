@@ -25,7 +25,7 @@ inline bool overlap(const uchar* begin, const uchar* end, const uchar* otherBegi
     return before(begin, otherEnd) && before(otherBegin, end);
 }
 
-/// Calls body with a value of the C++ type of a depth that checkFilterDepth accepts.
+/// Calls body with a value of the C++ type of a depth for which isUsualDepth holds.
 template <typename Body>
 void withFilterDepth(int depth, const Body& body)
 {
@@ -46,6 +46,9 @@ void withFilterDepth(int depth, const Body& body)
 /// An image that goes on without end, through its parent and then its border.
 struct HostSource {
     HostSource(const Mat& image, Border border);
+
+    /// Drops what no window of this reach can read, from an image of this size.
+    void crop(Size size, int reach);
 
     /// The row or column of `whole` that a position in it stands for; -1 for zeros.
     int mapRow(int y) const { return borderInterpolate(y, whole.rows, borderType); }

@@ -4,6 +4,7 @@
 
 #include "call/checks.hpp"
 #include "call/input.hpp"
+#include "filters/grey.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
 
@@ -23,6 +24,13 @@ inline void checkDetectorImage(const char* function, const char* name, InputArra
     checkPixelCount(function, static_cast<int64>(image.total()));
 }
 
+/// For a detector class, which also takes colour.
+inline void checkFrame(const char* function, InputArray image, std::initializer_list<int> depths)
+{
+    filters::checkGreyOrColour(function, "the image", image, depths);
+    checkPixelCount(function, static_cast<int64>(image.total()));
+}
+
 /// A mask is empty, or CV_8UC1 of the image's size.
 inline void checkMask(const char* function, InputArray mask, Size size)
 {
@@ -34,11 +42,9 @@ inline void checkMask(const char* function, InputArray mask, Size size)
                     size.width, size.height);
 }
 
-inline void checkFast(const char* function, InputArray image, int threshold, int arcLength)
+inline void checkThreshold(const char* function, int threshold, int depth)
 {
-    checkDetectorImage(function, "the image", image, {CV_8U, CV_16U});
-    checkRange(function, "threshold", threshold, 0, static_cast<int>(fullScale(image.depth())));
-    checkRange(function, "arcLength", arcLength, 9, 12);
+    checkRange(function, "threshold", threshold, 0, static_cast<int>(fullScale(depth)));
 }
 
 } // namespace cv::oclfeat::detectors

@@ -6,6 +6,8 @@
 
 #include <opencv2/core/bufferpool.hpp>
 
+#include <atomic>
+
 namespace cv::oclfeat::device {
 namespace {
 
@@ -51,6 +53,35 @@ void Batch::use(const Buffer& buffer)
     pending_.touchesHost = pending_.touchesHost || image.u->tempUMat();
     if (image.u->tempUMat() || isRecycled(image))
         pending_.images.push_back(image);
+}
+
+std::pair<const Buffer&, shared::Turn> Batch::nextTurn()
+{
+    if (!awaitsResults_)
+        return {log_, {}};
+    static std::atomic<unsigned> tickets{shared::LOG_WORDS};
+    const shared::Turn turn{lastTicket_, tickets.fetch_add(shared::LOG_WORDS) +
+                                             (lastTicket_ + 1) % shared::LOG_WORDS};
+    if (!log_.handle()) {
+        log_ = Buffer::borrow(shared::LOG_WORDS * sizeof(unsigned), Place::LOG);
+        firstTicket_ = turn.ticket;
+        use(log_);
+    }
+    lastTicket_ = turn.ticket;
+    pending_.hasTakenTurn = true;
+    return {log_, turn};
+}
+
+void Batch::checkTickets() const
+{
+    bool hasLast = !pending_.hasTakenTurn;
+    bool areOwn = true;
+    for (const shared::ListHeader* header : pending_.headers) {
+        hasLast = hasLast || header->ticket == lastTicket_;
+        areOwn = areOwn && header->ticket - firstTicket_ <= lastTicket_ - firstTicket_;
+    }
+    if (!hasLast || !areOwn)
+        throw Declined("the device did not run every command, though its driver reported success");
 }
 
 void Batch::launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
@@ -99,8 +130,15 @@ void Batch::copy(const View& from, const View& to)
 
 void Batch::wait()
 {
+    if (pending_.hasTakenTurn && pending_.headers.empty()) {
+        const size_t bytes = sizeof logCopy_.ticket;
+        download({log_, {1, 1}, CV_32SC1, bytes, lastTicket_ % shared::LOG_WORDS * bytes},
+                 Mat(1, 1, CV_32SC1, &logCopy_.ticket));
+        expect(&logCopy_);
+    }
     if (pending_.commands > 0)
         driver::finish();
+    checkTickets();
     pending_ = {};
     releaseEnded();
 }

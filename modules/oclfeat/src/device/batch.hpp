@@ -3,6 +3,8 @@
 #pragma once
 
 #include "device/view.hpp"
+#include "shared/list.h"
+#include "shared/turn.h"
 
 #include <vector>
 
@@ -13,13 +15,18 @@ namespace cv::oclfeat::device {
 /// an exception ends it first.
 class Batch {
 public:
-    Batch() = default;
+    /// One that will wait for results also learns whether its kernels ran; see shared/turn.h.
+    explicit Batch(bool awaitsResults = true) : awaitsResults_(awaitsResults) {}
+    /// For a call whose result is an image, or a vector of them.
+    explicit Batch(OutputArray dst) : Batch(!dst.isUMat() && !dst.isUMatVector()) {}
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
     ~Batch();
 
     /// Readies a buffer for a launch that follows.
     void use(const Buffer& buffer);
+    /// The log and the turn of the launch that follows. The log may be no buffer.
+    std::pair<const Buffer&, shared::Turn> nextTurn();
     void launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
                 const std::array<size_t, 2>& local);
 
@@ -32,6 +39,10 @@ public:
     /// Where the first bytes of a buffer in Place::ON_HOST are, once the batch has ended and until
     /// the buffer's next command.
     const void* map(const Buffer& buffer, size_t bytes);
+
+    /// A list's header will be at this place on the host by the next wait, which checks its ticket.
+    /// The last kernel before that wait must write one such header.
+    void expect(const shared::ListHeader* header) { pending_.headers.push_back(header); }
 
     /// The two have one size and type, and do not overlap.
     void copy(const View& from, const View& to);
@@ -51,10 +62,19 @@ private:
         driver::Event lastUpload; ///< After it, every Mat has been read.
         std::vector<Mat> hostImages; ///< The ends of transfers.
         std::vector<UMat> images;    ///< Those whose memory OpenCV would reuse at once.
+        std::vector<const shared::ListHeader*> headers;
+        bool hasTakenTurn = false;
     };
+
+    void checkTickets() const;
 
     ocl::Queue queue_ = ocl::Queue::getDefault();
     Pending pending_;
+    bool awaitsResults_;
+    Buffer log_;
+    unsigned firstTicket_ = 0;
+    unsigned lastTicket_ = 0;
+    shared::ListHeader logCopy_{}; ///< For the last ticket, if no list brings it.
 };
 
 } // namespace cv::oclfeat::device

@@ -22,9 +22,9 @@ std::atomic<size_t> deviceBytes{0};
 
 driver::Memory allocateAt(Place place, size_t bytes)
 {
-    return place == Place::ON_DEVICE ? driver::allocate(bytes)
-           : place == Place::ON_HOST ? driver::allocateOnHost(bytes)
-                                     : driver::allocatePinned(bytes);
+    return place == Place::ON_HOST  ? driver::allocateOnHost(bytes)
+           : place == Place::PINNED ? driver::allocatePinned(bytes)
+                                    : driver::allocate(bytes);
 }
 
 } // namespace
@@ -92,15 +92,15 @@ public:
     void clear()
     {
         const std::lock_guard lock(mutex_);
-        for (std::list<Block>& idle : idle_)
-            idle.clear();
+        for (const Place place : {Place::ON_DEVICE, Place::ON_HOST, Place::PINNED})
+            idleAt(place).clear();
     }
 
 private:
     std::list<Block>& idleAt(Place place) { return idle_[static_cast<size_t>(place)]; }
 
     std::mutex mutex_;
-    std::array<std::list<Block>, 3> idle_; ///< By place, smallest first.
+    std::array<std::list<Block>, 4> idle_; ///< By place, smallest first.
 };
 
 struct Loan {
@@ -118,6 +118,14 @@ struct Loan {
     std::list<Block> block;
 };
 
+/// Not if another allocator made it, or OpenCV's made it in shared virtual memory.
+bool hasBufferObject(const UMatData& data)
+{
+    constexpr int sharedVirtualMemory = 3 << 16;
+    return data.handle && data.currAllocator == ocl::getOpenCLAllocator() &&
+           (data.allocatorFlags_ & sharedVirtualMemory) == 0;
+}
+
 struct Constants {
     std::mutex mutex;
     std::list<std::pair<std::vector<float>, Buffer>> latest;
@@ -128,9 +136,10 @@ struct Constants {
 Buffer::Buffer(const UMat& image, AccessFlag access) : owner_(image)
 {
     addressable(image.u->size);
-    if (!image.u->handle)
-        throw Declined("a UMat has no OpenCL buffer: it was made while OpenCL was off, or the "
-                       "device could not allocate it");
+    if (!hasBufferObject(*image.u))
+        throw Declined(
+            "a UMat has no OpenCL buffer: it was made while OpenCL was off, by another "
+            "allocator or in shared virtual memory, or the device could not allocate it");
     if (driver::contextOf(image.u->handle) != currentContext())
         CV_Error(Error::StsBadArg, "oclfeat: a UMat belongs to another OpenCL context; bind that "
                                    "context, or copy the image through a Mat");
@@ -141,7 +150,7 @@ Buffer::Buffer(const UMat& image, AccessFlag access) : owner_(image)
 
 bool Buffer::takes(const UMat& image)
 {
-    return image.u->size <= INT_MAX && image.u->handle && image.u->refcount == 0 &&
+    return image.u->size <= INT_MAX && hasBufferObject(*image.u) && image.u->refcount == 0 &&
            driver::contextOf(image.u->handle) == currentContext();
 }
 

@@ -12,7 +12,9 @@ enum class Place {
     ON_DEVICE,
     /// For results: kernels only write there, and the host reads them without a transfer.
     ON_HOST,
-    PINNED ///< Only for borrowPinned.
+    PINNED, ///< Only for borrowPinned.
+    /// On the device, for a Batch's few bytes. These are neither counted nor released as scratch.
+    LOG
 };
 
 struct Block;

@@ -8,19 +8,6 @@
 namespace cv::oclfeat::device {
 namespace {
 
-/// The part of the parent that a window of this reach can read.
-Rect reachable(const cpu::HostSource& source, Size size, int border, int reach)
-{
-    const Rect all({}, source.whole.size());
-    const Rect wanted(source.origin - Point(reach, reach), size + Size(2 * reach, 2 * reach));
-    Rect part = wanted & all;
-    if (border == BORDER_WRAP && part.width < wanted.width)
-        part = {0, part.y, all.width, part.height};
-    if (border == BORDER_WRAP && part.height < wanted.height)
-        part = {part.x, 0, part.width, all.height};
-    return part;
-}
-
 /// Two UMats from getUMat can share a Mat's memory without sharing a buffer.
 bool shareMemory(const UMat& first, const UMat& second)
 {
@@ -47,16 +34,15 @@ View sourceView(Batch& batch, const Input& source, Border border, int reach)
     if (source.umat())
         return {*source.umat(), ACCESS_READ, border};
 
-    const cpu::HostSource host(source.host(), border);
-    const Rect part = reachable(host, source.size(), border.type, reach);
-    const View copy = borrowPackedImage(part.size(), source.type());
-    batch.upload(host.whole(part), copy);
-    return copy.with(border.type, host.origin - part.tl());
+    cpu::HostSource host(source.host(), border);
+    host.crop(source.size(), reach);
+    const View copy = borrowPackedImage(host.whole.size(), source.type());
+    batch.upload(host.whole, copy);
+    return copy.with(border.type, host.origin);
 }
 
 UMat allocateImage(Size size, int type, UMatUsageFlags usage)
 {
-    requireDeviceType(type);
     addressable(packedStep(size.width, type) * size.height);
     return {size, type, usage};
 }
@@ -65,7 +51,6 @@ Output::Output(OutputArray dst, Size size, int type, std::initializer_list<const
                int index)
     : dst_(dst), index_(index)
 {
-    requireDeviceType(type);
     if (dst.isUMat() || dst.isUMatVector()) {
         umat_ = &dst.getUMatRef(index);
         view_ = {cpu::fits(*umat_, size, type) ? *umat_

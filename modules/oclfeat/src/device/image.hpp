@@ -19,7 +19,7 @@ inline View isolatedView(Batch& batch, const Input& source)
     return source.empty() ? View() : sourceView(batch, source, {BORDER_CONSTANT, true});
 }
 
-/// A new UMat, if the device can have it.
+/// A new UMat, if kernels can address it.
 UMat allocateImage(Size size, int type, UMatUsageFlags usage = USAGE_DEFAULT);
 
 /// Where a kernel writes a result. The destination keeps its contents until a kernel writes into

@@ -15,6 +15,7 @@ struct Kernel::Built {
     bool tried = false;
     ocl::Kernel kernel;
     String failure;
+    bool isBoundToNoLog = false; ///< Then a call that does not wait need not say so again.
     size_t maxGroup = 0;
     std::array<size_t, 3> maxGroupSides{};
 };
@@ -66,15 +67,16 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
     built.tried = true;
 }
 
-void bind(ocl::Kernel& kernel, const Arguments& arguments)
+/// From this index on; gives the next.
+int bind(ocl::Kernel& kernel, int index, const Arguments& arguments)
 {
-    int index = 0;
     for (const auto& [buffer, value] : arguments) {
         index = buffer ? kernel.set(index, &buffer->handle(), sizeof(void*))
                        : kernel.set(index, value.data, value.size);
         if (index < 0)
             throw Declined("OpenCL refused a kernel argument");
     }
+    return index;
 }
 
 } // namespace
@@ -151,8 +153,15 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
         if (item.buffer)
             batch.use(*item.buffer);
 
+    const auto [log, turn] = batch.nextTurn();
+
     const std::lock_guard lock(built_->mutex);
-    bind(built_->kernel, arguments);
+    const int next = bind(built_->kernel, 0, arguments);
+    if (log.handle() || !built_->isBoundToNoLog) {
+        built_->isBoundToNoLog = false;
+        bind(built_->kernel, next, Arguments(log, turn));
+        built_->isBoundToNoLog = !log.handle();
+    }
     batch.launch(built_->kernel, global, local);
 }
 

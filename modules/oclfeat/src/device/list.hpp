@@ -47,7 +47,7 @@ public:
         CV_Assert(count <= capacity_);
         const View target = bytes(entries ? count : 0);
         Mat host(target.size(), CV_8UC1);
-        const shared::ListHeader header{count, 0};
+        const shared::ListHeader header{count, 0, 0, 0};
         std::memcpy(host.data, &header, sizeof header);
         if (entries)
             std::memcpy(host.data + sizeof header, entries, count * sizeof(Entry));
@@ -101,6 +101,7 @@ public:
             CV_Assert(list.buffer().handle() == inbox_.buffer().handle());
             arriving_ = list.capacity();
             header_ = batch.map(list.buffer(), List<Entry>::bytesFor(arriving_));
+            batch.expect(header());
             // Two take turns, so that the one read last is unmapped while the device is busy.
             std::swap(inbox_, nextInbox_);
             batch.use(inbox_.buffer());
@@ -137,6 +138,7 @@ private:
         arriving_ = entries;
         header_ = to.data;
         batch.download(list_.bytes(entries), to);
+        batch.expect(header());
     }
 
     int largestGuess_ = 0;

@@ -15,6 +15,12 @@ size_t bytesOf(const PointOutput& output, int count)
 
 } // namespace
 
+bool isAnyOnHost(const std::vector<PointOutput>& outputs)
+{
+    return std::any_of(outputs.begin(), outputs.end(),
+                       [](const PointOutput& output) { return !output.dst.isUMat(); });
+}
+
 PointResults::PointResults(std::vector<PointOutput> outputs, int count,
                            std::initializer_list<const View*> sources)
     : outputs_(std::move(outputs)), isDirect_(count <= Limits::MAX_DIRECT)
@@ -22,13 +28,15 @@ PointResults::PointResults(std::vector<PointOutput> outputs, int count,
     size_t bytes = 0;
     for (const PointOutput& output : outputs_)
         bytes += bytesOf(output, count);
-    if (bytes > 0)
+    size_t offset = sizeof(shared::ListHeader);
+    if (bytes > 0) {
+        bytes += offset;
         forHost_ = {Buffer::borrow(bytes, isDirect_ ? Place::ON_HOST : Place::ON_DEVICE),
                     {addressable(bytes), 1},
                     CV_8UC1,
                     bytes};
+    }
 
-    size_t offset = 0;
     for (const PointOutput& output : outputs_) {
         const int entryBytes = CV_ELEM_SIZE(output.entryType);
         View column(forHost_.buffer, {1, count}, output.entryType, entryBytes, offset);
@@ -56,6 +64,10 @@ void PointResults::finish(Batch& batch)
                                                                     : Mat(1, bytes, CV_8UC1);
         batch.download(forHost_, staging);
         values = staging.data;
+    }
+    if (values) {
+        batch.expect(static_cast<const shared::ListHeader*>(values));
+        batch.wait();
     }
     // The first may lie over the kernel's input, which a fallback after it would need.
     for (auto output = onDevice_.rbegin(); output != onDevice_.rend(); ++output)

@@ -27,6 +27,8 @@ inline View pointsOnDevice(Batch& batch, const Input& list)
     return list.empty() ? View() : pointColumn(isolatedView(batch, list));
 }
 
+bool isAnyOnHost(const std::vector<PointOutput>& outputs);
+
 /// Where a kernel writes a value for each point, for several of the caller's arrays. Those on the
 /// host share one transfer, and none is touched before all has gone well.
 class PointResults {
@@ -41,6 +43,9 @@ public:
         return output < columns_.size() ? columns_[output] : View();
     }
 
+    /// The header that the kernel writes its ticket into; no buffer if no array is on the host.
+    const Buffer& receipt() const { return forHost_.buffer; }
+
     /// Ends the batch, and waits only if an array is on the host.
     void finish(Batch& batch);
 
@@ -49,27 +54,24 @@ private:
     std::vector<Output> onDevice_;
     std::vector<View> columns_;
     bool isDirect_; ///< The kernel writes into host memory.
-    View forHost_;  ///< The columns of the arrays on the host, as one row of bytes.
+    View forHost_;  ///< A header and the columns of the arrays on the host, as one row of bytes.
 };
 
-/// Gives the caller the points of a list whose header has arrived. A UMat gets, without a wait,
-/// the point that lies `member` bytes into each entry; anything else gets `pointOf` each entry.
-template <typename Entry, typename PointOf>
-void returnPoints(Batch& batch, Download<Entry>& result, size_t member, OutputArray corners,
-                  const PointOf& pointOf)
+/// Gives the caller a value for each entry of a list whose header has arrived. A UMat gets, without
+/// a wait, the one that lies `member` bytes into the entry; anything else gets `valueOf` the entry.
+template <typename Entry, typename ValueOf>
+void returnList(Batch& batch, Download<Entry>& result, size_t member, const ListOutput& output,
+                const ValueOf& valueOf)
 {
-    using Item = std::invoke_result_t<PointOf, Entry>;
-    if (!corners.isUMat()) {
-        const Entry* const entries = result.entries(batch);
-        std::vector<Item> points;
-        cpu::convertList(entries, result.count(), points, pointOf);
-        oclfeat::returnPoints(points, corners);
-    } else if (result.count() == 0) {
-        corners.release();
-    } else {
-        returnCopy(batch, result.list().column(result.count(), traits::Type<Item>::value, member),
-                   corners);
+    std::vector<std::invoke_result_t<ValueOf, Entry>> values;
+    if (output.staysOnDevice() && result.count() > 0) {
+        output.checkCount(result.count());
+        returnCopy(batch, result.list().column(result.count(), output.type, member), output.dst);
+        return;
     }
+    const Entry* const entries = result.entries(batch);
+    cpu::convertList(entries, result.count(), values, valueOf);
+    output.deliver(values);
 }
 
 } // namespace cv::oclfeat::device

@@ -2,6 +2,7 @@
 #include "device/view.hpp"
 
 #include "call/dispatch.hpp"
+#include "call/input.hpp"
 
 namespace cv::oclfeat::device {
 namespace {
@@ -23,7 +24,7 @@ View::View(const UMat& image, AccessFlag access, Border border)
 {
     Size whole(image.cols, image.rows);
     Point origin;
-    if (!border.isolated)
+    if (!border.isolated && !fillsForeignBuffer(image.u, image.isSubmatrix(), image.offset))
         image.locateROI(whole, origin);
     const size_t step = image.dims < 2 ? image.cols * image.elemSize() : image.step[0];
     const size_t offset = image.offset - origin.y * step - origin.x * image.elemSize();
@@ -73,8 +74,9 @@ View borrowPackedImage(Size size, int type)
 
 void requireDeviceType(int type)
 {
-    if (CV_MAT_DEPTH(type) == CV_64F)
-        throw Declined("the device takes no CV_64F images");
+    if (const int depth = CV_MAT_DEPTH(type);
+        depth != CV_8U && depth != CV_16U && depth != CV_16S && depth != CV_32F)
+        throw Declined(format("the device takes no %s images", depthToString(depth)));
     if (CV_MAT_CN(type) > 4)
         throw Declined("the device takes at most 4 channels");
 }

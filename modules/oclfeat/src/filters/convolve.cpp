@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
+// The filters whose weights the caller gives.
 #include "filters/linear_filter.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 #include <opencv2/oclfeat/filters.hpp>
-#include <opencv2/oclfeat/limits.hpp>
 
 #include <algorithm>
 #include <cfloat>
@@ -16,19 +16,12 @@ namespace {
 
 using filters::SeparableTerm;
 
-std::vector<double> checkedWeights(const char* function, InputArray kernel)
+std::vector<double> checkedLine(const char* function, const char* name, InputArray kernel)
 {
-    checkImage(function, "kernel", kernel);
-    OCLFEAT_REQUIRE(function, kernel.channels() == 1, "kernel has %d channels; give it one",
-                    kernel.channels());
-    checkRange(function, "the kernel's width", kernel.cols(), 1, MAX_KERNEL_SIZE);
-    checkRange(function, "the kernel's height", kernel.rows(), 1, MAX_KERNEL_SIZE);
-    const Mat given = kernel.getMat();
-    std::vector<double> weights(given.total());
-    given.convertTo(Mat(given.dims, given.size.p, CV_64F, weights.data()), CV_64F);
-    for (const double weight : weights)
-        checkFinite(function, "a weight of the kernel", weight);
-    return weights;
+    std::vector<double> taps = filters::checkedWeights(function, name, kernel);
+    OCLFEAT_REQUIRE(function, kernel.rows() == 1 || kernel.cols() == 1,
+                    "%s is %dx%d; give one row or one column", name, kernel.cols(), kernel.rows());
+    return taps;
 }
 
 /// What to divide a row by so that it stays whole if it is, which keeps integer filters exact.
@@ -79,11 +72,10 @@ void convolve(InputArray src, OutputArray dst, int ddepth, InputArray kernel, Po
     CV_TRACE_FUNCTION();
     Call call("convolve");
     filters::LinearFilter filter = filters::checkedFilter(call.name, src, ddepth, borderType);
-    checkFinite(call.name, "delta", delta);
-    filter.dense = checkedWeights(call.name, kernel);
+    filter.dense = filters::checkedWeights(call.name, "kernel", kernel);
     filter.size = kernel.size();
     filter.anchor = checkedAnchor(call.name, anchor, filter.size);
-    filter.delta = delta;
+    filter.setGain(call.name, 1, delta);
 
     // Up to 5x5 memory is the limit either way, and one program then serves all weights.
     if (filter.size.area() > 25 && std::min(filter.size.width, filter.size.height) > 1) {
@@ -94,6 +86,34 @@ void convolve(InputArray src, OutputArray dst, int ddepth, InputArray kernel, Po
             filter.dense.clear();
         }
     }
+    filters::applyFilter(call, src, dst, filter);
+}
+
+#if CV_VERSION_MAJOR >= 5
+void convolve(InputArray src, OutputArray dst, InputArray kernel, const Filter2DParams& params)
+{
+    const Call call("convolve");
+    OCLFEAT_REQUIRE(call.name, params.borderValue == Scalar(),
+                    "borderValue is not zero; leave it so");
+    checkFinite(call.name, "scale", params.scale);
+    Mat scaled;
+    kernel.getMat().convertTo(scaled, CV_64F, params.scale);
+    convolve(src, dst, params.ddepth, scaled, {params.anchorX, params.anchorY}, params.shift,
+             params.borderType);
+}
+#endif
+
+void sepFilter2D(InputArray src, OutputArray dst, int ddepth, InputArray kernelX,
+                 InputArray kernelY, Point anchor, double delta, int borderType)
+{
+    CV_TRACE_FUNCTION();
+    Call call("sepFilter2D");
+    filters::LinearFilter filter = filters::checkedFilter(call.name, src, ddepth, borderType);
+    filter.setProduct(
+        {checkedLine(call.name, "kernelX", kernelX), checkedLine(call.name, "kernelY", kernelY)});
+    filter.anchor =
+        checkedAnchor(call.name, {std::max(anchor.x, -1), std::max(anchor.y, -1)}, filter.size);
+    filter.setGain(call.name, 1, delta);
     filters::applyFilter(call, src, dst, filter);
 }
 

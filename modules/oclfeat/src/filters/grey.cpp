@@ -1,18 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "filters/grey.hpp"
 
+#include "call/dispatch.hpp"
 #include "device/kernel.hpp"
 
 #include <opencv2/imgproc.hpp>
 
 namespace cv::oclfeat::filters {
 
-void checkGreyOrColour(const char* function, const char* name, InputArray image)
+void checkGreyOrColour(const char* function, const char* name, InputArray image,
+                       std::initializer_list<int> depths)
 {
     checkImage(function, name, image);
-    const int type = image.type();
-    OCLFEAT_REQUIRE(function, type == CV_8UC1 || type == CV_8UC3 || type == CV_8UC4,
-                    "%s is %s; give grey, BGR or BGRA in CV_8U", name, typeToString(type).c_str());
+    OCLFEAT_REQUIRE(function,
+                    image.channels() <= 4 && image.channels() != 2 &&
+                        std::find(depths.begin(), depths.end(), image.depth()) != depths.end(),
+                    "%s is %s; give grey, BGR or BGRA in %s", name,
+                    typeToString(image.type()).c_str(), namesOf(depths).c_str());
 }
 
 Mat greyOnCpu(const Mat& image, Mat& room)
@@ -23,6 +27,31 @@ Mat greyOnCpu(const Mat& image, Mat& room)
     return room;
 }
 
+Mat greyOnCpu(const Input& image)
+{
+    Mat room;
+    return greyOnCpu(image.host(), room);
+}
+
+device::View greyOnDevice(device::Batch& batch, const device::View& image, const device::View& room)
+{
+    if (image.channels() == 1)
+        return image;
+    if (image.depth() == CV_32F)
+        throw Declined("the device takes colour frames only in CV_8U and CV_16U");
+    device::Kernel(programs::grey, "toGrey", device::Defines().source(image.type))
+        .runItems(batch, image.size().area(), image, room);
+    return room;
+}
+
+device::View greyOnDevice(device::Batch& batch, const Input& image)
+{
+    device::View given = device::isolatedView(batch, image);
+    if (given.channels() == 1)
+        return given;
+    return greyOnDevice(batch, given, device::borrowImage(given.size(), given.depth()));
+}
+
 device::View greyOnDevice(device::Batch& batch, const Input& image, const device::View& room,
                           device::Ramp& ramp)
 {
@@ -30,12 +59,7 @@ device::View greyOnDevice(device::Batch& batch, const Input& image, const device
         ramp.upload(batch, greyOnCpu(image.host(), ramp.room()), room);
         return room;
     }
-    device::View given = device::isolatedView(batch, image);
-    if (given.channels() == 1)
-        return given;
-    device::Kernel(programs::grey, "toGrey", device::Defines().source(given.type))
-        .runItems(batch, given.size().area(), given, room);
-    return room;
+    return greyOnDevice(batch, device::isolatedView(batch, image), room);
 }
 
 } // namespace cv::oclfeat::filters

@@ -28,22 +28,6 @@ void setTerms(LinearFilter& filter, const std::vector<double>& smooth,
     filter.terms = {{second, smooth}, {smooth, second}};
 }
 
-/// The taps, convolved with (1, 1) until there are `length` of them.
-std::vector<double> widened(std::vector<double> taps, size_t length)
-{
-    while (taps.size() < length) {
-        taps.push_back(0);
-        std::adjacent_difference(taps.begin(), taps.end(), taps.begin(), std::plus<>());
-    }
-    return taps;
-}
-
-void checkOdd(const char* function, int ksize, int highest)
-{
-    OCLFEAT_REQUIRE(function, ksize >= 1 && ksize <= highest && ksize % 2 == 1,
-                    "ksize is %d; use an odd number from 1 to %d", ksize, highest);
-}
-
 } // namespace
 
 void laplacian(InputArray src, OutputArray dst, int ddepth, int ksize, double scale, double delta,
@@ -52,18 +36,15 @@ void laplacian(InputArray src, OutputArray dst, int ddepth, int ksize, double sc
     CV_TRACE_FUNCTION();
     Call call("laplacian");
     LinearFilter filter = filters::checkedFilter(call.name, src, ddepth, borderType);
-    checkOdd(call.name, ksize, 31);
-    checkFinite(call.name, "scale", scale);
-    checkFinite(call.name, "delta", delta);
-    filter.scale = scale;
-    filter.delta = delta;
+    checkOdd(call.name, "ksize", ksize, MAX_APERTURE_SIZE);
     if (ksize > 3) {
-        setTerms(filter, widened({1}, ksize), widened({1, -2, 1}, ksize));
+        setTerms(filter, filters::sobelTaps(ksize, 0), filters::sobelTaps(ksize, 2));
     } else {
         setSide(filter, 3);
         filter.dense = ksize == 1 ? std::vector<double>{0, 1, 0, 1, -4, 1, 0, 1, 0}
                                   : std::vector<double>{2, 0, 2, 0, -8, 0, 2, 0, 2};
     }
+    filter.setGain(call.name, scale, delta);
     filters::applyFilter(call, src, dst, filter);
 }
 
@@ -77,7 +58,7 @@ void laplacianOfGaussian(InputArray src, OutputArray dst, double sigma, int ksiz
     OCLFEAT_REQUIRE(call.name, sigma >= leastSigma && sigma <= mostSigma,
                     "sigma is %g; use %g to %d", sigma, leastSigma, mostSigma);
     if (ksize != 0)
-        checkOdd(call.name, ksize, MAX_KERNEL_SIZE);
+        checkOdd(call.name, "ksize", ksize, MAX_KERNEL_SIZE);
 
     const int radius = ksize != 0 ? ksize / 2 : cvFloor(4 * sigma + 0.5);
     const double variance = sigma * sigma;
@@ -100,6 +81,7 @@ void laplacianEnergy(InputArray src, OutputArray dst, bool absolute)
     Call call("laplacianEnergy");
     LinearFilter filter =
         filters::checkedFilter(call.name, src, CV_32F, BORDER_REPLICATE | BORDER_ISOLATED);
+    checkUsualDepth(call.name, "the depth of src", src.depth());
     OCLFEAT_REQUIRE(call.name, src.channels() == 1 || src.channels() == 3 || src.channels() == 4,
                     "src has %d channels; give grey, BGR or BGRA", src.channels());
 

@@ -1,15 +1,72 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "filters/linear_filter.hpp"
 
+#include <opencv2/oclfeat/limits.hpp>
+
+#include <algorithm>
+
 namespace cv::oclfeat::filters {
+
+void LinearFilter::setProduct(SeparableTerm term)
+{
+    size = {static_cast<int>(term.across.size()), static_cast<int>(term.down.size())};
+    anchor = {size.width / 2, size.height / 2};
+    if (size.area() > 9 && std::min(size.width, size.height) > 1) {
+        terms = {std::move(term)};
+        return;
+    }
+    dense.reserve(size.area());
+    for (const double down : term.down)
+        for (const double across : term.across)
+            dense.push_back(down * across);
+}
+
+void LinearFilter::setGain(const char* function, double newScale, double newDelta)
+{
+    checkFinite(function, "scale", newScale);
+    checkFinite(function, "delta", newDelta);
+    scale = newScale;
+    delta = newDelta;
+    if (scale != 0)
+        return;
+    std::fill(dense.begin(), dense.end(), 0);
+    for (SeparableTerm& term : terms)
+        std::fill(term.down.begin(), term.down.end(), 0);
+}
+
+std::vector<double> checkedWeights(const char* function, const char* name, InputArray kernel)
+{
+    checkImage(function, name, kernel);
+    OCLFEAT_REQUIRE(function, kernel.channels() == 1, "%s has %d channels; give it one", name,
+                    kernel.channels());
+    checkSides(function, name, kernel.size(), 1, MAX_KERNEL_SIZE);
+    const Mat given = kernel.getMat();
+    std::vector<double> weights(given.total());
+    given.convertTo(Mat(given.dims, given.size.p, CV_64F, weights.data()), CV_64F);
+    for (const double weight : weights)
+        OCLFEAT_REQUIRE(function, std::abs(weight) <= FLT_MAX,
+                        "%s has the weight %g; use finite numbers that fit a float", name, weight);
+    return weights;
+}
+
+std::vector<double> sobelTaps(int count, int order)
+{
+    std::vector<double> taps(count);
+    taps.front() = 1;
+    // Each step adds neighbours or, `order` times, subtracts them.
+    for (int step = 0; step < count - 1; ++step)
+        for (int i = step + 1; i >= 0; --i)
+            taps[i] = (i > 0 ? taps[i - 1] : 0) + (step < order ? -taps[i] : taps[i]);
+    return taps;
+}
 
 LinearFilter checkedFilter(const char* function, InputArray src, int ddepth, int borderType)
 {
     checkImage(function, "src", src);
-    checkFilterDepth(function, "the depth of src", src.depth());
     LinearFilter filter;
     filter.depth = ddepth < 0 ? src.depth() : CV_MAT_DEPTH(ddepth);
-    checkFilterDepth(function, "ddepth", filter.depth);
+    OCLFEAT_REQUIRE(function, depthToString(filter.depth)[0] == 'C',
+                    "ddepth is %d; use -1 or a depth such as CV_32F", ddepth);
     filter.border = checkedBorder(function, borderType);
     return filter;
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 // Linear filters on the CPU, row by row through a ring of converted input rows.
 #include "cpu/image.hpp"
+#include "filters/fourier_cpu.hpp"
 #include "filters/linear_filter.hpp"
-
-#include <opencv2/imgproc.hpp>
 
 #include <cstring>
 #include <limits>
+#include <optional>
 
 namespace cv::oclfeat::filters {
 namespace {
@@ -17,8 +17,6 @@ using cpu::Tap;
 
 /// Past this many terms a sum of floats can drift by more than 1e-5.
 constexpr size_t MAX_FLOAT_TAPS = 400;
-/// Past this many, OpenCV's Fourier transform is faster than a direct sum.
-constexpr size_t MAX_DIRECT_TAPS = 900;
 
 template <typename Dst, typename Work>
 Dst roundAndSaturate(Work value)
@@ -49,9 +47,13 @@ void storeRow(Work* sums, const LinearFilter& filter, Mat& result, int y)
         std::transform(sums, sums + count, sums, [](Work sum) { return std::abs(sum); });
     cpu::withFilterDepth(result.depth(), [&](auto depth) {
         using Dst = decltype(depth);
-        cpu::vectorized([=, out = result.ptr<Dst>(y)] {
-            for (size_t i = 0; i < count; ++i)
-                out[i] = roundAndSaturate<Dst>(sums[i] * scale + delta);
+        cpu::vectorized([=, floors = filter.floors, out = result.ptr<Dst>(y)] {
+            if (floors) // Only a blur does, whose results are in range.
+                for (size_t i = 0; i < count; ++i)
+                    out[i] = static_cast<Dst>(sums[i] * scale + delta);
+            else
+                for (size_t i = 0; i < count; ++i)
+                    out[i] = roundAndSaturate<Dst>(sums[i] * scale + delta);
         });
     });
 }
@@ -147,7 +149,7 @@ private:
 
     void addTap(const Work* values, double weight)
     {
-        if (weight != 0)
+        if (static_cast<Work>(weight) != 0)
             taps_.push_back({values, static_cast<Work>(weight)});
     }
 
@@ -164,39 +166,62 @@ private:
     std::vector<Tap<Work>> taps_;
 };
 
-/// In doubles, whose error stays far below a float's rounding.
-void filterByFourier(const HostSource& source, const LinearFilter& filter, Mat& result, Range rows)
+size_t tapsOf(const LinearFilter& filter)
 {
-    const Size size(result.cols, rows.size());
-    Mat extended(size + filter.size - Size(1, 1), CV_64FC(result.channels()));
-    for (int i = 0; i < extended.rows; ++i)
-        source.read(-filter.anchor.x, rows.start + i - filter.anchor.y, extended.cols,
-                    extended.ptr<double>(i));
-    Mat sums;
-    cv::filter2D(extended(Rect({}, size)), sums, CV_64F,
-                 Mat(filter.size, CV_64F, const_cast<double*>(filter.dense.data())), {0, 0});
-    for (int y = rows.start; y < rows.end; ++y)
-        storeRow(sums.ptr<double>(y - rows.start), filter, result, y);
+    return filter.dense.size() - std::count(filter.dense.begin(), filter.dense.end(), 0.0) +
+           filter.terms.size() * (filter.size.width + filter.size.height);
+}
+
+/// Both images have usual depths.
+void correlate(const HostSource& source, const LinearFilter& given, Mat& result)
+{
+    const bool outreaches = given.size.width > 2 * source.whole.cols + 1 ||
+                            given.size.height > 2 * source.whole.rows + 1;
+    std::optional<LinearFilter> folded;
+    const LinearFilter& filter =
+        outreaches ? folded.emplace(foldedInto(source.whole.size(), given)) : given;
+    const bool isLong = tapsOf(given) > MAX_FLOAT_TAPS;
+    if (isLong && !filter.dense.empty()) {
+        const Fourier fourier(filter, result.size());
+        if (fourier.tapsOfEqualCost() < static_cast<double>(tapsOf(filter))) {
+            fourier.run(source, [&](Rect tile, Mat& sums) {
+                Mat part = result(tile);
+                for (int y = 0; y < tile.height; ++y)
+                    storeRow(sums.ptr<double>(y), filter, part, y);
+            });
+            return;
+        }
+    }
+    const bool needsDoubles = source.whole.depth() == CV_64F || result.depth() == CV_64F || isLong;
+    cpu::Bands(result.size(), filter.size.height).run([&](int, Range rows) {
+        if (needsDoubles)
+            BandFilter<double>(source, filter, result).run(rows);
+        else
+            BandFilter<float>(source, filter, result).run(rows);
+    });
 }
 
 } // namespace
 
 void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filter)
 {
-    const HostSource src(source.host(), filter.border);
+    HostSource src(source.host(), filter.border);
+    // Any other depth goes through doubles.
+    if (!isUsualDepth(source.depth())) {
+        src.crop(source.size(), std::max(filter.size.width, filter.size.height));
+        src.whole.convertTo(src.whole, CV_64F);
+    }
     cpu::HostOutput output(dst, source.size(), filter.resultType(source.channels()), {&src.whole});
-    const size_t taps =
-        filter.dense.size() + filter.terms.size() * (filter.size.width + filter.size.height);
-    const bool needsDoubles =
-        source.depth() == CV_64F || filter.depth == CV_64F || taps > MAX_FLOAT_TAPS;
-    cpu::Bands(source.size(), filter.size.height).run([&](int, Range rows) {
-        if (filter.dense.size() > MAX_DIRECT_TAPS)
-            filterByFourier(src, filter, output.mat(), rows);
-        else if (needsDoubles)
-            BandFilter<double>(src, filter, output.mat()).run(rows);
-        else
-            BandFilter<float>(src, filter, output.mat()).run(rows);
-    });
+    if (isUsualDepth(filter.depth)) {
+        correlate(src, filter, output.mat());
+    } else {
+        Mat sums(source.size(), CV_64FC(source.channels()));
+        correlate(src, filter, sums);
+        if (filter.depth <= CV_32S) // convertTo saturates only what fits an int.
+            for (double& sum : Mat_<double>(sums.reshape(1)))
+                sum = std::clamp<double>(sum, INT_MIN, INT_MAX);
+        sums.convertTo(output.mat(), filter.depth);
+    }
     output.commit();
 }
 

@@ -8,6 +8,9 @@
 
 #include <opencv2/oclfeat/limits.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 namespace cv::oclfeat::filters {
 namespace {
 
@@ -16,7 +19,7 @@ using device::Family;
 using device::View;
 
 /// At least what the kernel's other arguments take.
-constexpr size_t OTHER_ARGUMENT_BYTES = 124;
+constexpr size_t OTHER_ARGUMENT_BYTES = 140;
 
 /// Past this side, a tile repeats so many of its neighbours' rows that a temporary is cheaper.
 constexpr int MAX_SINGLE_PASS_SIDE = 17;
@@ -31,7 +34,7 @@ Family familyOf(const LinearFilter& filter)
     if (filter.size.area() > 11 && std::min(filter.size.width, filter.size.height) == 1)
         return filter.size.height == 1 ? Family::oneRow : Family::oneColumn;
     if (filter.size.area() <= 25)
-        return filter.depth == CV_32F ? Family::denseSmall : Family::denseBytes;
+        return filter.depth >= CV_32F ? Family::denseSmall : Family::denseBytes;
     return filter.size.area() <= 121 ? Family::denseMedium : Family::denseLarge;
 }
 
@@ -64,8 +67,9 @@ device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcT
              operations}};
 }
 
+/// `mayHaveHoles` says that a pixel can be NaN or infinite.
 void runPass(Batch& batch, const View& source, const View& dst, const LinearFilter& filter,
-             int rowStride = 1)
+             bool mayHaveHoles, int rowStride = 1)
 {
     // The kernel centres its window; another anchor is the same as a shifted source.
     const Point centre(filter.size.width / 2, filter.size.height / 2);
@@ -76,6 +80,8 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
     const device::Bytes values{weights.data(), weights.size() * sizeof(float)};
     const bool byValue = shape.style != TILE_LOOPS && values.size + OTHER_ARGUMENT_BYTES <=
                                                           device::currentDevice().argumentBytes;
+    const bool skipsZeros =
+        mayHaveHoles && std::find(weights.begin(), weights.end(), 0.0F) != weights.end();
 
     const device::Kernel kernel =
         device::tiledKernel(programs::filter, "filter",
@@ -88,6 +94,8 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
                                 .set("TERMS", static_cast<int>(filter.terms.size()))
                                 .set("MIRRORED", filter.mirrored)
                                 .set("TO_GREY", filter.toGrey)
+                                .set("FLOORS", filter.floors)
+                                .set("SKIPS_ZEROS", skipsZeros)
                                 .set("ROW_STRIDE", rowStride)
                                 .set("BY_VALUE", byValue),
                             shape, workOf(filter, shape, src.type, rowStride));
@@ -128,17 +136,46 @@ void runTwoPasses(Batch& batch, const View& src, const View& dst, const LinearFi
     down.scale = filter.scale;
     down.delta = filter.delta;
     down.depth = filter.depth;
+    down.floors = filter.floors;
+    const bool mayHaveHoles = src.depth() == CV_32F;
     for (int term = 0; term < terms; ++term) {
         View own = rows;
         own.layout.offset += term * rows.layout.step;
         own.layout.step *= terms;
         own.layout.rows /= terms;
         across.dense = filter.terms[term].across;
-        runPass(batch, src, own, across);
+        runPass(batch, src, own, across, mayHaveHoles);
         for (int tap = 0; tap < filter.size.height; ++tap)
             down.dense[tap * terms + term] = filter.terms[term].down[tap];
     }
-    runPass(batch, rows, dst, down, terms);
+    runPass(batch, rows, dst, down, mayHaveHoles, terms);
+}
+
+/// The sum of the weights' sizes, if they are whole; otherwise infinite.
+double wholeGain(const std::vector<double>& weights)
+{
+    double gain = 0;
+    for (const double weight : weights)
+        gain += weight == std::trunc(weight) ? std::abs(weight) : HUGE_VAL;
+    return gain;
+}
+
+/// Whether floats hold every sum and result exactly, so that they can stand for doubles.
+bool floatsAreExact(const LinearFilter& filter, int sourceDepth)
+{
+    double gain = wholeGain(filter.dense);
+    for (const SeparableTerm& term : filter.terms)
+        gain += wholeGain(term.across) * wholeGain(term.down);
+    const double largestPixel = sourceDepth == CV_32F ? HUGE_VAL : fullScale(sourceDepth) + 1;
+    // A power of two moves only the exponent.
+    int exponent = 0;
+    const double unit =
+        std::abs(std::frexp(filter.scale, &exponent)) == 0.5 && std::abs(exponent) < 64
+            ? filter.scale
+            : 1;
+    return largestPixel * gain * wholeGain({filter.scale / unit}) +
+               wholeGain({filter.delta / unit}) <=
+           1 << FLT_MANT_DIG;
 }
 
 } // namespace
@@ -149,7 +186,13 @@ void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& fi
     if (side > MAX_DEVICE_KERNEL_SIZE)
         throw Declined(format("the device takes kernels up to %dx%d", MAX_DEVICE_KERNEL_SIZE,
                               MAX_DEVICE_KERNEL_SIZE));
-    Batch batch;
+    device::requireDeviceType(source.type());
+    if (filter.depth != CV_64F)
+        device::requireDeviceType(filter.depth);
+    else if (!floatsAreExact(filter, source.depth()))
+        throw Declined("the device takes a CV_64F destination only for whole pixels and weights "
+                       "whose sums stay below 2^24");
+    Batch batch(dst);
     const View src = device::sourceView(batch, source, filter.border, side);
     device::Output output(dst, source.size(), filter.resultType(source.channels()), {&src});
     const Size between = rowsBetweenPasses(source.size(), filter);
@@ -157,7 +200,7 @@ void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& fi
         device::alignedStep(between.width, CV_32FC(source.channels())) * between.height <= INT_MAX)
         runTwoPasses(batch, src, output.view(), filter);
     else
-        runPass(batch, src, output.view(), filter);
+        runPass(batch, src, output.view(), filter, src.depth() == CV_32F);
     output.commit(batch);
     batch.leave();
 }

@@ -51,8 +51,7 @@ class Frame {
 public:
     Frame(const char* name, InputArray given, const Spec& spec)
     {
-        const bool isPyramid = given.isMatVector() || given.isUMatVector() ||
-                               given.kind() == _InputArray::STD_ARRAY_MAT;
+        const bool isPyramid = isImageList(given);
         OCLFEAT_REQUIRE(FUNCTION, !given.empty(), "%s is empty; give an image or its levels", name);
         images_.emplace_back(given, isPyramid ? 0 : -1);
         checkImage(FUNCTION, name, first().array());
@@ -155,7 +154,7 @@ struct Job {
                                      static_cast<int>(earlier.sizes.size()), 2, 1);
         const pyramid::DevicePyramid from(layout);
         const pyramid::DevicePyramid to(layout);
-        Batch batch;
+        Batch batch(device::isAnyOnHost(outputs));
         const View before = earlier.onDevice(batch, from);
         const View after = later.onDevice(batch, to);
         const View points = device::pointsOnDevice(batch, starts);

@@ -76,10 +76,11 @@ void followOnDevice(device::Batch& batch, const Spec& spec, DeviceLevels earlier
                     int errorKind, const device::PointResults& results)
 {
     const auto [kernel, group] = kernelFor(programs::flow_points, "followPoints", spec.window);
-    kernel.runGroups(
-        batch, starts.layout.rows, group, earlier.first, earlier.rest.buffer(), later.first,
-        later.rest.buffer(), rulesOf(spec, static_cast<int>(earlier.rest.levels().size()), guesses),
-        errorKind, starts, guesses, results.column(0), results.column(1), results.column(2));
+    kernel.runGroups(batch, starts.layout.rows, group, earlier.first, earlier.rest.buffer(),
+                     later.first, later.rest.buffer(),
+                     rulesOf(spec, static_cast<int>(earlier.rest.levels().size()), guesses),
+                     errorKind, starts, guesses, results.column(0), results.column(1),
+                     results.column(2), results.receipt());
 }
 
 void CheckedFollow::enqueue(device::Batch& batch, const Spec& spec, float tolerance) const

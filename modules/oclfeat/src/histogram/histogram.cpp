@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "histogram/histogram.hpp"
 
+#include "call/configured.hpp"
 #include "call/dispatch.hpp"
-#include "call/stored.hpp"
 #include "cpu/image.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -41,7 +41,7 @@ void equalize(Call& call, const Spec& spec, InputArray src, OutputArray dst)
         if (source.depth() != CV_8U)
             throw Declined("the device equalises only CV_8U images");
         const histogram::DeviceEqualizer equalizer(spec);
-        device::Batch batch;
+        device::Batch batch(dst);
         const device::View image = device::isolatedView(batch, source);
         device::Output output(dst, image.size(), image.type, {&image});
         equalizer.run(batch, image, output.view());
@@ -57,6 +57,21 @@ void equalize(Call& call, const Spec& spec, InputArray src, OutputArray dst)
     call.dispatch(src.isUMat() || dst.isUMat(), onDevice, onCpu);
 }
 
+struct StoredClahe {
+    using Settings = ClaheSettings;
+    static constexpr const char* NAME = CLAHE_NAME;
+
+    static void check(const Settings& settings) { settings.check(NAME, "tileGridSize"); }
+
+    template <typename Some, typename Visit>
+    static void forEachKey(Some& settings, Visit& visit)
+    {
+        visit("clipLimit", settings.clipLimit);
+        visit("tileGridSize", settings.grid);
+        visit("bitShift", settings.bitShift);
+    }
+};
+
 // The bit shift's two functions override OpenCV's only from 4.13 on, so they cannot say so.
 #if defined __clang__
 #pragma clang diagnostic ignored "-Winconsistent-missing-override"
@@ -65,62 +80,25 @@ void equalize(Call& call, const Spec& spec, InputArray src, OutputArray dst)
 #pragma GCC diagnostic ignored "-Wsuggest-override"
 #endif
 
-class ClaheImpl final : public CLAHE {
+class ClaheImpl final : public Configured<CLAHE, StoredClahe> {
 public:
-    explicit ClaheImpl(const ClaheSettings& settings) { set(settings); }
+    using Configured::Configured;
 
     void apply(InputArray src, OutputArray dst) override
     {
         CV_TRACE_FUNCTION();
         Call call(CLAHE_NAME);
         checkGreyImage(call.name, "src", src, {CV_8U, CV_16U});
-        equalize(call, Spec(call.name, src.size(), src.depth(), settings_), src, dst);
+        equalize(call, Spec(call.name, src.size(), src.depth(), settings()), src, dst);
     }
 
-    void setClipLimit(double limit) override { set({limit, settings_.grid, settings_.bitShift}); }
-    double getClipLimit() const override { return settings_.clipLimit; }
-    void setTilesGridSize(Size grid) override
-    {
-        set({settings_.clipLimit, grid, settings_.bitShift});
-    }
-    Size getTilesGridSize() const override { return settings_.grid; }
-    void setBitShift(int shift) { set({settings_.clipLimit, settings_.grid, shift}); }
-    int getBitShift() const { return settings_.bitShift; }
+    void setClipLimit(double limit) override { set(&Settings::clipLimit, limit); }
+    double getClipLimit() const override { return settings().clipLimit; }
+    void setTilesGridSize(Size grid) override { set(&Settings::grid, grid); }
+    Size getTilesGridSize() const override { return settings().grid; }
+    void setBitShift(int shift) { set(&Settings::bitShift, shift); }
+    int getBitShift() const { return settings().bitShift; }
     void collectGarbage() override {} // It holds nothing between calls.
-
-    String getDefaultName() const override { return "oclfeat_CLAHE"; }
-
-    void write(FileStorage& storage) const override
-    {
-        writeFormat(storage);
-        storage << "name" << getDefaultName();
-        forEachKey(settings_, writerTo(storage));
-    }
-
-    void read(const FileNode& node) override
-    {
-        ClaheSettings settings = settings_;
-        forEachKey(settings, readerOf(CLAHE_NAME, node));
-        set(settings);
-    }
-
-private:
-    /// The stored format. Keys are never renamed or given another meaning.
-    template <typename Settings, typename Visit>
-    static void forEachKey(Settings& settings, const Visit& visit)
-    {
-        visit("clipLimit", settings.clipLimit);
-        visit("tileGridSize", settings.grid);
-        visit("bitShift", settings.bitShift);
-    }
-
-    void set(const ClaheSettings& settings)
-    {
-        settings.check(CLAHE_NAME, "tileGridSize");
-        settings_ = settings;
-    }
-
-    ClaheSettings settings_{};
 };
 
 } // namespace

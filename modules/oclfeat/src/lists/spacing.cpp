@@ -41,6 +41,14 @@ shared::Bins binsFor(Size image, double distance, int points)
     return {side, cols, lists};
 }
 
+bool wouldCrowdBins(Size image, double distance, int points)
+{
+    constexpr int fewPoints = 256;
+    constexpr int mostInBin = 16;
+    const double side = binsFor(image, distance, points).side;
+    return points > fewPoints && points * side * side > mostInBin * Size2d(image).area();
+}
+
 size_t bytesOf(shared::Bins bins, int points)
 {
     return bins.lists * sizeof(int) + points * sizeof(shared::BinnedPoint);

@@ -15,6 +15,9 @@ namespace cv::oclfeat::lists {
 /// Bins for up to `points` points of an image, in which all within `distance` are neighbours.
 shared::Bins binsFor(Size image, double distance, int points);
 
+/// Whether those bins would hold so many each that searching from every pixel is no longer linear.
+bool wouldCrowdBins(Size image, double distance, int points);
+
 /// Bytes of the bins' heads and points.
 size_t bytesOf(shared::Bins bins, int points);
 

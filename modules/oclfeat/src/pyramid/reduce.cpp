@@ -16,7 +16,7 @@ PyramidRule checkedRule(const char* function, InputArray src, int borderType,
                         PyramidConvention convention)
 {
     checkImage(function, "src", src);
-    checkFilterDepth(function, "the depth of src", src.depth());
+    checkUsualDepth(function, "the depth of src", src.depth());
     checkRange(function, "convention", convention, PYR_OPENCV, PYR_ARM_COMPUTE);
     OCLFEAT_REQUIRE(function, convention == PYR_OPENCV || src.type() == CV_8UC1,
                     "src is %s; PYR_ARM_COMPUTE takes CV_8UC1", typeToString(src.type()).c_str());
@@ -44,7 +44,7 @@ Size checkedSize(const char* function, Size source, Size wanted, PyramidRule rul
 
 void pyrDownOnDevice(const Input& source, OutputArray dst, Size size, PyramidRule rule)
 {
-    device::Batch batch;
+    device::Batch batch(dst);
     const device::View src = device::isolatedView(batch, source);
     device::Output output(dst, size, src.type, {&src});
     pyramid::reduceOnDevice(batch, {src, output.view()}, rule);
@@ -75,11 +75,11 @@ void setFirstLevel(const Input& source, OutputArrayOfArrays dst)
 
 void pyramidOnDevice(const Input& source, OutputArrayOfArrays dst, int maxlevel, PyramidRule rule)
 {
-    device::Batch batch;
+    device::requireDeviceType(source.type());
+    device::Batch batch(dst);
     // The first level is the source itself, or a new image: an old one may be an earlier source.
     const UMat first =
         source.umat() ? *source.umat() : device::allocateImage(source.size(), source.type());
-    device::requireDeviceType(source.type());
     std::vector<device::View> levels{{first, source.umat() ? ACCESS_READ : ACCESS_WRITE}};
     if (!source.umat())
         batch.upload(source.host(), levels.front());
@@ -138,7 +138,7 @@ void buildPyramid(InputArray src, OutputArrayOfArrays dst, int maxlevel, int bor
     Call call("buildPyramid");
     const PyramidRule rule = checkedRule(call.name, src, borderType, convention);
     checkRange(call.name, "maxlevel", maxlevel, 0, MAX_LEVELS);
-    checkImageVector(call.name, "dst", dst, src.type());
+    checkImageList(call.name, "dst", dst, maxlevel + 1, src.type());
     const Input source(src);
     call.dispatch(
         src.isUMat() || dst.isUMatVector(), [&] { pyramidOnDevice(source, dst, maxlevel, rule); },

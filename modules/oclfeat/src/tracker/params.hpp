@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// Checks, saves and loads FeatureTracker::Params.
+// FeatureTracker::Params, as call/stored.hpp takes them.
 #pragma once
+
+#include "detectors/grid/params.hpp"
 
 #include <opencv2/oclfeat/tracking.hpp>
 
@@ -8,11 +10,31 @@ namespace cv::oclfeat::tracker {
 
 constexpr const char* FEATURE_TRACKER = "FeatureTracker";
 
-void checkParams(const FeatureTracker::Params& params);
+struct StoredTracker {
+    using Settings = FeatureTracker::Params;
+    static constexpr const char* NAME = FEATURE_TRACKER;
 
-void writeParams(FileStorage& storage, const FeatureTracker::Params& params);
+    static void check(const Settings& params);
 
-/// `params` with each value that the node has; not yet checked.
-FeatureTracker::Params readParams(const FileNode& node, FeatureTracker::Params params);
+    template <typename Params, typename Visit>
+    static void forEachKey(Params& params, Visit& visit)
+    {
+        visit("maxTracks", params.maxTracks);
+        visit("equalization", params.equalization,
+              ValueNames{"EQUALIZE_NONE", "EQUALIZE_HISTOGRAM", "EQUALIZE_CLAHE"});
+        visit("clipLimit", params.clipLimit);
+        visit("claheTiles", params.claheTiles);
+        visit("winSize", params.winSize);
+        visit("maxLevel", params.maxLevel);
+        visit("criteriaType", params.criteria.type);
+        visit("maxCount", params.criteria.maxCount);
+        visit("epsilon", params.criteria.epsilon);
+        visit("minEigThreshold", params.minEigThreshold);
+        visit("backwardTolerance", params.backwardTolerance);
+        visit("mergeDistance", params.mergeDistance);
+        visit("subPixWindow", params.subPixWindow);
+        visit("detector", params.detector, detectors::StoredGrid());
+    }
+};
 
 } // namespace cv::oclfeat::tracker

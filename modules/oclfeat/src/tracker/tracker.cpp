@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "call/configured.hpp"
 #include "call/dispatch.hpp"
 #include "detectors/checks.hpp"
 #include "device/context.hpp"
@@ -17,35 +18,16 @@ using tracker::Step;
 
 Input checkedImage(const char* name, InputArray image)
 {
-    filters::checkGreyOrColour(FEATURE_TRACKER, name, image);
+    filters::checkGreyOrColour(FEATURE_TRACKER, name, image, {CV_8U});
     return Input(image);
 }
 
-class FeatureTrackerImpl final : public FeatureTracker {
+class FeatureTrackerImpl final : public Configured<FeatureTracker, tracker::StoredTracker> {
 public:
-    explicit FeatureTrackerImpl(const Params& params) : params_(params)
-    {
-        tracker::checkParams(params);
-    }
+    using Configured::Configured;
 
-    Params getParams() const override { return params_; }
-
-    void setParams(const Params& params) override
-    {
-        tracker::checkParams(params);
-        params_ = params;
-        plan_.reset();
-    }
-
-    String getDefaultName() const override { return "oclfeat_FeatureTracker"; }
-    void read(const FileNode& node) override { setParams(tracker::readParams(node, params_)); }
-
-    void write(FileStorage& storage) const override
-    {
-        writeFormat(storage);
-        storage << "name" << getDefaultName();
-        tracker::writeParams(storage, params_);
-    }
+    Params getParams() const override { return settings(); }
+    void setParams(const Params& params) override { replace(params); }
 
     void track(InputArray image, std::vector<Track>& tracks, InputArray mask,
                InputArray predicted) override
@@ -84,13 +66,19 @@ public:
     void clear() override { tracks_.clear(); }
 
 private:
+    void replace(const Params& params) override
+    {
+        Configured::replace(params);
+        plan_.reset();
+    }
+
     void run(Call& call, const Frame& frame)
     {
         const Size size = frame.left.size();
         checkExtras(frame);
         if (!plan_ || plan_->size != size)
             plan_ =
-                std::make_shared<tracker::Plan>(params_, size, static_cast<int>(tracks_.size()));
+                std::make_shared<tracker::Plan>(settings(), size, static_cast<int>(tracks_.size()));
         if (plan_->grid.levels.empty()) {
             tracks_.clear();
             Call::skip("the image is too small to hold a corner");
@@ -156,7 +144,6 @@ private:
         last_ = path;
     }
 
-    Params params_;
     std::vector<Track> tracks_;
     int64 nextId_ = 0;
     std::shared_ptr<const tracker::Plan> plan_; ///< For the latest size; none after setParams.

@@ -90,7 +90,8 @@ public:
         if (plan->subPixel) {
             const View points = lists::positionsOf(joined_, most);
             corners::refineOnDevice(batch, *plan->subPixel, subPixelWeights_,
-                                    next_.levels().front(), points, points, joined_.buffer());
+                                    next_.levels().front(), points, points, joined_.buffer(),
+                                    joined_.buffer());
         }
         if (isStereo) {
             if (!right_) {

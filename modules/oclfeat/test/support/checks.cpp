@@ -58,6 +58,13 @@ Mat_<double> valuesOf(const Mat& image)
     return values.reshape(1);
 }
 
+bool isWithin(double tolerance, double expected, double actual)
+{
+    return std::isnan(expected)   ? std::isnan(actual)
+           : std::isinf(expected) ? actual == expected
+                                  : std::abs(actual - expected) <= tolerance;
+}
+
 bool isFloat(int depth)
 {
     return depth == CV_32F || depth == CV_64F;
@@ -113,7 +120,7 @@ AssertionResult within(double tolerance, const Mat& expected, InputArray actual)
     std::string first;
     for (int y = 0; y < got.rows; ++y)
         for (int x = 0; x < got.cols; ++x) {
-            if (std::isnan(wanted(y, x)) || std::abs(got(y, x) - wanted(y, x)) <= tolerance)
+            if (isWithin(tolerance, wanted(y, x), got(y, x)))
                 continue;
             if (wrong++ == 0)
                 first = text(Point(x / result.channels(), y), " channel ", x % result.channels(),
@@ -141,7 +148,7 @@ AssertionResult meets(const reference::Answer& answer, InputArray actual)
     if (!isFloat(actual.depth())) {
         // convertTo saturates only what fits an int.
         for (double& value : Mat_<double>(expected.reshape(1)))
-            value = std::clamp(value, -1e6, 1e6);
+            value = std::clamp<double>(value, INT_MIN, INT_MAX);
         expected.convertTo(expected, actual.depth());
     }
     return within(toleranceOf(answer, actual.depth()), expected, actual);

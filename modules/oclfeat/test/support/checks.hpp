@@ -25,8 +25,8 @@ AssertionResult ranIn(Memory memory);
 //! Size, type and every byte agree.
 AssertionResult sameBits(const Mat& expected, InputArray actual);
 
-//! Size and channels agree, and no value differs by more than the tolerance. An expected NaN
-//! allows anything.
+//! Size and channels agree, and no value differs by more than the tolerance. A NaN or an
+//! infinity is met only by the same.
 AssertionResult within(double tolerance, const Mat& expected, InputArray actual);
 
 //! What the contract allows a result of this depth: the bound, but 1 for an inexact integer.

@@ -41,6 +41,7 @@ namespace opencv_test {
 namespace {
 
 constexpr int32_t outOfResources = -5;
+bool failsSilently = false;
 
 //! Stands in for the function that `slot` points to.
 template <auto& slot>
@@ -72,7 +73,7 @@ struct Hook<slot> {
                     *last = outOfResources;
             return nullptr;
         } else {
-            return outOfResources;
+            return failsSilently ? 0 : outOfResources;
         }
     }
 };
@@ -123,16 +124,19 @@ DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
         const int index = count++;
         return firstFailure <= index && index <= lastFailure;
     };
+    failsSilently = kind == DriverCall::SilentLaunch || kind == DriverCall::SilentRead;
     if (kind == DriverCall::Allocate) {
         hook<clCreateBuffer_pfn>(intercept);
     } else if (kind == DriverCall::Build) {
         hook<clBuildProgram_pfn>(intercept);
     } else if (kind == DriverCall::Finish) {
         hook<clFinish_pfn>(intercept);
-    } else if (kind == DriverCall::Launch) {
+    } else if (kind == DriverCall::Launch || kind == DriverCall::SilentLaunch) {
         hook<clEnqueueNDRangeKernel_pfn>(intercept);
     } else if (kind == DriverCall::Marker) {
         hook<clEnqueueMarkerWithWaitList_pfn>(intercept);
+    } else if (kind == DriverCall::SilentRead) {
+        hook<clEnqueueReadBuffer_pfn>(intercept);
     } else {
         hook<clEnqueueReadBuffer_pfn>(intercept);
         hook<clEnqueueWriteBuffer_pfn>(intercept);

@@ -11,8 +11,18 @@
 
 namespace opencv_test {
 
-//! A Transfer is a read, a write or a map.
-enum class DriverCall { Allocate, Build, Finish, Launch, Marker, Transfer };
+//! A Transfer is a read, a write or a map. A silent call that fails does nothing, and reports
+//! success.
+enum class DriverCall {
+    Allocate,
+    Build,
+    Finish,
+    Launch,
+    Marker,
+    Transfer,
+    SilentLaunch,
+    SilentRead
+};
 
 //! Watches one kind of call for a scope. One may exist at a time, and serves one thread.
 class DriverWatch {

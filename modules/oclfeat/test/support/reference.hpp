@@ -25,6 +25,7 @@ struct Measure {
 Answer correlate(const cv::Mat& image, const cv::Mat& kernel, cv::Point anchor, double delta,
                  int border);
 cv::Mat laplacianKernel(int ksize);
+cv::Mat sobelKernel(int dx, int dy, int ksize);
 cv::Mat laplacianOfGaussianKernel(double sigma, int ksize);
 Answer laplacianEnergy(const cv::Mat& image, bool absolute);
 Answer pyrDown(const cv::Mat& image, cv::Size dstSize, int border,

@@ -79,12 +79,13 @@ Plane windowSums(const Plane& plane, const Plane& weights, Point anchor, int bor
                 const double* weight = weights[j];
                 const double* pixel = padded[y + j] + x;
                 for (int i = 0; i < weights.cols; ++i) {
-                    sum += weight[i] * pixel[i];
-                    magnitudes += std::abs(weight[i] * pixel[i]);
+                    const double term = weight[i] == 0 ? 0 : weight[i] * pixel[i];
+                    sum += term;
+                    magnitudes += std::abs(term);
                 }
             }
             sums(y, x) = sum;
-            termPeak = std::fmax(termPeak, magnitudes);
+            termPeak = std::max(termPeak, std::isfinite(magnitudes) ? magnitudes : 0);
         }
     return sums;
 }
@@ -199,6 +200,16 @@ Mat laplacianKernel(int ksize)
     if (ksize == 1)
         return sumOfSecondDerivatives({0, 1, 0}, {1, -2, 1});
     return sumOfSecondDerivatives(sobelTaps(ksize, 0), sobelTaps(ksize, 2));
+}
+
+Mat sobelKernel(int dx, int dy, int ksize)
+{
+    const auto taps = [&](int order) {
+        return ksize == cv::FILTER_SCHARR && order == 0
+                   ? std::vector<double>{3, 10, 3}
+                   : sobelTaps(order > 0 ? std::max(ksize, 3) : ksize, order);
+    };
+    return outerProduct(taps(dy), taps(dx));
 }
 
 Mat laplacianOfGaussianKernel(double sigma, int ksize)

@@ -49,7 +49,9 @@ bool stockFilters(int srcType, int ddepth, int border)
 {
     const int depth = CV_MAT_DEPTH(srcType);
     const bool widens = depth == CV_8U || (ddepth == CV_32F && depth != CV_64F);
-    return withoutIsolation(border) != BORDER_WRAP && (depth == ddepth || widens);
+    const auto isRare = [](int some) { return some == CV_8S || some == CV_32S; };
+    return withoutIsolation(border) != BORDER_WRAP && (depth == ddepth || widens) &&
+           !isRare(depth) && !isRare(ddepth);
 }
 
 //! OpenCV's DFT path works in blocks and reflects the last one in itself, which is wrong where that
@@ -206,6 +208,74 @@ Variant denseVariant(int srcType, int ddepth, Size ksize)
 Variant separableVariant(int srcType, int ddepth, Size ksize)
 {
     return convolveVariant(srcType, ddepth, ksize, true);
+}
+
+Variant sepFilterVariant(int srcType, int ddepth, Size ksize)
+{
+    const auto draw = [=](RNG& rng, Size size, Anchors anchors) {
+        const bool whole = oneIn(rng, 3);
+        const Mat_<float> across = randomWeights(rng, {ksize.width, 1}, whole);
+        const Mat_<float> down = randomWeights(rng, {1, ksize.height}, whole);
+        const Mat givenAcross = oneIn(rng, 2) ? Mat(across) : Mat(across.t());
+        const Point anchor = randomAnchor(rng, ksize, anchors);
+        const double delta = pick(rng, {0, 128});
+        const int border = randomBorder(rng);
+
+        Call call = neighbourhoodCall(withDepth(srcType, ddepth), size, border);
+        call.description = text("sepFilter2D: whole ", whole, ", anchor ", anchor, ", delta ",
+                                delta, ", border ", border);
+        call.run = [=](InputArray src, InputArray, OutputArray dst) {
+            oclfeat::sepFilter2D(src, dst, ddepth, givenAcross, down, anchor, delta, border);
+        };
+        call.define = [=](const Mat& src, const Mat&) {
+            return reference::correlate(src, Mat_<double>(down) * Mat_<double>(across), anchor,
+                                        delta, border);
+        };
+        if (stockFilters(srcType, ddepth, border))
+            call.stock = [=](const Mat& src, Mat& dst) {
+                cv::sepFilter2D(src, dst, ddepth, givenAcross, down, anchor, delta,
+                                withoutIsolation(border));
+            };
+        return call;
+    };
+    return {filterName("sepFilter", srcType, ddepth, sizeName(ksize)), srcType, draw};
+}
+
+Variant sobelVariant(int srcType, int ddepth, int ksize)
+{
+    const bool isScharr = ksize == FILTER_SCHARR;
+    const auto draw = [=](RNG& rng, Size size, Anchors) {
+        const int highest = isScharr ? 1 : std::min(std::max(ksize, 3) - 1, 3);
+        const int dx = rng.uniform(0, highest + 1);
+        const int dy = isScharr ? 1 - dx : rng.uniform(dx == 0 ? 1 : 0, highest + 1);
+        const Mat kernel = reference::sobelKernel(dx, dy, ksize);
+        const double fitting =
+            ddepth == CV_64F ? 3 : fittingGain(srcType, ddepth) / cv::norm(kernel);
+        const double scale = pick(rng, {1.0, -0.125, fitting});
+        const double delta = pick(rng, {0, 128});
+        const int border = randomBorder(rng);
+        const bool byName = isScharr && oneIn(rng, 2);
+
+        Call call = neighbourhoodCall(withDepth(srcType, ddepth), size, border);
+        call.description = text("Sobel: dx ", dx, ", dy ", dy, ", scale ", scale, ", delta ", delta,
+                                ", border ", border);
+        call.run = [=](InputArray src, InputArray, OutputArray dst) {
+            if (byName)
+                oclfeat::Scharr(src, dst, ddepth, dx, dy, scale, delta, border);
+            else
+                oclfeat::Sobel(src, dst, ddepth, dx, dy, ksize, scale, delta, border);
+        };
+        call.define = [=](const Mat& src, const Mat&) {
+            return reference::correlate(src, kernel * scale, {-1, -1}, delta, border);
+        };
+        if (stockFilters(srcType, ddepth, border))
+            call.stock = [=](const Mat& src, Mat& dst) {
+                cv::Sobel(src, dst, ddepth, dx, dy, ksize, scale, delta, withoutIsolation(border));
+            };
+        return call;
+    };
+    return {filterName(isScharr ? "scharr" : "sobel", srcType, ddepth, text(std::abs(ksize))),
+            srcType, draw};
 }
 
 Variant laplacianVariant(int srcType, int ddepth, int ksize)

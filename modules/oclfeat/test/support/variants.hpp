@@ -37,6 +37,8 @@ std::ostream& operator<<(std::ostream& stream, const Variant& variant);
 
 Variant denseVariant(int srcType, int ddepth, cv::Size ksize);
 Variant separableVariant(int srcType, int ddepth, cv::Size ksize);
+Variant sepFilterVariant(int srcType, int ddepth, cv::Size ksize);
+Variant sobelVariant(int srcType, int ddepth, int ksize);
 Variant laplacianVariant(int srcType, int ddepth, int ksize);
 Variant gaussianVariant(int srcType, int taps);
 Variant energyVariant(int srcType);

@@ -17,7 +17,7 @@ Unlike OpenCV's, the response of a ROI is the crop of its parent's, so tiles sho
 @param src One channel of CV_8U, CV_16U (full scale 65535) or CV_32F.
 @param dst CV_32FC1.
 @param blockSize Side of the summed window, odd or even. The device takes up to 31.
-@param ksize Sobel aperture 1, 3, 5 or 7, or #FILTER_SCHARR.
+@param ksize Odd Sobel aperture from 1 to 31, or #FILTER_SCHARR. The device takes up to 7.
 @param k Weight of the squared trace, usually 0.04.
 @param borderType See #BorderTypes. It extends the image, and then the gradient products.
 */

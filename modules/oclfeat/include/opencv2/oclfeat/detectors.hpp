@@ -9,6 +9,7 @@
 #include <opencv2/features2d.hpp>
 #endif
 
+#include <type_traits>
 #include <vector>
 
 namespace cv {
@@ -42,8 +43,9 @@ Into a UMat the points stay on the device, and the call waits only for their num
 @param scores One channel of CV_8U, CV_16U, CV_32S or CV_32F.
 @param corners The survivors (x, y): N x 1 CV_32SC2, or a vector of Point.
 @param candidates The points to test, in the same form; survivors keep their order, and a point
-outside the image is an error. With noArray(), every pixel above 0 is tested, in raster order. An
-empty vector has no survivors.
+outside the image is an error. If they are omitted, every pixel above 0 is tested, in raster
+order. They are omitted as noArray(), and as a Mat or UMat that is only default-constructed. Any
+other empty list, such as this function's own empty result, has no survivors.
 @param ties See #Ties.
 */
 CV_EXPORTS_W void fastNMS(InputArray scores, OutputArray corners, InputArray candidates = noArray(),
@@ -53,9 +55,10 @@ CV_EXPORTS_W void fastNMS(InputArray scores, OutputArray corners, InputArray can
 
 @param image As for fastScore. An empty image has no keypoints.
 @param keypoints In raster order. As in OpenCV, the response is 0 without suppression.
-@param threshold As for fastScore.
+@param threshold As for fastScore; one outside that range counts as its nearer end.
 @param nonmaxSuppression Suppress with #TIES_DROP.
-@param arcLength As for fastScore.
+@param arcLength As for fastScore, or a cv::FastFeatureDetector::DetectorType. The rings of 8 and 12
+pixels take CV_8U and run on the CPU.
 */
 CV_EXPORTS_W void FAST(InputArray image, CV_OUT std::vector<KeyPoint>& keypoints, int threshold,
                        bool nonmaxSuppression = true, int arcLength = 9);
@@ -66,7 +69,8 @@ The list differs from OpenCV's only through responses that tie within float roun
 the points stay on the device, and the call waits only for their number.
 
 @param image As for cornerHarris. An empty image has no corners.
-@param corners Strongest first: N x 1 CV_32FC2, or a vector of Point2f or Point.
+@param corners Strongest first: N x 1 CV_32FC2, or a vector of points. One of a fixed size must
+have as many as are found.
 @param maxCorners The most to return; 0 means no limit.
 @param qualityLevel A corner's response exceeds this share of the best one inside the mask.
 @param minDistance No corner is closer than this to a stronger one that was accepted.
@@ -80,6 +84,61 @@ CV_EXPORTS_W void goodFeaturesToTrack(InputArray image, OutputArray corners, int
                                       InputArray mask = noArray(), int blockSize = 3,
                                       bool useHarrisDetector = false, double k = 0.04);
 
+//! goodFeaturesToTrack with a gradientSize, which is cornerHarris's `ksize`.
+CV_EXPORTS_W void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners,
+                                      double qualityLevel, double minDistance, InputArray mask,
+                                      int blockSize, int gradientSize,
+                                      bool useHarrisDetector = false, double k = 0.04);
+
+//! goodFeaturesToTrack that also gives each corner's response, as N x 1 CV_32FC1 or a vector.
+CV_EXPORTS CV_WRAP_AS(goodFeaturesToTrackWithQuality) void goodFeaturesToTrack(
+    InputArray image, OutputArray corners, int maxCorners, double qualityLevel, double minDistance,
+    InputArray mask, OutputArray cornersQuality, int blockSize = 3, int gradientSize = 3,
+    bool useHarrisDetector = false, double k = 0.04);
+
+//! A call that ends in an integer and a real, such as `1, 0.04`, gives useHarrisDetector and k.
+template <typename Flag, typename Real>
+typename std::enable_if<std::is_convertible<Flag, bool>::value &&
+                        std::is_floating_point<Real>::value>::type
+goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, double qualityLevel,
+                    double minDistance, InputArray mask, int blockSize, Flag useHarrisDetector,
+                    Real k)
+{
+    oclfeat::goodFeaturesToTrack(image, corners, maxCorners, qualityLevel, minDistance, mask,
+                                 blockSize, 3, static_cast<bool>(useHarrisDetector),
+                                 static_cast<double>(k));
+}
+
+/** @brief A cv::FastFeatureDetector that runs oclfeat::FAST.
+
+Images are grey, BGR or BGRA, in CV_8U or CV_16U. An object serves one thread at a time.
+*/
+class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector {
+public:
+    //! With the arguments of oclfeat::FAST.
+    CV_WRAP static Ptr<oclfeat::FastFeatureDetector>
+    create(int threshold = 10, bool nonmaxSuppression = true,
+           cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
+};
+
+/** @brief A cv::GFTTDetector that runs oclfeat::goodFeaturesToTrack.
+
+Images are grey, BGR or BGRA, in CV_8U, CV_16U or CV_32F. A keypoint's `response` is the corner's,
+and its `size` is the block's. A bad setting throws and changes nothing. An object serves one thread
+at a time.
+*/
+class CV_EXPORTS_W GFTTDetector : public cv::GFTTDetector {
+public:
+    //! With the arguments of oclfeat::goodFeaturesToTrack.
+    CV_WRAP static Ptr<oclfeat::GFTTDetector>
+    create(int maxCorners = 1000, double qualityLevel = 0.01, double minDistance = 1,
+           int blockSize = 3, bool useHarrisDetector = false, double k = 0.04);
+    //! The same with a gradientSize.
+    CV_WRAP static Ptr<oclfeat::GFTTDetector>
+    create(int maxCorners, double qualityLevel, double minDistance, int blockSize, int gradientSize,
+           bool useHarrisDetector = false, double k = 0.04);
+};
+
 //! What GridDetector ranks its candidates by.
 enum Response {
     RESPONSE_FAST,      //!< fastScore
@@ -89,8 +148,9 @@ enum Response {
 
 /** @brief The best FAST corners of each cell of a grid, over a pyramid, for trackers and SLAM.
 
-Images are one channel of CV_8U or CV_16U. Keypoints come strongest first; ties go to the lower
-level, then to raster order. `octave` is the level, `size` is 7 times its scale and `angle` is -1.
+Images are grey, BGR or BGRA, in CV_8U or CV_16U. Keypoints come strongest first; ties go to the
+lower level, then to raster order. `octave` is the level, `size` is 7 times its scale and `angle` is
+-1.
 
 On the device a call waits once, also for several cameras, and allocates nothing after the first
 frame of a size, with up to 16,384 tracked points. An object serves one thread at a time: give each
@@ -161,8 +221,8 @@ public:
     the first call, after an image too small to hold a corner, or if the device failed in strict
     mode.
 
-    @param levels A vector of Mat or UMat. Level 0 is the image, and level n has the keypoints whose
-    `octave` is n. From the device into UMats the call does not wait.
+    @param levels A vector of Mat or UMat. Level 0 is the grey image, and level n has the keypoints
+    whose `octave` is n. From the device into UMats the call does not wait.
     */
     CV_WRAP virtual void getLevels(OutputArrayOfArrays levels) const;
 };

@@ -36,8 +36,8 @@ CV_EXPORTS_W void pyrDown(InputArray src, OutputArray dst, const Size& dstsize =
 /** @brief Applies pyrDown repeatedly, as cv::buildPyramid does.
 
 @param src As for pyrDown.
-@param dst A vector of Mat or UMat that receives maxlevel + 1 images. The first shares the pixels
-of src if both are of one kind, and is a copy otherwise.
+@param dst A vector of Mat or UMat, or a std::array of Mat, that receives maxlevel + 1 images. The
+first shares the pixels of src if both are of one kind, and is a copy otherwise.
 @param maxlevel Index of the smallest level, from 0 to #MAX_LEVELS.
 @param borderType See #BorderTypes.
 @param convention See #PyramidConvention.

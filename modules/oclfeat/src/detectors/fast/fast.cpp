@@ -2,18 +2,58 @@
 // fastScore and FAST.
 #include "detectors/fast/fast.hpp"
 
-#include "call/dispatch.hpp"
 #include "detectors/checks.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 
 namespace cv::oclfeat {
 
+void detectors::findFastKeypoints(Call& call, InputArray image, InputArray mask, int threshold,
+                                  bool suppresses, int type, std::vector<KeyPoint>& keypoints)
+{
+    if (image.empty()) {
+        keypoints.clear();
+        Call::skipEmptyImage();
+        return;
+    }
+    checkMask(call.name, mask, image.size());
+    const bool isSmallRing = type < cv::FastFeatureDetector::TYPE_9_16;
+    OCLFEAT_REQUIRE(call.name, !isSmallRing || image.depth() == CV_8U,
+                    "the image is %s; TYPE_5_8 and TYPE_7_12 take CV_8U",
+                    typeToString(image.type()).c_str());
+    const Input source(image);
+    const Input allowed(mask);
+    const FastRule rule{std::clamp(threshold, 0, static_cast<int>(fullScale(image.depth()))),
+                        std::max(type, 9), suppresses ? 1 : 0};
+    const int ties = suppresses ? static_cast<int>(TIES_DROP) : TIES_UNTESTED;
+
+    Mat allowedOnHost;
+    const auto onDevice = [&] {
+        if (isSmallRing)
+            throw Declined("the device takes only the ring of 16 pixels");
+        keypointsOnDevice(source, rule, ties, keypoints, allowed, allowedOnHost);
+    };
+    const auto onCpu = [&] {
+        allowedOnHost.release();
+        // On those rings OpenCV's early tests reject some corners, so only its own code matches it.
+        if (isSmallRing)
+            cv::FAST(filters::greyOnCpu(source), keypoints, rule.threshold, suppresses,
+                     static_cast<cv::FastFeatureDetector::DetectorType>(type));
+        else
+            keypointsOnCpu(filters::greyOnCpu(source), rule, ties, keypoints);
+    };
+    call.dispatch(image.isUMat(), onDevice, onCpu);
+    KeyPointsFilter::runByPixelsMask(keypoints,
+                                     allowedOnHost.empty() ? allowed.host() : allowedOnHost);
+}
+
 void fastScore(InputArray image, OutputArray scores, int threshold, int arcLength)
 {
     CV_TRACE_FUNCTION();
     Call call("fastScore");
-    detectors::checkFast(call.name, image, threshold, arcLength);
+    detectors::checkDetectorImage(call.name, "the image", image, {CV_8U, CV_16U});
+    detectors::checkThreshold(call.name, threshold, image.depth());
+    checkRange(call.name, "arcLength", arcLength, 9, 12);
     const Input source(image);
     checkDestination(call.name, scores, source.size(), source.type());
     const detectors::FastRule rule{threshold, arcLength};
@@ -27,18 +67,15 @@ void FAST(InputArray image, std::vector<KeyPoint>& keypoints, int threshold, boo
 {
     CV_TRACE_FUNCTION();
     Call call("FAST");
-    if (image.empty()) {
-        keypoints.clear();
-        Call::skipEmptyImage();
-        return;
-    }
-    detectors::checkFast(call.name, image, threshold, arcLength);
-    const Input source(image);
-    const detectors::FastRule rule{threshold, arcLength, nonmaxSuppression ? 1 : 0};
-    const int ties = nonmaxSuppression ? static_cast<int>(TIES_DROP) : detectors::TIES_UNTESTED;
-    call.dispatch(
-        image.isUMat(), [&] { keypointsOnDevice(source, rule, ties, keypoints); },
-        [&] { keypointsOnCpu(source.host(), rule, ties, keypoints); });
+    OCLFEAT_REQUIRE(
+        call.name,
+        (arcLength >= 9 && arcLength <= 12) || (arcLength >= cv::FastFeatureDetector::TYPE_5_8 &&
+                                                arcLength <= cv::FastFeatureDetector::TYPE_9_16),
+        "arcLength is %d; use 9 to 12, or one of FastFeatureDetector's types", arcLength);
+    if (!image.empty())
+        detectors::checkDetectorImage(call.name, "the image", image, {CV_8U, CV_16U});
+    detectors::findFastKeypoints(call, image, noArray(), threshold, nonmaxSuppression, arcLength,
+                                 keypoints);
 }
 
 } // namespace cv::oclfeat

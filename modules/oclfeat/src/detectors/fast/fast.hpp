@@ -2,6 +2,7 @@
 // FAST scores, for fastScore, FAST and GridDetector.
 #pragma once
 
+#include "call/dispatch.hpp"
 #include "detectors/nms/nms.hpp"
 
 namespace cv::oclfeat::detectors {
@@ -19,13 +20,18 @@ inline KeyPoint fastKeypoint(Point at, float response)
     return {Point2f(at), 7, -1, response};
 }
 
+/// A whole call of FAST or FastFeatureDetector, once the image has been checked.
+void findFastKeypoints(Call& call, InputArray image, InputArray mask, int threshold,
+                       bool suppresses, int type, std::vector<KeyPoint>& keypoints);
+
 /// fastScore.
 void scoresOnDevice(const Input& image, FastRule rule, OutputArray scores);
 void scoresOnCpu(const Mat& image, FastRule rule, OutputArray scores);
 
 /// FAST. The response is 0 unless `ties` is TIES_DROP.
+/// A mask that is a UMat comes to the host with the same wait.
 void keypointsOnDevice(const Input& image, FastRule rule, int ties,
-                       std::vector<KeyPoint>& keypoints);
+                       std::vector<KeyPoint>& keypoints, const Input& mask, Mat& maskOnHost);
 void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPoint>& keypoints);
 
 /// The corners that survive suppression, in raster order.

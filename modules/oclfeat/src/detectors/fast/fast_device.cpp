@@ -2,6 +2,7 @@
 // Launches opencl/detectors/fast_score.cl.
 #include "detectors/fast/fast.hpp"
 #include "device/tuning.hpp"
+#include "filters/grey.hpp"
 
 namespace cv::oclfeat::detectors {
 namespace {
@@ -25,7 +26,7 @@ void score(Batch& batch, const View& src, const View& dst, FastRule rule)
 
 void scoresOnDevice(const Input& image, FastRule rule, OutputArray scores)
 {
-    Batch batch;
+    Batch batch(scores);
     const View src = device::isolatedView(batch, image);
     device::Output output(scores, src.size(), src.type, {&src});
     score(batch, src, output.view(), rule);
@@ -34,10 +35,12 @@ void scoresOnDevice(const Input& image, FastRule rule, OutputArray scores)
 }
 
 void keypointsOnDevice(const Input& image, FastRule rule, int ties,
-                       std::vector<KeyPoint>& keypoints)
+                       std::vector<KeyPoint>& keypoints, const Input& mask, Mat& maskOnHost)
 {
     Batch batch;
-    const View src = device::isolatedView(batch, image);
+    if (mask.umat() && !mask.empty())
+        device::returnCopy(batch, device::isolatedView(batch, mask), maskOnHost);
+    const View src = filters::greyOnDevice(batch, image);
     const View scores = device::borrowImage(src.size(), src.type);
     score(batch, src, scores, rule);
     MaximaDownload maxima = awaitMaxima(

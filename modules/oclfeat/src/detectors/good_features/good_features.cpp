@@ -2,60 +2,118 @@
 #include "detectors/good_features/good_features.hpp"
 
 #include "call/dispatch.hpp"
-#include "call/point_list.hpp"
 #include "detectors/checks.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 #include <opencv2/oclfeat/detectors.hpp>
 
 namespace cv::oclfeat {
+namespace detectors {
 namespace {
 
-detectors::GoodFeatureRule ruleFor(Size size, const corners::ResponseSpec& response, int maxCorners,
-                                   double qualityLevel, double minDistance)
+corners::ResponseSpec responseOf(const char* function, const GoodFeatureSettings& settings,
+                                 int depth)
 {
-    return {response, maxCorners == 0 ? size.area() : std::min(maxCorners, size.area()),
-            static_cast<float>(std::min(qualityLevel, 1.0)), minDistance > 1 ? minDistance : 0};
+    return corners::checkedResponse(function, depth,
+                                    settings.useHarrisDetector ? corners::MEASURE_HARRIS
+                                                               : corners::MEASURE_MIN_EIGEN,
+                                    settings.blockSize, settings.gradientSize, settings.k);
+}
+
+void deliver(const std::vector<Maximum>& found, const GoodFeatureOutputs& outputs)
+{
+    outputs.checkCount(static_cast<int>(found.size()));
+    std::vector<Point2f> points;
+    std::vector<float> qualities;
+    for (const Maximum& corner : found) {
+        points.emplace_back(corner.at);
+        qualities.push_back(corner.score);
+    }
+    outputs.corners.deliver(points);
+    if (outputs.qualities)
+        outputs.qualities->deliver(qualities);
 }
 
 } // namespace
 
-void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, double qualityLevel,
-                         double minDistance, InputArray mask, int blockSize, bool useHarrisDetector,
-                         double k)
+void GoodFeatureSettings::check(const char* function) const
+{
+    checkRange(function, "maxCorners", maxCorners, 0, INT_MAX);
+    OCLFEAT_REQUIRE(function, qualityLevel > 0, "qualityLevel is %g; use a share above 0",
+                    qualityLevel);
+    OCLFEAT_REQUIRE(function, minDistance >= 0, "minDistance is %g; use 0 or more", minDistance);
+    checkRange(function, "blockSize", blockSize, 1, MAX_BLOCK_SIZE);
+    if (gradientSize > 0)
+        checkOdd(function, "gradientSize", gradientSize, MAX_APERTURE_SIZE);
+    checkFinite(function, "k", k);
+}
+
+void findGoodFeatures(const char* function, InputArray image, bool takesColour, InputArray mask,
+                      const GoodFeatureSettings& settings, OutputArray corners,
+                      OutputArray qualities)
 {
     CV_TRACE_FUNCTION();
-    Call call("goodFeaturesToTrack");
-    checkRange(call.name, "maxCorners", maxCorners, 0, INT_MAX);
-    OCLFEAT_REQUIRE(call.name, qualityLevel > 0, "qualityLevel is %g; use a share above 0",
-                    qualityLevel);
-    OCLFEAT_REQUIRE(call.name, minDistance >= 0, "minDistance is %g; use 0 or more", minDistance);
-    checkPointDestination(call.name, corners, {CV_32FC2, CV_32SC2, CV_64FC2});
+    Call call(function);
+    settings.check(function);
+    GoodFeatureOutputs outputs{{function, "corners", corners, CV_32FC2}, std::nullopt};
+    if (qualities.needed())
+        outputs.qualities.emplace(function, "cornersQuality", qualities, CV_32FC1);
     if (image.empty()) {
-        corners.release();
+        deliver({}, outputs);
         Call::skipEmptyImage();
         return;
     }
-    detectors::checkDetectorImage(call.name, "the image", image, {CV_8U, CV_16U, CV_32F});
-    detectors::checkMask(call.name, mask, image.size());
-    const detectors::GoodFeatureRule rule =
-        ruleFor(image.size(),
-                corners::checkedResponse(call.name, image.depth(),
-                                         useHarrisDetector ? corners::MEASURE_HARRIS
-                                                           : corners::MEASURE_MIN_EIGEN,
-                                         blockSize, 3, k),
-                maxCorners, qualityLevel, minDistance);
+    if (takesColour)
+        checkFrame(function, image, {CV_8U, CV_16U, CV_32F});
+    else
+        checkDetectorImage(function, "the image", image, {CV_8U, CV_16U, CV_32F});
+    checkMask(function, mask, image.size());
+    const int pixels = image.size().area();
+    const GoodFeatureRule rule{responseOf(function, settings, image.depth()),
+                               settings.maxCorners == 0 ? pixels
+                                                        : std::min(settings.maxCorners, pixels),
+                               static_cast<float>(std::min(settings.qualityLevel, 1.0)),
+                               settings.minDistance > 1 ? settings.minDistance : 0};
 
     const Input source(image);
     const Input allowed(mask);
     const auto onCpu = [&] {
         // Apart, so that the images are no longer mapped when a UMat takes the result.
-        const std::vector<Point2f> points = goodFeaturesOnCpu(source.host(), allowed.host(), rule);
-        returnPoints(points, corners);
+        const std::vector<Maximum> found =
+            goodFeaturesOnCpu(filters::greyOnCpu(source), allowed.host(), rule);
+        deliver(found, outputs);
     };
     call.dispatch(
-        image.isUMat() || corners.isUMat(),
-        [&] { goodFeaturesOnDevice(source, allowed, rule, corners); }, onCpu);
+        image.isUMat() || corners.isUMat() || qualities.isUMat(),
+        [&] { goodFeaturesOnDevice(source, allowed, rule, outputs); }, onCpu);
+}
+
+} // namespace detectors
+
+void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, double qualityLevel,
+                         double minDistance, InputArray mask, int blockSize, bool useHarrisDetector,
+                         double k)
+{
+    oclfeat::goodFeaturesToTrack(image, corners, maxCorners, qualityLevel, minDistance, mask,
+                                 noArray(), blockSize, 3, useHarrisDetector, k);
+}
+
+void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, double qualityLevel,
+                         double minDistance, InputArray mask, int blockSize, int gradientSize,
+                         bool useHarrisDetector, double k)
+{
+    oclfeat::goodFeaturesToTrack(image, corners, maxCorners, qualityLevel, minDistance, mask,
+                                 noArray(), blockSize, gradientSize, useHarrisDetector, k);
+}
+
+void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, double qualityLevel,
+                         double minDistance, InputArray mask, OutputArray cornersQuality,
+                         int blockSize, int gradientSize, bool useHarrisDetector, double k)
+{
+    detectors::findGoodFeatures(
+        "goodFeaturesToTrack", image, false, mask,
+        {maxCorners, qualityLevel, minDistance, blockSize, gradientSize, useHarrisDetector, k},
+        corners, cornersQuality);
 }
 
 } // namespace cv::oclfeat

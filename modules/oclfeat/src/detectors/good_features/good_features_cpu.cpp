@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/good_features/good_features.hpp"
-#include "detectors/nms/nms.hpp"
 #include "lists/spacing.hpp"
 
 #include <cstring>
@@ -39,7 +38,7 @@ bool isStronger(const Maximum& a, const Maximum& b)
 
 } // namespace
 
-std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
+std::vector<Maximum> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
                                        const GoodFeatureRule& rule)
 {
     const cpu::HostSource src(image, {BORDER_REFLECT_101, true});
@@ -58,7 +57,7 @@ std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
     // Sorted a growing batch at a time, since the strongest few are usually enough.
     const int wanted = std::min(rule.wanted, static_cast<int>(peaks.size()));
     lists::Spacer spacer(image.size(), rule.minDistance, wanted);
-    std::vector<Point2f> corners;
+    std::vector<Maximum> corners;
     const auto isFull = [&] { return static_cast<int>(corners.size()) == wanted; };
     ptrdiff_t batch = ptrdiff_t{3} * rule.wanted;
     for (auto next = peaks.begin(); next != peaks.end() && !isFull(); batch *= 2) {
@@ -68,7 +67,7 @@ std::vector<Point2f> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
         std::sort(next, end, order);
         for (; next != end && !isFull(); ++next)
             if (spacer.offer(next->at))
-                corners.emplace_back(next->at);
+                corners.push_back(*next);
     }
     return corners;
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/detectors/peaks.cl.
 #include "detectors/good_features/good_features.hpp"
-#include "detectors/nms/nms.hpp"
 #include "device/context.hpp"
 #include "device/points.hpp"
+#include "filters/grey.hpp"
 #include "lists/corners_device.hpp"
 #include "shared/peaks.h"
 
@@ -67,20 +67,24 @@ private:
 } // namespace
 
 void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatureRule& rule,
-                          OutputArray corners)
+                          const GoodFeatureOutputs& outputs)
 {
     corners::requireDeviceBlock(rule.response);
     Batch batch;
-    const View src = device::isolatedView(batch, image).with(BORDER_REFLECT_101);
+    const View src = filters::greyOnDevice(batch, image).with(BORDER_REFLECT_101);
     const View allowed = device::isolatedView(batch, mask);
     const View response = device::borrowImage(src.size(), CV_32F);
     corners::respondOnDevice(batch, src, src, response, rule.response);
 
     Peaks peaks(response, allowed);
     using Download = device::Download<shared::Corner>;
-    Download result = corners.isUMat()            ? Download(0)
-                      : rule.wanted > USUAL_PEAKS ? Download(USUAL_PEAKS)
-                                                  : Download::preferringInbox(rule.wanted);
+    // An inbox is for the host alone.
+    const bool cornersStay = outputs.corners.staysOnDevice();
+    const bool qualitiesStay = outputs.qualities ? outputs.qualities->staysOnDevice() : cornersStay;
+    Download result = cornersStay && qualitiesStay ? Download(0)
+                      : cornersStay || qualitiesStay || rule.wanted > USUAL_PEAKS
+                          ? Download(USUAL_PEAKS)
+                          : Download::preferringInbox(rule.wanted);
     const auto awaitSelection = [&](int capacity) {
         // The answer among the strongest peaks that fit.
         lists::DeviceCorners found(capacity, src.size(), rule.minDistance,
@@ -96,8 +100,16 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     if (const int allPeaks = result.note(); allPeaks != 0 && result.count() < rule.wanted)
         awaitSelection(allPeaks);
 
-    device::returnPoints(batch, result, offsetof(shared::Corner, x), corners,
-                         [](shared::Corner corner) { return Point2f(corner.x, corner.y); });
+    outputs.checkCount(result.count());
+    if (outputs.qualities) // The high word of a key.
+        device::returnList(batch, result, sizeof(unsigned), *outputs.qualities,
+                           [](shared::Corner corner) {
+                               Cv32suf quality;
+                               quality.u = static_cast<unsigned>(corner.key >> 32U);
+                               return quality.f;
+                           });
+    device::returnList(batch, result, offsetof(shared::Corner, x), outputs.corners,
+                       [](shared::Corner corner) { return Point2f(corner.x, corner.y); });
     batch.leave();
 }
 

@@ -4,6 +4,8 @@
 #include "call/point_list.hpp"
 #include "device/context.hpp"
 #include "device/points.hpp"
+#include "filters/grey.hpp"
+#include "lists/point_tree.hpp"
 
 namespace cv::oclfeat::detectors {
 
@@ -25,21 +27,29 @@ struct Camera::OnDevice {
     }
 
     /// Fills `tracks`.
-    Tracked takeTracks(Batch& batch, const Input& tracked)
+    Tracked takeTracks(Batch& batch, const Input& tracked, const GridLayout& layout)
     {
         const int count = countOf(tracked);
         if (count > tracks.capacity())
             tracks = TrackList(int64{2} * count);
         if (count == 0)
             return {};
-        if (tracked.umat() && device::Buffer::takes(*tracked.umat())) {
+        Tracked taken{tracks.column(count, CV_32FC2)};
+        const bool isCrowd = lists::wouldCrowdBins(layout.size, layout.params.trackRadius, count);
+        if (!isCrowd && tracked.umat() && device::Buffer::takes(*tracked.umat())) {
             tracks.assign(batch, count, nullptr);
-            batch.copy(device::pointColumn({*tracked.umat(), ACCESS_READ}),
-                       tracks.column(count, CV_32FC2));
-        } else {
-            tracks.assign(batch, count, pointsOf<float>(tracked).data());
+            batch.copy(device::pointColumn({*tracked.umat(), ACCESS_READ}), taken.points);
+            return taken;
         }
-        return {tracks.column(count, CV_32FC2)};
+        std::vector<Point2f> points = pointsOf<float>(tracked);
+        tracks.assign(batch, count, points.data());
+        if (isCrowd) {
+            const Mat boxes = lists::PointTree(layout.inside(std::move(points))).boxes();
+            const View room = device::borrowPackedImage(boxes.size(), boxes.type());
+            batch.upload(boxes, room);
+            taken.tree = room.buffer;
+        }
+        return taken;
     }
 
     /// Copies of the levels, whichever context is current.
@@ -74,7 +84,9 @@ Camera::~Camera() = default;
 std::vector<KeyPoint> Camera::runOnCpu(const Frame& frame)
 {
     levels_ = Levels::NONE;
-    hostPyramid_.build(layout.pyramid, frame.image.host());
+    Mat& first = hostPyramid_.firstLevel(layout.pyramid);
+    filters::greyOnCpu(frame.image.host(), first).copyTo(first);
+    hostPyramid_.buildFromFirst(layout.pyramid);
     levels_ = Levels::ON_HOST;
     return gridOnCpu(layout, hostPyramid_, frame.mask.host(), pointsOf<float>(frame.tracked));
 }
@@ -92,15 +104,18 @@ void Camera::enqueue(Batch& batch, const Frame& frame)
         device_.reset();
         device_ = std::make_unique<OnDevice>(layout);
     }
-    const auto uploaded = [&](const Input& input, const View& room) {
-        batch.upload(input.host(), room);
-        return room;
-    };
-    if (!frame.image.umat())
-        image = uploaded(frame.image, device_->pyramid.levels().front());
-    if (!frame.mask.umat() && !frame.mask.empty())
-        mask = uploaded(frame.mask, device_->mask);
-    const Tracked tracked = device_->takeTracks(batch, frame.tracked);
+    const View& first = device_->pyramid.levels().front();
+    if (frame.image.umat()) {
+        image = filters::greyOnDevice(batch, image, first);
+    } else {
+        image = first;
+        batch.upload(filters::greyOnCpu(frame.image), image);
+    }
+    if (!frame.mask.umat() && !frame.mask.empty()) {
+        mask = device_->mask;
+        batch.upload(frame.mask.host(), mask);
+    }
+    const Tracked tracked = device_->takeTracks(batch, frame.tracked, layout);
 
     device_->pyramid.build(batch, image);
     device_->listed = &device_->grid.replenish(batch, device_->pyramid, image, mask, tracked,
@@ -135,6 +150,7 @@ void Camera::abandonFrame()
 void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
 {
     const auto count = static_cast<int>(layout.levels.size());
+    checkImageList(call.name, "levels", levels, count, layout.pyramid.type);
     const auto onDevice = [&] {
         if (!device_->home.isCurrent())
             throw Declined("the detector's levels belong to another OpenCL context");

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "call/configured.hpp"
 #include "call/dispatch.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
@@ -18,34 +19,12 @@ using detectors::GRID_DETECTOR;
 using KeyPointLists = std::vector<std::vector<KeyPoint>>;
 using CameraPtr = std::shared_ptr<Camera>;
 
-class GridDetectorImpl final : public GridDetector {
+class GridDetectorImpl final : public Configured<GridDetector, detectors::StoredGrid> {
 public:
-    explicit GridDetectorImpl(const Params& params) : params_(params)
-    {
-        detectors::checkParams(params);
-    }
+    using Configured::Configured;
 
-    Params getParams() const override { return params_; }
-
-    void setParams(const Params& params) override
-    {
-        detectors::checkParams(params);
-        params_ = params;
-        cameras_.clear();
-    }
-
-    String getDefaultName() const override { return "oclfeat_GridDetector"; }
-    bool empty() const override { return false; }
-    using Feature2D::read;
-    using Feature2D::write;
-    void read(const FileNode& node) override { setParams(detectors::readParams(node, params_)); }
-
-    void write(FileStorage& storage) const override
-    {
-        writeFormat(storage);
-        storage << "name" << getDefaultName();
-        detectors::writeParams(storage, params_);
-    }
+    Params getParams() const override { return settings(); }
+    void setParams(const Params& params) override { replace(params); }
 
     void detect(InputArray image, std::vector<KeyPoint>& keypoints, InputArray mask) override
     {
@@ -76,7 +55,7 @@ public:
         CV_TRACE_FUNCTION();
         Call call(GRID_DETECTOR);
         const size_t count = countOf(images);
-        OCLFEAT_REQUIRE(call.name, isImageVector(images) || images.empty(),
+        OCLFEAT_REQUIRE(call.name, isImageList(images) || images.empty(),
                         "images is not a vector; give a vector of Mat or UMat");
         OCLFEAT_REQUIRE(call.name, tracked.size() == count,
                         "tracked has %zu lists; give one for each of the %zu images",
@@ -99,25 +78,25 @@ public:
     {
         CV_TRACE_FUNCTION();
         Call call("GridDetector::getLevels");
-        checkImageVector(call.name, "levels", levels, last_ ? last_->layout.pyramid.type : -1);
         if (last_ && last_->hasLevels()) {
             last_->getLevels(call, levels);
         } else {
+            checkImageList(call.name, "levels", levels, 0, 0);
             levels.release();
             Call::skipEmptyImage();
         }
     }
 
 private:
-    static bool isImageVector(InputArrayOfArrays array)
+    void replace(const Params& params) override
     {
-        return array.isMatVector() || array.isUMatVector() ||
-               array.kind() == _InputArray::STD_ARRAY_MAT;
+        Configured::replace(params);
+        cameras_.clear();
     }
 
     static size_t countOf(InputArrayOfArrays array)
     {
-        return isImageVector(array) ? array.total() : 0;
+        return isImageList(array) ? array.total() : 0;
     }
 
     /// `lists` gives the caller's list for each frame, and is called once nothing can fail.
@@ -169,16 +148,16 @@ private:
             if (frame.image.empty())
                 continue;
             const Size size = frame.image.size();
-            const int type = frame.image.type();
-            detectors::checkFast(GRID_DETECTOR, frame.image.array(), params_.threshold,
-                                 params_.arcLength);
+            const int type = frame.image.depth(); // Once it is grey.
+            detectors::checkFrame(GRID_DETECTOR, frame.image.array(), {CV_8U, CV_16U});
+            detectors::checkThreshold(GRID_DETECTOR, settings().threshold, type);
             detectors::checkMask(GRID_DETECTOR, frame.mask.array(), size);
             auto camera = std::find_if(unused, cameras_.end(), [&](const CameraPtr& other) {
                 return other->layout.size == size && other->layout.pyramid.type == type;
             });
             if (camera == cameras_.end())
-                camera = cameras_.insert(
-                    camera, std::make_shared<Camera>(detectors::GridLayout(params_, size, type)));
+                camera = cameras_.insert(camera, std::make_shared<Camera>(detectors::GridLayout(
+                                                     settings(), size, type)));
             if (camera == unused)
                 ++unused;
             else
@@ -211,7 +190,6 @@ private:
         }
     }
 
-    Params params_;
     std::list<CameraPtr> cameras_; ///< The most recently used first.
     CameraPtr last_;               ///< Of the last image.
 };

@@ -17,7 +17,8 @@ struct Tracked {
     /// Their column in the list's buffer, with a row for the most that there can be. No view if
     /// there are surely none.
     device::View points;
-    int enough = INT_MAX; ///< With so many, nothing is detected.
+    int enough = INT_MAX;  ///< With so many, nothing is detected.
+    device::Buffer tree{}; ///< A lists::PointTree of them, if they would crowd the bins.
 };
 
 /// GridDetector's stages on the device, with their working space for one layout.
@@ -43,7 +44,7 @@ private:
     void reserveTracks(int count);
     shared::Bins binTracks(device::Batch& batch, const Tracked& tracked);
     void select(device::Batch& batch, const pyramid::DevicePyramid& pyramid,
-                const device::View& image, const device::View& mask, bool hasTracks,
+                const device::View& image, const device::View& mask, const Tracked& tracked,
                 const shared::GridRules& rules);
 
     const GridLayout& layout_;

@@ -2,6 +2,7 @@
 // GridDetector on the CPU: every level's candidates, and then the choice among them.
 #include "detectors/fast/fast.hpp"
 #include "detectors/grid/grid.hpp"
+#include "lists/point_tree.hpp"
 
 #include <functional>
 #include <numeric>
@@ -67,28 +68,6 @@ void sortDescending(std::vector<GridKey>& keys)
     }
 }
 
-/// The points that count, sorted by y.
-std::vector<Point2f> usableTracks(std::vector<Point2f> tracked, Size size)
-{
-    const Rect2f image({}, Size2f(size));
-    tracked.erase(std::remove_if(tracked.begin(), tracked.end(),
-                                 [&](Point2f point) { return !image.contains(point); }),
-                  tracked.end());
-    std::sort(tracked.begin(), tracked.end(), [](Point2f a, Point2f b) { return a.y < b.y; });
-    return tracked;
-}
-
-/// The tracks are sorted by y, so only a band of them can be near.
-bool isNearTrack(Point2f at, const std::vector<Point2f>& tracks, float radius)
-{
-    auto track = std::partition_point(tracks.begin(), tracks.end(),
-                                      [&](Point2f other) { return at.y - other.y > radius; });
-    for (; track != tracks.end() && track->y - at.y <= radius; ++track)
-        if (const Point2f d = at - *track; d.x * d.x + d.y * d.y < radius * radius)
-            return true;
-    return false;
-}
-
 bool isMasked(Point2f at, const Mat& mask)
 {
     return !mask.empty() && mask.at<uchar>(std::min(cvRound(at.y), mask.rows - 1),
@@ -103,6 +82,11 @@ std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Ma
     for (size_t index = 0; index < layout.levels.size(); ++index) {
         const GridLevel& level = layout.levels[index];
         const Mat& pixels = images[index];
+        const std::vector<Maximum> corners =
+            fastOnCpu(pixels, {layout.leastThreshold(), params.arcLength}, params.ties);
+        const bool byMeasure = params.response != RESPONSE_FAST;
+        const corners::SparseResponse measure(pixels, layout.response,
+                                              byMeasure ? corners.size() : 0);
         const auto candidateOf = [&](const Maximum& corner) -> Candidate {
             const auto [x, y] = std::pair(corner.at.x, corner.at.y);
             const int cell =
@@ -112,16 +96,12 @@ std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Ma
                 isMasked({level.cols.positions[x], level.rows.positions[y]}, mask))
                 return {0, DROPPED};
             const bool isStrong = corner.score >= static_cast<float>(params.threshold);
-            const float response = params.response == RESPONSE_FAST
-                                       ? corner.score
-                                       : responseAt(pixels, corner.at, layout.response);
+            const float response = byMeasure ? measure.at(corner.at) : corner.score;
             return {keyOf(level, corner.at, isStrong, response), cell};
         };
-        const std::vector<Maximum> corners =
-            fastOnCpu(pixels, {layout.leastThreshold(), params.arcLength}, params.ties);
         const size_t first = found.size();
         found.resize(first + corners.size());
-        const int cost = params.response == RESPONSE_FAST ? 8 : 4 * layout.response.block.area();
+        const int cost = byMeasure ? measure.cost() : 8;
         cpu::Bands({cost, static_cast<int>(corners.size())}, 0).run([&](int, Range part) {
             for (int i = part.start; i < part.end; ++i)
                 found[first + i] = candidateOf(corners[i]);
@@ -201,11 +181,12 @@ KeyPoint keypointOf(const GridLayout& layout, GridKey key)
 std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyramid& pyramid,
                                 const Mat& mask, std::vector<Point2f> tracks)
 {
-    tracks = usableTracks(std::move(tracks), layout.size);
+    tracks = layout.inside(std::move(tracks));
     const std::vector<int> room = roomInCells(layout, tracks);
+    const lists::PointTree tree(tracks);
     const auto isBlocked = [&](GridKey key) {
         return !tracks.empty() &&
-               isNearTrack(keypointOf(layout, key).pt, tracks, layout.params.trackRadius);
+               tree.hasNear(keypointOf(layout, key).pt, layout.params.trackRadius);
     };
     std::vector<GridKey> keys =
         applyQuotas(candidates(layout, pyramid.levels(), mask, room), room, isBlocked);

@@ -49,20 +49,22 @@ shared::Bins DeviceGrid::binTracks(Batch& batch, const Tracked& tracked)
 }
 
 void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, const View& image,
-                        const View& mask, bool hasTracks, const shared::GridRules& rules)
+                        const View& mask, const Tracked& tracked, const shared::GridRules& rules)
 {
     const GridDetector::Params& params = layout_.params;
     const bool byMeasure = params.response != RESPONSE_FAST;
+    const bool hasTracks = tracked.points.buffer.handle() != nullptr;
+    const bool hasTree = tracked.tree.handle() != nullptr;
     const bool suitsCpu = device::listsSuitCpu();
     device::Defines defines;
     defines.source(image.type)
         .set("ARC", params.arcLength)
         .set("TIES", params.ties)
         .set("HAS_PAIRS", device::currentDevice().hasPairs && !suitsCpu)
+        .set("BY_TREE", hasTree)
         .set("BY_MEASURE", byMeasure);
     if (byMeasure)
-        defines.set("MEASURE", layout_.response.measure)
-            .set("EXACT_SUMS", layout_.response.integersAreExact());
+        defines.set("MEASURE", layout_.response.measure);
 
     const Buffer none;
     const Buffer& occupied = hasTracks ? occupied_ : none;
@@ -71,8 +73,11 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     // A CPU runs a group's work-items in turn, so more of them only add work.
     const int size = suitsCpu ? 1 : select.groupSize(plan_.mostStrips <= 64 ? 64 : 128);
     select.runGroups(batch, pyramid.copyingGroups(image, size) + plan_.parts.count, size, image,
-                     mask, pyramid.buffer(), plan_.tables, hasTracks ? trackBins_ : none, occupied,
-                     rules, combines ? corners_.spare : corners_.list, partResults_,
+                     mask, pyramid.buffer(), plan_.tables,
+                     hasTree     ? tracked.tree
+                     : hasTracks ? trackBins_
+                                 : none,
+                     occupied, rules, combines ? corners_.spare : corners_.list, partResults_,
                      combines ? corners_.list.buffer() : none);
     if (!combines)
         return;
@@ -97,7 +102,7 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
                                   params.trackRadius,
                                   hasTracks ? binTracks(batch, tracked) : shared::Bins(),
                                   plan_.parts};
-    select(batch, pyramid, image, mask, hasTracks, rules);
+    select(batch, pyramid, image, mask, tracked, rules);
     return corners_.choose(batch, plan_.mostCorners, into);
 }
 

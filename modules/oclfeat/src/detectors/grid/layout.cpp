@@ -55,4 +55,13 @@ GridLayout::GridLayout(const GridDetector::Params& parameters, Size imageSize, i
     }
 }
 
+std::vector<Point2f> GridLayout::inside(std::vector<Point2f> points) const
+{
+    const Rect2f image({}, Size2f(size));
+    points.erase(std::remove_if(points.begin(), points.end(),
+                                [&](Point2f point) { return !image.contains(point); }),
+                 points.end());
+    return points;
+}
+
 } // namespace cv::oclfeat::detectors

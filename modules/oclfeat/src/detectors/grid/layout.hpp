@@ -41,6 +41,9 @@ struct GridLayout {
     /// Refuses a frame beyond the limits.
     GridLayout(const GridDetector::Params& parameters, Size imageSize, int type);
 
+    /// The tracked points that count: those in the image.
+    std::vector<Point2f> inside(std::vector<Point2f> points) const;
+
     /// The threshold of a cell that has no candidate at the usual one.
     int leastThreshold() const
     {

@@ -1,16 +1,38 @@
 // SPDX-License-Identifier: Apache-2.0
-// Checks, saves and loads GridDetector::Params.
+// GridDetector::Params, as call/stored.hpp takes them.
 #pragma once
 
-#include <opencv2/oclfeat/detectors.hpp>
+#include "call/stored.hpp"
+#include "detectors/grid/layout.hpp"
 
 namespace cv::oclfeat::detectors {
 
-void checkParams(const GridDetector::Params& params);
+struct StoredGrid {
+    using Settings = GridDetector::Params;
+    static constexpr const char* NAME = GRID_DETECTOR;
 
-void writeParams(FileStorage& storage, const GridDetector::Params& params);
+    static void check(const Settings& params);
 
-/// `params` with each value that the node has; not yet checked.
-GridDetector::Params readParams(const FileNode& node, GridDetector::Params params);
+    template <typename Params, typename Visit>
+    static void forEachKey(Params& params, Visit& visit)
+    {
+        visit("threshold", params.threshold);
+        visit("fallbackThreshold", params.fallbackThreshold);
+        visit("arcLength", params.arcLength);
+        visit("ties", params.ties, ValueNames{"TIES_DROP", "TIES_KEEP", "TIES_FIRST"});
+        visit("response", params.response,
+              ValueNames{"RESPONSE_FAST", "RESPONSE_MIN_EIGEN", "RESPONSE_HARRIS"});
+        visit("blockSize", params.blockSize);
+        visit("levels", params.levels);
+        visit("scaleFactor", params.scaleFactor);
+        visit("cellSize", params.cellSize);
+        visit("gridPerLevel", params.gridPerLevel);
+        visit("perCell", params.perCell);
+        visit("margin", params.margin);
+        visit("trackRadius", params.trackRadius);
+        visit("maxFeatures", params.maxFeatures);
+        visit("minDistance", params.minDistance);
+    }
+};
 
 } // namespace cv::oclfeat::detectors

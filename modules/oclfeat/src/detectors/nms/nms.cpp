@@ -36,7 +36,7 @@ void fastNMS(InputArray scores, OutputArray corners, InputArray candidates, Ties
     CV_TRACE_FUNCTION();
     Call call(FUNCTION);
     detectors::checkDetectorImage(FUNCTION, "scores", scores, {CV_8U, CV_16U, CV_32S, CV_32F});
-    checkPointDestination(FUNCTION, corners, {CV_32SC2});
+    const ListOutput output(FUNCTION, "corners", corners, CV_32SC2);
     checkRange(FUNCTION, "ties", ties, TIES_DROP, TIES_FIRST);
     const Input source(scores);
     const Input list(candidates);
@@ -44,11 +44,11 @@ void fastNMS(InputArray scores, OutputArray corners, InputArray candidates, Ties
     const Input* const given = isOmitted(candidates) ? nullptr : &list;
     call.dispatch(
         scores.isUMat() || corners.isUMat(),
-        [&] { detectors::suppressOnDevice(source, given, ties, corners); },
+        [&] { detectors::suppressOnDevice(source, given, ties, output); },
         [&] {
             const std::vector<Point> survivors =
                 detectors::suppressOnCpu(source.host(), given, ties);
-            returnPoints(survivors, corners);
+            output.deliver(survivors);
         });
 }
 

@@ -2,6 +2,7 @@
 // 3x3 non-maximum suppression, which every detector uses.
 #pragma once
 
+#include "call/point_list.hpp"
 #include "cpu/loops.hpp"
 #include "device/image.hpp"
 #include "device/kernel.hpp"
@@ -32,7 +33,8 @@ MaximaDownload awaitMaxima(device::Batch& batch, const device::View& scores,
                            const device::View& candidates, int ties, Fetch fetch);
 
 /// fastNMS. `candidates` is null if they are omitted.
-void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties, OutputArray corners);
+void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
+                      const ListOutput& corners);
 std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Ties ties);
 
 /// Refuses a point outside the scores.

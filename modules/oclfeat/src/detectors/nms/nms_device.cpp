@@ -58,25 +58,25 @@ MaximaDownload awaitMaxima(device::Batch& batch, const device::View& scores,
     return maxima;
 }
 
-void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties, OutputArray corners)
+void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
+                      const ListOutput& corners)
 {
     device::Batch batch;
     const device::View image = device::isolatedView(batch, scores);
     if (candidates && candidates->empty()) {
         batch.leave();
-        corners.release();
+        corners.deliver(nullptr, 0);
         return;
     }
     MaximaDownload maxima = awaitMaxima(
         batch, image,
         candidates ? device::pointColumn(device::isolatedView(batch, *candidates)) : device::View(),
-        ties, corners.isUMat() ? Fetch::COUNT_ONLY : Fetch::POINTS);
+        ties, corners.staysOnDevice() ? Fetch::COUNT_ONLY : Fetch::POINTS);
     if (candidates && maxima.note() != 0)
         checkedCandidates(*candidates, scores.size()); // Names the point that lies outside.
 
-    device::returnPoints(batch, maxima, 0, corners, [](shared::ScoredPixel entry) {
-        return Point(colOf(entry), rowOf(entry));
-    });
+    device::returnList(batch, maxima, 0, corners,
+                       [](shared::ScoredPixel entry) { return Point(colOf(entry), rowOf(entry)); });
     batch.leave();
 }
 

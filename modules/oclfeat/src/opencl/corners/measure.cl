@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // The corner measures of a structure tensor. corners/measure.hpp rounds in the same steps, so that
-// exact sums rank alike on every device and on the CPU.
-#include "lib/common.cl"
+// the corners of bytes rank alike on every device and on the CPU.
+#include "lib/source.cl"
 
-PARAMETER(MEASURE);    // One of the two below.
-PARAMETER(EXACT_SUMS); // The sums are exact, so the square root is made exact too.
+PARAMETER(MEASURE); // One of the two below.
 
 #define MEASURE_HARRIS 0
 #define MEASURE_MIN_EIGEN 1
@@ -33,6 +32,6 @@ INLINE float measure(float xx, float xy, float yy, float scale, float k)
 #else
     const float a = xx * (0.5f * scale), b = xy * scale, c = yy * (0.5f * scale);
     const float square = (a - c) * (a - c) + b * b;
-    return (a + c) - (EXACT_SUMS ? roundedSqrt(square) : sqrt(square));
+    return (a + c) - (SRC_DEPTH == DEPTH_8U ? roundedSqrt(square) : sqrt(square));
 #endif
 }

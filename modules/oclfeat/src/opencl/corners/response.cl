@@ -5,10 +5,12 @@
 #define STORE_LENGTH COLS
 #include "corners/measure.cl"
 #include "lib/store.cl"
+#include "shared/turn.h"
 
 PARAMETER(BLOCK_X);      // The width of the summed window.
 PARAMETER(BLOCK_Y);      // Its height.
 PARAMETER(RADIUS);       // Of the derivative kernel; 0 if the two sources are the gradients.
+PARAMETER(EXACT_SUMS);   // No sum rounds.
 PARAMETER(INTEGER_SUMS); // The window is summed in integers, because floats would not be exact.
 PARAMETER(INTEGER_ROWS); // So is each of its rows.
 PARAMETER(REPLICATE);    // The border is BORDER_REPLICATE.
@@ -28,7 +30,9 @@ typedef int Value;
 typedef float Value;
 #define ZERO (-0.0f) // The one that adding to costs nothing.
 #define VALUE_AT windowFloat
-#define ADD_PRODUCT(sum, a, b) MULADD(a, b, sum)
+// Where the sums of bytes round, they do so in the same steps as on the CPU.
+#define ADD_PRODUCT(sum, a, b)                                                                     \
+    (SRC_DEPTH == DEPTH_8U && !EXACT_SUMS ? (sum) + (a) * (b) : MULADD(a, b, sum))
 #endif
 
 #if INTEGER_SUMS
@@ -128,8 +132,9 @@ INLINE void addDown(Tensors* sums, const RowSums* across, int i, int row, Image 
 // dst = measure(the window sums of dx dx, dx dy and dy dy)
 // `second` is dy if `src` is dx, and unused otherwise.
 __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARAMETER(dst),
-                       float scale, float k)
+                       float scale, float k, TURN_PARAMETER)
 {
+    SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     __local float4 stage[2 * STAGE_SIZE];

@@ -4,6 +4,7 @@
 #include "lib/source.cl"
 #include "shared/list.h"
 #include "shared/sub_pixel.h"
+#include "shared/turn.h"
 
 PARAMETER(HALF_COLS);
 PARAMETER(HALF_ROWS);
@@ -50,16 +51,21 @@ INLINE void sumColumns(__local Moments* columns, __local const float* patch,
     }
 }
 
-// With a `list`, only the points from its note up to its count are refined.
+// With a `list`, only the points from its note up to its count are refined. `receipt` heads
+// the results, and is null unless they go to the host.
 __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weights,
                             SubPixelRules rules, IMAGE_PARAMETER(from), IMAGE_PARAMETER(to),
-                            __global const ListHeader* list)
+                            __global const ListHeader* list, __global ListHeader* receipt,
+                            TURN_PARAMETER)
 {
+    const bool inTurn = TAKE_TURN();
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
     const int index = get_group_id(0) + (list ? list->note : 0);
-    if (list && index >= list->count)
+    if (receipt && inTurn && get_global_id(0) == get_global_size(0) - 1)
+        receipt->ticket = turn.ticket;
+    if (!inTurn || (list && index >= list->count))
         return;
 
     const float2 start = loadPoint(IMAGE(from), index);

@@ -9,6 +9,7 @@
 #define STORE_LENGTH COLS
 #include "lib/store.cl"
 #include "lib/window.cl"
+#include "shared/turn.h"
 
 #if IN_REGISTERS
 typedef int Level;
@@ -35,8 +36,10 @@ INLINE Level contrast(const Window* window, int r, int c)
 }
 
 // Stores contrast - `bias` at each corner.
-__kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshold, int bias)
+__kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshold, int bias,
+                        TURN_PARAMETER)
 {
+    SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x >= dst.cols || y >= dst.rows)

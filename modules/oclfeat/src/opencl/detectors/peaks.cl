@@ -6,10 +6,12 @@
 #include "shared/corner.h"
 #include "shared/list.h"
 #include "shared/peaks.h"
+#include "shared/turn.h"
 
 // Empties the list, and clears the first words of the state.
-__kernel void clearPeaks(__global ListHeader* list, __global uint* state, int words)
+__kernel void clearPeaks(__global ListHeader* list, __global uint* state, int words, TURN_PARAMETER)
 {
+    SIGN_TURN();
     if (get_global_id(0) == 0)
         list->count = 0;
     if (get_global_id(0) < words)
@@ -34,8 +36,9 @@ INLINE uint maskBits(Image mask, int2 start)
 
 // Marks the peaks, and finds their histogram and the best response.
 __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int spans,
-                        __global ushort* marks, __global PeakState* state)
+                        __global ushort* marks, __global PeakState* state, TURN_PARAMETER)
 {
+    SIGN_TURN();
     __local int histogram[BINS];
     __local uint groupBest;
     const int me = get_local_id(0), size = get_local_size(0);
@@ -78,8 +81,9 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
 // note is 0 if that is all of them, and otherwise a capacity that would do.
 __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const ushort* marks,
                           __global const PeakState* state, float quality, __global ListHeader* list,
-                          int capacity)
+                          int capacity, TURN_PARAMETER)
 {
+    const bool inTurn = TAKE_TURN();
     __local int shared[MAX_GROUP];
     __local int lowestBin;
     const int me = get_local_id(0), size = get_local_size(0), each = BINS / size;
@@ -104,7 +108,7 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const Image response = IMAGE(response);
-    for (int span = get_global_id(0); span < spans; span += get_global_size(0)) {
+    for (int span = get_global_id(0); span < spans && inTurn; span += get_global_size(0)) {
         const int2 start = spanStart(span, response.cols);
         for (uint bits = marks[span]; bits;) {
             const int c = takeBit(&bits);

@@ -7,6 +7,7 @@
 #include "lib/group.cl"
 #include "shared/list.h"
 #include "shared/maxima.h"
+#include "shared/turn.h"
 
 PARAMETER(CANDIDATES); // A span is COLS entries of `candidates`, not COLS pixels.
 
@@ -40,8 +41,10 @@ INLINE uint markCandidates(Image scores, Image candidates, int span, __local uin
 }
 
 __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
-                         int spansPerGroup, __global ushort* marks, __global uint* counts)
+                         int spansPerGroup, __global ushort* marks, __global uint* counts,
+                         TURN_PARAMETER)
 {
+    SIGN_TURN();
     __local uint count;
     if (get_local_id(0) == 0)
         count = 0;
@@ -74,8 +77,9 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
                          __global const uint* counts, __global ListHeader* list, int capacity,
-                         int withScores)
+                         int withScores, TURN_PARAMETER)
 {
+    const bool inTurn = TAKE_TURN();
     __local int shared[MAX_GROUP];
     __local uint earlier;
     const int me = get_local_id(0), size = get_local_size(0), group = get_group_id(0);
@@ -94,7 +98,7 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 
     const int each = DIV_UP(spansPerGroup, size);
     const int first = group * spansPerGroup + me * each;
-    const int end = min(first + each, min((group + 1) * spansPerGroup, spans));
+    const int end = inTurn ? min(first + each, min((group + 1) * spansPerGroup, spans)) : 0;
     int found = 0;
     for (int span = first; span < end; ++span)
         found += popcount((uint)marks[span]);
@@ -112,8 +116,9 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
                 ENTRIES(ScoredPixel, list)[place] = scoredPixel(at.x, at.y, score);
         }
     }
-    if (group == (int)get_num_groups(0) - 1 && me == size - 1) {
+    if (group == (int)get_num_groups(0) - 1 && me == size - 1 && inTurn) {
         list->count = place;
         list->note = (earlier & OUTSIDE_FLAG) != 0;
+        list->ticket = turn.ticket;
     }
 }

@@ -2,6 +2,7 @@
 // Linear filters in one pass. A work-item makes ROWS x COLS elements; it goes down its input rows
 // once and adds each to the output rows whose window holds it.
 #include "lib/common.cl"
+#include "shared/turn.h"
 
 PARAMETER(DST_DEPTH);
 PARAMETER(TAPS_X); // The kernel's width.
@@ -9,10 +10,12 @@ PARAMETER(TAPS_Y); // Its height.
 // 0 for dense weights, row by row. Otherwise the kernel is a sum of this many separable ones, each
 // given as its TAPS_X and then its TAPS_Y weights.
 PARAMETER(TERMS);
-PARAMETER(MIRRORED);   // Every row of weights is symmetric, which halves the multiplications.
-PARAMETER(TO_GREY);    // The source's channels are mixed into one.
-PARAMETER(ROW_STRIDE); // Input rows from one output row to the next.
-PARAMETER(BY_VALUE);   // The weights are an argument, not a buffer.
+PARAMETER(MIRRORED);    // Every row of weights is symmetric, which halves the multiplications.
+PARAMETER(TO_GREY);     // The source's channels are mixed into one.
+PARAMETER(FLOORS);      // Results are rounded down.
+PARAMETER(SKIPS_ZEROS); // A weight is 0, and a pixel may be NaN or infinite.
+PARAMETER(ROW_STRIDE);  // Input rows from one output row to the next.
+PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
 
 #define DST_CN (TO_GREY ? 1 : SRC_CN)
 #define STORE_LENGTH COLS
@@ -37,14 +40,27 @@ typedef __constant float* Weights;
 // One long sum of floats drifts; a sum of row sums does not.
 #define SUMS_ROWS_APART (TAPS_X * TAPS_Y > 400)
 
-INLINE float addRow(float sum, const float* line, Weights weights)
+// The weights, and whether those of 0 are skipped. That costs time, and changes only a sum that
+// would be NaN.
+typedef struct {
+    Weights at;
+    bool skipsZeros;
+} Taps;
+
+INLINE float addProduct(float sum, float value, Taps taps, int index)
+{
+    return taps.skipsZeros && taps.at[index] == 0 ? sum : MULADD(value, taps.at[index], sum);
+}
+
+// With the row of weights that starts at `first`.
+INLINE float addRow(float sum, const float* line, Taps taps, int first)
 {
     UNROLL
     for (int j = 0; j < (MIRRORED ? TAPS_X / 2 + 1 : TAPS_X); ++j) {
         float value = line[j * DST_CN];
         if (MIRRORED && j < TAPS_X / 2)
             value += line[(TAPS_X - 1 - j) * DST_CN];
-        sum = MULADD(value, weights[j], sum);
+        sum = addProduct(sum, value, taps, first + j);
     }
     return sum;
 }
@@ -54,32 +70,31 @@ typedef struct {
     float terms[TERMS ? TERMS : 1][COLS];
 } Across;
 
-INLINE void sumAcross(Across* across, const float* line, Weights weights)
+INLINE void sumAcross(Across* across, const float* line, Taps taps)
 {
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
         UNROLL
         for (int t = 0; t < TERMS; ++t)
-            across->terms[t][c] = addRow(-0.0f, line + c, weights + t * TERM_TAPS);
+            across->terms[t][c] = addRow(-0.0f, line + c, taps, t * TERM_TAPS);
     }
 }
 
 // `sum` plus what row `tap` of the kernel makes of an input row, in column c.
-INLINE float addTap(float sum, const float* line, const Across* across, int c, int tap,
-                    Weights weights)
+INLINE float addTap(float sum, const float* line, const Across* across, int c, int tap, Taps taps)
 {
     if (TERMS == 0)
-        return SUMS_ROWS_APART ? sum + addRow(-0.0f, line + c, weights + tap * TAPS_X)
-                               : addRow(sum, line + c, weights + tap * TAPS_X);
+        return SUMS_ROWS_APART ? sum + addRow(-0.0f, line + c, taps, tap * TAPS_X)
+                               : addRow(sum, line + c, taps, tap * TAPS_X);
     UNROLL
     for (int t = 0; t < TERMS; ++t)
-        sum = MULADD(across->terms[t][c], weights[t * TERM_TAPS + TAPS_X + tap], sum);
+        sum = addProduct(sum, across->terms[t][c], taps, t * TERM_TAPS + TAPS_X + tap);
     return sum;
 }
 
 // Adds input row i to the output rows that it reaches.
 INLINE void addDown(float sums[ROWS][COLS], const float* line, const Across* across, int i,
-                    Weights weights)
+                    Taps taps)
 {
     TILE_LOOP
     for (int o = FIRST_REACHED(i / ROW_STRIDE, TAPS_Y / ROW_STRIDE);
@@ -89,7 +104,7 @@ INLINE void addDown(float sums[ROWS][COLS], const float* line, const Across* acr
             continue;
         TILE_LOOP
         for (int c = 0; c < COLS; ++c)
-            sums[o][c] = addTap(sums[o][c], line, across, c, tap, weights);
+            sums[o][c] = addTap(sums[o][c], line, across, c, tap, taps);
     }
 }
 
@@ -110,15 +125,45 @@ INLINE void storeResults(Image dst, int x, int y, const float* sums, float scale
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
         const float result = MULADD(sums[c], scale, delta);
-        results[c] = toDst(TO_GREY && absolute ? fabs(result) : result);
+        results[c] = toDst(TO_GREY && absolute ? fabs(result) : FLOORS ? floor(result) : result);
     }
     storeRow(dst, x, y, results);
 }
 
+// Stores the tile's results, and says whether a sum was NaN.
+INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps taps, float scale,
+                       float delta, int absolute)
+{
+    float sums[ROWS][COLS];
+    clearSums(sums);
+    ROW_LOOP
+    for (int first = 0; first < INPUT_ROWS; first += LINES_TOGETHER) {
+        fetchLines(lines, src, x, y, first);
+        TILE_LOOP
+        for (int r = 0; r < LINES_TOGETHER; ++r) {
+            float line[LINE_LENGTH];
+            Across across;
+            readLine(line, lines, first, r);
+            sumAcross(&across, line, taps);
+            addDown(sums, line, &across, first + r, taps);
+        }
+    }
+    int hasNan = 0;
+    TILE_LOOP
+    for (int o = 0; o < ROWS; ++o) {
+        TILE_LOOP
+        for (int c = 0; c < COLS; ++c)
+            hasNan |= sums[o][c] != sums[o][c];
+        storeResults(dst, x, y + o, sums[o], scale, delta, absolute);
+    }
+    return hasNan;
+}
+
 // dst = scale * (src correlated with the weights) + delta
 __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMETER, float scale,
-                     float delta, int absolute)
+                     float delta, int absolute, TURN_PARAMETER)
 {
+    SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
     __local float4 stage[STAGE_SIZE];
     Lines lines;
@@ -127,21 +172,11 @@ __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMET
     if (x >= dst.cols * DST_CN || y >= dst.rows)
         return;
 
-    float sums[ROWS][COLS];
-    clearSums(sums);
-    ROW_LOOP
-    for (int first = 0; first < INPUT_ROWS; first += LINES_TOGETHER) {
-        fetchLines(&lines, src, x, y, first);
-        TILE_LOOP
-        for (int r = 0; r < LINES_TOGETHER; ++r) {
-            float line[LINE_LENGTH];
-            Across across;
-            readLine(line, &lines, first, r);
-            sumAcross(&across, line, WEIGHTS);
-            addDown(sums, line, &across, first + r, WEIGHTS);
-        }
+    const Taps all = {WEIGHTS, false}, nonZero = {WEIGHTS, true};
+    const bool hasNan = filterTile(&lines, src, dst, x, y, all, scale, delta, absolute);
+    if (SKIPS_ZEROS && hasNan) {
+        // Keeps the compiler from holding the first attempt's loads in registers for this one.
+        mem_fence(CLK_LOCAL_MEM_FENCE);
+        filterTile(&lines, src, dst, x, y, nonZero, scale, delta, absolute);
     }
-    TILE_LOOP
-    for (int o = 0; o < ROWS; ++o)
-        storeResults(dst, x, y + o, sums[o], scale, delta, absolute);
 }

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
-// Turns BGR or BGRA bytes into grey, with cvtColor's weights.
+// Turns BGR or BGRA integers into grey, with cvtColor's weights.
 #include "lib/image.cl"
 #include "lib/source.cl"
+#include "shared/turn.h"
 
-__kernel void toGrey(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst))
+__kernel void toGrey(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), TURN_PARAMETER)
 {
+    SIGN_TURN();
     const Image src = IMAGE(src);
     const uint y = get_global_id(0) / src.cols, x = get_global_id(0) % src.cols;
     if (y >= src.rows)

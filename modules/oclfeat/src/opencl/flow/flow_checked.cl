@@ -4,6 +4,7 @@
 #include "lib/points.cl"
 #include "shared/corner.h"
 #include "shared/list.h"
+#include "shared/turn.h"
 
 INLINE bool isAllowed(float2 at, Image image, Image mask)
 {
@@ -18,16 +19,20 @@ INLINE bool isAllowed(float2 at, Image image, Image mask)
 __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* laterBuffer,
                             Layout frame, FlowRules rules, Reach roundTrip, IMAGE_PARAMETER(mask),
                             IMAGE_PARAMETER(guesses), __global const ListHeader* from,
-                            __global ListHeader* to, int appends)
+                            __global ListHeader* to, int appends, TURN_PARAMETER)
 {
+    const bool inTurn = TAKE_TURN();
     __local Sums sums;
     Run runs[RUNS_EACH];
     const int index = get_group_id(0), count = from->count;
-    if (get_global_id(0) == 0 && !appends) {
-        const ListHeader header = {count, 0};
-        *to = header;
+    if (get_global_id(0) == 0 && inTurn) {
+        to->ticket = turn.ticket;
+        if (!appends) {
+            to->count = count;
+            to->note = 0;
+        }
     }
-    if (index >= count)
+    if (index >= count || !inTurn)
         return;
 
     const Corner corner = ENTRIES(const Corner, from)[index];

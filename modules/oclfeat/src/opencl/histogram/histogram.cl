@@ -4,6 +4,7 @@
 #include "lib/exact.cl"
 #include "lib/mirror.cl"
 #include "shared/histogram.h"
+#include "shared/turn.h"
 
 // Goes through this work-item's strips of the rectangle [begin, end). A strip's `at` is its first
 // pixel, and its last rows may lie past the end.
@@ -44,8 +45,9 @@ INLINE void increment(__local int* count)
         atomic_inc(count);
 }
 
-__kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts)
+__kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts, TURN_PARAMETER)
 {
+    SIGN_TURN();
     __local int bins[BYTE_BINS];
     const Image src = IMAGE(src);
     const int tile = get_group_id(0) / tiles.bands;
@@ -129,8 +131,9 @@ INLINE void loadStrip(int* values, Image src, int2 at, int end)
 
 // There is one tile. A group takes a piece of the image, of this size. `dst` may be `src`.
 __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
-                       __global const int* counts, int pieceCols, int pieceRows)
+                       __global const int* counts, int pieceCols, int pieceRows, TURN_PARAMETER)
 {
+    SIGN_TURN();
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local int darkest; // Its count.
     __local uchar table[BYTE_BINS];
@@ -185,8 +188,10 @@ INLINE uchar claheLevel(int sum, int kept, int bin, Tiles tiles, ClaheRules rule
 
 // The pixels between the centres of four tiles are shared by `bands` groups. `dst` may be `src`.
 __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
-                                 __global const int* counts, ClaheRules rules, int bands)
+                                 __global const int* counts, ClaheRules rules, int bands,
+                                 TURN_PARAMETER)
 {
+    SIGN_TURN();
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local uchar4 tables[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);

@@ -30,13 +30,16 @@ PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
 #define DEPTH_16S 3
 #define DEPTH_32S 4
 #define DEPTH_32F 5
+#define DEPTH_64F 6
 #define TYPE_0 uchar
 #define TYPE_2 ushort
 #define TYPE_3 short
 #define TYPE_4 int
 #define TYPE_5 float
+#define TYPE_6 ulong // A double's bits, since a device need not have doubles.
 #define TYPE_OF(depth) JOIN(TYPE_, depth)
-#define BYTES_OF(depth) ((depth) == DEPTH_8U ? 1 : (depth) < DEPTH_32S ? 2 : 4)
+#define BYTES_OF(depth)                                                                            \
+    ((depth) == DEPTH_8U ? 1 : (depth) < DEPTH_32S ? 2 : (depth) < DEPTH_64F ? 4 : 8)
 
 // Words in the widest load or store that a run of this many words divides into.
 #define CHUNK_OF(words) ((words) % 4 == 0 ? 4 : (words) % 2 == 0 ? 2 : 1)

@@ -9,11 +9,15 @@ typedef JOIN(TYPE_OF(DST_DEPTH), 2) Dst2;
 typedef JOIN(TYPE_OF(DST_DEPTH), 4) Dst4;
 #define DST_BYTES BYTES_OF(DST_DEPTH)
 
-// Rounds to even and saturates.
+// Rounds to even and saturates. For a double, the value is 0 or a normal float.
 INLINE Dst toDst(float value)
 {
 #if DST_DEPTH == DEPTH_32F
     return value;
+#elif DST_DEPTH == DEPTH_64F
+    const uint bits = as_uint(value), size = bits & 0x7fffffff;
+    const uint high = (bits ^ size) | (size ? (size >> 3) + ((1023 - 127) << 20) : 0);
+    return (ulong)high << 32 | bits << 29;
 #elif IN_REGISTERS
     return JOIN(JOIN(convert_, TYPE_OF(DST_DEPTH)), _sat_rte)(value);
 #else
@@ -31,6 +35,8 @@ INLINE uint packWord(const Dst* values, int word)
 {
 #if DST_DEPTH == DEPTH_32F
     return as_uint(values[word]);
+#elif DST_BYTES == 8
+    return values[word / 2] >> word % 2 * 32;
 #elif DST_BYTES == 2
     return (uint)(ushort)values[2 * word] | (uint)(ushort)values[2 * word + 1] << 16;
 #else

@@ -2,14 +2,17 @@
 // Joins two lists of corners.
 #include "shared/corner.h"
 #include "shared/list.h"
+#include "shared/turn.h"
 
 // All of `first`, and then those of `second` that leave the count within `limit`, which get the key
 // of a gap. The note is the count of `first`. Unless `copy` is null, it gets the same list.
 __kernel void join(__global const ListHeader* first, __global const ListHeader* second, int limit,
-                   __global ListHeader* to, __global ListHeader* copy)
+                   __global ListHeader* to, __global ListHeader* copy, TURN_PARAMETER)
 {
+    if (!TAKE_TURN())
+        return;
     const int index = get_global_id(0), own = first->count;
-    const ListHeader header = {max(own, min(own + second->count, limit)), own};
+    const ListHeader header = {max(own, min(own + second->count, limit)), own, turn.ticket};
     if (index == 0) {
         *to = header;
         if (copy)

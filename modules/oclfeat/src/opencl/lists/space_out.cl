@@ -9,6 +9,7 @@
 #include "shared/corner.h"
 #include "shared/distance.h"
 #include "shared/list.h"
+#include "shared/turn.h"
 
 #define WORDS (MAX_GROUP / 32)
 
@@ -54,12 +55,14 @@ INLINE uint rivalsAmong(__local const float2* points, int first, int me, Distanc
 
 // Writes the first `wanted` corners that are taken. Gaps are passed over.
 __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
-                       __global int* heads, Bins bins, Distance distance, int wanted)
+                       __global int* heads, Bins bins, Distance distance, int wanted,
+                       TURN_PARAMETER)
 {
+    const bool inTurn = TAKE_TURN();
     __local float2 points[MAX_GROUP];
     __local ulong keys[MAX_GROUP];
     __local uint unhindered[WORDS], undecided[WORDS], accepted[WORDS];
-    const int me = get_local_id(0), size = get_local_size(0), count = from->count;
+    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? from->count : 0;
     const uint myBit = 1u << me % 32;
     int total = 0;
     clearBins(heads, bins);
@@ -131,8 +134,9 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    if (me == 0) {
+    if (me == 0 && inTurn) {
         to->count = min(total, wanted);
         to->note = from->note;
+        to->ticket = turn.ticket;
     }
 }

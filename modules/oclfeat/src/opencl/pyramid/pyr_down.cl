@@ -11,6 +11,7 @@
 #include "lib/store.cl"
 #include "lib/window.cl"
 #include "pyramid/binomial.cl"
+#include "shared/turn.h"
 
 #define INPUT_ROWS (2 * ROWS + 3)
 
@@ -29,8 +30,9 @@ INLINE void filterAcross(Sum* across, const Window* window, int r)
     }
 }
 
-__kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding)
+__kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding, TURN_PARAMETER)
 {
+    SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x >= dst.cols || y >= dst.rows)

@@ -6,6 +6,7 @@
 #include "lib/group.cl"
 #include "lib/image.cl"
 #include "pyramid/binomial.cl"
+#include "shared/turn.h"
 
 PARAMETER(LEVELS);      // From 2 to 4.
 PARAMETER(TILE);        // The side of a group's square in the last level.
@@ -104,8 +105,10 @@ INLINE void reduce(Image src, bool isFirst, __local const Src* from, int fromSpa
 
 // Each level's origin is the centre of the next one's first pixel. Those past LEVELS have no data.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
-                        IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding)
+                        IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding,
+                        TURN_PARAMETER)
 {
+    SIGN_TURN();
     __local Src odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
     const Image levels[] = {IMAGE(src), IMAGE(first), IMAGE(second), IMAGE(third), IMAGE(fourth)};
     const int channel = get_group_id(0) % SRC_CN, index = get_group_id(0) / SRC_CN;

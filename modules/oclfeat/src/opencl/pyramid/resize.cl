@@ -7,6 +7,7 @@
 #include "lib/image.cl"
 #include "lib/source.cl"
 #include "shared/resize.h"
+#include "shared/turn.h"
 
 #define FRACTION_BITS (8 * SRC_BYTES)
 #define REGION_PIXELS (RESIZE_REGION_BYTES / SRC_BYTES)
@@ -86,8 +87,10 @@ INLINE void resizeRegion(Image src, bool isFirst, __local const Src* from, Regio
 
 // Makes the tables' levels [first, end) from `src`, the level before them.
 __kernel void resizeLevels(IMAGE_PARAMETER(src), __global uchar* pyramid,
-                           __global const int* tables, int first, int end, int tilesAcross)
+                           __global const int* tables, int first, int end, int tilesAcross,
+                           TURN_PARAMETER)
 {
+    SIGN_TURN();
     __local Src regions[2][REGION_PIXELS];
     __global const ResizedLevel* levels = (__global const ResizedLevel*)tables;
     const Image src = IMAGE(src);

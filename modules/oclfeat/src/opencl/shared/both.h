@@ -10,6 +10,7 @@
 #define SHARED_BEGIN namespace cv::oclfeat::shared {
 #define SHARED_END }
 #define SHARED_FUNCTION inline
+#define SHARED_GLOBAL
 // Follows each struct. Both compilers check the size, so neither can pad it in its own way.
 #define SHARED_STRUCT(Name, bytes) static_assert(sizeof(Name) == (bytes))
 SHARED_BEGIN
@@ -23,6 +24,7 @@ SHARED_END
 #define SHARED_BEGIN
 #define SHARED_END
 #define SHARED_FUNCTION INLINE
+#define SHARED_GLOBAL __global
 #define SHARED_STRUCT(Name, bytes)                                                                 \
     typedef struct Name Name;                                                                      \
     typedef char Name##_must_have_its_size[sizeof(Name) == (bytes) ? 1 : -1]

@@ -9,8 +9,10 @@ SHARED_BEGIN
 struct ListHeader {
     int count;
     int note; // A word for the host from the kernel that made the list; 0 if it has nothing to say.
+    unsigned ticket; // Of the last kernel that wrote it; see turn.h.
+    int unused;
 };
-SHARED_STRUCT(ListHeader, 8);
+SHARED_STRUCT(ListHeader, 16);
 
 #ifndef __cplusplus
 #define ENTRIES(Entry, list) ((__global Entry*)((list) + 1))

@@ -7,6 +7,7 @@
 #include "lib/group.cl"
 #include "shared/corner.h"
 #include "shared/list.h"
+#include "shared/turn.h"
 
 #define DIGIT_BITS 4
 #define DIGITS (1 << DIGIT_BITS)
@@ -46,8 +47,11 @@ typedef struct {
 
 // `list` is empty.
 __kernel void applyQuotas(__global const ListHeader* found, __global const PartResult* results,
-                          __global const int* occupied, GridRules rules, __global ListHeader* list)
+                          __global const int* occupied, GridRules rules, __global ListHeader* list,
+                          TURN_PARAMETER)
 {
+    if (!TAKE_TURN())
+        rules.parts.perCell = 0;
     __local Round rounds[ROUNDS];
     __local ulong keys[RANKED_KEYS], least;
     __local int strongParts;

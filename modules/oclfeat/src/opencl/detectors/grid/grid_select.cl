@@ -9,8 +9,11 @@
 #include "pyramid/first_level.cl"
 #include "shared/corner.h"
 #include "shared/list.h"
+#include "shared/point_tree.h"
+#include "shared/turn.h"
 
 PARAMETER(BY_MEASURE); // Corners are ranked by a corner measure, not by their FAST score.
+PARAMETER(BY_TREE);    // The tracked points are in a tree, not in bins.
 
 #if BY_MEASURE
 #include "detectors/grid/response_at.cl"
@@ -22,7 +25,7 @@ typedef struct {
     Image frame, mask;
     __global uchar* pyramid;
     __global const int* tables;
-    __global int* tracks; // In bins; null if there are none.
+    __global int* tracks; // Null if there are none.
 } Scene;
 
 // Counts of one look, at one threshold.
@@ -42,6 +45,12 @@ INLINE bool isMasked(float2 position, Image mask)
     return !ROW(uchar, mask, rounded.y)[rounded.x];
 }
 
+INLINE bool isNearTrack(float2 at, __global int* tracks, GridRules rules)
+{
+    return BY_TREE ? isNearInTree((__global const Box*)tracks, at.x, at.y, rules.trackRadius)
+                   : isNearBinned(tracks, rules.bins, at, rules.trackRadius);
+}
+
 // The key of a maximum, or 0 if it is dropped.
 INLINE ulong keyOf(__local const Canvas* canvas, uint place, Scene scene, GridRules rules)
 {
@@ -52,8 +61,7 @@ INLINE ulong keyOf(__local const Canvas* canvas, uint place, Scene scene, GridRu
         return 0;
     if (scene.mask.data && isMasked(positionOf(patch, pixel, scene), scene.mask))
         return 0;
-    if (scene.tracks &&
-        isNearBinned(scene.tracks, rules.bins, positionOf(patch, pixel, scene), rules.trackRadius))
+    if (scene.tracks && isNearTrack(positionOf(patch, pixel, scene), scene.tracks, rules))
         return 0;
     const float response = BY_MEASURE
                                ? responseAt(imageOf(&patch->level, scene.frame, scene.pyramid),
@@ -101,8 +109,9 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
                             __global const int* tables, __global int* tracks,
                             __global const int* occupied, GridRules rules,
                             __global ListHeader* found, __global PartResult* results,
-                            __global ListHeader* combined)
+                            __global ListHeader* combined, TURN_PARAMETER)
 {
+    const bool inTurn = TAKE_TURN();
     __local Canvas canvas;
     __local Look looks[2];
     const Scene scene = {IMAGE(frame), IMAGE(mask), pyramid, tables, tracks};
@@ -112,7 +121,8 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
         copyToFirstLevel(scene.frame, pyramid, copiers);
         return;
     }
-    const int room = roomIn(occupied ? part / rules.parts.perCell : 0, occupied, rules);
+    const int room =
+        inTurn ? roomIn(occupied ? part / rules.parts.perCell : 0, occupied, rules) : 0;
     findPatches(&canvas, tables, rules.parts, part);
     if (me == size - 1) {
         const Look nothing = {0, 0, 0};

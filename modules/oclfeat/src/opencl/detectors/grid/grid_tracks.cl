@@ -3,6 +3,7 @@
 #include "detectors/grid/tracks.cl"
 #include "lib/points.cl"
 #include "shared/list.h"
+#include "shared/turn.h"
 
 // The cell of a position along one axis, or the number of cells if it lies beyond the last.
 INLINE int cellAlong(GridAxis axis, __global const int* tables, float position)
@@ -20,10 +21,11 @@ INLINE int cellAlong(GridAxis axis, __global const int* tables, float position)
 // have a grid of their own. With `enough` tracks every cell counts as full, and is not looked at.
 __kernel void binTracks(__global const ListHeader* tracks, Layout points, int enough,
                         __global const int* tables, int grids, Bins bins, __global int* heads,
-                        __global int* occupied, int cells)
+                        __global int* occupied, int cells, TURN_PARAMETER)
 {
+    const bool inTurn = TAKE_TURN();
     __global const GridLevel* levels = (__global const GridLevel*)tables;
-    const int me = get_local_id(0), size = get_local_size(0), count = tracks->count;
+    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? tracks->count : 0;
     const float2 extent = (float2)((float)levels->across.pixels, (float)levels->down.pixels);
     clearBins(heads, bins);
     NO_UNROLL

@@ -4,7 +4,7 @@
 #include "lib/image.cl"
 #include "lib/source.cl"
 
-#if EXACT_SUMS
+#if SRC_DEPTH == DEPTH_8U
 typedef int Value;
 #else
 typedef float Value;
