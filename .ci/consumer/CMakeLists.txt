@@ -15,3 +15,10 @@ endif()
 add_executable(consumer main.cpp)
 set_target_properties(consumer PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
 target_link_libraries(consumer PRIVATE oclfeat::oclfeat)
+
+# The same as a plug-in, and a program that has only OpenCV and loads it.
+add_library(plugin MODULE main.cpp)
+target_link_libraries(plugin PRIVATE oclfeat::oclfeat)
+find_package(OpenCV REQUIRED core)
+add_executable(unload unload.cpp)
+target_link_libraries(unload PRIVATE opencv_core ${CMAKE_DL_LIBS})

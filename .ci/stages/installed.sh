@@ -18,6 +18,7 @@ use_installation() {
     "$1/bin/example_oclfeat_features" picture.pgm --out=pictures
     build_consumer by-cmake "-DCMAKE_PREFIX_PATH=$1"
     by-cmake/consumer opencl
+    by-cmake/unload "$PWD/by-cmake/libplugin.so"
 
     local -x PKG_CONFIG_PATH=$1/lib/pkgconfig
     read -ra flags < <(pkg-config --cflags --libs oclfeat)
