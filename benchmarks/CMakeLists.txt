@@ -10,7 +10,8 @@ target_include_directories(oclfeat_benchmark SYSTEM PRIVATE ${OCLFEAT_PRIVATE_IN
 
 if(TARGET opencv_video)
   target_sources(oclfeat_benchmark PRIVATE tracking.cpp tracking_rows.cpp
-    ../samples/common/display.cpp ../samples/common/files.cpp ../samples/common/staged_tracker.cpp)
+    ../samples/common/display.cpp ../samples/common/files.cpp ../samples/common/number_order.cpp
+    ../samples/common/staged_tracker.cpp)
   target_link_libraries(oclfeat_benchmark PRIVATE opencv_video)
 endif()
 

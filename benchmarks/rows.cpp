@@ -55,7 +55,7 @@ cv::Mat randomWeights(int rows, int cols)
 std::string denseFamily(int side, int ddepth)
 {
     if (side <= 5)
-        return ddepth == CV_32F ? "denseSmall" : "denseBytes";
+        return ddepth >= CV_32F ? "denseSmall" : "denseBytes";
     return side <= 11 ? "denseMedium" : "denseLarge";
 }
 
@@ -117,6 +117,29 @@ Row laplacian(int ksize, int type, int ddepth)
     row.ours = operation([=](auto& f) { ours::laplacian(f.src(), f.dst(), ddepth, ksize); });
     row.stock = operation([=](auto& f) { cv::Laplacian(f.src(), f.dst(), ddepth, ksize); });
     row.stockCrashesOnCpuDevice = ksize >= 5;
+    return row;
+}
+
+Row blur(int taps, int type)
+{
+    Row row = named(cv::format("gaussian%d", taps), type,
+                    taps == 3 ? denseFamily(3, CV_MAT_DEPTH(type)) : separableFamily(taps));
+    const cv::Size size(taps, taps);
+    const double sigma = 2 * taps / 7.0;
+    row.exact = CV_MAT_DEPTH(type) == CV_8U;
+    row.ours = operation([=](auto& f) { ours::GaussianBlur(f.src(), f.dst(), size, sigma); });
+    row.stock = operation([=](auto& f) { cv::GaussianBlur(f.src(), f.dst(), size, sigma); });
+    return row;
+}
+
+Row sobel(int ksize, int type, int ddepth)
+{
+    Row row = named(cv::format("sobel%d", ksize), type,
+                    ksize == 3 ? denseFamily(3, ddepth) : separableFamily(ksize));
+    row.name += "-" + typeName(ddepth);
+    row.exact = CV_MAT_DEPTH(type) == CV_8U;
+    row.ours = operation([=](auto& f) { ours::Sobel(f.src(), f.dst(), ddepth, 1, 0, ksize); });
+    row.stock = operation([=](auto& f) { cv::Sobel(f.src(), f.dst(), ddepth, 1, 0, ksize); });
     return row;
 }
 
@@ -387,6 +410,22 @@ std::vector<Row> targetRows()
             orbSlamStrongest()};
 }
 
+std::vector<Row> smoothingRows()
+{
+    return {blur(3, CV_8UC1),
+            blur(5, CV_8UC1),
+            blur(7, CV_8UC1),
+            blur(7, CV_8UC3),
+            blur(7, CV_32FC1),
+            sobel(3, CV_8UC1, CV_16S),
+            sobel(3, CV_8UC1, CV_32F),
+            sobel(3, CV_32FC1, CV_32F),
+            sobel(5, CV_8UC1, CV_16S),
+            laplacian(1, CV_8UC1, CV_64F),
+            laplacian(1, CV_32FC1, CV_32F),
+            laplacian(5, CV_32FC1, CV_32F)};
+}
+
 std::vector<Row> typeRows()
 {
     std::vector<Row> rows;
@@ -397,7 +436,7 @@ std::vector<Row> typeRows()
         rows.insert(rows.end(), {dense(9, type), separable(9, type)});
     for (const int type : {CV_32FC1, CV_8UC3})
         rows.push_back(laplacianOfGaussian(1, type));
-    for (const int type : {CV_8UC1, CV_8UC4, CV_16UC3})
+    for (const int type : {CV_8UC1, CV_8UC4, CV_16UC3, CV_32FC1})
         rows.push_back(energy(type));
     for (const int type : {CV_16UC1, CV_32FC1})
         rows.push_back(harris(3, type));
@@ -481,6 +520,7 @@ std::vector<Row> allRows()
     };
     add(targetRows(), {"all", "targets"});
     add({equalization(), clahe()}, {"all", "histograms"});
+    add(smoothingRows(), {"all", "smoothing"});
     add(typeRows(), {"all", "cliffs", "types"});
     add(borderRows(), {"all", "cliffs", "borders"});
     add(windowRows(), {"all", "cliffs", "windows"});

@@ -24,6 +24,21 @@ PERF_TEST_P(Filter, convolveSeparable, pathsAndSizes(Values(CV_8UC1, CV_32FC1), 
               [&](auto& src, auto& dst) { oclfeat::convolve(src, dst, -1, weights); });
 }
 
+PERF_TEST_P(Filter, GaussianBlur, pathsAndSizes(Values(CV_8UC1, CV_32FC1), Values(3, 7)))
+{
+    const int side = get<3>(GetParam());
+    timeCalls(scene(size(), get<2>(GetParam())), [&](auto& src, auto& dst) {
+        oclfeat::GaussianBlur(src, dst, {side, side}, 0);
+    });
+}
+
+PERF_TEST_P(Filter, Sobel, pathsAndSizes(Values(CV_8UC1, CV_32FC1), Values(3, 5)))
+{
+    const int ksize = get<3>(GetParam());
+    timeCalls(scene(size(), get<2>(GetParam())),
+              [&](auto& src, auto& dst) { oclfeat::Sobel(src, dst, CV_32F, 1, 0, ksize); });
+}
+
 PERF_TEST_P(Filter, laplacian, pathsAndSizes(Values(CV_8UC1, CV_32FC1), Values(1, 3, 5)))
 {
     const int ksize = get<3>(GetParam());
