@@ -95,7 +95,7 @@ TEST(Oclfeat_GridLevels, AreThoseOfTheLastImage)
     detector->detect(std::vector<UMat>{uploaded(left), uploaded(right)}, lists);
     expectLevelsOf(right, *detector, p);
 
-    EXPECT_THROW(detect(*detector, uploaded(Mat::ones(left.size(), CV_8UC3))), cv::Exception);
+    EXPECT_THROW(detect(*detector, uploaded(Mat::ones(left.size(), CV_8UC2))), cv::Exception);
     {
         const StrictScope strict;
         const UMat viewed = uploaded(left);

@@ -47,7 +47,7 @@ View borrowImage(Size size, int type);
 /// Working space for an image with packed rows.
 View borrowPackedImage(Size size, int type);
 
-/// Declines a type that no kernel takes.
+/// Declines a type that the kernels of filters and pyramids do not take.
 void requireDeviceType(int type);
 
 } // namespace cv::oclfeat::device
