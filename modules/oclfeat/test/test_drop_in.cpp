@@ -158,7 +158,7 @@ TEST_P(DropIn, FastTakesEveryType)
         cv::FAST(frame, expected, 3, true, type);
         oclfeat::FAST(Placed(frame, GetParam()).array(), keypoints, 3, true, type);
         EXPECT_TRUE(type == FastFeatureDetector::TYPE_9_16 ? ranIn(GetParam()) : ranOnCpu());
-        EXPECT_TRUE(sameKeypoints(expected, keypoints)) << type;
+        EXPECT_TRUE(sameKeypoints(expected, keypoints)) << static_cast<int>(type);
     }
     EXPECT_TRUE(sameList(fastOf(picture, 0), fastOf(image, -5)));
     EXPECT_EQ(0U, fastOf(image, 300).size());
@@ -245,6 +245,17 @@ TEST_P(DropIn, RareDepthsSaturate)
     picture.convertTo(halves, CV_16F);
     oclfeat::GaussianBlur(Placed(halves, GetParam()).array(), dst.array(), {1, 1}, 0);
     EXPECT_TRUE(sameBits(halves, dst.pixels()));
+}
+
+TEST_P(DropIn, SumsJustPastAShortSaturate)
+{
+    Placed white(Mat(9, 200, CV_8UC1, 255.0), GetParam());
+    for (const auto& [gain, sum] : {std::pair(128, 32640), {129, 32767}, {-129, -32768}}) {
+        Placed dst(Mat(), GetParam());
+        oclfeat::convolve(white.array(), dst.array(), CV_16S, Matx<int, 1, 3>(0, gain, 0));
+        EXPECT_TRUE(ranIn(GetParam()));
+        EXPECT_TRUE(sameBits(Mat_<short>(9, 200, static_cast<short>(sum)), dst.pixels())) << gain;
+    }
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, DropIn, ValuesIn(bothPaths), testing::PrintToStringParamName());

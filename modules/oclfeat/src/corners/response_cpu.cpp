@@ -2,6 +2,8 @@
 // Corner responses on the CPU, row by row through rings of input rows and of row sums.
 #include "corners/response.hpp"
 
+#include <opencv2/oclfeat/limits.hpp>
+
 namespace cv::oclfeat::corners {
 namespace {
 
@@ -37,8 +39,8 @@ public:
         : src_(src), second_(second), dst_(dst), spec_(spec), radius_(spec.aperture.radius),
           gradientCols_(dst.cols + spec.block.width - 1), lineCols_(gradientCols_ + 2 * radius_),
           lines_(2 * radius_ + 1, lineCols_), down_(2, lineCols_), gradients_(2, gradientCols_),
-          products_(3, gradientCols_), across_(3 * (spec.block.height + 1), dst.cols),
-          sums_(3, dst.cols)
+          products_(3, gradientCols_), runs_(1, gradientCols_),
+          across_(3 * (spec.block.height + 1), dst.cols), sums_(3, dst.cols)
     {
     }
 
@@ -100,11 +102,26 @@ private:
         multiply(dx, dx, products_[0]);
         multiply(dx, dy, products_[1]);
         multiply(dy, dy, products_[2]);
-        for (int part = 0; part < 3; ++part) {
-            for (int x = 0; x < spec_.block.width; ++x)
-                taps_.push_back({products_[part] + x, 1});
-            sumTaps(dst_.cols, across(i, part));
+        for (int part = 0; part < 3; ++part)
+            sumAcross(products_[part], across(i, part));
+    }
+
+    /// A wide block is summed in runs, which neighbouring blocks share.
+    void sumAcross(const Sum* products, Sum* out)
+    {
+        const int width = spec_.block.width;
+        int x = 0;
+        if (width > MAX_DEVICE_BLOCK_SIZE) {
+            const int run = cvFloor(std::sqrt(width));
+            for (int i = 0; i < run; ++i)
+                taps_.push_back({products + i, 1});
+            sumTaps(gradientCols_ - run + 1, runs_[0]);
+            for (; x + run <= width; x += run)
+                taps_.push_back({runs_[0] + x, 1});
         }
+        for (; x < width; ++x)
+            taps_.push_back({products + x, 1});
+        sumTaps(dst_.cols, out);
     }
 
     void multiply(const Sum* a, const Sum* b, Sum* out) const
@@ -177,6 +194,7 @@ private:
     RowRing<Sum> down_;
     RowRing<Sum> gradients_;
     RowRing<Sum> products_;
+    RowRing<Sum> runs_;
     RowRing<Sum> across_;
     RowRing<Sum> sums_;
     std::vector<cpu::Tap<Sum>> taps_;
@@ -230,8 +248,9 @@ void respondOnCpu(const HostSource& src, const HostSource& second, Mat& dst,
 SparseResponse::SparseResponse(const Mat& image, const ResponseSpec& spec, size_t pixels)
     : image_(image), spec_(spec)
 {
-    // The whole response has vectors, and sums a block in the time of its side.
-    const double timeOfAll = static_cast<double>(image.total()) * (1 + spec.block.width / 16.0);
+    // The whole response has vectors, and neighbouring blocks share its sums.
+    const double timeOfAll = static_cast<double>(image.total()) *
+                             (1 + std::min<int>(spec.block.width, MAX_DEVICE_BLOCK_SIZE) / 16.0);
     if (static_cast<double>(pixels) * spec.block.area() < timeOfAll)
         return;
     ResponseSpec exact = spec;

@@ -111,6 +111,12 @@ void convert(const From* from, size_t count, To* to)
     });
 }
 
+template <typename Work>
+struct Tap {
+    const Work* values;
+    Work weight;
+};
+
 /// The latest few rows of an intermediate image, padded so that weightedSum may run past the end.
 template <typename Work>
 class RowRing {
@@ -127,23 +133,27 @@ public:
         return alignPtr(values_.data(), 64) + (y % rows_ + rows_) % rows_ * step_;
     }
 
+    /// Moves each tap, which points into the ring, on by so many of its rows.
+    void advance(std::vector<Tap<Work>>& taps, int rows)
+    {
+        const auto forth = static_cast<ptrdiff_t>(rows * step_);
+        const auto back = forth - static_cast<ptrdiff_t>(rows_ * step_);
+        const Work* const wrapping = (*this)[0] - back;
+        for (Tap<Work>& tap : taps)
+            tap.values += tap.values < wrapping ? forth : back;
+    }
+
 private:
     int rows_;
     size_t step_;
     std::vector<Work> values_;
 };
 
-template <typename Work>
-struct Tap {
-    const Work* values;
-    Work weight;
-};
-
-/// out[i] is the sum of weight * values[i] over the taps, in their order. It reads and
+/// out[i] is the sum of weight * values[first + i] over the taps, in their order. It reads and
 /// writes whole blocks of RowRing::BLOCK.
 /// Without UsesWeights they are taken to be 1.
 template <bool UsesWeights = true, typename Work>
-void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out)
+void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out, size_t first = 0)
 {
     // Spelled out, because GCC turns the plain loop nest inside out and loses the vectors.
 #ifdef __GNUC__
@@ -160,7 +170,7 @@ void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out)
                 OCLFEAT_UNROLL
                 for (size_t i = 0; i < block / lanes; ++i) {
                     Lanes values;
-                    std::memcpy(&values, tap.values + start + i * lanes, sizeof values);
+                    std::memcpy(&values, tap.values + first + start + i * lanes, sizeof values);
                     sums[i] += UsesWeights ? tap.weight * values : values;
                 }
             }

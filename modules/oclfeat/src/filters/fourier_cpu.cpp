@@ -46,8 +46,7 @@ public:
     {
     }
 
-    /// Replaces a plane's transform by its correlation, of which the first rows are wanted.
-    void correlate(Plane& plane, int rows)
+    const Plane& values()
     {
         std::call_once(isMade_, [&] {
             values_ = Plane::zeros(transform_);
@@ -58,7 +57,13 @@ public:
                     values_(y, x) = of_(*weight++) * scale;
             dft(values_, values_, 0, nonZeroRows(filter_.size.height));
         });
-        mulSpectrums(plane, values_, plane, 0, true);
+        return values_;
+    }
+
+    /// Replaces a plane's transform by its correlation, of which the first rows are wanted.
+    void correlate(Plane& plane, int rows)
+    {
+        mulSpectrums(plane, values(), plane, 0, true);
         dft(plane, plane, DFT_INVERSE, nonZeroRows(rows));
     }
 
@@ -83,12 +88,12 @@ double stepOf(const std::vector<double>& weights)
 {
     double step = HUGE_VAL;
     for (const double weight : weights) {
-        int exponent = 0;
-        const auto bits =
-            static_cast<int64>(std::ldexp(std::frexp(weight, &exponent), DBL_MANT_DIG));
-        if (bits != 0)
-            step = std::min(step,
-                            std::ldexp(static_cast<double>(bits & -bits), exponent - DBL_MANT_DIG));
+        // Without its lowest bit, which for a power of two is the only one.
+        Cv64suf rest{};
+        rest.f = std::abs(weight);
+        rest.u = rest.u << (65 - DBL_MANT_DIG) == 0 ? 0 : rest.u & (rest.u - 1);
+        if (weight != 0)
+            step = std::min(step, std::abs(weight) - rest.f);
     }
     return step;
 }
@@ -119,6 +124,9 @@ public:
           step_(depth < CV_32F ? stepOf(filter.dense) : 0)
     {
     }
+
+    /// What the first tile would otherwise do after its own transform.
+    void prepare() { weights_.values(); }
 
     /// Leaves the sums in the plane's top left corner.
     void run(Plane& plane, Size tile)
@@ -216,11 +224,13 @@ void Fourier::run(const cpu::HostSource& source, const std::function<void(Rect, 
     const int across = divUp(image_.width, tile_.width);
     const int tiles = across * divUp(image_.height, tile_.height);
     parallel_for_(
-        Range(0, tiles),
+        Range(-1, tiles),
         [&](const Range& range) {
+            if (range.start < 0)
+                correlator.prepare();
             Mat pixels;
             Plane plane;
-            for (int index = range.start; index < range.end; ++index) {
+            for (int index = std::max(range.start, 0); index < range.end; ++index) {
                 const Rect tile =
                     Rect({index % across * tile_.width, index / across * tile_.height}, tile_) &
                     Rect({}, image_);
@@ -243,7 +253,7 @@ void Fourier::run(const cpu::HostSource& source, const std::function<void(Rect, 
                 store(tile, pixels);
             }
         },
-        std::min(tiles, 4 * getNumThreads()));
+        std::min(tiles + 1, 4 * getNumThreads()));
 }
 
 } // namespace cv::oclfeat::filters

@@ -4,6 +4,8 @@
 #include <opencv2/oclfeat/limits.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace cv::oclfeat::filters {
 
@@ -58,6 +60,22 @@ std::vector<double> sobelTaps(int count, int order)
         for (int i = step + 1; i >= 0; --i)
             taps[i] = (i > 0 ? taps[i - 1] : 0) + (step < order ? -taps[i] : taps[i]);
     return taps;
+}
+
+double wholeSize(double value)
+{
+    return value == std::trunc(value) ? std::abs(value) : HUGE_VAL;
+}
+
+double wholeGain(const LinearFilter& filter)
+{
+    const auto gainOf = [](const std::vector<double>& weights) {
+        return std::transform_reduce(weights.begin(), weights.end(), 0.0, std::plus(), wholeSize);
+    };
+    double gain = gainOf(filter.dense);
+    for (const SeparableTerm& term : filter.terms)
+        gain += std::max(gainOf(term.across), 1.0) * std::max(gainOf(term.down), 1.0);
+    return gain;
 }
 
 LinearFilter checkedFilter(const char* function, InputArray src, int ddepth, int borderType)

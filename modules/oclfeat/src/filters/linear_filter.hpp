@@ -51,6 +51,12 @@ std::vector<double> checkedWeights(const char* function, const char* name, Input
 /// The taps of Sobel's derivative of this order, which is 0 for smoothing and less than `count`.
 std::vector<double> sobelTaps(int count, int order);
 
+/// The size of a whole number; infinite for any other.
+double wholeSize(double value);
+
+/// At least the sum of the wholeSize of the weights, of the kernel and of each row and column.
+double wholeGain(const LinearFilter& filter);
+
 /// The same filter for an image of this size, with sides of at most twice the image's plus 1: taps
 /// that the border always leads to the same pixel become one.
 LinearFilter foldedInto(Size image, LinearFilter filter);

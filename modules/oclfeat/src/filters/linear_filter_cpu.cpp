@@ -69,32 +69,42 @@ void mixToGrey(const Work* colour, int count, Work* grey)
     });
 }
 
-/// One thread's state for a band of rows.
+bool isPlainSum(const LinearFilter& filter)
+{
+    return filter.scale == 1 && filter.delta == 0 && !filter.absolute;
+}
+
+/// One thread's state for a band of rows. With an integer `Work`, the sums are the result.
 template <typename Work>
 class BandFilter {
 public:
     BandFilter(const HostSource& source, const LinearFilter& filter, Mat& result)
         : source_(source), filter_(filter), result_(result), channels_(result.channels()),
           lineCols_(result.cols + filter.size.width - 1), length_(result.cols * channels_),
-          lines_(filter.terms.empty() ? filter.size.height : 1, lineCols_ * channels_),
-          colour_(1, filter.toGrey ? size_t{4} * lineCols_ : 0), sums_(1, length_)
+          terms_(static_cast<int>(filter.terms.size())),
+          lines_(terms_ == 0 ? filter.size.height : 1, lineCols_ * channels_),
+          colour_(1, filter.toGrey ? size_t{4} * lineCols_ : 0), sums_(1, length_),
+          across_(terms_ * filter.size.height, length_), acrossTaps_(terms_)
     {
-        for (size_t term = 0; term < filter.terms.size(); ++term)
-            across_.emplace_back(filter.size.height, length_);
+        for (int term = 0; term < terms_; ++term)
+            addTapsAcross(lines_[0], filter.terms[term].across.data(), acrossTaps_[term]);
     }
 
     void run(Range rows)
     {
         for (int i = rows.start; i < rows.start + filter_.size.height - 1; ++i)
             takeRow(i);
+        listTaps(rows.start);
         for (int y = rows.start; y < rows.end; ++y) {
             takeRow(y + filter_.size.height - 1);
-            listTaps(y);
             sumRow(y);
+            (terms_ == 0 ? lines_ : across_).advance(taps_, std::max(terms_, 1));
         }
     }
 
 private:
+    using Taps = std::vector<Tap<Work>>;
+
     /// Input row i is the first of output row i's window.
     void takeRow(int i)
     {
@@ -105,52 +115,48 @@ private:
         if (mixes)
             (sourceChannels == 3 ? mixToGrey<3, Work> : mixToGrey<4, Work>)(colour_[0], lineCols_,
                                                                             lines_[i]);
-        for (size_t term = 0; term < across_.size(); ++term) {
-            taps_.clear();
-            addTapsAcross(lines_[i], filter_.terms[term].across.data());
-            weightedSum(taps_, length_, across_[term][i]);
-        }
+        for (int term = 0; term < terms_; ++term)
+            weightedSum(acrossTaps_[term], length_, across_[i * terms_ + term]);
     }
 
     void listTaps(int y)
     {
-        taps_.clear();
+        taps_.reserve(filter_.dense.size());
         for (int tap = 0; tap < filter_.size.height; ++tap) {
-            if (across_.empty())
+            if (terms_ == 0)
                 addTapsAcross(lines_[y + tap],
-                              &filter_.dense[static_cast<size_t>(tap) * filter_.size.width]);
-            for (size_t term = 0; term < across_.size(); ++term)
-                addTap(across_[term][y + tap], filter_.terms[term].down[tap]);
+                              &filter_.dense[static_cast<size_t>(tap) * filter_.size.width], taps_);
+            for (int term = 0; term < terms_; ++term)
+                addTap(across_[(y + tap) * terms_ + term], filter_.terms[term].down[tap], taps_);
         }
     }
 
     void sumRow(int y)
     {
-        if (result_.depth() != traits::Depth<Work>::value || filter_.scale != 1 ||
-            filter_.delta != 0 || filter_.absolute) {
-            weightedSum(taps_, length_, sums_[0]);
-            storeRow(sums_[0], filter_, result_, y);
-            return;
+        if constexpr (std::is_floating_point_v<Work>) {
+            if (result_.depth() != traits::Depth<Work>::value || !isPlainSum(filter_)) {
+                weightedSum(taps_, length_, sums_[0]);
+                storeRow(sums_[0], filter_, result_, y);
+                return;
+            }
         }
         // The sums are the result, so its whole blocks can be written in place.
         const size_t whole = length_ - length_ % RowRing<Work>::BLOCK;
         weightedSum(taps_, whole, result_.ptr<Work>(y));
-        for (Tap<Work>& tap : taps_)
-            tap.values += whole;
-        weightedSum(taps_, length_ - whole, sums_[0]);
+        weightedSum(taps_, length_ - whole, sums_[0], whole);
         std::copy_n(sums_[0], length_ - whole, result_.ptr<Work>(y) + whole);
     }
 
-    void addTapsAcross(const Work* line, const double* weights)
+    void addTapsAcross(const Work* line, const double* weights, Taps& taps) const
     {
         for (int tap = 0; tap < filter_.size.width; ++tap)
-            addTap(line + tap * channels_, weights[tap]);
+            addTap(line + tap * channels_, weights[tap], taps);
     }
 
-    void addTap(const Work* values, double weight)
+    static void addTap(const Work* values, double weight, Taps& taps)
     {
         if (static_cast<Work>(weight) != 0)
-            taps_.push_back({values, static_cast<Work>(weight)});
+            taps.push_back({values, static_cast<Work>(weight)});
     }
 
     const HostSource& source_;
@@ -159,11 +165,13 @@ private:
     size_t channels_;
     int lineCols_;
     size_t length_;
+    int terms_;
     RowRing<Work> lines_;
     RowRing<Work> colour_;
     RowRing<Work> sums_;
-    std::vector<RowRing<Work>> across_;
-    std::vector<Tap<Work>> taps_;
+    RowRing<Work> across_; ///< Each input row's sums, once for each term.
+    std::vector<Taps> acrossTaps_;
+    Taps taps_; ///< Of the next output row.
 };
 
 size_t tapsOf(const LinearFilter& filter)
@@ -193,8 +201,12 @@ void correlate(const HostSource& source, const LinearFilter& given, Mat& result)
         }
     }
     const bool needsDoubles = source.whole.depth() == CV_64F || result.depth() == CV_64F || isLong;
+    const bool fitsShorts = source.whole.depth() == CV_8U && result.depth() == CV_16S &&
+                            isPlainSum(filter) && wholeGain(filter) * UCHAR_MAX <= SHRT_MAX;
     cpu::Bands(result.size(), filter.size.height).run([&](int, Range rows) {
-        if (needsDoubles)
+        if (fitsShorts)
+            BandFilter<short>(source, filter, result).run(rows);
+        else if (needsDoubles)
             BandFilter<double>(source, filter, result).run(rows);
         else
             BandFilter<float>(source, filter, result).run(rows);

@@ -151,21 +151,9 @@ void runTwoPasses(Batch& batch, const View& src, const View& dst, const LinearFi
     runPass(batch, rows, dst, down, mayHaveHoles, terms);
 }
 
-/// The sum of the weights' sizes, if they are whole; otherwise infinite.
-double wholeGain(const std::vector<double>& weights)
-{
-    double gain = 0;
-    for (const double weight : weights)
-        gain += weight == std::trunc(weight) ? std::abs(weight) : HUGE_VAL;
-    return gain;
-}
-
 /// Whether floats hold every sum and result exactly, so that they can stand for doubles.
 bool floatsAreExact(const LinearFilter& filter, int sourceDepth)
 {
-    double gain = wholeGain(filter.dense);
-    for (const SeparableTerm& term : filter.terms)
-        gain += wholeGain(term.across) * wholeGain(term.down);
     const double largestPixel = sourceDepth == CV_32F ? HUGE_VAL : fullScale(sourceDepth) + 1;
     // A power of two moves only the exponent.
     int exponent = 0;
@@ -173,8 +161,8 @@ bool floatsAreExact(const LinearFilter& filter, int sourceDepth)
         std::abs(std::frexp(filter.scale, &exponent)) == 0.5 && std::abs(exponent) < 64
             ? filter.scale
             : 1;
-    return largestPixel * gain * wholeGain({filter.scale / unit}) +
-               wholeGain({filter.delta / unit}) <=
+    return largestPixel * wholeGain(filter) * wholeSize(filter.scale / unit) +
+               wholeSize(filter.delta / unit) <=
            1 << FLT_MANT_DIG;
 }
 
