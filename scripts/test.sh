@@ -50,7 +50,8 @@ if $sanitize; then
         '*Overlap*' '*/Grid.*/defaults' '*/Grid.*/minEigen' '*/Fast.*/0' '*/GoodFeatures.*/0' \
         '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels' \
         '*GridLevels*' '*PinnedMat*' '*Spacing*' '*/Cost.*/0' '*FlowCase*' '*Flow.TheCpu*' \
-        '*Oclfeat_SubPixel*' '*Equalization*' '*TrackerForm*/1' '*TrackerFault*')
+        '*Oclfeat_SubPixel*' '*Equalization*' '*TrackerForm*/1' '*TrackerFault*' \
+        '*Oclfeat_Settings*')
     export GTEST_FILTER
 fi
 

@@ -67,6 +67,23 @@ TEST(Oclfeat_Settings, VersionOneFilesAreReadByName)
     }
 }
 
+template <typename Class>
+void expectStored(const char* name, const Ptr<Class>& fresh, const Ptr<Class>& expected)
+{
+    const FileStorage file(text(OCLFEAT_TEST_FIXTURES "/", name), FileStorage::READ);
+    fresh->read(file.root());
+    EXPECT_EQ(storedForm(*expected), storedForm(*fresh)) << name;
+}
+
+TEST(Oclfeat_Settings, VersionOneFilesOfOpenCVsClassesOpen)
+{
+    expectStored("clahe_v1.yml", oclfeat::createCLAHE(), oclfeat::createCLAHE(2, {3, 4}));
+    expectStored("fast_detector_v1.yml", oclfeat::FastFeatureDetector::create(),
+                 oclfeat::FastFeatureDetector::create(35, false, FastFeatureDetector::TYPE_7_12));
+    expectStored("gftt_detector_v1.yml", oclfeat::GFTTDetector::create(),
+                 oclfeat::GFTTDetector::create(35, 0.5, 4, 5, 7, true, 0.1));
+}
+
 TEST(Oclfeat_Settings, DetectorClassesHaveOpenCVsKeys)
 {
     const Ptr<FastFeatureDetector> fast = oclfeat::FastFeatureDetector::create();
