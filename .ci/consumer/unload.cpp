@@ -6,20 +6,23 @@
 
 #include <array>
 #include <string>
+#include <thread>
 
 int main(int argc, char** argv)
 {
     CV_Assert(argc == 2 && cv::ocl::useOpenCL());
-    const cv::ocl::Device device = cv::ocl::Device::getDefault();
-    const cv::ocl::OpenCLExecutionContextScope scope(
-        cv::ocl::OpenCLExecutionContext::create(cv::ocl::Context::fromDevice(device), device));
+    const auto context = cv::ocl::Context::fromDevice(cv::ocl::Device::getDefault());
 
     void* const plugin = dlopen(argv[1], RTLD_NOW);
     CV_Assert(plugin);
-    std::string path = "opencl";
-    std::array<char*, 2> arguments{argv[0], path.data()};
-    const auto run = reinterpret_cast<int (*)(int, char**)>(dlsym(plugin, "main"));
-    const int status = run(2, arguments.data());
+    int status = 1;
+    // On a thread that ends, since a living one's thread-local objects keep a library loaded.
+    std::thread([&] {
+        cv::ocl::OpenCLExecutionContext::create(context, context.device(0)).bind();
+        std::string path = "opencl";
+        std::array<char*, 2> arguments{argv[0], path.data()};
+        status = reinterpret_cast<int (*)(int, char**)>(dlsym(plugin, "main"))(2, arguments.data());
+    }).join();
     dlclose(plugin);
     return status;
 }

@@ -39,7 +39,7 @@ if grep -F libOpenCL <<<"$dynamic"; then fail "the library links the ICD loader"
 # Every exported name is one that the public headers declare, and every declared function is there.
 exported=$(nm --dynamic --defined-only --demangle --just-symbols "$library" |
     sed -E 's/^(typeinfo|typeinfo name|vtable|VTT) for //; s/^cv::oclfeat::(\w+).*/\1/' | sort -u)
-declared=$(grep -rhoP 'CV_EXPORTS(_W)? (\S+ )?\K\w+(?=\(| :)' prefix/include | sort -u)
+declared=$(grep -rhoP 'CV_EXPORTS(_W)? (?!CV_WRAP_AS)(\S+ )?\K\w+(?=\(| :)' prefix/include | sort -u)
 diff <(echo "$declared") <(echo "$exported") || fail "declared (<) and exported (>) names differ"
 
 step "The Debian package"

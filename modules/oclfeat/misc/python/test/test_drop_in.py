@@ -58,4 +58,5 @@ def test_the_gftt_class(path, colour):
     detector.setMaxFeatures(40)
     keypoints = detector.detect(path.put(colour))
     path.assert_ran()
-    assert places(keypoints) == places(cv2.GFTTDetector.create(40, 0.01, 3, 3, 5).detect(colour))
+    stock = cv2.GFTTDetector.create(40, 0.01, 3, 3, 5, False, 0.04)
+    assert places(keypoints) == places(stock.detect(colour))
