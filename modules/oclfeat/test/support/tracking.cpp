@@ -24,9 +24,11 @@ std::string describe(const oclfeat::Track& t)
 
 Mat moved(const Mat& image, Point2f shift, double degrees)
 {
-    Mat_<double> motion = getRotationMatrix2D(Point2f(image.size()) / 2, degrees, 1);
-    motion(0, 2) += shift.x;
-    motion(1, 2) += shift.y;
+    const double c = std::cos(degrees * CV_PI / 180);
+    const double s = std::sin(degrees * CV_PI / 180);
+    const Point2d centre = Point2d(image.size()) / 2;
+    const Matx23d motion(c, s, (1 - c) * centre.x - s * centre.y + shift.x, //
+                         -s, c, s * centre.x + (1 - c) * centre.y + shift.y);
     Mat result;
     warpAffine(image, result, motion, image.size(), INTER_LINEAR, BORDER_REFLECT_101);
     return result;
