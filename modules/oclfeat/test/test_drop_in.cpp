@@ -148,6 +148,18 @@ TEST_P(DropIn, AnEmptyListHasNoSurvivors)
     }
 }
 
+TEST_P(DropIn, NoGoodFeaturesHaveNoShape)
+{
+    const Mat flat = Mat::zeros(picture.size(), CV_8UC1);
+    Mat corners(3, 1, CV_32FC2);
+    UMat qualities(3, 1, CV_32FC1);
+    oclfeat::goodFeaturesToTrack(Placed(flat, GetParam()).array(), corners, 10, 0.01, 1, noArray(),
+                                 qualities);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_EQ(Size(), corners.size());
+    EXPECT_EQ(Size(), qualities.size());
+}
+
 TEST_P(DropIn, FastTakesEveryType)
 {
     const Mat frame = cameraFrame();

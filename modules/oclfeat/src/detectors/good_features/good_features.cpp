@@ -114,6 +114,10 @@ void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, 
         "goodFeaturesToTrack", image, false, mask,
         {maxCorners, qualityLevel, minDistance, blockSize, gradientSize, useHarrisDetector, k},
         corners, cornersQuality);
+    // As OpenCV's, an empty result has no shape, and so is None in Python.
+    for (const _OutputArray* list : {&corners, &cornersQuality})
+        if (list->empty() && !list->fixedSize())
+            list->release();
 }
 
 } // namespace cv::oclfeat
