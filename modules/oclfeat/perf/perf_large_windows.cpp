@@ -76,7 +76,8 @@ PERF_TEST_P(LargeRadius, replenish,
     params.trackRadius = 300;
     const Ptr<GridDetector> detector = GridDetector::create(params);
     std::vector<Point2f> tracks(get<2>(GetParam()));
-    RNG(1).fill(tracks, RNG::UNIFORM, 0, Scalar(size().width, size().height) / std::sqrt(10));
+    RNG(1).fill(tracks, RNG::UNIFORM, Scalar(),
+                Scalar(size().width, size().height) / std::sqrt(10));
     std::vector<KeyPoint> keypoints;
     timeCalls(noise(size()),
               [&](auto& src, auto& /*dst*/) { detector->replenish(src, tracks, keypoints); });
