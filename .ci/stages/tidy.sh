@@ -21,10 +21,7 @@ configure_standalone "$work/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 tidy "$work/tidy" '*.cpp' "${suites[@]/#/:!}" || status=1
 
 step "The tests"
-# From a copy of the commands, so that the other lane need not wait for the OpenCV build.
-(
-    configure_opencv distro
-    install -D -m 644 -t "$work/tidy-tests" "$opencv_build/compile_commands.json"
-)
+# In a folder of its own, so that neither lane waits for the other's OpenCV build.
+own_build=$work/tidy-tests configure_opencv distro
 tidy "$work/tidy-tests" "${suites[@]}" || status=1
 exit $status

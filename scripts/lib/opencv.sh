@@ -30,7 +30,7 @@ download_release_source() {
 }
 
 # Sets opencv_source, opencv_build and opencv_prefix for $1, which is distro, newest, a version or
-# a folder.
+# a folder. With own_build set, that is the build's folder.
 get_opencv_source() {
     local name=$1 download=()
     if [[ $1 == distro ]]; then
@@ -45,7 +45,7 @@ get_opencv_source() {
     else
         fail "--opencv=$1 is not distro, newest, a version or a folder of OpenCV's source"
     fi
-    opencv_build=$cache/build-$name
+    opencv_build=${own_build:-$cache/build-$name}
     opencv_prefix=$cache/install-$name
 
     # Held until the script ends: another clone would point the same build at its own sources.
