@@ -30,8 +30,6 @@ void downloadInto(Batch& batch, const View& image, OutputArray dst, int index)
 
 View sourceView(Batch& batch, const Input& source, Border border, int reach)
 {
-    if (source.depth() != CV_32S) // Scores and lists of points.
-        requireDeviceType(source.type());
     if (source.umat())
         return {*source.umat(), ACCESS_READ, border};
 

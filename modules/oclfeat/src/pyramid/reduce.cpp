@@ -44,6 +44,7 @@ Size checkedSize(const char* function, Size source, Size wanted, PyramidRule rul
 
 void pyrDownOnDevice(const Input& source, OutputArray dst, Size size, PyramidRule rule)
 {
+    device::requireDeviceType(source.type());
     device::Batch batch(dst);
     const device::View src = device::isolatedView(batch, source);
     device::Output output(dst, size, src.type, {&src});
