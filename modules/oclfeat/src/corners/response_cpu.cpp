@@ -15,7 +15,7 @@ bool isMirrored(int position, int length, int border)
 {
     if (border != BORDER_REFLECT && border != BORDER_REFLECT_101)
         return false;
-    const int period = border == BORDER_REFLECT ? 2 * length : std::max(2 * length - 2, 1);
+    const int period = cpu::periodOf(length, border);
     return (position % period + period) % period >= length;
 }
 

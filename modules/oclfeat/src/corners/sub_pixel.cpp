@@ -80,7 +80,7 @@ void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size
 
     const auto onDevice = [&] {
         corners::requireDeviceWindow(spec);
-        device::Batch batch(!corners.isUMat());
+        device::Batch batch(corners);
         const device::View pixels = device::isolatedView(batch, source);
         const device::View from = device::pointsOnDevice(batch, starts);
         device::PointResults results({output}, count, {&pixels, &from});

@@ -43,6 +43,14 @@ void withFilterDepth(int depth, const Body& body)
     }
 }
 
+/// After so many pixels an axis repeats, under a border that wraps or reflects.
+inline int periodOf(int length, int border)
+{
+    return border == BORDER_WRAP      ? length
+           : border == BORDER_REFLECT ? 2 * length
+                                      : std::max(2 * length - 2, 1);
+}
+
 /// An image that goes on without end, through its parent and then its border.
 struct HostSource {
     HostSource(const Mat& image, Border border);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Shortens a kernel that is larger than its image.
+#include "cpu/image.hpp"
 #include "filters/linear_filter.hpp"
 
 #include <algorithm>
@@ -14,9 +15,7 @@ public:
         : size(std::min(taps, 2 * length + 1)), anchor(size < taps ? length : givenAnchor),
           places_(taps)
     {
-        const int period = border == BORDER_WRAP      ? length
-                           : border == BORDER_REFLECT ? 2 * length
-                                                      : std::max(2 * length - 2, 1);
+        const int period = cpu::periodOf(length, border);
         for (int tap = 0; tap < taps; ++tap) {
             const int offset = tap - givenAnchor;
             if (size == taps)

@@ -114,7 +114,7 @@ double limitOfOrdinary(const Plane& plane)
     return std::min(*small * headroom, DBL_MAX);
 }
 
-/// Correlates one channel of a tile at a time. The threads share one.
+/// Correlates a tile at a time. The threads share one.
 class Correlator {
 public:
     Correlator(const LinearFilter& filter, Size transform, int depth)
@@ -128,8 +128,25 @@ public:
     /// What the first tile would otherwise do after its own transform.
     void prepare() { weights_.values(); }
 
-    /// Leaves the sums in the plane's top left corner.
-    void run(Plane& plane, Size tile)
+    /// Leaves the sums in the top left corner of the pixels.
+    void run(Mat& pixels, Size tile)
+    {
+        Plane plane;
+        if (pixels.channels() == 1) {
+            plane = pixels;
+            runPlane(plane, tile);
+            pixels = plane;
+            return;
+        }
+        for (int channel = 0; channel < pixels.channels(); ++channel) {
+            extractChannel(pixels, plane, channel);
+            runPlane(plane, tile);
+            insertChannel(plane, pixels, channel);
+        }
+    }
+
+private:
+    void runPlane(Plane& plane, Size tile)
     {
         if (step_ > 0) {
             correlate(plane, weights_, tile);
@@ -171,7 +188,6 @@ public:
         }
     }
 
-private:
     static void correlate(Plane& plane, Spectrum& spectrum, Size tile)
     {
         dft(plane, plane);
@@ -229,7 +245,6 @@ void Fourier::run(const cpu::HostSource& source, const std::function<void(Rect, 
             if (range.start < 0)
                 correlator.prepare();
             Mat pixels;
-            Plane plane;
             for (int index = std::max(range.start, 0); index < range.end; ++index) {
                 const Rect tile =
                     Rect({index % across * tile_.width, index / across * tile_.height}, tile_) &
@@ -240,16 +255,7 @@ void Fourier::run(const cpu::HostSource& source, const std::function<void(Rect, 
                 pixels.setTo(0);
                 for (int y = 0; y < reached.height; ++y)
                     source.read(reached.x, reached.y + y, reached.width, pixels.ptr<double>(y));
-                if (channels == 1) {
-                    plane = pixels;
-                    correlator.run(plane, tile.size());
-                    pixels = plane;
-                }
-                for (int channel = 0; channels > 1 && channel < channels; ++channel) {
-                    extractChannel(pixels, plane, channel);
-                    correlator.run(plane, tile.size());
-                    insertChannel(plane, pixels, channel);
-                }
+                correlator.run(pixels, tile.size());
                 store(tile, pixels);
             }
         },
