@@ -3,7 +3,7 @@
 # modules/oclfeat/CMakeLists.txt instead.
 cmake_minimum_required(VERSION 3.16...3.31)
 project(oclfeat VERSION 1.1.0 LANGUAGES CXX
-        DESCRIPTION "Filters, corner detectors and feature tracking for OpenCV, on OpenCL")
+        DESCRIPTION "Filters and feature detection, tracking and matching for OpenCV, on OpenCL")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(OCLFEAT_BUILD_SAMPLES "Build the sample programs" ${top_level})

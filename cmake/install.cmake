@@ -16,7 +16,7 @@ set_target_properties(oclfeat PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS oclfeat EXPORT oclfeatTargets)
 install(DIRECTORY "${OCLFEAT_MODULE_DIR}/include/" TYPE INCLUDE)
-install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" TYPE DOC)
+install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" "${PROJECT_SOURCE_DIR}/NOTICE" TYPE DOC)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/oclfeat")
 install(EXPORT oclfeatTargets NAMESPACE oclfeat:: DESTINATION "${package_dir}")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-set(the_description "Filters, corner detectors and feature tracking on OpenCL")
+set(the_description "Filters and feature detection, tracking and matching on OpenCL")
 
 if(OPENCV_VERSION_MAJOR GREATER_EQUAL 5)
   set(oclfeat_features opencv_features)

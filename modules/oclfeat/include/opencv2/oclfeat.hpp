@@ -8,11 +8,12 @@
 #include "opencv2/oclfeat/filters.hpp"
 #include "opencv2/oclfeat/histograms.hpp"
 #include "opencv2/oclfeat/limits.hpp"
+#include "opencv2/oclfeat/matching.hpp"
 #include "opencv2/oclfeat/pyramids.hpp"
 #include "opencv2/oclfeat/tracking.hpp"
 #include "opencv2/oclfeat/tuning.hpp"
 
-/** @defgroup oclfeat Filters, corner detectors and feature tracking on OpenCL
+/** @defgroup oclfeat Filters and feature detection, tracking and matching on OpenCL
 
 Where OpenCV has a function of the same name, the one here takes the same arguments and gives the
 answer that OpenCV gives for a Mat. Qualify your calls (`oclfeat::pyrDown`, `cv::pyrDown`):
@@ -37,6 +38,7 @@ These rules hold for every function.
     @defgroup oclfeat_histograms Equalisation
     @defgroup oclfeat_corners Corner responses
     @defgroup oclfeat_detectors Detectors
+    @defgroup oclfeat_matching Descriptors and matching
     @defgroup oclfeat_tracking Tracking
     @defgroup oclfeat_backend Which path runs
     @defgroup oclfeat_tuning Tuning

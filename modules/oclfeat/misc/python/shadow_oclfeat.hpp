@@ -25,6 +25,7 @@ public:
         CV_PROP_RW float trackRadius;
         CV_PROP_RW int maxFeatures;
         CV_PROP_RW float minDistance;
+        CV_PROP_RW bool levelQuotas;
     };
 };
 

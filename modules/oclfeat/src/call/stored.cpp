@@ -147,11 +147,15 @@ void MapReader::operator()(const char* key, Size& value)
 
 int MapReader::choiceOf(const char* key, const FileNode& node, const ValueNames& names) const
 {
-    for (int value = 0; value < static_cast<int>(names.size()); ++value)
+    const int last = static_cast<int>(names.size()) - 1;
+    String choices;
+    for (int value = 0; value <= last; ++value) {
         if (wholeOf(node) == value || wordOf(node) == names[value])
             return value;
-    refuse(owner_, format("the stored %s is not one of its values; write %s, %s or %s, or 0 to 2",
-                          key, names[0], names[1], names[2]));
+        choices += String(value == 0 ? "" : value == last ? " or " : ", ") + names[value];
+    }
+    refuse(owner_, format("the stored %s is not one of its values; write %s, or 0 to %d", key,
+                          choices.c_str(), last));
 }
 
 void MapReader::checkKeys() const

@@ -7,14 +7,13 @@
 
 #include "call/checks.hpp"
 
-#include <array>
 #include <type_traits>
 #include <vector>
 
 namespace cv::oclfeat {
 
-/// Of the values 0 to 2, which every stored enum has.
-using ValueNames = std::array<const char*, 3>;
+/// Of a stored enum's values, which count from 0.
+using ValueNames = std::vector<const char*>;
 
 /// The map under this name if the node has one, as a file from Algorithm::save does; else the node.
 FileNode settingsIn(const FileNode& node, const String& name);
@@ -72,7 +71,7 @@ void MapReader::operator()(const char* key, Settings& settings, Stored /*format*
 template <typename Stored>
 void writeMap(FileStorage& storage, const typename Stored::Settings& settings)
 {
-    const auto write = [&storage](const char* key, const auto& value, auto... extra) {
+    const auto write = [&storage](const char* key, const auto& value, const auto&... extra) {
         using Value = std::decay_t<decltype(value)>;
         if constexpr (std::is_enum_v<Value> || std::is_same_v<Value, bool>) {
             storage << key << static_cast<int>(value);
@@ -80,7 +79,7 @@ void writeMap(FileStorage& storage, const typename Stored::Settings& settings)
             storage << key << value;
         } else {
             storage << key << "{";
-            writeMap<decltype(extra)...>(storage, value);
+            writeMap<std::decay_t<decltype(extra)>...>(storage, value);
             storage << "}";
         }
     };

@@ -21,8 +21,13 @@
 namespace cv::oclfeat::cpu {
 
 #if defined __GNUC__ && defined __x86_64__
+inline bool hasAvx2()
+{
+    return checkHardwareSupport(CV_CPU_AVX2) && checkHardwareSupport(CV_CPU_FMA3);
+}
+
 template <typename Body>
-__attribute__((target("avx2"), flatten)) void withAvx2(const Body& body)
+__attribute__((target("avx2,fma"), flatten)) void withAvx2(const Body& body)
 {
     const Body own = body; // No store can alias the captures of a local copy.
     own();
@@ -32,7 +37,7 @@ __attribute__((target("avx2"), flatten)) void withAvx2(const Body& body)
 template <typename Body>
 void vectorized(const Body& body)
 {
-    if (checkHardwareSupport(CV_CPU_AVX2))
+    if (hasAvx2())
         withAvx2(body);
     else
         body();

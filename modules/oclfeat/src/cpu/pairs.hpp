@@ -68,7 +68,7 @@ template <typename Body>
 void withPairs(const Body& body)
 {
 #ifdef OCLFEAT_HAS_AVX2_PAIRS
-    if (checkHardwareSupport(CV_CPU_AVX2))
+    if (hasAvx2())
         return withAvx2([body] { body(Avx2Pairs()); });
 #endif
     body(PortablePairs());

@@ -151,4 +151,23 @@ private:
     const void* header_ = nullptr;
 };
 
+/// A Download with the list that it brings.
+template <typename Entry>
+class ListForHost : public Download<Entry> {
+public:
+    explicit ListForHost(int capacity)
+        : Download<Entry>(Download<Entry>::preferringInbox(capacity)),
+          own_(this->inbox() ? List<Entry>() : List<Entry>(capacity))
+    {
+    }
+
+    /// What the last kernel must write, before request().
+    List<Entry> target() const { return this->inbox() ? *this->inbox() : own_; }
+
+    void request(Batch& batch, int guess) { Download<Entry>::request(batch, target(), guess); }
+
+private:
+    List<Entry> own_;
+};
+
 } // namespace cv::oclfeat::device

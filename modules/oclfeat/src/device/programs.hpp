@@ -26,6 +26,11 @@ extern const Program join;
 extern const Program grid_tracks;
 extern const Program grid_select;
 extern const Program grid_quotas;
+extern const Program grid_shares;
+extern const Program orb_find;
+extern const Program orb_cuts;
+extern const Program describe;
+extern const Program hamming;
 extern const Program flow_points;
 extern const Program flow_checked;
 

@@ -21,4 +21,12 @@ Layout::Layout(Size size, int pixelType, int count, double scaleFactor, int leas
     }
 }
 
+std::vector<unsigned> Layout::firstIndices() const
+{
+    std::vector<unsigned> indices{0};
+    for (const Level& level : levels)
+        indices.push_back(alignSize(indices.back() + level.size.area(), 1 << INDEX_BLOCK_BITS));
+    return indices;
+}
+
 } // namespace cv::oclfeat::pyramid

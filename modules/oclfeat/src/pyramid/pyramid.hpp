@@ -14,6 +14,11 @@ namespace cv::oclfeat::pyramid {
 /// last resized with INTER_LINEAR_EXACT.
 struct Layout {
     struct Level {
+        bool operator==(const Level& other) const
+        {
+            return size == other.size && scale == other.scale;
+        }
+
         Size size;
         double scale; ///< Pixels of the image in one of the level's.
     };
@@ -22,8 +27,24 @@ struct Layout {
     /// unless they halve.
     Layout(Size size, int pixelType, int count, double scaleFactor, int leastSide);
 
+    /// Resized levels of these sizes, which do not grow and have no side under 2.
+    Layout(int pixelType, std::vector<Level> resized)
+        : type(pixelType), halves(false), levels(std::move(resized))
+    {
+    }
+
+    /// Each level's pixels are numbered in raster order from a multiple of 2 to this power, so the
+    /// top bits of an index tell the level. With MAX_LEVELS and MAX_DETECTOR_PIXELS all fit 32
+    /// bits.
+    static constexpr unsigned INDEX_BLOCK_BITS = 25;
+
+    /// The first index of each level, and of one more.
+    std::vector<unsigned> firstIndices() const;
+
     int type;
     bool halves;
+    /// For resized CV_8U levels: all but 0 counts as 255, and a blend of less than that becomes 0.
+    bool isMask = false;
     std::vector<Level> levels;
 };
 

@@ -22,12 +22,16 @@ Mat& HostPyramid::firstLevel(const Layout& layout)
 
 void HostPyramid::buildFromFirst(const Layout& layout)
 {
+    if (layout.isMask)
+        threshold(levels_.front(), levels_.front(), 0, UCHAR_MAX, THRESH_BINARY);
     for (size_t i = 1; i < levels_.size(); ++i) {
         Mat& level = levels_[i];
         if (layout.halves)
             reduceOnCpu(levels_[i - 1], level, {BORDER_REFLECT_101, PYR_OPENCV});
         else
             cv::resize(levels_[i - 1], level, level.size(), 0, 0, INTER_LINEAR_EXACT);
+        if (layout.isMask)
+            threshold(level, level, UCHAR_MAX - 1, UCHAR_MAX, THRESH_BINARY);
     }
 }
 

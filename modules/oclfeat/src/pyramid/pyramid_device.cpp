@@ -20,7 +20,7 @@ DevicePyramid::DevicePyramid(const Layout& layout)
     for (device::View& level : levels_)
         level.buffer = memory;
     if (!layout.halves && levels_.size() > 1)
-        resizer_.emplace(levels_);
+        resizer_.emplace(levels_, layout.isMask);
 }
 
 void DevicePyramid::build(device::Batch& batch, const device::View& image) const

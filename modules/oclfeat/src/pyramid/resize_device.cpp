@@ -83,7 +83,7 @@ int divideToFit(Axis* first, Axis* last, int side)
 
 } // namespace
 
-DeviceResizer::DeviceResizer(const std::vector<View>& levels)
+DeviceResizer::DeviceResizer(const std::vector<View>& levels, bool isMask) : isMask_(isMask)
 {
     const int pixelBytes = CV_ELEM_SIZE(levels.front().type);
     const auto made = static_cast<int>(levels.size()) - 1;
@@ -125,8 +125,9 @@ DeviceResizer::DeviceResizer(const std::vector<View>& levels)
 
 void DeviceResizer::run(device::Batch& batch, const std::vector<View>& levels) const
 {
-    const device::Kernel kernel(programs::resize, "resizeLevels",
-                                device::Defines().source(levels.front().type));
+    const device::Kernel kernel(
+        programs::resize, "resizeLevels",
+        device::Defines().source(levels.front().type).set("IS_MASK", isMask_));
     const int size = device::listsSuitCpu() ? 1 : kernel.groupSize();
     for (const Launch& launch : launches_)
         kernel.runGroups(batch, launch.tiles.area(), size, levels[launch.source],

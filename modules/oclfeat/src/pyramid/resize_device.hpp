@@ -12,8 +12,8 @@ namespace cv::oclfeat::pyramid {
 class DeviceResizer {
 public:
     /// Plans to fill each level from the one before it. All but the first lie in one buffer, and
-    /// every side is at least 2.
-    explicit DeviceResizer(const std::vector<device::View>& levels);
+    /// every side is at least 2. Layout describes `isMask`.
+    DeviceResizer(const std::vector<device::View>& levels, bool isMask);
 
     /// The same levels, except that the first may be any image of its size.
     void run(device::Batch& batch, const std::vector<device::View>& levels) const;
@@ -26,6 +26,7 @@ private:
         Size tiles;
     };
 
+    bool isMask_;
     std::vector<Launch> launches_;
     device::Buffer tables_;
 };

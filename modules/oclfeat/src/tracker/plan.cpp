@@ -4,8 +4,7 @@
 namespace cv::oclfeat::tracker {
 namespace {
 
-/// The detector takes corners in one order whatever its limit, so those for a shortfall are the
-/// first of those for maxTracks.
+/// The limit leaves room for any shortfall, which only the device may know.
 GridDetector::Params detectorOf(const FeatureTracker::Params& params)
 {
     GridDetector::Params detector = params.detector;

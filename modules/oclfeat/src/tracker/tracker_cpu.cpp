@@ -82,9 +82,8 @@ private:
             detectorLevels_.build(plan->grid.pyramid, image);
         KeyPoint::convert(detectors::gridOnCpu(plan->grid,
                                                plan->detectorHasOwnLevels ? detectorLevels_ : next_,
-                                               mask, tracked),
+                                               mask, tracked, shortfall),
                           fresh);
-        fresh.resize(std::min<size_t>(fresh.size(), shortfall));
         if (plan->subPixel)
             corners::refineOnCpu(*plan->subPixel, image, fresh);
         return fresh;

@@ -199,8 +199,7 @@ std::shared_ptr<Path> makeDevicePath(const std::shared_ptr<const Plan>& plan)
     flow::requireDeviceFlow(plan->flow, CV_8UC1);
     if (plan->subPixel)
         corners::requireDeviceWindow(*plan->subPixel);
-    if (plan->params.detector.response != RESPONSE_FAST)
-        corners::requireDeviceBlock(plan->grid.response);
+    detectors::requireDeviceResponse(plan->grid);
     return std::make_shared<DevicePath>(plan);
 }
 

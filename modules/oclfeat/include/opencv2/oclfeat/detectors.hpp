@@ -149,8 +149,12 @@ enum Response {
 /** @brief The best FAST corners of each cell of a grid, over a pyramid, for trackers and SLAM.
 
 Images are grey, BGR or BGRA, in CV_8U or CV_16U. Keypoints come strongest first; ties go to the
-lower level, then to raster order. `octave` is the level, `size` is 7 times its scale and `angle` is
--1.
+lower level, then to raster order. `octave` is the level, and `size` is 7 times its scale.
+
+`detect` and `replenish` leave `angle` at -1. For CV_8U images, `detectAndCompute` and `compute`
+give each keypoint the angle and the 32-byte descriptor that ORB computes at its pixel of its level.
+They drop and move none: one that is NaN or outside the image gets an angle of -1 and a row of
+zeros.
 
 On the device a call waits once, also for several cameras, and allocates nothing after the first
 frame of a size, with up to 16,384 tracked points. An object serves one thread at a time: give each
@@ -179,6 +183,9 @@ public:
         int maxFeatures = 0;    //!< The most an image returns; 0 means no limit.
         //! No keypoint is closer than this to an earlier one of the result, whatever their levels.
         float minDistance = 0;
+        /** Each level keeps at most the share of `maxFeatures` that cv::ORB would give it, and
+        takes every cell's best before any cell's second best. */
+        bool levelQuotas = false;
     };
 
     //! A detector with the default parameters.

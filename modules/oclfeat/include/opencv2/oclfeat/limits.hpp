@@ -18,12 +18,14 @@ enum Limits {
     MAX_DEVICE_APERTURE_SIZE = 7, //!< A corner response's `ksize` on the device.
     MAX_BLOCK_SIZE = 255,         //!< Side of a corner response's window.
     MAX_DEVICE_BLOCK_SIZE = 31,   //!< Side of a corner response's window on the device.
-    MAX_LEVELS = 64,              //!< buildPyramid's maxlevel and GridDetector's levels.
+    MAX_LEVELS = 64,              //!< buildPyramid's maxlevel, and a detector's levels.
     MAX_CELLS = 16777216,         //!< Cells of one GridDetector image, over all levels.
     MAX_IMAGE_SIDE = 16777216,    //!< Width and height of an image.
     MAX_WINDOW_SIZE = 4095,       //!< Side of the whole window of Lucas-Kanade and of cornerSubPix.
     MAX_DEVICE_WINDOW_SIZE = 31,  //!< Side of such a window on the device.
     MAX_TRACKS = 131072,          //!< Of one FeatureTracker.
+    MAX_DEVICE_ORB_PIXELS = 67108864, //!< Of an image given to ORB on the device.
+    MAX_DEVICE_DESCRIPTOR_SIZE = 256, //!< Bytes of a descriptor that is matched on the device.
     //! Of all of CLAHE's tiles together; a tile has 256 for CV_8U and 65,536 for CV_16U.
     MAX_CLAHE_BINS = 268435456,
     //! Pixels of an image given to a detector, over all levels, or to an equalisation.

@@ -9,6 +9,8 @@
 
 namespace cv::oclfeat::detectors {
 
+using descriptors::Angles;
+using descriptors::DescriptorOutput;
 using device::Batch;
 using device::View;
 using TrackList = device::List<Point2f>;
@@ -52,6 +54,8 @@ struct Camera::OnDevice {
         return taken;
     }
 
+    int guess() const { return std::max(USUAL_KEYPOINTS, lastCount + lastCount / 8); }
+
     /// Copies of the levels, whichever context is current.
     std::vector<Mat> downloadLevels() const
     {
@@ -75,26 +79,41 @@ struct Camera::OnDevice {
     const lists::CornerList* listed = nullptr;
     const shared::Corner* corners = nullptr;
     int lastCount = 0;
+    std::optional<descriptors::DeviceDescriber> describer; ///< None until a call needs it.
 };
 
 Camera::Camera(GridLayout frameLayout) : layout(std::move(frameLayout)) {}
 
 Camera::~Camera() = default;
 
-std::vector<KeyPoint> Camera::runOnCpu(const Frame& frame)
+void Camera::buildOnCpu(const Frame& frame)
 {
     levels_ = Levels::NONE;
     Mat& first = hostPyramid_.firstLevel(layout.pyramid);
     filters::greyOnCpu(frame.image.host(), first).copyTo(first);
     hostPyramid_.buildFromFirst(layout.pyramid);
     levels_ = Levels::ON_HOST;
+}
+
+std::vector<KeyPoint> Camera::runOnCpu(const Frame& frame)
+{
+    buildOnCpu(frame);
     return gridOnCpu(layout, hostPyramid_, frame.mask.host(), pointsOf<float>(frame.tracked));
 }
 
-void Camera::enqueue(Batch& batch, const Frame& frame)
+void Camera::describeOnCpu(const Frame& frame, bool areGiven, const DescriptorOutput& output,
+                           std::vector<KeyPoint>& keypoints)
 {
-    if (layout.params.response != RESPONSE_FAST)
-        corners::requireDeviceBlock(layout.response);
+    if (areGiven)
+        buildOnCpu(frame);
+    std::vector<KeyPoint> own = areGiven ? keypoints : runOnCpu(frame);
+    output.deliver(descriptors::describeOnCpu(layout.pyramid, hostPyramid_.levels(), Angles::FIND,
+                                              output, own));
+    keypoints = std::move(own);
+}
+
+std::pair<View, View> Camera::buildOnDevice(Batch& batch, const Frame& frame)
+{
     // First whatever can refuse the frame, so that a refusal leaves the last one's levels.
     View image = frame.image.umat() ? device::isolatedView(batch, frame.image) : View();
     View mask = frame.mask.umat() ? device::isolatedView(batch, frame.mask) : View();
@@ -115,18 +134,52 @@ void Camera::enqueue(Batch& batch, const Frame& frame)
         mask = device_->mask;
         batch.upload(frame.mask.host(), mask);
     }
-    const Tracked tracked = device_->takeTracks(batch, frame.tracked, layout);
-
     device_->pyramid.build(batch, image);
-    device_->listed = &device_->grid.replenish(batch, device_->pyramid, image, mask, tracked,
+    return {image, mask};
+}
+
+void Camera::describeOnDevice(const Frame& frame, bool areGiven, const DescriptorOutput& output,
+                              std::vector<KeyPoint>& keypoints)
+{
+    if (!areGiven)
+        requireDeviceResponse(layout);
+    try {
+        Batch batch;
+        const auto [image, mask] = buildOnDevice(batch, frame);
+        OnDevice& own = *device_;
+        descriptors::DeviceDescriber& describer =
+            own.describer ? *own.describer : own.describer.emplace(layout.pyramid, own.pyramid);
+        if (areGiven) {
+            if (image.buffer.handle() != own.pyramid.buffer().handle())
+                batch.copy(image, own.pyramid.levels().front());
+            describer.describeGiven(batch, image, Angles::FIND, output, keypoints);
+        } else {
+            describer.enqueue(batch, image,
+                              own.grid.replenish(batch, own.pyramid, image, mask, {}, nullptr),
+                              own.grid.mostKeypoints(), own.guess(), output);
+            batch.wait();
+            describer.deliver(batch, output, FAST_DIAMETER, keypoints);
+            own.lastCount = static_cast<int>(keypoints.size());
+        }
+        levels_ = Levels::ON_DEVICE;
+    } catch (...) {
+        abandonFrame();
+        throw;
+    }
+}
+
+void Camera::enqueue(Batch& batch, const Frame& frame)
+{
+    requireDeviceResponse(layout);
+    const auto [image, mask] = buildOnDevice(batch, frame);
+    device_->listed = &device_->grid.replenish(batch, device_->pyramid, image, mask,
+                                               device_->takeTracks(batch, frame.tracked, layout),
                                                device_->result.inbox());
 }
 
 void Camera::requestResult(Batch& batch)
 {
-    const int last = device_->lastCount;
-    device_->result.request(batch, *device_->listed,
-                            std::max(OnDevice::USUAL_KEYPOINTS, last + last / 8));
+    device_->result.request(batch, *device_->listed, device_->guess());
 }
 
 void Camera::completeResult(Batch& batch)
@@ -136,9 +189,9 @@ void Camera::completeResult(Batch& batch)
     levels_ = Levels::ON_DEVICE;
 }
 
-void Camera::describeResult(std::vector<KeyPoint>& keypoints) const
+void Camera::makeKeypoints(std::vector<KeyPoint>& keypoints) const
 {
-    device_->grid.describe(device_->corners, device_->lastCount, keypoints);
+    device_->grid.makeKeypoints(device_->corners, device_->lastCount, keypoints);
 }
 
 void Camera::abandonFrame()

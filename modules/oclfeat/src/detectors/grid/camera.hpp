@@ -4,6 +4,7 @@
 #pragma once
 
 #include "call/dispatch.hpp"
+#include "descriptors/descriptors.hpp"
 #include "detectors/grid/grid.hpp"
 
 #include <memory>
@@ -25,12 +26,20 @@ public:
 
     std::vector<KeyPoint> runOnCpu(const Frame& frame);
 
+    /// detectAndCompute, on each path.
+    void describeOnCpu(const Frame& frame, bool areGiven,
+                       const descriptors::DescriptorOutput& output,
+                       std::vector<KeyPoint>& keypoints);
+    void describeOnDevice(const Frame& frame, bool areGiven,
+                          const descriptors::DescriptorOutput& output,
+                          std::vector<KeyPoint>& keypoints);
+
     // The device path, step by step, so that several cameras can share one wait.
     void enqueue(device::Batch& batch, const Frame& frame);
     void requestResult(device::Batch& batch);
     /// After the batch's wait. A list that is longer than was guessed waits again.
     void completeResult(device::Batch& batch);
-    void describeResult(std::vector<KeyPoint>& keypoints) const;
+    void makeKeypoints(std::vector<KeyPoint>& keypoints) const;
     /// After a failure, gives up device memory that the driver may have failed to provide.
     void abandonFrame();
 
@@ -44,6 +53,10 @@ public:
 private:
     struct OnDevice;
     enum class Levels { NONE, ON_HOST, ON_DEVICE };
+
+    void buildOnCpu(const Frame& frame);
+    /// Gives what stands for level 0, and the mask.
+    std::pair<device::View, device::View> buildOnDevice(device::Batch& batch, const Frame& frame);
 
     pyramid::HostPyramid hostPyramid_;
     std::unique_ptr<OnDevice> device_;

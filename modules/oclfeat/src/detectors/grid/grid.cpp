@@ -74,6 +74,40 @@ public:
         });
     }
 
+    void detectAndCompute(InputArray image, InputArray mask, std::vector<KeyPoint>& keypoints,
+                          OutputArray descriptors, bool useProvidedKeypoints) override
+    {
+        CV_TRACE_FUNCTION();
+        Call call(GRID_DETECTOR);
+        const descriptors::DescriptorOutput output(call.name, descriptors);
+        if (!image.empty())
+            filters::checkGreyOrColour(call.name, "the image to describe", image, {CV_8U});
+        const size_t given = useProvidedKeypoints ? keypoints.size() : 0;
+        if (useProvidedKeypoints) {
+            descriptors::checkOctaves(call.name, keypoints, settings().levels);
+            output.checkCount(static_cast<int>(given));
+        }
+        const Frame frame{Input(image), useProvidedKeypoints ? Input(noArray()) : Input(mask),
+                          Input(noArray())};
+        const CameraPtr camera = assignCameras({frame}).front();
+        if (camera) {
+            call.dispatch(
+                frame.image.umat() || descriptors.isUMat(),
+                [&] { camera->describeOnDevice(frame, useProvidedKeypoints, output, keypoints); },
+                [&] { camera->describeOnCpu(frame, useProvidedKeypoints, output, keypoints); });
+        } else {
+            output.deliver(Mat::zeros(static_cast<int>(given), descriptorSize(), CV_8UC1));
+            keypoints.resize(given);
+            for (KeyPoint& keypoint : keypoints)
+                keypoint.angle = -1;
+            Call::skip("the image is too small to hold a corner");
+        }
+        last_ = camera;
+    }
+
+    int descriptorSize() const override { return descriptors::DESCRIPTOR_BYTES; }
+    int descriptorType() const override { return CV_8U; }
+
     void getLevels(OutputArrayOfArrays levels) const override
     {
         CV_TRACE_FUNCTION();
@@ -122,7 +156,7 @@ private:
         }
         const auto onDevice = [&] {
             runOnDevice(frames, cameras);
-            deliver([&](size_t i, auto& keypoints) { cameras[i]->describeResult(keypoints); });
+            deliver([&](size_t i, auto& keypoints) { cameras[i]->makeKeypoints(keypoints); });
         };
         const auto onCpu = [&] {
             KeyPointLists found(frames.size());

@@ -2,24 +2,30 @@
 // The two paths of GridDetector.
 #pragma once
 
-#include "detectors/grid/layout.hpp"
-#include "detectors/grid/plan.hpp"
-#include "lists/corners_device.hpp"
+#include "detectors/grid/shares.hpp"
 
 namespace cv::oclfeat::detectors {
 
 /// The pyramid may have more levels than the layout, and `tracks` points that do not count.
+/// `shortfall` takes the place of maxFeatures if it is above 0.
 std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyramid& pyramid,
-                                const Mat& mask, std::vector<Point2f> tracks);
+                                const Mat& mask, std::vector<Point2f> tracks, int shortfall = 0);
 
 /// The tracked points of a list on the device.
 struct Tracked {
     /// Their column in the list's buffer, with a row for the most that there can be. No view if
     /// there are surely none.
     device::View points;
-    int enough = INT_MAX;  ///< With so many, nothing is detected.
+    int enough = INT_MAX;  ///< With so many, nothing is detected. Quotas share what is lacking.
     device::Buffer tree{}; ///< A lists::PointTree of them, if they would crowd the bins.
 };
+
+/// Declines a response that the device does not take.
+inline void requireDeviceResponse(const GridLayout& layout)
+{
+    if (layout.params.response != RESPONSE_FAST)
+        corners::requireDeviceBlock(layout.response);
+}
 
 /// GridDetector's stages on the device, with their working space for one layout.
 class DeviceGrid {
@@ -38,7 +44,8 @@ public:
     int mostKeypoints() const { return layout_.limit(plan_.mostCorners); }
 
     /// Makes keypoints of downloaded corners.
-    void describe(const shared::Corner* corners, int count, std::vector<KeyPoint>& keypoints) const;
+    void makeKeypoints(const shared::Corner* corners, int count,
+                       std::vector<KeyPoint>& keypoints) const;
 
 private:
     void reserveTracks(int count);
@@ -50,6 +57,7 @@ private:
     const GridLayout& layout_;
     GridPlan plan_;
     lists::DeviceCorners corners_;
+    std::optional<DeviceSharer> sharer_; ///< None without quotas.
     int trackRoom_ = 0;
     device::Buffer trackBins_;
     device::Buffer occupied_;    ///< Tracked points in each cell.

@@ -89,8 +89,7 @@ std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Ma
                                               byMeasure ? corners.size() : 0);
         const auto candidateOf = [&](const Maximum& corner) -> Candidate {
             const auto [x, y] = std::pair(corner.at.x, corner.at.y);
-            const int cell =
-                level.firstCell + level.rows.cells[y] * level.cols.cellCount + level.cols.cells[x];
+            const int cell = level.cellAt(corner.at);
             if (std::min({x, y, pixels.cols - 1 - x, pixels.rows - 1 - y}) < params.margin ||
                 room[cell] <= 0 ||
                 isMasked({level.cols.positions[x], level.rows.positions[y]}, mask))
@@ -163,23 +162,82 @@ std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std:
     return kept;
 }
 
-KeyPoint keypointOf(const GridLayout& layout, GridKey key)
+/// The level and the pixel.
+std::pair<int, Point> placeOf(const GridLayout& layout, GridKey key)
 {
     const auto index = static_cast<int>(PIXEL_MASK - (key & PIXEL_MASK));
     auto level = layout.levels.begin();
     while (level + 1 != layout.levels.end() && level[1].firstPixel <= index)
         ++level;
-    const int x = (index - level->firstPixel) % level->size.width;
-    const int y = (index - level->firstPixel) / level->size.width;
-    return {level->cols.positions[x], level->rows.positions[y],
-            level->keypointSize(),    -1,
-            responseOf(key),          static_cast<int>(level - layout.levels.begin())};
+    const int own = index - level->firstPixel;
+    return {static_cast<int>(level - layout.levels.begin()),
+            {own % level->size.width, own / level->size.width}};
+}
+
+KeyPoint keypointOf(const GridLayout& layout, GridKey key)
+{
+    const auto [octave, pixel] = placeOf(layout, key);
+    const GridLevel& level = layout.levels[octave];
+    return {level.cols.positions[pixel.x],
+            level.rows.positions[pixel.y],
+            level.keypointSize(),
+            -1,
+            responseOf(key),
+            octave};
+}
+
+/// Keeps the first `wanted` of the sorted keys that minDistance leaves.
+void spaceOut(const GridLayout& layout, size_t wanted, std::vector<GridKey>& keys)
+{
+    wanted = std::min(wanted, keys.size());
+    if (layout.params.minDistance > 0) {
+        lists::Spacer spacer(layout.size, layout.params.minDistance, static_cast<int>(wanted));
+        size_t kept = 0;
+        for (size_t i = 0; i < keys.size() && kept < wanted; ++i)
+            if (spacer.offer(keypointOf(layout, keys[i]).pt))
+                keys[kept++] = keys[i];
+        wanted = kept;
+    }
+    keys.resize(wanted);
+}
+
+/// Keeps each level's share of the sorted keys. A corner's round is the number of better ones in
+/// its cell and level.
+void shareOut(const GridLayout& layout, int total, std::vector<GridKey>& keys)
+{
+    struct Entry {
+        int round; ///< At first, the cell.
+        GridKey key;
+    };
+    std::vector<std::vector<Entry>> byLevel(layout.levels.size());
+    for (const GridKey key : keys) {
+        const auto [level, pixel] = placeOf(layout, key);
+        byLevel[level].push_back({layout.levels[level].cellAt(pixel), key});
+    }
+    keys.clear();
+    std::vector<int> inCells(layout.cells);
+    for (size_t level = 0; level < byLevel.size(); ++level) {
+        std::vector<Entry>& own = byLevel[level];
+        if (!layout.params.gridPerLevel)
+            std::fill(inCells.begin(), inCells.end(), 0);
+        for (Entry& entry : own)
+            entry.round = inCells[entry.round]++;
+        const auto end =
+            own.begin() + std::min(shareOf(layout.shares(), total, static_cast<int>(level)),
+                                   static_cast<int>(own.size()));
+        std::nth_element(own.begin(), end, own.end(), [](const Entry& a, const Entry& b) {
+            return std::tie(a.round, b.key) < std::tie(b.round, a.key);
+        });
+        std::transform(own.begin(), end, std::back_inserter(keys),
+                       [](const Entry& entry) { return entry.key; });
+    }
+    sortDescending(keys);
 }
 
 } // namespace
 
 std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyramid& pyramid,
-                                const Mat& mask, std::vector<Point2f> tracks)
+                                const Mat& mask, std::vector<Point2f> tracks, int shortfall)
 {
     tracks = layout.inside(std::move(tracks));
     const std::vector<int> room = roomInCells(layout, tracks);
@@ -192,14 +250,13 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyr
         applyQuotas(candidates(layout, pyramid.levels(), mask, room), room, isBlocked);
     sortDescending(keys);
 
-    const int wanted = layout.limit(static_cast<int>(keys.size()));
-    lists::Spacer spacer(layout.size, layout.params.minDistance, wanted);
-    std::vector<KeyPoint> keypoints;
-    keypoints.reserve(wanted);
-    for (auto key = keys.begin(); key != keys.end() && static_cast<int>(keypoints.size()) < wanted;
-         ++key)
-        if (const KeyPoint keypoint = keypointOf(layout, *key); spacer.offer(keypoint.pt))
-            keypoints.push_back(keypoint);
+    const int wanted = shortfall > 0 ? shortfall : layout.limit(INT_MAX);
+    spaceOut(layout, layout.hasQuotas() ? keys.size() : wanted, keys);
+    if (layout.hasQuotas())
+        shareOut(layout, wanted, keys);
+    std::vector<KeyPoint> keypoints(std::min<size_t>(keys.size(), wanted));
+    for (size_t i = 0; i < keypoints.size(); ++i)
+        keypoints[i] = keypointOf(layout, keys[i]);
     return keypoints;
 }
 

@@ -21,9 +21,11 @@ constexpr int MAX_SLOTS_WITH_GAPS = 4;
 DeviceGrid::DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid, int tracks)
     : layout_(layout), plan_(layout, pyramid),
       corners_(int64{plan_.parts.count} * plan_.parts.slots, layout.size, layout.params.minDistance,
-               mostKeypoints()),
+               layout.hasQuotas() ? plan_.mostCorners : mostKeypoints()),
       occupied_(Buffer::borrow(layout.cells * sizeof(int)))
 {
+    if (layout.hasQuotas())
+        sharer_.emplace(layout, plan_);
     reserveTracks(tracks);
     if (plan_.parts.perCell > 1 || plan_.parts.slots > MAX_SLOTS_WITH_GAPS)
         partResults_ = Buffer::borrow(plan_.parts.count * sizeof(shared::PartResult));
@@ -103,11 +105,14 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
                                   hasTracks ? binTracks(batch, tracked) : shared::Bins(),
                                   plan_.parts};
     select(batch, pyramid, image, mask, tracked, rules);
-    return corners_.choose(batch, plan_.mostCorners, into);
+    if (!sharer_)
+        return corners_.choose(batch, plan_.mostCorners, into);
+    return sharer_->run(batch, corners_.choose(batch, plan_.mostCorners, nullptr),
+                        tracked.points.buffer, tracked.enough, into);
 }
 
-void DeviceGrid::describe(const shared::Corner* corners, int count,
-                          std::vector<KeyPoint>& keypoints) const
+void DeviceGrid::makeKeypoints(const shared::Corner* corners, int count,
+                               std::vector<KeyPoint>& keypoints) const
 {
     cpu::convertList(corners, count, keypoints, [&](const shared::Corner& corner) {
         Cv32suf response;

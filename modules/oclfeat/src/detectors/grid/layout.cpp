@@ -24,7 +24,34 @@ GridAxis axisOf(int length, double scale, int cellSide, int cellCount, bool ownG
     return axis;
 }
 
+/// As few cells as have at most `mostPixels` each, all about the same.
+GridAxis tiledAxis(int length, double scale, int margin, int mostPixels)
+{
+    const int inner = std::max(length - 2 * margin, 0);
+    const int count = divUp(inner, mostPixels);
+    GridAxis axis =
+        axisOf(length, scale, std::max(divUp(inner, std::max(count, 1)), 1), count, true);
+    for (int i = 0; i < length; ++i)
+        axis.cells[i] = std::min(std::max(i - margin, 0) / axis.cellSide, count);
+    return axis;
+}
+
 } // namespace
+
+GridLayout::GridLayout(pyramid::Layout resized, int margin)
+    : size(resized.levels.front().size), pyramid(std::move(resized)), response()
+{
+    params.gridPerLevel = true;
+    params.ties = TIES_DROP;
+    params.margin = margin;
+    const Size tile(34, 54); // With its ring, a whole number of strips.
+    for (const auto& [levelSize, scale] : pyramid.levels) {
+        levels.push_back({levelSize, 0, cells,
+                          tiledAxis(levelSize.width, scale, margin, tile.width),
+                          tiledAxis(levelSize.height, scale, margin, tile.height)});
+        cells += levels.back().cols.cellCount * levels.back().rows.cellCount;
+    }
+}
 
 GridLayout::GridLayout(const GridDetector::Params& parameters, Size imageSize, int type)
     : params(parameters), size(imageSize),

@@ -5,6 +5,7 @@
 #include "corners/response.hpp"
 #include "lists/spacing.hpp"
 #include "pyramid/pyramid.hpp"
+#include "shared/shares.h"
 
 #include <opencv2/oclfeat/detectors.hpp>
 
@@ -34,12 +35,21 @@ struct GridLevel {
     GridAxis cols;
     GridAxis rows;
 
+    int cellAt(Point pixel) const
+    {
+        return firstCell + rows.cells[pixel.y] * cols.cellCount + cols.cells[pixel.x];
+    }
+
     float keypointSize() const { return static_cast<float>(FAST_DIAMETER * cols.scale); }
 };
 
 struct GridLayout {
     /// Refuses a frame beyond the limits.
     GridLayout(const GridDetector::Params& parameters, Size imageSize, int type);
+
+    /// For a detector without cells: these only tile what lies within each level's margin, and
+    /// each fills a canvas. Level 0 has such pixels.
+    GridLayout(pyramid::Layout resized, int margin);
 
     /// The tracked points that count: those in the image.
     std::vector<Point2f> inside(std::vector<Point2f> points) const;
@@ -57,6 +67,15 @@ struct GridLayout {
     int limit(int count) const
     {
         return params.maxFeatures > 0 ? std::min(params.maxFeatures, count) : count;
+    }
+
+    bool hasQuotas() const { return params.levelQuotas && params.maxFeatures > 0; }
+
+    /// By the scale factor as ORB::create takes it.
+    shared::Shares shares() const
+    {
+        return shared::sharesFor(params.levels,
+                                 static_cast<float>(std::min<double>(params.scaleFactor, FLT_MAX)));
     }
 
     GridDetector::Params params;

@@ -32,6 +32,7 @@ struct StoredGrid {
         visit("trackRadius", params.trackRadius);
         visit("maxFeatures", params.maxFeatures);
         visit("minDistance", params.minDistance);
+        visit("levelQuotas", params.levelQuotas);
     }
 };
 

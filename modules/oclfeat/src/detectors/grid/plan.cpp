@@ -178,6 +178,7 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
     std::vector<shared::GridLevel> levels(layout.levels.size());
     std::vector<DividedLevel> divided;
     Tables ints(levels.size());
+    const std::vector<unsigned> firstIndices = layout.pyramid.firstIndices();
     for (size_t i = 0; i < levels.size(); ++i) {
         const GridLevel& given = layout.levels[i];
         divided.push_back({{given.cols, params.margin}, {given.rows, params.margin}});
@@ -187,9 +188,9 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
         level.offset = pyramid.levels()[i].layout.offset;
         level.step = pyramid.levels()[i].layout.step;
         level.firstCell = given.firstCell;
-        level.firstIndex = static_cast<unsigned>(blanks.size()) << INDEX_BLOCK_BITS;
-        for (int64 left = given.size.area(); left > 0; left -= 1 << INDEX_BLOCK_BITS)
-            blanks.emplace_back(Point2f(), given.keypointSize(), -1.0F, 0.0F, static_cast<int>(i));
+        level.firstIndex = firstIndices[i];
+        blanks.resize(firstIndices[i + 1] >> pyramid::Layout::INDEX_BLOCK_BITS,
+                      {Point2f(), given.keypointSize(), -1, 0, static_cast<int>(i)});
     }
 
     const Size pieces = splitCells(divided, layout);

@@ -9,6 +9,8 @@
 #include "shared/resize.h"
 #include "shared/turn.h"
 
+PARAMETER(IS_MASK); // See pyramid::Layout.
+
 #define FRACTION_BITS (8 * SRC_BYTES)
 #define REGION_PIXELS (RESIZE_REGION_BYTES / SRC_BYTES)
 #if SRC_DEPTH == DEPTH_8U
@@ -33,6 +35,17 @@ INLINE Region regionOf(ResizedLevel level, __global const int* tables, int2 tile
 INLINE Wide blend(Wide first, Wide second, int fraction)
 {
     return first * ((1 << FRACTION_BITS) - fraction) + second * fraction;
+}
+
+INLINE Src fromSource(Src pixel)
+{
+    return IS_MASK && pixel != 0 ? UCHAR_MAX : pixel;
+}
+
+INLINE Src rounded(Wide blended)
+{
+    const Src pixel = (blended + ((Wide)1 << (2 * FRACTION_BITS - 1))) >> (2 * FRACTION_BITS);
+    return IS_MASK && pixel != UCHAR_MAX ? 0 : pixel;
 }
 
 // n / divisor for numbers up to a few hundred, at a fifth of the cost.
@@ -69,15 +82,14 @@ INLINE void resizeRegion(Image src, bool isFirst, __local const Src* from, Regio
             if (isFirst) {
                 __global const Src* above = ROW(Src, src, row.x) + (uint)col.x;
                 __global const Src* below = ROW(Src, src, row.x + 1) + (uint)col.x;
-                upper = blend(above[0], above[1], col.y);
-                lower = blend(below[0], below[1], col.y);
+                upper = blend(fromSource(above[0]), fromSource(above[1]), col.y);
+                lower = blend(fromSource(below[0]), fromSource(below[1]), col.y);
             } else {
                 __local const Src* above = from + (heldColumn + row.x * RESIZE_REGION_COLS);
                 upper = blend(above[0], above[1], col.y);
                 lower = blend(above[RESIZE_REGION_COLS], above[RESIZE_REGION_COLS + 1], col.y);
             }
-            const Src pixel = (blend(upper, lower, row.y) + ((Wide)1 << (2 * FRACTION_BITS - 1))) >>
-                              (2 * FRACTION_BITS);
+            const Src pixel = rounded(blend(upper, lower, row.y));
             kept[r * RESIZE_REGION_COLS] = pixel;
             if (r < ownedRows)
                 *(__global Src*)(pyramid + stored) = pixel;

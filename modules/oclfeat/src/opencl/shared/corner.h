@@ -19,6 +19,17 @@ SHARED_FUNCTION bool isGap(Corner corner)
     return corner.key >> 32U == 0;
 }
 
+// A response as a word that orders as the float does, and is not 0.
+SHARED_FUNCTION unsigned strengthOf(unsigned responseBits)
+{
+    return responseBits >> 31U != 0 ? 0U - responseBits : responseBits | 0x80000000U;
+}
+
+SHARED_FUNCTION unsigned responseBitsOf(unsigned strength)
+{
+    return strength >> 31U != 0 ? strength & 0x7fffffffU : 0U - strength;
+}
+
 // A key for a list that is not sorted, which carries a number from 0 instead of a strength.
 SHARED_FUNCTION Bits64 keyOfNumber(int number)
 {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "shared/bins.h"
+#include "shared/shares.h"
 
 SHARED_BEGIN
 
@@ -93,15 +94,15 @@ struct PartResult {
 };
 SHARED_STRUCT(PartResult, 8);
 
-// A response as a word that orders as the float does, and is not 0.
-SHARED_FUNCTION unsigned strengthOf(unsigned responseBits)
-{
-    return responseBits >> 31U != 0 ? 0U - responseBits : responseBits | 0x80000000U;
-}
-
-SHARED_FUNCTION unsigned responseBitsOf(unsigned strength)
-{
-    return strength >> 31U != 0 ? strength & 0x7fffffffU : 0U - strength;
-}
+// For levelQuotas.
+struct ShareRules {
+    Shares shares;
+    int maxFeatures;
+    int enough; // Less the tracked points, this also limits what is shared.
+    int cellCols, cellRows;
+    int isGridShared;
+    int mostRounds; // No later one can reach a level's share.
+};
+SHARED_STRUCT(ShareRules, 40);
 
 SHARED_END

@@ -5,20 +5,9 @@
 // point for which that holds best.
 #pragma once
 
-#include "shared/both.h"
-
-#ifndef __cplusplus
-#include "lib/exact.cl"
-#endif
+#include "shared/exact.h"
 
 SHARED_BEGIN
-
-#ifdef __cplusplus
-inline float exactQuotient(float dividend, float divisor)
-{
-    return dividend / divisor;
-}
-#endif
 
 struct SubPixelRules {
     int iterations;

@@ -4,7 +4,7 @@
 #include "detectors/grid/canvas_fast.cl"
 #include "detectors/ties.cl"
 #include "lib/group.cl"
-#include "lib/image.cl"
+#include "pyramid/level.cl"
 
 typedef struct {
     GridLevel level;
@@ -45,20 +45,6 @@ INLINE void findPatches(__local Canvas* canvas, __global const int* tables, Grid
                              own.cols > 0 ? end : (int2)(0)};
         canvas->patches[n] = patch;
     }
-}
-
-// Level 0 is read from the frame, since its copy is still being made.
-INLINE Image imageOf(__local const GridLevel* level, Image frame, __global uchar* pyramid)
-{
-    const bool isFrame = level->firstIndex == 0;
-    const Layout layout = {isFrame ? frame.offset : level->offset,
-                           isFrame ? frame.step : level->step,
-                           level->across.pixels,
-                           level->down.pixels,
-                           0,
-                           0,
-                           BORDER_REPLICATE};
-    return makeImage(isFrame ? frame.data : pyramid, layout);
 }
 
 // Which strip across and down a number stands for.
@@ -112,7 +98,7 @@ INLINE void loadCanvas(__local Canvas* canvas, Image frame, __global uchar* pyra
         const int top = patch->level.canvasTop + LOADED_ROWS * strip.y;
         const int rows = patch->level.canvasEnd - top;
         uint words[LOADED_ROWS][SRC_BYTES];
-        loadStrip(words, imageOf(&patch->level, frame, pyramid),
+        loadStrip(words, GRID_LEVEL_IMAGE(&patch->level, frame, pyramid),
                   patch->left - PATCH_LEFT + 4 * strip.x,
                   patch->top - PATCH_TOP + LOADED_ROWS * strip.y);
         const int first = top * CANVAS_QUADS + strip.x;
@@ -201,4 +187,11 @@ INLINE __local const Patch* locate(__local const Canvas* canvas, uint place, int
     *pixel = (int2)(patch->left + col - PATCH_LEFT,
                     patch->top + row - patch->level.canvasTop - PATCH_TOP);
     return patch;
+}
+
+// Not in the ring around it.
+INLINE bool isInPart(__local const Patch* patch, int2 pixel)
+{
+    return isInside(pixel.x - patch->left, patch->cols) &&
+           isInside(pixel.y - patch->top, patch->rows);
 }

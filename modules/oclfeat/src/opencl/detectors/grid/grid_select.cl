@@ -56,17 +56,16 @@ INLINE ulong keyOf(__local const Canvas* canvas, uint place, Scene scene, GridRu
 {
     int2 pixel;
     __local const Patch* patch = locate(canvas, place, &pixel);
-    if (!isInside(pixel.x - patch->left, patch->cols) ||
-        !isInside(pixel.y - patch->top, patch->rows))
+    if (!isInPart(patch, pixel))
         return 0;
     if (scene.mask.data && isMasked(positionOf(patch, pixel, scene), scene.mask))
         return 0;
     if (scene.tracks && isNearTrack(positionOf(patch, pixel, scene), scene.tracks, rules))
         return 0;
-    const float response = BY_MEASURE
-                               ? responseAt(imageOf(&patch->level, scene.frame, scene.pyramid),
-                                            pixel, rules.blockSize, rules.responseScale, rules.k)
-                               : ((__local const Src*)canvas->scores)[place];
+    const float response =
+        BY_MEASURE ? responseAt(GRID_LEVEL_IMAGE(&patch->level, scene.frame, scene.pyramid), pixel,
+                                rules.blockSize, rules.responseScale, rules.k)
+                   : ((__local const Src*)canvas->scores)[place];
     const uint index = patch->level.firstIndex + pixel.y * patch->level.across.pixels + pixel.x;
     return upsample(strengthOf(as_uint(response)), ~index);
 }

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "descriptors/descriptors.hpp"
+
+#include <cmath>
+
+namespace cv::oclfeat::descriptors {
+
+bool isDescribable(const KeyPoint& keypoint, Size image, Angles angles)
+{
+    const auto isWithin = [](float position, int length) {
+        return position >= -0.5F && std::rint(position) < static_cast<float>(length);
+    };
+    return isWithin(keypoint.pt.x, image.width) && isWithin(keypoint.pt.y, image.height) &&
+           (angles == Angles::FIND || std::abs(keypoint.angle) <= float{shared::MAX_DEGREES});
+}
+
+void checkOctaves(const char* function, const std::vector<KeyPoint>& keypoints, int levels)
+{
+    for (size_t i = 0; i < keypoints.size(); ++i)
+        OCLFEAT_REQUIRE(function, keypoints[i].octave >= 0 && keypoints[i].octave < levels,
+                        "keypoint %zu has octave %d; give it a level of the pyramid, from 0 to %d",
+                        i, keypoints[i].octave, levels - 1);
+}
+
+DescriptorOutput::DescriptorOutput(const char* function, OutputArray destination)
+    : dst(destination), function_(function)
+{
+    OCLFEAT_REQUIRE(function,
+                    !dst.needed() || ((dst.isMat() || dst.isUMat() || dst.isMatx()) &&
+                                      (!dst.fixedType() || dst.type() == CV_8UC1)),
+                    "descriptors cannot take rows of CV_8UC1; give a Mat or a UMat");
+}
+
+void DescriptorOutput::checkCount(int count) const
+{
+    OCLFEAT_REQUIRE(
+        function_, !dst.needed() || !dst.fixedSize() || dst.size() == Size(DESCRIPTOR_BYTES, count),
+        "descriptors is fixed to %dx%d; the result is %dx%d", dst.size().width, dst.size().height,
+        DESCRIPTOR_BYTES, count);
+}
+
+void DescriptorOutput::deliver(const Mat& rows) const
+{
+    if (!dst.needed())
+        return;
+    checkCount(rows.rows);
+    if (!rows.empty()) {
+        dst.create(rows.size(), rows.type());
+        rows.copyTo(dst.getMat());
+    } else if (!dst.fixedSize()) {
+        dst.release();
+    }
+}
+
+} // namespace cv::oclfeat::descriptors

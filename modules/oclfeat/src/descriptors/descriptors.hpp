@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: Apache-2.0
+// ORB's angles and descriptors of keypoints on a pyramid of CV_8U levels, for ORB and GridDetector.
+#pragma once
+
+#include "lists/corners_device.hpp"
+#include "pyramid/pyramid.hpp"
+#include "shared/descriptor.h"
+
+#include <optional>
+
+namespace cv::oclfeat::descriptors {
+
+constexpr int DESCRIPTOR_BYTES = sizeof(shared::Descriptor);
+
+extern const shared::PixelPair PATTERN[shared::DESCRIPTOR_BITS];
+
+enum class Angles { FIND, GIVEN };
+
+/// Whether the keypoint rounds to a pixel of the image, and has an angle if it must.
+bool isDescribable(const KeyPoint& keypoint, Size image, Angles angles);
+
+/// And has a level. Any other gets an angle of -1 and a descriptor of zeros.
+inline bool isDescribable(const KeyPoint& keypoint, const pyramid::Layout& layout, Angles angles)
+{
+    return keypoint.octave < static_cast<int>(layout.levels.size()) &&
+           isDescribable(keypoint, layout.levels.front().size, angles);
+}
+
+/// Refuses a keypoint whose octave is not one of so many levels.
+void checkOctaves(const char* function, const std::vector<KeyPoint>& keypoints, int levels);
+
+/// A position in the image times this, rounded, is a pixel of the level.
+inline float shrinkOf(const pyramid::Layout::Level& level)
+{
+    return 1 / static_cast<float>(level.scale);
+}
+
+/// The caller's array for a row a keypoint, or noArray().
+class DescriptorOutput {
+public:
+    /// Refuses a destination that can take no descriptors.
+    DescriptorOutput(const char* function, OutputArray destination);
+
+    /// Refuses a number of rows that it cannot take.
+    void checkCount(int count) const;
+
+    /// Without rows it is released, as in OpenCV.
+    void deliver(const Mat& rows) const;
+
+    const _OutputArray dst;
+
+private:
+    const char* function_;
+};
+
+/// Gives the descriptors if the output needs them.
+Mat describeOnCpu(const pyramid::Layout& layout, const std::vector<Mat>& levels, Angles angles,
+                  const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
+
+/// The last stage of a batch, with its working space.
+class DeviceDescriber {
+public:
+    /// The layout and the pyramid outlive this.
+    DeviceDescriber(const pyramid::Layout& layout, const pyramid::DevicePyramid& pyramid);
+
+    /// For a list of up to `most` corners, whose keys end in their inverted indices. `image` stands
+    /// for level 0. The first `guess` results arrive with the batch's next wait.
+    void enqueue(device::Batch& batch, const device::View& image, const lists::CornerList& corners,
+                 int most, int guess, const DescriptorOutput& output, Angles angles = Angles::FIND);
+
+    /// The rest of a batch for keypoints that the caller has.
+    void describeGiven(device::Batch& batch, const device::View& image, Angles angles,
+                       const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
+
+    /// After the wait: that of the list of corners.
+    int note() const { return keypoints_->note(); }
+
+    /// After the wait: ends the batch, and gives the caller the results. A keypoint's size is
+    /// `diameter` pixels of its level.
+    void deliver(device::Batch& batch, const DescriptorOutput& output, int diameter,
+                 std::vector<KeyPoint>& keypoints);
+
+private:
+    const shared::Oriented* finish(device::Batch& batch, const DescriptorOutput& output);
+
+    const pyramid::Layout& layout_;
+    const pyramid::DevicePyramid& pyramid_;
+    device::Buffer tables_;
+    int capacity_ = 0;
+    std::optional<device::ListForHost<shared::Oriented>> keypoints_;
+    // Each is made when an output first needs it.
+    std::optional<device::ListForHost<shared::Descriptor>> forHost_;
+    std::optional<device::List<shared::Descriptor>> onDevice_;
+};
+
+} // namespace cv::oclfeat::descriptors

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/descriptors/describe.cl.
+#include "cpu/loops.hpp"
+#include "descriptors/descriptors.hpp"
+#include "device/context.hpp"
+#include "device/image.hpp"
+#include "device/kernel.hpp"
+#include "device/tables.hpp"
+#include "device/tuning.hpp"
+
+namespace cv::oclfeat::descriptors {
+
+using device::Batch;
+using device::View;
+using shared::Oriented;
+
+DeviceDescriber::DeviceDescriber(const pyramid::Layout& layout,
+                                 const pyramid::DevicePyramid& pyramid)
+    : layout_(layout), pyramid_(pyramid)
+{
+    const std::vector<unsigned> firstIndices = layout.firstIndices();
+    std::vector<shared::DescribedLevel> levels;
+    for (size_t i = 0; i < layout.levels.size(); ++i) {
+        const shared::Layout& own = pyramid.levels()[i].layout;
+        levels.push_back({own.offset, own.step, own.cols, own.rows, firstIndices[i],
+                          shrinkOf(layout.levels[i])});
+    }
+    device::Tables<shared::DescribedLevel> tables(levels.size());
+    tables.append(std::vector(std::begin(PATTERN), std::end(PATTERN)));
+    tables_ = tables.upload(levels);
+}
+
+void DeviceDescriber::enqueue(Batch& batch, const View& image, const lists::CornerList& corners,
+                              int most, int guess, const DescriptorOutput& output, Angles angles)
+{
+    if (!keypoints_ || most > capacity_) {
+        forHost_.reset();
+        onDevice_.reset();
+        keypoints_.emplace(most);
+        capacity_ = most;
+    }
+    const bool isForHost = output.dst.needed() && !output.dst.isUMat();
+    device::List<shared::Descriptor> rows;
+    if (isForHost)
+        rows = (forHost_ ? *forHost_ : forHost_.emplace(capacity_)).target();
+    if (output.dst.isUMat())
+        rows = onDevice_ ? *onDevice_ : onDevice_.emplace(capacity_);
+
+    const device::Kernel kernel(programs::describe, "describe");
+    const int groups = std::clamp(most, 1, 16 * device::currentDevice().computeUnits);
+    kernel.runGroups(batch, groups, device::listsSuitCpu() ? 1 : kernel.groupSize(128), image,
+                     pyramid_.buffer(), tables_, static_cast<int>(layout_.levels.size()), corners,
+                     int{angles == Angles::FIND}, keypoints_->target(), rows);
+    keypoints_->request(batch, guess);
+    if (isForHost)
+        forHost_->request(batch, guess);
+}
+
+const Oriented* DeviceDescriber::finish(Batch& batch, const DescriptorOutput& output)
+{
+    const int count = keypoints_->count();
+    const Oriented* const keypoints = keypoints_->entries(batch);
+    output.checkCount(count);
+    if (count == 0) {
+        output.deliver(Mat());
+    } else if (output.dst.isUMat()) {
+        const View rows(onDevice_->buffer(), {DESCRIPTOR_BYTES, count}, CV_8UC1, DESCRIPTOR_BYTES,
+                        sizeof(shared::ListHeader));
+        device::returnCopy(batch, rows, output.dst);
+    } else if (output.dst.needed()) {
+        output.deliver({count, DESCRIPTOR_BYTES, CV_8UC1,
+                        const_cast<shared::Descriptor*>(forHost_->entries(batch))});
+    }
+    batch.leave();
+    return keypoints;
+}
+
+void DeviceDescriber::describeGiven(Batch& batch, const View& image, Angles angles,
+                                    const DescriptorOutput& output,
+                                    std::vector<KeyPoint>& keypoints)
+{
+    const std::vector<unsigned> firstIndices = layout_.firstIndices();
+    const auto count = static_cast<int>(keypoints.size());
+    std::vector<shared::Corner> corners(count, {UINT_MAX, 0, 0});
+    for (int i = 0; i < count; ++i) {
+        const KeyPoint& keypoint = keypoints[i];
+        Cv32suf angle;
+        angle.f = keypoint.angle;
+        if (isDescribable(keypoint, layout_, angles))
+            corners[i] = {uint64{shared::strengthOf(angle.u)} << 32U |
+                              ~firstIndices[keypoint.octave],
+                          keypoint.pt.x, keypoint.pt.y};
+    }
+    const lists::CornerList list(count);
+    list.assign(batch, count, count > 0 ? corners.data() : nullptr);
+    enqueue(batch, image, list, count, count, output, angles);
+    batch.wait();
+    const Oriented* const found = finish(batch, output);
+    for (int i = 0; angles == Angles::FIND && i < count; ++i)
+        keypoints[i].angle = found[i].angle;
+}
+
+void DeviceDescriber::deliver(Batch& batch, const DescriptorOutput& output, int diameter,
+                              std::vector<KeyPoint>& keypoints)
+{
+    const Oriented* const found = finish(batch, output);
+    cpu::convertList(found, keypoints_->count(), keypoints, [&](const Oriented& keypoint) {
+        Cv32suf response;
+        response.u = shared::responseBitsOf(keypoint.strength);
+        const auto size = static_cast<float>(diameter * layout_.levels[keypoint.level].scale);
+        return KeyPoint(keypoint.x, keypoint.y, size, keypoint.angle, response.f, keypoint.level);
+    });
+}
+
+} // namespace cv::oclfeat::descriptors

@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "detectors/orb/orb.hpp"
+
+#include "call/configured.hpp"
+#include "call/dispatch.hpp"
+#include "detectors/checks.hpp"
+
+#include <opencv2/core/utils/trace.hpp>
+
+namespace cv::oclfeat {
+namespace detectors {
+
+Size2f OrbSettings::sizeOf(Size image, int level) const
+{
+    const Size2f exact = Size2f(image) * (1 / scaleOf(level));
+    return {std::rint(exact.width), std::rint(exact.height)};
+}
+
+pyramid::Layout OrbSettings::layoutOf(Size image, int levelCount) const
+{
+    std::vector<pyramid::Layout::Level> resized{{image, 1}};
+    for (int level = 1; level < levelCount; ++level) {
+        const Size size = sizeOf(image, level);
+        if (std::min(size.width, size.height) < 2)
+            break;
+        resized.push_back({size, scaleOf(level)});
+    }
+    return {CV_8UC1, std::move(resized)};
+}
+
+} // namespace detectors
+
+namespace {
+
+using descriptors::Angles;
+using descriptors::DescriptorOutput;
+using detectors::ORB_NAME;
+using detectors::OrbSettings;
+
+/// The keys are those of OpenCV's class.
+struct StoredOrb {
+    using Settings = OrbSettings;
+    static constexpr const char* NAME = ORB_NAME;
+
+    static void check(const Settings& settings)
+    {
+        checkRange(NAME, "nfeatures", settings.features, 0, INT_MAX);
+        OCLFEAT_REQUIRE(NAME, settings.scaleFactor > 0 && std::isfinite(settings.scaleFactor),
+                        "scaleFactor is %g; use a finite number above 1", settings.scaleFactor);
+        checkRange(NAME, "nlevels", settings.levels, 1, MAX_LEVELS);
+        checkRange(NAME, "edgeThreshold", settings.edgeThreshold, 0, MAX_IMAGE_SIDE);
+        checkRange(NAME, "firstLevel", settings.firstLevel, 0, MAX_LEVELS);
+        checkRange(NAME, "WTA_K", settings.comparedPixels, 2, 4);
+        checkRange(NAME, "scoreType", settings.score, ORB::HARRIS_SCORE, ORB::FAST_SCORE);
+        checkRange(NAME, "patchSize", settings.patchSize, 2, MAX_WINDOW_SIZE);
+    }
+
+    template <typename Some, typename Visit>
+    static void forEachKey(Some& settings, Visit& visit)
+    {
+        visit("nfeatures", settings.features);
+        visit("scaleFactor", settings.scaleFactor);
+        visit("nlevels", settings.levels);
+        visit("edgeThreshold", settings.edgeThreshold);
+        visit("firstLevel", settings.firstLevel);
+        visit("wta_k", settings.comparedPixels);
+        visit("scoreType", settings.score, ValueNames{"HARRIS_SCORE", "FAST_SCORE"});
+        visit("patchSize", settings.patchSize);
+        visit("fastThreshold", settings.fastThreshold);
+    }
+};
+
+/// What a call was given.
+struct Job {
+    bool hasUMat() const { return image.umat() || output.dst.isUMat(); }
+
+    Input image;
+    Input mask;
+    const DescriptorOutput& output;
+    std::vector<KeyPoint>& keypoints;
+};
+
+class OrbImpl final : public Configured<ORB, StoredOrb> {
+public:
+    using Configured::Configured;
+
+    void detectAndCompute(InputArray image, InputArray mask, std::vector<KeyPoint>& keypoints,
+                          OutputArray descriptors, bool useProvidedKeypoints) override
+    {
+        CV_TRACE_FUNCTION();
+        Call call(ORB_NAME);
+        const DescriptorOutput output(call.name, descriptors);
+        if (image.empty()) {
+            output.deliver(Mat());
+            if (!useProvidedKeypoints)
+                keypoints.clear();
+            Call::skipEmptyImage();
+            return;
+        }
+        detectors::checkFrame(call.name, image, {CV_8U});
+        if (useProvidedKeypoints) {
+            describe(call, {Input(image), Input(noArray()), output, keypoints});
+        } else {
+            detectors::checkMask(call.name, mask, image.size());
+            find(call, {Input(image), Input(mask), output, keypoints});
+        }
+    }
+
+    int descriptorSize() const override { return descriptors::DESCRIPTOR_BYTES; }
+    int descriptorType() const override { return CV_8U; }
+    int defaultNorm() const override { return getWTA_K() == 2 ? NORM_HAMMING : NORM_HAMMING2; }
+
+    void setMaxFeatures(int count) override { set(&Settings::features, count); }
+    int getMaxFeatures() const override { return settings().features; }
+    void setScaleFactor(double factor) override { set(&Settings::scaleFactor, factor); }
+    double getScaleFactor() const override { return settings().scaleFactor; }
+    void setNLevels(int count) override { set(&Settings::levels, count); }
+    int getNLevels() const override { return settings().levels; }
+    void setEdgeThreshold(int pixels) override { set(&Settings::edgeThreshold, pixels); }
+    int getEdgeThreshold() const override { return settings().edgeThreshold; }
+    void setFirstLevel(int level) override { set(&Settings::firstLevel, level); }
+    int getFirstLevel() const override { return settings().firstLevel; }
+    void setWTA_K(int count) override { set(&Settings::comparedPixels, count); }
+    int getWTA_K() const override { return settings().comparedPixels; }
+    void setScoreType(ScoreType score) override { set(&Settings::score, score); }
+    ScoreType getScoreType() const override { return settings().score; }
+    void setPatchSize(int side) override { set(&Settings::patchSize, side); }
+    int getPatchSize() const override { return settings().patchSize; }
+    void setFastThreshold(int threshold) override { set(&Settings::fastThreshold, threshold); }
+    int getFastThreshold() const override { return settings().fastThreshold; }
+
+private:
+    void find(Call& call, const Job& job)
+    {
+        const Size size = job.image.size();
+        if (checkLevels(size, getNLevels()) <= 2.0F * settings().margin()) {
+            deliver(job, {}, Mat());
+            Call::skip("the image has no pixel within edgeThreshold");
+            return;
+        }
+        if (!settings().areUsual(getNLevels())) {
+            runOpenCv(call, job, false, {});
+            return;
+        }
+        const pyramid::Layout layout = settings().layoutOf(size, getNLevels());
+        const auto onDevice = [&] {
+            device_.detect(settings(), layout, job.image, job.mask, job.output, job.keypoints);
+        };
+        const auto onCpu = [&] {
+            const std::vector<Mat>& levels = buildOnCpu(layout, job.image);
+            pyramid::Layout maskLayout = layout;
+            maskLayout.isMask = true;
+            if (!job.mask.empty())
+                masks_.build(maskLayout, job.mask.host());
+            std::vector<KeyPoint> found =
+                detectors::orbOnCpu(settings(), layout, levels,
+                                    job.mask.empty() ? std::vector<Mat>() : masks_.levels());
+            const Mat rows = describeOnCpu(layout, levels, Angles::FIND, job.output, found);
+            deliver(job, std::move(found), rows);
+        };
+        call.dispatch(job.hasUMat(), onDevice, onCpu);
+    }
+
+    void describe(Call& call, const Job& job)
+    {
+        if (!job.output.dst.needed()) {
+            Call::skip("no descriptors were asked for");
+            return;
+        }
+        descriptors::checkOctaves(call.name, job.keypoints, MAX_LEVELS);
+        const Size size = job.image.size();
+        std::vector<KeyPoint> kept = describable(job.keypoints, size);
+        if (kept.empty()) {
+            deliver(job, {}, Mat());
+            Call::skip("no keypoint lies within edgeThreshold");
+            return;
+        }
+        const int needed = kept.back().octave + 1;
+        checkLevels(size, needed);
+        if (!settings().areUsual(needed)) {
+            runOpenCv(call, job, true, std::move(kept));
+            return;
+        }
+        const pyramid::Layout layout = settings().layoutOf(size, needed);
+        OCLFEAT_REQUIRE(call.name, static_cast<int>(layout.levels.size()) == needed,
+                        "a keypoint has octave %d; a %dx%d image has levels up to %zu", needed - 1,
+                        size.width, size.height, layout.levels.size() - 1);
+        const auto onDevice = [&] {
+            // With the levels of detect, so that the two share their working space.
+            const int levels = settings().areUsual(getNLevels()) ? getNLevels() : 1;
+            device_.describe(settings().layoutOf(size, std::max(needed, levels)), job.image,
+                             job.output, kept);
+            job.keypoints = std::move(kept);
+        };
+        const auto onCpu = [&] {
+            const Mat rows = describeOnCpu(layout, buildOnCpu(layout, job.image), Angles::GIVEN,
+                                           job.output, kept);
+            deliver(job, std::move(kept), rows);
+        };
+        call.dispatch(job.hasUMat(), onDevice, onCpu);
+    }
+
+    /// Those within the edge threshold, by level and otherwise in their order.
+    std::vector<KeyPoint> describable(const std::vector<KeyPoint>& given, Size size) const
+    {
+        const int edge = getEdgeThreshold();
+        const Rect inner(edge, edge, size.width - 2 * edge, size.height - 2 * edge);
+        std::vector<KeyPoint> kept;
+        std::copy_if(
+            given.begin(), given.end(), std::back_inserter(kept), [&](const KeyPoint& one) {
+                return isDescribable(one, size, Angles::GIVEN) && inner.contains(Point(one.pt));
+            });
+        const auto isLower = [](const KeyPoint& a, const KeyPoint& b) {
+            return a.octave < b.octave;
+        };
+        if (!std::is_sorted(kept.begin(), kept.end(), isLower))
+            std::stable_sort(kept.begin(), kept.end(), isLower);
+        return kept;
+    }
+
+    /// Refuses a pyramid beyond the limits. Gives the shorter side of its largest level.
+    float checkLevels(Size image, int count) const
+    {
+        double pixels = 0;
+        float side = 0;
+        for (int level = 0; level < count; ++level) {
+            const Size2d size = settings().sizeOf(image, level);
+            pixels += size.area();
+            side = std::max(side, static_cast<float>(std::min(size.width, size.height)));
+        }
+        OCLFEAT_REQUIRE(ORB_NAME, pixels <= MAX_DETECTOR_PIXELS,
+                        "the levels have %.0f pixels; use a smaller image, nlevels or firstLevel, "
+                        "for at most %d",
+                        pixels, MAX_DETECTOR_PIXELS);
+        return side;
+    }
+
+    void runOpenCv(Call& call, const Job& job, bool areGiven, std::vector<KeyPoint> keypoints) const
+    {
+        const auto decline = [] {
+            throw Declined("the device takes only WTA_K 2, patchSize 31, firstLevel 0 and a "
+                           "scaleFactor above 1");
+        };
+        call.dispatch(job.hasUMat(), decline, [&] {
+            const Mat rows =
+                detectors::orbByOpenCv(settings(), filters::greyOnCpu(job.image), job.mask.host(),
+                                       areGiven, job.output.dst.needed(), keypoints);
+            deliver(job, std::move(keypoints), rows);
+        });
+    }
+
+    const std::vector<Mat>& buildOnCpu(const pyramid::Layout& layout, const Input& image)
+    {
+        levels_.build(layout, filters::greyOnCpu(image.host(), levels_.firstLevel(layout)));
+        return levels_.levels();
+    }
+
+    static void deliver(const Job& job, std::vector<KeyPoint> keypoints, const Mat& rows)
+    {
+        job.output.deliver(rows);
+        job.keypoints = std::move(keypoints);
+    }
+
+    pyramid::HostPyramid levels_;
+    pyramid::HostPyramid masks_;
+    detectors::DeviceOrb device_;
+};
+
+} // namespace
+
+Ptr<ORB> ORB::create(int nfeatures, float scaleFactor, int nlevels, int edgeThreshold,
+                     int firstLevel, int WTA_K, cv::ORB::ScoreType scoreType, int patchSize,
+                     int fastThreshold)
+{
+    return makePtr<OrbImpl>(OrbSettings{nfeatures, scaleFactor, nlevels, edgeThreshold, firstLevel,
+                                        WTA_K, scoreType, patchSize, fastThreshold});
+}
+
+} // namespace cv::oclfeat

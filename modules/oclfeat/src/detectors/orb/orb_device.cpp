@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches the programs of opencl/detectors/orb/, and then the describer.
+#include "call/dispatch.hpp"
+#include "detectors/grid/plan.hpp"
+#include "detectors/orb/orb.hpp"
+#include "device/context.hpp"
+#include "device/kernel.hpp"
+#include "device/tuning.hpp"
+#include "filters/grey.hpp"
+
+#include <opencv2/oclfeat/limits.hpp>
+
+namespace cv::oclfeat::detectors {
+namespace {
+
+using descriptors::DescriptorOutput;
+using device::Batch;
+using device::Buffer;
+using device::Kernel;
+using device::View;
+using pyramid::DevicePyramid;
+
+/// The stages from a pyramid to the corners that are kept.
+class Finder {
+public:
+    Finder(const pyramid::Layout& layout, const DevicePyramid& pyramid, int itsMargin)
+        : margin(itsMargin), levels_(static_cast<int>(layout.levels.size())),
+          plan_(GridLayout(layout, margin), pyramid),
+          counts_(Buffer::borrow(levels_ * sizeof(shared::OrbCounts)))
+    {
+        std::vector<int> firstSlots;
+        for (const pyramid::Layout::Level& level : layout.levels) {
+            firstSlots.push_back(slots_);
+            // No two maxima are neighbours.
+            const Size sparse = (level.size - Size(2 * margin - 1, 2 * margin - 1)) / 2;
+            slots_ += sparse.empty() ? 0 : sparse.area();
+        }
+        firstSlots_ = Buffer::holding(firstSlots);
+        pixels_ = Buffer::borrow(slots_ * sizeof(int));
+        scores_ = Buffer::borrow(slots_);
+    }
+
+    /// The length of shortlist that is seldom passed: ties add little, and few pixels are corners.
+    int usualLength(const shared::OrbRules& rules) const
+    {
+        constexpr int spare = 512;
+        const int64 wanted = int64{rules.features} * (rules.byHarris ? 3 : 2);
+        return static_cast<int>(
+            std::min<int64>(std::min<int64>(wanted, slots_ / 8) + spare, slots_));
+    }
+
+    int capacity() const { return corners_ ? corners_->list.capacity() : 0; }
+
+    void reserve(int length)
+    {
+        if (length > capacity())
+            corners_.emplace(length, Size(), 0, length);
+    }
+
+    /// The note of the result is the shortlist's length. If that is over the capacity, the result
+    /// is wrong. The mask is no view if `masks` is no buffer.
+    const lists::CornerList& run(Batch& batch, const OrbSettings& settings, const View& image,
+                                 const Buffer& pyramid, const View& mask, const Buffer& masks)
+    {
+        const bool suitsCpu = device::listsSuitCpu();
+        device::Defines defines;
+        defines.source(CV_8UC1)
+            .set("ARC", 9)
+            .set("TIES", TIES_DROP)
+            .set("HAS_PAIRS", device::currentDevice().hasPairs && !suitsCpu);
+        const int words = levels_ * static_cast<int>(sizeof(shared::OrbCounts) / sizeof(int));
+        Kernel(programs::orb_find, "clearCounts", defines)
+            .runItems(batch, words, counts_, words, corners_->list);
+        const Kernel find(programs::orb_find, "findCandidates", defines);
+        find.runGroups(batch, plan_.parts.count, suitsCpu ? 1 : find.groupSize(128), image, pyramid,
+                       mask, masks, plan_.tables, plan_.parts, settings.clampedThreshold(),
+                       firstSlots_, counts_, pixels_, scores_);
+
+        const shared::OrbRules rules = settings.rules();
+        const Kernel shortlist(programs::orb_cuts, "shortlist");
+        const int size = suitsCpu ? 1 : shortlist.groupSize(64);
+        const int groupsEach = device::groupsFor(slots_, 32 * size);
+        shortlist.runGroups(batch, levels_ * groupsEach, size, image, pyramid, plan_.tables, rules,
+                            groupsEach, firstSlots_, counts_, pixels_, scores_, corners_->list,
+                            capacity());
+        const lists::CornerList& sorted = corners_->choose(batch, capacity(), nullptr);
+        const Kernel keep(programs::orb_cuts, "keepBest");
+        keep.runGroups(batch, device::groupsFor(capacity(), shared::MAX_GROUP), keep.groupSize(),
+                       sorted, plan_.tables, levels_, rules, counts_, corners_->spare);
+        return corners_->spare;
+    }
+
+    const int margin;
+
+private:
+    int levels_;
+    GridPlan plan_;
+    Buffer counts_;
+    int slots_ = 0; ///< The most candidates that there can be.
+    Buffer firstSlots_;
+    Buffer pixels_;
+    Buffer scores_;
+    std::optional<lists::DeviceCorners> corners_;
+};
+
+} // namespace
+
+struct DeviceOrb::Space {
+    explicit Space(pyramid::Layout levels)
+        : layout(std::move(levels)), pyramid(layout), describer(layout, pyramid)
+    {
+    }
+
+    /// Gives what stands for level 0.
+    View build(Batch& batch, const Input& image) const
+    {
+        View grey = pyramid.levels().front();
+        if (image.umat())
+            grey = filters::greyOnDevice(batch, device::isolatedView(batch, image), grey);
+        else
+            batch.upload(filters::greyOnCpu(image), grey);
+        pyramid.build(batch, grey);
+        return grey;
+    }
+
+    /// The same for a mask; no view if it is empty.
+    View buildMasks(Batch& batch, const Input& mask)
+    {
+        if (mask.empty())
+            return {};
+        if (!masks) {
+            pyramid::Layout own = layout;
+            own.isMask = true;
+            masks.emplace(own);
+        }
+        View first = mask.umat() ? device::isolatedView(batch, mask) : masks->levels().front();
+        if (!mask.umat())
+            batch.upload(mask.host(), first);
+        masks->build(batch, first);
+        return first;
+    }
+
+    device::Home home;
+    pyramid::Layout layout;
+    DevicePyramid pyramid;
+    descriptors::DeviceDescriber describer;
+    // Each is made when a call first needs it.
+    std::optional<DevicePyramid> masks;
+    std::optional<Finder> finder;
+};
+
+DeviceOrb::DeviceOrb() = default;
+
+DeviceOrb::~DeviceOrb() = default;
+
+template <typename Body>
+void DeviceOrb::withSpace(const pyramid::Layout& layout, const Body& body)
+{
+    if (layout.levels.front().size.area() > MAX_DEVICE_ORB_PIXELS)
+        throw Declined(
+            format("the device takes ORB's images up to %d pixels", MAX_DEVICE_ORB_PIXELS));
+    // After a failure there is none, since the driver may have failed to provide its memory.
+    std::unique_ptr<Space> space = std::move(space_);
+    if (!space || !space->home.isCurrent() || space->layout.levels != layout.levels) {
+        space.reset();
+        space = std::make_unique<Space>(layout);
+    }
+    Batch batch;
+    body(*space, batch);
+    space_ = std::move(space);
+}
+
+void DeviceOrb::detect(const OrbSettings& settings, const pyramid::Layout& layout,
+                       const Input& image, const Input& mask, const DescriptorOutput& output,
+                       std::vector<KeyPoint>& keypoints)
+{
+    static_assert(MAX_DEVICE_ORB_PIXELS == 1 << shared::ORB_PIXEL_BITS);
+    withSpace(layout, [&](Space& space, Batch& batch) {
+        if (!space.finder || space.finder->margin != settings.margin())
+            space.finder.emplace(layout, space.pyramid, settings.margin());
+        Finder& finder = *space.finder;
+        const View grey = space.build(batch, image);
+        const View allowed = space.buildMasks(batch, mask);
+        const auto attempt = [&](int length, int guess) {
+            finder.reserve(length);
+            const lists::CornerList& kept =
+                finder.run(batch, settings, grey, space.pyramid.buffer(), allowed,
+                           mask.empty() ? Buffer() : space.masks->buffer());
+            space.describer.enqueue(batch, grey, kept, finder.capacity(), guess, output);
+            batch.wait();
+            return space.describer.note();
+        };
+        const int usual = finder.usualLength(settings.rules());
+        if (const int needed = attempt(usual, std::min(settings.features, usual) * 9 / 8);
+            needed > finder.capacity())
+            attempt(needed + needed / 8, needed);
+        space.describer.deliver(batch, output, ORB_PATCH, keypoints);
+    });
+}
+
+void DeviceOrb::describe(const pyramid::Layout& layout, const Input& image,
+                         const DescriptorOutput& output, std::vector<KeyPoint>& keypoints)
+{
+    withSpace(layout, [&](Space& space, Batch& batch) {
+        space.describer.describeGiven(batch, space.build(batch, image), descriptors::Angles::GIVEN,
+                                      output, keypoints);
+    });
+}
+
+} // namespace cv::oclfeat::detectors

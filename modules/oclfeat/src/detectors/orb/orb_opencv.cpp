@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0
+// The settings of ORB that only OpenCV's own code takes.
+#include "detectors/orb/orb.hpp"
+
+#include <numeric>
+
+namespace cv::oclfeat::detectors {
+
+Mat orbByOpenCv(const OrbSettings& settings, const Mat& grey, const Mat& mask, bool areGiven,
+                bool describes, std::vector<KeyPoint>& keypoints)
+{
+    const int top = areGiven ? keypoints.back().octave : settings.levels - 1;
+    OCLFEAT_REQUIRE(ORB_NAME, !settings.sizeOf(grey.size(), top).empty(),
+                    "level %d of a %dx%d image has no pixels; with these settings use fewer levels",
+                    top, grey.cols, grey.rows);
+    const Ptr<cv::ORB> stock = cv::ORB::create(
+        settings.features, 2, settings.levels, settings.edgeThreshold, settings.firstLevel,
+        settings.comparedPixels, settings.score, settings.patchSize, settings.clampedThreshold());
+    stock->setScaleFactor(settings.scaleFactor); // create() would round it to a float.
+
+    const Mat whole(grey.size(), CV_8UC1, grey.data, grey.step[0]);
+    Mat rows;
+    stock->detectAndCompute(whole, mask.empty() ? Mat() : Mat(mask != 0), keypoints,
+                            describes ? _OutputArray(rows) : _OutputArray(), areGiven);
+    if (areGiven)
+        return rows;
+
+    std::vector<int> order(keypoints.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(),
+              [&](int a, int b) { return precedesInOrb(keypoints[a], keypoints[b]); });
+    const std::vector<KeyPoint> found = keypoints;
+    Mat sorted(rows.size(), CV_8UC1);
+    for (int i = 0; i < static_cast<int>(order.size()); ++i) {
+        keypoints[i] = found[order[i]];
+        if (describes)
+            rows.row(order[i]).copyTo(sorted.row(i));
+    }
+    return sorted;
+}
+
+} // namespace cv::oclfeat::detectors

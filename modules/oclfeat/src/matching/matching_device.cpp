@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: Apache-2.0
+// Launches opencl/matching/hamming.cl.
+#include "call/dispatch.hpp"
+#include "device/context.hpp"
+#include "device/image.hpp"
+#include "device/kernel.hpp"
+#include "device/tuning.hpp"
+#include "matching/matching.hpp"
+#include "shared/nearest.h"
+
+#include <opencv2/oclfeat/limits.hpp>
+
+#include <optional>
+
+namespace cv::oclfeat::matching {
+namespace {
+
+using device::Batch;
+using device::View;
+using shared::Nearest;
+
+/// Rows that a group searches from. Their work-items read the same rows of the other set.
+constexpr int TOGETHER = 8;
+/// A display driver resets a device whose kernel runs for seconds.
+constexpr int64 MOST_PAIRS_A_LAUNCH = int64{1} << 30;
+
+device::Defines definesFor(int bytes, bool areAligned)
+{
+    return device::Defines().set("BYTES", bytes).set("ALIGNED", areAligned && bytes % 16 == 0);
+}
+
+/// The results of a search in one direction. With few rows to search from, it slices the others to
+/// keep the device busy.
+struct Direction {
+    Direction(int fromRows, int amongRows)
+    {
+        constexpr int leastRows = 256;
+        constexpr int mostSlices = 64;
+        const int busy = 4 * device::currentDevice().computeUnits / divUp(fromRows, TOGETHER);
+        slices = std::clamp(std::min(busy, divUp(amongRows, leastRows)), 1, mostSlices);
+        results = device::Buffer::borrow(sizeof(Nearest) * fromRows * slices);
+    }
+
+    /// `search` has the numbers of the first rows, and the mask's steps.
+    void run(Batch& batch, const View& from, const View& among, const View& mask,
+             shared::Search search) const
+    {
+        const device::Kernel kernel(
+            programs::hamming, "findNearest",
+            definesFor(from.layout.cols, from.aligned() && among.aligned()));
+        const int size = device::listsSuitCpu() ? 1 : kernel.groupSize();
+        const auto each = static_cast<int>(MOST_PAIRS_A_LAUNCH / from.layout.rows);
+        search.slices = slices;
+        search.together = std::min(TOGETHER, size);
+        search.maskOffset = mask.layout.offset;
+        for (search.begin = 0; search.begin < among.layout.rows; search.begin += each) {
+            search.end = std::min(search.begin + each, among.layout.rows);
+            search.continues = search.firstIndex > 0 || search.begin > 0;
+            kernel.runGroups(batch, divUp(from.layout.rows, search.together) * slices, size, from,
+                             among, mask.buffer, search, results);
+        }
+    }
+
+    int slices;
+    device::Buffer results;
+};
+
+void requireDeviceJob(const Job& job)
+{
+    if (job.norm != NORM_HAMMING)
+        throw Declined("the device matches only by NORM_HAMMING");
+    if (job.most > 2)
+        throw Declined("the device finds only the nearest one or two");
+    if (job.query.size().width > MAX_DEVICE_DESCRIPTOR_SIZE)
+        throw Declined(
+            format("the device takes descriptors of up to %d bytes", MAX_DEVICE_DESCRIPTOR_SIZE));
+}
+
+} // namespace
+
+Neighbours searchOnDevice(const Job& job)
+{
+    requireDeviceJob(job);
+    const int queries = job.queries();
+    device::ListForHost<Nearest> list(queries);
+    const Direction forward(queries, job.trainRows());
+    std::optional<Direction> backward;
+    if (job.isMutual)
+        backward.emplace(job.trainRows(), queries);
+
+    Batch batch;
+    const View query = device::isolatedView(batch, job.query);
+    bool areAligned = query.aligned();
+    for (const TrainSet& set : job.sets) {
+        const View train = device::isolatedView(batch, set.rows);
+        const View mask = device::isolatedView(batch, set.mask);
+        areAligned = query.aligned() && train.aligned();
+        shared::Search forth{};
+        shared::Search back{};
+        forth.firstIndex = back.firstResult = set.firstRow;
+        forth.fromStep = back.amongStep = mask.layout.step;
+        forth.amongStep = back.fromStep = 1;
+        forward.run(batch, query, train, mask, forth);
+        if (backward)
+            backward->run(batch, train, query, mask, back);
+    }
+    // From a program that is built already.
+    device::Kernel(programs::hamming, "listNearest", definesFor(query.layout.cols, areAligned))
+        .runItems(batch, queries, forward.results, forward.slices, queries,
+                  backward ? backward->results : device::Buffer(), backward ? backward->slices : 0,
+                  list.target());
+    list.request(batch, queries);
+    batch.wait();
+
+    const Nearest* const nearest = list.entries(batch);
+    Neighbours neighbours{std::vector<Neighbour>(size_t{2} * queries),
+                          std::vector<size_t>(queries)};
+    size_t count = 0;
+    for (int i = 0; i < queries; ++i) {
+        for (const uint64 key : {nearest[i].first, job.most == 2 ? nearest[i].second : UINT64_MAX})
+            if (key != UINT64_MAX)
+                neighbours.all[count++] = {static_cast<float>(static_cast<int>(key >> 32U)),
+                                           static_cast<int>(key)};
+        neighbours.ends[i] = count;
+    }
+    neighbours.all.resize(count);
+    return neighbours;
+}
+
+} // namespace cv::oclfeat::matching

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: Apache-2.0
+// ORB's angle and descriptor of each corner of a list. A group takes a corner at a time.
+//
+// No level is blurred as a whole. The group blurs the rows around its corner into local memory, and
+// then goes down the columns only at the pixels that the bits compare.
+#include "lib/mirror.cl"
+#include "pyramid/level.cl"
+#include "shared/corner.h"
+#include "shared/descriptor.h"
+#include "shared/list.h"
+#include "shared/turn.h"
+
+// A work-item reads a block of pixels, and blurs all but the ends of its rows.
+#define BLOCK_ROWS 4
+#define BLURRED_COLS (BLOCK_COLS - 2 * BLUR_REACH)
+#define ROWS_ABOVE (PATTERN_REACH + BLUR_REACH)
+#define BLOCKS_ACROSS DIV_UP(2 * PATTERN_REACH + 1, BLURRED_COLS)
+#define BLOCKS_DOWN DIV_UP(2 * ROWS_ABOVE + 1, BLOCK_ROWS)
+// The patch lies column by column.
+#define PATCH_STEP (BLOCKS_DOWN * BLOCK_ROWS)
+
+typedef struct {
+    Image level;
+    int2 pixel;
+    bool isNearEdge;
+} Site;
+
+typedef struct {
+    uint words[DESCRIPTOR_WORDS];
+    int momentX, momentY;
+} Totals;
+
+INLINE Site siteOf(Corner corner, DescribedLevel level, Image frame, __global uchar* pyramid)
+{
+    const int2 pixel = convert_int2_rte((float2)(corner.x, corner.y) * level.shrink);
+    const Site site = {levelImage(frame, pyramid, level.firstIndex, level.offset, level.step,
+                                  level.cols, level.rows),
+                       pixel,
+                       min(pixel.x, pixel.y) < PATTERN_REACH ||
+                           min(level.cols - pixel.x, level.rows - pixel.y) <= PATTERN_REACH};
+    return site;
+}
+
+// Gives this work-item's part of the disc's moments. Its vectors go down the rows of a block.
+INLINE int2 blurRows(Site site, __local float4* patch)
+{
+    float4 momentX = 0, momentY = 0; // Whole numbers under 2^24.
+    NO_UNROLL
+    for (int n = get_local_id(0); n < BLOCKS_ACROSS * BLOCKS_DOWN; n += get_local_size(0)) {
+        const int across = n % BLOCKS_ACROSS, down = n / BLOCKS_ACROSS;
+        const int2 offset =
+            (int2)(across * BLURRED_COLS - PATTERN_REACH, down * BLOCK_ROWS - ROWS_ABOVE);
+        int block[BLOCK_ROWS][BLOCK_COLS];
+        loadBlock(block, BLOCK_COLS, BLOCK_ROWS, site.level,
+                  site.pixel + offset - (int2)(BLUR_REACH, 0));
+        float4 cols[BLOCK_COLS];
+        UNROLL
+        for (int c = 0; c < BLOCK_COLS; ++c)
+            cols[c] = convert_float4((int4)(block[0][c], block[1][c], block[2][c], block[3][c]));
+        const float4 y = (float)offset.y + (float4)(0, 1, 2, 3);
+        float4 inRows = 0;
+        UNROLL
+        for (int c = 0; c < BLURRED_COLS; ++c) {
+            patch[(across * BLURRED_COLS + c) * BLOCKS_DOWN + down] =
+                blurredAcross(cols + BLUR_REACH + c);
+            const float x = offset.x + c;
+            const float4 inDisc = y * y <= DISC_SQUARE - x * x ? cols[BLUR_REACH + c] : (float4)(0);
+            momentX += x * inDisc;
+            inRows += inDisc;
+        }
+        momentY += y * inRows;
+    }
+    return (int2)((int)(momentX.x + momentX.y + momentX.z + momentX.w),
+                  (int)(momentY.x + momentY.y + momentY.z + momentY.w));
+}
+
+// nearestInt for small numbers, at a fraction of its cost.
+INLINE int4 rounded(float4 values)
+{
+    return as_int4(values + UNITS_ONLY) - as_int(UNITS_ONLY);
+}
+
+// Outside the level, ORB reads reflected pixels that are not blurred.
+INLINE int sampleAt(int x, int y, int blurred, Site site)
+{
+    const int2 at = site.pixel + (int2)(x, y);
+    if (isInside(at.x, site.level.cols) && isInside(at.y, site.level.rows))
+        return blurred;
+    Mirror across = mirrorFrom(at.x, site.level.cols), down = mirrorFrom(at.y, site.level.rows);
+    return ROW(uchar, site.level, takeMirrored(&down))[takeMirrored(&across)];
+}
+
+// The bits of two pairs.
+INLINE uint compareTwo(char8 pairs, Direction turned, Site site, __local const float* patch)
+{
+    const float8 offsets = convert_float8(pairs);
+    const int4 x = rounded(offsets.s0246 * turned.cosine - offsets.s1357 * turned.sine);
+    const int4 y = rounded(offsets.s0246 * turned.sine + offsets.s1357 * turned.cosine);
+    const int4 tops = (x + PATTERN_REACH) * PATCH_STEP + y + PATTERN_REACH;
+    const float8 a = vload8(0, patch + tops.x), b = vload8(0, patch + tops.y),
+                 c = vload8(0, patch + tops.z), d = vload8(0, patch + tops.w);
+#define ROW_OF(n) (float4)(a.s##n, b.s##n, c.s##n, d.s##n)
+    const float4 column[BLUR_TAPS] = {ROW_OF(0), ROW_OF(1), ROW_OF(2), ROW_OF(3),
+                                      ROW_OF(4), ROW_OF(5), ROW_OF(6)};
+    int4 samples = rounded(blurredDown(column + BLUR_REACH, 1));
+    if (site.isNearEdge)
+        samples = (int4)(sampleAt(x.x, y.x, samples.x, site), sampleAt(x.y, y.y, samples.y, site),
+                         sampleAt(x.z, y.z, samples.z, site), sampleAt(x.w, y.w, samples.w, site));
+    return (samples.x < samples.y) + 2 * (samples.z < samples.w);
+}
+
+INLINE void comparePairs(__global const char8* pairs, float angle, Site site,
+                         __local const float* patch, __local uint* words)
+{
+    const Direction turned = directionOf(angle);
+    NO_UNROLL
+    for (uint n = get_local_id(0); n < DESCRIPTOR_BITS / 2; n += get_local_size(0)) {
+        const uint bits = compareTwo(pairs[n], turned, site, patch) << 2 * n % 32;
+        if (get_local_size(0) == 1)
+            words[2 * n / 32] |= bits;
+        else
+            atomic_or(&words[2 * n / 32], bits);
+    }
+}
+
+// A key's low word is an inverted index of a pixel of the corner's level. Unless the angles are to
+// be found, its strength is that of the angle. A gap gets an angle of -1 and no bits. `descriptors`
+// may be null.
+__kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
+                       __global const DescribedLevel* levels, int levelCount,
+                       __global const ListHeader* corners, int findsAngles,
+                       __global ListHeader* keypoints, __global ListHeader* descriptors,
+                       TURN_PARAMETER)
+{
+    const bool inTurn = TAKE_TURN();
+    __local float4 patch[BLOCKS_ACROSS * BLURRED_COLS * BLOCKS_DOWN];
+    __local Totals totals;
+    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? corners->count : 0;
+    if (get_global_id(0) == 0 && inTurn) {
+        const ListHeader header = {count, corners->note, turn.ticket};
+        *keypoints = header;
+        if (descriptors)
+            *descriptors = header;
+    }
+    NO_UNROLL
+    for (int index = get_group_id(0); index < count; index += get_num_groups(0)) {
+        const Corner corner = ENTRIES(const Corner, corners)[index];
+        const uint strength = corner.key >> 32;
+        int level = 0;
+        for (int other = 1; other < levelCount; ++other)
+            level += levels[other].firstIndex <= ~(uint)corner.key;
+        const Site site = siteOf(corner, levels[level], IMAGE(frame), pyramid);
+        for (int w = me; w < (int)(sizeof totals / sizeof(int)); w += size)
+            ((__local int*)&totals)[w] = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        const int2 moments = blurRows(site, patch);
+        if (moments.x != 0 || moments.y != 0) {
+            atomic_add(&totals.momentX, moments.x);
+            atomic_add(&totals.momentY, moments.y);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        const float angle = isGap(corner) ? -1
+                            : findsAngles ? angleOf(totals.momentX, totals.momentY)
+                                          : as_float(responseBitsOf(strength));
+        if (descriptors && !isGap(corner))
+            comparePairs((__global const char8*)(levels + levelCount), angle, site,
+                         (__local const float*)patch, totals.words);
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        for (int w = me; descriptors && w < DESCRIPTOR_WORDS; w += size)
+            ENTRIES(Descriptor, descriptors)[index].words[w] = totals.words[w];
+        if (me == size - 1) {
+            const Oriented keypoint = {corner.x, corner.y, angle, strength, level};
+            ENTRIES(Oriented, keypoints)[index] = keypoint;
+        }
+    }
+}

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+// A level of a pyramid as an image.
+#include "lib/image.cl"
+
+// Level 0 is read from the frame, which need not have been copied into the pyramid.
+INLINE Image levelImage(Image frame, __global uchar* pyramid, uint firstIndex, int offset, int step,
+                        int cols, int rows)
+{
+    const bool isFrame = firstIndex == 0;
+    const Layout layout = {isFrame ? frame.offset : offset,
+                           isFrame ? frame.step : step,
+                           cols,
+                           rows,
+                           0,
+                           0,
+                           BORDER_REFLECT_101};
+    return makeImage(isFrame ? frame.data : pyramid, layout);
+}
+
+// Of a pointer to a GridLevel, in any address space.
+#define GRID_LEVEL_IMAGE(level, frame, pyramid)                                                    \
+    levelImage(frame, pyramid, (level)->firstIndex, (level)->offset, (level)->step,                \
+               (level)->across.pixels, (level)->down.pixels)

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: Apache-2.0
+// What the kernel and the CPU path of ORB's descriptors share.
+//
+// A keypoint's angle points to the centre of brightness of a disc around it. Each bit compares two
+// pixels of the blurred level, at offsets that turn with the angle.
+#pragma once
+
+#include "shared/angle.h"
+
+SHARED_BEGIN
+
+enum {
+    DESCRIPTOR_WORDS = 8,
+    DESCRIPTOR_BITS = 32 * DESCRIPTOR_WORDS,
+    DISC_RADIUS = 15,
+    DISC_SQUARE = DISC_RADIUS * (DISC_RADIUS + 1), // The most of x * x + y * y within it.
+    PATTERN_REACH = 18,                            // At any angle.
+    BLUR_REACH = 3,
+    BLUR_TAPS = 2 * BLUR_REACH + 1
+};
+
+struct Descriptor {
+    unsigned words[DESCRIPTOR_WORDS];
+};
+SHARED_STRUCT(Descriptor, 32);
+
+// A bit is set if its first pixel is darker than its second.
+struct PixelPair {
+    signed char firstX, firstY, secondX, secondY;
+};
+SHARED_STRUCT(PixelPair, 4);
+
+// The tables start with one of these for each level, and go on with the pairs.
+struct DescribedLevel {
+    int offset, step; // In the pyramid's buffer.
+    int cols, rows;
+    unsigned firstIndex; // See pyramid::Layout.
+    float shrink;        // Turns a position in the image into one in the level.
+};
+SHARED_STRUCT(DescribedLevel, 24);
+
+// A keypoint on its way to the host.
+struct Oriented {
+    float x, y, angle;
+    unsigned strength; // The high word of its Corner's key.
+    int level;
+};
+SHARED_STRUCT(Oriented, 20);
+
+// A small number plus this has no fraction left, and is rounded as by nearestInt.
+#define UNITS_ONLY 0x1.8p23F
+
+// What the blur works on at once. C++ compilers make vectors of their own.
+#ifdef __cplusplus
+using Blurring = float;
+#else
+typedef float4 Blurring;
+#endif
+
+// value * weight + sum, rounded once as in OpenCV's blur with AVX2. Without an instruction for
+// that, whole numbers do it: the blur's values and weights are multiples of 2^-27.
+SHARED_FUNCTION Blurring fused(Blurring value, float weight, Blurring sum)
+{
+#ifdef __cplusplus
+    return std::fma(value, weight, sum);
+#elif HAS_FMA
+    return fma(value, (Blurring)(weight), sum);
+#else
+    return convert_float4(convert_ulong4(value * 0x1p27f) * (ulong)(weight * 0x1p27f) +
+                          convert_ulong4(sum * 0x1p54f)) *
+           0x1p-54f;
+#endif
+}
+
+// Of a Gaussian with sigma 2.
+SHARED_FUNCTION float blurWeight(int distance)
+{
+    return distance == 0   ? 0.216105938F
+           : distance == 1 ? 0.190712824F
+           : distance == 2 ? 0.131074876F
+                           : 0.0701593235F;
+}
+
+// The blur's two passes, each in OpenCV's order.
+
+SHARED_FUNCTION Blurring blurredAcross(const Blurring* centre)
+{
+    Blurring sum = centre[-3] * blurWeight(3);
+    sum = fused(centre[-1], blurWeight(1), fused(centre[-2], blurWeight(2), sum));
+    sum = fused(centre[1], blurWeight(1), fused(centre[0], blurWeight(0), sum));
+    return fused(centre[3], blurWeight(3), fused(centre[2], blurWeight(2), sum));
+}
+
+SHARED_FUNCTION Blurring blurredDown(const Blurring* centre, int step)
+{
+    Blurring sum = centre[0] * blurWeight(0);
+    sum = fused(centre[-step] + centre[step], blurWeight(1), sum);
+    sum = fused(centre[-2 * step] + centre[2 * step], blurWeight(2), sum);
+    return fused(centre[-3 * step] + centre[3 * step], blurWeight(3), sum);
+}
+
+SHARED_END
