@@ -3,7 +3,7 @@
 // allocations.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
+#include "support/describing.hpp"
 #include "support/driver.hpp"
 #include "support/environment.hpp"
 #include "support/tracking.hpp"
@@ -186,6 +186,40 @@ TEST_P(Cost, SeveralCamerasShareAWait)
     expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 6, 0, 3);
 }
 
+TEST_P(Cost, DescriptorsComeWithTheKeypoints)
+{
+    GridParams p = orbSlamPreset();
+    p.maxFeatures = 200;
+    const std::pair<Ptr<Feature2D>, int> detectors[] = {{oclfeat::ORB::create(100), 7},
+                                                        {GridDetector::create(p), 6}};
+    for (const auto& entry : detectors) {
+        Feature2D& detector = *entry.first;
+        SCOPED_TRACE(detector.getDefaultName());
+        Mat onHost;
+        UMat onDevice;
+        const DriverCost both =
+            usualCost([&] { detector.detectAndCompute(image, noArray(), keypoints, onHost); });
+        expectCost(both, 1, entry.second, 0, 2);
+        const DriverCost one =
+            usualCost([&] { detector.detectAndCompute(image, noArray(), keypoints, onDevice); });
+        expectCost(one, 1, entry.second, 0, 1);
+        EXPECT_LE(2 * one.downloadedBytes, both.downloadedBytes);
+        EXPECT_TRUE(sameBits(onHost, onDevice));
+        expectCost(usualCost([&] { detector.compute(image, keypoints, onDevice); }), 1, 2, 1, 1);
+    }
+}
+
+TEST_P(Cost, Matching)
+{
+    const UMat rows = uploaded(noise(rng, {32, 300}, CV_8UC1));
+    const UMat allowed = uploaded(noise(rng, {300, 300}, CV_8UC1));
+    MatchLists lists;
+    const Ptr<DescriptorMatcher> plain = oclfeat::BFMatcher::create(NORM_HAMMING);
+    expectCost(usualCost([&] { plain->knnMatch(rows, rows, lists, 2); }), 1, 2, 0, 1);
+    const oclfeat::BFMatcher mutual(NORM_HAMMING, true);
+    expectCost(usualCost([&] { mutual.knnMatch(rows, rows, lists, 1, allowed); }), 1, 3, 0, 1);
+}
+
 TEST_P(Cost, Equalizing)
 {
     UMat result;
@@ -246,7 +280,7 @@ TEST_P(Cost, TrackerFromItsSecondFrame)
     EXPECT_EQ(headerBytes + size_t{32} * p.maxTracks, cost.downloadedBytes);
 }
 
-TEST_P(Cost, TrackingMemoryFollowsThePixels)
+TEST_P(Cost, MemoryFollowsThePixels)
 {
     const UMat frame = uploaded(scene(rng, {752, 480}));
     const auto bytesPerPixel = [&](const std::function<void()>& call) {
@@ -262,6 +296,8 @@ TEST_P(Cost, TrackingMemoryFollowsThePixels)
     const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
     Tracks tracks;
     EXPECT_LT(bytesPerPixel([&] { tracker->trackStereo(frame, frame, tracks); }), 8);
+    const Ptr<ORB> orb = oclfeat::ORB::create(1000);
+    EXPECT_LT(bytesPerPixel([&] { featuresOf(*orb, frame, frame, Memory::Device); }), 12);
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, Cost, testing::Bool());

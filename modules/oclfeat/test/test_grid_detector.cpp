@@ -48,6 +48,7 @@ GridParams randomParams(RNG& rng, const GridVariant& variant)
     p.margin = pick(rng, {0, 3, 3, 4, 16});
     p.trackRadius = pick(rng, {0.F, 1.F, 5.F, 10.F, 12.7F, 45.F});
     p.maxFeatures = pick(rng, {0, 0, 0, 1, 25, 500});
+    p.levelQuotas = oneIn(rng, 2);
     return p;
 }
 
@@ -344,7 +345,8 @@ GridParams unusualParams()
 
 TEST(Oclfeat_GridDetector, SurvivesFileStorage)
 {
-    const GridParams unusual = unusualParams();
+    GridParams unusual = unusualParams();
+    unusual.levelQuotas = true;
     const Ptr<GridDetector> original = GridDetector::create(unusual);
     EXPECT_EQ(describe(unusual), describe(original->getParams()));
     for (const char* extension : {".yml", ".xml", ".json"}) {

@@ -3,7 +3,7 @@
 // oclgrind.sh runs these under a simulator that checks each access.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
+#include "support/describing.hpp"
 #include "support/driver.hpp"
 #include "support/environment.hpp"
 #include "support/jobs.hpp"
@@ -164,6 +164,44 @@ TEST_P(DISABLED_SafeLists, FlowStaysInBounds)
     EXPECT_TRUE(ranOnDevice());
 }
 
+// Patches and parts that touch no edge, a colour image, and a mask on the device.
+TEST_P(DISABLED_SafeLists, OrbStaysInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    const Mat mask = discMask(rng, {77, 61});
+    for (const int type : {CV_8UC1, CV_8UC3}) {
+        const Mat image = noise(rng, mask.size(), type);
+        const Ptr<ORB> orb = oclfeat::ORB::create(5, 1.2F, 2, 21, 0, 2, ORB::HARRIS_SCORE, 31, 50);
+        const Features expected = featuresOf(*orb, image, mask);
+        oclfeat::releaseScratch();
+        EXPECT_TRUE(sameFeatures(
+            expected, featuresOf(*orb, Placed(image, exact).array(), Placed(mask, exact).array())));
+        EXPECT_TRUE(ranOnDevice());
+    }
+}
+
+// Whole and broken chunks, in several slices and sets.
+TEST_P(DISABLED_SafeLists, MatchingStaysInBounds)
+{
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    RNG rng = seededRng();
+    for (const int cols : {32, 61}) {
+        const Mat query = noise(rng, {cols, 3}, CV_8UC1);
+        const Mat train = noise(rng, {cols, 260}, CV_8UC1);
+        Placed set(train, exact);
+        oclfeat::BFMatcher matcher(NORM_HAMMING);
+        matcher.add(set.array());
+        matcher.add(set.array());
+        MatchLists lists;
+        oclfeat::releaseScratch();
+        matcher.knnMatch(Placed(query, exact).array(), lists, 2);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameMatches(
+            reference::nearest(query, {train, train}, {}, NORM_HAMMING, 2, false), lists));
+    }
+}
+
 TrackerParams tinyTracker(int subPixWindow)
 {
     TrackerParams p;
@@ -252,6 +290,27 @@ TEST(DISABLED_Oclfeat_SafeLongLists, GridStaysInBounds)
     ASSERT_EQ(1100U, expected.size());
     oclfeat::releaseScratch();
     EXPECT_TRUE(sameList(expected, gridOf(Placed(image, exact).array(), p)));
+    EXPECT_TRUE(ranOnDevice());
+
+    p.cellSize = {30, 30};
+    p.maxFeatures = 100;
+    p.levelQuotas = true;
+    oclfeat::releaseScratch();
+    EXPECT_TRUE(sameList(definedGrid(image, p), gridOf(Placed(image, exact).array(), p)));
+    EXPECT_TRUE(ranOnDevice());
+}
+
+// More tie in their FAST scores than the first shortlist has room for.
+TEST(DISABLED_Oclfeat_SafeLongLists, OrbStaysInBounds)
+{
+    const ShapeScope shapes(oclfeat::TILE_REGISTERS);
+    keepEveryBuffer();
+    Mat image = dots({104, 100}, 4);
+    image.at<uchar>(50, 50) = 19; // Breaks the tie of the responses.
+    const Ptr<ORB> orb = oclfeat::ORB::create(1, 1.2F, 1, 4);
+    const Features expected = featuresOf(*orb, image);
+    oclfeat::releaseScratch();
+    EXPECT_TRUE(sameFeatures(expected, featuresOf(*orb, Placed(image, exact).array())));
     EXPECT_TRUE(ranOnDevice());
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The macros that pass between the host and the OpenCL programs.
+// The OpenCL programs as text: their macros, and their arithmetic on other devices.
 
 #if defined __GNUC__ && !defined __clang__
 // GCC 12 reports this inside <regex> when it builds for AddressSanitizer.
@@ -73,6 +73,51 @@ TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
         std::regex_replace(filter->options, std::regex(R"(-D BY_VALUE=\d)"), ""), log);
     EXPECT_EQ(nullptr, lacking.ptr());
     EXPECT_NE(std::string::npos, log.find("BY_VALUE")) << log;
+}
+
+// ORB's own program as a device without FMA builds it, with a kernel that calls its functions.
+TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
+{
+    if (!inChild()) {
+        runInChild({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+        return;
+    }
+    std::vector<KeyPoint> keypoints{{40, 40, 31, 0}};
+    UMat rows;
+    const std::vector<BuiltProgram> programs = programsBuiltBy([&] {
+        oclfeat::ORB::create(1, 2, 1)->compute(Mat::ones(80, 80, CV_8UC1), keypoints, rows);
+    });
+    ASSERT_EQ(1U, programs.size());
+    cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(programs[0].source + R"(
+        __kernel void probe(__global float4* values)
+        {
+            const float4 in = values[get_global_id(0)];
+            const Direction turned = directionOf(in.z);
+            values[get_global_id(0)] = (float4)(
+                fused((float4)(in.x), blurWeight(get_global_id(0) % 4), (float4)(in.y)).x,
+                turned.cosine, turned.sine, angleOf((int)in.w, (int)(in.z * 1000)));
+        })"),
+                          "-D HAS_FMA=0 -w");
+
+    RNG rng = seededRng();
+    Mat_<Vec4f> values(1, 20000);
+    Mat_<Vec4f> expected(values.size());
+    const Mat_<float> weights = getGaussianKernel(7, 2, CV_32F);
+    for (int i = 0; i < values.cols; ++i) {
+        const auto blurred = [&] { return rng.uniform(0, 256) * weights(rng.uniform(0, 4)); };
+        const Vec4f in(blurred() + blurred(), blurred(), rng.uniform(-400.F, 400.F),
+                       static_cast<float>(rng.uniform(-400000, 400000)));
+        const double radians = in[2] * static_cast<float>(CV_PI / 180);
+        values(i) = in;
+        expected(i) = {std::fma(in[0], weights(3 - i % 4), in[1]),
+                       static_cast<float>(std::cos(radians)), static_cast<float>(std::sin(radians)),
+                       fastAtan2(std::trunc(in[2] * 1000), in[3])};
+    }
+    UMat results = uploaded(values);
+    size_t items = values.total();
+    ASSERT_TRUE(
+        probe.args(cv::ocl::KernelArg::PtrReadWrite(results)).run(1, &items, nullptr, true));
+    EXPECT_TRUE(sameBits(expected, results));
 }
 
 } // namespace

@@ -36,6 +36,11 @@ std::string refusalOf(const std::string& body)
     return "";
 }
 
+Ptr<oclfeat::ORB> unusualOrb()
+{
+    return oclfeat::ORB::create(35, 1.5F, 3, 19, 1, 4, ORB::FAST_SCORE, 21, 9);
+}
+
 TEST(Oclfeat_Settings, EveryClassReadsWhatItSaved)
 {
     oclfeat::FeatureTracker::Params tracking;
@@ -47,7 +52,9 @@ TEST(Oclfeat_Settings, EveryClassReadsWhatItSaved)
         {oclfeat::FastFeatureDetector::create(35, false, FastFeatureDetector::TYPE_7_12),
          oclfeat::FastFeatureDetector::create()},
         {oclfeat::GFTTDetector::create(35, 0.5, 4, 5, 7, true, 0.1),
-         oclfeat::GFTTDetector::create()}};
+         oclfeat::GFTTDetector::create()},
+        {unusualOrb(), oclfeat::ORB::create()},
+        {oclfeat::BFMatcher::create(NORM_HAMMING, true), oclfeat::BFMatcher::create()}};
     for (const auto& [saved, fresh] : pairs) {
         ASSERT_NE(storedForm(*saved), storedForm(*fresh));
         const std::string path = tempfile(".yml");
@@ -82,6 +89,9 @@ TEST(Oclfeat_Settings, VersionOneFilesOfOpenCVsClassesOpen)
                  oclfeat::FastFeatureDetector::create(35, false, FastFeatureDetector::TYPE_7_12));
     expectStored("gftt_detector_v1.yml", oclfeat::GFTTDetector::create(),
                  oclfeat::GFTTDetector::create(35, 0.5, 4, 5, 7, true, 0.1));
+    expectStored("orb_v1.yml", oclfeat::ORB::create(), unusualOrb());
+    expectStored("bf_matcher_v1.yml", oclfeat::BFMatcher::create(),
+                 oclfeat::BFMatcher::create(NORM_HAMMING, true));
 }
 
 TEST(Oclfeat_Settings, DetectorClassesHaveOpenCVsKeys)
@@ -98,6 +108,12 @@ TEST(Oclfeat_Settings, DetectorClassesHaveOpenCVsKeys)
                     "useHarrisDetector: 1\nk: 0.1\n");
     EXPECT_EQ(storedForm(*oclfeat::GFTTDetector::create(9, 0.5, 4, 5, 7, true, 0.1)),
               storedForm(*good));
+
+    const Ptr<ORB> orb = oclfeat::ORB::create();
+    readYaml(*orb, "nfeatures: 35\nscaleFactor: 1.5\nnlevels: 3\nedgeThreshold: 19\nfirstLevel: 1\n"
+                   "wta_k: 4\nscoreType: FAST_SCORE\npatchSize: 21\nfastThreshold: 9\n");
+    EXPECT_EQ(storedForm(*unusualOrb()), storedForm(*orb));
+    EXPECT_TRUE(isRefused("HARRIS_SCORE or FAST_SCORE", [&] { readYaml(*orb, "scoreType: 2\n"); }));
 }
 
 TEST(Oclfeat_Settings, TakeValuesAsPeopleTypeThem)

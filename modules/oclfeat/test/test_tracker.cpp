@@ -25,6 +25,7 @@ TrackerParams randomParams(RNG& rng)
     p.detector.minDistance = pick(rng, {0.F, 10.F});
     p.detector.trackRadius = pick(rng, {0.F, 10.F});
     p.detector.maxFeatures = 3; // Not used.
+    p.detector.levelQuotas = oneIn(rng, 3);
     p.equalization = static_cast<oclfeat::Equalization>(rng.uniform(0, 3));
     p.clipLimit = pick(rng, {0.0, 3.0});
     p.claheTiles = pick(rng, {Size(8, 8), Size(3, 2)});

@@ -169,4 +169,15 @@ AssertionResult sameList(const std::vector<Point>& expected, const std::vector<P
     return sameItems(expected, actual);
 }
 
+AssertionResult isRefused(const std::string& cause, const std::function<void()>& call)
+{
+    try {
+        call();
+    } catch (const cv::Exception& error) {
+        return AssertionResult(error.err.find(cause) != std::string::npos)
+               << '"' << error.err << "\" does not name " << cause;
+    }
+    return testing::AssertionFailure() << "nothing was thrown for " << cause;
+}
+
 } // namespace opencv_test

@@ -44,6 +44,9 @@ AssertionResult sameList(const std::vector<KeyPoint>& expected,
 AssertionResult sameList(const std::vector<Point2f>& expected, const std::vector<Point2f>& actual);
 AssertionResult sameList(const std::vector<Point>& expected, const std::vector<Point>& actual);
 
+//! The call throws a cv::Exception whose message holds this text.
+AssertionResult isRefused(const std::string& cause, const std::function<void()>& call);
+
 //! Names a parameterised test after its parameter's `name`.
 struct NameOfParam {
     template <typename Info>

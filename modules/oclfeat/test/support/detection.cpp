@@ -51,7 +51,8 @@ std::string describe(const GridParams& p)
                 static_cast<int>(p.response), ", blockSize ", p.blockSize, ", levels ", p.levels,
                 ", scaleFactor ", p.scaleFactor, ", cellSize ", p.cellSize, ", gridPerLevel ",
                 p.gridPerLevel, ", perCell ", p.perCell, ", margin ", p.margin, ", trackRadius ",
-                p.trackRadius, ", maxFeatures ", p.maxFeatures, ", minDistance ", p.minDistance);
+                p.trackRadius, ", maxFeatures ", p.maxFeatures, ", minDistance ", p.minDistance,
+                ", levelQuotas ", p.levelQuotas);
 }
 
 std::string describe(const FeatureParams& p)

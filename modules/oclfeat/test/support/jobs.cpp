@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "jobs.hpp"
 
-#include "detection.hpp"
+#include "describing.hpp"
 #include "tracking.hpp"
 #include "variants.hpp"
 
@@ -131,6 +131,75 @@ Job subPixelJob(const Mat& image)
     });
 }
 
+//! Here too the CPU's answer is the right one.
+Job describingJob(const std::string& name, const Mat& image,
+                  const std::function<Features(InputArray, Memory)>& find)
+{
+    const auto numbers = [find](InputArray src, Memory to) {
+        const Features found = find(src, to);
+        Mat_<double> all = numbersOf(found.keypoints);
+        for (const KeyPoint& keypoint : found.keypoints)
+            all.push_back(static_cast<double>(keypoint.angle));
+        for (size_t i = 0; i < found.descriptors.total(); ++i)
+            all.push_back(static_cast<double>(found.descriptors.data[i]));
+        return all;
+    };
+    return {name, image, {numbers(image, Memory::Host), 0}, [numbers](InputArray src, Memory to) {
+                return Placed(numbers(src, to), Memory::Host);
+            }};
+}
+
+Job orbJob(const Mat& image, const Mat& mask)
+{
+    return describingJob("ORB", image, [mask](InputArray src, Memory to) {
+        return featuresOf(*oclfeat::ORB::create(4, 1.2F, 3, 0, 0, 2, ORB::HARRIS_SCORE, 31, 5), src,
+                          mask, to);
+    });
+}
+
+Job givenKeypointsJob(const Mat& image)
+{
+    return describingJob("ORB::compute", image, [](InputArray src, Memory to) {
+        const Point2f last(src.size() - Size(1, 1));
+        return describedBy(*oclfeat::ORB::create(4, 1.2F, 2, 0), src,
+                           {{last, 31, 45, 0, 1}, {last / 2, 31, 200}}, to);
+    });
+}
+
+Job describingGridJob(const Mat& image)
+{
+    return describingJob("GridDetector::detectAndCompute", image, [](InputArray src, Memory to) {
+        GridParams p;
+        p.threshold = 5;
+        p.levels = 2;
+        p.perCell = 3;
+        p.cellSize = {16, 16};
+        p.maxFeatures = 3;
+        p.levelQuotas = true;
+        return featuresOf(*oclfeat::GridDetector::create(p), src, noArray(), to);
+    });
+}
+
+Job matchingJob(RNG& rng, int queries)
+{
+    const Mat query = noise(rng, {32, queries}, CV_8UC1);
+    const Mat train = noise(rng, {32, 41}, CV_8UC1);
+    const Mat mask = noise(rng, {train.rows, queries}, CV_8UC1) > 60;
+    const auto numbers = [](const MatchLists& lists) {
+        Mat_<double> all;
+        for (const std::vector<DMatch>& list : lists)
+            all.push_back(list.empty() ? -1 : list[0].trainIdx * 1000.0 + list[0].distance);
+        return all;
+    };
+    return listJob("BFMatcher", query,
+                   numbers(reference::nearest(query, {train}, {mask}, NORM_HAMMING, 1, true)),
+                   [=](InputArray src) {
+                       MatchLists lists;
+                       oclfeat::BFMatcher(NORM_HAMMING, true).knnMatch(src, train, lists, 1, mask);
+                       return numbers(lists);
+                   });
+}
+
 Job equalizingJob(const std::string& name, const Mat& image,
                   const std::function<void(InputArray, OutputArray)>& equalize)
 {
@@ -184,6 +253,10 @@ std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
             gridJob(image, halving, {}, Mat()),
             gridJob(image, resizing, randomTracks(rng, size, 4), mask),
             gridJob(image, spacing, randomTracks(rng, size, 4), Mat()),
+            orbJob(image, mask),
+            givenKeypointsJob(image),
+            describingGridJob(image),
+            matchingJob(rng, size.height),
             flowJob(image),
             subPixelJob(size.width < 7 || size.height < 7 ? scene(rng, size + Size(6, 6)) : image)};
 }

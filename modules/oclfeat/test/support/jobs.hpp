@@ -25,7 +25,7 @@ struct Job {
 };
 
 //! buildPyramid, and the functions that give a list. The image is at least 7x7.
-constexpr int listJobCount = 10;
+constexpr int listJobCount = 14;
 std::array<Job, listJobCount> listJobs(RNG& rng, Size size);
 
 //! equalizeHist and CLAHE.

@@ -54,6 +54,25 @@ std::vector<cv::KeyPoint> grid(const cv::Mat& image, const cv::oclfeat::GridDete
                                const std::vector<cv::Point2f>& tracked, const cv::Mat& mask,
                                const std::function<cv::Mat(const cv::Mat&)>& responseOf);
 
+//! The two pixels that each bit of ORB's descriptor compares, recovered from the linked OpenCV.
+const std::vector<std::pair<cv::Point, cv::Point>>& orbPattern();
+
+//! A pixel of ORB's blur, which OpenCV computes with fused multiplications where it has AVX2.
+int orbBlur(const cv::Mat& level, cv::Point pixel, bool isFused = true);
+
+//! One row of 32 bytes.
+cv::Mat orbDescriptor(const cv::Mat& level, cv::Point pixel, float angle, bool isFused = true);
+
+float orbAngle(const cv::Mat& level, cv::Point pixel);
+
+//! How many of so many keypoints ORB gives each level.
+std::vector<int> orbShares(int total, int levels, float scaleFactor);
+
+//! BFMatcher's k nearest for each query, from all pairs. There is a mask for each set, or none.
+std::vector<std::vector<cv::DMatch>> nearest(const cv::Mat& query, const std::vector<cv::Mat>& sets,
+                                             const std::vector<cv::Mat>& masks, int norm, int k,
+                                             bool crossCheck);
+
 } // namespace opencv_test::reference
 
 #endif

@@ -115,6 +115,26 @@ std::vector<Candidate> gridCandidates(const std::vector<Mat>& levels, const Grid
     return candidates;
 }
 
+//! Round by round, each cell of a level gives its best remaining keypoint while the level has room.
+std::vector<KeyPoint> withinQuotas(const std::vector<KeyPoint>& sorted,
+                                   const std::vector<Cell>& cells, const GridParams& p)
+{
+    std::vector<int> room = orbShares(p.maxFeatures, p.levels, static_cast<float>(p.scaleFactor));
+    std::map<std::pair<int, Cell>, int> better;
+    std::multimap<int, size_t> byRound;
+    for (size_t i = 0; i < sorted.size(); ++i)
+        byRound.emplace(better[{sorted[i].octave, cells[i]}]++, i);
+    std::set<size_t> taken;
+    for (const auto& entry : byRound)
+        if (room[sorted[entry.second].octave]-- > 0)
+            taken.insert(entry.second);
+    std::vector<KeyPoint> kept;
+    kept.reserve(taken.size());
+    for (const size_t i : taken)
+        kept.push_back(sorted[i]);
+    return kept;
+}
+
 } // namespace
 
 Mat fastScore(const Mat& image, int threshold, int arcLength)
@@ -249,6 +269,7 @@ std::vector<KeyPoint> grid(const Mat& image, const GridParams& p,
             strongCells.insert(candidate.cell);
 
     std::vector<KeyPoint> keypoints;
+    std::vector<Cell> cells;
     for (const Candidate& candidate : candidates) {
         const bool ignored = !candidate.reachesThreshold && strongCells.count(candidate.cell) > 0;
         const auto tooClose = [&](const KeyPoint& earlier) {
@@ -257,9 +278,13 @@ std::vector<KeyPoint> grid(const Mat& image, const GridParams& p,
             return dx * dx + dy * dy < static_cast<long double>(p.minDistance) * p.minDistance;
         };
         if (!ignored && taken[candidate.cell]++ < p.perCell &&
-            (p.minDistance == 0 || std::none_of(keypoints.begin(), keypoints.end(), tooClose)))
+            (p.minDistance == 0 || std::none_of(keypoints.begin(), keypoints.end(), tooClose))) {
             keypoints.push_back(candidate.keypoint);
+            cells.push_back(candidate.cell);
+        }
     }
+    if (p.levelQuotas && p.maxFeatures > 0)
+        keypoints = withinQuotas(keypoints, cells, p);
     if (p.maxFeatures > 0 && static_cast<int>(keypoints.size()) > p.maxFeatures)
         keypoints.resize(p.maxFeatures);
     return keypoints;

@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: Apache-2.0
+// oclfeat::BFMatcher against all pairs, and against cv::BFMatcher where that works.
+#include "test_precomp.hpp"
+
+#include "support/describing.hpp"
+#include "support/environment.hpp"
+
+namespace opencv_test {
+namespace {
+
+struct Problem {
+    bool suitsDevice() const { return norm == NORM_HAMMING && k <= 2 && query.cols <= 256; }
+
+    Mat query;
+    std::vector<Mat> sets;
+    std::vector<Mat> masks{};
+    int k = 2;
+    bool crossCheck = false;
+    int norm = NORM_HAMMING;
+};
+
+MatchLists compacted(MatchLists lists)
+{
+    lists.erase(std::remove_if(lists.begin(), lists.end(),
+                               [](const std::vector<DMatch>& list) { return list.empty(); }),
+                lists.end());
+    return lists;
+}
+
+MatchLists singly(const std::vector<DMatch>& matches)
+{
+    MatchLists lists;
+    for (const DMatch& match : matches)
+        lists.push_back({match});
+    return lists;
+}
+
+//! `Class` decides whose methods are called: ours, or OpenCV's that lead to the same search.
+template <typename Class>
+void expectThrough(RNG& rng, const Problem& p, Memory memory, const MatchLists& expected)
+{
+    const Ptr<Class> matcher = oclfeat::BFMatcher::create(p.norm, p.crossCheck);
+    const Memory path = p.suitsDevice() ? memory : Memory::Host;
+    const bool isCompact = oneIn(rng, 2);
+    Placed query = placedInNoise(rng, p.query, memory);
+    std::vector<Placed> sets;
+    for (const Mat& set : p.sets)
+        matcher->add(
+            sets.emplace_back(placedInNoise(rng, set, pick(rng, {Memory::Host, memory}))).array());
+    MatchLists lists(3, {DMatch()});
+    matcher->knnMatch(query.array(), lists, p.k, p.masks, isCompact);
+    EXPECT_TRUE(sameMatches(isCompact ? compacted(expected) : expected, lists));
+    EXPECT_TRUE(ranIn(path));
+
+    std::vector<DMatch> matches(3);
+    if (p.k == 1) {
+        matcher->match(query.array(), matches, p.masks);
+        EXPECT_TRUE(sameMatches(compacted(expected), singly(matches)));
+    }
+    if (p.sets.size() > 1)
+        return;
+    Placed mask = placedInNoise(rng, p.masks.empty() ? Mat() : p.masks[0], memory);
+    matcher->knnMatch(query.array(), sets[0].array(), lists, p.k, mask.array());
+    EXPECT_TRUE(sameMatches(expected, lists));
+    EXPECT_TRUE(ranIn(path));
+    if (p.k == 1) {
+        matcher->match(query.array(), sets[0].array(), matches, mask.array());
+        EXPECT_TRUE(sameMatches(compacted(expected), singly(matches)));
+    }
+}
+
+void expectMatches(RNG& rng, const Problem& p)
+{
+    SCOPED_TRACE(text("query ", p.query.size(), ", ", p.sets.size(), " sets from ",
+                      p.sets[0].size(), ", ", p.masks.size(), " masks, k ", p.k, ", crossCheck ",
+                      p.crossCheck, ", norm ", p.norm));
+    const MatchLists expected =
+        reference::nearest(p.query, p.sets, p.masks, p.norm, p.k, p.crossCheck);
+    for (const Memory memory : bothPaths) {
+        SCOPED_TRACE(text(memory));
+        if (oneIn(rng, 2))
+            expectThrough<oclfeat::BFMatcher>(rng, p, memory, expected);
+        else
+            expectThrough<DescriptorMatcher>(rng, p, memory, expected);
+    }
+    const bool stockWorks = std::all_of(p.sets.begin(), p.sets.end(), [&](const Mat& set) {
+        return set.rows >= p.k && set.rows < 1 << 18;
+    });
+    if (stockWorks && (!p.crossCheck || (p.sets.size() == 1 && p.masks.empty()))) {
+        cv::BFMatcher stock(p.norm, p.crossCheck);
+        stock.add(p.sets);
+        MatchLists lists;
+        stock.knnMatch(p.query, lists, p.k, p.masks);
+        EXPECT_TRUE(sameMatches(lists, expected)) << "the definition against OpenCV";
+    }
+    countCase("BFMatcher: device, CPU and definition agree");
+}
+
+//! Half of them have so few set bits that most distances tie.
+Problem randomProblem(RNG& rng, int cols, int type)
+{
+    const bool ties = oneIn(rng, 2);
+    const auto rows = [&](int count) {
+        const Mat values = noise(rng, {cols, count}, type);
+        return ties && type == CV_8UC1 ? Mat((values > 250) & 3) : values;
+    };
+    Problem p{rows(pick(rng, {1, 7, 9, 50, 130})), {}};
+    const bool hasMasks = oneIn(rng, 2);
+    for (int sets = pick(rng, {1, 1, 2, 4}); sets > 0; --sets) {
+        const bool mayBeEmpty = !p.sets.empty() && oneIn(rng, 5);
+        p.sets.push_back(mayBeEmpty ? Mat() : rows(pick(rng, {1, 2, 31, 80, 257, 700})));
+        const Size size(p.sets.back().rows, p.query.rows);
+        if (hasMasks)
+            p.masks.push_back(size.empty() || oneIn(rng, 5)
+                                  ? Mat()
+                                  : Mat(noise(rng, size, CV_8UC1) - pick(rng, {9, 128, 253})));
+    }
+    p.crossCheck = oneIn(rng, 3);
+    p.k = p.crossCheck ? 1 : rng.uniform(1, 3);
+    return p;
+}
+
+//! A tile style, which stands for the kernels' form.
+class MatcherForm : public TestWithParam<int> {
+protected:
+    const ShapeScope form{"fastScore", {4, 4, 16, 4, static_cast<oclfeat::TileStyle>(GetParam())}};
+    RNG rng = seededRng();
+};
+
+TEST_P(MatcherForm, MeetsTheDefinition)
+{
+    for (int n = 0; n < 80 * soakFactor() && !HasFailure(); ++n)
+        expectMatches(rng, randomProblem(rng, pick(rng, {32, 32, 61}), CV_8UC1));
+}
+
+TEST_P(MatcherForm, TwoNearestWhereASetHasOneRow)
+{
+    const Mat query = noise(rng, {32, 20}, CV_8UC1);
+    const Mat many = noise(rng, {32, 30}, CV_8UC1);
+    const Mat one = query.row(4).clone();
+    expectMatches(rng, {query, {one, many}});
+    expectMatches(rng, {query, {many, one, many}});
+    expectMatches(rng, {query, {one}});
+}
+
+TEST_P(MatcherForm, CrossCheckKeepsMutualMatchesOnly)
+{
+    const Mat fifty = noise(rng, {32, 50}, CV_8UC1);
+    const Mat eighty = noise(rng, {32, 80}, CV_8UC1);
+    const Mat mask = noise(rng, {80, 50}, CV_8UC1) > 128;
+    expectMatches(rng, {fifty, {eighty}, {}, 1, true});
+    expectMatches(rng, {eighty, {fifty}, {}, 1, true});
+    expectMatches(rng, {fifty, {eighty}, {mask}, 1, true});
+    expectMatches(rng, {eighty, {fifty}, {Mat(mask.t())}, 1, true});
+}
+
+TEST_P(MatcherForm, ASetOf262144Rows)
+{
+    const Mat train = noise(rng, {32, 1 << 18}, CV_8UC1);
+    Mat query = noise(rng, {32, 2}, CV_8UC1);
+    query.push_back(train.row(train.rows - 1));
+    expectMatches(rng, {query, {train}});
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, MatcherForm, Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+
+TEST(Oclfeat_Matcher, TheShortestAndTheLongestDescriptors)
+{
+    RNG rng = seededRng();
+    for (const int cols : {1, 256, 257}) {
+        expectMatches(rng, randomProblem(rng, cols, CV_8UC1));
+        expectMatches(rng, {Mat::zeros(1, cols, CV_8UC1), {Mat(2, cols, CV_8UC1, Scalar(255))}});
+    }
+}
+
+TEST(Oclfeat_Matcher, OtherNormsAndMoreNeighboursRunOnTheCpu)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 40 * soakFactor() && !HasFailure(); ++n) {
+        const int norm =
+            pick<int>(rng, {NORM_L1, NORM_L2, NORM_L2SQR, NORM_HAMMING, NORM_HAMMING2});
+        Problem p = randomProblem(rng, pick(rng, {5, 32}),
+                                  norm < NORM_HAMMING && oneIn(rng, 2) ? CV_32FC1 : CV_8UC1);
+        p.norm = norm;
+        p.k = p.crossCheck ? 1 : pick(rng, {2, 3, 20, INT_MAX});
+        expectMatches(rng, p);
+    }
+}
+
+// More pairs than one launch takes.
+TEST(Oclfeat_Matcher, ABillionPairs)
+{
+    RNG rng = seededRng();
+    const Mat train = noise(rng, {32, 33000}, CV_8UC1);
+    Mat query;
+    flip(train, query, 0);
+    std::vector<DMatch> matches;
+    oclfeat::releaseScratch();
+    oclfeat::BFMatcher(NORM_HAMMING).match(uploaded(query), uploaded(train), matches);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_LT(oclfeat::scratchBytes(), 2 * query.total());
+    ASSERT_EQ(33000U, matches.size());
+    for (const DMatch& match : matches)
+        ASSERT_EQ(train.rows - 1 - match.queryIdx, match.trainIdx);
+}
+
+TEST(Oclfeat_Matcher, RadiusMatchIncludesTheRadius)
+{
+    RNG rng = seededRng();
+    for (int n = 0; n < 20 && !HasFailure(); ++n) {
+        const Problem p = randomProblem(rng, 32, CV_8UC1);
+        const float radius = pick(rng, {2.F, 115.F, INFINITY});
+        MatchLists expected = reference::nearest(p.query, p.sets, p.masks, p.norm, INT_MAX, false);
+        for (std::vector<DMatch>& list : expected)
+            while (!list.empty() && list.back().distance > radius)
+                list.pop_back();
+        oclfeat::BFMatcher matcher(p.norm, p.crossCheck);
+        matcher.add(p.sets);
+        MatchLists lists;
+        matcher.radiusMatch(uploaded(p.query), lists, radius, p.masks, n % 2 == 0);
+        EXPECT_TRUE(sameMatches(n % 2 == 0 ? compacted(expected) : expected, lists));
+        EXPECT_TRUE(ranOnCpu());
+    }
+}
+
+TEST(Oclfeat_Matcher, NothingToMatchGivesNoMatches)
+{
+    RNG rng = seededRng();
+    const Mat rows = noise(rng, {32, 5}, CV_8UC1);
+    for (const Memory memory : bothPaths)
+        for (const bool crossCheck : {false, true}) {
+            oclfeat::BFMatcher ours(NORM_HAMMING, crossCheck);
+            const DescriptorMatcher& base = ours;
+            Placed some(rows, memory);
+            Placed none(Mat(), memory);
+            std::vector<std::vector<DMatch>> found(5, std::vector<DMatch>(1));
+            ours.match(some.array(), none.array(), found[0]);
+            base.match(some.array(), none.array(), found[1]);
+            ours.match(some.array(), Mat(0, 32, CV_8UC1), found[2]);
+            ours.match(none.array(), some.array(), found[3]);
+            ours.match(some.array(), found[4]);
+            EXPECT_TRUE(sameMatches(MatchLists(5), found));
+
+            MatchLists lists(2, {DMatch()});
+            base.knnMatch(some.array(), none.array(), lists, 1);
+            EXPECT_TRUE(sameMatches(MatchLists(5), lists));
+            ours.knnMatch(none.array(), some.array(), lists, 1);
+            EXPECT_TRUE(lists.empty());
+        }
+}
+
+TEST(Oclfeat_Matcher, ACloneOwnsItsSets)
+{
+    RNG rng = seededRng();
+    const Mat query = noise(rng, {32, 9}, CV_8UC1);
+    Mat first = noise(rng, {32, 20}, CV_8UC1);
+    UMat second = uploaded(query);
+    oclfeat::BFMatcher matcher(NORM_HAMMING);
+    matcher.add(std::vector<UMat>{second});
+    matcher.add(first);
+    const MatchLists expected =
+        reference::nearest(query, {query, first}, {}, NORM_HAMMING, 2, false);
+    const Ptr<DescriptorMatcher> copy = matcher.clone();
+    EXPECT_TRUE(matcher.clone(true)->empty());
+    first.setTo(0);
+    second.setTo(0);
+    matcher.clear();
+    EXPECT_TRUE(matcher.empty());
+    MatchLists lists;
+    copy->knnMatch(query, lists, 2);
+    EXPECT_TRUE(ranOnDevice());
+    EXPECT_TRUE(sameMatches(expected, lists));
+}
+
+TEST(Oclfeat_Matcher, RefusalsNameTheCauseAndChangeNothing)
+{
+    const UMat rows = uploaded(Mat::ones(4, 32, CV_8UC1));
+    oclfeat::BFMatcher matcher(NORM_HAMMING);
+    matcher.add(rows);
+    MatchLists lists(7);
+    const std::pair<const char*, std::function<void()>> cases[] = {
+        {"normType", [] { oclfeat::BFMatcher::create(NORM_INF); }},
+        {"k is 0", [&] { matcher.knnMatch(rows, rows, lists, 0); }},
+        {"crossCheck",
+         [&] { oclfeat::BFMatcher(NORM_HAMMING, true).knnMatch(rows, rows, lists, 2); }},
+        {"CV_32FC1", [&] { matcher.knnMatch(Mat::ones(4, 32, CV_32FC1), lists, 1); }},
+        {"rows of 16", [&] { matcher.knnMatch(rows, rows.colRange(0, 16), lists, 1); }},
+        {"mask 0", [&] { matcher.knnMatch(rows, rows, lists, 1, Mat::ones(4, 5, CV_8UC1)); }},
+        {"2 masks", [&] { matcher.knnMatch(rows, lists, 1, std::vector<Mat>(2)); }}};
+    for (const auto& [cause, call] : cases) {
+        EXPECT_TRUE(isRefused(cause, call));
+        EXPECT_EQ(7U, lists.size());
+    }
+}
+
+} // namespace
+} // namespace opencv_test
