@@ -2,8 +2,8 @@
 option(OCLFEAT_BENCHMARK_NPP "Compare with NVIDIA's NPP, if the CUDA toolkit has it" ON)
 
 add_executable(oclfeat_benchmark
-  device.cpp main.cpp npp.cpp options.cpp report.cpp rows.cpp sweep.cpp table.cpp transfers.cpp
-  workload.cpp ../samples/common/device.cpp ../samples/common/program.cpp)
+  device.cpp main.cpp matching_rows.cpp npp.cpp options.cpp report.cpp rows.cpp sweep.cpp table.cpp
+  transfers.cpp workload.cpp ../samples/common/device.cpp ../samples/common/program.cpp)
 target_include_directories(oclfeat_benchmark PRIVATE ../samples)
 target_link_libraries(oclfeat_benchmark PRIVATE oclfeat::oclfeat opencv_imgcodecs)
 target_include_directories(oclfeat_benchmark SYSTEM PRIVATE ${OCLFEAT_PRIVATE_INCLUDE_DIRS})

@@ -16,12 +16,6 @@ using GridParams = ours::GridDetector::Params;
 const cv::Point centre(-1, -1);
 constexpr double harrisK = 0.04;
 
-template <typename GenericCall>
-Operation operation(const GenericCall& call)
-{
-    return {call, call};
-}
-
 /// "8U" or "8UC3".
 std::string typeName(int type)
 {
@@ -303,14 +297,6 @@ Row goodFeatures(int count, double distance, SecondInput second = SecondInput::n
     return row;
 }
 
-template <typename Image>
-ours::GridDetector& detectorOf(Frame<Image>& f, const GridParams& params)
-{
-    if (!f.kept->detector)
-        f.kept->detector = ours::GridDetector::create(params);
-    return *f.kept->detector;
-}
-
 Row grid(const std::string& name, const GridParams& params)
 {
     Row row = detector(name, CV_8UC1, "fastScore");
@@ -345,7 +331,7 @@ GridParams orbSlamLevels()
     return params;
 }
 
-/// The manual's settings for ORB-SLAM3.
+/// The strongest of all levels, without quotas.
 Row orbSlamStrongest()
 {
     GridParams params = orbSlamLevels();
@@ -407,7 +393,7 @@ std::vector<Row> targetRows()
             grid("grid1", withLevels(1)),
             grid("grid4", withLevels(4)),
             stereoGrid("grid4Stereo", withLevels(4)),
-            orbSlamStrongest()};
+            grid("orbSlam3Quotas", orbSlamPreset())};
 }
 
 std::vector<Row> smoothingRows()
@@ -495,8 +481,12 @@ std::vector<Row> slamRows()
 {
     Row vins = goodFeatures(150, 30, SecondInput::mask);
     vins.name = "vins/8U";
-    return {grid("orbSlam3", orbSlamLevels()), openVins("openVins", 0),
-            openVins("openVinsSpaced", 10), svo(), vins};
+    return {grid("orbSlam3", orbSlamLevels()),
+            orbSlamStrongest(),
+            openVins("openVins", 0),
+            openVins("openVinsSpaced", 10),
+            svo(),
+            vins};
 }
 
 /// The rows that speak for their family in a sweep.
@@ -520,6 +510,7 @@ std::vector<Row> allRows()
     };
     add(targetRows(), {"all", "targets"});
     add({equalization(), clahe()}, {"all", "histograms"});
+    add(matchingRows(), {"all", "matching"});
     add(smoothingRows(), {"all", "smoothing"});
     add(typeRows(), {"all", "cliffs", "types"});
     add(borderRows(), {"all", "cliffs", "borders"});
@@ -530,6 +521,17 @@ std::vector<Row> allRows()
 }
 
 } // namespace
+
+GridParams orbSlamPreset()
+{
+    GridParams params = orbSlamLevels();
+    params.ties = ours::TIES_DROP;
+    params.margin = 19;
+    params.perCell = 4;
+    params.maxFeatures = 1000;
+    params.levelQuotas = true;
+    return params;
+}
 
 std::regex patternOf(const std::string& choice)
 {

@@ -22,6 +22,8 @@ struct Kept {
     cv::Ptr<cv::oclfeat::GridDetector> detector;
     std::vector<std::vector<cv::KeyPoint>> keypoints{1}; ///< One list for each camera.
     std::vector<cv::Point2f> corners;
+    cv::Ptr<cv::ORB> orb;
+    std::vector<std::vector<cv::DMatch>> matches;
 };
 
 /// The arguments of one call. Image is cv::Mat or cv::UMat.
@@ -47,6 +49,21 @@ struct Operation {
     Call<cv::Mat> onMat;
 };
 
+template <typename GenericCall>
+Operation operation(const GenericCall& call)
+{
+    return {call, call};
+}
+
+template <typename Image>
+cv::oclfeat::GridDetector& detectorOf(Frame<Image>& f,
+                                      const cv::oclfeat::GridDetector::Params& params)
+{
+    if (!f.kept->detector)
+        f.kept->detector = cv::oclfeat::GridDetector::create(params);
+    return *f.kept->detector;
+}
+
 /// The NPP function that does a row's work.
 enum class NppFunction { none, filter, harris, pyrDown };
 
@@ -65,14 +82,23 @@ struct Row {
     int type = CV_8UC1;
     Layout layout = Layout::packed;
     SecondInput second = SecondInput::none;
+    /// Above 0, the inputs are so many of ORB's descriptors of each view, and not the views.
+    int descriptors = 0;
     bool exact = false;      ///< Every path must give the very same values.
     double multiplyAdds = 0; ///< For each source pixel; 0 where moving the bytes is the only floor.
     Operation ours;
     Operation stock;                      ///< Empty where OpenCV has no such function.
+    bool isOrderFree = false;             ///< Stock's keypoints come in an order of their own.
     bool stockCrashesOnCpuDevice = false; ///< Its kernel takes the process down on PoCL.
     NppFunction npp = NppFunction::none;
     cv::Mat weights; ///< For NppFunction::filter.
 };
+
+/// The rows of ORB, GridDetector's descriptors and BFMatcher.
+std::vector<Row> matchingRows();
+
+/// The manual's settings for ORB-SLAM3.
+cv::oclfeat::GridDetector::Params orbSlamPreset();
 
 /// One item of --rows as a regular expression; throws if it is none.
 std::regex patternOf(const std::string& choice);

@@ -40,6 +40,8 @@ if(output MATCHES "Device: OpenCL")
   expect(1 "5x2:8x2=FAILED 4x2:8x2=[0-9]" ${quick} --sweep=pyrDown --shapes=5x2:8x2,4x2:8x2)
 endif()
 
+expect(0 "ORB1000/8U +96x80 ok\nhamming1000/8U +32x1000 ok\n$"
+       noise.pgm --sizes=96x80 "--rows=ORB1000/,hamming1000/" --check-only)
 expect(0 "geometric mean" ${quick} ${rows} --columns=fallback,mat --out=table.json)
 expect_file(table.json "\"row\": \"FAST/8U\".*\"fallback_us\": [0-9].*\"geometric_means\"")
 expect(0 "threads\nFAST/8U +64x48 ok\n$" ${quick} ${rows} --columns=fallback --check-only --shard=1/2)

@@ -34,6 +34,18 @@ cv::Mat asUnalignedRoi(const cv::Mat& image)
     return parent(cv::Rect({1, 1}, image.size()));
 }
 
+/// ORB's, and random ones where the image has too few corners.
+cv::Mat descriptorsOf(const cv::Mat& image, int count)
+{
+    std::vector<cv::KeyPoint> keypoints;
+    cv::Mat found;
+    ours::ORB::create(count)->detectAndCompute(image, cv::noArray(), keypoints, found);
+    cv::Mat filling(count, 32, CV_8UC1);
+    cv::RNG(image.at<uchar>(0, 0) + 1).fill(filling, cv::RNG::UNIFORM, 0, 256);
+    found.push_back(filling);
+    return found.rowRange(0, count).clone();
+}
+
 std::vector<cv::Mat> inputsOf(const Row& row, const cv::Mat& picture, cv::Size size)
 {
     if (row.layout == Layout::oddWidth)
@@ -45,6 +57,9 @@ std::vector<cv::Mat> inputsOf(const Row& row, const cv::Mat& picture, cv::Size s
         inputs.push_back(trackerMask(size));
     if (row.second == SecondInput::otherView)
         cv::flip(source, inputs.emplace_back(), 1);
+    if (row.descriptors > 0)
+        for (cv::Mat& input : inputs)
+            input = descriptorsOf(input, row.descriptors);
     return inputs;
 }
 
@@ -91,13 +106,37 @@ cv::Mat asMatrix(const std::vector<cv::KeyPoint>& keypoints)
     return matrix;
 }
 
+cv::Mat asMatrix(const std::vector<std::vector<cv::DMatch>>& lists)
+{
+    cv::Mat_<cv::Vec3f> matrix;
+    for (const std::vector<cv::DMatch>& list : lists)
+        for (const cv::DMatch& m : list)
+            matrix.push_back(cv::Vec3f(float(m.queryIdx), float(m.trainIdx), m.distance));
+    return matrix;
+}
+
+/// Puts a matrix's rows in the order of their bytes.
+void sortRows(cv::Mat& matrix)
+{
+    const size_t bytes = matrix.cols * matrix.elemSize();
+    std::vector<std::string> rows(matrix.rows);
+    for (int i = 0; i < matrix.rows; ++i)
+        rows[i].assign(matrix.ptr<char>(i), bytes);
+    std::sort(rows.begin(), rows.end());
+    for (int i = 0; i < matrix.rows; ++i)
+        rows[i].copy(matrix.ptr<char>(i), bytes);
+}
+
 template <typename Image>
-Answer answerOf(const Frame<Image>& frame)
+Answer answerOf(const Row& row, const Frame<Image>& frame)
 {
     Answer answer;
     copyEach(frame.outputs, answer);
     for (const std::vector<cv::KeyPoint>& keypoints : frame.kept->keypoints)
         answer.push_back(asMatrix(keypoints));
+    if (row.isOrderFree)
+        std::for_each(answer.begin(), answer.end(), sortRows);
+    answer.push_back(asMatrix(frame.kept->matches));
     std::vector<cv::Point2f>& corners = frame.kept->corners;
     answer.push_back(corners.empty()
                          ? cv::Mat()
@@ -159,7 +198,7 @@ Workload::Workload(const Row& row, const cv::Mat& picture, cv::Size size, const 
 {
     blank.inputs = inputsOf(row, picture, size);
     withPathAsserted(row.ours.onMat)(blank);
-    expected = answerOf(blank);
+    expected = answerOf(row, blank);
     for (cv::Mat& output : blank.outputs) {
         if (output.empty())
             continue;
@@ -217,12 +256,14 @@ Timing Workload::timeOn(std::vector<Frame<Image>>& ring, const Call<Image>& call
     const auto wipe = [&] {
         copyEach(blank.outputs, first.outputs);
         first.kept->corners.clear();
+        for (std::vector<cv::DMatch>& list : first.kept->matches)
+            list.clear();
         for (std::vector<cv::KeyPoint>& keypoints : first.kept->keypoints)
             keypoints.clear();
     };
     const Subject subject{ring.size(), [&](size_t slot) { call(ring[slot]); }, finish, wipe};
     const double microseconds = microsecondsPerCall(subject, method, pace);
-    return {microseconds, answerOf(first)};
+    return {microseconds, answerOf(row, first)};
 }
 
 Timing Workload::time(const Call<cv::UMat>& call, Pace pace)
