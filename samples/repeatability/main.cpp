@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
-// How often a corner is found again in another view, for oclfeat's detectors and OpenCV's.
+// How often a corner is found again in another view, and matched, by oclfeat and by OpenCV.
 
 #include "common/device.hpp"
 #include "common/program.hpp"
+#include "repeatability/matches.hpp"
 #include "repeatability/pairs.hpp"
+#include "repeatability/table.hpp"
 
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat.hpp>
 
 #include <algorithm>
 #include <functional>
-#include <iostream>
 #include <tuple>
 
 namespace samples {
@@ -39,13 +40,14 @@ struct Scores {
 
 Usage usage()
 {
-    return {
-        "FOLDER",
-        "Measures the share of corners that are found again in a second view, with the same\n"
-        "number of corners from every detector. FOLDER, or each folder in it, holds img1, imgN\n"
-        "and the homographies H1toNp, as the Oxford affine covariant regions data set does.",
-        {{"corners", "N", "corners taken from each picture", "300"},
-         {"tolerance", "N", "pixels within which a corner counts as found again", "3"}}};
+    return {"FOLDER",
+            "Measures the share of corners that are found again in a second view, with the same\n"
+            "number of corners from every detector, and counts the right matches of descriptors.\n"
+            "FOLDER, or each folder in it, holds img1, imgN and the homographies H1toNp, as the\n"
+            "Oxford affine covariant regions data set does.",
+            {{"corners", "N", "corners taken from each picture", "300"},
+             {"features", "N", "descriptors taken from each picture", "1000"},
+             {"tolerance", "N", "pixels within which a corner counts as found again", "3"}}};
 }
 
 Points strongestFirst(std::vector<cv::KeyPoint> keypoints)
@@ -120,12 +122,6 @@ std::vector<Points> detectEqually(const std::vector<Detector>& all, const cv::Ma
     return lists;
 }
 
-cv::Point2f project(const cv::Matx33d& homography, cv::Point2f point)
-{
-    const cv::Vec3d p = homography * cv::Vec3d(point.x, point.y, 1);
-    return cv::Point2d(p[0] / p[2], p[1] / p[2]);
-}
-
 Points visibleIn(cv::Size other, const cv::Matx33d& toOther, Points points)
 {
     const cv::Rect2f frame(cv::Point2f(), other);
@@ -173,20 +169,11 @@ double coverage(cv::Size size, const Points& points)
     return cv::mean(cells)[0];
 }
 
-void printRow(const std::string& label, const std::vector<std::string>& cells)
-{
-    std::cout << cv::format("| %-30s |", label.c_str());
-    for (const std::string& cell : cells)
-        std::cout << cv::format(" %10s |", cell.c_str());
-    std::cout << '\n';
-}
-
 void printTable(std::vector<std::string> columns, const std::vector<std::string>& counts,
                 const std::vector<Detector>& all, const std::vector<Scores>& scores)
 {
     columns.insert(columns.end(), {"mean", "coverage"});
-    printRow("repeatability, %", columns);
-    printRow("---", std::vector<std::string>(columns.size(), "---:"));
+    printHeading("repeatability, %", columns);
     for (size_t d = 0; d < all.size(); ++d) {
         std::vector<std::string> cells;
         for (const double value : scores[d].repeatability)
@@ -206,6 +193,7 @@ void run(const Arguments& arguments)
         throw UsageError("give one folder");
     const int count = arguments.integer("corners", 1, 10000);
     const int tolerance = arguments.integer("tolerance", 1, 100);
+    MatchTable matches(arguments.integer("features", 1, 100000), tolerance);
     const std::vector<fs::path> files = findHomographies(arguments.operands()[0]);
     chooseDevice();
 
@@ -218,6 +206,7 @@ void run(const Arguments& arguments)
             const ViewPair pair = readPair(file);
             const std::vector<Points> first = detectEqually(all, pair.first, count);
             const std::vector<Points> second = detectEqually(all, pair.second, count);
+            matches.add(pair);
             for (size_t d = 0; d < all.size(); ++d) {
                 scores[d].repeatability.push_back(
                     repeatability(pair, first[d], second[d], tolerance));
@@ -228,8 +217,10 @@ void run(const Arguments& arguments)
                              std::to_string(second[0].size()));
         });
     }
-    if (!names.empty())
-        printTable(names, counts, all, scores);
+    if (names.empty())
+        return;
+    printTable(names, counts, all, scores);
+    matches.print(names);
 }
 
 } // namespace

@@ -71,6 +71,12 @@ cv::Matx33d readHomography(const fs::path& path)
 
 } // namespace
 
+cv::Point2f project(const cv::Matx33d& homography, cv::Point2f point)
+{
+    const cv::Vec3d p = homography * cv::Vec3d(point.x, point.y, 1);
+    return cv::Point2d(p[0] / p[2], p[1] / p[2]);
+}
+
 std::vector<fs::path> findHomographies(const fs::path& folder)
 {
     std::vector<fs::path> found;

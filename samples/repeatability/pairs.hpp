@@ -19,6 +19,8 @@ struct ViewPair {
     cv::Matx33d homography;
 };
 
+cv::Point2f project(const cv::Matx33d& homography, cv::Point2f point);
+
 /// The files named H1toNp in a folder and its direct subfolders, as the Oxford set lays them out.
 std::vector<fs::path> findHomographies(const fs::path& folder);
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pictures import blocks, save
 
-PROGRAMS = ["features", "track", "odometry", "seam_carving", "repeatability"]
+PROGRAMS = ["features", "track", "odometry", "match", "seam_carving", "repeatability"]
 CARVE = ["in.png", "out.png", "--width=30"]
 
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pictures import blocks, save
 
@@ -16,22 +17,48 @@ def measure(sample):
     return sample("repeatability")
 
 
+def tables(result):
+    return [
+        [line.strip("|").split("|") for line in text.splitlines()[2:]]
+        for text in result.stdout.split("\n\n")[1:]
+    ]
+
+
+def by_name(rows):
+    return {row[0].strip(): [float(cell) for cell in row[1:]] for row in rows}
+
+
 def table(result):
     """Each detector's figures: one for each pair, the mean, and the coverage."""
-    rows = [line.strip("|").split("|") for line in result.stdout.splitlines() if line[0] == "|"]
-    return {row[0].strip(): [float(cell) for cell in row[1:]] for row in rows[2:-1]}
+    return by_name(tables(result)[0][:-1])
+
+
+def right_matches(result):
+    """Each describer's figures: one for each pair, and their share of all matches."""
+    return by_name(tables(result)[1])
 
 
 def test_the_true_homography_finds_the_corners_again_and_a_false_one_does_not(measure):
     save("set/pan/img3.png", blocks(320, 256, seed=5))
     Path("set/pan/H1to3p").write_text(SHIFT)
-    figures = table(measure.succeeds("set", "--corners=60"))
+    result = measure.succeeds("set", "--corners=60")
+    figures = table(result)
     assert len(figures) == 8
     for name, (same, unrelated, mean, _) in figures.items():
         assert same > 85 and unrelated < 15, name
         assert mean == pytest.approx((same + unrelated) / 2, abs=0.11)
     assert figures["GridDetector, FAST"][-1] == 100 * 60 / 80
     assert figures["oclfeat::FAST"] == figures["cv::FAST"]
+
+    matches = right_matches(result)
+    assert len(matches) == 3
+    for name, (same, unrelated, _) in matches.items():
+        assert same > 300 and unrelated < 3, name
+
+
+def test_a_flat_view_has_no_matches(measure):
+    save("set/pan/img1.png", np.full((256, 320), 9, np.uint8))
+    assert list(right_matches(measure.succeeds("set")).values()) == [[0, 0]] * 3
 
 
 def test_reads_a_homography_as_a_spreadsheet_saves_it(measure):
@@ -61,8 +88,12 @@ def test_names_what_is_missing(measure):
 
 
 def test_oxford_pairs(measure, data):
-    figures = table(measure.succeeds(data / "oxford"))
+    result = measure.succeeds(data / "oxford")
+    figures = table(result)
     assert figures["oclfeat::FAST"] == figures["cv::FAST"]
     stock = figures["cv::goodFeaturesToTrack"]
     assert figures["oclfeat::goodFeaturesToTrack"] == pytest.approx(stock, abs=1)
     assert figures["GridDetector, Harris"][-1] > stock[-1]
+    matches = right_matches(result)
+    assert matches["oclfeat::ORB"] == matches["cv::ORB"]
+    assert min(matches["GridDetector, as for ORB-SLAM3"][:-1]) > 30
