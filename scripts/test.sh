@@ -51,7 +51,8 @@ if $sanitize; then
         '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels' \
         '*GridLevels*' '*PinnedMat*' '*Spacing*' '*/Cost.*/0' '*FlowCase*' '*Flow.TheCpu*' \
         '*Oclfeat_SubPixel*' '*Equalization*' '*TrackerForm*/1' '*TrackerFault*' \
-        '*Oclfeat_Settings*')
+        '*Oclfeat_Settings*' '*OrbForm*/1' '*Oclfeat_Orb*' '*GridDescriptors*' '*LevelQuotas*' \
+        '*MatcherForm*/1' '*Oclfeat_Matcher*')
     export GTEST_FILTER
 fi
 
