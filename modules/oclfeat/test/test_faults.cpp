@@ -269,14 +269,12 @@ TEST(Oclfeat_DriverFault, AFailedTransferFallsBack)
 {
     RNG rng = seededRng();
     for (const Job& job : listJobs(rng, {75, 50})) {
-        if (job.name == "buildPyramid") // Its job downloads through OpenCV.
-            continue;
         const UMat src = uploaded(job.source);
         ASSERT_TRUE(job.isRight(src));
         const DriverCost cost = costOf([&] { job.start(src, Memory::Host); });
         for (int failing = 0; failing < cost.uploads + cost.downloads; ++failing) {
             const DriverWatch watch(DriverCall::Transfer, failing, failing);
-            EXPECT_TRUE(job.isRight(src)) << "transfer " << failing;
+            EXPECT_TRUE(job.isRight(src, Memory::Host)) << "transfer " << failing;
             EXPECT_TRUE(ranOnCpu()) << job.name << ", transfer " << failing;
         }
         EXPECT_TRUE(job.isRightOnDevice());

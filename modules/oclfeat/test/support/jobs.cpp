@@ -229,6 +229,8 @@ std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
 {
     const Mat image = scene(rng, size);
     const Mat mask = discMask(rng, size);
+    // For the functions that refuse a smaller image, or have no work in it.
+    const Mat roomy = size.width < 7 || size.height < 7 ? scene(rng, size + Size(6, 6)) : image;
     GridParams halving;
     halving.levels = 2;
     halving.cellSize = {16, 16};
@@ -253,12 +255,12 @@ std::array<Job, listJobCount> listJobs(RNG& rng, Size size)
             gridJob(image, halving, {}, Mat()),
             gridJob(image, resizing, randomTracks(rng, size, 4), mask),
             gridJob(image, spacing, randomTracks(rng, size, 4), Mat()),
-            orbJob(image, mask),
+            orbJob(roomy, discMask(rng, roomy.size())),
             givenKeypointsJob(image),
-            describingGridJob(image),
+            describingGridJob(roomy),
             matchingJob(rng, size.height),
             flowJob(image),
-            subPixelJob(size.width < 7 || size.height < 7 ? scene(rng, size + Size(6, 6)) : image)};
+            subPixelJob(roomy)};
 }
 
 std::array<Job, 2> equalizingJobs(RNG& rng, Size size)

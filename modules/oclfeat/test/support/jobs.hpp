@@ -24,7 +24,7 @@ struct Job {
     AssertionResult isRightOnDevice() const;
 };
 
-//! buildPyramid, and the functions that give a list. The image is at least 7x7.
+//! buildPyramid, and the functions that give a list.
 constexpr int listJobCount = 14;
 std::array<Job, listJobCount> listJobs(RNG& rng, Size size);
 
