@@ -197,7 +197,6 @@ private:
 
 } // namespace
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): OpenCV's would hide members.
 BFMatcher::BFMatcher(int norm, bool isMutual) : cv::BFMatcher(norm, isMutual)
 {
     StoredMatcher::check({norm, isMutual});
@@ -207,7 +206,6 @@ Ptr<BFMatcher> BFMatcher::create(int norm, bool isMutual)
 {
     return makePtr<BFMatcher>(norm, isMutual);
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 void BFMatcher::match(InputArray queryDescriptors, InputArray trainDescriptors,
                       std::vector<DMatch>& matches, InputArray mask) const

@@ -48,6 +48,9 @@ the host, and leave the result as it was if the query is empty or no set has bee
 */
 class CV_EXPORTS_W BFMatcher : public cv::BFMatcher {
 public:
+    // The definitions use other names, because these would hide members.
+    // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
     /** @param normType cv::NORM_HAMMING or cv::NORM_HAMMING2 for CV_8UC1 descriptors; cv::NORM_L1,
     cv::NORM_L2 or cv::NORM_L2SQR for those or CV_32FC1.
     @param crossCheck Keep a nearest neighbour only if the query is also the nearest to it. */
@@ -55,6 +58,8 @@ public:
 
     //! With the constructor's arguments.
     CV_WRAP static Ptr<oclfeat::BFMatcher> create(int normType = NORM_L2, bool crossCheck = false);
+
+    // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
     //! The nearest row of a train set to each query that has one.
     void match(InputArray queryDescriptors, InputArray trainDescriptors,
