@@ -23,6 +23,7 @@ SETTINGS = {
     "margin": 4,
     "trackRadius": 6.5,
     "maxFeatures": 50,
+    "levelQuotas": True,
     "minDistance": 6.5,
 }
 
