@@ -53,7 +53,7 @@ def test_the_grid_describes_within_quotas(path, grey):
     params = cv2.oclfeat.GridDetector.Params()
     assert not params.levelQuotas
     params.levels, params.perCell, params.maxFeatures, params.levelQuotas = 2, 9, 30, True
-    params.threshold = 2
+    params.threshold, params.gridPerLevel = 2, True
     detector = cv2.oclfeat.GridDetector.create(params)
     keypoints, descriptors = detector.detectAndCompute(path.put(grey), None)
     found = features(keypoints, path.get(descriptors))
