@@ -268,17 +268,23 @@ TEST(Oclfeat_DriverFault, AFailedMarkerDoesNotFilterTwice)
 TEST(Oclfeat_DriverFault, AFailedTransferFallsBack)
 {
     RNG rng = seededRng();
+    int faults = 0;
     for (const Job& job : listJobs(rng, {75, 50})) {
         const UMat src = uploaded(job.source);
-        ASSERT_TRUE(job.isRight(src));
-        const DriverCost cost = costOf([&] { job.start(src, Memory::Host); });
-        for (int failing = 0; failing < cost.uploads + cost.downloads; ++failing) {
+        // The number of transfers varies, because new working space may have to be mapped.
+        for (int failing = 0;; ++failing, ++faults) {
+            SCOPED_TRACE(text(job.name, ", transfer ", failing));
             const DriverWatch watch(DriverCall::Transfer, failing, failing);
-            EXPECT_TRUE(job.isRight(src, Memory::Host)) << "transfer " << failing;
-            EXPECT_TRUE(ranOnCpu()) << job.name << ", transfer " << failing;
+            EXPECT_TRUE(job.isRight(src, Memory::Host));
+            if (watch.calls() <= failing) {
+                EXPECT_TRUE(ranOnDevice());
+                break;
+            }
+            ASSERT_TRUE(ranOnCpu());
         }
         EXPECT_TRUE(job.isRightOnDevice());
     }
+    EXPECT_GE(faults, listJobCount);
 }
 
 //! Drops each call of one kind in turn, with all that follow if `lasting`, after the same job has
