@@ -58,9 +58,9 @@ expect_clean small-device '*SafeVariant*:*SafeLists*:*SafeLongLists*' \
     --max-wgsize 64 --local-mem-size 16384 &
 passes+=($!)
 # This check triples the time, so it takes the smallest tile of each style. For why it leaves
-# one test out, see TrackerReadsWhatItWrote.
+# two tests out, see TrackerReadsWhatItWrote.
 expect_clean uninitialised \
-    '*SafeShape*_4x2_group_16x4:*SafeShape*_32x8_*:*SafeLists*-*TrackerStaysInBounds*' \
+    '*SafeShape*_4x2_group_16x4:*SafeShape*_32x8_*:*SafeLists*-*TrackerStaysInBounds*:*HostMask*' \
     --uninitialized --max-wgsize 64 &
 passes+=($!)
 

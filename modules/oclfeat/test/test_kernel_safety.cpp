@@ -72,17 +72,34 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeVariant, ValuesIn(deviceVariants()
 //! A tile style.
 using DISABLED_SafeLists = Simulated<int>;
 
-TEST_P(DISABLED_SafeLists, StayInBounds)
+//! Runs ORB's job, or all the others.
+void expectListsRight(int style, bool isOrb)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
+    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(style));
     RNG rng = seededRng();
+    int count = 0;
     for (const Size size : {Size(7, 7), Size(21, 15), Size(32, 9)})
         for (const Job& job : listJobs(rng, size)) {
+            if ((job.name == "ORB") != isOrb)
+                continue;
             // Working space that an earlier call left would be larger than needed, and written.
             oclfeat::releaseScratch();
             EXPECT_TRUE(job.isRight(Placed(job.source, exact).array())) << size;
             EXPECT_TRUE(ranOnDevice()) << job.name;
+            ++count;
         }
+    EXPECT_GT(count, 0);
+}
+
+TEST_P(DISABLED_SafeLists, StayInBounds)
+{
+    expectListsRight(GetParam(), false);
+}
+
+// The host writes level 0 of the masks' buffer; see TrackerReadsWhatItWrote.
+TEST_P(DISABLED_SafeLists, OrbWithAHostMask)
+{
+    expectListsRight(GetParam(), true);
 }
 
 // Whole and split cells of the widest kind, with strips that touch no edge, at both depths.
