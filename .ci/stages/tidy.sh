@@ -5,11 +5,15 @@ source "$(dirname "$0")/../common.sh"
 
 # OpenCV's build has flags that clang lacks, and one that its own test macros break under clang.
 flags=(-Wno-error -Wno-unknown-warning-option -Wno-suggest-override)
+# GCC 12's std::stable_sort uses a deprecated function. The build itself refuses our own such uses.
+flags+=(-Wno-deprecated-declarations)
+# From version 22 on, the checks pass over system headers, which saves two thirds of their time.
+flags+=(--system-header-prefix=opencv2/ --no-system-header-prefix=opencv2/oclfeat)
 
 # tidy BUILD PATHSPEC...: checks those files with the compile commands of BUILD.
 tidy() {
     git ls-files -z "${@:2}" |
-        xargs -0 -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy -p "$1" --quiet \
+        xargs -0 -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" clang-tidy-22 -p "$1" --quiet \
             "${flags[@]/#/--extra-arg=}" 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }

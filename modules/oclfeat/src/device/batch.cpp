@@ -38,7 +38,7 @@ Batch::~Batch()
     try {
         if (pending_.commands > 0)
             driver::finish();
-    } catch (const std::exception&) {
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
         // A queue that fails to finish runs nothing more, and the first error is on its way up.
     }
 }

@@ -68,6 +68,7 @@ std::vector<Input> arraysOf(const char* name, InputArrayOfArrays arrays)
 std::vector<Input> setsOf(const std::vector<Mat>& onHost, const std::vector<UMat>& onDevice)
 {
     std::vector<Input> sets;
+    sets.reserve(onHost.size());
     for (size_t i = 0; i < onHost.size(); ++i)
         sets.push_back(onDevice[i].empty() ? Input(onHost[i]) : Input(onDevice[i]));
     return sets;

@@ -116,6 +116,7 @@ Neighbours searchOnCpu(const Job& job)
 {
     const Mat query = job.query.host();
     std::vector<Target> targets;
+    targets.reserve(job.sets.size());
     for (const TrainSet& set : job.sets)
         targets.push_back({set.rows.host(), set.firstRow, set.mask.host(), false});
 

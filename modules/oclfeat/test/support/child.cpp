@@ -44,7 +44,7 @@ std::string runInChild(const std::map<std::string, std::string>& environment)
     command += shellWord(programPath()) + " --gtest_color=no --gtest_filter=" +
                shellWord(std::string(test.test_case_name()) + "." + test.name()) + " 2>&1";
 
-    FILE* pipe = popen(command.c_str(), "r");
+    FILE* pipe = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor): all quoted
     CV_Assert(pipe != nullptr);
     std::string output;
     for (int letter = std::fgetc(pipe); letter != EOF; letter = std::fgetc(pipe))

@@ -129,7 +129,7 @@ ShapeScope::~ShapeScope()
 
 cv::ocl::OpenCLExecutionContext secondContext()
 {
-    const cv::ocl::Device device = cv::ocl::Device::getDefault();
+    const cv::ocl::Device& device = cv::ocl::Device::getDefault();
     // OpenCV keeps one such context for a device, and this reference keeps its programs.
     static const auto* const context = new cv::ocl::Context(cv::ocl::Context::fromDevice(device));
     return cv::ocl::OpenCLExecutionContext::create(*context, context->device(0));
