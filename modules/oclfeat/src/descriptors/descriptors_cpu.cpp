@@ -98,7 +98,7 @@ void restoreOutside(const Patch& patch, Rect level, Blurred& blurred)
         return;
     for (int y = 0; y < SAMPLED_SIDE; ++y)
         for (int x = 0; x < SAMPLED_SIDE; ++x)
-            if (!level.contains({x, y}))
+            if (!level.contains(Point(x, y)))
                 blurred[y * BLURRED_COLS + x] = patch[BLUR_REACH + y][BLUR_REACH + x];
 }
 
