@@ -22,9 +22,3 @@ build_consumer() {
     quietly cmake -S "$root/.ci/consumer" -B "$build" -GNinja "$@"
     cmake --build "$build"
 }
-
-# Writes a grey picture of noise, which every sample can read, to the file $1.
-write_picture() {
-    "$python" -c 'import random, sys; random.seed(1)
-sys.stdout.buffer.write(b"P5 160 120 255 " + random.randbytes(160 * 120))' >"$1"
-}

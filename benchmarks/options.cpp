@@ -83,10 +83,10 @@ std::set<Column> parseColumns(const std::string& list)
     std::set<Column> columns;
     for (const std::string& name :
          all ? std::vector<std::string>(columnNames.begin(), columnNames.end()) : split(list)) {
-        const auto* const found = std::find(columnNames.begin(), columnNames.end(), name);
-        if (found == columnNames.end())
+        const size_t index = std::find(columnNames.begin(), columnNames.end(), name) - columnNames.begin();
+        if (index == columnNames.size())
             throw samples::UsageError("--columns: there is no column '" + name + "'");
-        const auto column = static_cast<Column>(found - columnNames.begin());
+        const auto column = static_cast<Column>(index);
         if (isMeasurable(column))
             columns.insert(column);
         else if (!all)

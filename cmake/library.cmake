@@ -7,15 +7,23 @@ include("${PROJECT_SOURCE_DIR}/modules/oclfeat/cmake/sources.cmake")
 # project's major version, which find_package compares, stays.
 set(oclfeat_abi 2)
 
+# A shared library would hold a second copy of a static OpenCV, with OpenCL contexts of its own.
+if(OpenCV_SHARED)
+  set(oclfeat_kind SHARED)
+else()
+  set(oclfeat_kind STATIC)
+endif()
+
 # The target is not named after its file, because an OpenCV that was built with this module already
 # has a target opencv_oclfeat.
-add_library(oclfeat SHARED ${OCLFEAT_SOURCES})
+add_library(oclfeat ${oclfeat_kind} ${OCLFEAT_SOURCES})
 add_library(oclfeat::oclfeat ALIAS oclfeat)
 oclfeat_configure(oclfeat)
 set_target_properties(oclfeat PROPERTIES
   OUTPUT_NAME opencv_oclfeat
   VERSION ${oclfeat_abi}.${PROJECT_VERSION}
   SOVERSION ${oclfeat_abi}
+  POSITION_INDEPENDENT_CODE ON
   DEFINE_SYMBOL CVAPI_EXPORTS
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -7,6 +7,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/oclfeat
 read -ra extra_cmake_args <<<"${OCLFEAT_CMAKE_ARGS:-}"
 
+# The distribution's interpreter, because that is the one its NumPy and headers are for.
+python=/usr/bin/python3
+[[ -x $python ]] || python=$(command -v python3 || echo "$python")
+
 step() { printf '\n==> %s\n' "$*"; }
 
 fail() {
@@ -108,4 +112,10 @@ configure_standalone() {
     [[ -e $build/CMakeCache.txt ]] || set -- -GNinja "$@"
     if has ccache; then set -- -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "$@"; fi
     quietly cmake -S "$root" -B "$build" "$@" "${extra_cmake_args[@]}"
+}
+
+# Writes a grey picture of noise, which every sample can read, to the file $1.
+write_picture() {
+    "$python" -c 'import random, sys; random.seed(1)
+sys.stdout.buffer.write(b"P5 160 120 255 " + random.randbytes(160 * 120))' >"$1"
 }

@@ -4,10 +4,6 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# The distribution's interpreter, because that is the one its NumPy and headers are for.
-python=/usr/bin/python3
-[[ -x $python ]] || python=$(command -v python3 || echo "$python")
-
 download_distro_source() {
     has apt-get || fail "there is no apt to fetch OpenCV's source; pass --opencv=FOLDER"
     install_packages dpkg-dev
@@ -30,7 +26,7 @@ download_release_source() {
 }
 
 # Sets opencv_source, opencv_build and opencv_prefix for $1, which is distro, newest, a version or
-# a folder. With own_build set, that is the build's folder.
+# a folder. With own_build set, that is the build's folder; each flavour has folders of its own.
 get_opencv_source() {
     local name=$1 download=()
     if [[ $1 == distro ]]; then
@@ -45,8 +41,8 @@ get_opencv_source() {
     else
         fail "--opencv=$1 is not distro, newest, a version or a folder of OpenCV's source"
     fi
-    opencv_build=${own_build:-$cache/build-$name}
-    opencv_prefix=$cache/install-$name
+    opencv_build=${own_build:-$cache/build-$name${flavour:+-$flavour}}
+    opencv_prefix=$cache/install-$name${flavour:+-$flavour}
 
     # Held until the script ends: another clone would point the same build at its own sources.
     mkdir -p "$cache"
@@ -89,6 +85,16 @@ configure_opencv() {
         UNIFONT V4L VA VA_INTEL VTK WEBP; do
         arguments+=("-DWITH_$feature=OFF")
     done
+    case ${flavour:-} in
+    '') ;;
+    static) arguments+=(-DBUILD_SHARED_LIBS=OFF) ;;
+    world) arguments+=(-DBUILD_opencv_world=ON) ;;
+    no-opencl) arguments+=(-DWITH_OPENCL=OFF) ;;
+    *) fail "--build=$flavour is not static, world or no-opencl" ;;
+    esac
+    # These builds serve a few tests, so they are made to be quick.
+    [[ -z ${flavour:-} ]] || arguments+=('-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG'
+        "-DBUILD_LIST=oclfeat,ts,imgcodecs,video,world")
     # Debian strips the OpenCL headers that OpenCV bundles.
     [[ -d $opencv_source/3rdparty/include/opencl ]] || arguments+=(-DOPENCL_INCLUDE_DIR=/usr/include)
 

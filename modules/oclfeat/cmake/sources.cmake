@@ -15,14 +15,16 @@ add_custom_command(
   VERBATIM)
 list(APPEND OCLFEAT_SOURCES "${oclfeat_embedded}")
 
+# On the sources, because inside opencv_world they have no target of their own.
+set_property(SOURCE ${OCLFEAT_SOURCES} PROPERTY INCLUDE_DIRECTORIES
+             "${OCLFEAT_MODULE_DIR}/src" "${OCLFEAT_MODULE_DIR}/src/opencl")
+if(NOT MSVC)
+  # Without contraction the CPU rounds as the kernels do; without errno, sqrt vectorises.
+  set_property(SOURCE ${OCLFEAT_SOURCES} PROPERTY COMPILE_OPTIONS -ffp-contract=off -fno-math-errno)
+endif()
+
 function(oclfeat_configure target)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
-  target_include_directories(${target} PRIVATE "${OCLFEAT_MODULE_DIR}/src"
-                                               "${OCLFEAT_MODULE_DIR}/src/opencl")
-  if(NOT MSVC)
-    # Without contraction the CPU rounds as the kernels do; without errno, sqrt vectorises.
-    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
-  endif()
   if(UNIX AND NOT APPLE)
     # An OpenCL context holds this library's programs and pools, and destroys them when it ends,
     # which may be after dlclose.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "call/dispatch.hpp"
 
+#include "call/environment.hpp"
+
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/oclfeat/backend.hpp>
@@ -9,7 +11,6 @@
 #include <array>
 #include <atomic>
 #include <cctype>
-#include <cstdlib>
 #include <mutex>
 #include <set>
 
@@ -30,8 +31,7 @@ thread_local LastCall lastCall;
 
 bool strictInEnvironment()
 {
-    const char* const setting = std::getenv("OPENCV_OCLFEAT_STRICT");
-    String value = setting ? setting : "";
+    String value = environmentValue("OPENCV_OCLFEAT_STRICT");
     std::transform(value.begin(), value.end(), value.begin(),
                    [](uchar letter) { return static_cast<char>(std::tolower(letter)); });
     return !(value.empty() || value == "0" || value == "false" || value == "off");

@@ -2,6 +2,7 @@
 #include "device/batch.hpp"
 
 #include "call/dispatch.hpp"
+#include "device/context.hpp"
 #include "device/keep_alive.hpp"
 
 #include <opencv2/core/bufferpool.hpp>
@@ -154,7 +155,10 @@ void Batch::leave()
     try {
         if (!pending_.images.empty())
             keepAlive(pending_.images);
-        driver::limitBacklog(pending_.commands, pending_.bytes);
+        const DeviceInfo& device = currentDevice();
+        driver::limitBacklog(pending_.commands, pending_.bytes, device.globalBytes);
+        if (device.needsFlush)
+            driver::flush();
     } catch (const Declined&) {
         // Waiting serves both ends. A fallback would not do: the result may lie over its source.
         driver::finish();

@@ -15,11 +15,19 @@ struct QueriedDevice : DeviceInfo {
             throw Declined("the device is big-endian");
         if (device.deviceVersionMajor() == 1 && device.deviceVersionMinor() < 2)
             throw Declined("the device is older than OpenCL 1.2");
-        isCpu = (device.type() & ocl::Device::TYPE_CPU) != 0;
-        isNvidia = device.isNVidia();
+        if (!driver::hasLongs())
+            throw Declined("the device has no 64-bit integers");
+        if ((device.singleFPConfig() & ocl::Device::FP_ROUND_TO_NEAREST) == 0)
+            throw Declined("the device rounds floats towards zero, not to the nearest");
+#ifdef __linux__
+        needsFlush = !device.isNVidia() || getenv("XFLUSH"); // Its driver starts at once, and a flush costs time.
+#else
+        needsFlush = true;
+#endif
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
-        hasPairs = isNvidia && driver::nvidiaGeneration() >= 9;
+        hasPairs = device.isNVidia() && driver::nvidiaGeneration() >= 9;
         computeUnits = device.maxComputeUnits();
+        globalBytes = device.globalMemSize();
         localBytes = device.localMemSize();
         argumentBytes = device.maxParameterSize();
         std::array<size_t, 32> sides{}; // OpenCV asks the driver for this many.

@@ -13,12 +13,12 @@
 namespace cv::oclfeat::device {
 
 struct DeviceInfo {
-    bool isCpu;
-    bool isNvidia;
+    bool needsFlush; ///< The driver may keep commands back.
     bool hasFma;
     bool hasPairs; ///< One instruction takes the minimum of two pairs of 16-bit numbers.
     int computeUnits;
     std::array<size_t, 3> maxGroupSides;
+    uint64 globalBytes;
     size_t localBytes;
     size_t argumentBytes;
 };

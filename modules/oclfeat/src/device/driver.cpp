@@ -13,6 +13,7 @@
 #include <opencv2/core/opencl/runtime/opencl_core.hpp>
 #endif
 
+#include <algorithm>
 #include <utility>
 
 namespace cv::oclfeat::device::driver {
@@ -41,6 +42,18 @@ cl_command_queue currentQueue()
 cl_context contextHandle()
 {
     return static_cast<cl_context>(ocl::Context::getDefault().ptr());
+}
+
+cl_device_id deviceHandle()
+{
+    return static_cast<cl_device_id>(ocl::Device::getDefault().ptr());
+}
+
+cl_platform_id platformHandle()
+{
+    cl_platform_id platform = nullptr;
+    clGetDeviceInfo(deviceHandle(), CL_DEVICE_PLATFORM, sizeof(void*), &platform, nullptr);
+    return platform;
 }
 
 cl_mem asBuffer(void* memory)
@@ -91,10 +104,11 @@ public:
 #endif
     }
 
-    void add(int commands, size_t bytes)
+    void add(int commands, size_t bytes, uint64 deviceBytes)
     {
         constexpr int stretchCommands = 512;
-        constexpr uint64 stretchBytes = uint64{4} << 30;
+        // Two stretches may be unfinished.
+        const uint64 stretchBytes = std::min(uint64{4} << 30, deviceBytes / 8);
         const ocl::Queue& current = ocl::Queue::getDefault();
         if (current.ptr() != queue_.ptr())
             queue_ = current;
@@ -155,11 +169,8 @@ Memory allocateOnHost(size_t bytes)
     using Create =
         cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void*, cl_int*);
     constexpr cl_bitfield locationHost = 1;
-    cl_platform_id platform = nullptr;
-    clGetDeviceInfo(static_cast<cl_device_id>(device.ptr()), CL_DEVICE_PLATFORM, sizeof(void*),
-                    &platform, nullptr);
     const auto create = reinterpret_cast<Create>(
-        clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV"));
+        clGetExtensionFunctionAddressForPlatform(platformHandle(), "clCreateBufferNV"));
     cl_int status = CL_INVALID_OPERATION;
     cl_mem buffer =
         create ? create(contextHandle(), CL_MEM_WRITE_ONLY, locationHost, bytes, nullptr, &status)
@@ -203,12 +214,26 @@ void* contextOf(void* memory)
     return context;
 }
 
+String platformName()
+{
+    std::array<char, 256> name{};
+    clGetPlatformInfo(platformHandle(), CL_PLATFORM_NAME, name.size() - 1, name.data(), nullptr);
+    return name.data();
+}
+
+bool hasLongs()
+{
+    std::array<char, 32> profile{};
+    clGetDeviceInfo(deviceHandle(), CL_DEVICE_PROFILE, profile.size() - 1, profile.data(), nullptr);
+    return String(profile.data()) != "EMBEDDED_PROFILE" ||
+           ocl::Device::getDefault().isExtensionSupported("cles_khr_int64");
+}
+
 int nvidiaGeneration()
 {
     constexpr cl_device_info computeCapabilityMajor = 0x4000; // cl_nv_device_attribute_query
     cl_uint major = 0;
-    clGetDeviceInfo(static_cast<cl_device_id>(ocl::Device::getDefault().ptr()),
-                    computeCapabilityMajor, sizeof major, &major, nullptr);
+    clGetDeviceInfo(deviceHandle(), computeCapabilityMajor, sizeof major, &major, nullptr);
     return static_cast<int>(major);
 }
 
@@ -275,14 +300,19 @@ bool hasEnded(const Event& event)
     return state <= CL_COMPLETE;
 }
 
-void limitBacklog(int commands, size_t bytes)
+void limitBacklog(int commands, size_t bytes, uint64 deviceBytes)
 {
     if (backlogIsDestroyed) {
         finish();
         return;
     }
     thread_local Backlog backlog;
-    backlog.add(commands, bytes);
+    backlog.add(commands, bytes, deviceBytes);
+}
+
+void flush()
+{
+    check(clFlush(currentQueue()), "start its queue");
 }
 
 void finish()
@@ -308,6 +338,8 @@ Memory allocateOnHost(size_t) { unavailable(); }
 std::shared_ptr<const void> mapForGood(const Memory&, size_t) { unavailable(); }
 std::shared_ptr<const void> enqueueMap(const Memory&, size_t) { unavailable(); }
 void* contextOf(void*) { unavailable(); }
+String platformName() { unavailable(); }
+bool hasLongs() { unavailable(); }
 int nvidiaGeneration() { unavailable(); }
 Event enqueueWrite(const void*, size_t, void*, size_t) { unavailable(); }
 void enqueueRead(Rows, Rows, size_t, size_t) { unavailable(); }
@@ -317,7 +349,8 @@ void enqueueKernel(const ocl::Kernel&, const std::array<size_t, 2>&,
 Event enqueueMarker() { unavailable(); }
 bool hasEnded(const Event&) { unavailable(); }
 void waitFor(const Event&) { unavailable(); }
-void limitBacklog(int, size_t) { unavailable(); }
+void limitBacklog(int, size_t, uint64) { unavailable(); }
+void flush() { unavailable(); }
 void finish() { unavailable(); }
 // clang-format on
 

@@ -33,6 +33,12 @@ std::shared_ptr<const void> enqueueMap(const Memory& memory, size_t bytes);
 /// The cl_context that a cl_mem belongs to.
 void* contextOf(void* memory);
 
+/// Of the current device.
+String platformName();
+
+/// Whether the current device has `long` and `ulong`, which embedded ones may lack.
+bool hasLongs();
+
 /// Of the current device, which is NVIDIA's: 9 for Hopper.
 int nvidiaGeneration();
 
@@ -64,8 +70,12 @@ bool hasEnded(const Event& event);
 void waitFor(const Event& event);
 
 /// Counts commands that are left running and the bytes that they touch. Waits for old ones, never
-/// for the recent, so that a host that outruns the device cannot pile up work without bound.
-void limitBacklog(int commands, size_t bytes);
+/// for the recent, so that a host that outruns the device cannot pile up work without bound. The
+/// commands may hold buffers that the caller has let go, so the bound follows the device's memory.
+void limitBacklog(int commands, size_t bytes, uint64 deviceBytes);
+
+/// Makes the driver start what is in the queue. Some keep it back until a wait.
+void flush();
 
 /// Waits for the queue. Unlike ocl::finish(), it reports a failure.
 void finish();

@@ -2,10 +2,14 @@
 #include "device/kernel.hpp"
 
 #include "call/dispatch.hpp"
+#include "call/environment.hpp"
 #include "device/context.hpp"
+
+#include <opencv2/core/utils/logger.hpp>
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <map>
 
 namespace cv::oclfeat::device {
@@ -42,9 +46,22 @@ BuiltProgram& cacheEntry(const programs::Program& source, const Defines& defines
     return cache.programs[&source][defines];
 }
 
+/// Writes the program, under a line with its options, if OPENCV_OCLFEAT_DUMP_DIR asks for that.
+void dump(const programs::Program& source, const String& options)
+{
+    const String folder = environmentValue("OPENCV_OCLFEAT_DUMP_DIR");
+    if (folder.empty())
+        return;
+    const String path = folder + format("/%s-%zx.cl", source.name, std::hash<String>()(options));
+    if (!(std::ofstream(path) << "//" << options << '\n' << source.text << std::flush)) {
+        CV_LOG_WARNING(nullptr, "oclfeat cannot write " << path);
+    }
+}
+
 void buildProgram(BuiltProgram& built, const programs::Program& source, Defines defines)
 {
     defines.set("HAS_FMA", currentDevice().hasFma);
+    dump(source, defines.options());
     // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
     const ocl::ProgramSource text("oclfeat", source.name, source.text, "");
     // Some drivers print warnings to the terminal, and conditions on macros draw them.

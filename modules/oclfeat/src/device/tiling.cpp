@@ -2,6 +2,7 @@
 #include "device/tiling.hpp"
 
 #include "device/context.hpp"
+#include "device/tuning.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -9,13 +10,10 @@
 namespace cv::oclfeat::device {
 namespace {
 
-constexpr int WINDOW_BYTES = 256;
-constexpr int UNROLLED_OPERATIONS = 3500;
-
 /// The height of the fewest equal windows that cover the rows.
 int windowRows(int rows, int rowBytes, int overlap)
 {
-    const int loads = divUp(rows, std::max(WINDOW_BYTES / rowBytes - overlap, 1));
+    const int loads = divUp(rows, std::max(currentTuning().budget.windowBytes / rowBytes - overlap, 1));
     return divUp(rows, loads) + overlap;
 }
 
@@ -50,7 +48,7 @@ Kernel stagedKernel(const programs::Program& program, const char* name, Defines 
             defines.set("STAGED", 1)
                 .set("WINDOW_ROWS", windowRows(divUp(stage.height, partsDown),
                                                work.stage.partRowBytes, work.overlap))
-                .set("UNROLL_ROWS", work.stage.operations <= UNROLLED_OPERATIONS)
+                .set("UNROLL_ROWS", work.stage.operations <= currentTuning().budget.unrolledOperations)
                 .set("GROUP_COLS", shape.groupCols)
                 .set("GROUP_ROWS", shape.groupRows)};
 }
@@ -69,7 +67,7 @@ Kernel tiledKernel(const programs::Program& program, const char* name, Defines d
         }
     }
     const bool loops = shape.style == TILE_LOOPS;
-    const bool unrolls = !loops && work.operations <= UNROLLED_OPERATIONS;
+    const bool unrolls = !loops && work.operations <= currentTuning().budget.unrolledOperations;
     const int rows = unrolls ? windowRows(work.rows, work.rowBytes, work.overlap)
                              : (loops ? work.rows : 1) + work.overlap;
     return {program, name,

@@ -2,10 +2,14 @@
 #include "device/tuning.hpp"
 
 #include "call/checks.hpp"
+#include "call/environment.hpp"
 #include "device/context.hpp"
+#include "device/driver.hpp"
+#include "device/tuning_file.hpp"
+
+#include <opencv2/core/utils/logger.hpp>
 
 #include <algorithm>
-#include <array>
 #include <mutex>
 #include <optional>
 #include <tuple>
@@ -14,81 +18,73 @@ namespace cv::oclfeat {
 namespace device {
 namespace {
 
-constexpr std::array FAMILY_NAMES{"denseSmall",     "denseBytes",     "denseMedium",   "denseLarge",
-                                  "separableSmall", "separableLarge", "oneRow",        "oneColumn",
-                                  "energy",         "responseSmall",  "responseLarge", "pyrDown",
-                                  "fastScore"};
-
-struct Row {
-    Family family;
-    Shape shape;
-};
-
-// Measured on an NVIDIA H100, driver 580.
-constexpr Row NVIDIA_ROWS[] = {
-    {Family::denseSmall, {4, 4, 32, 4, TILE_REGISTERS}},
-    {Family::denseBytes, {8, 4, 32, 4, TILE_REGISTERS}},
-    {Family::denseMedium, {4, 4, 16, 8, TILE_STAGED}},
-    {Family::denseLarge, {4, 2, 16, 16, TILE_STAGED}},
-    {Family::separableSmall, {4, 8, 16, 8, TILE_STAGED}},
-    {Family::separableLarge, {4, 8, 16, 8, TILE_STAGED}},
-    {Family::oneRow, {8, 1, 16, 8, TILE_REGISTERS}},
-    {Family::oneColumn, {4, 6, 32, 4, TILE_REGISTERS}},
-    {Family::energy, {4, 6, 16, 8, TILE_STAGED}},
-    {Family::responseSmall, {4, 4, 32, 4, TILE_REGISTERS}},
-    {Family::responseLarge, {4, 6, 16, 8, TILE_STAGED}},
-    {Family::pyrDown, {4, 2, 16, 8, TILE_REGISTERS}},
-    {Family::fastScore, {4, 4, 16, 8, TILE_REGISTERS}},
-};
-
-// Measured on PoCL 3.1, AMD EPYC with AVX2.
-constexpr Shape CPU_SHAPE{64, 16, 4, 1, TILE_LOOPS};
-
-// Not measured: few registers, for GPUs that have fewer than NVIDIA's.
-Shape defaultShape(Family family)
+const char* rowNameFor(const ocl::Device& device)
 {
-    const bool hasWideHalo = family == Family::denseMedium || family == Family::denseLarge ||
-                             family == Family::separableSmall || family == Family::separableLarge ||
-                             family == Family::energy || family == Family::responseLarge;
-    return hasWideHalo ? Shape{4, 4, 16, 4, TILE_STAGED} : Shape{4, 2, 16, 4, TILE_REGISTERS};
+    if ((device.type() & ocl::Device::TYPE_CPU) != 0)
+        return "cpu";
+    // The compiler decides, and Mesa has its own for every vendor.
+    if (driver::platformName() == "rusticl")
+        return "mesa";
+    return device.isNVidia() ? "nvidia" : device.isIntel() ? "intel" : device.isAMD() ? "amd" : "gpu";
 }
+
+const Tuning& chosenRow(const ocl::Device& device)
+{
+    const String name = environmentValue("OPENCV_OCLFEAT_SHAPES");
+    if (const Tuning* row = tuningNamed(name))
+        return *row;
+    if (!name.empty()) {
+        CV_LOG_WARNING(nullptr, "oclfeat ignores OPENCV_OCLFEAT_SHAPES="
+                                    << name << "; use nvidia, intel, amd, mesa, gpu or cpu");
+    }
+    return *tuningNamed(rowNameFor(device));
+}
+
+struct ChosenTuning : Tuning {
+    ChosenTuning() : Tuning(chosenRow(ocl::Device::getDefault()))
+    {
+        const String path = environmentValue("OPENCV_OCLFEAT_TUNING");
+        try {
+            if (!path.empty())
+                shapes = readShapes(path, ocl::Device::getDefault().name(), shapes);
+        } catch (const std::exception& error) {
+            const auto* const known = dynamic_cast<const Exception*>(&error);
+            const bool isOurs = known != nullptr && known->code == Error::StsBadArg;
+            CV_LOG_WARNING(nullptr, "oclfeat ignores OPENCV_OCLFEAT_TUNING="
+                                        << path << ": "
+                                        << (isOurs ? known->err : "the file: it is damaged"));
+        }
+    }
+};
 
 std::mutex overridesMutex;
 std::array<std::optional<Shape>, FAMILY_NAMES.size()> overrides;
 
-Family checkedFamily(const char* function, const String& name)
+size_t checkedFamily(const char* function, const String& name)
 {
-    const auto* const found = std::find(FAMILY_NAMES.begin(), FAMILY_NAMES.end(), name);
-    OCLFEAT_REQUIRE(function, found != FAMILY_NAMES.end(),
+    const size_t family =
+        std::find(FAMILY_NAMES.begin(), FAMILY_NAMES.end(), name) - FAMILY_NAMES.begin();
+    OCLFEAT_REQUIRE(function, family < FAMILY_NAMES.size(),
                     "kernel is \"%s\"; use one of tunableKernels()", name.c_str());
-    return static_cast<Family>(found - FAMILY_NAMES.begin());
-}
-
-void checkPowerOfTwo(const char* name, int value, int lowest, int highest)
-{
-    OCLFEAT_REQUIRE("setShape", value >= lowest && value <= highest && (value & (value - 1)) == 0,
-                    "%s is %d; use a power of two from %d to %d", name, value, lowest, highest);
+    return family;
 }
 
 } // namespace
 
+const Tuning& currentTuning()
+{
+    return ocl::useOpenCL() ? *perContext<ChosenTuning>() : TUNING_TABLE.front();
+}
+
 Shape shapeOf(Family family)
 {
+    const auto index = static_cast<size_t>(family);
     {
         const std::lock_guard lock(overridesMutex);
-        if (const std::optional<Shape>& shape = overrides[static_cast<size_t>(family)])
+        if (const std::optional<Shape>& shape = overrides[index])
             return *shape;
     }
-    if (!ocl::useOpenCL())
-        return defaultShape(family);
-    const DeviceInfo& device = currentDevice();
-    if (device.isCpu)
-        return CPU_SHAPE;
-    if (device.isNvidia)
-        for (const Row& row : NVIDIA_ROWS)
-            if (row.family == family)
-                return row.shape;
-    return defaultShape(family);
+    return currentTuning().shapes[index];
 }
 
 } // namespace device
@@ -100,8 +96,8 @@ std::vector<String> tunableKernels()
 
 std::vector<Shape> candidateShapes(const String& kernel)
 {
-    const device::Family family = device::checkedFamily("candidateShapes", kernel);
-    std::vector<Shape> shapes{device::defaultShape(family), {32, 8, 4, 1, TILE_LOOPS}};
+    const size_t family = device::checkedFamily("candidateShapes", kernel);
+    std::vector<Shape> shapes{device::TUNING_TABLE.front().shapes[family], {32, 8, 4, 1, TILE_LOOPS}};
     const auto add = [&](const Shape& shape) {
         const auto fields = [](const Shape& s) {
             return std::tie(s.cols, s.rows, s.groupCols, s.groupRows, s.style);
@@ -110,36 +106,39 @@ std::vector<Shape> candidateShapes(const String& kernel)
                          [&](const Shape& other) { return fields(other) == fields(shape); }))
             shapes.push_back(shape);
     };
-    add(device::CPU_SHAPE);
+    for (const device::Tuning& row : device::TUNING_TABLE)
+        add(row.shapes[family]);
     add({4, 8, 16, 8, shapes.front().style});
     add({8, 4, 16, 8, TILE_REGISTERS});
-    for (const device::Row& row : device::NVIDIA_ROWS)
-        if (row.family == family)
-            add(row.shape);
     return shapes;
 }
 
 Shape getShape(const String& kernel)
 {
-    return device::shapeOf(device::checkedFamily("getShape", kernel));
+    return device::shapeOf(static_cast<device::Family>(device::checkedFamily("getShape", kernel)));
 }
 
 void setShape(const String& kernel, const Shape& shape)
 {
-    const device::Family family = device::checkedFamily("setShape", kernel);
-    checkRange("setShape", "style", shape.style, TILE_REGISTERS, TILE_STAGED);
-    device::checkPowerOfTwo("cols", shape.cols, 4, shape.style == TILE_LOOPS ? 128 : 16);
-    checkRange("setShape", "rows", shape.rows, 1, 32);
-    device::checkPowerOfTwo("groupCols", shape.groupCols, 1, 1024);
-    device::checkPowerOfTwo("groupRows", shape.groupRows, 1, 1024);
+    const size_t family = device::checkedFamily("setShape", kernel);
+    device::checkShape("setShape", shape);
     const std::lock_guard lock(device::overridesMutex);
-    device::overrides[static_cast<size_t>(family)] = shape;
+    device::overrides[family] = shape;
 }
 
 void resetShapes()
 {
     const std::lock_guard lock(device::overridesMutex);
     device::overrides.fill(std::nullopt);
+}
+
+void saveShapes(const String& filename)
+{
+    OCLFEAT_REQUIRE("saveShapes", ocl::useOpenCL(), "shapes belong to an OpenCL device, and none is in use");
+    device::Shapes shapes{};
+    for (size_t family = 0; family < shapes.size(); ++family)
+        shapes[family] = device::shapeOf(static_cast<device::Family>(family));
+    device::writeShapes(filename, ocl::Device::getDefault().name(), shapes);
 }
 
 } // namespace cv::oclfeat

@@ -49,8 +49,17 @@ CV_EXPORTS_W Shape getShape(const String& kernel);
 */
 CV_EXPORTS_W void setShape(const String& kernel, const Shape& shape);
 
-//! Drops every override, so that the built-in table decides again.
+//! Drops every override, so that the tuning file and the built-in table decide again.
 CV_EXPORTS_W void resetShapes();
+
+/** @brief Writes every family's shape on the current device, overrides included, to a YAML file.
+
+A process whose environment variable `OPENCV_OCLFEAT_TUNING` names that file starts with those
+shapes. It ignores, with a warning, a file that is damaged or was saved on a device of another name.
+
+@param filename The file to write or replace.
+*/
+CV_EXPORTS_W void saveShapes(const String& filename);
 
 //! @}
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // The corner measures of a structure tensor. corners/measure.hpp rounds in the same steps, so that
 // the corners of bytes rank alike on every device and on the CPU.
+#include "lib/exact.cl"
 #include "lib/source.cl"
 
 PARAMETER(MEASURE); // One of the two below.
@@ -8,6 +9,7 @@ PARAMETER(MEASURE); // One of the two below.
 #define MEASURE_HARRIS 0
 #define MEASURE_MIN_EIGEN 1
 
+#if HAS_FMA
 // OpenCL lets sqrt be 3 units off. One Newton step comes within one, and the sign of the exact
 // remainder against each neighbouring float then picks the nearest.
 INLINE float roundedSqrt(float square)
@@ -21,6 +23,9 @@ INLINE float roundedSqrt(float square)
                                                            : root;
     return square > 0 ? nearest : square;
 }
+#else
+#define roundedSqrt exactRoot
+#endif
 
 // `scale` normalises the sums.
 INLINE float measure(float xx, float xy, float yy, float scale, float k)

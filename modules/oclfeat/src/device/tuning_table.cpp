@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/tuning_table.hpp"
+
+#include "call/checks.hpp"
+
+namespace cv::oclfeat::device {
+namespace {
+
+// Measured on an NVIDIA H100, driver 580.
+constexpr Tuning NVIDIA{"nvidia",
+                        {256, 3500, true},
+                        {{
+                            {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
+                            {8, 4, 32, 4, TILE_REGISTERS}, // denseBytes
+                            {4, 4, 16, 8, TILE_STAGED},    // denseMedium
+                            {4, 2, 16, 16, TILE_STAGED},   // denseLarge
+                            {4, 8, 16, 8, TILE_STAGED},    // separableSmall
+                            {4, 8, 16, 8, TILE_STAGED},    // separableLarge
+                            {8, 1, 16, 8, TILE_REGISTERS}, // oneRow
+                            {4, 6, 32, 4, TILE_REGISTERS}, // oneColumn
+                            {4, 6, 16, 8, TILE_STAGED},    // energy
+                            {4, 4, 32, 4, TILE_REGISTERS}, // responseSmall
+                            {4, 6, 16, 8, TILE_STAGED},    // responseLarge
+                            {4, 2, 16, 8, TILE_REGISTERS}, // pyrDown
+                            {4, 4, 16, 8, TILE_REGISTERS}, // fastScore
+                        }}};
+
+// Measured on PoCL 3.1, AMD EPYC with AVX2. The budget serves only shapes that a user sets.
+constexpr Shape LOOPS{64, 16, 4, 1, TILE_LOOPS};
+constexpr Tuning CPU{
+    "cpu",
+    NVIDIA.budget,
+    {LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS}};
+
+// The other rows are not timed. They are fitted to what scripts/registers.sh reports.
+constexpr Tuning gpuRow(const char* name, Budget budget, Shape plain, Shape staged)
+{
+    return {name,
+            budget,
+            {plain, plain, staged, staged, staged, staged, plain, plain, staged, plain, staged,
+             plain, plain}};
+}
+
+constexpr Tuning INTEL =
+    gpuRow("intel", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
+constexpr Tuning AMD =
+    gpuRow("amd", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
+constexpr Tuning MESA =
+    gpuRow("mesa", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
+constexpr Tuning GPU =
+    gpuRow("gpu", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
+
+void checkPowerOfTwo(const char* function, const char* name, int value, int lowest, int highest)
+{
+    OCLFEAT_REQUIRE(function, value >= lowest && value <= highest && (value & (value - 1)) == 0,
+                    "%s is %d; use a power of two from %d to %d", name, value, lowest, highest);
+}
+
+} // namespace
+
+const std::array<Tuning, 6> TUNING_TABLE{GPU, CPU, NVIDIA, INTEL, AMD, MESA};
+
+const Tuning* tuningNamed(const String& name)
+{
+    for (const Tuning& row : TUNING_TABLE)
+        if (name == row.name)
+            return &row;
+    return nullptr;
+}
+
+void checkShape(const char* function, const Shape& shape)
+{
+    checkRange(function, "style", shape.style, TILE_REGISTERS, TILE_STAGED);
+    checkPowerOfTwo(function, "cols", shape.cols, 4, shape.style == TILE_LOOPS ? 128 : 16);
+    checkRange(function, "rows", shape.rows, 1, 32);
+    checkPowerOfTwo(function, "groupCols", shape.groupCols, 1, 1024);
+    checkPowerOfTwo(function, "groupRows", shape.groupRows, 1, 1024);
+}
+
+} // namespace cv::oclfeat::device

@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: Apache-2.0
+# Other OpenCL runtimes and compilers, unpacked in the cache. None is installed in the system.
+# shellcheck shell=bash
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+# fetch_debian NAME SUITE MMDEBSTRAP-OPTIONS...: unpacks packages and all that they need into
+# $cache/debian-NAME.
+fetch_debian() {
+    local folder=$cache/debian-$1
+    [[ -d $folder ]] && return
+    install_packages mmdebstrap debian-archive-keyring
+    step "Fetching $1 from Debian $2"
+    rm -rf "$folder.part"
+    mkdir -p "$folder.part"
+    mmdebstrap --quiet --variant=extract "${@:3}" "$2" | tar -x -C "$folder.part" --exclude=./dev
+    mv "$folder.part" "$folder"
+}
+
+# fetch_conda NAME PACKAGES...: makes the environment $cache/conda-NAME.
+fetch_conda() {
+    local folder=$cache/conda-$1
+    [[ -e $folder/complete ]] && return
+    has micromamba || fail "fetching $1 needs micromamba"
+    step "Fetching $1 from conda-forge"
+    rm -rf "$folder"
+    micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${@:2}"
+    touch "$folder/complete"
+}
+
+# Sets `launcher`, the words to put before a command so that it alone sees the /usr of
+# $cache/debian-$1 laid over the system's. Mesa has paths under /usr compiled in.
+launch_in_debian() {
+    # shellcheck disable=SC2016 # The inner shell expands these.
+    launcher=(unshare --map-root-user --mount sh -c
+        '(cd "$0" && mount -t overlay -o lowerdir=usr:/usr overlay /usr) && exec "$@"'
+        "$cache/debian-$1")
+}
+
+# Fetches the runtime $1, and sets `launcher` to the words that make its device a command's only one.
+use_runtime() {
+    local mesa=--include=mesa-opencl-icd,mesa-drm-shim,ocl-icd-libopencl1 folder=$cache/conda-$1
+    case $1 in
+    mesa25) fetch_debian mesa25 trixie $mesa ;;
+    mesa26)
+        # shellcheck disable=SC2016 # mmdebstrap gives its hook the folder.
+        fetch_debian mesa26 trixie $mesa --aptopt='APT::Default-Release "trixie-backports"' \
+            --setup-hook='sed -i "1{p;s/ trixie / trixie-backports /}" "$1/etc/apt/sources.list"'
+        ;;
+    pocl7) fetch_conda pocl7 pocl-cpu=7 ;;
+    intel) fetch_conda intel intel-opencl-rt ;;
+    *) fail "--runtime=$1 is not mesa25, mesa26, pocl7 or intel" ;;
+    esac
+    if [[ $1 == mesa* ]]; then
+        launch_in_debian "$1"
+        launcher+=(env RUSTICL_ENABLE=llvmpipe "OCL_ICD_VENDORS=$cache/debian-$1/etc/OpenCL/vendors/rusticl.icd")
+    else
+        # They need a newer C++ library than the system's, and Intel's a newer TBB.
+        local libraries=$folder/lib/libstdc++.so.6
+        [[ $1 == intel ]] && libraries+=:$folder/lib/libtbb.so.12
+        launcher=(env "LD_PRELOAD=$libraries" "OCL_ICD_VENDORS=$folder/etc/OpenCL/vendors")
+    fi
+    launcher+=(OPENCV_OPENCL_DEVICE=:CPU:)
+}

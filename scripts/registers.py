@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: Apache-2.0
+"""Compiles dumped programs for one GPU, and prints what each kernel needs there.
+
+scripts/registers.sh fetches the compilers and runs this where it finds them.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+from elftools.elf.elffile import ELFFile
+
+
+@dataclass(frozen=True, order=True)
+class Usage:
+    """Of one kernel. Scratch is in bytes a work-item, and code in bytes."""
+
+    kernel: str
+    scratch: int
+    registers: int
+    code: int
+
+
+def run(*command: str | Path) -> str:
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode != 0:
+        sys.exit(f"this failed: {' '.join(map(str, command))}\n{result.stdout[-4000:]}")
+    return result.stdout
+
+
+def compile_for_intel(program: Path, options: str, gpu: str) -> list[Usage]:
+    """Registers are 32-bit values a work-item: a thread's 4 KiB, shared by its SIMD lanes."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = ["-out_dir", folder, "-output", "program", "-output_no_suffix", "--format", "zebin"]
+        run("ocloc", "compile", "-file", program, "-device", gpu, "-options", options, *output)
+        with Path(folder, "program").open("rb") as file:
+            sections = {section.name: section.data() for section in ELFFile(file).iter_sections()}
+    usages = []
+    for kernel in yaml.safe_load(sections[".ze_info"])["kernels"]:
+        name, thread = kernel["name"], kernel["execution_env"]
+        lanes = thread["simd_size"]
+        scratch = sum(
+            buffer["size"] if buffer.get("is_simt_thread") else -(-buffer["size"] // lanes)
+            for buffer in kernel.get("per_thread_memory_buffers", [])
+        )
+        registers = 8 * thread["grf_count"] // lanes
+        usages.append(Usage(name, scratch, registers, len(sections[f".text.{name}"])))
+    return usages
+
+
+def compile_for_amd(program: Path, options: str, gpu: str) -> list[Usage]:
+    target = ["-target", "amdgcn-amd-amdhsa", f"-mcpu={gpu}"]
+    libraries = f"--rocm-device-lib-path={os.environ['ROCM_DEVICE_LIBS']}"
+    assembly = run(
+        "clang", "-cl-std=CL1.2", *target, libraries, "-O3", "-S", *options.split(), program, "-o-"
+    )
+    pattern = r"\.amdhsa_kernel (\w+).*?codeLenInByte = (\d+).*?NumVgprs: (\d+).*?ScratchSize: (\d+)"
+    return [
+        Usage(name, int(scratch), int(registers), int(code))
+        for name, code, registers, scratch in re.findall(pattern, assembly, re.DOTALL)
+    ]
+
+
+BUILD_ON_THE_DEVICE = """
+import pathlib, sys, pyopencl
+source = pathlib.Path(sys.argv[1]).read_text()
+program = pyopencl.Program(pyopencl.create_some_context(False), source)
+print("kernels:", program.build(sys.argv[2], cache_dir=False).kernel_names)
+"""
+
+
+def compile_for_mesa(program: Path, options: str, gpu: str) -> list[Usage]:
+    """Mesa runs on a mock of the GPU, and prints each shader. A kernel's worst form counts."""
+    settings = [f"AMDGPU_GPU_ID={gpu}", "RUSTICL_ENABLE=radeonsi", "AMD_DEBUG=cs,nir,asm"]
+    settings += ["LD_PRELOAD=libamdgpu_noop_drm_shim.so", "MESA_SHADER_CACHE_DISABLE=true"]
+    log = run("env", *settings, sys.executable, "-c", BUILD_ON_THE_DEVICE, program, options)
+    pattern = r"\nname: (\w+).*?\nVGPRS: (\d+).*?Code Size: (\d+).*?\nScratch: (\d+)"
+    lanes = 64
+    shaders = [
+        Usage(name, int(scratch) // lanes, int(registers), int(code))
+        for name, registers, code, scratch in re.findall(pattern, log, re.DOTALL)
+    ]
+    kernels = re.findall(r"kernels: (.*)", log)[0].split(";")
+    return [max(usage for usage in shaders if usage.kernel == name) for name in kernels]
+
+
+@dataclass(frozen=True)
+class Target:
+    compile: Callable[[Path, str, str], list[Usage]]
+    has_fma: bool
+    most_registers: int = sys.maxsize
+
+
+TARGETS = {
+    "tgllp": Target(compile_for_intel, True),
+    "acm-g10": Target(compile_for_intel, True),
+    "gfx90c": Target(compile_for_amd, True, 84),  # Three waves of a SIMD's 256 registers.
+    "gfx1030": Target(compile_for_amd, True),
+    "renoir": Target(compile_for_mesa, False),
+}
+
+
+def variant_of(options: str) -> str:
+    """The macros that tell one headline program from another."""
+    telling = "SRC_DEPTH|SRC_CN|TAPS_X|TERMS|MEASURE|LEVELS|TIES|ALIGNED"
+    return " ".join(re.findall(rf"-D ((?:{telling})=\d+)", options))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gpu", choices=TARGETS)
+    parser.add_argument("programs", nargs="+", type=Path)
+    arguments = parser.parse_args()
+    target = TARGETS[arguments.gpu]
+
+    def measure(program: Path) -> list[tuple[str, str, Usage]]:
+        options = program.read_text().partition("\n")[0].removeprefix("//")
+        options = re.sub(r"HAS_FMA=\d", f"HAS_FMA={target.has_fma:d} -w", options)
+        usages = target.compile(program, options, arguments.gpu)
+        if not usages:
+            sys.exit(f"the compiler reported no kernel of {program}")
+        return [(usage.kernel, variant_of(options), usage) for usage in usages]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        lines = sorted(line for lines in pool.map(measure, arguments.programs) for line in lines)
+    print(f"{arguments.gpu:16}registers scratch    code")
+    unfit = 0
+    for kernel, variant, usage in lines:
+        is_unfit = usage.scratch > 0 or usage.registers > target.most_registers
+        unfit += is_unfit
+        figures = f"{usage.registers:9}{usage.scratch:8}{usage.code:8}"
+        print(f"{kernel:16}{figures}  {variant}{'  UNFIT' if is_unfit else ''}".rstrip())
+    print(f"{arguments.gpu}: {len(lines) - unfit} of {len(lines)} kernels fit")
+    return 1 if unfit else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
