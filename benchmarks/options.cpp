@@ -83,7 +83,8 @@ std::set<Column> parseColumns(const std::string& list)
     std::set<Column> columns;
     for (const std::string& name :
          all ? std::vector<std::string>(columnNames.begin(), columnNames.end()) : split(list)) {
-        const size_t index = std::find(columnNames.begin(), columnNames.end(), name) - columnNames.begin();
+        const size_t index =
+            std::find(columnNames.begin(), columnNames.end(), name) - columnNames.begin();
         if (index == columnNames.size())
             throw samples::UsageError("--columns: there is no column '" + name + "'");
         const auto column = static_cast<Column>(index);
@@ -126,13 +127,17 @@ void parseSweep(const Arguments& arguments, Options& options)
     const std::string shapes = valueOf(arguments, "shapes");
     options.sweep = arguments.has("sweep");
     if (!options.sweep) {
-        if (!shapes.empty())
-            throw samples::UsageError("--shapes needs --sweep");
+        if (!shapes.empty() || arguments.has("save"))
+            throw samples::UsageError("--shapes and --save need --sweep");
         return;
     }
     if (!cv::ocl::useOpenCL())
         throw samples::UsageError("--sweep needs an OpenCL device");
     options.families = parseFamilies(arguments.text("sweep"));
+    options.tuningFile = valueOf(arguments, "save");
+    if (arguments.has("save") && (arguments.has("check-only") || arguments.has("shard")))
+        throw samples::UsageError(
+            "--save needs every shape's time, so it goes without --check-only and --shard");
     options.bothStyles = shapes == "all";
     if (!options.bothStyles)
         options.shapes = split(shapes);
@@ -174,8 +179,9 @@ samples::Usage usage()
           ""},
          {"sweep", "[=LIST]",
           "time the tile shapes of these kernel families (default: all) and print\n"
-          "the best as rows of the tuning table",
+          "the best",
           ""},
+         {"save", "FILE", "for --sweep: write the best to a file for OPENCV_OCLFEAT_TUNING", ""},
          {"shapes", "LIST",
           "for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:STYLE] each, or all. Styles:\n"
           "registers, staged, loops (default: the candidates for this kind of device)",

@@ -46,6 +46,7 @@ struct Options {
     bool tracking = false;
     bool sweep = false;
     std::vector<std::string> families;
+    std::string tuningFile; ///< To save a sweep's winners in.
     bool bothStyles = false;
     std::vector<std::string> shapes; ///< Empty means the library's candidates.
 };

@@ -32,8 +32,18 @@ expect(0 "pyrDown/8U +64x48 +[0-9].*FAST/8U +64x48 +[0-9].*geometric mean +[0-9]
        ${quick} ${rows} --out=table.csv)
 if(output MATCHES "Device: OpenCL")
   expect_file(table.csv "^device,row,width,height,ours_us,.*\"FAST/8U\",64,48,[0-9]")
-  expect(0 "4x2:8x2=[0-9].*{Family::pyrDown, {[0-9, ]+TILE_[A-Z]+}},"
-         ${quick} --sweep=pyrDown --shapes=4x2:8x2)
+  expect(0 "1/1. pyrDown.*4x2:8x2=[0-9].*{[0-9, ]+TILE_[A-Z]+}, // pyrDown"
+         ${quick} --sweep=pyrDown --shapes=4x2:8x2 --save=shapes.yml)
+  # The file holds the winner, and the next run starts from it.
+  string(REGEX MATCH "best: ([0-9x:]+)" best "${output}")
+  set(ENV{OPENCV_OCLFEAT_TUNING} shapes.yml)
+  expect(0 "64x48: ${CMAKE_MATCH_1}=" ${quick} --sweep=pyrDown --shapes=4x2:8x2)
+  if(output MATCHES "ignores")
+    message(FATAL_ERROR "The saved file was ignored:\n${output}")
+  endif()
+  unset(ENV{OPENCV_OCLFEAT_TUNING})
+  expect(2 "cannot write no/such/shapes.yml" ${quick} --sweep --save=no/such/shapes.yml)
+  expect(2 "goes without --check-only" ${quick} --sweep --save=shapes.yml --check-only)
   expect(0 "pinnedMat.*upload/8U +64x48 +[0-9.]+ +[0-9.]+\n.*download/32F" ${quick} --transfers)
   expect_file(table.csv ",failure,pinned_us,p99_over_median,first_call_ms\n.*,[0-9.]+,,\n$")
   # A shape that the library refuses fails the run, and the sweep still goes on.

@@ -20,47 +20,73 @@ struct Candidate {
     std::vector<double> microseconds; ///< One for each row and size that it passed.
 };
 
+void addCandidate(std::vector<Candidate>& candidates, const ours::Shape& shape)
+{
+    const std::string text =
+        shapeText(shape, candidates.empty() ? shape.style : candidates.front().shape.style);
+    if (std::none_of(candidates.begin(), candidates.end(),
+                     [&](const Candidate& other) { return other.text == text; }))
+        candidates.push_back({shape, text, {}});
+}
+
 /// The family's current shape comes first.
 std::vector<Candidate> candidatesFor(const std::string& family, const Options& options)
 {
     const ours::Shape current = ours::getShape(family);
     std::vector<Candidate> candidates;
-    const auto add = [&](const ours::Shape& shape) {
-        const std::string text = shapeText(shape, current.style);
-        if (std::none_of(candidates.begin(), candidates.end(),
-                         [&](const Candidate& other) { return other.text == text; }))
-            candidates.push_back({shape, text, {}});
-    };
-    add(current);
+    addCandidate(candidates, current);
     for (const std::string& text : options.shapes)
-        add(parseShape(text, current.style));
+        addCandidate(candidates, parseShape(text, current.style));
     if (options.shapes.empty())
         for (const ours::Shape& shape : ours::candidateShapes(family))
             if (options.bothStyles ||
                 (shape.style == ours::TILE_LOOPS) == (current.style == ours::TILE_LOOPS))
-                add(shape);
+                addCandidate(candidates, shape);
     return candidates;
+}
+
+void addOtherGroups(std::vector<Candidate>& candidates, ours::Shape shape)
+{
+    for (const cv::Size group : {cv::Size(8, 8), {16, 4}, {16, 8}, {32, 4}, {32, 8}, {64, 2}}) {
+        shape.groupCols = group.width;
+        shape.groupRows = group.height;
+        addCandidate(candidates, shape);
+    }
+}
+
+using Ranking = std::multimap<double, const Candidate*>;
+
+/// Those that passed on all of so many lines, by their mean time.
+Ranking rankingOf(const std::vector<Candidate>& candidates, size_t lines)
+{
+    Ranking ranking;
+    for (const Candidate& candidate : candidates)
+        if (lines > 0 && candidate.microseconds.size() == lines)
+            ranking.emplace(geometricMean(candidate.microseconds), &candidate);
+    return ranking;
 }
 
 class Sweep {
 public:
     Sweep(const Options& options, const cv::Mat& picture) : options(options), picture(picture) {}
 
+    /// Leaves the family with its best shape.
     void tune(const std::string& family)
     {
         std::vector<Candidate> candidates = candidatesFor(family, options);
-        size_t lines = 0;
-        for (const Row& row : options.rows) {
-            if (row.family != family)
-                continue;
-            for (const cv::Size size : options.sizes) {
-                timeShapes(row, size, candidates);
-                ++lines;
+        const size_t lines = timeRows(family, candidates, 0);
+        ours::Shape best = candidates.front().shape;
+        if (options.method.timed && !rankingOf(candidates, lines).empty()) {
+            best = rankingOf(candidates, lines).begin()->second->shape;
+            if (options.shapes.empty() && options.shard.count == 1 &&
+                best.style != ours::TILE_LOOPS) {
+                const size_t tried = candidates.size();
+                addOtherGroups(candidates, best);
+                timeRows(family, candidates, tried);
             }
+            best = reportBest(family, rankingOf(candidates, lines), candidates.front());
         }
-        ours::resetShapes();
-        if (lines > 0 && options.method.timed)
-            chooseBest(family, candidates, lines);
+        ours::setShape(family, best);
     }
 
     bool finish() const
@@ -74,6 +100,21 @@ public:
     }
 
 private:
+    /// Times the candidates from `from` on, and gives the number of lines.
+    size_t timeRows(const std::string& family, std::vector<Candidate>& candidates, size_t from)
+    {
+        size_t lines = 0;
+        for (const Row& row : options.rows) {
+            if (row.family != family)
+                continue;
+            for (const cv::Size size : options.sizes) {
+                timeShapes(row, size, candidates, from);
+                ++lines;
+            }
+        }
+        return lines;
+    }
+
     /// Shapes that differ only in their work-group share a program, so one shard takes them all.
     bool inThisShard(const Row& row, const ours::Shape& shape)
     {
@@ -82,14 +123,15 @@ private:
         return options.shard.owns(job.first->second);
     }
 
-    void timeShapes(const Row& row, cv::Size size, std::vector<Candidate>& candidates)
+    void timeShapes(const Row& row, cv::Size size, std::vector<Candidate>& candidates, size_t from)
     {
         std::optional<Workload> workload;
         std::optional<Answer> first;
         std::string faults;
         std::cout << row.family << ' ' << row.name << ' ' << size.width << 'x' << size.height
                   << ':';
-        for (Candidate& candidate : candidates) {
+        for (size_t i = from; i < candidates.size(); ++i) {
+            Candidate& candidate = candidates[i];
             if (!inThisShard(row, candidate.shape))
                 continue;
             std::cout << ' ' << candidate.text << '=' << std::flush;
@@ -123,28 +165,23 @@ private:
         first = answer;
     }
 
-    void chooseBest(const std::string& family, const std::vector<Candidate>& candidates,
-                    size_t lines)
+    ours::Shape reportBest(const std::string& family, const Ranking& ranking,
+                           const Candidate& former)
     {
-        std::multimap<double, const Candidate*> ranking;
-        for (const Candidate& candidate : candidates)
-            if (candidate.microseconds.size() == lines)
-                ranking.emplace(geometricMean(candidate.microseconds), &candidate);
-        if (ranking.empty())
-            return;
         std::cout << family << " best:";
         int place = 0;
         for (const auto& [mean, candidate] : ranking) {
-            const bool current = candidate == &candidates.front();
+            const bool current = candidate == &former;
             if (++place <= 3 || current)
                 std::cout << ' ' << candidate->text << '=' << figure(mean)
                           << (current ? " (current)" : "");
         }
         std::cout << std::endl;
         const ours::Shape& best = ranking.begin()->second->shape;
-        tuningRows += cv::format("{Family::%s, {%d, %d, %d, %d, %s}},\n", family.c_str(), best.cols,
-                                 best.rows, best.groupCols, best.groupRows,
-                                 ("TILE_" + cv::toUpperCase(styleNames.at(best.style))).c_str());
+        tuningRows += cv::format(
+            "{%d, %d, %d, %d, %s}, // %s\n", best.cols, best.rows, best.groupCols, best.groupRows,
+            ("TILE_" + cv::toUpperCase(styleNames.at(best.style))).c_str(), family.c_str());
+        return best;
     }
 
     const Options& options;
@@ -158,10 +195,26 @@ private:
 
 bool runSweep(const Options& options, const cv::Mat& picture)
 {
+    const std::string& file = options.tuningFile;
+    if (!file.empty() && !std::ofstream(file, std::ios::app))
+        throw samples::UsageError("cannot write " + file);
     Sweep sweep(options, picture);
-    for (const std::string& family : options.families)
+    const int64_t start = cv::getTickCount();
+    size_t turn = 0;
+    for (const std::string& family : options.families) {
+        const double seconds =
+            static_cast<double>(cv::getTickCount() - start) / cv::getTickFrequency();
+        std::cout << '[' << ++turn << '/' << options.families.size() << "] " << family << ", after "
+                  << cvRound(seconds) << " s" << std::endl;
         sweep.tune(family);
-    return sweep.finish();
+    }
+    const bool passed = sweep.finish();
+    if (!file.empty()) {
+        ours::saveShapes(file);
+        std::cout << "\nSaved. To use these shapes, set OPENCV_OCLFEAT_TUNING to the path of "
+                  << file << '\n';
+    }
+    return passed;
 }
 
 } // namespace bench

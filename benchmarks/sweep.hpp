@@ -6,8 +6,8 @@
 
 namespace bench {
 
-/// Times each family's shapes on its chosen rows, and prints the best as rows of the library's
-/// tuning table. False if a shape failed or changed a result.
+/// Times each family's shapes on its chosen rows, prints the best as entries of the library's
+/// tuning table, and saves them if asked to. False if a shape failed or changed a result.
 bool runSweep(const Options& options, const cv::Mat& picture);
 
 } // namespace bench

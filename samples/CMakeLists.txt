@@ -53,6 +53,12 @@ else()
           "oclfeat: no example_oclfeat_odometry: it needs opencv_video and ${geometry_module}")
 endif()
 
+# The tutorial's programs, which the build inside OpenCV finds by itself.
+foreach(name corners orb_matches tracker)
+  add_executable(example_oclfeat_${name} "${OCLFEAT_MODULE_DIR}/samples/${name}.cpp")
+  target_link_libraries(example_oclfeat_${name} PRIVATE oclfeat::oclfeat opencv_imgcodecs)
+endforeach()
+
 # The distribution's interpreter comes first, as it sees the distribution's packages.
 find_program(OCLFEAT_TEST_PYTHON NAMES python3 python HINTS /usr/bin
              DOC "A Python with pytest, NumPy and Pillow, for the samples' tests")

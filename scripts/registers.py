@@ -39,13 +39,23 @@ def run(*command: str | Path) -> str:
 def compile_for_intel(program: Path, options: str, gpu: str) -> list[Usage]:
     """Registers are 32-bit values a work-item: a thread's 4 KiB, shared by its SIMD lanes."""
     with tempfile.TemporaryDirectory() as folder:
-        output = ["-out_dir", folder, "-output", "program", "-output_no_suffix", "--format", "zebin"]
+        output = [
+            "-out_dir",
+            folder,
+            "-output",
+            "program",
+            "-output_no_suffix",
+            "--format",
+            "zebin",
+        ]
         run("ocloc", "compile", "-file", program, "-device", gpu, "-options", options, *output)
         with Path(folder, "program").open("rb") as file:
             sections = {section.name: section.data() for section in ELFFile(file).iter_sections()}
     usages = []
     for kernel in yaml.safe_load(sections[".ze_info"])["kernels"]:
         name, thread = kernel["name"], kernel["execution_env"]
+        if name == "Intel_Symbol_Table_Void_Program":
+            continue
         lanes = thread["simd_size"]
         scratch = sum(
             buffer["size"] if buffer.get("is_simt_thread") else -(-buffer["size"] // lanes)
@@ -62,7 +72,9 @@ def compile_for_amd(program: Path, options: str, gpu: str) -> list[Usage]:
     assembly = run(
         "clang", "-cl-std=CL1.2", *target, libraries, "-O3", "-S", *options.split(), program, "-o-"
     )
-    pattern = r"\.amdhsa_kernel (\w+).*?codeLenInByte = (\d+).*?NumVgprs: (\d+).*?ScratchSize: (\d+)"
+    pattern = (
+        r"\.amdhsa_kernel (\w+).*?codeLenInByte = (\d+).*?NumVgprs: (\d+).*?ScratchSize: (\d+)"
+    )
     return [
         Usage(name, int(scratch), int(registers), int(code))
         for name, code, registers, scratch in re.findall(pattern, assembly, re.DOTALL)
@@ -71,40 +83,48 @@ def compile_for_amd(program: Path, options: str, gpu: str) -> list[Usage]:
 
 BUILD_ON_THE_DEVICE = """
 import pathlib, sys, pyopencl
-source = pathlib.Path(sys.argv[1]).read_text()
-program = pyopencl.Program(pyopencl.create_some_context(False), source)
-print("kernels:", program.build(sys.argv[2], cache_dir=False).kernel_names)
+program = pyopencl.Program(pyopencl.create_some_context(False), pathlib.Path(sys.argv[1]).read_text())
+program.build(sys.argv[2], cache_dir=False).all_kernels()
 """
 
 
 def compile_for_mesa(program: Path, options: str, gpu: str) -> list[Usage]:
-    """Mesa runs on a mock of the GPU, and prints each shader. A kernel's worst form counts."""
-    settings = [f"AMDGPU_GPU_ID={gpu}", "RUSTICL_ENABLE=radeonsi", "AMD_DEBUG=cs,nir,asm"]
+    """Mesa runs on a mock of the GPU. It does not name what it reports, so it gets one kernel at a
+    time. It compiles that in several forms, of which the worst counts."""
+    settings = [f"AMDGPU_GPU_ID={gpu}", "RUSTICL_ENABLE=radeonsi", "AMD_DEBUG=cs,asm"]
     settings += ["LD_PRELOAD=libamdgpu_noop_drm_shim.so", "MESA_SHADER_CACHE_DISABLE=true"]
-    log = run("env", *settings, sys.executable, "-c", BUILD_ON_THE_DEVICE, program, options)
-    pattern = r"\nname: (\w+).*?\nVGPRS: (\d+).*?Code Size: (\d+).*?\nScratch: (\d+)"
-    lanes = 64
-    shaders = [
-        Usage(name, int(scratch) // lanes, int(registers), int(code))
-        for name, registers, code, scratch in re.findall(pattern, log, re.DOTALL)
-    ]
-    kernels = re.findall(r"kernels: (.*)", log)[0].split(";")
-    return [max(usage for usage in shaders if usage.kernel == name) for name in kernels]
+    source, lanes, usages = program.read_text(), 64, []
+    for name in re.findall(r"__kernel void (\w+)", source):
+        with tempfile.NamedTemporaryFile("w") as alone:
+            others = rf"__kernel void (?!{name}\().*?\n}}\n"
+            print(re.sub(others, "", source, flags=re.DOTALL), file=alone, flush=True)
+            build = [sys.executable, "-c", BUILD_ON_THE_DEVICE, alone.name, options]
+            log = run("env", *settings, *build)
+        forms = re.findall(r"\nVGPRS: (\d+).*?Code Size: (\d+).*?\nScratch: (\d+)", log, re.DOTALL)
+        usages.append(
+            max(
+                Usage(name, int(scratch) // lanes, int(registers), int(code))
+                for registers, code, scratch in forms
+            )
+        )
+    return usages
 
 
 @dataclass(frozen=True)
 class Target:
     compile: Callable[[Path, str, str], list[Usage]]
-    has_fma: bool
+    macros: str  # Those that follow from the device and not from the tuning row.
     most_registers: int = sys.maxsize
 
 
 TARGETS = {
-    "tgllp": Target(compile_for_intel, True),
-    "acm-g10": Target(compile_for_intel, True),
-    "gfx90c": Target(compile_for_amd, True, 84),  # Three waves of a SIMD's 256 registers.
-    "gfx1030": Target(compile_for_amd, True),
-    "renoir": Target(compile_for_mesa, False),
+    "tgllp": Target(compile_for_intel, "-D HAS_FMA=1 -D IS_MESA=0"),
+    "acm-g10": Target(compile_for_intel, "-D HAS_FMA=1 -D IS_MESA=0"),
+    "gfx90c": Target(
+        compile_for_amd, "-D HAS_FMA=1 -D IS_MESA=0", 84
+    ),  # Three waves of a SIMD's 256 registers.
+    "gfx1030": Target(compile_for_amd, "-D HAS_FMA=1 -D IS_MESA=0"),
+    "renoir": Target(compile_for_mesa, "-D HAS_FMA=0 -D IS_MESA=1"),
 }
 
 
@@ -123,7 +143,7 @@ def main() -> int:
 
     def measure(program: Path) -> list[tuple[str, str, Usage]]:
         options = program.read_text().partition("\n")[0].removeprefix("//")
-        options = re.sub(r"HAS_FMA=\d", f"HAS_FMA={target.has_fma:d} -w", options)
+        options = re.sub(r"-D (HAS_FMA|IS_MESA)=\d", "", options) + f" {target.macros} -w"
         usages = target.compile(program, options, arguments.gpu)
         if not usages:
             sys.exit(f"the compiler reported no kernel of {program}")

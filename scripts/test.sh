@@ -6,6 +6,10 @@
 # on OpenCL and on the CPU. The OpenCV build is kept in ${XDG_CACHE_HOME:-~/.cache}/oclfeat.
 #
 #   --opencv=WHICH  distro (the default), newest, a version such as 5.0.0, or a source folder
+#   --build=KIND    build that OpenCV as static, world or no-opencl
+#   --runtime=NAME  fetch and use another OpenCL runtime: mesa25, mesa26, pocl7 or intel
+#   --shapes=ROW    use the kernels of another device: nvidia, intel, amd, mesa, gpu or cpu
+#   --quick         run only a few tests of each function
 #   --soak[=N]      run N times as many random cases (by default 10)
 #   --data=FOLDER   also test on the real images and published answers in FOLDER
 #   --sanitize      run a quick subset with the module built under AddressSanitizer and UBSan
@@ -14,12 +18,27 @@
 set -euo pipefail
 # shellcheck source=scripts/lib/opencv.sh
 source "$(dirname "$0")/lib/opencv.sh"
+# shellcheck source=scripts/lib/runtimes.sh
+source "$(dirname "$0")/lib/runtimes.sh"
 
-opencv=distro oclgrind=false sanitize=false cmake_arguments=() test_arguments=()
+opencv=distro flavour="" runtime="" launcher=() oclgrind=false sanitize=false cmake_arguments=() test_arguments=()
 for argument; do
     case $argument in
     -h | --help) usage && exit ;;
     --opencv=*) opencv=${argument#*=} ;;
+    --build=*) flavour=${argument#*=} ;;
+    --runtime=*) runtime=${argument#*=} ;;
+    --shapes=*)
+        export OPENCV_OCLFEAT_SHAPES=${argument#*=}
+        [[ $OPENCV_OCLFEAT_SHAPES =~ ^(nvidia|intel|amd|mesa|gpu|cpu)$ ]] || fail "$argument names no row; see --help"
+        ;;
+    --quick)
+        # A --gtest_filter option takes precedence.
+        GTEST_FILTER=$(printf '%s:' '*Backend.Mats*' '*Backend.UMats*' '*/Property.DeviceEquals*' '*BuildPyramid.Each*/0' \
+            '*/Grid.*/defaults' '*/Grid.*/minEigen' '*/Fast.*/0' '*/GoodFeatures.*/0' '*Oclfeat_Flow*' '*TrackerForm*' \
+            '*OrbForm*' '*MatcherForm*' '*Oclfeat_Drivers*')
+        export GTEST_FILTER
+        ;;
     --soak) export OCLFEAT_TEST_SOAK=10 ;;
     --soak=*)
         export OCLFEAT_TEST_SOAK=${argument#*=}
@@ -40,6 +59,8 @@ done
 if $oclgrind && { $sanitize || ((${#test_arguments[@]})); }; then
     fail "--oclgrind chooses its own tests, and goes with neither --sanitize nor --gtest_ options"
 fi
+if $oclgrind && [[ -n $runtime ]]; then fail "--oclgrind is a runtime itself, and goes without --runtime"; fi
+[[ -z $runtime ]] || use_runtime "$runtime"
 if $sanitize; then
     cmake_arguments+=("-DOCLFEAT_SANITIZE=address,undefined")
     # OpenCL drivers and OpenCV's singletons leak by design. The plain run has tests for leaks.
@@ -65,10 +86,13 @@ if $oclgrind; then
     step "Running the kernels under Oclgrind"
     "$root/modules/oclfeat/test/oclgrind.sh" "$tests"
 else
-    install_opencl
-    choose_opencl_device
+    if [[ $flavour != no-opencl ]]; then
+        install_opencl
+        choose_opencl_device
+        export OCLFEAT_TEST_REQUIRE_DEVICE=1
+    fi
     # Saving a binary for this cache makes PoCL compile each kernel twice, and PoCL has its own.
     export OPENCV_OPENCL_CACHE_ENABLE=${OPENCV_OPENCL_CACHE_ENABLE:-0}
     step "Running the tests (a device's first run also compiles the kernels)"
-    "$tests" "${test_arguments[@]}"
+    "${launcher[@]}" "$tests" "${test_arguments[@]}"
 fi

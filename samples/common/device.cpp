@@ -24,12 +24,12 @@ bool anyOpenCLDevice()
     return !platforms.empty();
 }
 
-/// Left to itself, OpenCV takes only a GPU.
+/// Left to itself, OpenCV takes only a GPU. Mesa refuses its way of asking for all types at once.
 void bindAnyDevice()
 {
     if (!anyOpenCLDevice())
         return;
-    const cv::ocl::Context context = cv::ocl::Context::create(":ALL:");
+    const cv::ocl::Context context = cv::ocl::Context::create(":CPU|ACCELERATOR:");
     if (context.ndevices() > 0)
         cv::ocl::OpenCLExecutionContext::create(context, context.device(0)).bind();
 }

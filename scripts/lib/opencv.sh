@@ -94,7 +94,7 @@ configure_opencv() {
     esac
     # These builds serve a few tests, so they are made to be quick.
     [[ -z ${flavour:-} ]] || arguments+=('-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG'
-        "-DBUILD_LIST=oclfeat,ts,imgcodecs,video,world")
+        "-DBUILD_LIST=oclfeat,ts,imgcodecs,video,world" -DBUILD_EXAMPLES=ON)
     # Debian strips the OpenCL headers that OpenCV bundles.
     [[ -d $opencv_source/3rdparty/include/opencl ]] || arguments+=(-DOPENCL_INCLUDE_DIR=/usr/include)
 

@@ -6,6 +6,8 @@
 #include <opencv2/ts.hpp>
 #include <opencv2/ts/ocl_perf.hpp>
 
+#include <cstdlib>
+
 namespace opencv_test {
 
 /** A test whose parameters start with the path and the image size.
@@ -25,6 +27,8 @@ protected:
     {
         if (path() == "CPU" || path() == "StockCPU")
             return timeOn<Mat>(source, call, oclfeat::BACKEND_CPU);
+        if (!cv::ocl::useOpenCL() && std::getenv("OCLFEAT_TEST_REQUIRE_DEVICE") == nullptr)
+            throw SkipTestException("there is no OpenCL device");
         ASSERT_TRUE(cv::ocl::useOpenCL()) << "no OpenCL device; set OPENCV_OPENCL_DEVICE";
         timeOn<UMat>(source, call, oclfeat::BACKEND_OPENCL);
     }

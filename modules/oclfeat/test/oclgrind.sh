@@ -54,7 +54,7 @@ echo "Oclgrind, planted overrun: reported, as it must be."
 passes=()
 expect_clean shapes '*SafeShape*:*SafeLists*' &
 passes+=($!)
-expect_clean small-device '*SafeVariant*:*SafeLists*:*SafeLongLists*' \
+OPENCV_OCLFEAT_SHAPES=gpu expect_clean small-device '*SafeVariant*:*SafeLists*:*SafeLongLists*' \
     --max-wgsize 64 --local-mem-size 16384 &
 passes+=($!)
 # This check triples the time, so it takes the smallest tile of each style. For why it leaves

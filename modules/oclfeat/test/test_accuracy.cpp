@@ -66,7 +66,7 @@ TEST_P(BeyondTheDevice, FallsBackWithAReason)
         const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, n)));
         SCOPED_TRACE(trial);
         const reference::Answer answer = trial.answer();
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             expectAccurate(trial, answer, rng, memory, memory);
             EXPECT_TRUE(ranOnCpu());
         }
@@ -83,7 +83,7 @@ TEST(Oclfeat_Convolve, RoundsToNearest)
     const Mat image = noise(rng, {200, 100}, CV_8UC1);
     const Matx33f kernel(0.11F, 0.07F, 0.13F, 0.05F, 0.21F, 0.09F, 0.12F, 0.1F, 0.03F);
     const Mat truth = reference::correlate(image, Mat(kernel), {-1, -1}, 0, BORDER_DEFAULT).value;
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         Placed dst(Mat(), memory);
         oclfeat::convolve(Placed(image, memory).array(), dst.array(), -1, kernel);
         EXPECT_TRUE(ranIn(memory));
@@ -100,7 +100,7 @@ TEST(Oclfeat_Convolve, TakesKernelsOfAnyKind)
     Mat impulse = Mat::zeros(3, 3, CV_8UC1);
     impulse.at<uchar>(0, 2) = 200;
     const Mat zeros = Mat::zeros(3, 3, CV_64FC1);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         const auto check = [&](InputArray kernel, const char* kind) {
             Placed dst(Mat(), memory);
             oclfeat::convolve(Placed(image, memory).array(), dst.array(), -1, kernel);
@@ -174,7 +174,7 @@ TEST(Oclfeat_PyrDown, EqualsOpenCVForEveryLegalSize)
                 const Mat image = noise(rng, {side, side}, CV_8UC1);
                 Mat expected;
                 cv::pyrDown(image, expected, {half, half}, border);
-                for (const Memory memory : bothPaths) {
+                for (const Memory memory : pathsAtHand()) {
                     Placed dst(Mat(), memory);
                     oclfeat::pyrDown(Placed(image, memory).array(), dst.array(), {half, half},
                                      border);

@@ -210,7 +210,7 @@ TEST_P(BadArguments, Fast)
 TEST_P(BadArguments, CandidateOutsideTheImage)
 {
     for (const Point outside : {Point(20, 0), Point(0, 12), Point(-1, 5), Point(5, INT_MIN)})
-        for (const Memory list : bothPaths) {
+        for (const Memory list : pathsAtHand()) {
             Mat_<Point> candidates(3, 1, Point(1, 1));
             candidates(1, 0) = outside;
             EXPECT_THROW(of::fastNMS(image(), dst, Placed(candidates, list).array()), cv::Exception)

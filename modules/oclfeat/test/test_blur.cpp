@@ -36,7 +36,7 @@ TEST_P(Blur, IsTheCropOfOpenCVsResult)
         cv::GaussianBlur(extended, whole, ksize, sigmaX, sigmaY, BORDER_CONSTANT);
         const Mat expected =
             whole(Rect(reach + (isIsolated ? Point() : layout.roi.tl()), layout.roi.size()));
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             Placed src(parent, layout.roi, memory);
             Placed apart(Mat(), memory);
             Placed& dst = oneIn(rng, 3) ? src : apart;
@@ -64,7 +64,7 @@ TEST(Oclfeat_Blur, TakesItsSizeFromSigma)
          {std::pair(Size(), 1.0), {Size(), 1.08}, {Size(7, 0), 0.92}}) {
         Mat expected;
         cv::GaussianBlur(image, expected, ksize, sigma);
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             Placed dst(Mat(), memory);
             oclfeat::GaussianBlur(Placed(image, memory).array(), dst.array(), ksize, sigma);
             EXPECT_TRUE(ranIn(memory));

@@ -36,7 +36,7 @@ TEST_P(Suppression, MeetsTheDefinition)
         std::vector<Point> candidates(pick(rng, {1, 7, 300, 5000}));
         for (Point& point : candidates)
             point = {rng.uniform(0, scores.cols), rng.uniform(0, scores.rows)};
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             SCOPED_TRACE(text(scores.size(), " ", memory, ", ", candidates.size(), " candidates"));
             Placed src = placedInNoise(rng, scores, memory);
             std::vector<Point> corners(1);
@@ -96,7 +96,7 @@ TEST(Oclfeat_FastNMS, TakesAndGivesListsOfAnyKind)
 TEST(Oclfeat_FastNMS, KeepsAWholePlateau)
 {
     const Mat scores(300, 400, CV_16UC1, Scalar(9));
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         std::vector<Point> corners;
         oclfeat::fastNMS(Placed(scores, memory).array(), corners, noArray(), oclfeat::TIES_KEEP);
         EXPECT_TRUE(ranIn(memory));
@@ -162,12 +162,12 @@ TEST(Oclfeat_GoodFeatures, GivesListsOfAnyKind)
     const Mat image = scene(rng, {160, 120});
     const std::vector<Point2f> expected = definedFeatures(image, {50, 0.01, 5});
     ASSERT_EQ(50U, expected.size());
-    for (const Memory from : bothPaths) {
+    for (const Memory from : pathsAtHand()) {
         Placed src(image, from);
         std::vector<Point> whole;
         oclfeat::goodFeaturesToTrack(src.array(), whole, 50, 0.01, 5);
         EXPECT_TRUE(sameList(std::vector<Point>(expected.begin(), expected.end()), whole));
-        for (const Memory to : bothPaths) {
+        for (const Memory to : pathsAtHand()) {
             Placed corners(Mat(), to);
             oclfeat::goodFeaturesToTrack(src.array(), corners.array(), 50, 0.01, 5);
             EXPECT_TRUE(ranIn(from == to ? from : Memory::Device));
@@ -213,7 +213,7 @@ TEST(Oclfeat_Detectors, EverySizeUpToNine)
 
 TEST(Oclfeat_Detectors, AnEmptyImageHasNoCorners)
 {
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         Placed nothing(Mat(), memory);
         EXPECT_TRUE(fastOf(nothing.array(), 20).empty());
         EXPECT_TRUE(featuresOf(nothing.array(), {}).empty());

@@ -72,8 +72,8 @@ TEST_P(DropIn, QualitiesOfBytesAreTheCpusResponses)
     for (const auto& [block, aperture] : {std::pair(3, 3), {3, 7}, {6, 5}}) {
         Mat_<float> response;
         oclfeat::cornerMinEigenVal(picture, response, block, aperture);
-        for (const Memory cornersIn : bothPaths) {
-            for (const Memory qualitiesIn : bothPaths) {
+        for (const Memory cornersIn : pathsAtHand()) {
+            for (const Memory qualitiesIn : pathsAtHand()) {
                 Placed corners(Mat(), cornersIn);
                 Placed qualities(Mat(), qualitiesIn);
                 oclfeat::goodFeaturesToTrack(image, corners.array(), 0, 0.01, 0, noArray(),
@@ -137,7 +137,7 @@ TEST_P(DropIn, ImagesFillFixedArrays)
 TEST_P(DropIn, AnEmptyListHasNoSurvivors)
 {
     const Mat flat = Mat::zeros(picture.size(), CV_8UC1);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         Placed none(Mat(), memory);
         oclfeat::fastNMS(Placed(flat, GetParam()).array(), none.array());
         std::vector<Point> survivors(1);

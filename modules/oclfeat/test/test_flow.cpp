@@ -32,7 +32,7 @@ Flow expectStockFlow(RNG& rng, const Mat& earlier, const Mat& later, const Point
                      const FlowParams& p = {}, const Points& guesses = {})
 {
     Flow expected = stockFlow(earlier, later, starts, p, guesses);
-    for (const Memory path : bothPaths) {
+    for (const Memory path : pathsAtHand()) {
         const Flow flow = flowOf(placedInNoise(rng, earlier, path).array(),
                                  placedInNoise(rng, later, path).array(), starts, p, guesses);
         EXPECT_TRUE(ranIn(path));
@@ -233,14 +233,14 @@ TEST_F(Oclfeat_FlowCase, WildPointsAreLostAndDisturbNoOther)
     // Without a step OpenCV never looks at the guess, and calls a NaN found.
     p.criteria.maxCount = 0;
     p.wantsErrors = false;
-    for (const Memory path : bothPaths)
+    for (const Memory path : pathsAtHand())
         EXPECT_EQ(std::vector<uchar>({0, 1, 1, 1, 0, 0, 1}),
                   flowOf(Placed(earlier, path).array(), later, sane, p, points).status);
 }
 
 TEST_F(Oclfeat_FlowCase, NoPointsGiveEmptyOutputs)
 {
-    for (const Memory path : bothPaths) {
+    for (const Memory path : pathsAtHand()) {
         Points ends(3);
         UMat status(3, 1, CV_8UC1);
         Mat errors(3, 1, CV_32FC1);
@@ -409,7 +409,7 @@ TEST(Oclfeat_Flow, VinsFusionKeepsItsTracks)
     };
     const Points stock = run(0, Memory::Host);
     ASSERT_GT(stock.size(), 100 * left.size());
-    for (const Memory path : bothPaths)
+    for (const Memory path : pathsAtHand())
         for (int calls = 1; calls <= CALLS; ++calls)
             EXPECT_TRUE(sameList(stock, run((1 << calls) - 1, path))) << path << ", " << calls;
 }

@@ -45,7 +45,7 @@ TEST(Oclfeat_GridDescriptors, MeetTheDefinition)
         const Features expected = defined(image, p, mask);
         found += expected.keypoints.size();
         const Ptr<GridDetector> detector = GridDetector::create(p);
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             Placed src = placedInNoise(rng, image, memory);
             const Memory to = pick(rng, {Memory::Host, memory});
             EXPECT_TRUE(sameFeatures(expected, featuresOf(*detector, src.array(), mask, to)));
@@ -80,7 +80,7 @@ TEST(Oclfeat_GridDescriptors, ComputeKeepsEveryKeypointInItsPlace)
             .copyTo(expected.descriptors.row(i));
     }
     expected.keypoints[1].pt.x = 0;
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         Features found = describedBy(*detector, Placed(image, memory).array(), given, memory);
         EXPECT_TRUE(ranIn(memory));
         EXPECT_TRUE(std::isnan(std::exchange(found.keypoints[1].pt.x, 0)));
@@ -156,7 +156,7 @@ TEST(Oclfeat_LevelQuotas, AreOrbsShares)
     KeyPoints stock;
     ORB::create(1000, 1.2F, 8, 19, 0, 2, ORB::HARRIS_SCORE, 31, 2)->detect(image, stock);
     ASSERT_EQ(1000U, stock.size());
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         EXPECT_EQ(perLevel(stock), perLevel(gridOf(Placed(image, memory).array(), p)));
         EXPECT_TRUE(ranIn(memory));
     }

@@ -144,7 +144,7 @@ TEST(Oclfeat_GridDetector, FindsEachCornerOfACleanSquare)
 {
     Mat image = Mat::zeros(128, 128, CV_8UC1);
     image(Rect(20, 20, 90, 90)).setTo(255);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         const KeyPoints keypoints = gridOf(Placed(image, memory).array(), {});
         EXPECT_TRUE(ranIn(memory));
         ASSERT_EQ(4U, keypoints.size());
@@ -163,7 +163,7 @@ TEST(Oclfeat_GridDetector, RanksSixteenBitImagesByResponse)
     p.blockSize = 2;
     p.response = oclfeat::RESPONSE_HARRIS;
     const Mat image = deepened(rng, scene(rng, {200, 150}), CV_16U);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         const KeyPoints expected = definedGrid(image, p);
         KeyPoints keypoints = gridOf(Placed(image, memory).array(), p);
         EXPECT_TRUE(ranIn(memory));
@@ -195,10 +195,10 @@ TEST(Oclfeat_GridDetector, TakesTrackedPointsOfAnyKind)
     const Mat asColumn = Mat(tracked).reshape(2, 20);
     const KeyPoints expected = definedGrid(image, {}, tracked);
     const Ptr<GridDetector> detector = GridDetector::create();
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         Placed src(image, memory);
         KeyPoints keypoints;
-        for (const Memory list : bothPaths) {
+        for (const Memory list : pathsAtHand()) {
             detector->replenish(src.array(), placedInNoise(rng, asColumn, list).array(), keypoints);
             EXPECT_TRUE(sameList(expected, keypoints)) << memory << ", points in a " << list;
         }

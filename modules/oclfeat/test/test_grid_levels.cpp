@@ -51,7 +51,7 @@ TEST(Oclfeat_GridLevels, AreOpenCVsAndOutlastTheImage)
         const Ptr<GridDetector> detector = detectorWith(
             pick(rng, {1, 3, 8, 20}),
             n == 0 ? 1.2 : pick(rng, {2.0, 1.2, 1.01, rng.uniform(1.1, 2.0), 3.3, 9.0}));
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             SCOPED_TRACE(text(size, " ", memory, ", ", describe(detector->getParams())));
             Placed src = placedInNoise(rng, image, memory);
             detect(*detector, src.array());
@@ -67,7 +67,7 @@ TEST(Oclfeat_GridLevels, AreCopies)
     RNG rng = seededRng();
     const Mat first = noise(rng, {90, 70}, CV_8UC1);
     const Ptr<GridDetector> detector = detectorWith(2);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         std::vector<Mat> onHost;
         std::vector<UMat> onDevice;
         detect(*detector, Placed(first, memory).array());

@@ -15,7 +15,7 @@ void expectOnBothPaths(RNG& rng, const Mat& image, const Equalize& stock, const 
 {
     Mat expected;
     stock(image, expected);
-    for (const Memory path : bothPaths) {
+    for (const Memory path : pathsAtHand()) {
         const bool fallsBack = image.depth() != CV_8U;
         Placed src = placedInNoise(rng, image, path);
         const Layout layout = Layout::random(rng, image.size());

@@ -39,7 +39,7 @@ TEST_P(NotANumber, ReachesOnlyItsWindows)
         for (const Point at : {Point(0, 0), Point{rng.uniform(40, 110), rng.uniform(20, 50)}})
             values.row(at.y).col(at.x).setTo(NAN);
         const reference::Answer answer = trial.answer();
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             const Mat result = trial.run(memory, memory);
             EXPECT_TRUE(ranIn(memory));
             EXPECT_TRUE(meets(answer, result)) << memory;
@@ -64,7 +64,7 @@ TEST(Oclfeat_Holes, OneNanReachesFiveResultsOfALaplacian)
 {
     Mat image = Mat::ones(5, 5, CV_32FC1);
     image.at<float>(2, 2) = NAN;
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         Placed dst(Mat(), memory);
         oclfeat::laplacian(Placed(image, memory).array(), dst.array(), -1);
         EXPECT_TRUE(ranIn(memory));
@@ -98,7 +98,7 @@ TEST_P(Holes, LeaveEveryOtherResultAsItWas)
     image(98, 44) = image(10, 200) = -INFINITY;
     const reference::Answer answer =
         reference::correlate(image, kernel, {-1, -1}, 0, BORDER_DEFAULT);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         const bool suitsDevice = memory == Memory::Device && GetParam() < 64;
         const ShapeScope shape("denseMedium", {4, 4, 16, 4, oclfeat::TILE_STAGED});
         Placed result(Mat(), memory);

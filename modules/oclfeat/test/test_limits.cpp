@@ -97,7 +97,7 @@ TEST(Oclfeat_Limits, StrongestTensor)
     const Mat image = stripes.clone();
     checkerboard({40, 40}, 3).copyTo(image.colRange(0, 40));
     for (const auto& [block, ksize] : {std::pair(3, 3), std::pair(5, 7), std::pair(31, 5)})
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             Placed dst(Mat(), memory);
             oclfeat::cornerHarris(Placed(image, memory).array(), dst.array(), block, ksize, 0.04);
             EXPECT_TRUE(ranIn(memory));
@@ -138,7 +138,7 @@ TEST(Oclfeat_Limits, LongestImages)
         const Mat image = noise(rng, size, CV_8UC1);
         Mat expected;
         cv::filter2D(image, expected, -1, laplace);
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             Placed dst(Mat(), memory);
             oclfeat::convolve(Placed(image, memory).array(), dst.array(), -1, laplace);
             EXPECT_TRUE(ranIn(memory));

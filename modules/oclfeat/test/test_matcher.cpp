@@ -76,7 +76,7 @@ void expectMatches(RNG& rng, const Problem& p)
                       p.crossCheck, ", norm ", p.norm));
     const MatchLists expected =
         reference::nearest(p.query, p.sets, p.masks, p.norm, p.k, p.crossCheck);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         SCOPED_TRACE(text(memory));
         if (oneIn(rng, 2))
             expectThrough<oclfeat::BFMatcher>(rng, p, memory, expected);
@@ -227,7 +227,7 @@ TEST(Oclfeat_Matcher, NothingToMatchGivesNoMatches)
 {
     RNG rng = seededRng();
     const Mat rows = noise(rng, {32, 5}, CV_8UC1);
-    for (const Memory memory : bothPaths)
+    for (const Memory memory : pathsAtHand())
         for (const bool crossCheck : {false, true}) {
             oclfeat::BFMatcher ours(NORM_HAMMING, crossCheck);
             const DescriptorMatcher& base = ours;

@@ -110,7 +110,7 @@ size_t expectOrb(RNG& rng, const Mat& image, const OrbParams& p, const Mat& mask
     const Features stock =
         inOurOrder(featuresOf(*p.create<cv::ORB>(), grey, mask.empty() ? mask : Mat(mask != 0)));
     const Ptr<cv::ORB> orb = p.create<oclfeat::ORB>();
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         const Memory extras = oneIn(rng, 2) ? Memory::Host : memory;
         Placed src = placedInNoise(rng, image, memory);
         Placed allowed = placedInNoise(rng, mask, extras);
@@ -181,7 +181,7 @@ TEST_P(OrbForm, ComputeEqualsOpenCV)
                  rng.uniform(0, 99)};
         const Features stock = describedBy(*p.create<cv::ORB>(), greyOf(image), given);
         kept += stock.keypoints.size();
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             Placed src = placedInNoise(rng, image, memory);
             const Features ours = describedBy(*p.create<oclfeat::ORB>(), src.array(), given,
                                               pick(rng, {Memory::Host, memory}));
@@ -263,7 +263,7 @@ TEST(Oclfeat_Orb, BlursWithFusedMultiplications)
 
     const Mat expected = reference::orbDescriptor(image, centre, 0);
     ASSERT_FALSE(sameBits(expected, reference::orbDescriptor(image, centre, 0, false)));
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         const Features found =
             describedBy(*oclfeat::ORB::create(), Placed(image, memory).array(), {{centre, 31, 0}});
         EXPECT_TRUE(sameBits(expected, found.descriptors)) << memory;
@@ -296,7 +296,7 @@ TEST(Oclfeat_Orb, AMaskOfOnesIsOneOf255)
     const Ptr<ORB> orb = oclfeat::ORB::create();
     const Features expected = featuresOf(*orb, frame);
     ASSERT_EQ(7, expected.keypoints.back().octave);
-    for (const Memory memory : bothPaths)
+    for (const Memory memory : pathsAtHand())
         for (const int value : {1, 255}) {
             Placed mask(Mat(frame.size(), CV_8UC1, Scalar(value)), memory);
             EXPECT_TRUE(sameFeatures(
@@ -323,7 +323,7 @@ TEST(Oclfeat_Orb, SmallAndFlatImagesHaveNothing)
     RNG rng = seededRng();
     for (const Mat& image : {Mat(), noise(rng, {1, 1}, CV_8UC1), noise(rng, {30, 30}, CV_8UC1),
                              noise(rng, {500, 2}, CV_8UC3), Mat(200, 300, CV_8UC1, Scalar(90))})
-        for (const Memory memory : bothPaths)
+        for (const Memory memory : pathsAtHand())
             for (const int compared : {2, 3}) {
                 KeyPoints keypoints(3);
                 Placed descriptors(Mat::ones(3, 32, CV_8UC1), memory);
@@ -342,7 +342,7 @@ TEST(Oclfeat_Orb, LevelsMayRunOutOfPixels)
     const Ptr<ORB> orb = oclfeat::ORB::create(INT_MAX, 2, 64);
     const Features expected = featuresOf(*oclfeat::ORB::create(100000, 2, 3), image);
     ASSERT_FALSE(expected.keypoints.empty());
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         EXPECT_TRUE(sameFeatures(expected, featuresOf(*orb, Placed(image, memory).array())));
         EXPECT_TRUE(ranIn(memory));
     }
@@ -385,7 +385,7 @@ TEST(Oclfeat_Orb, ComputeDropsWhatCannotBeRead)
     const Features expected = describedBy(*orb, frame, {good});
     const KeyPoints given{{NAN, 5, 31, 0},    {5, INFINITY, 31, 0}, good,
                           {-3e9F, 50, 31, 0}, {50, 50, 31, NAN},    {50, 50, 31, 1e30F}};
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         EXPECT_TRUE(
             sameFeatures(expected, describedBy(*orb, Placed(frame, memory).array(), given)));
         EXPECT_TRUE(ranIn(memory));

@@ -75,6 +75,47 @@ TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
     EXPECT_NE(std::string::npos, log.find("BY_VALUE")) << log;
 }
 
+// Embedded devices may be 4 units off in a square root or a quotient.
+TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
+{
+    if (!inChild()) {
+        runInChild({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+        return;
+    }
+    UMat unused;
+    std::string source =
+        programsBuiltBy([&] { oclfeat::equalizeHist(Mat::ones(8, 8, CV_8UC1), unused); })
+            .at(0)
+            .source;
+    for (const std::string guess : {"int root = ", "int quotient = "})
+        source.insert(source.find(guess) + guess.size(), "(int)get_global_id(0) % 9 - 4 + ");
+    cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(source + R"(
+        __kernel void probe(__global float2* values)
+        {
+            const float2 in = values[get_global_id(0)];
+            values[get_global_id(0)] = (float2)(exactRoot(in.x), exactQuotient(in.x, in.y));
+        })"),
+                          "-D HAS_FMA=0 -D IS_MESA=1 -w");
+
+    RNG rng = seededRng();
+    Mat_<Vec2f> values(1, 1 << 20);
+    Mat_<Vec2f> expected(values.size());
+    for (int i = 0; i < values.cols; ++i) {
+        // Half of them lie next to a power of two.
+        const auto draw = [&] {
+            const int steps = oneIn(rng, 2) ? rng.uniform(0, 1 << 23) : rng.uniform(-8, 8);
+            return std::ldexp(static_cast<float>((1 << 23) + steps), rng.uniform(-60, 30));
+        };
+        values(i) = {draw(), draw()};
+        expected(i) = {std::sqrt(values(i)[0]), values(i)[0] / values(i)[1]};
+    }
+    UMat results = uploaded(values);
+    size_t items = values.total();
+    ASSERT_TRUE(
+        probe.args(cv::ocl::KernelArg::PtrReadWrite(results)).run(1, &items, nullptr, true));
+    EXPECT_TRUE(sameBits(expected, results));
+}
+
 // ORB's own program as a device without FMA builds it, with a kernel that calls its functions.
 TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
 {
@@ -97,7 +138,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
                 fused((float4)(in.x), blurWeight(get_global_id(0) % 4), (float4)(in.y)).x,
                 turned.cosine, turned.sine, angleOf((int)in.w, (int)(in.z * 1000)));
         })"),
-                          "-D HAS_FMA=0 -w");
+                          "-D HAS_FMA=0 -D IS_MESA=1 -w");
 
     RNG rng = seededRng();
     Mat_<Vec4f> values(1, 20000);

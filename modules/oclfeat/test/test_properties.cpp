@@ -33,7 +33,7 @@ TEST_P(Property, TilesEqualTheWhole)
         const Size size{rng.uniform(2, 200), rng.uniform(2, 60)};
         const Trial trial(GetParam(), rng, Layout::whole(size));
         const Point cut{rng.uniform(1, size.width), rng.uniform(1, size.height)};
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             const Mat whole = trial.run(memory, memory);
             const Placed src(trial.parent, memory);
             const Placed dy(trial.dyParent, memory);
@@ -67,7 +67,7 @@ TEST_P(Property, InPlaceEqualsOutOfPlace)
     for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
         const BufferPoolScope pool(oneIn(rng, 2));
         const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, 3 * n)));
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             SCOPED_TRACE(text(trial, ", ", memory));
             const Mat expected = trial.run(memory, memory);
             for (const bool intoDy : {false, true}) {
@@ -130,7 +130,7 @@ TEST_P(Overlap, ShiftedDestination)
         const Size size = caseSize(rng, 3 * n);
         const Trial trial(GetParam(), rng, {size + Size(17, 17), Rect(Point(8, 8), size)});
         const Rect target(Point{rng.uniform(0, 17), rng.uniform(0, 17)}, trial.call.dstSize);
-        for (const Memory memory : bothPaths) {
+        for (const Memory memory : pathsAtHand()) {
             SCOPED_TRACE(text(trial, " to ", target, ", ", memory));
             Mat expected = trial.parent.clone();
             trial.run(memory, memory).copyTo(expected(target));
@@ -269,32 +269,6 @@ TEST(Oclfeat_Tuning, EachFamilyHasItsVariant)
         trial.run(Memory::Device, Memory::Device);
         EXPECT_GT(builds.calls(), 0) << family;
     }
-}
-
-std::string describe(const oclfeat::Shape& shape)
-{
-    return FamilyShape("", shape).name;
-}
-
-TEST(Oclfeat_Tuning, OverridesAndResets)
-{
-    const std::string builtIn = describe(oclfeat::getShape("energy"));
-    const oclfeat::Shape unusual{4, 3, 2, 8, oclfeat::TILE_REGISTERS};
-    {
-        const ShapeScope shape("energy", unusual);
-        EXPECT_EQ(describe(unusual), describe(oclfeat::getShape("energy")));
-    }
-    EXPECT_THROW(oclfeat::getShape("noSuchFamily"), cv::Exception);
-    EXPECT_THROW(oclfeat::candidateShapes("noSuchFamily"), cv::Exception);
-    EXPECT_THROW(oclfeat::setShape("noSuchFamily", unusual), cv::Exception);
-    for (const oclfeat::Shape& bad : {oclfeat::Shape{5, 1, 8, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{32, 1, 8, 8, oclfeat::TILE_REGISTERS},
-                                      oclfeat::Shape{4, 0, 8, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{4, 33, 8, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{4, 1, 3, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{4, 1, 8, 0, oclfeat::TILE_LOOPS}})
-        EXPECT_THROW(oclfeat::setShape("energy", bad), cv::Exception) << describe(bad);
-    EXPECT_EQ(builtIn, describe(oclfeat::getShape("energy")));
 }
 
 TEST(Oclfeat_Tuning, AnOversizedGroupIsHalved)

@@ -26,7 +26,7 @@ void expectSpaced(const Mat& image, float distance, const std::vector<Point2f>& 
     GridParams p;
     p.perCell = 100;
     p.minDistance = distance;
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         SCOPED_TRACE(text(memory, ", minDistance ", distance));
         Placed src(image, memory);
         std::vector<Point2f> points;

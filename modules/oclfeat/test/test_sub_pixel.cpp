@@ -142,7 +142,7 @@ TEST(Oclfeat_SubPixel, CornersMayLieAnywhereInAnyShape)
     const Refinement refine;
     const Points corners = cornersOf(image, 10);
     const Mat expected = Mat(refine(image, corners), true).reshape(2, 10);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         for (const auto& [channels, rows] : {std::pair(2, 10), {2, 1}, {1, 10}}) {
             Placed list = placedInNoise(rng, Mat(corners).reshape(channels, rows), memory);
             oclfeat::cornerSubPix(image, list.array(), refine.half, refine.zeroZone,

@@ -208,7 +208,7 @@ TEST_F(Oclfeat_Tracker, OneUMatOfAPairIsEnough)
 
 TEST_F(Oclfeat_Tracker, ClearEndsEveryTrackAndIdsGoOn)
 {
-    for (const Memory path : bothPaths) {
+    for (const Memory path : pathsAtHand()) {
         expectFrame(path, frames[0]);
         tracker->clear();
         defined.tracks.clear();
@@ -219,7 +219,7 @@ TEST_F(Oclfeat_Tracker, ClearEndsEveryTrackAndIdsGoOn)
 
 TEST_F(Oclfeat_Tracker, BlankAndTinyFramesHaveNoTracks)
 {
-    for (const Memory path : bothPaths) {
+    for (const Memory path : pathsAtHand()) {
         expectFrame(path, frames[0]);
         for (int n = 0; n < 3; ++n)
             expectFrame(path, Mat::zeros(frames[0].size(), CV_8UC1));
@@ -233,7 +233,7 @@ TEST_F(Oclfeat_Tracker, BlankAndTinyFramesHaveNoTracks)
 
 TEST_F(Oclfeat_Tracker, FewerMaxTracksEndNone)
 {
-    for (const Memory path : bothPaths) {
+    for (const Memory path : pathsAtHand()) {
         for (const int most : {200, 2, 2}) {
             defined.params.maxTracks = most;
             tracker->setParams(defined.params);
@@ -282,7 +282,7 @@ TEST_F(Oclfeat_Tracker, KeepsTheMostTracks)
     p.criteria.maxCount = 1;
     const Mat frame = noise(rng, {1300, 1200}, CV_8UC1);
     std::vector<Tracks> results;
-    for (const Memory path : bothPaths) {
+    for (const Memory path : pathsAtHand()) {
         const Ptr<FeatureTracker> large = FeatureTracker::create(p);
         tracksOf(*large, path, frame);
         results.push_back(tracksOf(*large, path, frame, frame));

@@ -20,12 +20,14 @@ struct QueriedDevice : DeviceInfo {
         if ((device.singleFPConfig() & ocl::Device::FP_ROUND_TO_NEAREST) == 0)
             throw Declined("the device rounds floats towards zero, not to the nearest");
 #ifdef __linux__
-        needsFlush = !device.isNVidia() || getenv("XFLUSH"); // Its driver starts at once, and a flush costs time.
+        needsFlush = !device.isNVidia() ||
+                     getenv("XFLUSH"); // Its driver starts at once, and a flush costs time.
 #else
         needsFlush = true;
 #endif
+        isMesa = driver::isMesa();
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
-        hasPairs = device.isNVidia() && driver::nvidiaGeneration() >= 9;
+        hasPairs = !device.isNVidia() || driver::nvidiaGeneration() >= 9;
         computeUnits = device.maxComputeUnits();
         globalBytes = device.globalMemSize();
         localBytes = device.localMemSize();

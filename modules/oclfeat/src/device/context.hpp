@@ -14,8 +14,9 @@ namespace cv::oclfeat::device {
 
 struct DeviceInfo {
     bool needsFlush; ///< The driver may keep commands back.
+    bool isMesa;
     bool hasFma;
-    bool hasPairs; ///< One instruction takes the minimum of two pairs of 16-bit numbers.
+    bool hasPairs; ///< If it is a GPU, it compares 16-bit numbers two at a time.
     int computeUnits;
     std::array<size_t, 3> maxGroupSides;
     uint64 globalBytes;

@@ -214,11 +214,11 @@ void* contextOf(void* memory)
     return context;
 }
 
-String platformName()
+bool isMesa()
 {
     std::array<char, 256> name{};
     clGetPlatformInfo(platformHandle(), CL_PLATFORM_NAME, name.size() - 1, name.data(), nullptr);
-    return name.data();
+    return String(name.data()) == "rusticl";
 }
 
 bool hasLongs()
@@ -338,7 +338,7 @@ Memory allocateOnHost(size_t) { unavailable(); }
 std::shared_ptr<const void> mapForGood(const Memory&, size_t) { unavailable(); }
 std::shared_ptr<const void> enqueueMap(const Memory&, size_t) { unavailable(); }
 void* contextOf(void*) { unavailable(); }
-String platformName() { unavailable(); }
+bool isMesa() { unavailable(); }
 bool hasLongs() { unavailable(); }
 int nvidiaGeneration() { unavailable(); }
 Event enqueueWrite(const void*, size_t, void*, size_t) { unavailable(); }

@@ -33,8 +33,8 @@ std::shared_ptr<const void> enqueueMap(const Memory& memory, size_t bytes);
 /// The cl_context that a cl_mem belongs to.
 void* contextOf(void* memory);
 
-/// Of the current device.
-String platformName();
+/// Whether the current device's driver is Mesa's rusticl.
+bool isMesa();
 
 /// Whether the current device has `long` and `ulong`, which embedded ones may lack.
 bool hasLongs();

@@ -41,7 +41,7 @@ public:
 
 private:
     // Not a string, since every launch makes one of these and looks it up.
-    static constexpr size_t CAPACITY = 28;
+    static constexpr size_t CAPACITY = 30;
     std::array<const char*, CAPACITY> names_{};
     std::array<int, CAPACITY> values_{};
     size_t count_ = 0;

@@ -13,7 +13,8 @@ namespace {
 /// The height of the fewest equal windows that cover the rows.
 int windowRows(int rows, int rowBytes, int overlap)
 {
-    const int loads = divUp(rows, std::max(currentTuning().budget.windowBytes / rowBytes - overlap, 1));
+    const int loads =
+        divUp(rows, std::max(currentTuning().budget.windowBytes / rowBytes - overlap, 1));
     return divUp(rows, loads) + overlap;
 }
 
@@ -44,13 +45,14 @@ Kernel stagedKernel(const programs::Program& program, const char* name, Defines 
 {
     const Size stage = stageSize(shape, work);
     const int partsDown = std::max(shape.groupCols * shape.groupRows / stage.width, 1);
-    return {program, name,
-            defines.set("STAGED", 1)
-                .set("WINDOW_ROWS", windowRows(divUp(stage.height, partsDown),
-                                               work.stage.partRowBytes, work.overlap))
-                .set("UNROLL_ROWS", work.stage.operations <= currentTuning().budget.unrolledOperations)
-                .set("GROUP_COLS", shape.groupCols)
-                .set("GROUP_ROWS", shape.groupRows)};
+    return {
+        program, name,
+        defines.set("STAGED", 1)
+            .set("WINDOW_ROWS",
+                 windowRows(divUp(stage.height, partsDown), work.stage.partRowBytes, work.overlap))
+            .set("UNROLL_ROWS", work.stage.operations <= currentTuning().budget.unrolledOperations)
+            .set("GROUP_COLS", shape.groupCols)
+            .set("GROUP_ROWS", shape.groupRows)};
 }
 
 } // namespace

@@ -23,9 +23,12 @@ const char* rowNameFor(const ocl::Device& device)
     if ((device.type() & ocl::Device::TYPE_CPU) != 0)
         return "cpu";
     // The compiler decides, and Mesa has its own for every vendor.
-    if (driver::platformName() == "rusticl")
+    if (driver::isMesa())
         return "mesa";
-    return device.isNVidia() ? "nvidia" : device.isIntel() ? "intel" : device.isAMD() ? "amd" : "gpu";
+    return device.isNVidia()  ? "nvidia"
+           : device.isIntel() ? "intel"
+           : device.isAMD()   ? "amd"
+                              : "gpu";
 }
 
 const Tuning& chosenRow(const ocl::Device& device)
@@ -97,7 +100,8 @@ std::vector<String> tunableKernels()
 std::vector<Shape> candidateShapes(const String& kernel)
 {
     const size_t family = device::checkedFamily("candidateShapes", kernel);
-    std::vector<Shape> shapes{device::TUNING_TABLE.front().shapes[family], {32, 8, 4, 1, TILE_LOOPS}};
+    std::vector<Shape> shapes{device::TUNING_TABLE.front().shapes[family],
+                              {32, 8, 4, 1, TILE_LOOPS}};
     const auto add = [&](const Shape& shape) {
         const auto fields = [](const Shape& s) {
             return std::tie(s.cols, s.rows, s.groupCols, s.groupRows, s.style);
@@ -134,7 +138,8 @@ void resetShapes()
 
 void saveShapes(const String& filename)
 {
-    OCLFEAT_REQUIRE("saveShapes", ocl::useOpenCL(), "shapes belong to an OpenCL device, and none is in use");
+    OCLFEAT_REQUIRE("saveShapes", ocl::useOpenCL(),
+                    "shapes belong to an OpenCL device, and none is in use");
     device::Shapes shapes{};
     for (size_t family = 0; family < shapes.size(); ++family)
         shapes[family] = device::shapeOf(static_cast<device::Family>(family));

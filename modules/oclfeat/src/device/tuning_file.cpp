@@ -71,7 +71,8 @@ Shapes readShapes(const String& path, const String& deviceName, Shapes shapes)
 void writeShapes(const String& path, const String& deviceName, const Shapes& shapes)
 {
     FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
-    storage << "version" << VERSION << "shapes" << "{";
+    storage << "version" << VERSION << "shapes"
+            << "{";
     writeMap<StoredShapes>(storage, shapes);
     storage << "}";
     // Last, so that a file that was cut short is for no device.

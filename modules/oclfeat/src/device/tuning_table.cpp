@@ -8,7 +8,7 @@ namespace {
 
 // Measured on an NVIDIA H100, driver 580.
 constexpr Tuning NVIDIA{"nvidia",
-                        {256, 3500, true},
+                        {256, 3500, false},
                         {{
                             {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
                             {8, 4, 32, 4, TILE_REGISTERS}, // denseBytes
@@ -32,23 +32,28 @@ constexpr Tuning CPU{
     NVIDIA.budget,
     {LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS}};
 
-// The other rows are not timed. They are fitted to what scripts/registers.sh reports.
-constexpr Tuning gpuRow(const char* name, Budget budget, Shape plain, Shape staged)
+// The other rows are not timed. They are fitted to what scripts/registers.sh reports, and differ
+// only where one compiler needs that.
+constexpr Shape PLAIN{4, 2, 16, 4, TILE_REGISTERS};
+constexpr Shape STAGED{4, 4, 16, 4, TILE_STAGED};
+
+constexpr Tuning gpuRow(const char* name, int unrolledOperations, Shape responseSmall,
+                        Shape fastScore)
 {
     return {name,
-            budget,
-            {plain, plain, staged, staged, staged, staged, plain, plain, staged, plain, staged,
-             plain, plain}};
+            {128, unrolledOperations, true},
+            {PLAIN, PLAIN, STAGED, STAGED, STAGED, STAGED, PLAIN, PLAIN, STAGED, responseSmall,
+             STAGED, PLAIN, fastScore}};
 }
 
-constexpr Tuning INTEL =
-    gpuRow("intel", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
+// Its compiler leaves the rows of a plain response in a loop, and so in scratch memory.
+constexpr Tuning INTEL = gpuRow("intel", 500, {4, 2, 16, 8, TILE_STAGED}, PLAIN);
+// Unrolling a 7x7 blur, or scoring two rows, takes gfx9 from three waves down to two.
 constexpr Tuning AMD =
-    gpuRow("amd", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
-constexpr Tuning MESA =
-    gpuRow("mesa", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
-constexpr Tuning GPU =
-    gpuRow("gpu", {128, 500, false}, {4, 2, 16, 4, TILE_REGISTERS}, {4, 4, 16, 4, TILE_STAGED});
+    gpuRow("amd", 250, {4, 2, 16, 8, TILE_STAGED}, {4, 1, 16, 4, TILE_REGISTERS});
+constexpr Tuning MESA = gpuRow("mesa", 500, PLAIN, PLAIN);
+// The least of all three, since a phone's GPU has no more registers than they have.
+constexpr Tuning GPU{"gpu", AMD.budget, AMD.shapes};
 
 void checkPowerOfTwo(const char* function, const char* name, int value, int lowest, int highest)
 {

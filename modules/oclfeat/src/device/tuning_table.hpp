@@ -25,8 +25,8 @@ enum class Family {
 };
 
 inline constexpr std::array FAMILY_NAMES{
-    "denseSmall", "denseBytes", "denseMedium",   "denseLarge",    "separableSmall",
-    "separableLarge", "oneRow",     "oneColumn",     "energy",        "responseSmall",
+    "denseSmall",     "denseBytes", "denseMedium", "denseLarge", "separableSmall",
+    "separableLarge", "oneRow",     "oneColumn",   "energy",     "responseSmall",
     "responseLarge",  "pyrDown",    "fastScore"};
 
 /// In the order of Family.
@@ -36,7 +36,9 @@ using Shapes = std::array<Shape, FAMILY_NAMES.size()>;
 struct Budget {
     int windowBytes;        ///< Of the source, loaded at once by one work-item.
     int unrolledOperations; ///< A tile with more goes through its rows in a loop.
-    bool weightsByValue;    ///< A filter's weights are an argument, which most compilers copy.
+    /// Weights come from a buffer and not as an argument, fused pyramid levels take short strips,
+    /// and Lucas-Kanade works its addresses out again at each step.
+    bool sparesRegisters;
 };
 
 struct Tuning {

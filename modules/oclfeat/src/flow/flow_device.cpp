@@ -50,11 +50,13 @@ std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* n
     while (group > 1 && group < runs)
         group *= 2;
     for (;;) {
-        const Kernel kernel(program, name,
-                            device::Defines()
-                                .set("WINDOW_COLS", window.width)
-                                .set("WINDOW_ROWS", window.height)
-                                .set("GROUP", group));
+        const Kernel kernel(
+            program, name,
+            device::Defines()
+                .set("WINDOW_COLS", window.width)
+                .set("WINDOW_ROWS", window.height)
+                .set("SPARES_REGISTERS", device::currentTuning().budget.sparesRegisters)
+                .set("GROUP", group));
         if (kernel.groupSize(group) == group)
             return {kernel, group};
         group = kernel.groupSize(group);

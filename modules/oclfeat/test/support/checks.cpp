@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "checks.hpp"
 
+#include "environment.hpp"
+
 #include <cstring>
 #include <tuple>
 
@@ -82,8 +84,14 @@ AssertionResult ranOn(oclfeat::Backend backend)
 
 } // namespace
 
+std::vector<Memory> pathsAtHand()
+{
+    return {std::begin(bothPaths), std::end(bothPaths) - (isWithoutDevice() ? 1 : 0)};
+}
+
 AssertionResult ranOnDevice()
 {
+    requireDevice();
     return ranOn(oclfeat::BACKEND_OPENCL);
 }
 

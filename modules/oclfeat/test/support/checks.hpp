@@ -14,8 +14,10 @@ using testing::AssertionResult;
 
 //! The two paths, by the kind of argument that selects each.
 constexpr Memory bothPaths[] = {Memory::Host, Memory::Device};
+//! Both, or only the CPU's in a run without a device.
+std::vector<Memory> pathsAtHand();
 
-//! The last call ran on OpenCL, and gave no fallback reason.
+//! The last call ran on OpenCL, and gave no fallback reason. A run without a device skips here.
 AssertionResult ranOnDevice();
 //! The last call ran on the CPU, and gave a reason.
 AssertionResult ranOnCpu();

@@ -33,6 +33,7 @@ std::string runInChild(const std::map<std::string, std::string>& environment)
     CV_UNUSED(environment);
     throw SkipTestException("child processes need a POSIX shell");
 #else
+    requireDevice();
     const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
     // A shard would skip the test, and a report file would be overwritten.
     std::string command = "unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX GTEST_OUTPUT; "

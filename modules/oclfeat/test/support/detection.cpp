@@ -152,7 +152,7 @@ void expectFast(RNG& rng, const Mat& image, int fastThreshold, bool suppression,
                       ", suppression ", suppression, ", arc ", arcLength));
     const std::vector<KeyPoint> expected =
         reference::fast(image, fastThreshold, suppression, arcLength);
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         Placed src = placedInNoise(rng, image, memory);
         EXPECT_TRUE(sameList(expected, fastOf(src.array(), fastThreshold, suppression, arcLength)))
             << memory;
@@ -170,7 +170,7 @@ void expectFeatures(RNG& rng, const Mat& image, const FeatureParams& p, const Ma
 {
     SCOPED_TRACE(text("goodFeaturesToTrack: ", describeInputs(image, mask), ", ", describe(p)));
     std::vector<Point2f> expected;
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         if (memory == Memory::Host || image.depth() != CV_8U)
             expected = definedFeatures(image, p, mask, memory);
         Placed src = placedInNoise(rng, image, memory);
@@ -187,7 +187,7 @@ void expectGrid(RNG& rng, const Mat& image, const GridParams& p,
     SCOPED_TRACE(text("GridDetector: ", describeInputs(image, mask), ", ", tracked.size(),
                       " tracked, ", describe(p)));
     std::vector<KeyPoint> expected;
-    for (const Memory memory : bothPaths) {
+    for (const Memory memory : pathsAtHand()) {
         if (memory == Memory::Host || image.depth() != CV_8U)
             expected = definedGrid(image, p, tracked, mask, memory);
         Placed src = placedInNoise(rng, image, memory);

@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "driver.hpp"
 
-#include <opencv2/core.hpp>
+#include "../test_precomp.hpp"
+#include "environment.hpp"
+
+#include <opencv2/cvconfig.h>
 
 #include <cstdint>
+#include <map>
 #include <tuple>
 #include <utility>
+
+#if defined HAVE_OPENCL && !defined HAVE_OPENCL_STATIC && !defined _WIN32
 
 // The signatures of OpenCL 1.2 with its handles as plain pointers, so that no header is needed.
 template <typename... Args>
@@ -22,7 +28,8 @@ using BuildProgram = int32_t (*)(void*, uint32_t, const void*, const char*, void
 using FindExtension = void* (*)(void*, const char*);
 using OnObject = int32_t (*)(void*);
 using WaitForEvents = int32_t (*)(uint32_t, const void*);
-extern CV_EXPORTS OnObject clReleaseMemObject_pfn, clFinish_pfn;
+extern CV_EXPORTS OnObject clReleaseMemObject_pfn, clFinish_pfn, clFlush_pfn;
+extern CV_EXPORTS int32_t (*clGetDeviceInfo_pfn)(void*, uint32_t, size_t, void*, size_t*);
 extern CV_EXPORTS WaitForEvents clWaitForEvents_pfn;
 extern CV_EXPORTS CreateBuffer clCreateBuffer_pfn;
 extern CV_EXPORTS FindExtension clGetExtensionFunctionAddressForPlatform_pfn;
@@ -119,6 +126,7 @@ void runHooked(const std::function<void()>& call)
 
 DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
 {
+    requireDevice();
     CV_Assert(removals.empty());
     const auto intercept = [this, firstFailure, lastFailure](auto...) {
         const int index = count++;
@@ -151,6 +159,7 @@ DriverWatch::~DriverWatch()
 
 DriverCost costOf(const std::function<void()>& call)
 {
+    requireDevice();
     CV_Assert(removals.empty());
     DriverCost cost;
     const auto counting = [](int& count) { return [&count](auto...) { ++count; }; };
@@ -163,9 +172,17 @@ DriverCost costOf(const std::function<void()>& call)
         cost.downloadedBytes += bytes;
         cost.waits += blocks != 0 ? 1 : 0;
     };
-    observe<clFinish_pfn>(counting(cost.waits));
+    observe<clFinish_pfn>([&](void*) {
+        ++cost.waits;
+        cost.unflushed = 0;
+    });
+    observe<clFlush_pfn>([&](void*) { cost.unflushed = 0; });
+    observe<clEnqueueMarkerWithWaitList_pfn>(counting(cost.markers));
     observe<clWaitForEvents_pfn>(counting(cost.waits));
-    observe<clEnqueueNDRangeKernel_pfn>(counting(cost.launches));
+    observe<clEnqueueNDRangeKernel_pfn>([&](auto...) {
+        ++cost.launches;
+        ++cost.unflushed;
+    });
     observe<clEnqueueCopyBuffer_pfn>(counting(cost.copies));
     observe<clEnqueueCopyBufferRect_pfn>(counting(cost.copies));
     observe<clCreateBuffer_pfn>(counting(cost.allocations));
@@ -186,6 +203,7 @@ DriverCost costOf(const std::function<void()>& call)
 
 std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call)
 {
+    requireDevice();
     CV_Assert(removals.empty());
     std::vector<BuiltProgram> programs;
     observe<clCreateProgramWithSource_pfn>(
@@ -201,9 +219,57 @@ std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call)
     return programs;
 }
 
+void disguiseDevice(unsigned query, const std::string& bytes)
+{
+    static std::map<uint32_t, std::string> answers;
+    answers[query] = bytes;
+    CV_Assert(cv::ocl::useOpenCL()); // The slot then holds the driver's address.
+    static const auto real = clGetDeviceInfo_pfn;
+    clGetDeviceInfo_pfn = [](void* device, uint32_t asked, size_t room, void* to, size_t* size) {
+        const auto answer = answers.find(asked);
+        if (answer == answers.end())
+            return real(device, asked, room, to, size);
+        if (size != nullptr)
+            *size = answer->second.size();
+        answer->second.copy(static_cast<char*>(to), room);
+        return 0;
+    };
+}
+
+void disguiseDevice(unsigned query, uint64_t number)
+{
+    disguiseDevice(query, std::string(reinterpret_cast<const char*>(&number), sizeof number));
+}
+
 void keepEveryBuffer()
 {
     clReleaseMemObject_pfn = [](void*) -> int32_t { return 0; };
 }
 
 } // namespace opencv_test
+
+#else
+
+namespace opencv_test {
+namespace {
+
+[[noreturn]] void skip()
+{
+    throw SkipTestException("calls into an OpenCL driver cannot be watched in this build");
+}
+
+} // namespace
+
+// clang-format off
+DriverWatch::DriverWatch(DriverCall, int, int) { skip(); }
+DriverWatch::~DriverWatch() = default;
+DriverCost costOf(const std::function<void()>&) { skip(); }
+std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>&) { skip(); }
+void disguiseDevice(unsigned, const std::string&) { skip(); }
+void disguiseDevice(unsigned, uint64_t) { skip(); }
+void keepEveryBuffer() { skip(); }
+// clang-format on
+
+} // namespace opencv_test
+
+#endif

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 // Counts calls into the OpenCL driver and makes them fail, through the function pointers that
-// opencv_core exports.
+// opencv_core exports. Where it has none, or they are a DLL's, the test is skipped.
 #ifndef OPENCV_OCLFEAT_TEST_DRIVER_HPP
 #define OPENCV_OCLFEAT_TEST_DRIVER_HPP
 
 #include <climits>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -48,6 +49,8 @@ struct DriverCost {
     size_t downloadedBytes = 0;
     int copies = 0; //!< Within the device.
     int allocations = 0;
+    int unflushed = 0; //!< Launches since the last flush or finish.
+    int markers = 0;
 };
 
 DriverCost costOf(const std::function<void()>& call);
@@ -58,6 +61,10 @@ struct BuiltProgram {
 };
 
 std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call);
+
+//! From now on every device of this process gives this answer to a query of clGetDeviceInfo.
+void disguiseDevice(unsigned query, const std::string& bytes);
+void disguiseDevice(unsigned query, uint64_t number);
 
 //! From now on this process frees no OpenCL buffer.
 void keepEveryBuffer();

@@ -6,27 +6,36 @@
 
 #include <opencv2/core/bufferpool.hpp>
 #include <opencv2/core/utils/allocator_stats.hpp>
+#include <opencv2/cvconfig.h>
 
 #include <cstdlib>
+#include <filesystem>
 
+#ifdef HAVE_OPENCL
 namespace cv::ocl {
 // Exported by opencv_core for ts, but declared in no header.
 CV_EXPORTS utils::AllocatorStatisticsInterface& getOpenCLAllocatorStatistics();
 } // namespace cv::ocl
+#endif
 
 namespace opencv_test {
 namespace {
 
 std::string startedAs;
+bool hasNoDevice = false;
 std::map<std::string, int> caseCounts;
 
 class DeviceEnvironment : public testing::Environment {
 public:
     void SetUp() override
     {
-        ASSERT_TRUE(cv::ocl::useOpenCL() && cv::ocl::Device::getDefault().available())
-            << "The tests need an OpenCL device. For a CPU device, such as PoCL's, set "
-               "OPENCV_OPENCL_DEVICE=:CPU:";
+        hasNoDevice = !cv::ocl::useOpenCL() || !cv::ocl::Device::getDefault().available();
+        if (hasNoDevice) {
+            std::cout << "There is no OpenCL device, so only the CPU is tested. For a CPU device, "
+                         "such as PoCL's, set OPENCV_OPENCL_DEVICE=:CPU:\n";
+            ASSERT_EQ("", environmentValue("OCLFEAT_TEST_REQUIRE_DEVICE"));
+            return;
+        }
         const cv::ocl::Device& device = cv::ocl::Device::getDefault();
         std::cout << "OpenCL device: " << device.name() << " (" << device.version() << ")\n";
     }
@@ -40,8 +49,19 @@ public:
     }
 };
 
+const cv::utils::AllocatorStatisticsInterface& deviceStatistics()
+{
+    requireDevice();
+#ifdef HAVE_OPENCL
+    return cv::ocl::getOpenCLAllocatorStatistics();
+#else
+    throw SkipTestException("OpenCV has no OpenCL");
+#endif
+}
+
 BufferPoolController& bufferPool()
 {
+    requireDevice();
     return *cv::ocl::getOpenCLAllocator()->getBufferPoolController();
 }
 
@@ -52,6 +72,28 @@ void beginRun(const char* path)
     startedAs = path;
     if (!inChild())
         testing::AddGlobalTestEnvironment(new DeviceEnvironment);
+}
+
+bool isWithoutDevice()
+{
+    return hasNoDevice;
+}
+
+void requireDevice()
+{
+    if (hasNoDevice)
+        throw SkipTestException("there is no OpenCL device");
+}
+
+TemporaryFolder::TemporaryFolder()
+{
+    std::filesystem::create_directory(path);
+}
+
+TemporaryFolder::~TemporaryFolder()
+{
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
 }
 
 const std::string& programPath()
@@ -87,12 +129,12 @@ RNG seededRng()
 
 uint64_t liveDeviceBytes()
 {
-    return cv::ocl::getOpenCLAllocatorStatistics().getCurrentUsage();
+    return deviceStatistics().getCurrentUsage();
 }
 
 uint64_t deviceAllocationCount()
 {
-    return cv::ocl::getOpenCLAllocatorStatistics().getNumberOfAllocations();
+    return deviceStatistics().getNumberOfAllocations();
 }
 
 BufferPoolScope::BufferPoolScope(bool enabled) : previousLimit(bufferPool().getMaxReservedSize())
@@ -129,6 +171,7 @@ ShapeScope::~ShapeScope()
 
 cv::ocl::OpenCLExecutionContext secondContext()
 {
+    requireDevice();
     const cv::ocl::Device& device = cv::ocl::Device::getDefault();
     // OpenCV keeps one such context for a device, and this reference keeps its programs.
     static const auto* const context = new cv::ocl::Context(cv::ocl::Context::fromDevice(device));

@@ -11,8 +11,26 @@
 
 namespace opencv_test {
 
-//! Makes the run print its OpenCL device, and fail without one unless it is a child process.
+//! Makes the run print its OpenCL device. Without one it fails if `OCLFEAT_TEST_REQUIRE_DEVICE` is
+//! set. A child process does neither.
 void beginRun(const char* path);
+
+//! The run found no device. Never so in a child process, which may be meant to have none.
+bool isWithoutDevice();
+
+//! Skips the test in such a run.
+void requireDevice();
+
+//! A new folder for a scope.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::string path = cv::tempfile();
+};
 
 //! The path that this program was started with.
 const std::string& programPath();

@@ -62,13 +62,10 @@ INLINE void takeGradients(Gradients* g, const Window* window, int r)
 // and a constant or replicated border has no gradient of its own.
 INLINE int borderFactor(int position, int length, int border)
 {
-    int factor = 1;
-    for (; border != BORDER_WRAP && !isInside(position, length); factor = -factor) {
-        if (border <= BORDER_REPLICATE)
-            return 0;
-        position = reflect(position, length, border);
-    }
-    return factor;
+    return border == BORDER_WRAP || isInside(position, length) ? 1
+           : border <= BORDER_REPLICATE                        ? 0
+           : landingOf(position, length, border).laps & 1      ? 1
+                                                               : -1;
 }
 
 // `left` is the column of the first gradient, and `row` their row.

@@ -21,6 +21,10 @@ PARAMETER(REPLICATE);    // The border is BORDER_REPLICATE.
 // An exact sum can be had from its neighbour's, which suits registers but not vectors.
 #define SLIDES (EXACT_SUMS && IN_REGISTERS)
 
+// A tall tile stores each row as soon as it is complete, to free its registers. That makes the loop
+// over the rows too long for Intel's compiler to unroll.
+#define STORES_EARLY (UNROLL_ROWS && ROWS > 2)
+
 #if INTEGER_ROWS
 typedef int Value;
 #define ZERO 0
@@ -158,11 +162,11 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
             gradientRow(&g, &rows, src, first, r);
             sumAcross(&across, &g);
             addDown(sums, &across, i, topRow(src, y) + i, src);
-            if (UNROLL_ROWS && complete >= 0) // At once, to free the row's registers.
+            if (STORES_EARLY && complete >= 0)
                 storeMeasures(dst, x, y + complete, &sums[complete], scale, k);
         }
     }
     TILE_LOOP
-    for (int o = 0; o < (UNROLL_ROWS ? 0 : ROWS); ++o)
+    for (int o = 0; o < (STORES_EARLY ? 0 : ROWS); ++o)
         storeMeasures(dst, x, y + o, &sums[o], scale, k);
 }

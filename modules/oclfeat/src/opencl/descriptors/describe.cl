@@ -22,7 +22,7 @@
 typedef struct {
     Image level;
     int2 pixel;
-    bool isNearEdge;
+    int isNearEdge, unused; // As in Image.
 } Site;
 
 typedef struct {
@@ -41,37 +41,61 @@ INLINE Site siteOf(Corner corner, DescribedLevel level, Image frame, __global uc
     return site;
 }
 
+// Removes a block's first column. No index varies, so the block stays in registers even where the
+// loop over its columns is not unrolled.
+INLINE float4 takeColumn(BlockRow* block)
+{
+    const int4 column = (int4)(byteAt(&block[0], 0), byteAt(&block[1], 0), byteAt(&block[2], 0),
+                               byteAt(&block[3], 0));
+    UNROLL
+    for (int r = 0; r < BLOCK_ROWS; ++r) {
+        UNROLL
+        for (int w = 0; w < BLOCK_WORDS; ++w)
+            block[r].words[w] =
+                block[r].words[w] >> 8 | (w + 1 < BLOCK_WORDS ? block[r].words[w + 1] << 24 : 0);
+    }
+    return convert_float4(column);
+}
+
+INLINE int wholeSum(float4 values)
+{
+    return (int)(values.x + values.y + values.z + values.w);
+}
+
 // Gives this work-item's part of the disc's moments. Its vectors go down the rows of a block.
 INLINE int2 blurRows(Site site, __local float4* patch)
 {
-    float4 momentX = 0, momentY = 0; // Whole numbers under 2^24.
+    int2 moments = 0;
     NO_UNROLL
     for (int n = get_local_id(0); n < BLOCKS_ACROSS * BLOCKS_DOWN; n += get_local_size(0)) {
         const int across = n % BLOCKS_ACROSS, down = n / BLOCKS_ACROSS;
         const int2 offset =
             (int2)(across * BLURRED_COLS - PATTERN_REACH, down * BLOCK_ROWS - ROWS_ABOVE);
-        int block[BLOCK_ROWS][BLOCK_COLS];
+        BlockRow block[BLOCK_ROWS];
         loadBlock(block, BLOCK_COLS, BLOCK_ROWS, site.level,
                   site.pixel + offset - (int2)(BLUR_REACH, 0));
-        float4 cols[BLOCK_COLS];
+        float4 cols[BLUR_TAPS]; // Around the column that is blurred.
         UNROLL
-        for (int c = 0; c < BLOCK_COLS; ++c)
-            cols[c] = convert_float4((int4)(block[0][c], block[1][c], block[2][c], block[3][c]));
+        for (int c = 1; c < BLUR_TAPS; ++c)
+            cols[c] = takeColumn(block);
         const float4 y = (float)offset.y + (float4)(0, 1, 2, 3);
-        float4 inRows = 0;
+        float4 inRows = 0, momentX = 0; // Whole numbers under 2^24.
         UNROLL
         for (int c = 0; c < BLURRED_COLS; ++c) {
+            UNROLL
+            for (int tap = 1; tap < BLUR_TAPS; ++tap)
+                cols[tap - 1] = cols[tap];
+            cols[BLUR_TAPS - 1] = takeColumn(block);
             patch[(across * BLURRED_COLS + c) * BLOCKS_DOWN + down] =
-                blurredAcross(cols + BLUR_REACH + c);
+                blurredAcross(cols + BLUR_REACH);
             const float x = offset.x + c;
-            const float4 inDisc = y * y <= DISC_SQUARE - x * x ? cols[BLUR_REACH + c] : (float4)(0);
+            const float4 inDisc = y * y <= DISC_SQUARE - x * x ? cols[BLUR_REACH] : (float4)(0);
             momentX += x * inDisc;
             inRows += inDisc;
         }
-        momentY += y * inRows;
+        moments += (int2)(wholeSum(momentX), wholeSum(y * inRows));
     }
-    return (int2)((int)(momentX.x + momentX.y + momentX.z + momentX.w),
-                  (int)(momentY.x + momentY.y + momentY.z + momentY.w));
+    return moments;
 }
 
 // nearestInt for small numbers, at a fraction of its cost.
@@ -99,9 +123,9 @@ INLINE uint compareTwo(char8 pairs, Direction turned, Site site, __local const f
     const int4 tops = (x + PATTERN_REACH) * PATCH_STEP + y + PATTERN_REACH;
     const float8 a = vload8(0, patch + tops.x), b = vload8(0, patch + tops.y),
                  c = vload8(0, patch + tops.z), d = vload8(0, patch + tops.w);
-#define ROW_OF(n) (float4)(a.s##n, b.s##n, c.s##n, d.s##n)
-    const float4 column[BLUR_TAPS] = {ROW_OF(0), ROW_OF(1), ROW_OF(2), ROW_OF(3),
-                                      ROW_OF(4), ROW_OF(5), ROW_OF(6)};
+#define TAKE_ROW(n) column[n] = (float4)(a.s##n, b.s##n, c.s##n, d.s##n)
+    float4 column[BLUR_TAPS];
+    TAKE_ROW(0), TAKE_ROW(1), TAKE_ROW(2), TAKE_ROW(3), TAKE_ROW(4), TAKE_ROW(5), TAKE_ROW(6);
     int4 samples = rounded(blurredDown(column + BLUR_REACH, 1));
     if (site.isNearEdge)
         samples = (int4)(sampleAt(x.x, y.x, samples.x, site), sampleAt(x.y, y.y, samples.y, site),

@@ -9,7 +9,7 @@
 INLINE float residualAt(Run* runs, Image later, float2 origin, __local Sums* sums)
 {
     const Placement placement = placementAt(origin);
-    FOR_EACH_RUN (n, place) {
+    FOR_EACH_RUN (n, place, placement) {
         loadLater(&runs[n], place, later, placement);
         int sizes[FLOW_RUN];
         UNROLL
@@ -34,6 +34,8 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
     const float2 start = loadPoint(IMAGE(starts), index);
     const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
     Flow flow = follow(PYRAMID(earlier), PYRAMID(later), start, guess, rules, runs, &sums);
+    // Devices differ in the bits of a NaN that they have computed with.
+    flow.at = select(flow.at, guess, isnan(guess));
 
     float error = errorKind == ERROR_EIGENVALUE ? flow.eigenvalue : 0;
     const float2 origin = flow.at - windowCentre();

@@ -21,19 +21,12 @@ typedef struct {
 INLINE Tensor loadWindow(Run* runs, Image earlier, float2 origin, __local Sums* sums)
 {
     const Placement placement = placementAt(origin);
-    FOR_EACH_RUN (n, place) {
+    FOR_EACH_RUN (n, place, placement) {
         Run* run = &runs[n];
         loadEarlier(run, place, earlier, placement);
-        int xx[FLOW_RUN], xy[FLOW_RUN], yy[FLOW_RUN];
-        UNROLL
-        for (int c = 0; c < FLOW_RUN; ++c) {
-            xx[c] = run->dx[c] * run->dx[c];
-            xy[c] = run->dx[c] * run->dy[c];
-            yy[c] = run->dy[c] * run->dy[c];
-        }
-        storeTerms(sums, 0, place, xx, false);
-        storeTerms(sums, 1, place, xy, false);
-        storeTerms(sums, 2, place, yy, false);
+        storeProducts(sums, 0, place, run->dx, run->dx, false);
+        storeProducts(sums, 1, place, run->dx, run->dy, false);
+        storeProducts(sums, 2, place, run->dy, run->dy, false);
     }
     addChains(sums, 3, false);
     const Tensor tensor = {totalOf(sums, 0) * SUM_SCALE, totalOf(sums, 1) * SUM_SCALE,
@@ -53,19 +46,16 @@ INLINE float2 mismatchAt(Run* runs, int2* held, Image later, float2 origin, __lo
     const Placement placement = placementAt(origin);
     const bool hasMoved = placement.pixel.x != held->x || placement.pixel.y != held->y;
     *held = placement.pixel;
-    FOR_EACH_RUN (n, place) {
+    FOR_EACH_RUN (n, place, placement) {
         Run* run = &runs[n];
         if (hasMoved)
             loadLater(run, place, later, placement);
-        int x[FLOW_RUN], y[FLOW_RUN];
+        int changes[FLOW_RUN];
         UNROLL
-        for (int c = 0; c < FLOW_RUN; ++c) {
-            const int change = changeAt(run, c, placement);
-            x[c] = change * run->dx[c];
-            y[c] = change * run->dy[c];
-        }
-        storeTerms(sums, 0, place, x, true);
-        storeTerms(sums, 1, place, y, true);
+        for (int c = 0; c < FLOW_RUN; ++c)
+            changes[c] = changeAt(run, c, placement);
+        storeProducts(sums, 0, place, changes, run->dx, true);
+        storeProducts(sums, 1, place, changes, run->dy, true);
     }
     addChains(sums, 2, true);
     return (float2)(totalOf(sums, 0), totalOf(sums, 1)) * SUM_SCALE;
@@ -121,7 +111,5 @@ INLINE Flow follow(Pyramid from, Pyramid to, float2 start, float2 guess, FlowRul
         flow.at *= level > 0 ? 2.0f : 1.0f;
     }
     flow.isFound = flow.isFound && isfinite(flow.at.x) && isfinite(flow.at.y);
-    // Devices differ in the bits of a NaN that they have computed with.
-    flow.at = select(flow.at, guess, isnan(guess));
     return flow;
 }

@@ -42,6 +42,16 @@ INLINE void storeTerms(__local Sums* sums, int sum, int2 place, const int* terms
     }
 }
 
+INLINE void storeProducts(__local Sums* sums, int sum, int2 place, const int* a, const int* b,
+                          bool paired)
+{
+    int terms[FLOW_RUN];
+    UNROLL
+    for (int c = 0; c < FLOW_RUN; ++c)
+        terms[c] = a[c] * b[c];
+    storeTerms(sums, sum, place, terms, paired);
+}
+
 // Goes on with terms [begin, end). Both are constants.
 INLINE float addTerms(float total, __local const float4* chain, int begin, int end)
 {
@@ -50,11 +60,10 @@ INLINE float addTerms(float total, __local const float4* chain, int begin, int e
         if (i + 4 <= begin || i >= end)
             continue;
         const float4 four = chain[i / 4];
-        const float terms[] = {four.x, four.y, four.z, four.w};
         UNROLL
         for (int n = 0; n < 4; ++n)
             if (i + n >= begin && i + n < end)
-                total += terms[n];
+                total += ONE_OF_FOUR(four, n);
     }
     return total;
 }

@@ -6,26 +6,16 @@
 
 PARAMETER(WINDOW_COLS);
 PARAMETER(WINDOW_ROWS);
-PARAMETER(GROUP); // Work-items in the group.
+PARAMETER(GROUP);            // Work-items in the group.
+PARAMETER(SPARES_REGISTERS); // See device::Budget.
 
 #define RUNS_ACROSS DIV_UP(WINDOW_COLS, FLOW_RUN)
 #define RUNS (RUNS_ACROSS * WINDOW_ROWS)
 #define RUNS_EACH DIV_UP(RUNS, GROUP)
 
-// Goes through this work-item's runs. `place` counts runs across and rows down.
-#define FOR_EACH_RUN(n, place)                                                                     \
-    for (int n = 0; n < RUNS_EACH; ++n)                                                            \
-        for (int2 place = placeOfRun(n); place.y < WINDOW_ROWS; place.y = WINDOW_ROWS)
-
-INLINE int2 placeOfRun(int n)
-{
-    const uint number = get_local_id(0) + n * GROUP;
-    return (int2)(number % RUNS_ACROSS, number / RUNS_ACROSS);
-}
-
 typedef struct {
     int value[FLOW_RUN], dx[FLOW_RUN], dy[FLOW_RUN]; // Of the earlier image.
-    int later[2][BLOCK_COLS];                        // The later image's pixels around it.
+    BlockRow later[2];                               // The later image's pixels around it.
 } Run;
 
 // A window between pixels: its first one, and the weights of that one's 2x2 block.
@@ -33,6 +23,19 @@ typedef struct {
     int2 pixel;
     int4 weights;
 } Placement;
+
+// Goes through this work-item's runs. `place` counts runs across and rows down.
+#define FOR_EACH_RUN(n, place, placement)                                                          \
+    for (int n = 0; n < RUNS_EACH; ++n)                                                            \
+        for (int2 place = placeOfRun(n, placement); place.y < WINDOW_ROWS; place.y = WINDOW_ROWS)
+
+INLINE int2 placeOfRun(int n, Placement placement)
+{
+    // Unless it seems to vary, a compiler holds every address that follows from it in a register.
+    const uint zero = SPARES_REGISTERS ? (uint)placement.weights.x >> 31 : 0;
+    const uint number = get_local_id(0) + n * GROUP + zero;
+    return (int2)(number % RUNS_ACROSS, number / RUNS_ACROSS);
+}
 
 INLINE float2 windowCentre(void)
 {
@@ -58,7 +61,8 @@ INLINE Placement placementAt(float2 origin)
     const float2 pixel = floor(origin), after = origin - pixel, before = 1 - after;
     const int a = rounded(before.x * before.y * whole), b = rounded(after.x * before.y * whole),
               c = rounded(before.x * after.y * whole);
-    const Placement placement = {convert_int2(pixel), (int4)(a, b, c, whole - a - b - c)};
+    const Placement placement = {(int2)((int)pixel.x, (int)pixel.y),
+                                 (int4)(a, b, c, whole - a - b - c)};
     return placement;
 }
 
@@ -71,40 +75,64 @@ INLINE int blend(const int* above, const int* below, int4 weights, int bits)
            lost;
 }
 
+// Between the 2x2 pixels from column c on.
+INLINE int valueAt(const BlockRow* rows, int c, Placement placement)
+{
+    int above[2], below[2];
+    UNROLL
+    for (int n = 0; n < 2; ++n) {
+        above[n] = byteAt(&rows[0], c + n);
+        below[n] = byteAt(&rows[1], c + n);
+    }
+    return blend(above, below, placement.weights, FLOW_VALUE_BITS);
+}
+
 INLINE int2 firstPixelOf(int2 place, Placement placement)
 {
     return placement.pixel + (int2)(place.x * FLOW_RUN, place.y);
 }
 
-// Fills a run's values and their Scharr derivatives, which are 0 outside the level.
+// Scharr's smoothing and slope down column c of three rows.
+INLINE int2 scharrDown(const BlockRow* rows, int c)
+{
+    const int above = byteAt(&rows[0], c), below = byteAt(&rows[2], c);
+    return (int2)(3 * (above + below) + 10 * byteAt(&rows[1], c), below - above);
+}
+
+// The derivatives at the centre of the 3x3 pixels from column c on.
+INLINE int2 scharrAt(const BlockRow* rows, int c)
+{
+    const int2 left = scharrDown(rows, c), right = scharrDown(rows, c + 2);
+    return (int2)(right.x - left.x, 3 * (left.y + right.y) + 10 * scharrDown(rows, c + 1).y);
+}
+
+// Fills a run's values and their derivatives, which are 0 outside the level. Going along the
+// columns keeps few of them in registers at a time.
 INLINE void loadEarlier(Run* run, int2 place, Image level, Placement placement)
 {
     const int2 first = firstPixelOf(place, placement);
-    int pixels[4][BLOCK_COLS], dx[2][FLOW_RUN + 1], dy[2][FLOW_RUN + 1];
-    loadBlock(pixels, FLOW_RUN + 3, 4, level, first - 1);
+    BlockRow block[4];
+    loadBlock(block, FLOW_RUN + 3, 4, level, first - 1);
+    int dx[2][FLOW_RUN + 1], dy[2][FLOW_RUN + 1];
     UNROLL
-    for (int r = 0; r < 2; ++r) {
-        int smooth[FLOW_RUN + 3], slope[FLOW_RUN + 3];
+    for (int c = 0; c < FLOW_RUN + 1; ++c) {
         UNROLL
-        for (int c = 0; c < FLOW_RUN + 3; ++c) {
-            smooth[c] = 3 * (pixels[r][c] + pixels[r + 2][c]) + 10 * pixels[r + 1][c];
-            slope[c] = pixels[r + 2][c] - pixels[r][c];
+        for (int r = 0; r < 2; ++r) {
+            const bool counts =
+                isInside(first.x + c, isInside(first.y + r, level.rows) ? level.cols : 0);
+            const int2 slope = scharrAt(block + r, c);
+            dx[r][c] = counts ? slope.x : 0;
+            dy[r][c] = counts ? slope.y : 0;
         }
-        const int cols = isInside(first.y + r, level.rows) ? level.cols : 0;
-        UNROLL
-        for (int c = 0; c < FLOW_RUN + 1; ++c) {
-            const bool counts = isInside(first.x + c, cols);
-            dx[r][c] = counts ? smooth[c + 2] - smooth[c] : 0;
-            dy[r][c] = counts ? 3 * (slope[c] + slope[c + 2]) + 10 * slope[c + 1] : 0;
+        if (c > 0) {
+            run->value[c - 1] = valueAt(block + 1, c, placement);
+            run->dx[c - 1] = blend(dx[0] + c - 1, dx[1] + c - 1, placement.weights, 0);
+            run->dy[c - 1] = blend(dy[0] + c - 1, dy[1] + c - 1, placement.weights, 0);
         }
     }
     UNROLL
-    for (int c = 0; c < FLOW_RUN; ++c) {
-        run->value[c] =
-            blend(pixels[1] + c + 1, pixels[2] + c + 1, placement.weights, FLOW_VALUE_BITS);
-        run->dx[c] = blend(dx[0] + c, dx[1] + c, placement.weights, 0);
-        run->dy[c] = blend(dy[0] + c, dy[1] + c, placement.weights, 0);
-    }
+    for (int w = 0; w < BLOCK_WORDS; ++w) // Frees the registers of the last level's pixels.
+        run->later[0].words[w] = run->later[1].words[w] = 0;
 }
 
 INLINE void loadLater(Run* run, int2 place, Image level, Placement placement)
@@ -115,6 +143,5 @@ INLINE void loadLater(Run* run, int2 place, Image level, Placement placement)
 // The later image less the earlier, at one column of a run.
 INLINE int changeAt(const Run* run, int c, Placement placement)
 {
-    return blend(run->later[0] + c, run->later[1] + c, placement.weights, FLOW_VALUE_BITS) -
-           run->value[c];
+    return valueAt(run->later, c, placement) - run->value[c];
 }

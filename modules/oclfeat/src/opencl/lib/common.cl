@@ -6,6 +6,8 @@
 #define PARAMETER(name) typedef char name##_must_be_defined[1 + 0 * (name)]
 
 PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
+// Mesa inlines every function by itself. If it is told to, it keeps their structs in memory.
+PARAMETER(IS_MESA);
 
 // Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
 #pragma OPENCL FP_CONTRACT OFF
@@ -15,7 +17,12 @@ PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
 #define MULADD(a, b, c) ((a) * (b) + (c))
 #endif
 
+#if IS_MESA
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
+
 #define DIV_UP(n, divisor) (((n) + (divisor)-1) / (divisor))
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
@@ -23,6 +30,10 @@ PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_FOUR _Pragma("unroll 4")
 #define NO_UNROLL _Pragma("unroll 1")
+
+// For a constant n. Mesa keeps an array in memory if it has a list of initial values.
+#define ONE_OF_FOUR(vector, n)                                                                     \
+    ((n) == 0 ? (vector).x : (n) == 1 ? (vector).y : (n) == 2 ? (vector).z : (vector).w)
 
 // OpenCV's depth codes.
 #define DEPTH_8U 0

@@ -38,17 +38,19 @@ INLINE float exactQuotient(float dividend, float divisor)
     return copysign(dividend == 0 ? 0 : size, as_float(as_int(dividend) ^ as_int(divisor)));
 }
 
+INLINE int rootRemainder(uint scaled, int root)
+{
+    return as_int((scaled << 23) - (uint)root * root);
+}
+
+// Newton's step comes within one, and the remainder then says on which side the nearest lies.
 INLINE float exactRoot(float square)
 {
     const int exponent = biasedExponentOf(square);
     const uint scaled = significandOf(square) << 1 - exponent % 2;
     int root = (int)sqrt((float)scaled * 0x1p23f);
-    int rest = as_int((scaled << 23) - (uint)root * root);
-    NO_UNROLL
-    while (rest > root || rest <= -root) {
-        const int step = rest > 0 ? 1 : -1;
-        rest -= step * (2 * root + step);
-        root += step;
-    }
+    root += convert_int_rte(0.5f * rootRemainder(scaled, root) / root);
+    const int rest = rootRemainder(scaled, root);
+    root += (rest > root) - (rest <= -root);
     return square == 0 ? 0 : composed(root, (exponent + 127) / 2);
 }

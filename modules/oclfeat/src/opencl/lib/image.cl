@@ -12,6 +12,7 @@
 typedef struct {
     __global uchar* data;
     int offset, step, cols, rows, x, y, border;
+    int unused; // Mesa keeps a struct that has padding in memory.
 } Image;
 
 // A device::View among a kernel's parameters, and the Image made of it.
@@ -36,21 +37,35 @@ INLINE bool isInside(int position, int length)
     return (uint)position < (uint)length;
 }
 
-// One reflection of a position that lies outside.
-INLINE int reflect(int position, int length, int border)
+// n / divisor for an n below 2^20, at a fifth of the cost.
+INLINE int smallQuotient(int n, int divisor)
 {
+    return (int)((n + 0.5f) / divisor);
+}
+
+// Where a position outside lands if the border reflects or wraps. This has no loop, because Mesa
+// unrolls no loop that holds another.
+typedef struct {
+    int index;
+    int laps; // How often it has crossed the whole image.
+} Landing;
+
+INLINE Landing landingOf(int position, int length, int border)
+{
+    const int beyond = position < 0 ? ~position : position - length;
     const int skipsEdge = border == BORDER_REFLECT_101 && length > 1;
-    return (position < 0 ? skipsEdge : 2 * length - skipsEdge) - 1 - position;
+    const int laps = smallQuotient(beyond, length - skipsEdge);
+    const int inwards = beyond - laps * (length - skipsEdge) + skipsEdge;
+    const bool isFromStart = (position < 0) != (border == BORDER_WRAP || laps & 1);
+    const Landing landing = {isFromStart ? inwards : length - 1 - inwards, laps};
+    return landing;
 }
 
 // The row or column that a position stands for, or -1 for a zero.
 INLINE int borderIndex(int position, int length, int border)
 {
-    while (!isInside(position, length)) {
-        if (border <= BORDER_REPLICATE)
-            return border == BORDER_CONSTANT ? -1 : clamp(position, 0, length - 1);
-        position = border == BORDER_WRAP ? position + (position < 0 ? length : -length)
-                                         : reflect(position, length, border);
-    }
-    return position;
+    return isInside(position, length)   ? position
+           : border > BORDER_REPLICATE  ? landingOf(position, length, border).index
+           : border == BORDER_REPLICATE ? clamp(position, 0, length - 1)
+                                        : -1;
 }

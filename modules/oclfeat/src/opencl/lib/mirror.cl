@@ -26,10 +26,21 @@ INLINE int takeMirrored(Mirror* mirror)
 }
 
 #define BLOCK_COLS 12
+#define BLOCK_WORDS (BLOCK_COLS / 4)
 #define MAX_BLOCK_ROWS 4
 
+// A row's bytes stay packed until they are used, which takes a quarter of the registers.
+typedef struct {
+    uint words[BLOCK_WORDS];
+} BlockRow;
+
+INLINE int byteAt(const BlockRow* row, int c)
+{
+    return row->words[c / 4] >> c % 4 * 8 & 0xff;
+}
+
 // Loads `cols` by `rows` bytes from `at` on. Both are constants.
-INLINE void loadBlock(int (*block)[BLOCK_COLS], int cols, int rows, Image image, int2 at)
+INLINE void loadBlock(BlockRow* block, int cols, int rows, Image image, int2 at)
 {
     uint starts[MAX_BLOCK_ROWS];
     Mirror down = mirrorFrom(at.y, image.rows);
@@ -46,14 +57,9 @@ INLINE void loadBlock(int (*block)[BLOCK_COLS], int cols, int rows, Image image,
             const uint first = starts[r] + at.x + skew;
             __global const uint* from = (__global const uint*)(image.data - skew + (first & ~3u));
             UNROLL
-            for (int w = 0; w < BLOCK_COLS / 4; ++w) {
-                if (r >= rows)
-                    continue;
-                const uint word = shiftBytes(from[w], from[min(w + 1, words - 1)], first % 4);
-                UNROLL
-                for (int c = 0; c < 4; ++c)
-                    block[r][4 * w + c] = word >> 8 * c & 0xff;
-            }
+            for (int w = 0; w < BLOCK_WORDS; ++w)
+                if (r < rows)
+                    block[r].words[w] = shiftBytes(from[w], from[min(w + 1, words - 1)], first % 4);
         }
         return;
     }
@@ -63,7 +69,8 @@ INLINE void loadBlock(int (*block)[BLOCK_COLS], int cols, int rows, Image image,
         const int col = takeMirrored(&across);
         UNROLL
         for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
-            if (r < rows)
-                block[r][c] = c < cols ? image.data[starts[r] + col] : 0;
+            if (r < rows && c < cols)
+                block[r].words[c / 4] = (c % 4 ? block[r].words[c / 4] : 0) +
+                                        ((uint)image.data[starts[r] + col] << c % 4 * 8);
     }
 }

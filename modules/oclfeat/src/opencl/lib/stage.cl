@@ -50,12 +50,11 @@ INLINE void readStagedLine(float* line, __local const float4* stage, int row)
     UNROLL
     for (int q = 0; q < LINE_QUADS; ++q) {
         const float4 quad = from[q];
-        const float values[] = {quad.x, quad.y, quad.z, quad.w};
         UNROLL
         for (int n = 0; n < 4; ++n) {
             const int i = (q - LEFT_QUADS) * 4 + n + LINE_LEFT;
             if (isInside(i, LINE_LEFT + COLS + LINE_RIGHT))
-                line[i] = values[n];
+                line[i] = ONE_OF_FOUR(quad, n);
         }
     }
 }

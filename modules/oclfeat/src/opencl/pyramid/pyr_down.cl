@@ -44,21 +44,19 @@ __kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding, 
         Window window;
         loadWindow(&window, src, (src.x + 2 * x) * SRC_CN, src.y + 2 * y - 2 + top);
         TILE_LOOP
-        for (int r = 0; r < WINDOW_ROWS; ++r) {
-            const int i = top + r;
-            if (i >= INPUT_ROWS)
-                continue;
-            filterAcross(across[i], &window, r);
-            if (i < 4 || i % 2 != 0)
-                continue;
-            Dst results[STORE_LENGTH];
-            TILE_LOOP
-            for (int c = 0; c < STORE_LENGTH; ++c)
-                results[c] =
-                    normalize256(binomial(across[i - 4][c], across[i - 3][c], across[i - 2][c],
-                                          across[i - 1][c], across[i][c]),
-                                 rounding);
-            storeRow(dst, x * SRC_CN, y + i / 2 - 2, results);
-        }
+        for (int r = 0; r < WINDOW_ROWS; ++r)
+            if (top + r < INPUT_ROWS)
+                filterAcross(across[top + r], &window, r);
+    }
+    TILE_LOOP
+    for (int o = 0; o < ROWS; ++o) {
+        const int i = 2 * o;
+        Dst results[STORE_LENGTH];
+        TILE_LOOP
+        for (int c = 0; c < STORE_LENGTH; ++c)
+            results[c] = normalize256(binomial(across[i][c], across[i + 1][c], across[i + 2][c],
+                                               across[i + 3][c], across[i + 4][c]),
+                                      rounding);
+        storeRow(dst, x * SRC_CN, y + o, results);
     }
 }

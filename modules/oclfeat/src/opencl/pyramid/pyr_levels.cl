@@ -10,6 +10,7 @@
 
 PARAMETER(LEVELS);      // From 2 to 4.
 PARAMETER(TILE);        // The side of a group's square in the last level.
+PARAMETER(MOST_ROWS);   // That a work-item has the registers to make at once.
 PARAMETER(ZERO_BORDER); // The border is BORDER_CONSTANT.
 
 // A border maps a position into the same span, so the clipped halo is enough.
@@ -40,9 +41,16 @@ INLINE Region readBy(Region next, Image level)
     return read;
 }
 
+// What a group makes of a level.
+INLINE Region regionOf(bool isLast, Region owned, Region read)
+{
+    const Region region = {isLast ? owned.begin : read.begin, isLast ? owned.end : read.end};
+    return region;
+}
+
 // Output rows that a work-item makes, so that a full group covers a region in one go.
 #define STRIP_FOR(span) DIV_UP(span, MAX_GROUP / (span))
-#define MAX_STRIP STRIP_FOR(SPAN(1))
+#define MAX_STRIP (STRIP_FOR(SPAN(1)) < MOST_ROWS ? STRIP_FOR(SPAN(1)) : MOST_ROWS)
 
 // The `count` rows or columns from `position` on, less `first`; negative for zeros.
 INLINE void tapPositions(int* taps, int count, int position, int length, int border, int first)
@@ -110,23 +118,31 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
 {
     SIGN_TURN();
     __local Src odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
-    const Image levels[] = {IMAGE(src), IMAGE(first), IMAGE(second), IMAGE(third), IMAGE(fourth)};
+    const Image level0 = IMAGE(src), level1 = IMAGE(first), level2 = IMAGE(second),
+                level3 = IMAGE(third), level4 = IMAGE(fourth);
     const int channel = get_group_id(0) % SRC_CN, index = get_group_id(0) / SRC_CN;
-    const int tilesAcross = DIV_UP(levels[LEVELS].cols, TILE);
+    const int tilesAcross = DIV_UP(JOIN(level, LEVELS).cols, TILE);
     const int2 tile = (int2)(index % tilesAcross, index / tilesAcross);
 
-    Region regions[LEVELS + 1];
-    regions[0].begin = regions[0].end = (int2)(0);
-    regions[LEVELS] = ownedBy(tile, TILE, levels[LEVELS]);
-    UNROLL
-    for (int n = LEVELS - 1; n > 0; --n)
-        regions[n] = readBy(regions[n + 1], levels[n]);
+    // The levels are written out, because Mesa 25 miscompiles a loop over arrays of them.
+#define OWNED(n) ownedBy(tile, (TILE << LEVELS) >> n, level##n)
+    const Region region4 = OWNED(4);
+    const Region region3 = regionOf(LEVELS == 3, OWNED(3), readBy(region4, level3));
+    const Region region2 = regionOf(LEVELS == 2, OWNED(2), readBy(region3, level2));
+    const Region region1 = readBy(region2, level1), region0 = {(int2)(0), (int2)(0)};
 
-    UNROLL
-    for (int n = 1; n <= LEVELS; ++n) {
-        reduce(levels[n - 1], n == 1, n % 2 ? even : odd, SPAN(n - 1), regions[n - 1], levels[n],
-               n % 2 ? odd : even, SPAN(n), regions[n],
-               ownedBy(tile, TILE << (LEVELS - n), levels[n]), channel, rounding);
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
+#define REDUCE(before, n, from, to)                                                                \
+    reduce(level##before, n == 1, from, SPAN(before), region##before, level##n, to, SPAN(n),       \
+           region##n, OWNED(n), channel, rounding)
+    REDUCE(0, 1, even, odd);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    REDUCE(1, 2, odd, even);
+#if LEVELS > 2
+    barrier(CLK_LOCAL_MEM_FENCE);
+    REDUCE(2, 3, even, odd);
+#endif
+#if LEVELS > 3
+    barrier(CLK_LOCAL_MEM_FENCE);
+    REDUCE(3, 4, odd, even);
+#endif
 }

@@ -48,12 +48,6 @@ INLINE Src rounded(Wide blended)
     return IS_MASK && pixel != UCHAR_MAX ? 0 : pixel;
 }
 
-// n / divisor for numbers up to a few hundred, at a fifth of the cost.
-INLINE int smallQuotient(int n, int divisor)
-{
-    return (int)((n + 0.5f) / divisor);
-}
-
 // Makes `region` of a level from the one before: from `src` if `isFirst`, and otherwise from its
 // region `held`. A work-item goes down a strip that is one pixel wide.
 INLINE void resizeRegion(Image src, bool isFirst, __local const Src* from, Region held,

@@ -32,18 +32,19 @@ INLINE void findPatches(__local Canvas* canvas, __global const int* tables, Grid
     NO_UNROLL
     for (int n = get_local_id(0); n < parts.patches; n += get_local_size(0)) {
         const GridPatch own = patches[part * parts.patches + n];
-        const GridLevel level = ((__global const GridLevel*)tables)[own.level];
+        __global const GridLevel* level = (__global const GridLevel*)tables + own.level;
         const int2 ring = (int2)(own.left, own.top) - 1;
         const int2 end = min((int2)(own.cols, own.rows) + 2,
-                             (int2)(level.across.pixels, level.down.pixels) - 3 - ring);
-        const Patch patch = {level,
-                             own.left,
-                             own.top,
-                             own.cols,
-                             own.rows,
-                             max(3 - ring, (int2)(0)),
-                             own.cols > 0 ? end : (int2)(0)};
-        canvas->patches[n] = patch;
+                             (int2)(level->across.pixels, level->down.pixels) - 3 - ring);
+        // In place, because Intel's compiler would build a whole Patch in scratch memory.
+        __local Patch* patch = &canvas->patches[n];
+        patch->level = *level;
+        patch->left = own.left;
+        patch->top = own.top;
+        patch->cols = own.cols;
+        patch->rows = own.rows;
+        patch->scoredBegin = max(3 - ring, (int2)(0));
+        patch->scoredEnd = own.cols > 0 ? end : (int2)(0);
     }
 }
 

@@ -17,12 +17,17 @@ typedef uint Level;
 
 INLINE Level pick(bool lower, Level a, Level b)
 {
+#ifdef __NV_CL_C_VERSION
     Level picked;
     if (lower)
         asm("min.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
     else
         asm("max.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
     return picked;
+#else
+    const ushort2 first = as_ushort2(a), second = as_ushort2(b);
+    return as_uint(lower ? min(first, second) : max(first, second));
+#endif
 }
 
 INLINE Level levelOf(uint pixel)

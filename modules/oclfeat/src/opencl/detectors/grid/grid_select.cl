@@ -123,10 +123,8 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
     const int room =
         inTurn ? roomIn(occupied ? part / rules.parts.perCell : 0, occupied, rules) : 0;
     findPatches(&canvas, tables, rules.parts, part);
-    if (me == size - 1) {
-        const Look nothing = {0, 0, 0};
-        looks[0] = looks[1] = nothing;
-    }
+    for (int n = 0; n < 2 && me == size - 1; ++n)
+        looks[n].likely = looks[n].maxima = looks[n].kept = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (room > 0)

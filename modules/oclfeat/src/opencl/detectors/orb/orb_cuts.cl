@@ -11,32 +11,44 @@
 #define MOST_LEVELS (1 << (64 - ORB_LEVEL_SHIFT))
 #define PIXEL_MASK ((1u << ORB_PIXEL_BITS) - 1)
 
-INLINE float harrisAt(Image image, int2 pixel)
+#define HARRIS_SIDE (HARRIS_BLOCK + 2)
+
+// The sums of dx dx, dx dy and dy dy along the middle one of three rows.
+INLINE int3 productsAlong(const BlockRow* rows)
 {
-    const int side = HARRIS_BLOCK + 2;
-    int rows[HARRIS_BLOCK + 2][BLOCK_COLS];
+    int smoothed[HARRIS_SIDE], rise[HARRIS_SIDE];
     UNROLL
-    for (int r = 0; r < side; r += 3)
-        loadBlock(rows + r, side, 3, image, pixel - side / 2 + (int2)(0, r));
+    for (int c = 0; c < HARRIS_SIDE; ++c) {
+        smoothed[c] = byteAt(&rows[0], c) + 2 * byteAt(&rows[1], c) + byteAt(&rows[2], c);
+        rise[c] = byteAt(&rows[2], c) - byteAt(&rows[0], c);
+    }
     int xx = 0, xy = 0, yy = 0;
     UNROLL
-    for (int r = 0; r < HARRIS_BLOCK; ++r) {
-        int smoothed[HARRIS_BLOCK + 2], rise[HARRIS_BLOCK + 2];
-        UNROLL
-        for (int c = 0; c < side; ++c) {
-            smoothed[c] = rows[r][c] + 2 * rows[r + 1][c] + rows[r + 2][c];
-            rise[c] = rows[r + 2][c] - rows[r][c];
-        }
-        UNROLL
-        for (int c = 0; c < HARRIS_BLOCK; ++c) {
-            const int dx = smoothed[c + 2] - smoothed[c];
-            const int dy = rise[c] + 2 * rise[c + 1] + rise[c + 2];
-            xx += dx * dx;
-            xy += dx * dy;
-            yy += dy * dy;
-        }
+    for (int c = 0; c < HARRIS_BLOCK; ++c) {
+        const int dx = smoothed[c + 2] - smoothed[c];
+        const int dy = rise[c] + 2 * rise[c + 1] + rise[c + 2];
+        xx += dx * dx;
+        xy += dx * dy;
+        yy += dy * dy;
     }
-    return harrisOf(xx, xy, yy);
+    return (int3)(xx, xy, yy);
+}
+
+// Loads three rows at a time, below the last two that it has.
+INLINE float harrisAt(Image image, int2 pixel)
+{
+    BlockRow rows[5];
+    int3 sums = 0;
+    UNROLL
+    for (int top = 0; top < HARRIS_SIDE; top += 3) {
+        loadBlock(rows + 2, HARRIS_SIDE, 3, image, pixel - HARRIS_SIDE / 2 + (int2)(0, top));
+        if (top > 0)
+            sums += productsAlong(rows) + productsAlong(rows + 1);
+        sums += productsAlong(rows + 2);
+        rows[0] = rows[3];
+        rows[1] = rows[4];
+    }
+    return harrisOf(sums.x, sums.y, sums.z);
 }
 
 // The highest score that `wanted` candidates reach, or 0. No candidate has the highest of all.

@@ -10,9 +10,8 @@ __kernel void clearCounts(__global int* counts, int words, __global ListHeader* 
                           TURN_PARAMETER)
 {
     SIGN_TURN();
-    const ListHeader empty = {0};
     if (get_global_id(0) == 0)
-        *shortlist = empty;
+        shortlist->count = shortlist->note = shortlist->ticket = shortlist->unused = 0;
     if (get_global_id(0) < words)
         counts[get_global_id(0)] = 0;
 }
