@@ -7,6 +7,8 @@
 #include "support/environment.hpp"
 #include "support/tracking.hpp"
 
+#include <optional>
+
 namespace opencv_test {
 namespace {
 
@@ -33,7 +35,9 @@ protected:
 
     void expectRefusal(const std::string& argument, const std::function<void()>& call)
     {
-        const DriverWatch allocations(DriverCall::Allocate);
+        std::optional<DriverWatch> allocations;
+        if (!isWithoutDevice())
+            allocations.emplace(DriverCall::Allocate);
         inputsMade = 0;
         try {
             call();
@@ -42,7 +46,7 @@ protected:
             EXPECT_NE(std::string::npos, error.err.find(argument))
                 << "\"" << error.err << "\" does not name " << argument;
         }
-        EXPECT_LE(allocations.calls(), inputsMade);
+        EXPECT_LE(allocations ? allocations->calls() : 0, inputsMade);
         EXPECT_TRUE(sameBits(before, destination.pixels()));
         EXPECT_EQ(3U, keypoints.size());
     }

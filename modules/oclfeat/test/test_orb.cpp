@@ -273,6 +273,7 @@ TEST(Oclfeat_Orb, BlursWithFusedMultiplications)
 
 TEST(Oclfeat_Orb, OtherSettingsRunOnTheCpuInOurOrder)
 {
+    requireDevice();
     RNG rng = seededRng();
     const Mat image = scene(rng, {200, 160});
     std::vector<OrbParams> others(4, {200, 1.2F, 4, 19});

@@ -272,6 +272,7 @@ TEST_F(Oclfeat_Tracker, WhatTheDeviceDoesNotTakeFallsBack)
 
 TEST_F(Oclfeat_Tracker, KeepsTheMostTracks)
 {
+    requireDevice();
     TrackerParams p;
     p.maxTracks = oclfeat::MAX_TRACKS;
     p.detector.cellSize = {64, 64};

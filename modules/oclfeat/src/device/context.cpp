@@ -25,7 +25,8 @@ struct QueriedDevice : DeviceInfo {
 #else
         needsFlush = true;
 #endif
-        isMesa = driver::isMesa();
+        // Mesa's CPU driver alone makes real calls, and crashes on some of ours.
+        inlinesUnasked = driver::isMesa() && device.name().find("llvmpipe") != 0;
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
         hasPairs = !device.isNVidia() || driver::nvidiaGeneration() >= 9;
         computeUnits = device.maxComputeUnits();

@@ -13,8 +13,8 @@
 namespace cv::oclfeat::device {
 
 struct DeviceInfo {
-    bool needsFlush; ///< The driver may keep commands back.
-    bool isMesa;
+    bool needsFlush;     ///< The driver may keep commands back.
+    bool inlinesUnasked; ///< See lib/common.cl.
     bool hasFma;
     bool hasPairs; ///< If it is a GPU, it compares 16-bit numbers two at a time.
     int computeUnits;

@@ -60,7 +60,8 @@ void dump(const programs::Program& source, const String& options)
 
 void buildProgram(BuiltProgram& built, const programs::Program& source, Defines defines)
 {
-    defines.set("HAS_FMA", currentDevice().hasFma).set("IS_MESA", currentDevice().isMesa);
+    defines.set("HAS_FMA", currentDevice().hasFma)
+        .set("INLINES_UNASKED", currentDevice().inlinesUnasked);
     dump(source, defines.options());
     // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
     const ocl::ProgramSource text("oclfeat", source.name, source.text, "");

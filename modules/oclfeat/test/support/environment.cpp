@@ -61,7 +61,6 @@ const cv::utils::AllocatorStatisticsInterface& deviceStatistics()
 
 BufferPoolController& bufferPool()
 {
-    requireDevice();
     return *cv::ocl::getOpenCLAllocator()->getBufferPoolController();
 }
 
@@ -137,14 +136,19 @@ uint64_t deviceAllocationCount()
     return deviceStatistics().getNumberOfAllocations();
 }
 
-BufferPoolScope::BufferPoolScope(bool enabled) : previousLimit(bufferPool().getMaxReservedSize())
+BufferPoolScope::BufferPoolScope(bool enabled)
 {
+    if (hasNoDevice)
+        return;
+    previousLimit = bufferPool().getMaxReservedSize();
     cv::ocl::finish();
     bufferPool().setMaxReservedSize(enabled ? size_t{1} << 27 : 0);
 }
 
 BufferPoolScope::~BufferPoolScope()
 {
+    if (hasNoDevice)
+        return;
     cv::ocl::finish();
     bufferPool().setMaxReservedSize(previousLimit);
 }

@@ -62,7 +62,7 @@ public:
     BufferPoolScope& operator=(const BufferPoolScope&) = delete;
 
 private:
-    size_t previousLimit;
+    size_t previousLimit = 0;
 };
 
 //! Overrides shapes for a scope.

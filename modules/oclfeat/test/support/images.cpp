@@ -231,7 +231,6 @@ Placed placedInNoise(RNG& rng, const Mat& image, Memory memory, const Layout& la
 
 cv::UMat uploaded(const Mat& image)
 {
-    requireDevice();
     cv::UMat device;
     image.copyTo(device);
     return device;

@@ -298,8 +298,10 @@ Answer cornerResponse(const Mat& image, int blockSize, int ksize, Measure measur
         windowSums(plane, outerProduct(smooth, derivative), centre, border, plane.size(), termPeak);
     const Plane dy =
         windowSums(plane, outerProduct(derivative, smooth), centre, border, plane.size(), termPeak);
-    // The gradients of a float image are sums that cancel too; those of integers are exact.
-    const double gradientError = hasIntegerDepth(image) ? 0 : FLT_EPSILON * termPeak * scale;
+    // The gradients of a float image are sums that cancel too; those of integers are exact, but
+    // past 2^53 the doubles here are not.
+    const double unit = !hasIntegerDepth(image) ? FLT_EPSILON : termPeak > 0x1p53 ? DBL_EPSILON : 0;
+    const double gradientError = unit * termPeak * scale;
     return tensorResponse(Plane(dx * scale), Plane(dy * scale), {blockSize, blockSize}, {-1, -1},
                           measure, border, gradientError);
 }

@@ -6,8 +6,8 @@
 #define PARAMETER(name) typedef char name##_must_be_defined[1 + 0 * (name)]
 
 PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
-// Mesa inlines every function by itself. If it is told to, it keeps their structs in memory.
-PARAMETER(IS_MESA);
+// Mesa's GPU drivers inline every function. If they are told to, they keep its structs in memory.
+PARAMETER(INLINES_UNASKED);
 
 // Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
 #pragma OPENCL FP_CONTRACT OFF
@@ -17,7 +17,7 @@ PARAMETER(IS_MESA);
 #define MULADD(a, b, c) ((a) * (b) + (c))
 #endif
 
-#if IS_MESA
+#if INLINES_UNASKED
 #define INLINE static inline
 #else
 #define INLINE static inline __attribute__((always_inline))
