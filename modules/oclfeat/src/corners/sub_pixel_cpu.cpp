@@ -79,10 +79,10 @@ private:
                 const float* const at = &samples_[(row + 1) * pitch + left + 1];
                 const float* const weights = &weights_[row * pitch + left];
                 for (int i = 0; i < BLOCK; ++i) {
-                    const Moments m = shared::momentsOf(
-                        at[i + 1] - at[i - 1], at[i + pitch] - at[i - pitch], weights[i],
-                        static_cast<float>(left + i - spec_.half.width),
-                        static_cast<float>(row - spec_.half.height));
+                    Moments m{};
+                    shared::takeMoments(&m, at[i + 1] - at[i - 1], at[i + pitch] - at[i - pitch],
+                                        weights[i], static_cast<float>(left + i - spec_.half.width),
+                                        static_cast<float>(row - spec_.half.height));
                     xx[i] += m.xx;
                     xy[i] += m.xy;
                     yy[i] += m.yy;
@@ -90,8 +90,10 @@ private:
                     y[i] += m.y;
                 }
             }
-            for (int i = 0; i < std::min(BLOCK, window_.width - left); ++i)
-                total = sumOf(total, {xx[i], xy[i], yy[i], x[i], y[i]});
+            for (int i = 0; i < std::min(BLOCK, window_.width - left); ++i) {
+                const Moments column{xx[i], xy[i], yy[i], x[i], y[i]};
+                addMoments(&total, &column);
+            }
         }
         return total;
     }

@@ -44,8 +44,10 @@ INLINE void sumColumns(__local Moments* columns, __local const float* patch,
         UNROLL
         for (int y = 0; y < WINDOW_ROWS; ++y) {
             __local const float* at = patch + (y + 1) * PATCH_COLS + x + 1;
-            sum = sumOf(sum, momentsOf(at[1] - at[-1], at[PATCH_COLS] - at[-PATCH_COLS],
-                                       weights[y * WINDOW_COLS + x], x - HALF_COLS, y - HALF_ROWS));
+            Moments pixel;
+            takeMoments(&pixel, at[1] - at[-1], at[PATCH_COLS] - at[-PATCH_COLS],
+                        weights[y * WINDOW_COLS + x], x - HALF_COLS, y - HALF_ROWS);
+            addMoments(&sum, &pixel);
         }
         columns[x] = sum;
     }
@@ -79,8 +81,10 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
         barrier(CLK_LOCAL_MEM_FENCE);
         Moments sum = columns[0];
         UNROLL
-        for (int n = 1; n < WINDOW_COLS; ++n)
-            sum = sumOf(sum, columns[n]);
+        for (int n = 1; n < WINDOW_COLS; ++n) {
+            const Moments column = columns[n];
+            addMoments(&sum, &column);
+        }
         goesOn = takeStep(&x, &y, sum, image.cols, image.rows, rules.lastStep);
     }
     const bool hasStrayed = fabs(x - start.x) > HALF_COLS || fabs(y - start.y) > HALF_ROWS;

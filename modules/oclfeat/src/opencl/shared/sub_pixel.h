@@ -32,20 +32,25 @@ SHARED_FUNCTION float liftedFraction(float fraction)
     return fraction < 0.0001F ? 0.0001F : fraction;
 }
 
-SHARED_FUNCTION Moments momentsOf(float dx, float dy, float weight, float x, float y)
+// These two work in place. Mesa 25 drops the writes to a struct that is copied and then written
+// again, as it would be in an unrolled loop.
+SHARED_FUNCTION void takeMoments(Moments* pixel, float dx, float dy, float weight, float x, float y)
 {
-    const float xx = dx * dx * weight;
-    const float xy = dx * dy * weight;
-    const float yy = dy * dy * weight;
-    const Moments moments = {xx, xy, yy, xx * x + xy * y, xy * x + yy * y};
-    return moments;
+    pixel->xx = dx * dx * weight;
+    pixel->xy = dx * dy * weight;
+    pixel->yy = dy * dy * weight;
+    pixel->x = pixel->xx * x + pixel->xy * y;
+    pixel->y = pixel->xy * x + pixel->yy * y;
 }
 
 // A window's pixels are added down each column, and then the columns from the left.
-SHARED_FUNCTION Moments sumOf(Moments a, Moments b)
+SHARED_FUNCTION void addMoments(Moments* sum, const Moments* more)
 {
-    const Moments sum = {a.xx + b.xx, a.xy + b.xy, a.yy + b.yy, a.x + b.x, a.y + b.y};
-    return sum;
+    sum->xx += more->xx;
+    sum->xy += more->xy;
+    sum->yy += more->yy;
+    sum->x += more->x;
+    sum->y += more->y;
 }
 
 // Moves (x, y) by one step, unless there is none or it leaves the image. Says whether to go on.
