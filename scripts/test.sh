@@ -9,19 +9,21 @@
 #   --build=KIND    build that OpenCV as static, world or no-opencl
 #   --runtime=NAME  fetch and use another OpenCL runtime: mesa25, mesa26, pocl7 or intel
 #   --shapes=ROW    use the kernels of another device: nvidia, intel, amd, mesa, gpu or cpu
-#   --quick         run only a few tests of each function
+#   --tests=SET     all; answers, the accuracy, detector and tracker tests; or quick, a few of
+#                   those. The default is answers with --runtime, and otherwise all
 #   --soak[=N]      run N times as many random cases (by default 10)
 #   --data=FOLDER   also test on the real images and published answers in FOLDER
 #   --sanitize      run a quick subset with the module built under AddressSanitizer and UBSan
 #   --oclgrind      run the kernels under Oclgrind instead
 #   --gtest_...     passed to the tests, such as --gtest_filter='*Harris*'
+#   --test_...      likewise, such as --test_tag_skip=long
 set -euo pipefail
 # shellcheck source=scripts/lib/opencv.sh
 source "$(dirname "$0")/lib/opencv.sh"
 # shellcheck source=scripts/lib/runtimes.sh
 source "$(dirname "$0")/lib/runtimes.sh"
 
-opencv=distro flavour="" runtime="" launcher=() oclgrind=false sanitize=false cmake_arguments=() test_arguments=()
+opencv=distro flavour="" runtime="" chosen="" launcher=() oclgrind=false sanitize=false cmake_arguments=() test_arguments=()
 for argument; do
     case $argument in
     -h | --help) usage && exit ;;
@@ -32,13 +34,7 @@ for argument; do
         export OPENCV_OCLFEAT_SHAPES=${argument#*=}
         [[ $OPENCV_OCLFEAT_SHAPES =~ ^(nvidia|intel|amd|mesa|gpu|cpu)$ ]] || fail "$argument names no row; see --help"
         ;;
-    --quick)
-        # A --gtest_filter option takes precedence.
-        GTEST_FILTER=$(printf '%s:' '*Backend.Mats*' '*Backend.UMats*' '*/Property.DeviceEquals*' '*BuildPyramid.Each*/0' \
-            '*/Grid.*/defaults' '*/Grid.*/minEigen' '*/Fast.*/0' '*/GoodFeatures.*/0' '*Oclfeat_Flow*' '*TrackerForm*' \
-            '*OrbForm*' '*MatcherForm*' '*Oclfeat_Drivers*')
-        export GTEST_FILTER
-        ;;
+    --tests=*) chosen=${argument#*=} ;;
     --soak) export OCLFEAT_TEST_SOAK=10 ;;
     --soak=*)
         export OCLFEAT_TEST_SOAK=${argument#*=}
@@ -51,7 +47,7 @@ for argument; do
         ;;
     --sanitize) sanitize=true ;;
     --oclgrind) oclgrind=true ;;
-    --gtest_*) test_arguments+=("$argument") ;;
+    --gtest_* | --test_*) test_arguments+=("$argument") ;;
     *) fail "unknown option $argument; see --help" ;;
     esac
 done
@@ -60,6 +56,22 @@ if $oclgrind && { $sanitize || ((${#test_arguments[@]})); }; then
     fail "--oclgrind chooses its own tests, and goes with neither --sanitize nor --gtest_ options"
 fi
 if $oclgrind && [[ -n $runtime ]]; then fail "--oclgrind is a runtime itself, and goes without --runtime"; fi
+# A --gtest_filter option takes precedence over these filters.
+case ${chosen:-${runtime:+answers}} in
+'' | all) ;;
+answers)
+    GTEST_FILTER=-$(printf '*%s*:' Accuracy.Cpu Backend BadArguments BeyondTheDevice CandidateShape Cost \
+        DriverFault Leak Lifetime Limits OtherTileStyle Overlap Process Programs Property SmallWorkGroups \
+        Threads TrackerFault Tuning)
+    export GTEST_FILTER
+    ;;
+quick)
+    GTEST_FILTER=$(printf '%s:' '*Backend.Mats*' '*Backend.UMats*' '*BuildPyramid.Each*/0' '*/Grid.*/defaults' \
+        '*FlowCase.TakesEvery*' '*TrackerForm*' '*Oclfeat_Drivers.Work*')
+    export GTEST_FILTER
+    ;;
+*) fail "--tests=$chosen is not all, answers or quick" ;;
+esac
 [[ -z $runtime ]] || use_runtime "$runtime"
 if $sanitize; then
     cmake_arguments+=("-DOCLFEAT_SANITIZE=address,undefined")

@@ -50,12 +50,9 @@ struct ChosenTuning : Tuning {
         try {
             if (!path.empty())
                 shapes = readShapes(path, ocl::Device::getDefault().name(), shapes);
-        } catch (const std::exception& error) {
-            const auto* const known = dynamic_cast<const Exception*>(&error);
-            const bool isOurs = known != nullptr && known->code == Error::StsBadArg;
-            CV_LOG_WARNING(nullptr, "oclfeat ignores OPENCV_OCLFEAT_TUNING="
-                                        << path << ": "
-                                        << (isOurs ? known->err : "the file: it is damaged"));
+        } catch (const Exception& error) {
+            CV_LOG_WARNING(nullptr,
+                           "oclfeat ignores OPENCV_OCLFEAT_TUNING=" << path << ": " << error.err);
         }
     }
 };

@@ -49,11 +49,20 @@ String textOf(const String& path)
     return text;
 }
 
+FileStorage parsed(const String& text)
+{
+    try {
+        return {text, FileStorage::READ | FileStorage::MEMORY};
+    } catch (const std::exception&) {
+        refuse("the file", "it is damaged, or is not YAML");
+    }
+}
+
 } // namespace
 
 Shapes readShapes(const String& path, const String& deviceName, Shapes shapes)
 {
-    const FileStorage storage(textOf(path), FileStorage::READ | FileStorage::MEMORY);
+    const FileStorage storage = parsed(textOf(path));
     const FileNode root = storage.root();
     OCLFEAT_REQUIRE("the file", root.isMap() && root["device"].isString() && root["shapes"].isMap(),
                     "it lacks the shapes or the device's name");
