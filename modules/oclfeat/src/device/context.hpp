@@ -16,7 +16,7 @@ struct DeviceInfo {
     bool needsFlush;     ///< The driver may keep commands back.
     bool inlinesUnasked; ///< See lib/common.cl.
     bool hasFma;
-    bool hasPairs; ///< If it is a GPU, it compares 16-bit numbers two at a time.
+    bool hasPairs; ///< If it is a GPU, it works on 16-bit numbers two at a time.
     int computeUnits;
     std::array<size_t, 3> maxGroupSides;
     uint64 globalBytes;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/flow/flow_points.cl and opencl/flow/flow_checked.cl.
 #include "call/dispatch.hpp"
+#include "device/context.hpp"
 #include "device/kernel.hpp"
 #include "device/tuning.hpp"
 #include "flow/flow.hpp"
@@ -56,6 +57,7 @@ std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* n
                 .set("WINDOW_COLS", window.width)
                 .set("WINDOW_ROWS", window.height)
                 .set("SPARES_REGISTERS", device::currentTuning().budget.sparesRegisters)
+                .set("HAS_PAIRS", device::currentDevice().hasPairs)
                 .set("GROUP", group));
         if (kernel.groupSize(group) == group)
             return {kernel, group};

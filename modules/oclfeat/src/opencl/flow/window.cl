@@ -7,6 +7,7 @@
 PARAMETER(WINDOW_COLS);
 PARAMETER(WINDOW_ROWS);
 PARAMETER(GROUP);            // Work-items in the group.
+PARAMETER(HAS_PAIRS);        // See device::DeviceInfo.
 PARAMETER(SPARES_REGISTERS); // See device::Budget.
 
 #define RUNS_ACROSS DIV_UP(WINDOW_COLS, FLOW_RUN)
@@ -66,25 +67,45 @@ INLINE Placement placementAt(float2 origin)
     return placement;
 }
 
-// With `bits` fractional bits, rounded half up.
-INLINE int blend(const int* above, const int* below, int4 weights, int bits)
+// Rounded half up.
+INLINE int blend(const int* above, const int* below, int4 weights)
 {
-    const int lost = FLOW_WEIGHT_BITS - bits;
-    return (1 << lost - 1) + above[0] * weights.x + above[1] * weights.y + below[0] * weights.z +
-               below[1] * weights.w >>
-           lost;
+    return (1 << FLOW_WEIGHT_BITS - 1) + above[0] * weights.x + above[1] * weights.y +
+               below[0] * weights.z + below[1] * weights.w >>
+           FLOW_WEIGHT_BITS;
 }
 
-// Between the 2x2 pixels from column c on.
+#if HAS_PAIRS && defined __NV_CL_C_VERSION
+
+// sum + first * byte c + second * byte c + 1, in one instruction.
+INLINE int addTwoBytes(int sum, const BlockRow* row, int c, int first, int second)
+{
+    const uint weights = permuteBytes(first, second, 0x5410);
+    const uint bytes =
+        c % 2 ? shiftBytes(row->words[c / 4], row->words[c / 4 + 1], 1) : row->words[c / 4];
+    if (c % 4 < 2)
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    else
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    return sum;
+}
+
+#else
+
+INLINE int addTwoBytes(int sum, const BlockRow* row, int c, int first, int second)
+{
+    return sum + byteAt(row, c) * first + byteAt(row, c + 1) * second;
+}
+
+#endif
+
+// Between the 2x2 pixels from column c on, with FLOW_VALUE_BITS fractional bits.
 INLINE int valueAt(const BlockRow* rows, int c, Placement placement)
 {
-    int above[2], below[2];
-    UNROLL
-    for (int n = 0; n < 2; ++n) {
-        above[n] = byteAt(&rows[0], c + n);
-        below[n] = byteAt(&rows[1], c + n);
-    }
-    return blend(above, below, placement.weights, FLOW_VALUE_BITS);
+    const int lost = FLOW_WEIGHT_BITS - FLOW_VALUE_BITS;
+    const int4 weights = placement.weights;
+    const int above = addTwoBytes(1 << lost - 1, &rows[0], c, weights.x, weights.y);
+    return addTwoBytes(above, &rows[1], c, weights.z, weights.w) >> lost;
 }
 
 INLINE int2 firstPixelOf(int2 place, Placement placement)
@@ -126,8 +147,8 @@ INLINE void loadEarlier(Run* run, int2 place, Image level, Placement placement)
         }
         if (c > 0) {
             run->value[c - 1] = valueAt(block + 1, c, placement);
-            run->dx[c - 1] = blend(dx[0] + c - 1, dx[1] + c - 1, placement.weights, 0);
-            run->dy[c - 1] = blend(dy[0] + c - 1, dy[1] + c - 1, placement.weights, 0);
+            run->dx[c - 1] = blend(dx[0] + c - 1, dx[1] + c - 1, placement.weights);
+            run->dy[c - 1] = blend(dy[0] + c - 1, dy[1] + c - 1, placement.weights);
         }
     }
     UNROLL
