@@ -52,6 +52,17 @@ INLINE Region regionOf(bool isLast, Region owned, Region read)
 #define STRIP_FOR(span) DIV_UP(span, MAX_GROUP / (span))
 #define MAX_STRIP (STRIP_FOR(SPAN(1)) < MOST_ROWS ? STRIP_FOR(SPAN(1)) : MOST_ROWS)
 
+// borderIndex up to two pixels from the edge, and some pixel beyond that. It is far less code.
+INLINE int nearIndex(int position, int length, int border)
+{
+    if (ZERO_BORDER)
+        return isInside(position, length) ? position : -1;
+    const bool reflects = border != BORDER_REPLICATE && !isInside(position, length);
+    return border == BORDER_REFLECT_101 && length == 2
+               ? position & 1
+               : clamp(reflects ? reflect(position, length, border) : position, 0, length - 1);
+}
+
 // The `count` rows or columns from `position` on, less `first`; negative for zeros.
 INLINE void tapPositions(int* taps, int count, int position, int length, int border, int first)
 {
@@ -64,7 +75,7 @@ INLINE void tapPositions(int* taps, int count, int position, int length, int bor
         UNROLL
         for (int n = 0; n < 2 * MAX_STRIP + 3; ++n)
             if (n < count)
-                taps[n] = borderIndex(position + n, length, border) - first;
+                taps[n] = nearIndex(position + n, length, border) - first;
     }
 }
 
