@@ -5,6 +5,8 @@ set -euo pipefail
 export OCLFEAT_CMAKE_ARGS=${OCLFEAT_CMAKE_ARGS:--DOCLFEAT_WARNINGS_AS_ERRORS=ON}
 # shellcheck source=scripts/lib/opencv.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib/opencv.sh"
+# shellcheck source=scripts/lib/runtimes.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib/runtimes.sh"
 
 cd "$root"
 work=$root/build-ci
@@ -21,4 +23,12 @@ build_consumer() {
     rm -rf "$build"
     quietly cmake -S "$root/.ci/consumer" -B "$build" -GNinja "$@"
     cmake --build "$build"
+}
+
+# Prints a folder with the OpenCL headers alone, since the rest of /usr/include would mislead a
+# cross-compiler.
+opencl_headers() {
+    mkdir -p "$work/opencl-headers"
+    ln -sfn /usr/include/CL "$work/opencl-headers/CL"
+    echo "$work/opencl-headers"
 }

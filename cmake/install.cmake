@@ -27,11 +27,21 @@ install(FILES "${PROJECT_BINARY_DIR}/package/oclfeatConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/oclfeatConfigVersion.cmake"
         DESTINATION "${package_dir}")
 
+# What a static OpenCV needs in turn is known only to its CMake package.
+if(NOT OpenCV_SHARED)
+  return()
+endif()
+
 # Most OpenCV builds install no pkg-config file to require, so ours names OpenCV's folders itself.
 list(TRANSFORM OpenCV_INCLUDE_DIRS PREPEND "-I" OUTPUT_VARIABLE pc_opencv_cflags)
 list(JOIN pc_opencv_cflags " " pc_opencv_cflags)
-set(pc_opencv_libs "-L$<TARGET_LINKER_FILE_DIR:opencv_core>")
-foreach(module IN LISTS OCLFEAT_OPENCV_MODULES)
+set(pc_modules ${OCLFEAT_OPENCV_MODULES})
+if(TARGET opencv_world)
+  set(pc_modules opencv_world)
+endif()
+list(GET pc_modules 0 pc_first_module)
+set(pc_opencv_libs "-L$<TARGET_LINKER_FILE_DIR:${pc_first_module}>")
+foreach(module IN LISTS pc_modules)
   string(APPEND pc_opencv_libs " -l${module}")
 endforeach()
 set(pc_dir "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")

@@ -127,6 +127,7 @@ struct DecimalComma : std::numpunct<char> {
 // In a child, no program has been built yet.
 TEST(Oclfeat_Process, DecimalCommaLocale)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     if (!inChild()) {
         runInChild();
         return;
@@ -168,6 +169,7 @@ using SmallWorkGroups = TestWithParam<int>;
 
 TEST_P(SmallWorkGroups, StillRunOnOpenCl)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     const int limit = GetParam();
     if (!inChild()) {
         // OpenCV only reports the limit; PoCL also enforces it.

@@ -167,6 +167,7 @@ using FlowSequence = TestWithParam<std::string>;
 
 TEST_P(FlowSequence, EqualsOpenCV)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     RNG rng = seededRng();
     const std::vector<Mat> frames = realFrames(GetParam());
     for (size_t n = 1; n < frames.size(); ++n) {
@@ -351,6 +352,7 @@ TEST_F(Oclfeat_FlowCase, ALongListIsTransferred)
 // The calls of VINS-Fusion's trackImage, of which any may be ours.
 TEST(Oclfeat_Flow, VinsFusionKeepsItsTracks)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     const std::vector<Mat> left = realFrames("kitti/image_l");
     const std::vector<Mat> right = realFrames("kitti/image_r");
     enum Call { FORWARD, BACKWARD, DETECT, STEREO, STEREO_BACKWARD, CALLS };

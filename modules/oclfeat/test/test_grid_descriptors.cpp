@@ -107,6 +107,7 @@ TEST(Oclfeat_GridDescriptors, AreOrbsInKindAndRefuseWhatOrbCannotDescribe)
 
 TEST(Oclfeat_GridDescriptors, AVeryLongListOfThem)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     RNG rng = seededRng();
     const Mat image = noise(rng, {700, 560}, CV_8UC1);
     GridParams p;

@@ -131,6 +131,7 @@ TEST(Oclfeat_Limits, MostLevels)
 
 TEST(Oclfeat_Limits, LongestImages)
 {
+    applyTestTag(CV_TEST_TAG_MEMORY_1GB, CV_TEST_TAG_LONG);
     RNG rng = seededRng();
     const Matx33f laplace(0, 1, 0, 1, -4, 1, 0, 1, 0);
     // The tall one has more tiles than the 65535 work-groups that some drivers take on that axis.
@@ -215,6 +216,7 @@ const Size hugeSize(1 << 16, (1 << 15) + 200);
 
 TEST(Oclfeat_Limits, ASourcePastTwoGibibytes)
 {
+    applyTestTag(CV_TEST_TAG_MEMORY_2GB, CV_TEST_TAG_LONG);
     RNG rng = seededRng();
     const Mat host(hugeSize, CV_8UC1);
     const UMat device(hugeSize, CV_8UC1);
@@ -230,6 +232,7 @@ TEST(Oclfeat_Limits, ASourcePastTwoGibibytes)
 
 TEST(Oclfeat_Limits, ADestinationPastTwoGibibytes)
 {
+    applyTestTag(CV_TEST_TAG_MEMORY_2GB);
     RNG rng = seededRng();
     const UMat device(hugeSize, CV_8UC1);
     for (const Variant& variant : {denseVariant(CV_8UC1, CV_8U, {3, 3}), variantOfFamily("pyrDown"),

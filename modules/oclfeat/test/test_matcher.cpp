@@ -190,6 +190,7 @@ TEST(Oclfeat_Matcher, OtherNormsAndMoreNeighboursRunOnTheCpu)
 // More pairs than one launch takes.
 TEST(Oclfeat_Matcher, ABillionPairs)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     RNG rng = seededRng();
     const Mat train = noise(rng, {32, 33000}, CV_8UC1);
     Mat query;

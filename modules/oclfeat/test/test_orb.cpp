@@ -211,6 +211,7 @@ using OrbOnPictures = TestWithParam<std::string>;
 
 TEST_P(OrbOnPictures, EqualsOpenCV)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     RNG rng = seededRng();
     std::vector<String> files;
     if (const std::string folder = dataFile(GetParam()); !folder.empty())

@@ -33,6 +33,7 @@ std::set<std::string> matchesIn(const std::string& source, const char* pattern)
 // In a child, no program has been built yet.
 TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     if (!inChild()) {
         runInChild({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
         return;

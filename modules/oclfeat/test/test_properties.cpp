@@ -209,6 +209,7 @@ using OtherTileStyle = TestWithParam<Variant>;
 
 TEST_P(OtherTileStyle, GivesTheSameBits)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     expectSameBitsWith(GetParam(), [] { return ShapeScope(otherTileStyle()); });
 }
 
@@ -249,6 +250,7 @@ using CandidateShape = TestWithParam<FamilyShape>;
 
 TEST_P(CandidateShape, GivesTheSameBits)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     const FamilyShape& candidate = GetParam();
     expectSameBitsWith(variantOfFamily(candidate.family),
                        [&] { return ShapeScope(candidate.family, candidate.shape); });

@@ -50,6 +50,7 @@ using EightThreads = TestWithParam<tuple<Sharing, bool>>;
 
 TEST_P(EightThreads, GetRightAnswers)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     constexpr int threadCount = 8;
     const bool pooled = get<1>(GetParam());
     const BufferPoolScope pool(pooled);
@@ -162,6 +163,7 @@ using Leak = TestWithParam<bool>;
 
 TEST_P(Leak, AThousandShortLivedThreads)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     const BufferPoolScope pool(GetParam());
     RNG rng = seededRng();
     const std::vector<Job> jobs = allJobs(rng);
@@ -178,6 +180,7 @@ TEST_P(Leak, AThousandShortLivedThreads)
 
 TEST_P(Leak, AHundredThousandCalls)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     const BufferPoolScope pool(GetParam());
     RNG rng = seededRng();
     const std::vector<Job> jobs = allJobs(rng, {24, 16});
@@ -196,6 +199,7 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Leak, testing::Bool());
 
 TEST(Oclfeat_Leak, AHundredThousandFrames)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     RNG rng = seededRng();
     std::vector<UMat> frames;
     for (const Mat& frame : movingScene(rng, {24, 20}, 3))

@@ -121,6 +121,7 @@ using TrackerSequence = TestWithParam<tuple<std::string, std::string>>;
 
 TEST_P(TrackerSequence, EqualsItsDefinition)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     const std::vector<Mat> left = realFrames(get<0>(GetParam()));
     const std::vector<Mat> right = realFrames(get<1>(GetParam()));
     TrackerParams everything;
@@ -272,6 +273,7 @@ TEST_F(Oclfeat_Tracker, WhatTheDeviceDoesNotTakeFallsBack)
 
 TEST_F(Oclfeat_Tracker, KeepsTheMostTracks)
 {
+    applyTestTag(CV_TEST_TAG_LONG);
     requireDevice();
     TrackerParams p;
     p.maxTracks = oclfeat::MAX_TRACKS;

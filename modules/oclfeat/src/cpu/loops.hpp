@@ -166,8 +166,9 @@ void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out, si
 #else
     using Lanes = Work;
 #endif
-    constexpr size_t block = RowRing<Work>::BLOCK;
-    constexpr size_t lanes = sizeof(Lanes) / sizeof(Work);
+    // Static, or MSVC takes them for captures that are not constant.
+    static constexpr size_t block = RowRing<Work>::BLOCK;
+    static constexpr size_t lanes = sizeof(Lanes) / sizeof(Work);
     vectorized([&] {
         for (size_t start = 0; start < count; start += block) {
             Lanes sums[block / lanes] = {};

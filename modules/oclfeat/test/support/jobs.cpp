@@ -42,7 +42,7 @@ Job imageJob(RNG& rng, const Variant& variant, Size size)
 
 Job pyramidJob(const Mat& image)
 {
-    constexpr int maxLevel = 3;
+    static constexpr int maxLevel = 3;
     Mat smallest = image;
     for (int level = 1; level <= maxLevel; ++level)
         reference::pyrDown(smallest, {}, BORDER_DEFAULT, oclfeat::PYR_OPENCV)

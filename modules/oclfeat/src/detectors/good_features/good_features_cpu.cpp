@@ -11,7 +11,7 @@ namespace {
 /// The highest response inside the mask, or 0 if that is more. A NaN is passed over.
 float bestResponse(const Mat& response, const Mat& mask)
 {
-    constexpr int infinity = 0x7f800000; // Positive floats order as their bits do.
+    static constexpr int infinity = 0x7f800000; // Positive floats order as their bits do.
     const cpu::Bands bands(response.size(), 0);
     std::vector<int> best(bands.count());
     const std::vector<uchar> everywhere(response.cols, 1);

@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: Apache-2.0
+# The headline kernels fit the registers of Intel's and AMD's GPUs.
+# shellcheck shell=bash source=.ci/common.sh
+source "$(dirname "$0")/../common.sh"
+
+scripts/registers.sh
