@@ -109,7 +109,7 @@ TEST_F(Oclfeat_TuningFile, Version1Opens)
     requireDevice();
     const std::string log =
         childWith(replaced(contentsOf(OCLFEAT_TEST_FIXTURES "/tuning_v1.yml"), "A made-up device",
-                           cv::ocl::Device::getDefault().name()));
+                           cv::ocl::Device::getDefault().name() + "  ")); // As some drivers pad it.
     // The fixture's nth family has tiles of n rows.
     const ShapeScope restores("pyrDown", saved);
     int rows = 0;

@@ -49,6 +49,12 @@ String textOf(const String& path)
     return text;
 }
 
+// Some drivers pad a name, and YAML drops the padding.
+String trimmed(const String& name)
+{
+    return name.substr(0, name.find_last_not_of(' ') + 1);
+}
+
 FileStorage parsed(const String& text)
 {
     try {
@@ -69,8 +75,8 @@ Shapes readShapes(const String& path, const String& deviceName, Shapes shapes)
     OCLFEAT_REQUIRE("the file", root["version"].isInt() && int{root["version"]} == VERSION,
                     "its version is not %d", VERSION);
     const String madeFor = root["device"].string();
-    OCLFEAT_REQUIRE("the file", madeFor == deviceName, R"(it is for "%s", and this is "%s")",
-                    madeFor.c_str(), deviceName.c_str());
+    OCLFEAT_REQUIRE("the file", trimmed(madeFor) == trimmed(deviceName),
+                    R"(it is for "%s", and this is "%s")", madeFor.c_str(), deviceName.c_str());
     readMap<StoredShapes>(root["shapes"], shapes);
     for (size_t family = 0; family < shapes.size(); ++family)
         checkShape(FAMILY_NAMES[family], shapes[family]);
