@@ -96,7 +96,7 @@ TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
             const float2 in = values[get_global_id(0)];
             values[get_global_id(0)] = (float2)(exactRoot(in.x), exactQuotient(in.x, in.y));
         })"),
-                          "-D HAS_FMA=0 -D INLINES_UNASKED=0 -w");
+                          "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -w");
 
     RNG rng = seededRng();
     Mat_<Vec2f> values(1, 1 << 20);
@@ -139,7 +139,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
                 fused((float4)(in.x), blurWeight(get_global_id(0) % 4), (float4)(in.y)).x,
                 turned.cosine, turned.sine, angleOf((int)in.w, (int)(in.z * 1000)));
         })"),
-                          "-D HAS_FMA=0 -D INLINES_UNASKED=0 -w");
+                          "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -w");
 
     RNG rng = seededRng();
     Mat_<Vec4f> values(1, 20000);

@@ -60,8 +60,10 @@ void dump(const programs::Program& source, const String& options)
 
 void buildProgram(BuiltProgram& built, const programs::Program& source, Defines defines)
 {
-    defines.set("HAS_FMA", currentDevice().hasFma)
-        .set("INLINES_UNASKED", currentDevice().inlinesUnasked);
+    const DeviceInfo& device = currentDevice();
+    defines.set("HAS_FMA", device.hasFma)
+        .set("INLINES_UNASKED", device.inlinesUnasked)
+        .set("IS_LLVMPIPE", driver::isMesa() && !device.inlinesUnasked);
     dump(source, defines.options());
     // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
     const ocl::ProgramSource text("oclfeat", source.name, source.text, "");

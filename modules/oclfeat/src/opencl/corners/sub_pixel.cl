@@ -64,10 +64,10 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
-    const int index = get_group_id(0) + (list ? list->note : 0);
+    const int index = get_group_id(0) + (list ? GUARDED(list)->note : 0);
     if (receipt && inTurn && get_global_id(0) == get_global_size(0) - 1)
         receipt->ticket = turn.ticket;
-    if (!inTurn || (list && index >= list->count))
+    if (!inTurn || (list && index >= GUARDED(list)->count))
         return;
 
     const float2 start = loadPoint(IMAGE(from), index);

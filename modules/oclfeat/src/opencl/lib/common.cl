@@ -8,6 +8,7 @@
 PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
 // Mesa's GPU drivers inline every function. If they are told to, they keep its structs in memory.
 PARAMETER(INLINES_UNASKED);
+PARAMETER(IS_LLVMPIPE); // Mesa's CPU driver.
 
 // Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
 #pragma OPENCL FP_CONTRACT OFF
@@ -30,6 +31,11 @@ PARAMETER(INLINES_UNASKED);
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_FOUR _Pragma("unroll 4")
 #define NO_UNROLL _Pragma("unroll 1")
+
+// For a pointer that a one-dimensional group reads only under a condition. Where all work-items
+// have the same address, llvmpipe 26 reads it even if none meets that; so it is made to seem to
+// vary.
+#define GUARDED(pointer) ((pointer) + (IS_LLVMPIPE ? get_local_id(1) : 0))
 
 // For a constant n. Mesa keeps an array in memory if it has a list of initial values.
 #define ONE_OF_FOUR(vector, n)                                                                     \

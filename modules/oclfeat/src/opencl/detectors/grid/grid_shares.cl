@@ -104,7 +104,8 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
     __local Chains chains;
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
-    const int count = inTurn ? from->count : 0, tracked = inTurn && tracks ? tracks->count : 0;
+    const int count = inTurn ? from->count : 0,
+              tracked = inTurn && tracks ? GUARDED(tracks)->count : 0;
     const int total = clamp(rules.enough - tracked, 0, rules.maxFeatures);
     const int share = min(shareOf(rules.shares, total, level), count);
     const int cells = levels[level].across.cells * levels[level].down.cells;
