@@ -101,6 +101,8 @@ TEST_P(Cost, DetectorClassesWithColourAndAMask)
     const UMat colour = uploaded(noise(rng, picture.size(), CV_8UC3));
     const UMat allowed = uploaded(mask);
     const Ptr<Feature2D> fast = oclfeat::FastFeatureDetector::create(60);
+    // Noise has a list of unusual length. This call learns that, and the next makes room for it.
+    fast->detect(colour, keypoints, allowed);
     expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 4, 0, 2);
     const Ptr<Feature2D> good = oclfeat::GFTTDetector::create(100, 0.01, 5);
     expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 8, 0, 1);

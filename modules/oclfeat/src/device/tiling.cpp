@@ -11,10 +11,9 @@ namespace cv::oclfeat::device {
 namespace {
 
 /// The height of the fewest equal windows that cover the rows.
-int windowRows(int rows, int rowBytes, int overlap)
+int windowRows(const Budget& budget, int rows, int rowBytes, int overlap)
 {
-    const int loads =
-        divUp(rows, std::max(currentTuning().budget.windowBytes / rowBytes - overlap, 1));
+    const int loads = divUp(rows, std::max(budget.windowBytes / rowBytes - overlap, 1));
     return divUp(rows, loads) + overlap;
 }
 
@@ -41,18 +40,17 @@ std::optional<Shape> fitStage(Shape shape, const TileWork& work)
 }
 
 Kernel stagedKernel(const programs::Program& program, const char* name, Defines defines,
-                    const Shape& shape, const TileWork& work)
+                    const Shape& shape, const TileWork& work, const Budget& budget)
 {
     const Size stage = stageSize(shape, work);
     const int partsDown = std::max(shape.groupCols * shape.groupRows / stage.width, 1);
-    return {
-        program, name,
-        defines.set("STAGED", 1)
-            .set("WINDOW_ROWS",
-                 windowRows(divUp(stage.height, partsDown), work.stage.partRowBytes, work.overlap))
-            .set("UNROLL_ROWS", work.stage.operations <= currentTuning().budget.unrolledOperations)
-            .set("GROUP_COLS", shape.groupCols)
-            .set("GROUP_ROWS", shape.groupRows)};
+    return {program, name,
+            defines.set("STAGED", 1)
+                .set("WINDOW_ROWS", windowRows(budget, divUp(stage.height, partsDown),
+                                               work.stage.partRowBytes, work.overlap))
+                .set("UNROLL_ROWS", work.stage.operations <= budget.unrolledOperations)
+                .set("GROUP_COLS", shape.groupCols)
+                .set("GROUP_ROWS", shape.groupRows)};
 }
 
 } // namespace
@@ -60,17 +58,18 @@ Kernel stagedKernel(const programs::Program& program, const char* name, Defines 
 Kernel tiledKernel(const programs::Program& program, const char* name, Defines defines,
                    Shape& shape, const TileWork& work)
 {
+    const Budget& budget = currentTuning().budget;
     const bool stages = shape.style == TILE_STAGED && work.stage.planes > 0;
     if (const std::optional<Shape> fitted = stages ? fitStage(shape, work) : std::nullopt) {
-        const Kernel staged = stagedKernel(program, name, defines, *fitted, work);
+        const Kernel staged = stagedKernel(program, name, defines, *fitted, work, budget);
         if (staged.takesGroupOf(*fitted)) {
             shape = *fitted;
             return staged;
         }
     }
     const bool loops = shape.style == TILE_LOOPS;
-    const bool unrolls = !loops && work.operations <= currentTuning().budget.unrolledOperations;
-    const int rows = unrolls ? windowRows(work.rows, work.rowBytes, work.overlap)
+    const bool unrolls = !loops && work.operations <= budget.unrolledOperations;
+    const int rows = unrolls ? windowRows(budget, work.rows, work.rowBytes, work.overlap)
                              : (loops ? work.rows : 1) + work.overlap;
     return {program, name,
             defines.set("STAGED", 0).set("WINDOW_ROWS", rows).set("UNROLL_ROWS", unrolls)};

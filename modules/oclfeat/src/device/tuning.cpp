@@ -73,7 +73,7 @@ size_t checkedFamily(const char* function, const String& name)
 
 const Tuning& currentTuning()
 {
-    return ocl::useOpenCL() ? *perContext<ChosenTuning>() : TUNING_TABLE.front();
+    return *perContext<ChosenTuning>();
 }
 
 Shape shapeOf(Family family)
@@ -84,7 +84,7 @@ Shape shapeOf(Family family)
         if (const std::optional<Shape>& shape = overrides[index])
             return *shape;
     }
-    return currentTuning().shapes[index];
+    return (ocl::useOpenCL() ? currentTuning() : TUNING_TABLE.front()).shapes[index];
 }
 
 } // namespace device
