@@ -6,7 +6,7 @@ source "$(dirname "$0")/../common.sh"
 install_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev
 windows=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 '-DCMAKE_CXX_FLAGS_RELEASE=-O0 -DNDEBUG'
     -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix
-    -DCMAKE_FIND_ROOT_PATH=/usr/x86_64-w64-mingw32 -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY}=ONLY)
+    -DCMAKE_FIND_ROOT_PATH=/usr/x86_64-w64-mingw32 -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY}"=ONLY")
 
 own_build=$work/mingw-inside configure_opencv distro "${windows[@]}" -DBUILD_LIST=oclfeat,ts,imgcodecs,video,calib3d \
     "-DOPENCL_INCLUDE_DIR=$(opencl_headers)" -DBUILD_ZLIB=OFF -DWITH_{JPEG,PNG,TIFF}=OFF

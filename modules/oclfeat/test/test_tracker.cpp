@@ -179,6 +179,7 @@ TEST_F(Oclfeat_Tracker, MeasuresAKnownMotion)
 
 TEST_F(Oclfeat_Tracker, TakesAMatOnAGpuAndLetsItBeOverwritten)
 {
+    requireDevice();
     const bool isGpu = (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) != 0;
     const Mat parent(170, 230, CV_8UC1);
     for (const Mat& image :

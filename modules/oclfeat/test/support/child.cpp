@@ -7,6 +7,8 @@
 #include <cstdio>
 
 namespace opencv_test {
+
+#ifndef _WIN32
 namespace {
 
 std::string shellWord(const std::string& word)
@@ -21,6 +23,7 @@ std::string shellWord(const std::string& word)
 const std::string driversAtStart = environmentValue("OCL_ICD_FILENAMES");
 
 } // namespace
+#endif
 
 bool inChild()
 {
