@@ -83,7 +83,8 @@ def compile_for_amd(program: Path, options: str, gpu: str) -> list[Usage]:
 
 BUILD_ON_THE_DEVICE = """
 import pathlib, sys, pyopencl
-program = pyopencl.Program(pyopencl.create_some_context(False), pathlib.Path(sys.argv[1]).read_text())
+source = pathlib.Path(sys.argv[1]).read_text()
+program = pyopencl.Program(pyopencl.create_some_context(False), source)
 program.build(sys.argv[2], cache_dir=False).all_kernels()
 """
 
