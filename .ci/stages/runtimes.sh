@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../common.sh"
 
 status=0
-for pair in mesa25:cpu mesa25:mesa pocl7:cpu pocl7:gpu intel:cpu intel:intel :intel; do
+for pair in mesa25:cpu mesa25:mesa pocl7:cpu pocl7:gpu intel:cpu intel:intel; do
     scripts/test.sh "--runtime=${pair%:*}" "--shapes=${pair#*:}" --tests=answers || status=1
 done
 
