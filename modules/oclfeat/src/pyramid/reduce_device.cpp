@@ -79,7 +79,7 @@ void reduceTogether(Batch& batch, const View* levels, int count, PyramidRule rul
             .source(levels->type)
             .set("LEVELS", count)
             .set("TILE", tile)
-            .set("MOST_ROWS", device::currentTuning().budget.sparesRegisters ? 2 : 8)
+            .set("MOST_ROWS", device::currentTuning().budget.sparesRegisters ? 1 : 8)
             .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
     const Size last = levels[count].size();
     const int tiles = divUp(last.width, tile) * divUp(last.height, tile);

@@ -11,7 +11,9 @@
 #include "lib/window.cl"
 #include "shared/turn.h"
 
-#if IN_REGISTERS
+#if IN_REGISTERS && defined cl_intel_vec_len_hint
+typedef float Level; // Intel's CPU compiler crashes as it reorders the minima of integers.
+#elif IN_REGISTERS
 typedef int Level;
 #else
 typedef Src Level; // Narrow, so that a vector holds many.
