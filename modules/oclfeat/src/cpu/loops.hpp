@@ -50,13 +50,11 @@ void vectorized(const Body& body)
 }
 #endif
 
-/// Makes `to` a conversion of each entry of a list that the device has written. Such a list is in
-/// no cache, so this asks for it well ahead.
+/// Converts each entry of a list that the device has written. Such a list is in no cache, so this
+/// asks for it well ahead.
 template <typename Entry, typename Item, typename Convert>
-void convertList(const Entry* entries, int count, std::vector<Item>& to, const Convert& convert)
+void convertRun(const Entry* entries, int count, Item* items, const Convert& convert)
 {
-    to.resize(count);
-    Item* const items = to.data();
     int next = 0;
 #ifdef __GNUC__
     constexpr int line = 64 / sizeof(Entry);
@@ -72,6 +70,22 @@ void convertList(const Entry* entries, int count, std::vector<Item>& to, const C
 #endif
     for (; next < count; ++next)
         items[next] = convert(entries[next]);
+}
+
+/// The same into a vector. A long list takes several cores, since one would wait for memory.
+template <typename Entry, typename Item, typename Convert>
+void convertList(const Entry* entries, int count, std::vector<Item>& to, const Convert& convert)
+{
+    constexpr size_t bytesForCore = 256 << 10;
+    to.resize(count);
+    const size_t shares = to.size() * sizeof(Item) / bytesForCore;
+    const auto convertShare = [&](const Range& share) {
+        convertRun(entries + share.start, share.size(), to.data() + share.start, convert);
+    };
+    if (shares < 2)
+        convertShare({0, count});
+    else
+        parallel_for_({0, count}, convertShare, static_cast<double>(shares));
 }
 
 /// Bands of rows to work on in parallel: a few for each thread, unless that makes them too small

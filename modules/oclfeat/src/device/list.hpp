@@ -90,6 +90,17 @@ public:
         return download;
     }
 
+    /// For a list that stays on the device, and whose last kernel also writes its header to receipt().
+    static Download withReceipt()
+    {
+        Download download;
+        download.receipt_ = Buffer::borrow(sizeof(shared::ListHeader), Place::ON_HOST);
+        return download;
+    }
+
+    /// No buffer unless this was made withReceipt().
+    const Buffer& receipt() const { return receipt_; }
+
     /// The list that the last kernel must write; null if any on the device will do.
     const List<Entry>* inbox() const { return inbox_.buffer().handle() ? &inbox_ : nullptr; }
 
@@ -105,6 +116,9 @@ public:
             // Two take turns, so that the one read last is unmapped while the device is busy.
             std::swap(inbox_, nextInbox_);
             batch.use(inbox_.buffer());
+        } else if (receipt_.handle()) {
+            header_ = batch.map(receipt_, sizeof(shared::ListHeader));
+            batch.expect(header());
         } else {
             fetch(batch, std::min({guess, largestGuess_, list.capacity()}), staging_);
         }
@@ -144,6 +158,7 @@ private:
     int largestGuess_ = 0;
     Mat staging_;
     Mat overflow_;
+    Buffer receipt_;
     List<Entry> inbox_;
     List<Entry> nextInbox_;
     List<Entry> list_;

@@ -18,6 +18,7 @@ extern const Program pyr_down;
 extern const Program pyr_levels;
 extern const Program resize;
 extern const Program fast_score;
+extern const Program fast_marks;
 extern const Program suppress;
 extern const Program peaks;
 extern const Program sort;

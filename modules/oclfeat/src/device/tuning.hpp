@@ -2,6 +2,7 @@
 // The shape that each family of kernels has on the current device.
 #pragma once
 
+#include "device/context.hpp"
 #include "device/tuning_table.hpp"
 
 namespace cv::oclfeat::device {
@@ -17,6 +18,12 @@ Shape shapeOf(Family family);
 inline bool listsSuitCpu()
 {
     return shapeOf(Family::fastScore).style == TILE_LOOPS;
+}
+
+/// For HAS_PAIRS in opencl/lib/pairs.cl.
+inline bool usesPairs()
+{
+    return currentDevice().hasPairs && !listsSuitCpu();
 }
 
 } // namespace cv::oclfeat::device

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/detectors/fast_score.cl.
+// Launches the programs of opencl/detectors/fast/.
 #include "detectors/fast/fast.hpp"
 #include "device/tuning.hpp"
 #include "filters/grey.hpp"
@@ -10,16 +10,44 @@ namespace {
 using device::Batch;
 using device::View;
 
+device::Defines definesFor(const Shape& shape, bool aligned, int type, FastRule rule)
+{
+    return device::Defines()
+        .tile(shape, aligned)
+        .source(type)
+        .set("ARC", rule.arcLength)
+        .set("HAS_PAIRS", device::usesPairs());
+}
+
 void score(Batch& batch, const View& src, const View& dst, FastRule rule)
 {
     const Shape shape = device::shapeOf(device::Family::fastScore);
     const device::Kernel kernel(programs::fast_score, "fastScore",
-                                device::Defines()
-                                    .tile(shape, src.aligned() && dst.aligned())
-                                    .source(src.type)
-                                    .set("ARC", rule.arcLength));
+                                definesFor(shape, src.aligned() && dst.aligned(), src.type, rule));
     kernel.runTiles(batch, src.size(), shape, src.with(BORDER_REPLICATE), dst, rule.threshold,
                     rule.bias);
+}
+
+/// Afterwards `scores` holds at least those of the marked corners.
+Marks markCorners(Batch& batch, const View& src, const View& scores, FastRule rule, int ties)
+{
+    // A band scores the rows above and below it too, which is worth a launch only if it is tall.
+    constexpr int leastRows = 12;
+    constexpr int mostRows = 16;
+    const Shape shape = device::shapeOf(device::Family::fastScore);
+    const int spansAcross = divUp(src.layout.cols, int{shared::SPAN});
+    const int fitting = shared::BAND_BYTES / (spansAcross * shared::SPAN * CV_ELEM_SIZE(src.type));
+    const int scoredRows = std::min(fitting, mostRows) / shape.rows * shape.rows;
+    if (shape.style == TILE_LOOPS || scoredRows < leastRows) {
+        score(batch, src, scores, rule);
+        return markMaxima(batch, scores, {}, ties);
+    }
+    const device::Kernel kernel(programs::fast_marks, "markCorners",
+                                definesFor(shape, src.aligned(), src.type, rule).set("TIES", ties));
+    Marks marks(src.size(), spansAcross * (scoredRows - 2));
+    kernel.runGroups(batch, marks.groups, kernel.groupSize(), src.with(BORDER_REPLICATE), scores,
+                     rule.threshold, rule.bias, scoredRows - 2, marks.bits, marks.counts);
+    return marks;
 }
 
 } // namespace
@@ -42,9 +70,8 @@ void keypointsOnDevice(const Input& image, FastRule rule, int ties,
         device::returnCopy(batch, device::isolatedView(batch, mask), maskOnHost);
     const View src = filters::greyOnDevice(batch, image);
     const View scores = device::borrowImage(src.size(), src.type);
-    score(batch, src, scores, rule);
     MaximaDownload maxima = awaitMaxima(
-        batch, scores, {}, ties, ties == TIES_DROP ? Fetch::POINTS_AND_SCORES : Fetch::POINTS);
+        batch, markCorners(batch, src, scores, rule, ties), scores, {}, ties, ties == TIES_DROP ? Fetch::POINTS_AND_SCORES : Fetch::POINTS);
     const shared::ScoredPixel* const entries = maxima.entries(batch);
     cpu::convertList(entries, maxima.count(), keypoints, [](shared::ScoredPixel entry) {
         return fastKeypoint({colOf(entry), rowOf(entry)}, static_cast<float>(scoreOf(entry)));

@@ -62,7 +62,7 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     defines.source(image.type)
         .set("ARC", params.arcLength)
         .set("TIES", params.ties)
-        .set("HAS_PAIRS", device::currentDevice().hasPairs && !suitsCpu)
+        .set("HAS_PAIRS", device::usesPairs())
         .set("BY_TREE", hasTree)
         .set("BY_MEASURE", byMeasure);
     if (byMeasure)

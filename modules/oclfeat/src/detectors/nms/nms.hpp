@@ -17,19 +17,31 @@ namespace cv::oclfeat::detectors {
 /// Beside the values of Ties: every score above 0 passes.
 constexpr int TIES_UNTESTED = 3;
 
-/// Pixels of a row that a work-item suppresses; the bits of one 16-bit mark.
-constexpr int SPAN = 16;
-
 /// The macros of opencl/detectors/maxima.cl.
-device::Defines maximaDefines(const device::View& scores, int ties, int span = SPAN);
+device::Defines maximaDefines(const device::View& scores, int ties, int span = shared::SPAN);
 
 using MaximaDownload = device::Download<shared::ScoredPixel>;
 
 enum class Fetch { COUNT_ONLY, POINTS, POINTS_AND_SCORES };
 
-/// The maxima in raster order, or in that of `candidates`, which has no buffer or one point a row.
-/// It ends with the batch's wait, and needs a second if the list is far longer than the last one.
-MaximaDownload awaitMaxima(device::Batch& batch, const device::View& scores,
+/// Where the maxima are: a bit for each pixel or candidate, in spans, and a count for each group.
+struct Marks {
+    Marks(Size size, int spansInGroup);
+
+    int spans;
+    int spansPerGroup;
+    int groups;
+    device::Buffer bits;
+    device::Buffer counts;
+};
+
+/// `candidates` has no buffer, or one point a row.
+Marks markMaxima(device::Batch& batch, const device::View& scores, const device::View& candidates,
+                 int ties);
+
+/// The marked pixels in raster order, or in that of the candidates. It ends with the batch's wait,
+/// and needs a second if the list is far longer than the last one.
+MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const device::View& scores,
                            const device::View& candidates, int ties, Fetch fetch);
 
 /// fastNMS. `candidates` is null if they are omitted.

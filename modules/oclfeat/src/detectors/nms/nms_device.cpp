@@ -6,6 +6,28 @@
 #include "device/tuning.hpp"
 
 namespace cv::oclfeat::detectors {
+namespace {
+
+using device::Kernel;
+using device::View;
+
+bool isGiven(const View& candidates)
+{
+    return candidates.buffer.handle() != nullptr;
+}
+
+Kernel kernelFor(const char* name, const View& scores, const View& candidates, int ties)
+{
+    return {programs::suppress, name,
+            maximaDefines(scores, ties).set("CANDIDATES", isGiven(candidates))};
+}
+
+int spansIn(Size size)
+{
+    return divUp(size.width, int{shared::SPAN}) * size.height;
+}
+
+} // namespace
 
 device::Defines maximaDefines(const device::View& scores, int ties, int span)
 {
@@ -13,48 +35,60 @@ device::Defines maximaDefines(const device::View& scores, int ties, int span)
     return device::Defines().tile(shape, scores.aligned()).source(scores.type).set("TIES", ties);
 }
 
-MaximaDownload awaitMaxima(device::Batch& batch, const device::View& scores,
-                           const device::View& candidates, int ties, Fetch fetch)
+Marks::Marks(Size size, int spansInGroup)
+    : spans(spansIn(size)), spansPerGroup(spansInGroup), groups(divUp(spans, spansInGroup)),
+      bits(device::Buffer::borrow(spans * sizeof(ushort))),
+      counts(device::Buffer::borrow(groups * sizeof(int)))
 {
-    const bool hasCandidates = candidates.buffer.handle() != nullptr;
-    const device::Defines defines = maximaDefines(scores, ties).set("CANDIDATES", hasCandidates);
-    const device::Kernel mark(programs::suppress, "markMaxima", defines);
-    const device::Kernel write(programs::suppress, "listMaxima", defines);
+}
 
-    const Size size = hasCandidates ? Size(candidates.layout.rows, 1) : scores.size();
-    const int spans = divUp(size.width, SPAN) * size.height;
-    const int groupSize = write.groupSize(mark.groupSize());
-    const int spansPerGroup = roundUp(divUp(spans, device::groupsFor(spans, groupSize)), groupSize);
-    const int groups = divUp(spans, spansPerGroup);
+Marks markMaxima(device::Batch& batch, const View& scores, const View& candidates, int ties)
+{
+    const Kernel kernel = kernelFor("markMaxima", scores, candidates, ties);
+    const Size size = isGiven(candidates) ? Size(candidates.layout.rows, 1) : scores.size();
+    const int spans = spansIn(size);
+    const int groupSize = kernel.groupSize();
+    Marks marks(size, roundUp(divUp(spans, device::groupsFor(spans, groupSize)), groupSize));
+    kernel.runGroups(batch, marks.groups, groupSize, scores, candidates, spans, marks.spansPerGroup,
+                     marks.bits, marks.counts);
+    return marks;
+}
 
-    // A guess that is too low costs a second wait. The last frame is the best guess for the next.
-    thread_local double lastDensity = 1.0 / 64;
-    const int expected =
-        cvFloor(std::min<double>(lastDensity * 1.125 * size.area() + 256, size.area()));
-    const auto marks = device::Buffer::borrow(spans * sizeof(ushort));
-    const auto counts = device::Buffer::borrow(groups * sizeof(int));
-    mark.runGroups(batch, groups, groupSize, scores, candidates, spans, spansPerGroup, marks,
-                   counts);
-
+MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View& scores,
+                           const View& candidates, int ties, Fetch fetch)
+{
+    const Kernel kernel = kernelFor("listMaxima", scores, candidates, ties);
     const auto awaitList = [&](int capacity, int guess) {
-        const device::List<shared::ScoredPixel> list(capacity);
-        write.runGroups(batch, groups, groupSize, scores, candidates, spans, spansPerGroup, marks,
-                        counts, list, capacity,
-                        static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
-        MaximaDownload download(fetch == Fetch::COUNT_ONLY ? 0 : capacity);
+        MaximaDownload download =
+            fetch == Fetch::COUNT_ONLY ? MaximaDownload::withReceipt()
+            : guess <= MaximaDownload::MAX_DIRECT
+                ? MaximaDownload::preferringInbox(std::min(capacity, MaximaDownload::MAX_DIRECT))
+                : MaximaDownload(capacity);
+        const auto list =
+            download.inbox() ? *download.inbox() : device::List<shared::ScoredPixel>(capacity);
+        // A CPU runs a group's work-items in turn, so more of them only add work.
+        kernel.runGroups(batch, marks.groups, device::listsSuitCpu() ? 1 : kernel.groupSize(), scores,
+                         candidates, marks.spans, marks.spansPerGroup, marks.bits, marks.counts, list,
+                         list.capacity(), static_cast<int>(fetch == Fetch::POINTS_AND_SCORES),
+                         download.receipt());
         download.request(batch, list, guess);
         batch.wait();
         return download;
     };
-    if (hasCandidates)
-        return awaitList(size.area(), size.area());
-    MaximaDownload maxima = awaitList(std::max(expected, size.area() / 32), expected);
+    if (isGiven(candidates))
+        return awaitList(candidates.layout.rows, candidates.layout.rows);
+
+    // A guess that is too low costs a second wait. The last frame is the best guess for the next.
+    thread_local double lastDensity = 1.0 / 64;
+    const int pixels = scores.size().area();
+    const int expected = cvFloor(std::min<double>(lastDensity * 1.125 * pixels + 256, pixels));
+    MaximaDownload maxima = awaitList(std::max(expected, pixels / 32), expected);
     const int count = maxima.count();
     if (count > maxima.list().capacity()) {
         maxima = {};
         maxima = awaitList(count, count);
     }
-    lastDensity = static_cast<double>(count) / size.area();
+    lastDensity = static_cast<double>(count) / pixels;
     return maxima;
 }
 
@@ -68,10 +102,11 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
         corners.deliver(nullptr, 0);
         return;
     }
-    MaximaDownload maxima = awaitMaxima(
-        batch, image,
-        candidates ? device::pointColumn(device::isolatedView(batch, *candidates)) : device::View(),
-        ties, corners.staysOnDevice() ? Fetch::COUNT_ONLY : Fetch::POINTS);
+    const View points =
+        candidates ? device::pointColumn(device::isolatedView(batch, *candidates)) : View();
+    MaximaDownload maxima =
+        awaitMaxima(batch, markMaxima(batch, image, points, ties), image, points, ties,
+                    corners.staysOnDevice() ? Fetch::COUNT_ONLY : Fetch::POINTS);
     if (candidates && maxima.note() != 0)
         checkedCandidates(*candidates, scores.size()); // Names the point that lies outside.
 

@@ -67,7 +67,7 @@ public:
         defines.source(CV_8UC1)
             .set("ARC", 9)
             .set("TIES", TIES_DROP)
-            .set("HAS_PAIRS", device::currentDevice().hasPairs && !suitsCpu);
+            .set("HAS_PAIRS", device::usesPairs());
         const int words = levels_ * static_cast<int>(sizeof(shared::OrbCounts) / sizeof(int));
         Kernel(programs::orb_find, "clearCounts", defines)
             .runItems(batch, words, counts_, words, corners_->list);

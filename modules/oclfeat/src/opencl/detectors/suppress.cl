@@ -73,11 +73,11 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 }
 
 // The list's count may exceed its capacity. Its note says whether a candidate lay outside the
-// image.
+// image. `receipt` takes a copy of its header, and may be null.
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
                          __global const uint* counts, __global ListHeader* list, int capacity,
-                         int withScores, TURN_PARAMETER)
+                         int withScores, __global ListHeader* receipt, TURN_PARAMETER)
 {
     const bool inTurn = TAKE_TURN();
     __local int shared[MAX_GROUP];
@@ -117,8 +117,9 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         }
     }
     if (group == (int)get_num_groups(0) - 1 && me == size - 1 && inTurn) {
-        list->count = place;
-        list->note = (earlier & OUTSIDE_FLAG) != 0;
-        list->ticket = turn.ticket;
+        const ListHeader header = {place, (earlier & OUTSIDE_FLAG) != 0, turn.ticket};
+        *list = header;
+        if (receipt)
+            *receipt = header;
     }
 }

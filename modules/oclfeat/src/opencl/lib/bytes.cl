@@ -22,6 +22,16 @@ INLINE uint shiftBytes(uint low, uint high, uint bytes)
 #endif
 }
 
+// The high bytes of the 16-bit halves of two words, in turn.
+INLINE uint zipHighBytes(uint even, uint odd)
+{
+#ifdef __NV_CL_C_VERSION
+    return permuteBytes(even, odd, 0x7351);
+#else
+    return even >> 8 & 0x00ff00ffu | odd & 0xff00ff00u;
+#endif
+}
+
 // `count` bytes of `word` from `first` on, under the other bytes of `above`, whose own are zero.
 INLINE uint pickBytes(uint word, int first, int count, uint above)
 {

@@ -161,6 +161,14 @@ INLINE uint windowBits(const Window* window, int r, int i, uint above)
     return pickBytes(window->words[r][n / PER_WORD], n % PER_WORD * SRC_BYTES, SRC_BYTES, above);
 }
 
+// The word that starts with element i.
+INLINE uint windowWord(const Window* window, int r, int i)
+{
+    const int n = LEFT_WORDS * PER_WORD + i;
+    const uint* words = &window->words[r][n / PER_WORD];
+    return n % PER_WORD == 0 ? words[0] : shiftBytes(words[0], words[1], n % PER_WORD * SRC_BYTES);
+}
+
 INLINE Src windowAt(const Window* window, int r, int i)
 {
 #if SRC_DEPTH == DEPTH_32F

@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
-// An entry of the list that detectors/suppress.cl makes.
+// What the kernels of non-maximum suppression and the host agree on.
 #pragma once
 
 #include "shared/both.h"
 
 SHARED_BEGIN
+
+enum {
+    SPAN = 16,             // Pixels of a row that one 16-bit mark stands for.
+    BAND_BYTES = 63 * 256 // Of the scores that a group of markCorners keeps.
+};
 
 // A pixel, with a byte of its 16-bit score above each coordinate. With a score of 0 it is a Point.
 struct ScoredPixel {

@@ -2,10 +2,9 @@
 // FAST on a canvas in local memory, in two steps: a cheap test of every pixel, which most fail, and
 // the score of one that has passed.
 #include "lib/bytes.cl"
+#include "lib/pairs.cl"
 #include "lib/source.cl"
 #include "shared/grid.h"
-
-PARAMETER(HAS_PAIRS); // One instruction takes the minimum of two pairs of 16-bit numbers.
 
 typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
 #define CANVAS_QUADS (CANVAS_COLS / 4)
@@ -14,21 +13,7 @@ typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
 #if HAS_PAIRS
 
 typedef uint Level;
-
-INLINE Level pick(bool lower, Level a, Level b)
-{
-#ifdef __NV_CL_C_VERSION
-    Level picked;
-    if (lower)
-        asm("min.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
-    else
-        asm("max.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
-    return picked;
-#else
-    const ushort2 first = as_ushort2(a), second = as_ushort2(b);
-    return as_uint(lower ? min(first, second) : max(first, second));
-#endif
-}
+#define pick pickInPairs
 
 INLINE Level levelOf(uint pixel)
 {
@@ -86,8 +71,8 @@ INLINE int contrastAt(__local const Src* pixel)
 // is set for every pixel whose contrast exceeds the threshold, and for some others.
 #if HAS_PAIRS && SRC_DEPTH == DEPTH_8U
 
-// Pixels c and c + 2 of row r as the high bytes of a pair. The low bytes are their neighbours:
-// those change no order between unequal pixels, and a difference by less than one grey level.
+// Pixels c and c + 2 of row r as the high bytes of a pair. The low bytes change a difference
+// by less than one grey level.
 INLINE uint pairAt(__local const Quad* strip, int r, int c)
 {
     __local const uint* words = (__local const uint*)strip + r * CANVAS_QUADS + (c + 3) / 4 - 1;

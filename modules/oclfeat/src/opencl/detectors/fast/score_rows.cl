@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: Apache-2.0
+// The FAST scores of a tile, a row at a time. There is no branch on the data: in a detailed
+// picture nearly every vector of pixels has a corner, so an early test would only add work.
+#define WINDOW_LEFT 3
+#define WINDOW_RIGHT 3
+#define WINDOW_BODY COLS
+#define WINDOW_ROWS (ROWS + 6)
+#include "lib/pairs.cl"
+#include "lib/window.cl"
+
+#if HAS_PAIRS
+typedef uint Level;
+#elif IN_REGISTERS && defined cl_intel_vec_len_hint
+typedef float Level; // Intel's CPU compiler crashes as it reorders the minima of integers.
+#elif IN_REGISTERS
+typedef int Level;
+#else
+typedef Src Level; // Narrow, so that a vector holds many.
+#endif
+
+// levelAt gives pixel (c, r) of the window; with pairs, also the one 16 bits on.
+#if HAS_PAIRS
+#define pick pickInPairs
+#define levelAt(window, r, c) windowWord(window, r, (c) - (SRC_BYTES == 1))
+#else
+#define levelAt windowAt
+INLINE Level pick(bool lower, Level a, Level b)
+{
+    return (a < b) == lower ? a : b;
+}
+#endif
+
+#include "detectors/arc.cl"
+
+INLINE Level bestArcAt(const Window* window, int r, int c, bool bright)
+{
+    Level ring[16];
+    UNROLL
+    for (int n = 0; n < 16; ++n)
+        ring[n] = levelAt(window, r + ringRow(n), c + ringCol(n));
+    return bestArc(ring, levelAt(window, r, c), bright);
+}
+
+// Any two arcs overlap, so the best bright one or the best dark one is the centre's own level.
+// Their difference is the *contrast*: OpenCV's score plus 1.
+#if HAS_PAIRS
+
+#define EACH_ELEMENT (0xffffffffu / ELEMENT_MASK)
+#define TOP_BITS (EACH_ELEMENT << ELEMENT_BITS - 1)
+
+// Of the pixels of word w.
+INLINE uint bestArcsIn(const Window* window, int r, int w, bool bright)
+{
+    const uint even = bestArcAt(window, r, w * PER_WORD, bright);
+    return SRC_BYTES == 1 ? zipHighBytes(even, bestArcAt(window, r, w * PER_WORD + 1, bright))
+                          : even;
+}
+
+// Every bit of the elements that exceed the threshold.
+INLINE uint maskAbove(uint word, uint threshold)
+{
+    const uint room = ~(threshold * EACH_ELEMENT);
+    const uint sum = (word & ~TOP_BITS) + (room & ~TOP_BITS);
+    const uint carries = (word & room | (word | room) & sum) & TOP_BITS;
+    return (carries >> ELEMENT_BITS - 1) * ELEMENT_MASK;
+}
+
+INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerCols, int threshold,
+                     int bias)
+{
+    UNROLL
+    for (int w = 0; w < BODY_WORDS; ++w) {
+        uint inner = 0;
+        UNROLL
+        for (int i = 0; i < PER_WORD; ++i)
+            inner |= isInside(x + w * PER_WORD + i - 3, innerCols) ? ELEMENT_MASK << i * ELEMENT_BITS : 0;
+        const uint contrasts = bestArcsIn(window, r, w, true) - bestArcsIn(window, r, w, false);
+        const uint corners = maskAbove(contrasts, threshold) & inner;
+        const uint word = (contrasts & corners) - (bias * EACH_ELEMENT & corners);
+        UNROLL
+        for (int i = 0; i < PER_WORD; ++i)
+            scores[w * PER_WORD + i] = word >> i * ELEMENT_BITS;
+    }
+}
+
+#else
+
+INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerCols, int threshold,
+                     int bias)
+{
+    TILE_LOOP
+    for (int c = 0; c < COLS; ++c) {
+        const Level contrast = bestArcAt(window, r, c, true) - bestArcAt(window, r, c, false);
+        const bool isCorner = (contrast > (Level)threshold) & isInside(x + c - 3, innerCols);
+        scores[c] = isCorner ? contrast - bias : 0;
+    }
+}
+
+#endif
+
+// Row o of the tile at (x, y), whose window starts 3 rows above it: the contrast less `bias` at each
+// corner, and 0 elsewhere.
+INLINE void scoreTileRow(Src* scores, const Window* window, Image src, int x, int y, int o,
+                         int threshold, int bias)
+{
+    const bool isInnerRow = y + o >= 3 && y + o < src.rows - 3;
+    scoreRow(scores, window, o + 3, x, max(src.cols - 6, 0), isInnerRow ? threshold : (Src)~0, bias);
+}
