@@ -89,7 +89,7 @@ void Batch::launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& globa
                    const std::array<size_t, 2>& local)
 {
     ++pending_.commands;
-    driver::enqueueKernel(kernel, global, local);
+    driver::enqueueKernel(queue_, kernel, global, local);
 }
 
 void Batch::upload(const Mat& image, const View& to)
@@ -156,7 +156,7 @@ void Batch::leave()
         if (!pending_.images.empty())
             keepAlive(pending_.images);
         const DeviceInfo& device = currentDevice();
-        driver::limitBacklog(pending_.commands, pending_.bytes, device.globalBytes);
+        driver::limitBacklog(queue_, pending_.commands, pending_.bytes, device.globalBytes);
         if (device.needsFlush)
             driver::flush();
     } catch (const Declined&) {

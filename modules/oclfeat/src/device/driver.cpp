@@ -104,12 +104,11 @@ public:
 #endif
     }
 
-    void add(int commands, size_t bytes, uint64 deviceBytes)
+    void add(const ocl::Queue& current, int commands, size_t bytes, uint64 deviceBytes)
     {
         constexpr int stretchCommands = 512;
         // Two stretches may be unfinished.
         const uint64 stretchBytes = std::min(uint64{4} << 30, deviceBytes / 8);
-        const ocl::Queue& current = ocl::Queue::getDefault();
         if (current.ptr() != queue_.ptr())
             queue_ = current;
         commands_ += commands;
@@ -271,10 +270,10 @@ void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows)
           "copy a buffer");
 }
 
-void enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                   const std::array<size_t, 2>& local)
+void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel,
+                   const std::array<size_t, 2>& global, const std::array<size_t, 2>& local)
 {
-    check(clEnqueueNDRangeKernel(currentQueue(), static_cast<cl_kernel>(kernel.ptr()), 2, nullptr,
+    check(clEnqueueNDRangeKernel(handleOf(queue), static_cast<cl_kernel>(kernel.ptr()), 2, nullptr,
                                  global.data(), local.data(), 0, nullptr, nullptr),
           "launch a kernel");
 }
@@ -300,14 +299,14 @@ bool hasEnded(const Event& event)
     return state <= CL_COMPLETE;
 }
 
-void limitBacklog(int commands, size_t bytes, uint64 deviceBytes)
+void limitBacklog(const ocl::Queue& queue, int commands, size_t bytes, uint64 deviceBytes)
 {
     if (backlogIsDestroyed) {
         finish();
         return;
     }
     thread_local Backlog backlog;
-    backlog.add(commands, bytes, deviceBytes);
+    backlog.add(queue, commands, bytes, deviceBytes);
 }
 
 void flush()
@@ -344,12 +343,12 @@ int nvidiaGeneration() { unavailable(); }
 Event enqueueWrite(const void*, size_t, void*, size_t) { unavailable(); }
 void enqueueRead(Rows, Rows, size_t, size_t) { unavailable(); }
 void enqueueCopy(Rows, Rows, size_t, size_t) { unavailable(); }
-void enqueueKernel(const ocl::Kernel&, const std::array<size_t, 2>&,
+void enqueueKernel(const ocl::Queue&, const ocl::Kernel&, const std::array<size_t, 2>&,
                    const std::array<size_t, 2>&) { unavailable(); }
 Event enqueueMarker() { unavailable(); }
 bool hasEnded(const Event&) { unavailable(); }
 void waitFor(const Event&) { unavailable(); }
-void limitBacklog(int, size_t, uint64) { unavailable(); }
+void limitBacklog(const ocl::Queue&, int, size_t, uint64) { unavailable(); }
 void flush() { unavailable(); }
 void finish() { unavailable(); }
 // clang-format on

@@ -58,8 +58,8 @@ void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows);
 void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows);
 
 /// ocl::Kernel::run without its event and callback, which triple the cost of a small launch.
-void enqueueKernel(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                   const std::array<size_t, 2>& local);
+void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel,
+                   const std::array<size_t, 2>& global, const std::array<size_t, 2>& local);
 
 /// Ends when all that is in the queue has.
 Event enqueueMarker();
@@ -72,7 +72,7 @@ void waitFor(const Event& event);
 /// Counts commands that are left running and the bytes that they touch. Waits for old ones, never
 /// for the recent, so that a host that outruns the device cannot pile up work without bound. The
 /// commands may hold buffers that the caller has let go, so the bound follows the device's memory.
-void limitBacklog(int commands, size_t bytes, uint64 deviceBytes);
+void limitBacklog(const ocl::Queue& queue, int commands, size_t bytes, uint64 deviceBytes);
 
 /// Makes the driver start what is in the queue. Some keep it back until a wait.
 void flush();

@@ -52,9 +52,9 @@ Output::Output(OutputArray dst, Size size, int type, std::initializer_list<const
 {
     if (dst.isUMat() || dst.isUMatVector()) {
         umat_ = &dst.getUMatRef(index);
-        view_ = {cpu::fits(*umat_, size, type) ? *umat_
-                                               : allocateImage(size, type, umat_->usageFlags),
-                 ACCESS_WRITE};
+        view_ = cpu::fits(*umat_, size, type)
+                    ? View(*umat_, ACCESS_WRITE)
+                    : View(allocateImage(size, type, umat_->usageFlags), ACCESS_WRITE);
     }
     if (!umat_ || std::any_of(sources.begin(), sources.end(), [&](const View* source) {
             return shareMemory(source->buffer.owner(), view_.buffer.owner());

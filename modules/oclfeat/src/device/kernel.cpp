@@ -19,7 +19,7 @@ struct Kernel::Built {
     bool tried = false;
     ocl::Kernel kernel;
     String failure;
-    bool isBoundToNoLog = false; ///< Then a call that does not wait need not say so again.
+    std::vector<std::string> bound; ///< Each argument's bytes; none if it must be set again.
     size_t maxGroup = 0;
     std::array<size_t, 3> maxGroupSides{};
 };
@@ -87,14 +87,23 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
     built.tried = true;
 }
 
-/// From this index on; gives the next.
-int bind(ocl::Kernel& kernel, int index, const Arguments& arguments)
+/// From this index on; gives the next. Most values are those of the last launch, and stay. A buffer
+/// is always set, since a new one may have an old one's handle.
+int bind(Kernel::Built& built, int index, const Arguments& arguments)
 {
-    for (const auto& [buffer, value] : arguments) {
-        index = buffer ? kernel.set(index, &buffer->handle(), sizeof(void*))
-                       : kernel.set(index, value.data, value.size);
-        if (index < 0)
-            throw Declined("OpenCL refused a kernel argument");
+    for (const auto& [buffer, given] : arguments) {
+        const Bytes value = buffer ? Bytes{&buffer->handle(), sizeof(void*)} : given;
+        const std::string_view bytes(static_cast<const char*>(value.data), value.size);
+        if (built.bound.size() == static_cast<size_t>(index))
+            built.bound.emplace_back();
+        if (std::string& last = built.bound[index]; last != bytes) {
+            last.clear();
+            if (built.kernel.set(index, value.data, value.size) < 0)
+                throw Declined("OpenCL refused a kernel argument");
+            if (!buffer || !buffer->handle())
+                last = bytes;
+        }
+        ++index;
     }
     return index;
 }
@@ -176,12 +185,7 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
     const auto [log, turn] = batch.nextTurn();
 
     const std::lock_guard lock(built_->mutex);
-    const int next = bind(built_->kernel, 0, arguments);
-    if (log.handle() || !built_->isBoundToNoLog) {
-        built_->isBoundToNoLog = false;
-        bind(built_->kernel, next, Arguments(log, turn));
-        built_->isBoundToNoLog = !log.handle();
-    }
+    bind(*built_, bind(*built_, 0, arguments), Arguments(log, turn));
     batch.launch(built_->kernel, global, local);
 }
 

@@ -90,7 +90,8 @@ public:
         return download;
     }
 
-    /// For a list that stays on the device, and whose last kernel also writes its header to receipt().
+    /// For a list that stays on the device, and whose last kernel also writes its header to
+    /// receipt().
     static Download withReceipt()
     {
         Download download;

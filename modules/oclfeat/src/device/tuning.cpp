@@ -57,6 +57,7 @@ struct ChosenTuning : Tuning {
     }
 };
 
+std::atomic<bool> hasOverrides{false}; // Spares most launches the lock.
 std::mutex overridesMutex;
 std::array<std::optional<Shape>, FAMILY_NAMES.size()> overrides;
 
@@ -79,7 +80,7 @@ const Tuning& currentTuning()
 Shape shapeOf(Family family)
 {
     const auto index = static_cast<size_t>(family);
-    {
+    if (hasOverrides) {
         const std::lock_guard lock(overridesMutex);
         if (const std::optional<Shape>& shape = overrides[index])
             return *shape;
@@ -125,6 +126,7 @@ void setShape(const String& kernel, const Shape& shape)
     device::checkShape("setShape", shape);
     const std::lock_guard lock(device::overridesMutex);
     device::overrides[family] = shape;
+    device::hasOverrides = true;
 }
 
 void resetShapes()

@@ -70,8 +70,9 @@ void keypointsOnDevice(const Input& image, FastRule rule, int ties,
         device::returnCopy(batch, device::isolatedView(batch, mask), maskOnHost);
     const View src = filters::greyOnDevice(batch, image);
     const View scores = device::borrowImage(src.size(), src.type);
-    MaximaDownload maxima = awaitMaxima(
-        batch, markCorners(batch, src, scores, rule, ties), scores, {}, ties, ties == TIES_DROP ? Fetch::POINTS_AND_SCORES : Fetch::POINTS);
+    MaximaDownload maxima =
+        awaitMaxima(batch, markCorners(batch, src, scores, rule, ties), scores, {}, ties,
+                    ties == TIES_DROP ? Fetch::POINTS_AND_SCORES : Fetch::POINTS);
     const shared::ScoredPixel* const entries = maxima.entries(batch);
     cpu::convertList(entries, maxima.count(), keypoints, [](shared::ScoredPixel entry) {
         return fastKeypoint({colOf(entry), rowOf(entry)}, static_cast<float>(scoreOf(entry)));

@@ -67,10 +67,10 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
         const auto list =
             download.inbox() ? *download.inbox() : device::List<shared::ScoredPixel>(capacity);
         // A CPU runs a group's work-items in turn, so more of them only add work.
-        kernel.runGroups(batch, marks.groups, device::listsSuitCpu() ? 1 : kernel.groupSize(), scores,
-                         candidates, marks.spans, marks.spansPerGroup, marks.bits, marks.counts, list,
-                         list.capacity(), static_cast<int>(fetch == Fetch::POINTS_AND_SCORES),
-                         download.receipt());
+        kernel.runGroups(batch, marks.groups, device::listsSuitCpu() ? 1 : kernel.groupSize(),
+                         scores, candidates, marks.spans, marks.spansPerGroup, marks.bits,
+                         marks.counts, list, list.capacity(),
+                         static_cast<int>(fetch == Fetch::POINTS_AND_SCORES), download.receipt());
         download.request(batch, list, guess);
         batch.wait();
         return download;

@@ -7,7 +7,7 @@
 SHARED_BEGIN
 
 enum {
-    SPAN = 16,             // Pixels of a row that one 16-bit mark stands for.
+    SPAN = 16,            // Pixels of a row that one 16-bit mark stands for.
     BAND_BYTES = 63 * 256 // Of the scores that a group of markCorners keeps.
 };
 

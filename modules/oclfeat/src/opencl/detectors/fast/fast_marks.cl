@@ -15,7 +15,8 @@ INLINE void scoreBand(__local Quad* band, int step, Image src, int top, int rows
 {
     const int tilesAcross = step / COLS;
     NO_UNROLL
-    for (int tile = get_local_id(0); tile < tilesAcross * (rows / ROWS); tile += get_local_size(0)) {
+    for (int tile = get_local_id(0); tile < tilesAcross * (rows / ROWS);
+         tile += get_local_size(0)) {
         const int down = smallQuotient(tile, tilesAcross);
         const int x = (tile - down * tilesAcross) * COLS, y = down * ROWS;
         Window window;

@@ -73,7 +73,9 @@ INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerC
         uint inner = 0;
         UNROLL
         for (int i = 0; i < PER_WORD; ++i)
-            inner |= isInside(x + w * PER_WORD + i - 3, innerCols) ? ELEMENT_MASK << i * ELEMENT_BITS : 0;
+            inner |= isInside(x + w * PER_WORD + i - 3, innerCols)
+                         ? ELEMENT_MASK << i * ELEMENT_BITS
+                         : 0;
         const uint contrasts = bestArcsIn(window, r, w, true) - bestArcsIn(window, r, w, false);
         const uint corners = maskAbove(contrasts, threshold) & inner;
         const uint word = (contrasts & corners) - (bias * EACH_ELEMENT & corners);
@@ -98,11 +100,12 @@ INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerC
 
 #endif
 
-// Row o of the tile at (x, y), whose window starts 3 rows above it: the contrast less `bias` at each
-// corner, and 0 elsewhere.
+// Row o of the tile at (x, y), whose window starts 3 rows above it: the contrast less `bias` at
+// each corner, and 0 elsewhere.
 INLINE void scoreTileRow(Src* scores, const Window* window, Image src, int x, int y, int o,
                          int threshold, int bias)
 {
     const bool isInnerRow = y + o >= 3 && y + o < src.rows - 3;
-    scoreRow(scores, window, o + 3, x, max(src.cols - 6, 0), isInnerRow ? threshold : (Src)~0, bias);
+    scoreRow(scores, window, o + 3, x, max(src.cols - 6, 0), isInnerRow ? threshold : (Src)~0,
+             bias);
 }
