@@ -36,12 +36,27 @@ class BandResponse {
 public:
     BandResponse(const HostSource& src, const HostSource& second, Mat& dst,
                  const ResponseSpec& spec)
-        : src_(src), second_(second), dst_(dst), spec_(spec), radius_(spec.aperture.radius),
+        : src_(src), dst_(dst), spec_(spec), radius_(spec.aperture.radius),
           gradientCols_(dst.cols + spec.block.width - 1), lineCols_(gradientCols_ + 2 * radius_),
+          reader_(src, -spec.anchor.x - radius_, lineCols_),
+          secondReader_(second, -spec.anchor.x, radius_ == 0 ? lineCols_ : 0),
           lines_(2 * radius_ + 1, lineCols_), down_(2, lineCols_), gradients_(2, gradientCols_),
           products_(3, gradientCols_), runs_(1, gradientCols_),
           across_(3 * (spec.block.height + 1), dst.cols), sums_(3, dst.cols)
     {
+        const int left = src.origin.x - spec.anchor.x;
+        for (const Range side : {Range(0, -left), Range(src.whole.cols - left, gradientCols_)})
+            for (int c = side.start; c < side.end; ++c)
+                if (isMirrored(left + c, src.whole.cols, src.borderType))
+                    mirroredCols_.push_back(c);
+        for (int part = 0; part < 3; ++part)
+            listTapsAcross(part);
+        const auto down = [&](int n) { return lines_[n]; };
+        const auto& [radius, smooth, derive, unit] = spec.aperture;
+        smoothDown_ = tapsOf(smooth, 1, down);
+        deriveDown_ = tapsOf(derive, -1, down);
+        deriveAcross_ = tapsOf(derive, -1, [&](int n) { return down_[0] + radius_ + n; });
+        smoothAcross_ = tapsOf(smooth, 1, [&](int n) { return down_[1] + radius_ + n; });
     }
 
     void run(Range rows)
@@ -49,20 +64,26 @@ public:
         const int height = spec_.block.height;
         for (int i = rows.start; i < rows.start + height - 1; ++i)
             takeRow(i);
+        // A running sum would let rounding depend on where the band starts.
+        const bool slides =
+            height > 3 && (spec_.integersAreExact() ||
+                           (std::is_same_v<Sum, double> && spec_.largestSum < HUGE_VAL));
+        std::array<Taps, 3> down;
+        for (int part = 0; part < 3; ++part)
+            for (int i = rows.start; i < rows.start + height; ++i)
+                down[part].push_back({across(i, part), 1});
         for (int y = rows.start; y < rows.end; ++y) {
             takeRow(y + height - 1);
-            // A running sum would let rounding depend on where the band starts.
-            const bool slides = y > rows.start && height > 3 &&
-                                (spec_.integersAreExact() ||
-                                 (std::is_same_v<Sum, double> && spec_.largestSum < HUGE_VAL));
             for (int part = 0; part < 3; ++part) {
-                if (slides)
-                    taps_ = {{sums_[part], 1},
-                             {across(y - 1, part), -1},
-                             {across(y + height - 1, part), 1}};
-                for (int i = y; i < y + height && !slides; ++i)
-                    taps_.push_back({across(i, part), 1});
-                sumTaps(dst_.cols, sums_[part]);
+                if (slides && y > rows.start) {
+                    down[part] = {{sums_[part], 1},
+                                  {across(y - 1, part), -1},
+                                  {across(y + height - 1, part), 1}};
+                    cpu::weightedSum(down[part], dst_.cols, sums_[part]);
+                } else {
+                    cpu::weightedSum<false>(down[part], dst_.cols, sums_[part]);
+                    across_.advance(down[part], 3);
+                }
             }
             (spec_.measure == MEASURE_HARRIS
                  ? measureRow<MEASURE_HARRIS, Sum>
@@ -72,16 +93,9 @@ public:
     }
 
 private:
-    Sum* across(int i, int part) { return across_[3 * i + part]; }
+    using Taps = std::vector<cpu::Tap<Sum>>;
 
-    void sumTaps(int count, Sum* out)
-    {
-        if (std::all_of(taps_.begin(), taps_.end(), [](auto tap) { return tap.weight == 1; }))
-            cpu::weightedSum<false>(taps_, count, out);
-        else
-            cpu::weightedSum(taps_, count, out);
-        taps_.clear();
-    }
+    Sum* across(int i, int part) { return across_[3 * i + part]; }
 
     /// Gradient row i is the first of output row i's window.
     void takeRow(int i)
@@ -90,8 +104,8 @@ private:
         Sum* const dy = gradients_[1];
         const int y = i - spec_.anchor.y;
         if (radius_ == 0) {
-            src_.read(-spec_.anchor.x, y, gradientCols_, dx);
-            second_.read(-spec_.anchor.x, y, gradientCols_, dy);
+            reader_.read(y, dx);
+            secondReader_.read(y, dy);
         } else if (const int row = src_.mapRow(src_.origin.y + y); row >= 0) {
             takeGradients(row - src_.origin.y, dx, dy);
             extendGradients(dx, dy);
@@ -99,97 +113,104 @@ private:
             std::fill_n(dx, gradientCols_, Sum{});
             std::fill_n(dy, gradientCols_, Sum{});
         }
-        multiply(dx, dx, products_[0]);
-        multiply(dx, dy, products_[1]);
-        multiply(dy, dy, products_[2]);
+        multiply(dx, dy);
         for (int part = 0; part < 3; ++part)
-            sumAcross(products_[part], across(i, part));
+            sumAcross(part, across(i, part));
     }
 
     /// A wide block is summed in runs, which neighbouring blocks share.
-    void sumAcross(const Sum* products, Sum* out)
+    void listTapsAcross(int part)
     {
         const int width = spec_.block.width;
+        const int run = width > MAX_DEVICE_BLOCK_SIZE ? cvFloor(std::sqrt(width)) : 0;
         int x = 0;
-        if (width > MAX_DEVICE_BLOCK_SIZE) {
-            const int run = cvFloor(std::sqrt(width));
-            for (int i = 0; i < run; ++i)
-                taps_.push_back({products + i, 1});
-            sumTaps(gradientCols_ - run + 1, runs_[0]);
-            for (; x + run <= width; x += run)
-                taps_.push_back({runs_[0] + x, 1});
-        }
+        for (int i = 0; i < run; ++i)
+            runTaps_[part].push_back({products_[part] + i, 1});
+        for (; run > 0 && x + run <= width; x += run)
+            acrossTaps_[part].push_back({runs_[0] + x, 1});
+        acrossTaps_[part].reserve(width);
         for (; x < width; ++x)
-            taps_.push_back({products + x, 1});
-        sumTaps(dst_.cols, out);
+            acrossTaps_[part].push_back({products_[part] + x, 1});
     }
 
-    void multiply(const Sum* a, const Sum* b, Sum* out) const
+    void sumAcross(int part, Sum* out)
     {
-        cpu::vectorized([=, count = gradientCols_] {
-            for (int x = 0; x < count; ++x)
-                out[x] = a[x] * b[x];
+        if (const Taps& run = runTaps_[part]; !run.empty())
+            cpu::weightedSum<false>(run, gradientCols_ - run.size() + 1, runs_[0]);
+        cpu::weightedSum<false>(acrossTaps_[part], dst_.cols, out);
+    }
+
+    void multiply(const Sum* dx, const Sum* dy)
+    {
+        cpu::vectorized([=, count = alignSize(gradientCols_, RowRing<Sum>::LANES),
+                         xx = products_[0], xy = products_[1], yy = products_[2]] {
+            for (size_t x = 0; x < count; ++x)
+                xx[x] = dx[x] * dx[x];
+            for (size_t x = 0; x < count; ++x)
+                xy[x] = dx[x] * dy[x];
+            for (size_t x = 0; x < count; ++x)
+                yy[x] = dy[x] * dy[x];
         });
     }
 
     void takeGradients(int y, Sum* dx, Sum* dy)
     {
-        for (int row = y == centreRow_ + 1 ? y + radius_ : y - radius_; row <= y + radius_; ++row)
-            src_.read(-spec_.anchor.x - radius_, row, lineCols_, lines_[row]);
+        // The ring counts the rows that it has taken, so that its taps only move on.
+        for (int row = y == centreRow_ + 1 ? y + radius_ : y - radius_; row <= y + radius_; ++row) {
+            reader_.read(row, lines_[++linesTaken_ + radius_]);
+            lines_.advance(smoothDown_, 1);
+            lines_.advance(deriveDown_, 1);
+        }
         centreRow_ = y;
-        const auto down = [&](int n) { return lines_[y + n]; };
-        applyTaps(spec_.aperture.smooth, 1, down, lineCols_, down_[0]);
-        applyTaps(spec_.aperture.derive, -1, down, lineCols_, down_[1]);
-        applyTaps(
-            spec_.aperture.derive, -1, [&](int n) { return down_[0] + radius_ + n; }, gradientCols_,
-            dx);
-        applyTaps(
-            spec_.aperture.smooth, 1, [&](int n) { return down_[1] + radius_ + n; }, gradientCols_,
-            dy);
+        cpu::weightedSum(smoothDown_, lineCols_, down_[0]);
+        cpu::weightedSum(deriveDown_, lineCols_, down_[1]);
+        cpu::weightedSum(deriveAcross_, gradientCols_, dx);
+        cpu::weightedSum(smoothAcross_, gradientCols_, dy);
     }
 
     /// In pairs around the centre, so that a flat image has no gradient whatever the rounding.
     template <typename Values>
-    void applyTaps(const Aperture::Taps& taps, int mirror, const Values& at, int count, Sum* out)
+    Taps tapsOf(const Aperture::Taps& weights, int mirror, const Values& at) const
     {
+        Taps taps;
+        taps.reserve(2 * radius_ + 1);
         for (int n = radius_; n >= 0; --n) {
-            const double weight = taps[n] * spec_.aperture.unit;
+            const double weight = weights[n] * spec_.aperture.unit;
             if (weight != 0)
-                taps_.push_back({at(n), static_cast<Sum>(weight)});
+                taps.push_back({at(n), static_cast<Sum>(weight)});
             if (weight != 0 && n > 0)
-                taps_.push_back({at(-n), static_cast<Sum>(mirror * weight)});
+                taps.push_back({at(-n), static_cast<Sum>(mirror * weight)});
         }
-        sumTaps(count, out);
+        return taps;
     }
 
     /// Turns gradients of the extended image into ones whose products are the extended products.
     void extendGradients(Sum* dx, Sum* dy) const
     {
-        const int left = src_.origin.x - spec_.anchor.x;
-        const auto extend = [&](int c) {
-            if (src_.borderType == BORDER_CONSTANT) {
-                dx[c] = dy[c] = 0;
-            } else if (src_.borderType == BORDER_REPLICATE) {
-                dx[c] = dx[src_.mapCol(left + c) - left];
-                dy[c] = dy[src_.mapCol(left + c) - left];
-            } else if (isMirrored(left + c, src_.whole.cols, src_.borderType)) {
-                dx[c] = -dx[c];
-            }
-        };
-        for (int c = 0; c < -left; ++c)
-            extend(c);
-        for (int c = src_.whole.cols - left; c < gradientCols_; ++c)
-            extend(c);
+        for (const int c : mirroredCols_)
+            dx[c] = -dx[c];
+        if (src_.borderType != BORDER_CONSTANT && src_.borderType != BORDER_REPLICATE)
+            return;
+        const int begin = std::max(spec_.anchor.x - src_.origin.x, 0);
+        const int end = std::min(spec_.anchor.x - src_.origin.x + src_.whole.cols, gradientCols_);
+        const bool repeats = src_.borderType == BORDER_REPLICATE;
+        for (Sum* const row : {dx, dy}) {
+            std::fill(row, row + begin, repeats ? row[begin] : Sum{});
+            std::fill(row + end, row + gradientCols_, repeats ? row[end - 1] : Sum{});
+        }
     }
 
     const HostSource& src_;
-    const HostSource& second_;
     Mat& dst_;
     const ResponseSpec& spec_;
     int radius_;
     int gradientCols_;
     int lineCols_;
-    int centreRow_ = INT_MIN; ///< Of the rows in lines_.
+    cpu::RowReader reader_;
+    cpu::RowReader secondReader_;
+    std::vector<int> mirroredCols_; ///< Of the gradients.
+    int centreRow_ = INT_MIN;       ///< Of the rows in lines_.
+    int linesTaken_ = 0;
     RowRing<Sum> lines_;
     RowRing<Sum> down_;
     RowRing<Sum> gradients_;
@@ -197,7 +218,8 @@ private:
     RowRing<Sum> runs_;
     RowRing<Sum> across_;
     RowRing<Sum> sums_;
-    std::vector<cpu::Tap<Sum>> taps_;
+    Taps smoothDown_, deriveDown_, deriveAcross_, smoothAcross_;
+    std::array<Taps, 3> runTaps_, acrossTaps_;
 };
 
 template <typename Pixel>

@@ -59,43 +59,46 @@ struct HostSource {
     void crop(Size size, int reach);
 
     /// The row or column of `whole` that a position in it stands for; -1 for zeros.
-    int mapRow(int y) const { return borderInterpolate(y, whole.rows, borderType); }
-    int mapCol(int x) const { return borderInterpolate(x, whole.cols, borderType); }
-
-    /// Converts `count` pixels from (x, y), counted from the origin, into `out`.
-    template <typename Work>
-    void read(int x, int y, int count, Work* out) const
+    int mapRow(int y) const
     {
-        const size_t channels = whole.channels();
-        const int row = mapRow(origin.y + y);
-        if (row < 0) {
-            std::fill_n(out, count * channels, Work{});
-            return;
-        }
-        const int first = origin.x + x;
-        const int begin = std::clamp(-first, 0, count);
-        const int end = std::clamp(whole.cols - first, begin, count);
-        withFilterDepth(whole.depth(), [&](auto depth) {
-            const auto* const pixels = whole.ptr<decltype(depth)>(row);
-            const auto extend = [&](int from, int to) {
-                for (int i = from; i < to; ++i) {
-                    const int col = mapCol(first + i);
-                    for (size_t c = 0; c < channels; ++c)
-                        out[i * channels + c] =
-                            col < 0 ? Work{} : static_cast<Work>(pixels[col * channels + c]);
-                }
-            };
-            extend(0, begin);
-            if (begin < end)
-                convert(pixels + (first + begin) * channels, (end - begin) * channels,
-                        out + begin * channels);
-            extend(end, count);
-        });
+        return y >= 0 && y < whole.rows ? y : borderInterpolate(y, whole.rows, borderType);
     }
+    int mapCol(int x) const { return borderInterpolate(x, whole.cols, borderType); }
 
     Mat whole;    ///< The parent, or the image itself if the border is isolated.
     Point origin; ///< Of the image in `whole`.
     int borderType;
+};
+
+/// Reads the same `count` columns, from x on, of any row. Both count from the source's origin.
+class RowReader {
+public:
+    RowReader(const HostSource& source, int x, int count);
+
+    template <typename Work>
+    void read(int y, Work* out) const
+    {
+        const int row = source_.mapRow(source_.origin.y + y);
+        if (row < 0) {
+            std::fill_n(out, end_ - begin_ + outside_.size(), Work{});
+            return;
+        }
+        withFilterDepth(source_.whole.depth(), [&](auto depth) {
+            const auto* const elements = source_.whole.ptr<decltype(depth)>(row);
+            for (size_t i = 0; i < outside_.size(); ++i)
+                out[i < begin_ ? i : i - begin_ + end_] =
+                    outside_[i] < 0 ? Work{} : static_cast<Work>(elements[outside_[i]]);
+            convert(elements + firstInside_, end_ - begin_, out + begin_);
+        });
+    }
+
+private:
+    const HostSource& source_;
+    // In elements: the run of a result that lies in the image, and where that starts there.
+    size_t begin_;
+    size_t end_;
+    size_t firstInside_;
+    std::vector<ptrdiff_t> outside_; ///< What each of the others stands for; negative for a zero.
 };
 
 /// Where a CPU path writes a result: the destination, or a temporary if that overlaps a source.

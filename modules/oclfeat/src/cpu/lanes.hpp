@@ -74,6 +74,7 @@ struct Lanes {
     OCLFEAT_LANES_OPERATOR(+, const Lanes&, b.parts[i])
     OCLFEAT_LANES_OPERATOR(-, const Lanes&, b.parts[i])
     OCLFEAT_LANES_OPERATOR(&, const Lanes&, b.parts[i])
+    OCLFEAT_LANES_OPERATOR(|, const Lanes&, b.parts[i])
     OCLFEAT_LANES_OPERATOR(&, T, b)
     OCLFEAT_LANES_OPERATOR(^, T, b)
     OCLFEAT_LANES_OPERATOR(+, T, b)

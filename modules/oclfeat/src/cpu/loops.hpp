@@ -76,13 +76,14 @@ void convertRun(const Entry* entries, int count, Item* items, const Convert& con
 template <typename Entry, typename Item, typename Convert>
 void convertList(const Entry* entries, int count, std::vector<Item>& to, const Convert& convert)
 {
-    constexpr size_t bytesForCore = 256 << 10;
+    constexpr size_t bytesForCore = 128 << 10;
+    constexpr size_t leastShares = 8; // Fewer fit one core's cache, and do not repay waking others.
     to.resize(count);
     const size_t shares = to.size() * sizeof(Item) / bytesForCore;
     const auto convertShare = [&](const Range& share) {
         convertRun(entries + share.start, share.size(), to.data() + share.start, convert);
     };
-    if (shares < 2)
+    if (shares < leastShares)
         convertShare({0, count});
     else
         parallel_for_({0, count}, convertShare, static_cast<double>(shares));
@@ -140,7 +141,8 @@ struct Tap {
 template <typename Work>
 class RowRing {
 public:
-    static constexpr size_t BLOCK = 256 / sizeof(Work);
+    static constexpr size_t LANES = 32 / sizeof(Work);
+    static constexpr size_t BLOCK = 8 * LANES;
 
     RowRing(int rows, size_t length)
         : rows_(rows), step_(alignSize(length, BLOCK) + BLOCK), values_(rows * step_ + BLOCK)
@@ -149,7 +151,8 @@ public:
 
     Work* operator[](int y)
     {
-        return alignPtr(values_.data(), 64) + (y % rows_ + rows_) % rows_ * step_;
+        const int row = rows_ == 1 ? 0 : y >= 0 && y < rows_ ? y : y % rows_;
+        return alignPtr(values_.data(), 64) + (row < 0 ? row + rows_ : row) * step_;
     }
 
     /// Moves each tap, which points into the ring, on by so many of its rows.
@@ -168,11 +171,9 @@ private:
     std::vector<Work> values_;
 };
 
-/// out[i] is the sum of weight * values[first + i] over the taps, in their order. It reads and
-/// writes whole blocks of RowRing::BLOCK.
-/// Without UsesWeights they are taken to be 1.
-template <bool UsesWeights = true, typename Work>
-void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out, size_t first = 0)
+/// The first Length elements of weightedSum.
+template <size_t Length, bool UsesWeights, typename Work>
+void sumBlock(const std::vector<Tap<Work>>& taps, Work* out, size_t first)
 {
     // Spelled out, because GCC turns the plain loop nest inside out and loses the vectors.
 #ifdef __GNUC__
@@ -180,26 +181,41 @@ void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out, si
 #else
     using Lanes = Work;
 #endif
+    constexpr size_t lanes = sizeof(Lanes) / sizeof(Work);
+    Lanes sums[Length / lanes] = {};
+    for (const Tap<Work> tap : taps) {
+        OCLFEAT_UNROLL
+        for (size_t i = 0; i < Length / lanes; ++i) {
+            Lanes values;
+            std::memcpy(&values, tap.values + first + i * lanes, sizeof values);
+            sums[i] += UsesWeights ? tap.weight * values : values;
+        }
+    }
+    OCLFEAT_UNROLL
+    for (size_t i = 0; i < Length / lanes; ++i) {
+        const Lanes sum = sums[i];
+        std::memcpy(out + i * lanes, &sum, sizeof sum);
+    }
+}
+
+/// out[i] is the sum of weight * values[first + i] over the taps, in their order. It reads and
+/// writes up to the next multiple of RowRing::LANES. Without UsesWeights they are taken to be 1.
+template <bool UsesWeights = true, typename Work>
+void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out, size_t first = 0)
+{
     // Static, or MSVC takes them for captures that are not constant.
     static constexpr size_t block = RowRing<Work>::BLOCK;
-    static constexpr size_t lanes = sizeof(Lanes) / sizeof(Work);
-    vectorized([&] {
-        for (size_t start = 0; start < count; start += block) {
-            Lanes sums[block / lanes] = {};
-            for (const Tap<Work> tap : taps) {
-                OCLFEAT_UNROLL
-                for (size_t i = 0; i < block / lanes; ++i) {
-                    Lanes values;
-                    std::memcpy(&values, tap.values + first + start + i * lanes, sizeof values);
-                    sums[i] += UsesWeights ? tap.weight * values : values;
-                }
-            }
-            OCLFEAT_UNROLL
-            for (size_t i = 0; i < block / lanes; ++i) {
-                const Lanes sum = sums[i];
-                std::memcpy(out + start + i * lanes, &sum, sizeof sum);
-            }
-        }
+    static constexpr size_t lanes = RowRing<Work>::LANES;
+    vectorized([&taps, end = alignSize(count, lanes), out, first] {
+        size_t next = 0;
+        const auto sumWhileRoom = [&](auto length) {
+            for (; next + length <= end; next += length)
+                sumBlock<length, UsesWeights>(taps, out + next, first + next);
+        };
+        sumWhileRoom(std::integral_constant<size_t, block>());
+        sumWhileRoom(std::integral_constant<size_t, block / 2>());
+        sumWhileRoom(std::integral_constant<size_t, block / 4>());
+        sumWhileRoom(std::integral_constant<size_t, lanes>());
     });
 }
 

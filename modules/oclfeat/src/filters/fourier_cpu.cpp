@@ -253,8 +253,9 @@ void Fourier::run(const cpu::HostSource& source, const std::function<void(Rect, 
                                    tile.size() + filter_.size - Size(1, 1));
                 pixels.create(transform_, CV_64FC(channels));
                 pixels.setTo(0);
+                const cpu::RowReader reader(source, reached.x, reached.width);
                 for (int y = 0; y < reached.height; ++y)
-                    source.read(reached.x, reached.y + y, reached.width, pixels.ptr<double>(y));
+                    reader.read(reached.y + y, pixels.ptr<double>(y));
                 correlator.run(pixels, tile.size());
                 store(tile, pixels);
             }

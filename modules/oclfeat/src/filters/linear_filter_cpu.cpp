@@ -81,6 +81,7 @@ public:
     BandFilter(const HostSource& source, const LinearFilter& filter, Mat& result)
         : source_(source), filter_(filter), result_(result), channels_(result.channels()),
           lineCols_(result.cols + filter.size.width - 1), length_(result.cols * channels_),
+          reader_(source, -filter.anchor.x, lineCols_),
           terms_(static_cast<int>(filter.terms.size())),
           lines_(terms_ == 0 ? filter.size.height : 1, lineCols_ * channels_),
           colour_(1, filter.toGrey ? size_t{4} * lineCols_ : 0), sums_(1, length_),
@@ -110,8 +111,7 @@ private:
     {
         const int sourceChannels = source_.whole.channels();
         const bool mixes = filter_.toGrey && sourceChannels > 1;
-        source_.read(-filter_.anchor.x, i - filter_.anchor.y, lineCols_,
-                     mixes ? colour_[0] : lines_[i]);
+        reader_.read(i - filter_.anchor.y, mixes ? colour_[0] : lines_[i]);
         if (mixes)
             (sourceChannels == 3 ? mixToGrey<3, Work> : mixToGrey<4, Work>)(colour_[0], lineCols_,
                                                                             lines_[i]);
@@ -140,11 +140,16 @@ private:
                 return;
             }
         }
-        // The sums are the result, so its whole blocks can be written in place.
-        const size_t whole = length_ - length_ % RowRing<Work>::BLOCK;
-        weightedSum(taps_, whole, result_.ptr<Work>(y));
-        weightedSum(taps_, length_ - whole, sums_[0], whole);
-        std::copy_n(sums_[0], length_ - whole, result_.ptr<Work>(y) + whole);
+        // The sums are the result, so they are written in place. The last vector overlaps.
+        constexpr size_t lanes = RowRing<Work>::LANES;
+        if (length_ < lanes) {
+            weightedSum(taps_, length_, sums_[0]);
+            std::copy_n(sums_[0], length_, result_.ptr<Work>(y));
+            return;
+        }
+        weightedSum(taps_, length_ - length_ % lanes, result_.ptr<Work>(y));
+        if (length_ % lanes != 0)
+            weightedSum(taps_, lanes, result_.ptr<Work>(y) + length_ - lanes, length_ - lanes);
     }
 
     void addTapsAcross(const Work* line, const double* weights, Taps& taps) const
@@ -165,6 +170,7 @@ private:
     size_t channels_;
     int lineCols_;
     size_t length_;
+    cpu::RowReader reader_;
     int terms_;
     RowRing<Work> lines_;
     RowRing<Work> colour_;

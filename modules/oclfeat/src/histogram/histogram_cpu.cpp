@@ -4,6 +4,7 @@
 #include "cpu/loops.hpp"
 #include "histogram/histogram.hpp"
 
+#include <limits>
 #include <numeric>
 
 namespace cv::oclfeat::histogram {
@@ -21,15 +22,15 @@ public:
 
     /// The histogram of an area, which may reach past the image's right and lower edges.
     template <typename Pixel>
-    const int* count(const Mat& image, Rect area)
+    int* count(const Mat& image, Rect area)
     {
         std::fill(counts_.begin(), counts_.end(), 0);
         int* const counts = counts_.data();
         const int shift = shift_;
         const int end = std::min(area.br().x, image.cols);
         for (int y = area.y; y < area.br().y; ++y) {
-            const Pixel* row =
-                image.ptr<Pixel>(borderInterpolate(y, image.rows, BORDER_REFLECT_101));
+            const Pixel* row = image.ptr<Pixel>(
+                y < image.rows ? y : borderInterpolate(y, image.rows, BORDER_REFLECT_101));
             int x = area.x;
             if (std::is_same_v<Pixel, uchar> && shift == 0) {
                 for (; x + COPIES <= end; x += COPIES) {
@@ -45,8 +46,8 @@ public:
             for (; x < area.br().x; ++x)
                 ++counts[row[borderInterpolate(x, image.cols, BORDER_REFLECT_101)] >> shift];
         }
-        for (size_t i = bins_; i < counts_.size(); ++i)
-            counts[i & (bins_ - 1)] += counts[i];
+        for (auto copy = counts_.begin() + bins_; copy != counts_.end(); copy += bins_)
+            std::transform(copy, copy + bins_, counts, counts, std::plus<>());
         return counts;
     }
 
@@ -99,18 +100,31 @@ void equalizeWhole(const Spec& spec, const Mat& src, Mat& dst)
     });
 }
 
-template <typename Pixel>
-void makeTable(const Spec& spec, const int* counts, Pixel* table)
+/// Of a value from 0 to 2^23, half to even. Unlike cvRound, this vectorises.
+int nearestWhole(float value)
 {
-    const int limit = spec.rules.clipLimit;
-    int excess = 0;
-    for (int bin = 0; bin < spec.bins; ++bin)
-        excess += std::max(counts[bin] - limit, 0);
-    for (int bin = 0, kept = 0; bin < spec.bins; ++bin) {
-        kept += std::min(counts[bin], limit);
-        const int sum = kept + shared::sharedUpTo(bin, spec.bins, excess);
-        table[bin] = saturate_cast<Pixel>(static_cast<float>(sum) * spec.rules.scale);
-    }
+    return static_cast<int>(value + 0x1p23F - 0x1p23F);
+}
+
+/// Gives each bin its part of shared::sharedUpTo, without that function's divisions.
+template <typename Pixel>
+void makeTable(const Spec& spec, int* counts, Pixel* table)
+{
+    cpu::vectorized([=, bins = spec.bins, limit = spec.rules.clipLimit, scale = spec.rules.scale] {
+        int excess = 0;
+        for (int bin = 0; bin < bins; ++bin)
+            excess += std::max(counts[bin] - limit, 0);
+        for (int bin = 0; bin < bins; ++bin)
+            counts[bin] = std::min(counts[bin], limit) + excess / bins;
+        for (int rest = excess % bins, given = 0; given < rest; ++given)
+            ++counts[given * (bins / rest)];
+        std::partial_sum(counts, counts + bins, counts);
+        for (int bin = 0; bin < bins; ++bin) {
+            const int level = nearestWhole(static_cast<float>(counts[bin]) * scale);
+            table[bin] =
+                static_cast<Pixel>(std::min<int>(level, std::numeric_limits<Pixel>::max()));
+        }
+    });
 }
 
 /// The two tiles that a column or row lies between, and the second one's weight.
@@ -156,8 +170,7 @@ void blendRows(const Spec& spec, const std::vector<Pixel>& tables, const Mat& sr
             for (int x = 0; x < cols; ++x) {
                 const float level = shared::blendTiles(four[x][0], four[x][1], four[x][2],
                                                        four[x][3], right[x], down.weight);
-                // Adding 2^23 rounds to a whole number, half to even.
-                out[x] = static_cast<Pixel>(static_cast<int>(level + 0x1p23F - 0x1p23F) << shift);
+                out[x] = static_cast<Pixel>(nearestWhole(level) << shift);
             }
         });
     }

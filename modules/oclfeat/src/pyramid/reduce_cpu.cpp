@@ -22,12 +22,13 @@ void reduceRows(const cpu::HostSource& source, Mat& result, PyramidRule rule, Ra
     const int crowded = hasCrowdedColumn(source.whole.size(), result.size()) ? result.cols - 1 : -1;
     const int lineCols = 2 * result.cols + 3;
     const size_t channels = result.channels();
+    const cpu::RowReader reader(source, first.x, lineCols);
     cpu::RowRing<Sum> lines(5, lineCols * channels);
     std::vector<Sum> down(lineCols * channels);
 
     for (int y = rows.start, next = 2 * rows.start; y < rows.end; ++y) {
         for (; next < 2 * y + 5; ++next)
-            source.read(first.x, first.y + next, lineCols, lines[next]);
+            reader.read(first.y + next, lines[next]);
         const std::array<const Sum*, 5> in{lines[2 * y], lines[2 * y + 1], lines[2 * y + 2],
                                            lines[2 * y + 3], lines[2 * y + 4]};
         for (size_t i = 0; i < down.size(); ++i)

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 // FAST scores on the CPU: the method of opencl/detectors/arc.cl, on blocks that fill a vector.
 #include "cpu/image.hpp"
+#include "cpu/sparse.hpp"
 #include "detectors/fast/fast.hpp"
 
 namespace cv::oclfeat::detectors {
 namespace {
 
 constexpr int RADIUS = 3;
-constexpr int BLOCK = 32;
+constexpr int BLOCK = cpu::SPARSE_BLOCK;
 
 template <typename Pixel>
 using Block = std::array<Pixel, BLOCK>;
@@ -50,13 +51,13 @@ Pixel bestArc(const Pixel* centre, const Ring& ring)
     return best;
 }
 
-/// Every arc holds one of each two opposite pixels, which bounds bestArc at a tenth of its cost.
+/// Every arc holds one of each two opposite pixels, so the four pixels from ring[n] on that lie at
+/// right angles bound bestArc at a fifteenth of its cost.
 template <bool Bright, typename Pixel>
-Pixel arcBound(const Pixel* centre, const Ring& ring)
+Pixel arcBound(const Pixel* centre, const Ring& ring, int n)
 {
-    const auto either = [&](int n) { return pick<!Bright>(centre[ring[n]], centre[ring[n + 8]]); };
-    return pick<!Bright>(*centre, pick<Bright>(pick<Bright>(either(0), either(4)),
-                                               pick<Bright>(either(2), either(6))));
+    const auto either = [&](int m) { return pick<!Bright>(centre[ring[m]], centre[ring[m + 8]]); };
+    return pick<!Bright>(*centre, pick<Bright>(either(n), either(n + 4)));
 }
 
 template <typename Pixel>
@@ -65,24 +66,31 @@ Pixel contrast(Pixel centre, Pixel bright, Pixel dark)
     return pick<false>(static_cast<Pixel>(bright - centre), static_cast<Pixel>(centre - dark));
 }
 
-template <int Arc, typename Pixel>
-Block<Pixel> scoreBlock(const Pixel* first, const Ring& ring, FastRule rule)
+/// Leaves 0 where the bound from ring[n] on rules a corner out, and with `narrows`, where it was 0.
+template <typename Pixel>
+void testBlock(const Pixel* first, const Ring& ring, int n, Pixel threshold, bool narrows,
+               Pixel* out)
 {
-    const auto threshold = static_cast<Pixel>(rule.threshold);
-    const auto bias = static_cast<Pixel>(rule.bias);
-    Pixel mayHaveCorner = 0;
-    for (int i = 0; i < BLOCK; ++i)
-        mayHaveCorner |= contrast(first[i], arcBound<true>(first + i, ring),
-                                  arcBound<false>(first + i, ring)) > threshold;
-    Block<Pixel> scores{};
-    if (mayHaveCorner == 0)
-        return scores;
+    Block<Pixel> left;
+    for (int i = 0; i < BLOCK; ++i) {
+        const Pixel bound = contrast(first[i], arcBound<true>(first + i, ring, n),
+                                     arcBound<false>(first + i, ring, n));
+        const auto excess = static_cast<Pixel>(pick<false>(bound, threshold) - threshold);
+        left[i] = narrows ? pick<true>(out[i], excess) : excess;
+    }
+    cpu::Lanes<Pixel, BLOCK>::load(left.data()).store(out);
+}
+
+template <int Arc, typename Pixel>
+void scoreBlock(const Pixel* first, const Ring& ring, Pixel threshold, Pixel bias, Pixel* out)
+{
+    Block<Pixel> scores; // It overlaps no pixel, so the loop vectorises.
     for (int i = 0; i < BLOCK; ++i) {
         const Pixel found = contrast(first[i], bestArc<Arc, true>(first + i, ring),
                                      bestArc<Arc, false>(first + i, ring));
         scores[i] = found > threshold ? static_cast<Pixel>(found - bias) : 0;
     }
-    return scores;
+    cpu::Lanes<Pixel, BLOCK>::load(scores.data()).store(out);
 }
 
 /// At least BLOCK pixels. The last block overlaps the one before.
@@ -91,21 +99,31 @@ void scoreRun(const Pixel* first, ptrdiff_t step, int count, FastRule rule, Pixe
 {
     cpu::vectorized([=] {
         const Ring ring = ringFor(step);
-        for (int next = 0; next < count; next += BLOCK) {
-            const int x = std::min(next, count - BLOCK);
-            const Block<Pixel> scores = scoreBlock<Arc>(first + x, ring, rule);
-            std::copy(scores.begin(), scores.end(), out + x);
-        }
+        const auto threshold = static_cast<Pixel>(rule.threshold);
+        const int last = count - BLOCK;
+        for (int x = 0; x < last; x += BLOCK)
+            testBlock(first + x, ring, 0, threshold, false, out + x);
+        testBlock(first + last, ring, 0, threshold, false, out + last);
+        const auto finish = [&](int x) {
+            testBlock(first + x, ring, 2, threshold, true, out + x);
+            if (cpu::hasBits(out + x))
+                scoreBlock<Arc>(first + x, ring, threshold, static_cast<Pixel>(rule.bias), out + x);
+        };
+        cpu::forEachBusyBlock(out, last, finish);
+        finish(last);
     });
 }
 
 template <typename Pixel>
 void scoreRow(const Mat& image, int y, FastRule rule, Pixel* out)
 {
-    std::fill_n(out, image.cols, Pixel{});
     const int count = image.cols - 2 * RADIUS;
-    if (count <= 0 || y < RADIUS || y >= image.rows - RADIUS)
+    if (count <= 0 || y < RADIUS || y >= image.rows - RADIUS) {
+        std::fill_n(out, image.cols, Pixel{});
         return;
+    }
+    std::fill_n(out, RADIUS, Pixel{});
+    std::fill_n(out + RADIUS + count, RADIUS, Pixel{});
     constexpr std::array byArc{scoreRun<9, Pixel>, scoreRun<10, Pixel>, scoreRun<11, Pixel>,
                                scoreRun<12, Pixel>};
     const auto run = byArc[rule.arcLength - 9];

@@ -1,17 +1,33 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/nms/nms.hpp"
 
+#include "cpu/sparse.hpp"
+
+#include <opencv2/core/hal/intrin.hpp>
+
 #include <cstring>
 
 namespace cv::oclfeat::detectors {
 namespace {
 
+/// Appends the maxima of row y. The rows have zeros for a block past their end.
 template <int Rule, typename Score>
-void markRow(const Score* above, const Score* row, const Score* below, int count, uchar* marks)
+void listRow(const Score* above, const Score* row, const Score* below, int count, int y,
+             std::vector<Maximum>& maxima)
 {
-    cpu::vectorized([=] {
-        for (int x = 0; x < count; ++x)
-            marks[x] = (row[x] > 0) & isMaximum<Rule>(above + x, row + x, below + x);
+    static constexpr int block = cpu::SPARSE_BLOCK;
+    cpu::vectorized([=, &maxima] {
+        cpu::forEachBusyBlock(row, count, [&](int first) {
+            std::array<uchar, block> marks;
+            for (int i = 0, x = first; i < block; ++i, ++x)
+                marks[i] = -((row[x] > 0) & isMaximum<Rule>(above + x, row + x, below + x));
+            auto bits = static_cast<unsigned>(v_signmask(v_load(marks.data()))) |
+                        static_cast<unsigned>(v_signmask(v_load(marks.data() + block / 2))) << 16U;
+            for (; bits != 0; bits &= bits - 1) {
+                const int x = first + static_cast<int>(trailingZeros32(bits));
+                maxima.push_back({{x, y}, static_cast<float>(row[x])});
+            }
+        });
     });
 }
 
@@ -29,20 +45,11 @@ std::vector<Maximum> maximaInBand(Size size, int ties, const RowScorer& scoreRow
     take(rows.start);
 
     std::vector<Maximum> maxima;
-    std::vector<uchar> marks(size.width);
     for (int y = rows.start; y < rows.end; ++y) {
         take(y + 1);
-        const Score* const row = ring[y] + 1;
         withTies(ties, [&](auto rule) {
-            markRow<rule>(ring[y - 1] + 1, row, ring[y + 1] + 1, size.width, marks.data());
+            listRow<rule>(ring[y - 1] + 1, ring[y] + 1, ring[y + 1] + 1, size.width, y, maxima);
         });
-        const uchar* const end = marks.data() + size.width;
-        for (const uchar* mark = marks.data();
-             (mark = static_cast<const uchar*>(std::memchr(mark, 1, end - mark))) != nullptr;
-             ++mark) {
-            const auto x = static_cast<int>(mark - marks.data());
-            maxima.push_back({{x, y}, static_cast<float>(row[x])});
-        }
     }
     return maxima;
 }
