@@ -14,7 +14,7 @@ constexpr Tuning NVIDIA{"nvidia",
                             {8, 4, 32, 4, TILE_REGISTERS}, // denseBytes
                             {4, 4, 16, 8, TILE_STAGED},    // denseMedium
                             {4, 2, 16, 16, TILE_STAGED},   // denseLarge
-                            {4, 8, 16, 8, TILE_STAGED},    // separableSmall
+                            {4, 6, 16, 8, TILE_STAGED},    // separableSmall
                             {4, 8, 16, 8, TILE_STAGED},    // separableLarge
                             {8, 1, 16, 8, TILE_REGISTERS}, // oneRow
                             {4, 6, 32, 4, TILE_REGISTERS}, // oneColumn

@@ -48,6 +48,13 @@ std::vector<float> weightsOf(const LinearFilter& filter)
     return weights;
 }
 
+/// Whether a stage holds the sums across. The rows of floats with their halos take longer to load
+/// than that saves, on all but the largest images.
+bool sharesSums(const LinearFilter& filter, int srcType)
+{
+    return !filter.terms.empty() && CV_MAT_DEPTH(srcType) != CV_32F;
+}
+
 device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcType, int rowStride)
 {
     const auto [width, height] = std::pair(filter.size.width, filter.size.height);
@@ -55,12 +62,20 @@ device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcT
     const int elementBytes = CV_ELEM_SIZE(srcType) / channels;
     const int rows = (shape.rows - 1) * rowStride + height;
     const int across = filter.mirrored ? width / 2 + 1 : width;
-    const int operations =
-        shape.cols * (filter.terms.empty() ? shape.rows * across * height
-                                           : static_cast<int>(filter.terms.size()) *
-                                                 (rows * across + shape.rows * height));
+    const int halo = (width - 1) * channels;
+    const int rowBytes = (shape.cols + halo) * elementBytes;
+    const auto terms = static_cast<int>(filter.terms.size());
+    const int down = shape.cols * shape.rows * height * terms;
+    const int operations = terms > 0 ? down + shape.cols * rows * across * terms
+                                     : shape.cols * shape.rows * height * across;
+    if (sharesSums(filter, srcType))
+        return {rows,
+                rowBytes,
+                0,
+                operations,
+                {terms, 0, 0, rowStride, (4 + halo) * elementBytes, down}};
     return {rows,
-            (shape.cols + (width - 1) * channels) * elementBytes,
+            rowBytes,
             0,
             operations,
             {1, width / 2 * channels, (width - 1) / 2 * channels, rowStride, 4 * elementBytes,
@@ -98,6 +113,7 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
                                 .set("FLOORS", filter.floors)
                                 .set("SKIPS_ZEROS", skipsZeros)
                                 .set("ROW_STRIDE", rowStride)
+                                .set("SHARES_SUMS", sharesSums(filter, src.type))
                                 .set("BY_VALUE", byValue),
                             shape, workOf(filter, shape, src.type, rowStride));
 

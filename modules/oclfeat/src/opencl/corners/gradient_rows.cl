@@ -80,12 +80,32 @@ INLINE void gradientRow(Gradients* g, const GradientRows* rows, Image src, int f
 
 #else
 
+#define STAGE_LEFT LINE_LEFT
+#define STAGE_RIGHT LINE_RIGHT
 #include "lib/stage.cl"
 
 typedef struct {
     __local const float4* dx;
     __local const float4* dy;
 } GradientRows;
+
+// What extendGradients does, to a part that is on the stage. Done there, it leaves the parts inside
+// the image without a branch.
+INLINE void extendPart(__local float4* dx, __local float4* dy, Part part, Image src, int left,
+                       int top)
+{
+    Value colFactors[GRADIENT_RUN];
+    if (!findEdge(colFactors, src, left, top, PART_ROWS))
+        return;
+    NO_UNROLL
+    for (int r = 0; r < min(PART_ROWS, STAGE_ROWS - part.top); ++r) {
+        const float4 factors = (float4)((float)colFactors[0], (float)colFactors[1],
+                                        (float)colFactors[2], (float)colFactors[3]) *
+                               (float)borderFactor(top + r, src.rows, src.border);
+        dx[stagePlace(part, r)] *= factors;
+        dy[stagePlace(part, r)] *= factors * factors;
+    }
+}
 
 // Not for BORDER_REPLICATE, where a part beyond the edge would not hold the gradient to repeat.
 INLINE void openGradients(GradientRows* rows, Image src, int x, int y, __local float4* stage)
@@ -98,19 +118,16 @@ INLINE void openGradients(GradientRows* rows, Image src, int x, int y, __local f
         const int left = src.x + part.x, top = topRow(src, part.y) + part.top;
         Window window;
         loadWindow(&window, src, left, top - RADIUS);
-        Value colFactors[GRADIENT_RUN];
-        const bool isAtEdge = findEdge(colFactors, src, left, top, PART_ROWS);
         UNROLL
         for (int r = 0; r < PART_ROWS; ++r) {
             Gradients g;
             takeGradients(&g, &window, r);
-            if (isAtEdge)
-                extendGradients(&g, src, colFactors, left, top + r);
             writeStage(dx, part, r,
                        (float4)((float)g.x[0], (float)g.x[1], (float)g.x[2], (float)g.x[3]));
             writeStage(dy, part, r,
                        (float4)((float)g.y[0], (float)g.y[1], (float)g.y[2], (float)g.y[3]));
         }
+        extendPart(dx, dy, part, src, left, top);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     rows->dx = dx;

@@ -15,6 +15,7 @@ PARAMETER(TO_GREY);     // The source's channels are mixed into one.
 PARAMETER(FLOORS);      // Results are rounded down.
 PARAMETER(SKIPS_ZEROS); // A weight is 0, and a pixel may be NaN or infinite.
 PARAMETER(ROW_STRIDE);  // Input rows from one output row to the next.
+PARAMETER(SHARES_SUMS); // Only of a separable kernel without SKIPS_ZEROS; see lines.cl.
 PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
 
 #define DST_CN (TO_GREY ? 1 : SRC_CN)
@@ -22,63 +23,8 @@ PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
 #include "filters/lines.cl"
 #include "lib/store.cl"
 
-#define TERM_TAPS (TAPS_X + TAPS_Y)
-
-#if BY_VALUE
-typedef struct {
-    float at[TERMS ? TERMS * TERM_TAPS : TAPS_X * TAPS_Y];
-} WeightList;
-#define WEIGHTS_PARAMETER const WeightList list
-#define WEIGHTS list.at
-typedef const float* Weights;
-#else
-#define WEIGHTS_PARAMETER __constant float* list
-#define WEIGHTS list
-typedef __constant float* Weights;
-#endif
-
 // One long sum of floats drifts; a sum of row sums does not.
 #define SUMS_ROWS_APART (TAPS_X * TAPS_Y > 400)
-
-// The weights, and whether those of 0 are skipped. That costs time, and changes only a sum that
-// would be NaN.
-typedef struct {
-    Weights at;
-    bool skipsZeros;
-} Taps;
-
-INLINE float addProduct(float sum, float value, Taps taps, int index)
-{
-    return taps.skipsZeros && taps.at[index] == 0 ? sum : MULADD(value, taps.at[index], sum);
-}
-
-// With the row of weights that starts at `first`.
-INLINE float addRow(float sum, const float* line, Taps taps, int first)
-{
-    UNROLL
-    for (int j = 0; j < (MIRRORED ? TAPS_X / 2 + 1 : TAPS_X); ++j) {
-        float value = line[j * DST_CN];
-        if (MIRRORED && j < TAPS_X / 2)
-            value += line[(TAPS_X - 1 - j) * DST_CN];
-        sum = addProduct(sum, value, taps, first + j);
-    }
-    return sum;
-}
-
-// The part of a separable kernel's sum that is the same for every output row.
-typedef struct {
-    float terms[TERMS ? TERMS : 1][COLS];
-} Across;
-
-INLINE void sumAcross(Across* across, const float* line, Taps taps)
-{
-    TILE_LOOP
-    for (int c = 0; c < COLS; ++c) {
-        UNROLL
-        for (int t = 0; t < TERMS; ++t)
-            across->terms[t][c] = addRow(-0.0f, line + c, taps, t * TERM_TAPS);
-    }
-}
 
 // `sum` plus what row `tap` of the kernel makes of an input row, in column c.
 INLINE float addTap(float sum, const float* line, const Across* across, int c, int tap, Taps taps)
@@ -143,8 +89,7 @@ INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps ta
         for (int r = 0; r < LINES_TOGETHER; ++r) {
             float line[LINE_LENGTH];
             Across across;
-            readLine(line, lines, first, r);
-            sumAcross(&across, line, taps);
+            readLine(line, &across, lines, first, r, taps);
             addDown(sums, line, &across, first + r, taps);
         }
     }
@@ -165,14 +110,14 @@ __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMET
 {
     SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
-    __local float4 stage[STAGE_SIZE];
+    const Taps all = {WEIGHTS, false}, nonZero = {WEIGHTS, true};
+    __local float4 stage[STAGE_PLANES * STAGE_SIZE];
     Lines lines;
-    openLines(&lines, src, stage);
+    openLines(&lines, src, all, stage);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x >= dst.cols * DST_CN || y >= dst.rows)
         return;
 
-    const Taps all = {WEIGHTS, false}, nonZero = {WEIGHTS, true};
     const bool hasNan = filterTile(&lines, src, dst, x, y, all, scale, delta, absolute);
     if (SKIPS_ZEROS && hasNan) {
         // Keeps the compiler from holding the first attempt's loads in registers for this one.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Where filter.cl's input rows come from: as floats, mixed to grey if TO_GREY.
+// Where filter.cl's input rows come from: as floats, mixed to grey if TO_GREY, and with their sums
+// across. The stage holds the first, or with SHARES_SUMS the second.
 //
 // openLines prepares what the group shares, so every work-item must call it. A tile then calls
 // fetchLines for each LINES_TOGETHER rows, and readLine for each row of those.
@@ -8,11 +9,30 @@
 #define LINE_RIGHT ((TAPS_X - 1) / 2 * DST_CN)
 #define LINE_LENGTH (LINE_LEFT + COLS + LINE_RIGHT)
 #define INPUT_ROWS ((ROWS - 1) * ROW_STRIDE + TAPS_Y)
-#define WINDOW_LEFT (STAGED ? 0 : LINE_LEFT * SRC_PER_DST)
-#define WINDOW_RIGHT (STAGED ? 0 : LINE_RIGHT * SRC_PER_DST)
+#define STAGES_SUMS (STAGED && SHARES_SUMS)
+#define STAGES_PIXELS (STAGED && !SHARES_SUMS)
+#define STAGE_PLANES (STAGES_SUMS ? TERMS : 1)
+#define WINDOW_LEFT (STAGES_PIXELS ? 0 : LINE_LEFT * SRC_PER_DST)
+#define WINDOW_RIGHT (STAGES_PIXELS ? 0 : LINE_RIGHT * SRC_PER_DST)
 #define WINDOW_BODY ((STAGED ? 4 : COLS) * SRC_PER_DST)
+#include "filters/taps.cl"
 #include "lib/schedule.cl"
 #include "lib/window.cl"
+
+// The part of a separable kernel's sum that is the same for every output row.
+typedef struct {
+    float terms[TERMS ? TERMS : 1][COLS];
+} Across;
+
+INLINE void sumAcross(Across* across, const float* line, Taps taps)
+{
+    TILE_LOOP
+    for (int c = 0; c < COLS; ++c) {
+        UNROLL
+        for (int t = 0; t < TERMS; ++t)
+            across->terms[t][c] = addRow(-0.0f, line + c, taps, t * TERM_TAPS);
+    }
+}
 
 INLINE float valueAt(const Window* window, int r, int i)
 {
@@ -35,6 +55,8 @@ INLINE void loadFor(Window* window, Image src, int x, int y, int row)
 #if STAGED
 
 #define PART_ROWS WINDOW_ROWS
+#define STAGE_LEFT (STAGES_PIXELS ? LINE_LEFT : 0)
+#define STAGE_RIGHT (STAGES_PIXELS ? LINE_RIGHT : 0)
 #include "lib/stage.cl"
 #define LINES_TOGETHER 1
 
@@ -42,18 +64,47 @@ typedef struct {
     __local const float4* stage;
 } Lines;
 
-INLINE void openLines(Lines* lines, Image src, __local float4* stage)
+// Asks the cache for a later group's part, which hides the wait before its barrier.
+INLINE void prefetchBelow(Image src, Part part)
+{
+#ifdef __NV_CL_C_VERSION
+    const int x = src.x * SRC_CN + part.x, top = src.y + part.y + part.top + 128;
+    if (top + PART_ROWS > src.rows || !isInside(x, src.cols * SRC_CN) || part.quad % 8 != 0)
+        return;
+    UNROLL
+    for (int r = 0; r < PART_ROWS; ++r)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(ROW(Src, src, top + r) + x));
+#endif
+}
+
+INLINE void stageRow(__local float4* stage, Part part, const Window* window, int r, Taps taps)
+{
+    float line[(WINDOW_LEFT + WINDOW_BODY + WINDOW_RIGHT) / SRC_PER_DST];
+    UNROLL
+    for (int i = 0; i < (int)(sizeof line / sizeof(float)); ++i)
+        line[i] = valueAt(window, r, i - WINDOW_LEFT / SRC_PER_DST);
+    UNROLL
+    for (int t = 0; t < STAGE_PLANES; ++t) {
+        float four[4];
+        UNROLL
+        for (int c = 0; c < 4; ++c)
+            four[c] = STAGES_PIXELS ? line[c] : addRow(-0.0f, line + c, taps, t * TERM_TAPS);
+        writeStage(stage + t * STAGE_SIZE, part, r, (float4)(four[0], four[1], four[2], four[3]));
+    }
+}
+
+INLINE void openLines(Lines* lines, Image src, Taps taps, __local float4* stage)
 {
     NO_UNROLL
     for (uint index = firstPart(); index < STAGE_PARTS; index += GROUP_SIZE) {
         const Part part = partAt(index);
         Window window;
+        if (STAGES_SUMS)
+            prefetchBelow(src, part);
         loadFor(&window, src, part.x, part.y, part.top);
         UNROLL
         for (int r = 0; r < PART_ROWS; ++r)
-            writeStage(stage, part, r,
-                       (float4)(valueAt(&window, r, 0), valueAt(&window, r, 1),
-                                valueAt(&window, r, 2), valueAt(&window, r, 3)));
+            stageRow(stage, part, &window, r, taps);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     lines->stage = stage;
@@ -61,9 +112,14 @@ INLINE void openLines(Lines* lines, Image src, __local float4* stage)
 
 INLINE void fetchLines(Lines* lines, Image src, int x, int y, int first) {}
 
-INLINE void readLine(float* line, const Lines* lines, int first, int r)
+INLINE void readLine(float* line, Across* across, const Lines* lines, int first, int r, Taps taps)
 {
-    readStagedLine(line, lines->stage, first + r);
+    UNROLL
+    for (int t = 0; t < STAGE_PLANES; ++t)
+        readStagedLine(STAGES_PIXELS ? line : across->terms[t], lines->stage + t * STAGE_SIZE,
+                       first + r);
+    if (STAGES_PIXELS)
+        sumAcross(across, line, taps);
 }
 
 #else
@@ -73,18 +129,19 @@ INLINE void readLine(float* line, const Lines* lines, int first, int r)
 
 typedef Window Lines;
 
-INLINE void openLines(Lines* lines, Image src, __local float4* stage) {}
+INLINE void openLines(Lines* lines, Image src, Taps taps, __local float4* stage) {}
 
 INLINE void fetchLines(Lines* lines, Image src, int x, int y, int first)
 {
     loadFor(lines, src, x, y, first);
 }
 
-INLINE void readLine(float* line, const Lines* lines, int first, int r)
+INLINE void readLine(float* line, Across* across, const Lines* lines, int first, int r, Taps taps)
 {
     TILE_LOOP
     for (int i = 0; i < LINE_LENGTH; ++i)
         line[i] = valueAt(lines, r, i - LINE_LEFT);
+    sumAcross(across, line, taps);
 }
 
 #endif

@@ -2,7 +2,7 @@
 // A group's copy, in local memory, of the floats that its tiles read. That costs a barrier, and
 // saves each work-item preparing its neighbours' values and handling the border.
 //
-// A tile reads INPUT_ROWS lines of LINE_LEFT + COLS + LINE_RIGHT values. The stage is filled in
+// A tile reads INPUT_ROWS lines of STAGE_LEFT + COLS + STAGE_RIGHT values. The stage is filled in
 // parts that are four values wide and PART_ROWS high.
 #include "lib/image.cl"
 #include "lib/schedule.cl"
@@ -10,8 +10,8 @@
 PARAMETER(GROUP_COLS); // Work-items across a group.
 PARAMETER(GROUP_ROWS); // And down.
 
-#define LEFT_QUADS DIV_UP(LINE_LEFT, 4)
-#define LINE_QUADS (LEFT_QUADS + COLS / 4 + DIV_UP(LINE_RIGHT, 4))
+#define LEFT_QUADS DIV_UP(STAGE_LEFT, 4)
+#define LINE_QUADS (LEFT_QUADS + COLS / 4 + DIV_UP(STAGE_RIGHT, 4))
 #define STAGE_QUADS (LINE_QUADS + (GROUP_COLS - 1) * COLS / 4)
 #define STAGE_ROWS (INPUT_ROWS + (GROUP_ROWS - 1) * ROWS * ROW_STRIDE)
 #define STAGE_SIZE (STAGE_ROWS * STAGE_QUADS)
@@ -37,10 +37,15 @@ INLINE Part partAt(uint index)
     return part;
 }
 
+INLINE int stagePlace(Part part, int r)
+{
+    return (part.top + r) * STAGE_QUADS + part.quad;
+}
+
 INLINE void writeStage(__local float4* stage, Part part, int r, float4 values)
 {
-    if (part.top + r < STAGE_ROWS)
-        stage[(part.top + r) * STAGE_QUADS + part.quad] = values;
+    if (STAGE_ROWS % PART_ROWS == 0 || r < STAGE_ROWS % PART_ROWS || part.top + r < STAGE_ROWS)
+        stage[stagePlace(part, r)] = values;
 }
 
 INLINE void readStagedLine(float* line, __local const float4* stage, int row)
@@ -52,8 +57,8 @@ INLINE void readStagedLine(float* line, __local const float4* stage, int row)
         const float4 quad = from[q];
         UNROLL
         for (int n = 0; n < 4; ++n) {
-            const int i = (q - LEFT_QUADS) * 4 + n + LINE_LEFT;
-            if (isInside(i, LINE_LEFT + COLS + LINE_RIGHT))
+            const int i = (q - LEFT_QUADS) * 4 + n + STAGE_LEFT;
+            if (isInside(i, STAGE_LEFT + COLS + STAGE_RIGHT))
                 line[i] = ONE_OF_FOUR(quad, n);
         }
     }
