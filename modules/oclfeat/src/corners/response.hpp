@@ -50,8 +50,10 @@ ResponseSpec checkedResponse(const char* function, int depth, Measure measure, i
 void requireDeviceBlock(const ResponseSpec& spec);
 
 /// `second` is dy if the spec has no aperture and `src` is dx. Otherwise it is `src` again.
+/// The kernel also sets the first words of `cleared` to 0, which saves the next stage a launch.
 void respondOnDevice(device::Batch& batch, const device::View& src, const device::View& second,
-                     const device::View& dst, const ResponseSpec& spec);
+                     const device::View& dst, const ResponseSpec& spec,
+                     const device::Buffer& cleared = {}, int clearedWords = 0);
 void respondOnCpu(const cpu::HostSource& src, const cpu::HostSource& second, Mat& dst,
                   const ResponseSpec& spec);
 

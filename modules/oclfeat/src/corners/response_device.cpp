@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/corners/response.cl.
+// Launches opencl/corners/response.cl and sliding_response.cl.
 #include "call/dispatch.hpp"
 #include "corners/response.hpp"
 #include "device/tiling.hpp"
@@ -26,6 +26,60 @@ device::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const devi
             {canStage ? 2 : 0, width / 2, (width - 1) / 2, 1, (4 + halo) * pixelBytes, sums}};
 }
 
+device::Defines definesFor(const Shape& shape, bool aligned, int type, const ResponseSpec& spec)
+{
+    const auto& [radius, smooth, derive, unit] = spec.aperture;
+    return device::Defines()
+        .tile(shape, aligned)
+        .source(type)
+        .set("MEASURE", spec.measure)
+        .set("RADIUS", radius)
+        .set("SMOOTH_0", smooth[0])
+        .set("SMOOTH_1", smooth[1])
+        .set("SMOOTH_2", smooth[2])
+        .set("SMOOTH_3", smooth[3])
+        .set("DERIVE_1", derive[1])
+        .set("DERIVE_2", derive[2])
+        .set("DERIVE_3", derive[3]);
+}
+
+/// False if the tiles of response.cl are the faster way, or the only one.
+bool slide(device::Batch& batch, const device::View& src, const device::View& dst,
+           const ResponseSpec& spec, const device::Buffer& cleared, int clearedWords)
+{
+    constexpr int group = 64;
+    constexpr int rowsTogether = 4;
+    // Tiles win below the first block, and up to the second on an image that leaves the device
+    // idle.
+    constexpr int leastBlock = 11;
+    constexpr int leastBlockIfIdle = 17;
+    const int block = spec.block.width;
+    const int border = src.layout.border;
+    if (block < leastBlock || !spec.integersAreExact() || spec.aperture.radius == 0 ||
+        border == BORDER_REPLICATE || border == BORDER_WRAP)
+        return false;
+
+    const device::DeviceInfo& device = device::currentDevice();
+    const int across = divUp(dst.layout.cols, 4 * (group - 2 * divUp(block / 2, 4)));
+    // A strip first sums a block's rows, so it is as tall as leaves enough groups.
+    const int fillingRows = dst.layout.rows / divUp(9 * device.computeUnits, across);
+    const int stripRows =
+        roundUp(std::clamp(fillingRows, 1, block < leastBlockIfIdle ? 24 : 32), rowsTogether);
+    if ((block < leastBlockIfIdle && stripRows < 3 * rowsTogether) ||
+        sizeof(Vec4i) * 3 * rowsTogether * group >= device.localBytes)
+        return false;
+    const device::Kernel kernel(programs::sliding_response, "slidingResponse",
+                                definesFor({4, rowsTogether, group, 1, TILE_REGISTERS},
+                                           src.aligned() && dst.aligned(), src.type, spec)
+                                    .set("BLOCK", block)
+                                    .set("GROUP", group));
+    if (kernel.groupSize(group) < group)
+        return false;
+    kernel.runGroups(batch, across * divUp(dst.layout.rows, stripRows), group, src, dst, across,
+                     stripRows, spec.scale, spec.k, cleared, clearedWords);
+    return true;
+}
+
 } // namespace
 
 void requireDeviceBlock(const ResponseSpec& spec)
@@ -37,38 +91,32 @@ void requireDeviceBlock(const ResponseSpec& spec)
 }
 
 void respondOnDevice(device::Batch& batch, const device::View& src, const device::View& second,
-                     const device::View& dst, const ResponseSpec& spec)
+                     const device::View& dst, const ResponseSpec& spec,
+                     const device::Buffer& cleared, int clearedWords)
 {
     const bool isSmall = std::max(spec.block.width, spec.block.height) <= 4;
     Shape shape =
         device::shapeOf(isSmall ? device::Family::responseSmall : device::Family::responseLarge);
 
-    const auto& [radius, smooth, derive, unit] = spec.aperture;
+    const int radius = spec.aperture.radius;
+    if (shape.style == TILE_STAGED && slide(batch, src, dst, spec, cleared, clearedWords))
+        return;
+
     const auto needsIntegers = [&](double sum) {
         return spec.integersAreExact() && sum > LARGEST_EXACT_FLOAT;
     };
     const device::Kernel kernel = device::tiledKernel(
         programs::response, "response",
-        device::Defines()
-            .tile(shape, src.aligned() && second.aligned() && dst.aligned())
-            .source(src.type)
-            .set("MEASURE", spec.measure)
+        definesFor(shape, src.aligned() && second.aligned() && dst.aligned(), src.type, spec)
             .set("BLOCK_X", spec.block.width)
             .set("BLOCK_Y", spec.block.height)
-            .set("RADIUS", radius)
-            .set("SMOOTH_0", smooth[0])
-            .set("SMOOTH_1", smooth[1])
-            .set("SMOOTH_2", smooth[2])
-            .set("SMOOTH_3", smooth[3])
-            .set("DERIVE_1", derive[1])
-            .set("DERIVE_2", derive[2])
-            .set("DERIVE_3", derive[3])
             .set("EXACT_SUMS", spec.integersAreExact())
             .set("INTEGER_SUMS", needsIntegers(spec.largestSum))
             .set("INTEGER_ROWS", needsIntegers(spec.largestSum / spec.block.height))
             .set("REPLICATE", radius > 0 && src.layout.border == BORDER_REPLICATE),
         shape, workOf(spec, shape, src));
-    kernel.runTiles(batch, dst.size(), shape, src, second, dst, spec.scale, spec.k);
+    kernel.runTiles(batch, dst.size(), shape, src, second, dst, spec.scale, spec.k, cleared,
+                    clearedWords);
 }
 
 } // namespace cv::oclfeat::corners

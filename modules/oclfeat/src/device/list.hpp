@@ -79,10 +79,11 @@ public:
     {
     }
 
-    /// With an inbox, if lists of this capacity are short enough.
-    static Download preferringInbox(int capacity)
+    /// With an inbox, if lists of this capacity are short enough. Where neighbouring work-items
+    /// write neighbouring entries, that is up to MAX_GUESS.
+    static Download preferringInbox(int capacity, int longest = MAX_DIRECT)
     {
-        if (capacity > MAX_DIRECT)
+        if (capacity > longest)
             return Download(capacity);
         Download download;
         download.inbox_ = List<Entry>(capacity, Place::ON_HOST);

@@ -37,24 +37,39 @@ void join(device::Batch& batch, const CornerList& first, const CornerList& secon
                   copy ? copy->buffer() : device::Buffer());
 }
 
-DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most)
-    : spacing_(image, minDistance, most),
-      bins_(device::Buffer::borrow(bytesOf(spacing_.bins, most)))
+DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const device::Buffer& map)
+    : spacing_(image, minDistance, most), image_(image), hasMap_(map.handle() != nullptr),
+      taken_(hasMap_ ? map : device::Buffer::borrow(bytesOf(spacing_.bins, most)))
 {
+    // The fuller the image gets, the more corners must be tested for a groupful to pass.
+    const double fullness = most * minDistance * minDistance / Size2d(image).area();
+    if (hasMap_ && !device::listsSuitCpu())
+        testedEach_ = fullness > 1 ? 4 : fullness > 1.0 / 16 ? 2 : 1;
+}
+
+int DeviceSpacer::mapWords(Size image, double minDistance, int most)
+{
+    // A large disc takes longer to paint than a few steps' tests take in bins.
+    const double mostDistance = most > 4 * shared::MAX_GROUP ? 64 : 16;
+    return minDistance > 0 && minDistance <= mostDistance ? divUp(image.width, 32) * image.height
+                                                          : 0;
 }
 
 void DeviceSpacer::run(device::Batch& batch, const CornerList& from, const CornerList& to) const
 {
-    const device::Kernel kernel(programs::space_out, "spaceOut");
-    kernel.runGroups(batch, 1, kernel.groupSize(), from, to, bins_, spacing_.bins,
-                     spacing_.distance, spacing_.wanted);
+    const device::Kernel kernel(programs::space_out, "spaceOut",
+                                device::Defines().set("HAS_MAP", hasMap_));
+    kernel.runGroups(batch, 1, device::listsSuitCpu() ? 1 : kernel.groupSize(), from, to, taken_,
+                     spacing_.bins, spacing_.distance, image_.width, image_.height, testedEach_,
+                     spacing_.wanted);
 }
 
-DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int wanted)
+DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int wanted,
+                             const device::Buffer& map)
     : list(capacity), spare(capacity), wanted_(wanted)
 {
     if (minDistance > 0)
-        spacer_.emplace(image, minDistance, wanted);
+        spacer_.emplace(image, minDistance, wanted, map);
 }
 
 const CornerList& DeviceCorners::choose(device::Batch& batch, int most, const CornerList* into)

@@ -26,22 +26,30 @@ void join(device::Batch& batch, const CornerList& first, const CornerList& secon
 /// The distance rule as a stage, with its working space.
 class DeviceSpacer {
 public:
-    /// As for Spacing.
-    DeviceSpacer(Size image, double minDistance, int most);
+    /// As for Spacing. `map` is no buffer, or has mapWords(), all 0 at the start of each run.
+    DeviceSpacer(Size image, double minDistance, int most, const device::Buffer& map = {});
+
+    /// Of the map that spaces out corners on whole pixels faster; 0 if it would not.
+    static int mapWords(Size image, double minDistance, int most);
 
     /// Takes the corners in their order, and passes over gaps.
     void run(device::Batch& batch, const CornerList& from, const CornerList& to) const;
 
 private:
     Spacing spacing_;
-    device::Buffer bins_;
+    Size image_;
+    bool hasMap_;
+    device::Buffer taken_;
+    int testedEach_ = 1; ///< By a work-item in a step.
 };
 
 /// A list with a spare of its capacity: a stage writes into the spare, and the two change places.
 class DeviceCorners {
 public:
     /// For choosing up to `wanted` corners of an image. With a distance of 0 none is passed over.
-    DeviceCorners(int64 capacity, Size image, double minDistance, int wanted);
+    /// `map` is as for DeviceSpacer.
+    DeviceCorners(int64 capacity, Size image, double minDistance, int wanted,
+                  const device::Buffer& map = {});
 
     /// The wanted corners that keep the distance, strongest first and without gaps. The list's
     /// count is known to be at most `most`. The result goes `into` a list that has room for it, or

@@ -31,14 +31,16 @@ void score(Batch& batch, const View& src, const View& dst, FastRule rule)
 /// Afterwards `scores` holds at least those of the marked corners.
 Marks markCorners(Batch& batch, const View& src, const View& scores, FastRule rule, int ties)
 {
-    // A band scores the rows above and below it too, which is worth a launch only if it is tall.
-    constexpr int leastRows = 12;
-    constexpr int mostRows = 16;
     const Shape shape = device::shapeOf(device::Family::fastScore);
     const int spansAcross = divUp(src.layout.cols, int{shared::SPAN});
     const int fitting = shared::BAND_BYTES / (spansAcross * shared::SPAN * CV_ELEM_SIZE(src.type));
-    const int scoredRows = std::min(fitting, mostRows) / shape.rows * shape.rows;
-    if (shape.style == TILE_LOOPS || scoredRows < leastRows) {
+    // A band also scores the rows above and below it. That is worth a launch if it is tall, or if
+    // the device would be idle otherwise.
+    constexpr int tallRows = 12;
+    const int idleRows =
+        roundUp(divUp(src.layout.rows, 2 * device::currentDevice().computeUnits) + 2, shape.rows);
+    const int scoredRows = std::min(idleRows, fitting / shape.rows * shape.rows);
+    if (shape.style == TILE_LOOPS || scoredRows < std::min(idleRows, tallRows)) {
         score(batch, src, scores, rule);
         return markMaxima(batch, scores, {}, ties);
     }

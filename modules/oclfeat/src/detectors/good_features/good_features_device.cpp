@@ -3,11 +3,13 @@
 #include "detectors/good_features/good_features.hpp"
 #include "device/context.hpp"
 #include "device/points.hpp"
+#include "device/tuning.hpp"
 #include "filters/grey.hpp"
 #include "lists/corners_device.hpp"
 #include "shared/peaks.h"
 
 #include <cstddef>
+#include <utility>
 
 namespace cv::oclfeat::detectors {
 namespace {
@@ -17,50 +19,53 @@ using device::Buffer;
 using device::Kernel;
 using device::View;
 
-constexpr int PEAK_SPAN = 8;
-
 /// The strongest so many peaks nearly always hold the answer. Past so many corners, a second wait
 /// costs less than a wrong guess of their number.
 constexpr int USUAL_PEAKS = 8192;
 
-/// The local maxima of a response image.
+/// The local maxima of an image's response.
 class Peaks {
 public:
-    Peaks(const View& response, const View& mask)
-        : Peaks(response, mask, maximaDefines(response, TIES_KEEP, PEAK_SPAN))
+    Peaks(const View& image, const View& mask, const GoodFeatureRule& rule)
+        : image_(image), mask_(mask), rule_(rule)
     {
     }
 
-    /// Lists as many of the strongest as fit. The first call also finds them.
-    void gather(Batch& batch, float quality, const lists::CornerList& list)
+    /// The answer among as many of the strongest as `capacity`. The first call also finds them.
+    void requestAnswer(Batch& batch, int capacity, device::Download<shared::Corner>& result)
     {
-        const int words = areMarked_ ? 0 : sizeof(shared::PeakState) / sizeof(int);
+        lists::DeviceCorners found(capacity, image_.size(), rule_.minDistance,
+                                   std::min(rule_.wanted, capacity), map_);
         const int size = gather_.groupSize(mark_.groupSize());
         const int groups = device::groupsFor(spans_, size);
-        clear_.runItems(batch, std::max(words, 1), list, state_, words);
-        if (!areMarked_)
-            mark_.runGroups(batch, groups, size, response_, mask_, spans_, marks_, state_);
-        areMarked_ = true;
-        gather_.runGroups(batch, groups, size, response_, spans_, marks_, state_, quality, list,
-                          list.capacity());
+        if (std::exchange(areMarked_, true)) {
+            found.list.assign(batch, 0, nullptr);
+        } else {
+            corners::respondOnDevice(batch, image_, image_, response_, rule_.response, state_,
+                                     sizeof(shared::PeakState) / sizeof(int));
+            mark_.runGroups(batch, groups, size, response_, mask_, spans_, marks_, state_,
+                            found.list);
+        }
+        gather_.runGroups(batch, groups, size, response_, spans_, marks_, state_, rule_.quality,
+                          found.list, capacity, map_, mapWords_);
+        result.request(batch, found.choose(batch, capacity, result.inbox()), capacity);
     }
 
 private:
-    Peaks(const View& response, const View& mask, const device::Defines& defines)
-        : response_(response), mask_(mask), clear_(programs::peaks, "clearPeaks", defines),
-          mark_(programs::peaks, "markPeaks", defines),
-          gather_(programs::peaks, "gatherPeaks", defines)
-    {
-    }
-
-    const View& response_;
+    const View& image_;
     const View& mask_;
-    Kernel clear_;
-    Kernel mark_;
-    Kernel gather_;
-    int spans_ = divUp(response_.layout.cols, PEAK_SPAN) * response_.layout.rows;
+    const GoodFeatureRule& rule_;
+    View response_ = device::borrowImage(image_.size(), CV_32F);
+    /// A square has the fewest neighbours to load, and a row suits a CPU's vectors.
+    Size span_ = device::listsSuitCpu() ? Size(16, 1) : Size(4, 4);
+    device::Defines defines_ = maximaDefines(response_, TIES_KEEP, span_);
+    Kernel mark_{programs::peaks, "markPeaks", defines_};
+    Kernel gather_{programs::peaks, "gatherPeaks", defines_};
+    int spans_ = divUp(image_.layout.cols, span_.width) * divUp(image_.layout.rows, span_.height);
     Buffer marks_ = Buffer::borrow(spans_ * sizeof(ushort));
     Buffer state_ = Buffer::borrow(sizeof(shared::PeakState));
+    int mapWords_ = lists::DeviceSpacer::mapWords(image_.size(), rule_.minDistance, rule_.wanted);
+    Buffer map_ = mapWords_ > 0 ? Buffer::borrow(mapWords_ * sizeof(int)) : Buffer();
     bool areMarked_ = false;
 };
 
@@ -73,10 +78,7 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     Batch batch;
     const View src = filters::greyOnDevice(batch, image).with(BORDER_REFLECT_101);
     const View allowed = device::isolatedView(batch, mask);
-    const View response = device::borrowImage(src.size(), CV_32F);
-    corners::respondOnDevice(batch, src, src, response, rule.response);
-
-    Peaks peaks(response, allowed);
+    Peaks peaks(src, allowed, rule);
     using Download = device::Download<shared::Corner>;
     // An inbox is for the host alone.
     const bool cornersStay = outputs.corners.staysOnDevice();
@@ -86,11 +88,7 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
                           ? Download(USUAL_PEAKS)
                           : Download::preferringInbox(rule.wanted);
     const auto awaitSelection = [&](int capacity) {
-        // The answer among the strongest peaks that fit.
-        lists::DeviceCorners found(capacity, src.size(), rule.minDistance,
-                                   std::min(rule.wanted, capacity));
-        peaks.gather(batch, rule.quality, found.list);
-        result.request(batch, found.choose(batch, capacity, result.inbox()), capacity);
+        peaks.requestAnswer(batch, capacity, result);
         batch.wait();
     };
     const int pixels = src.size().area();

@@ -107,6 +107,9 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
     select(batch, pyramid, image, mask, tracked, rules);
     if (!sharer_)
         return corners_.choose(batch, plan_.mostCorners, into);
+    if (params.gridPerLevel && params.minDistance == 0 && !partResults_.handle())
+        return sharer_->runOnSlots(batch, corners_.list, plan_.parts.slots, tracked.points.buffer,
+                                   tracked.enough, into);
     return sharer_->run(batch, corners_.choose(batch, plan_.mostCorners, nullptr),
                         tracked.points.buffer, tracked.enough, into);
 }

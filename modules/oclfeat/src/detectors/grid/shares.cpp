@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/detectors/grid/grid_shares.cl.
+// Launches opencl/detectors/grid/grid_shares.cl and grid_rounds.cl.
 #include "detectors/grid/shares.hpp"
 
 #include "device/kernel.hpp"
@@ -44,6 +44,18 @@ const lists::CornerList& DeviceSharer::run(device::Batch& batch, const lists::Co
     const device::Kernel kernel(programs::grid_shares, "shareOut");
     kernel.runGroups(batch, levels_, device::listsSuitCpu() ? 1 : kernel.groupSize(), ranked,
                      tables_, rules_, tracks, rounds_, inCells_, inRounds_, kept_.list);
+    return kept_.choose(batch, kept_.list.capacity(), into);
+}
+
+const lists::CornerList& DeviceSharer::runOnSlots(device::Batch& batch,
+                                                  const lists::CornerList& slots, int slotsPerCell,
+                                                  const Buffer& tracks, int enough,
+                                                  const lists::CornerList* into)
+{
+    rules_.enough = enough;
+    const device::Kernel kernel(programs::grid_rounds, "shareRounds");
+    kernel.runGroups(batch, levels_, device::listsSuitCpu() ? 1 : kernel.groupSize(), slots,
+                     tables_, rules_, slotsPerCell, tracks, kept_.list);
     return kept_.choose(batch, kept_.list.capacity(), into);
 }
 

@@ -19,6 +19,11 @@ public:
                                  const device::Buffer& tracks, int enough,
                                  const lists::CornerList* into);
 
+    /// The same from a list that is not sorted, in which each cell of each level has so many slots.
+    const lists::CornerList& runOnSlots(device::Batch& batch, const lists::CornerList& slots,
+                                        int slotsPerCell, const device::Buffer& tracks, int enough,
+                                        const lists::CornerList* into);
+
 private:
     int levels_;
     device::Buffer tables_;

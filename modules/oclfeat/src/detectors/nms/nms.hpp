@@ -18,7 +18,7 @@ namespace cv::oclfeat::detectors {
 constexpr int TIES_UNTESTED = 3;
 
 /// The macros of opencl/detectors/maxima.cl.
-device::Defines maximaDefines(const device::View& scores, int ties, int span = shared::SPAN);
+device::Defines maximaDefines(const device::View& scores, int ties, Size span = {shared::SPAN, 1});
 
 using MaximaDownload = device::Download<shared::ScoredPixel>;
 

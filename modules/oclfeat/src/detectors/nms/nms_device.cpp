@@ -5,6 +5,8 @@
 #include "device/points.hpp"
 #include "device/tuning.hpp"
 
+#include <cmath>
+
 namespace cv::oclfeat::detectors {
 namespace {
 
@@ -29,10 +31,15 @@ int spansIn(Size size)
 
 } // namespace
 
-device::Defines maximaDefines(const device::View& scores, int ties, int span)
+device::Defines maximaDefines(const device::View& scores, int ties, Size span)
 {
-    const Shape shape{span, 1, 1, 1, device::shapeOf(device::Family::fastScore).style};
-    return device::Defines().tile(shape, scores.aligned()).source(scores.type).set("TIES", ties);
+    const Shape shape{span.width, span.height, 1, 1,
+                      device::shapeOf(device::Family::fastScore).style};
+    return device::Defines()
+        .tile(shape, scores.aligned())
+        .source(scores.type)
+        .set("TIES", ties)
+        .set("HAS_PAIRS", device::usesPairs());
 }
 
 Marks::Marks(Size size, int spansInGroup)
@@ -47,7 +54,7 @@ Marks markMaxima(device::Batch& batch, const View& scores, const View& candidate
     const Kernel kernel = kernelFor("markMaxima", scores, candidates, ties);
     const Size size = isGiven(candidates) ? Size(candidates.layout.rows, 1) : scores.size();
     const int spans = spansIn(size);
-    const int groupSize = kernel.groupSize();
+    const int groupSize = device::listsSuitCpu() ? 1 : kernel.groupSize();
     Marks marks(size, roundUp(divUp(spans, device::groupsFor(spans, groupSize)), groupSize));
     kernel.runGroups(batch, marks.groups, groupSize, scores, candidates, spans, marks.spansPerGroup,
                      marks.bits, marks.counts);
@@ -58,12 +65,11 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
                            const View& candidates, int ties, Fetch fetch)
 {
     const Kernel kernel = kernelFor("listMaxima", scores, candidates, ties);
-    const auto awaitList = [&](int capacity, int guess) {
+    const auto awaitList = [&](int capacity) {
         MaximaDownload download =
-            fetch == Fetch::COUNT_ONLY ? MaximaDownload::withReceipt()
-            : guess <= MaximaDownload::MAX_DIRECT
-                ? MaximaDownload::preferringInbox(std::min(capacity, MaximaDownload::MAX_DIRECT))
-                : MaximaDownload(capacity);
+            fetch == Fetch::COUNT_ONLY
+                ? MaximaDownload::withReceipt()
+                : MaximaDownload::preferringInbox(capacity, MaximaDownload::MAX_GUESS);
         const auto list =
             download.inbox() ? *download.inbox() : device::List<shared::ScoredPixel>(capacity);
         // A CPU runs a group's work-items in turn, so more of them only add work.
@@ -71,22 +77,24 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
                          scores, candidates, marks.spans, marks.spansPerGroup, marks.bits,
                          marks.counts, list, list.capacity(),
                          static_cast<int>(fetch == Fetch::POINTS_AND_SCORES), download.receipt());
-        download.request(batch, list, guess);
+        download.request(batch, list, capacity);
         batch.wait();
         return download;
     };
     if (isGiven(candidates))
-        return awaitList(candidates.layout.rows, candidates.layout.rows);
+        return awaitList(candidates.layout.rows);
 
     // A guess that is too low costs a second wait. The last frame is the best guess for the next.
     thread_local double lastDensity = 1.0 / 64;
     const int pixels = scores.size().area();
-    const int expected = cvFloor(std::min<double>(lastDensity * 1.125 * pixels + 256, pixels));
-    MaximaDownload maxima = awaitList(std::max(expected, pixels / 32), expected);
+    // In doublings, so that the working space seldom has to grow.
+    const double expected = std::max(lastDensity * 1.125 * pixels, pixels / 64.0) + 256;
+    const double room = std::exp2(std::ceil(std::log2(expected)));
+    MaximaDownload maxima = awaitList(static_cast<int>(std::min<double>(room, pixels)));
     const int count = maxima.count();
     if (count > maxima.list().capacity()) {
         maxima = {};
-        maxima = awaitList(count, count);
+        maxima = awaitList(count);
     }
     lastDensity = static_cast<double>(count) / pixels;
     return maxima;

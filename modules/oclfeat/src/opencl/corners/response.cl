@@ -4,6 +4,7 @@
 #define DST_CN 1
 #define STORE_LENGTH COLS
 #include "corners/measure.cl"
+#include "lib/clear.cl"
 #include "lib/store.cl"
 #include "shared/turn.h"
 
@@ -136,9 +137,11 @@ INLINE void addDown(Tensors* sums, const RowSums* across, int i, int row, Image 
 // dst = measure(the window sums of dx dx, dx dy and dy dy)
 // `second` is dy if `src` is dx, and unused otherwise.
 __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARAMETER(dst),
-                       float scale, float k, TURN_PARAMETER)
+                       float scale, float k, __global uint* cleared, int clearedWords,
+                       TURN_PARAMETER)
 {
     SIGN_TURN();
+    clearWords(cleared, clearedWords);
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     __local float4 stage[2 * STAGE_SIZE];

@@ -2,9 +2,14 @@
 // The heart of FAST's score: the best arc on the ring of 16 pixels around a centre.
 //
 // The includer defines a type Level, and pick(lower, a, b), which gives the lower or the higher.
+// It may define PICK_PIXELS, which does the same to two pixels of the ring.
 #include "lib/common.cl"
 
 PARAMETER(ARC); // The arc's length, from 9 to 12.
+
+#ifndef PICK_PIXELS
+#define PICK_PIXELS pick
+#endif
 
 // Where pixel n of the ring lies from the centre.
 INLINE int ringCol(int n)
@@ -28,7 +33,7 @@ INLINE Level bestArc(const Level* ring, Level centre, bool bright)
     Level twos[8];
     UNROLL
     for (int n = 0; n < 8; ++n)
-        twos[n] = pick(bright, ring[2 * n], ring[2 * n + 1]);
+        twos[n] = PICK_PIXELS(bright, ring[2 * n], ring[2 * n + 1]);
     Level best = centre;
     UNROLL
     for (int n = 0; n < 8; ++n) {
@@ -40,7 +45,8 @@ INLINE Level bestArc(const Level* ring, Level centre, bool bright)
             shared = pick(bright, shared, twos[(n + 4) % 8]);
         if (ARC % 2 == 0)
             shared = pick(bright, shared, ring[(2 * n + ARC - 2) % 16]);
-        const Level end = pick(!bright, ring[(2 * n + 15) % 16], ring[(2 * n + ARC - 1) % 16]);
+        const Level end =
+            PICK_PIXELS(!bright, ring[(2 * n + 15) % 16], ring[(2 * n + ARC - 1) % 16]);
         best = pick(!bright, best, pick(bright, shared, end));
     }
     return best;

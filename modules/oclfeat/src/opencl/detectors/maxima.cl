@@ -1,36 +1,93 @@
 // SPDX-License-Identifier: Apache-2.0
-// 3x3 non-maximum suppression, a span of COLS pixels of one row at a time.
+// 3x3 non-maximum suppression, a *span* at a time: ROWS rows of COLS pixels, 16 in all. Bit
+// COLS r + c of its mark stands for pixel c of row r.
 #define WINDOW_LEFT 1
 #define WINDOW_RIGHT 1
 #define WINDOW_BODY COLS
-#define WINDOW_ROWS 3
+#define WINDOW_ROWS (ROWS + 2)
 #include "detectors/ties.cl"
+#include "lib/pairs.cl"
 #include "lib/window.cl"
 
-// Bit c is set if pixel c of the span is a maximum above 0.
+// maximaIn marks the maxima above 0.
+#if HAS_PAIRS && SRC_DEPTH == DEPTH_8U && TIES == TIES_DROP && ROWS == 1
+
+// The highest neighbours of pixels c and c + 2, as the high bytes of a pair.
+INLINE uint highestAround(const Window* window, int c)
+{
+    uint sides[3];
+    UNROLL
+    for (int n = 0; n < 3; ++n) {
+        sides[n] =
+            pickInPairs(false, windowWord(window, 0, c + n - 2), windowWord(window, 2, c + n - 2));
+        if (n != 1)
+            sides[n] = pickInPairs(false, sides[n], windowWord(window, 1, c + n - 2));
+    }
+    return pickInPairs(false, pickInPairs(false, sides[0], sides[1]), sides[2]);
+}
+
+INLINE uint maximaIn(const Window* window)
+{
+    uint bits = 0;
+    UNROLL
+    for (int c = 0; c < COLS; c += 4) {
+        const uint highest = zipHighBytes(highestAround(window, c), highestAround(window, c + 1));
+        // The product has the four bytes' ones side by side at its top.
+        bits |= exceedIn(windowWord(window, 1, c), highest) * 0x10204080u >> 28 << c;
+    }
+    return bits;
+}
+
+#else
+
 INLINE uint maximaIn(const Window* window)
 {
     uint bits = 0;
     TILE_LOOP
-    for (int c = 0; c < COLS; ++c) {
+    for (int bit = 0; bit < ROWS * COLS; ++bit) {
         Src around[9];
         UNROLL
         for (int n = 0; n < 9; ++n)
-            around[n] = windowAt(window, n / 3, c + n % 3 - 1);
-        bits |= (uint)(isMaximum(around) & (around[4] > 0)) << c;
+            around[n] = windowAt(window, bit / COLS + n / 3, bit % COLS + n % 3 - 1);
+        bits |= (uint)(isMaximum(around) & (around[4] > 0)) << bit;
     }
     return bits;
+}
+
+#endif
+
+// The span that starts at a pixel.
+INLINE uint maximaAt(Image image, int2 at)
+{
+#if !IN_REGISTERS && ROWS == 1
+    // A CPU copies a window at the cost of all the rest, so it reads the image itself where it can.
+    if (at.x > 0 && at.y > 0 && at.x + COLS < image.cols && at.y + 1 < image.rows) {
+#define SPAN_AT(r, c) JOIN(vload, COLS)(0, ROW(Src, image, at.y + (r)) + at.x + (c))
+        typedef JOIN(TYPE_OF(SRC_DEPTH), COLS) Span;
+        const Span centre = SPAN_AT(0, 0);
+        JOIN(int, COLS) survives = JOIN(convert_int, COLS)(centre > (Span)0);
+        UNROLL
+        for (int n = 0; n < 9; ++n)
+            if (n != 4 && TIES != TIES_UNTESTED)
+                survives &=
+                    JOIN(convert_int, COLS)(BEATS(centre, SPAN_AT(n / 3 - 1, n % 3 - 1), n));
+        int flags[COLS];
+        JOIN(vstore, COLS)(survives, 0, flags);
+        uint bits = 0;
+        UNROLL
+        for (int c = 0; c < COLS; ++c)
+            bits |= flags[c] & 1 << c;
+        return bits;
+    }
+#endif
+    Window window;
+    loadWindow(&window, image, at.x, at.y - 1);
+    return maximaIn(&window);
 }
 
 // The first pixel of a span; spans are numbered in raster order.
 INLINE int2 spanStart(int span, int cols)
 {
     const uint perRow = DIV_UP(cols, COLS);
-    return (int2)(span % perRow * COLS, span / perRow);
-}
-
-// The bits of the span at x whose columns lie in [begin, end).
-INLINE uint columnBits(int x, int begin, int end)
-{
-    return (1u << clamp(end - x, 0, COLS)) - 1 & ~0u << clamp(begin - x, 0, COLS);
+    return (int2)(span % perRow * COLS, span / perRow * ROWS);
 }

@@ -2,25 +2,21 @@
 // The candidates of goodFeaturesToTrack: the strongest local maxima of a response image, with keys
 // (response bits, raster index) that sort into OpenCV's order.
 #include "detectors/maxima.cl"
+#include "lib/clear.cl"
 #include "lib/group.cl"
 #include "shared/corner.h"
 #include "shared/list.h"
 #include "shared/peaks.h"
 #include "shared/turn.h"
 
-// Empties the list, and clears the first words of the state.
-__kernel void clearPeaks(__global ListHeader* list, __global uint* state, int words, TURN_PARAMETER)
+INLINE int2 pixelOf(int2 start, int bit)
 {
-    SIGN_TURN();
-    if (get_global_id(0) == 0)
-        list->count = 0;
-    if (get_global_id(0) < words)
-        state[get_global_id(0)] = 0;
+    return start + (int2)((uint)bit % COLS, (uint)bit / COLS);
 }
 
-INLINE uint responseBits(Image response, int2 start, int c)
+INLINE uint responseBits(Image response, int2 pixel)
 {
-    return as_uint(ROW(float, response, start.y)[start.x + c]);
+    return as_uint(ROW(float, response, pixel.y)[pixel.x]);
 }
 
 INLINE uint maskBits(Image mask, int2 start)
@@ -29,16 +25,32 @@ INLINE uint maskBits(Image mask, int2 start)
         return ~0u;
     uint bits = 0;
     TILE_LOOP
-    for (int c = 0; c < COLS; ++c)
-        bits |= (uint)(ROW(uchar, mask, start.y)[min(start.x + c, mask.cols - 1)] != 0) << c;
+    for (int bit = 0; bit < ROWS * COLS; ++bit) {
+        const int2 at = min(pixelOf(start, bit), (int2)(mask.cols, mask.rows) - 1);
+        bits |= (uint)(ROW(uchar, mask, at.y)[at.x] != 0) << bit;
+    }
     return bits;
 }
 
-// Marks the peaks, and finds their histogram and the best response.
+// Of the pixels that are not on the image's edge.
+INLINE uint innerBits(Image image, int2 start)
+{
+    const uint cols = (1u << clamp(image.cols - 1 - start.x, 0, COLS)) - 1 & ~(uint)(start.x == 0);
+    uint bits = 0;
+    UNROLL
+    for (int r = 0; r < ROWS; ++r)
+        bits |= start.y + r > 0 && start.y + r < image.rows - 1 ? cols << r * COLS : 0;
+    return bits;
+}
+
+// Marks the peaks, and finds their histogram and the best response. The state starts as zeros.
+// Empties the list.
 __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int spans,
-                        __global ushort* marks, __global PeakState* state, TURN_PARAMETER)
+                        __global ushort* marks, __global PeakState* state,
+                        __global ListHeader* list, TURN_PARAMETER)
 {
     SIGN_TURN();
+    clearWords((__global uint*)&list->count, 1);
     __local int histogram[BINS];
     __local uint groupBest;
     const int me = get_local_id(0), size = get_local_size(0);
@@ -56,16 +68,16 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
         loadWindow(&window, response, start.x, start.y - 1);
         const uint allowed = maskBits(IMAGE(mask), start);
         TILE_LOOP
-        for (int c = 0; c < COLS; ++c) {
-            const float value = allowed >> c & 1 ? windowAt(&window, 1, c) : 0;
+        for (int bit = 0; bit < ROWS * COLS; ++bit) {
+            const float value =
+                allowed >> bit & 1 ? windowAt(&window, 1 + bit / COLS, bit % COLS) : 0;
             best = value > best ? value : best;
         }
-        const bool isInnerRow = start.y > 0 && start.y < response.rows - 1;
-        uint bits = maximaIn(&window) & allowed &
-                    columnBits(start.x, 1, isInnerRow ? response.cols - 1 : 0);
+        uint bits = maximaIn(&window) & allowed & innerBits(response, start);
         marks[span] = bits;
         while (bits)
-            atomic_inc(&histogram[responseBits(response, start, takeBit(&bits)) >> BIN_SHIFT]);
+            atomic_inc(
+                &histogram[responseBits(response, pixelOf(start, takeBit(&bits))) >> BIN_SHIFT]);
     }
     atomic_max(&groupBest, as_uint(best));
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -78,12 +90,14 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
 }
 
 // Lists, in any order, the peaks above the quality level from as many of the top bins as fit. The
-// note is 0 if that is all of them, and otherwise a capacity that would do.
+// note is 0 if that is all of them, and otherwise a capacity that would do. The list starts empty.
+// The spacer's map is cleared on the way.
 __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const ushort* marks,
                           __global const PeakState* state, float quality, __global ListHeader* list,
-                          int capacity, TURN_PARAMETER)
+                          int capacity, __global uint* map, int mapWords, TURN_PARAMETER)
 {
     const bool inTurn = TAKE_TURN();
+    clearWords(map, mapWords);
     __local int shared[MAX_GROUP];
     __local int lowestBin;
     const int me = get_local_id(0), size = get_local_size(0), each = BINS / size;
@@ -111,10 +125,9 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
     for (int span = get_global_id(0); span < spans && inTurn; span += get_global_size(0)) {
         const int2 start = spanStart(span, response.cols);
         for (uint bits = marks[span]; bits;) {
-            const int c = takeBit(&bits);
-            const uint value = responseBits(response, start, c);
-            const Corner peak = {upsample(value, (uint)(start.y * response.cols + start.x + c)),
-                                 start.x + c, start.y};
+            const int2 at = pixelOf(start, takeBit(&bits));
+            const uint value = responseBits(response, at);
+            const Corner peak = {upsample(value, (uint)(at.y * response.cols + at.x)), at.x, at.y};
             if (as_float(value) > threshold && (int)(value >> BIN_SHIFT) >= lowestBin)
                 ENTRIES(Corner, list)[atomic_inc(&list->count)] = peak;
         }

@@ -57,10 +57,7 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 #if CANDIDATES
         const uint bits = markCandidates(scores, IMAGE(candidates), span, &count);
 #else
-        const int2 at = spanStart(span, scores.cols);
-        Window window;
-        loadWindow(&window, scores, at.x, at.y - 1);
-        const uint bits = maximaIn(&window);
+        const uint bits = maximaAt(scores, spanStart(span, scores.cols));
 #endif
         marks[span] = bits;
         found += popcount(bits);
@@ -72,6 +69,8 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         counts[get_group_id(0)] = count;
 }
 
+#define LISTED_TOGETHER 1024
+
 // The list's count may exceed its capacity. Its note says whether a candidate lay outside the
 // image. `receipt` takes a copy of its header, and may be null.
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
@@ -81,7 +80,7 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 {
     const bool inTurn = TAKE_TURN();
     __local int shared[MAX_GROUP];
-    __local uint earlier;
+    __local uint earlier, listed[LISTED_TOGETHER];
     const int me = get_local_id(0), size = get_local_size(0), group = get_group_id(0);
     if (me == 0)
         earlier = 0;
@@ -103,21 +102,33 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
     for (int span = first; span < end; ++span)
         found += popcount((uint)marks[span]);
     int place = sumBefore(found, shared);
-    place += earlier & ~OUTSIDE_FLAG;
+    const int total = shared[size - 1], before = earlier & ~OUTSIDE_FLAG;
 
+    // Entries go through local memory, since only neighbours' writes to the host are joined.
     const Image scores = IMAGE(scores);
-    for (int span = first; span < end; ++span) {
-        for (uint bits = marks[span]; bits; ++place) {
-            const int c = takeBit(&bits);
-            const int2 at = CANDIDATES ? candidateAt(IMAGE(candidates), span * COLS + c)
-                                       : spanStart(span, scores.cols) + (int2)(c, 0);
-            const uint score = withScores ? (uint)ROW(Src, scores, at.y)[at.x] : 0;
-            if (place < capacity)
-                ENTRIES(ScoredPixel, list)[place] = scoredPixel(at.x, at.y, score);
+    int span = first - 1;
+    uint bits = 0;
+    for (int done = 0; done < total; done += LISTED_TOGETHER) {
+        for (; found > 0 && place < done + LISTED_TOGETHER; --found, ++place) {
+            while (!bits)
+                bits = marks[++span];
+            listed[place - done] = (span - group * spansPerGroup) * COLS + takeBit(&bits);
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = me; i < min(min(total, capacity - before) - done, LISTED_TOGETHER);
+             i += size) {
+            const int own = group * spansPerGroup + listed[i] / COLS, c = listed[i] % COLS;
+            const int2 at = CANDIDATES ? candidateAt(IMAGE(candidates), own * COLS + c)
+                                       : spanStart(own, scores.cols) + (int2)(c, 0);
+            const uint score = withScores ? (uint)ROW(Src, scores, at.y)[at.x] : 0;
+            const ScoredPixel entry = scoredPixel(at.x, at.y, score);
+            ((__global uint2*)(list + 1))[before + done + i] =
+                (uint2)(entry.xAndLow, entry.yAndHigh);
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
     if (group == (int)get_num_groups(0) - 1 && me == size - 1 && inTurn) {
-        const ListHeader header = {place, (earlier & OUTSIDE_FLAG) != 0, turn.ticket};
+        const ListHeader header = {before + total, (earlier & OUTSIDE_FLAG) != 0, turn.ticket};
         *list = header;
         if (receipt)
             *receipt = header;

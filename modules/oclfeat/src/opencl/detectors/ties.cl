@@ -9,15 +9,17 @@ PARAMETER(TIES); // A value of Ties, or TIES_UNTESTED to pass every score.
 #define TIES_FIRST 2
 #define TIES_UNTESTED 3
 
-// `around` is the 3x3 neighbourhood in raster order.
+// Of two scores, or vectors of them. The neighbour is number n of the 3x3 in raster order.
+#define BEATS(centre, neighbour, n)                                                                \
+    (TIES == TIES_KEEP || (TIES == TIES_FIRST && (n) > 4) ? (centre) >= (neighbour)                \
+                                                          : (centre) > (neighbour))
+
 INLINE bool isMaximum(const Src* around)
 {
     bool survives = true;
     UNROLL
-    for (int n = 0; n < 9; ++n) {
-        const bool mayTie = TIES == TIES_KEEP || (TIES == TIES_FIRST && n > 4);
+    for (int n = 0; n < 9; ++n)
         if (n != 4 && TIES != TIES_UNTESTED)
-            survives &= mayTie ? around[4] >= around[n] : around[4] > around[n];
-    }
+            survives &= BEATS(around[4], around[n], n);
     return survives;
 }

@@ -3,14 +3,17 @@
 #include "shared/group.h"
 
 // The sum of the values of the work-items before this one. Every work-item must call it.
+// The last work-item's place in `shared` then holds the sum of all.
 INLINE int sumBefore(int value, __local int* shared)
 {
     const int me = get_local_id(0);
     int sum = value;
     shared[me] = sum;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (int distance = 1; distance < (int)get_local_size(0); distance *= 2) {
-        sum += me >= distance ? shared[me - distance] : 0;
+    for (int distance = 1; distance < (int)get_local_size(0); distance *= 4) {
+        UNROLL
+        for (int n = 1; n < 4; ++n)
+            sum += me >= n * distance ? shared[me - n * distance] : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
         shared[me] = sum;
         barrier(CLK_LOCAL_MEM_FENCE);

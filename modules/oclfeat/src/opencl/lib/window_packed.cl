@@ -169,6 +169,16 @@ INLINE uint windowWord(const Window* window, int r, int i)
     return n % PER_WORD == 0 ? words[0] : shiftBytes(words[0], words[1], n % PER_WORD * SRC_BYTES);
 }
 
+#define EACH_ELEMENT (0xffffffffu / ELEMENT_MASK)
+
+// Of two words of unsigned elements: 1 where the first has the greater, and 0 elsewhere.
+INLINE uint exceedIn(uint a, uint b)
+{
+    const uint lowBits = ~(EACH_ELEMENT << ELEMENT_BITS - 1);
+    const uint sum = (a & lowBits) + (~b & lowBits);
+    return (a & ~b | (a | ~b) & sum) >> ELEMENT_BITS - 1 & EACH_ELEMENT;
+}
+
 INLINE Src windowAt(const Window* window, int r, int i)
 {
 #if SRC_DEPTH == DEPTH_32F

@@ -30,6 +30,23 @@ INLINE Level pick(bool lower, Level a, Level b)
 }
 #endif
 
+#if HAS_PAIRS && defined __NV_CL_C_VERSION
+INLINE uint multiplyAdd(uint a, uint b, uint c)
+{
+    asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
+    return c;
+}
+
+// Bright and dark arcs want both of two pixels, and the higher is their sum less the lower. The
+// multiplier is idle here, and takes that sum if the compiler does not know that its factor is 1.
+INLINE uint pickBySum(bool lower, uint a, uint b)
+{
+    const uint one = get_num_groups(2), least = pickInPairs(true, a, b);
+    return lower ? least : multiplyAdd(least, -one, multiplyAdd(a, one, b));
+}
+#define PICK_PIXELS pickBySum
+#endif
+
 #include "detectors/arc.cl"
 
 INLINE Level bestArcAt(const Window* window, int r, int c, bool bright)
@@ -45,24 +62,12 @@ INLINE Level bestArcAt(const Window* window, int r, int c, bool bright)
 // Their difference is the *contrast*: OpenCV's score plus 1.
 #if HAS_PAIRS
 
-#define EACH_ELEMENT (0xffffffffu / ELEMENT_MASK)
-#define TOP_BITS (EACH_ELEMENT << ELEMENT_BITS - 1)
-
 // Of the pixels of word w.
 INLINE uint bestArcsIn(const Window* window, int r, int w, bool bright)
 {
     const uint even = bestArcAt(window, r, w * PER_WORD, bright);
     return SRC_BYTES == 1 ? zipHighBytes(even, bestArcAt(window, r, w * PER_WORD + 1, bright))
                           : even;
-}
-
-// Every bit of the elements that exceed the threshold.
-INLINE uint maskAbove(uint word, uint threshold)
-{
-    const uint room = ~(threshold * EACH_ELEMENT);
-    const uint sum = (word & ~TOP_BITS) + (room & ~TOP_BITS);
-    const uint carries = (word & room | (word | room) & sum) & TOP_BITS;
-    return (carries >> ELEMENT_BITS - 1) * ELEMENT_MASK;
 }
 
 INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerCols, int threshold,
@@ -77,7 +82,7 @@ INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerC
                          ? ELEMENT_MASK << i * ELEMENT_BITS
                          : 0;
         const uint contrasts = bestArcsIn(window, r, w, true) - bestArcsIn(window, r, w, false);
-        const uint corners = maskAbove(contrasts, threshold) & inner;
+        const uint corners = exceedIn(contrasts, threshold * EACH_ELEMENT) * ELEMENT_MASK & inner;
         const uint word = (contrasts & corners) - (bias * EACH_ELEMENT & corners);
         UNROLL
         for (int i = 0; i < PER_WORD; ++i)

@@ -3,10 +3,8 @@
 //
 // A corner's *round* is the number of better ones in its cell and level. The level keeps whole
 // rounds while its share lasts, and the best of the round in which that runs out.
+#include "detectors/grid/share.cl"
 #include "lib/group.cl"
-#include "shared/corner.h"
-#include "shared/grid.h"
-#include "shared/list.h"
 #include "shared/turn.h"
 
 // Corners of the list that a group looks at together.
@@ -92,9 +90,8 @@ INLINE int roundAt(Tally tally, int index)
     return isOwn(tally.corners[index], tally.level) ? tally.rounds[index] : INT_MAX;
 }
 
-// From a sorted list without gaps. Each level has as many slots of `to` as it may keep, and fills
-// them in any order, and then with gaps. `tracks` may be null. The other three are working space:
-// an int for each corner, for each cell of each level, and for each round of each level.
+// From a sorted list without gaps. The three arrays of ints are working space: one for each corner,
+// for each cell of each level, and for each round of each level.
 __kernel void shareOut(__global const ListHeader* from, __global const GridLevel* levels,
                        ShareRules rules, __global const ListHeader* tracks, __global int* rounds,
                        __global int* inCells, __global int* inRounds, __global ListHeader* to,
@@ -104,10 +101,8 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
     __local Chains chains;
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
-    const int count = inTurn ? from->count : 0,
-              tracked = inTurn && tracks ? GUARDED(tracks)->count : 0;
-    const int total = clamp(rules.enough - tracked, 0, rules.maxFeatures);
-    const int share = min(shareOf(rules.shares, total, level), count);
+    const int count = inTurn ? from->count : 0;
+    const Share share = shareFor(rules, count, inTurn ? tracks : 0);
     const int cells = levels[level].across.cells * levels[level].down.cells;
     const Tally tally = {ENTRIES(const Corner, from), levels[level], rounds,
                          inCells + (rules.isGridShared ? level * cells : levels[level].firstCell),
@@ -130,9 +125,9 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
         countStep(tally, seen, length, rules, &chains);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         seen += length;
-    } while (seen < count && tally.inRounds[0] < share);
+    } while (seen < count && tally.inRounds[0] < share.count);
 
-    int last = 0, left = share;
+    int last = 0, left = share.count;
     while (last < rules.mostRounds && tally.inRounds[last] > 0 && tally.inRounds[last] <= left)
         left -= tally.inRounds[last++];
     const int each = DIV_UP(seen, size), begin = min(me * each, seen),
@@ -143,10 +138,7 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
         inLast += roundAt(tally, i) == last;
     left -= sumBefore(inLast, sums);
 
-    int firstSlot = 0;
-    for (int before = 0; before < level; ++before)
-        firstSlot += min(shareOf(rules.shares, total, before), count);
-    __global Corner* slots = ENTRIES(Corner, to) + firstSlot;
+    __global Corner* slots = ENTRIES(Corner, to) + share.first;
     NO_UNROLL
     for (int i = begin; i < end; ++i) {
         const int round = roundAt(tally, i);
@@ -154,14 +146,5 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
             slots[atomic_inc(&filled)] = tally.corners[i];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-
-    NO_UNROLL
-    for (int slot = filled + me; slot < share; slot += size) {
-        const Corner gap = {(ulong)(firstSlot + slot), 0, 0};
-        slots[slot] = gap;
-    }
-    if (me == 0 && level == (int)get_num_groups(0) - 1) {
-        const ListHeader header = {firstSlot + share, 0};
-        *to = header;
-    }
+    closeShare(to, share, filled);
 }

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+// A level's slots in the result of levelQuotas. It has as many as it may keep, and fills them in
+// any order, and then with gaps. A group takes a level.
+#include "shared/corner.h"
+#include "shared/grid.h"
+#include "shared/list.h"
+
+typedef struct {
+    int first, count;
+} Share;
+
+// `tracks` may be null.
+INLINE Share shareFor(ShareRules rules, int corners, __global const ListHeader* tracks)
+{
+    const int total =
+        clamp(rules.enough - (tracks ? GUARDED(tracks)->count : 0), 0, rules.maxFeatures);
+    Share share = {0, 0};
+    for (int level = 0; level <= (int)get_group_id(0); ++level) {
+        share.first += share.count;
+        share.count = min(shareOf(rules.shares, total, level), corners);
+    }
+    return share;
+}
+
+INLINE void closeShare(__global ListHeader* list, Share share, int filled)
+{
+    NO_UNROLL
+    for (int slot = share.first + filled + get_local_id(0); slot < share.first + share.count;
+         slot += get_local_size(0)) {
+        const Corner gap = {(ulong)slot, 0, 0};
+        ENTRIES(Corner, list)[slot] = gap;
+    }
+    if (get_local_id(0) == 0 && get_group_id(0) == get_num_groups(0) - 1) {
+        const ListHeader header = {share.first + share.count, 0};
+        *list = header;
+    }
+}
