@@ -122,4 +122,14 @@ double copyMicroseconds(size_t bytes, const Method& method)
     return time;
 }
 
+double launchMicroseconds(const Method& method)
+{
+    cv::ocl::Kernel kernel("nothing", cv::ocl::ProgramSource("__kernel void nothing() {}"));
+    const auto call = [&](size_t) {
+        if (kernel.empty() || !enqueue(kernel, 1, 1))
+            throw std::runtime_error("the empty kernel does not launch");
+    };
+    return microsecondsPerCall({1, call, cv::ocl::finish, [] {}}, method, streamed);
+}
+
 } // namespace bench

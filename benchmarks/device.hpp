@@ -24,6 +24,9 @@ std::uint64_t deviceBytesAllocated();
 /// Microseconds for a kernel that reads half of `bytes` and writes the other half.
 double copyMicroseconds(size_t bytes, const Method& method);
 
+/// Microseconds for a kernel that has no arguments and does nothing.
+double launchMicroseconds(const Method& method);
+
 } // namespace bench
 
 #endif

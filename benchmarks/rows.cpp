@@ -376,6 +376,17 @@ Row laidOut(Row row, Layout layout)
     return suffixed(row, layout == Layout::oddWidth ? "odd" : "roi");
 }
 
+std::vector<Row> listRows()
+{
+    Row smooth = suffixed(fast(CV_8UC1), "smooth");
+    smooth.texture = Texture::smooth;
+    Row noise = suffixed(fast(CV_8UC1), "noise");
+    noise.texture = Texture::noise;
+    Row unlimited = goodFeatures(0, 10);
+    unlimited.name = "goodFeaturesAll/8U";
+    return {smooth, noise, unlimited};
+}
+
 std::vector<Row> targetRows()
 {
     return {dense(3, CV_32FC1),
@@ -517,6 +528,7 @@ std::vector<Row> allRows()
     add(windowRows(), {"all", "cliffs", "windows"});
     add(layoutRows(), {"all", "cliffs", "layouts"});
     add(slamRows(), {"all", "cliffs", "slam"});
+    add(listRows(), {"all", "cliffs", "lists"});
     return all;
 }
 

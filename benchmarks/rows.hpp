@@ -67,6 +67,9 @@ cv::oclfeat::GridDetector& detectorOf(Frame<Image>& f,
 /// The NPP function that does a row's work.
 enum class NppFunction { none, filter, harris, pyrDown };
 
+/// What is made of the photograph, since a detector's time depends on its corners.
+enum class Texture { asItIs, smooth, noise };
+
 enum class Layout {
     packed,
     oddWidth,    ///< An even width grows by one, which misaligns the rows.
@@ -80,6 +83,7 @@ struct Row {
     std::vector<std::string> sets;
     std::string family; ///< The tunable kernel that does most of the work, if there is one.
     int type = CV_8UC1;
+    Texture texture = Texture::asItIs;
     Layout layout = Layout::packed;
     SecondInput second = SecondInput::none;
     /// Above 0, the inputs are so many of ORB's descriptors of each view, and not the views.

@@ -6,6 +6,7 @@
 #include "report.hpp"
 #include "workload.hpp"
 
+#include <iostream>
 #include <stdexcept>
 
 namespace bench {
@@ -102,6 +103,9 @@ Line measureLine(const Options& options, const Row& row, const cv::Mat& picture,
 
 bool runTable(const Options& options, const cv::Mat& picture)
 {
+    if (options.method.timed && options.columns.count(Column::floor) > 0)
+        std::cout << "An empty kernel: " << figure(launchMicroseconds(options.method))
+                  << " microseconds a launch\n";
     Report report(options);
     for (const cv::Size size : options.sizes) {
         int job = 0;

@@ -50,7 +50,11 @@ std::vector<cv::Mat> inputsOf(const Row& row, const cv::Mat& picture, cv::Size s
 {
     if (row.layout == Layout::oddWidth)
         size.width |= 1;
-    const cv::Mat source = sourceImage(picture, size, row.type);
+    cv::Mat source = sourceImage(picture, size, row.type);
+    if (row.texture == Texture::smooth)
+        cv::GaussianBlur(source, source, {}, 2);
+    if (row.texture == Texture::noise)
+        cv::RNG(1).fill(source, cv::RNG::UNIFORM, 0, 256);
     std::vector<cv::Mat> inputs{row.layout == Layout::unalignedRoi ? asUnalignedRoi(source)
                                                                    : source};
     if (row.second == SecondInput::mask)
