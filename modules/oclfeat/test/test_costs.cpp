@@ -92,8 +92,10 @@ TEST_P(Cost, AnImageWaitsOnlyForTheHost)
 
 TEST_P(Cost, Fast)
 {
-    expectCost(usualCost([&] { oclfeat::FAST(image, keypoints, 20); }), 1, 3, 0, 1);
+    expectCost(usualCost([&] { oclfeat::FAST(image, keypoints, 20); }), 1, 2, 0, 1);
     EXPECT_FALSE(keypoints.empty());
+    const UMat wide = uploaded(scene(rng, {4100, 20}));
+    expectCost(usualCost([&] { oclfeat::FAST(wide, keypoints, 20); }), 1, 3, 0, 1);
 }
 
 TEST_P(Cost, DetectorClassesWithColourAndAMask)
@@ -103,9 +105,9 @@ TEST_P(Cost, DetectorClassesWithColourAndAMask)
     const Ptr<Feature2D> fast = oclfeat::FastFeatureDetector::create(60);
     // Noise has a list of unusual length. This call learns that, and the next makes room for it.
     fast->detect(colour, keypoints, allowed);
-    expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 4, 0, 2);
+    expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 3, 0, 2);
     const Ptr<Feature2D> good = oclfeat::GFTTDetector::create(100, 0.01, 5);
-    expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 8, 0, 1);
+    expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 7, 0, 1);
     const Ptr<Feature2D> grid = GridDetector::create();
     expectCost(usualCost([&] { grid->detect(colour, keypoints, allowed); }), 1, 3, 0, 1);
 }
@@ -123,22 +125,22 @@ TEST_P(Cost, Suppression)
     UMat onDevice;
     const DriverCost cost = usualCost([&] { oclfeat::fastNMS(scores, onDevice); });
     expectCost(cost, 1, 2, 0, 1);
-    EXPECT_EQ(headerBytes, cost.downloadedBytes);
+    EXPECT_TRUE(isOrNeedsNoMap(headerBytes, cost.downloadedBytes));
     EXPECT_EQ(static_cast<int>(corners.size()), onDevice.rows);
 }
 
 TEST_P(Cost, GoodFeatures)
 {
     std::vector<Point2f> corners;
-    expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5); }), 1, 7,
+    expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5); }), 1, 6,
                0, 1);
     expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5, mask); }),
-               1, 7, 1, 1);
+               1, 6, 1, 1);
 
     UMat onDevice;
     const DriverCost cost =
         usualCost([&] { oclfeat::goodFeaturesToTrack(image, onDevice, 100, 0.01, 5); });
-    expectCost(cost, 1, 7, 0, 1);
+    expectCost(cost, 1, 6, 0, 1);
     EXPECT_EQ(headerBytes, cost.downloadedBytes);
     EXPECT_EQ(100, onDevice.rows);
 }
@@ -193,7 +195,7 @@ TEST_P(Cost, DescriptorsComeWithTheKeypoints)
     GridParams p = orbSlamPreset();
     p.maxFeatures = 200;
     const std::pair<Ptr<Feature2D>, int> detectors[] = {{oclfeat::ORB::create(100), 7},
-                                                        {GridDetector::create(p), 6}};
+                                                        {GridDetector::create(p), 5}};
     for (const auto& entry : detectors) {
         Feature2D& detector = *entry.first;
         SCOPED_TRACE(detector.getDefaultName());

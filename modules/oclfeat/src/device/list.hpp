@@ -136,8 +136,10 @@ public:
     {
         CV_Assert(count() <= list_.capacity());
         if (count() > arriving_) {
-            overflow_.create(list_.bytes(count()).size(), CV_8UC1);
-            fetch(batch, count(), overflow_);
+            const bool fits = count() <= largestGuess_;
+            if (!fits)
+                overflow_.create(list_.bytes(count()).size(), CV_8UC1);
+            fetch(batch, count(), fits ? staging_ : overflow_);
             batch.wait();
         }
         return reinterpret_cast<const Entry*>(header() + 1);

@@ -48,7 +48,7 @@ public:
         }
         gather_.runGroups(batch, groups, size, response_, spans_, marks_, state_, rule_.quality,
                           found.list, capacity, map_, mapWords_);
-        result.request(batch, found.choose(batch, capacity, result.inbox()), capacity);
+        result.request(batch, found.choose(batch, capacity, result.inbox()), USUAL_PEAKS);
     }
 
 private:
@@ -79,22 +79,23 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     const View src = filters::greyOnDevice(batch, image).with(BORDER_REFLECT_101);
     const View allowed = device::isolatedView(batch, mask);
     Peaks peaks(src, allowed, rule);
+    const int pixels = src.size().area();
+    const auto likely = static_cast<int>(std::min<int64>(
+        std::max<int64>(USUAL_PEAKS, std::min<int64>(int64{8} * rule.wanted, pixels / 32)),
+        pixels));
     using Download = device::Download<shared::Corner>;
     // An inbox is for the host alone.
     const bool cornersStay = outputs.corners.staysOnDevice();
     const bool qualitiesStay = outputs.qualities ? outputs.qualities->staysOnDevice() : cornersStay;
     Download result = cornersStay && qualitiesStay ? Download(0)
                       : cornersStay || qualitiesStay || rule.wanted > USUAL_PEAKS
-                          ? Download(USUAL_PEAKS)
+                          ? Download(std::min(rule.wanted, likely))
                           : Download::preferringInbox(rule.wanted);
     const auto awaitSelection = [&](int capacity) {
         peaks.requestAnswer(batch, capacity, result);
         batch.wait();
     };
-    const int pixels = src.size().area();
-    const int64 likely =
-        std::max<int64>(USUAL_PEAKS, std::min<int64>(int64{8} * rule.wanted, pixels / 32));
-    awaitSelection(static_cast<int>(std::min<int64>(likely, pixels)));
+    awaitSelection(likely);
     if (const int allPeaks = result.note(); allPeaks != 0 && result.count() < rule.wanted)
         awaitSelection(allPeaks);
 
