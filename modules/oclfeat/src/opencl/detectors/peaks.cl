@@ -19,15 +19,22 @@ INLINE uint responseBits(Image response, int2 pixel)
     return as_uint(ROW(float, response, pixel.y)[pixel.x]);
 }
 
-INLINE uint maskBits(Image mask, int2 start)
+INLINE float greater(float best, float value)
 {
-    if (!mask.data)
-        return ~0u;
+    return value > best ? value : best;
+}
+
+// The pixels that the mask allows. Their responses raise `best`.
+INLINE uint allowedBits(Image response, Image mask, int2 start, float* best)
+{
     uint bits = 0;
-    TILE_LOOP
+    UNROLL_BY_FOUR
     for (int bit = 0; bit < ROWS * COLS; ++bit) {
         const int2 at = min(pixelOf(start, bit), (int2)(mask.cols, mask.rows) - 1);
-        bits |= (uint)(ROW(uchar, mask, at.y)[at.x] != 0) << bit;
+        const bool isAllowed = ROW(uchar, mask, at.y)[at.x] != 0;
+        const float value = as_float(responseBits(response, at));
+        *best = greater(*best, isAllowed ? value : 0);
+        bits |= (uint)isAllowed << bit;
     }
     return bits;
 }
@@ -66,14 +73,14 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
         const int2 start = spanStart(span, response.cols);
         Window window;
         loadWindow(&window, response, start.x, start.y - 1);
-        const uint allowed = maskBits(IMAGE(mask), start);
-        TILE_LOOP
-        for (int bit = 0; bit < ROWS * COLS; ++bit) {
-            const float value =
-                allowed >> bit & 1 ? windowAt(&window, 1 + bit / COLS, bit % COLS) : 0;
-            best = value > best ? value : best;
+        uint bits = maximaIn(&window) & innerBits(response, start);
+        if (maskData) {
+            bits &= allowedBits(response, IMAGE(mask), start, &best);
+        } else {
+            TILE_LOOP
+            for (int bit = 0; bit < ROWS * COLS; ++bit)
+                best = greater(best, windowAt(&window, 1 + bit / COLS, bit % COLS));
         }
-        uint bits = maximaIn(&window) & allowed & innerBits(response, start);
         marks[span] = bits;
         while (bits)
             atomic_inc(

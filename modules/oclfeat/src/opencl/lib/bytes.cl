@@ -18,7 +18,7 @@ INLINE uint shiftBytes(uint low, uint high, uint bytes)
 #ifdef __NV_CL_C_VERSION
     return permuteBytes(low, high, 0x3210 + 0x1111 * bytes);
 #else
-    return (uint)(upsample(high, low) >> bytes * 8);
+    return low >> bytes * 8 | high << 8 << 24 - bytes * 8;
 #endif
 }
 

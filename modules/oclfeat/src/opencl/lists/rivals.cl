@@ -58,16 +58,27 @@ INLINE uint around(__local const uint* sets, uint stripe)
     return sets[(stripe - 1) % STRIPES] | sets[stripe % STRIPES] | sets[(stripe + 1) % STRIPES];
 }
 
-// Those of the points in word w's bits that are too close.
-INLINE uint rivalsAmong(uint suspects, int w, __local const float2* points, Distance distance)
+// Keeps those of a set that are too close to this work-item's point. Returns whether any are.
+INLINE bool keepRivals(uint* rivals, __local const float2* points, Distance distance)
 {
-    uint rivals = 0;
-    while (suspects) {
-        const int b = takeBit(&suspects);
-        const float2 at = points[get_local_id(0)], other = points[32 * w + b];
-        rivals |= (uint)isNear(at, other, distance) << b;
+    uint untested[WORDS], left = 0, kept = 0;
+    UNROLL
+    for (int w = 0; w < WORDS; ++w)
+        left |= untested[w] = rivals[w];
+    while (left) {
+        left = kept = 0;
+        UNROLL
+        for (int w = 0; w < WORDS; ++w) {
+            if (untested[w]) {
+                const int b = takeBit(&untested[w]);
+                rivals[w] ^= (uint)!isNear(points[get_local_id(0)], points[32 * w + b], distance)
+                             << b;
+            }
+            left |= untested[w];
+            kept |= rivals[w];
+        }
     }
-    return rivals;
+    return kept != 0;
 }
 
 // Every work-item must call it. It ends with a barrier. `side` is at least the distance.
@@ -89,12 +100,7 @@ INLINE void decide(__local Contest* contest, int points, Distance distance, int 
         rivals[w] = contends ? around(contest->inStripes[0][w], stripes.x) &
                                    around(contest->inStripes[1][w], stripes.y) & bitsBefore(me, w)
                              : 0;
-    bool isOpen = false;
-    UNROLL
-    for (int w = 0; w < WORDS; ++w) {
-        rivals[w] = rivalsAmong(rivals[w], w, contest->points, distance);
-        isOpen |= rivals[w] != 0;
-    }
+    bool isOpen = keepRivals(rivals, contest->points, distance);
     if (isOpen)
         atomic_or(&contest->undecided[me / 32], myBit);
 

@@ -10,8 +10,6 @@
 
 #if HAS_PAIRS
 typedef uint Level;
-#elif IN_REGISTERS && defined cl_intel_vec_len_hint
-typedef float Level; // Intel's CPU compiler crashes as it reorders the minima of integers.
 #elif IN_REGISTERS
 typedef int Level;
 #else
