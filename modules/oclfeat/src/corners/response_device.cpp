@@ -48,11 +48,11 @@ bool slide(device::Batch& batch, const device::View& src, const device::View& ds
            const ResponseSpec& spec, const device::Buffer& cleared, int clearedWords)
 {
     constexpr int group = 64;
-    constexpr int rowsTogether = 4;
     // Tiles win below the first block, and up to the second on an image that leaves the device
     // idle.
     constexpr int leastBlock = 11;
     constexpr int leastBlockIfIdle = 17;
+    constexpr int idleRows = 8; // Strips no taller than this mean an idle device.
     const int block = spec.block.width;
     const int border = src.layout.border;
     if (block < leastBlock || !spec.integersAreExact() || spec.aperture.radius == 0 ||
@@ -60,12 +60,13 @@ bool slide(device::Batch& batch, const device::View& src, const device::View& ds
         return false;
 
     const device::DeviceInfo& device = device::currentDevice();
+    const int rowsTogether = device::currentTuning().budget.sparesRegisters ? 1 : 4;
     const int across = divUp(dst.layout.cols, 4 * (group - 2 * divUp(block / 2, 4)));
     // A strip first sums a block's rows, so it is as tall as leaves enough groups.
     const int fillingRows = dst.layout.rows / divUp(9 * device.computeUnits, across);
     const int stripRows =
         roundUp(std::clamp(fillingRows, 1, block < leastBlockIfIdle ? 24 : 32), rowsTogether);
-    if ((block < leastBlockIfIdle && stripRows < 3 * rowsTogether) ||
+    if ((block < leastBlockIfIdle && stripRows <= idleRows) ||
         sizeof(Vec4i) * 3 * rowsTogether * group >= device.localBytes)
         return false;
     const device::Kernel kernel(programs::sliding_response, "slidingResponse",

@@ -37,7 +37,7 @@ struct Budget {
     int windowBytes;        ///< Of the source, loaded at once by one work-item.
     int unrolledOperations; ///< A tile with more goes through its rows in a loop.
     /// Weights come from a buffer and not as an argument, fused pyramid levels take short strips,
-    /// and Lucas-Kanade works its addresses out again at each step.
+    /// a block slides a row at a time, and Lucas-Kanade works its addresses out again at each step.
     bool sparesRegisters;
 };
 
