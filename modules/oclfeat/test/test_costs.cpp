@@ -35,11 +35,14 @@ protected:
     }
 
     //! On NVIDIA, kernels write a short list to host memory that stays mapped.
+    static bool needsNoMap()
+    {
+        return cv::ocl::Device::getDefault().isExtensionSupported("cl_nv_create_buffer");
+    }
+
     static bool isOrNeedsNoMap(size_t expected, size_t actual)
     {
-        return actual == expected ||
-               (actual == 0 &&
-                cv::ocl::Device::getDefault().isExtensionSupported("cl_nv_create_buffer"));
+        return actual == expected || (actual == 0 && needsNoMap());
     }
 
     static void expectCost(const DriverCost& cost, int waits, int launches, int uploads,
@@ -105,7 +108,8 @@ TEST_P(Cost, DetectorClassesWithColourAndAMask)
     const Ptr<Feature2D> fast = oclfeat::FastFeatureDetector::create(60);
     // Noise has a list of unusual length. This call learns that, and the next makes room for it.
     fast->detect(colour, keypoints, allowed);
-    expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 3, 0, 2);
+    const int maskAndList = needsNoMap() ? 1 : 2;
+    expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 3, 0, maskAndList);
     const Ptr<Feature2D> good = oclfeat::GFTTDetector::create(100, 0.01, 5);
     expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 7, 0, 1);
     const Ptr<Feature2D> grid = GridDetector::create();

@@ -321,7 +321,9 @@ TEST(Oclfeat_DriverFault, AnAbortedKernelFallsBack)
     RNG rng = seededRng();
     const UMat busy = uploaded(noise(rng, {200, 150}, CV_8UC1));
     const UMat black = uploaded(Mat::zeros(busy.size(), CV_8UC1));
-    for (int failing = 0; failing < 3; ++failing) {
+    const int launches = costOf([&] { fastOf(black, 20); }).launches;
+    ASSERT_GE(launches, 2);
+    for (int failing = 0; failing < launches; ++failing) {
         ASSERT_GT(fastOf(busy, 20).size(), 2000U);
         const DriverWatch watch(DriverCall::SilentLaunch, failing, failing);
         EXPECT_EQ(0U, fastOf(black, 20).size());

@@ -10,6 +10,7 @@
 
 #define WORDS (MAX_GROUP / 32)
 #define STRIPES 64
+typedef char DecideNamesEightWords[WORDS == 8 ? 1 : -1];
 
 // Sets have a bit for each point. The image is cut into *stripes* as wide as the distance, across
 // and down, which repeat. Points can be near only if both their stripes are.
@@ -58,27 +59,16 @@ INLINE uint around(__local const uint* sets, uint stripe)
     return sets[(stripe - 1) % STRIPES] | sets[stripe % STRIPES] | sets[(stripe + 1) % STRIPES];
 }
 
-// Keeps those of a set that are too close to this work-item's point. Returns whether any are.
-INLINE bool keepRivals(uint* rivals, __local const float2* points, Distance distance)
+// Those of the points in word w's bits that are too close.
+INLINE uint rivalsAmong(uint suspects, int w, __local const float2* points, Distance distance)
 {
-    uint untested[WORDS], left = 0, kept = 0;
-    UNROLL
-    for (int w = 0; w < WORDS; ++w)
-        left |= untested[w] = rivals[w];
-    while (left) {
-        left = kept = 0;
-        UNROLL
-        for (int w = 0; w < WORDS; ++w) {
-            if (untested[w]) {
-                const int b = takeBit(&untested[w]);
-                rivals[w] ^= (uint)!isNear(points[get_local_id(0)], points[32 * w + b], distance)
-                             << b;
-            }
-            left |= untested[w];
-            kept |= rivals[w];
-        }
+    uint rivals = 0;
+    while (suspects) {
+        const int b = takeBit(&suspects);
+        const float2 at = points[get_local_id(0)], other = points[32 * w + b];
+        rivals |= (uint)isNear(at, other, distance) << b;
     }
-    return kept != 0;
+    return rivals;
 }
 
 // Every work-item must call it. It ends with a barrier. `side` is at least the distance.
@@ -100,7 +90,9 @@ INLINE void decide(__local Contest* contest, int points, Distance distance, int 
         rivals[w] = contends ? around(contest->inStripes[0][w], stripes.x) &
                                    around(contest->inStripes[1][w], stripes.y) & bitsBefore(me, w)
                              : 0;
-    bool isOpen = keepRivals(rivals, contest->points, distance);
+        // Written out, because Mesa unrolls no loop that holds another.
+#define KEEP(w) (rivals[w] = rivalsAmong(rivals[w], w, contest->points, distance))
+    bool isOpen = KEEP(0) | KEEP(1) | KEEP(2) | KEEP(3) | KEEP(4) | KEEP(5) | KEEP(6) | KEEP(7);
     if (isOpen)
         atomic_or(&contest->undecided[me / 32], myBit);
 
