@@ -130,7 +130,8 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
         oclfeat::ORB::create(1, 2, 1)->compute(Mat::ones(80, 80, CV_8UC1), keypoints, rows);
     });
     ASSERT_EQ(1U, programs.size());
-    cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(programs[0].source + R"(
+    cv::ocl::Kernel probe(
+        "probe", cv::ocl::ProgramSource(programs[0].source + R"(
         __kernel void probe(__global float4* values)
         {
             const float4 in = values[get_global_id(0)];
@@ -139,7 +140,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
                 fused((float4)(in.x), blurWeight(get_global_id(0) % 4), (float4)(in.y)).x,
                 turned.cosine, turned.sine, angleOf((int)in.w, (int)(in.z * 1000)));
         })"),
-                          "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -w");
+        "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -D LOADS_UNALIGNED=0 -w");
 
     RNG rng = seededRng();
     Mat_<Vec4f> values(1, 20000);

@@ -46,10 +46,12 @@ void DeviceDescriber::enqueue(Batch& batch, const View& image, const lists::Corn
     if (output.dst.isUMat())
         rows = onDevice_ ? *onDevice_ : onDevice_.emplace(capacity_);
 
-    const device::Kernel kernel(programs::describe, "describe");
+    const bool suitsCpu = device::listsSuitCpu();
+    const device::Kernel kernel(programs::describe, "describe",
+                                device::Defines().set("LOADS_UNALIGNED", suitsCpu));
     const int groups = std::clamp(most, 1, 16 * device::currentDevice().computeUnits);
-    kernel.runGroups(batch, groups, device::listsSuitCpu() ? 1 : kernel.groupSize(128), image,
-                     pyramid_.buffer(), tables_, static_cast<int>(layout_.levels.size()), corners,
+    kernel.runGroups(batch, groups, suitsCpu ? 1 : kernel.groupSize(128), image, pyramid_.buffer(),
+                     tables_, static_cast<int>(layout_.levels.size()), corners,
                      int{angles == Angles::FIND}, keypoints_->target(), rows);
     keypoints_->request(batch, guess);
     if (isForHost)

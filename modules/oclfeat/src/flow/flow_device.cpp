@@ -58,6 +58,7 @@ std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* n
                 .set("WINDOW_ROWS", window.height)
                 .set("SPARES_REGISTERS", device::currentTuning().budget.sparesRegisters)
                 .set("HAS_PAIRS", device::currentDevice().hasPairs)
+                .set("LOADS_UNALIGNED", device::listsSuitCpu())
                 .set("GROUP", group));
         if (kernel.groupSize(group) == group)
             return {kernel, group};

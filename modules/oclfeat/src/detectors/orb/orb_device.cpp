@@ -77,14 +77,15 @@ public:
                        firstSlots_, counts_, pixels_, scores_);
 
         const shared::OrbRules rules = settings.rules();
-        const Kernel shortlist(programs::orb_cuts, "shortlist");
+        const device::Defines cutDefines = device::Defines().set("LOADS_UNALIGNED", suitsCpu);
+        const Kernel shortlist(programs::orb_cuts, "shortlist", cutDefines);
         const int size = suitsCpu ? 1 : shortlist.groupSize(64);
         const int groupsEach = device::groupsFor(slots_, 32 * size);
         shortlist.runGroups(batch, levels_ * groupsEach, size, image, pyramid, plan_.tables, rules,
                             groupsEach, firstSlots_, counts_, pixels_, scores_, corners_->list,
                             capacity());
         const lists::CornerList& sorted = corners_->choose(batch, capacity(), nullptr);
-        const Kernel keep(programs::orb_cuts, "keepBest");
+        const Kernel keep(programs::orb_cuts, "keepBest", cutDefines);
         keep.runGroups(batch, device::groupsFor(capacity(), shared::MAX_GROUP), keep.groupSize(),
                        sorted, plan_.tables, levels_, rules, counts_, corners_->spare);
         return corners_->spare;

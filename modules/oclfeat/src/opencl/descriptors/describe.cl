@@ -3,7 +3,7 @@
 //
 // No level is blurred as a whole. The group blurs the rows around its corner into local memory, and
 // then goes down the columns only at the pixels that the bits compare.
-#include "lib/mirror.cl"
+#include "lib/block.cl"
 #include "pyramid/level.cl"
 #include "shared/corner.h"
 #include "shared/descriptor.h"

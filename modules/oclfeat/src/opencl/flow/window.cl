@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // A Lucas-Kanade window, divided among a group. A *run* is FLOW_RUN columns of one row; the last of
 // a row may reach past the window. Each work-item keeps its runs in private memory.
-#include "lib/mirror.cl"
+#include "lib/block.cl"
 #include "shared/flow.h"
 
 PARAMETER(WINDOW_COLS);

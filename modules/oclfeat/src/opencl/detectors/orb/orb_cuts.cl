@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // ORB's two cuts, with the sort between them; see shared/orb.h.
-#include "lib/mirror.cl"
+#include "lib/block.cl"
 #include "pyramid/level.cl"
 #include "shared/corner.h"
 #include "shared/grid.h"
