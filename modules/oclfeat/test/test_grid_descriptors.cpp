@@ -190,8 +190,7 @@ TEST(Oclfeat_LevelQuotas, TheOrbSlamPresetCoversAsMuchAsThatSystem)
                                       {"euroc/cam0/1403715277962142976.png", 0.65},
                                       {"tum/1.png", 0.70},
                                       {"tum/2.png", 0.70}}) {
-        if (dataFile(name).empty()) // The figures hold for these frames, and not for a stand-in.
-            throw SkipTestException(std::string(name) + " is not in OCLFEAT_TEST_DATA");
+        requiredDataFile(name); // The figures hold for these frames, and not for a stand-in.
         const Mat frame = greyFrame(name);
         const KeyPoints keypoints = gridOf(uploaded(frame), orbSlamPreset());
         EXPECT_TRUE(ranOnDevice());

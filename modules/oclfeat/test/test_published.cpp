@@ -9,10 +9,7 @@ namespace {
 
 std::string publishedFile(const std::string& name)
 {
-    std::string path = dataFile("expected/" + name);
-    if (path.empty())
-        throw SkipTestException("expected/" + name + " is not in OCLFEAT_TEST_DATA");
-    return path;
+    return requiredDataFile("expected/" + name);
 }
 
 Mat publishedImage(const std::string& name)

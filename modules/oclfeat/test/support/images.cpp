@@ -5,6 +5,7 @@
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <opencv2/ts.hpp>
 
 #include <fstream>
 #include <iostream>
@@ -94,6 +95,14 @@ std::string dataFile(const std::string& name)
     const std::string folder = environmentValue("OCLFEAT_TEST_DATA");
     const std::string path = folder + "/" + name;
     return !folder.empty() && std::ifstream(path).good() ? path : "";
+}
+
+std::string requiredDataFile(const std::string& name)
+{
+    std::string path = dataFile(name);
+    if (path.empty())
+        throw cvtest::SkipTestException(name + " is not in OCLFEAT_TEST_DATA");
+    return path;
 }
 
 Mat greyFrame(const std::string& name)

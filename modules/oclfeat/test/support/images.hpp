@@ -51,6 +51,9 @@ cv::Mat deepened(cv::RNG& rng, const cv::Mat& image, int depth);
 //! The path of a file under `OCLFEAT_TEST_DATA`, or an empty string if it is not there.
 std::string dataFile(const std::string& name);
 
+//! The same, but it skips the test if the file is not there.
+std::string requiredDataFile(const std::string& name);
+
 //! A picture from the data folder in grey, or a synthetic scene where it is absent.
 cv::Mat greyFrame(const std::string& name);
 
