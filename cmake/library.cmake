@@ -8,7 +8,8 @@ include("${PROJECT_SOURCE_DIR}/modules/oclfeat/cmake/sources.cmake")
 set(oclfeat_abi 2)
 
 # A shared library would hold a second copy of a static OpenCV, with OpenCL contexts of its own.
-if(OpenCV_SHARED)
+# The Python extension is one file.
+if(OpenCV_SHARED AND NOT OCLFEAT_BUILD_PYTHON)
   set(oclfeat_kind SHARED)
 else()
   set(oclfeat_kind STATIC)

@@ -11,18 +11,10 @@ download_distro_source() {
     quietly dpkg-source --no-copy --extract opencv_*.dsc source
 }
 
-# The source archive of OpenCV's Python package holds the whole of OpenCV. $1 narrows its version.
+# $1 is a version, or empty for the newest.
 download_release_source() {
     install_packages python3-pip
-    local package=opencv-python-headless
-    # pip goes on to run the archive's setup.py, which needs build tools that old releases no longer
-    # work with. Only what pip has unpacked by then matters, so its own verdict does not.
-    TMPDIR=$PWD "$python" -m pip download --no-deps --no-build-isolation --no-clean \
-        --no-binary $package "$package$1" >pip.log 2>&1 || true
-    mv pip-download-*/*/opencv source 2>/dev/null || {
-        cat pip.log >&2
-        fail "pip could not fetch the source of $package$1"
-    }
+    cmake "-DPYTHON=$python" "-DVERSION=$1" "-DFOLDER=$PWD/source" -P "$root/cmake/fetch_opencv.cmake"
 }
 
 # Sets opencv_source, opencv_build and opencv_prefix for $1, which is distro, newest, a version or
@@ -34,7 +26,7 @@ get_opencv_source() {
     elif [[ $1 == newest ]]; then
         download=(download_release_source "")
     elif [[ $1 =~ ^[0-9]+(\.[0-9]+)+$ ]]; then
-        download=(download_release_source "==$1.*")
+        download=(download_release_source "$1")
     elif [[ -d $1/modules/core ]]; then
         opencv_source=$(cd "$1" && pwd -P)
         name=local-$(cksum <<<"$opencv_source" | cut -d ' ' -f 1)

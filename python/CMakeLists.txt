@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: Apache-2.0
+# The Python package's extension module, oclfeat._native. pip comes here through pyproject.toml.
+
+find_package(nanobind CONFIG REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+# From Python 3.12 on, one build serves every later version.
+nanobind_add_module(_native STABLE_ABI NB_DOMAIN oclfeat NB_SUPPRESS_WARNINGS ${sources})
+target_link_libraries(_native PRIVATE oclfeat::oclfeat Python::NumPy)
+target_compile_definitions(_native PRIVATE "OCLFEAT_VERSION=\"${PROJECT_VERSION}\"")
+target_compile_options(_native PRIVATE ${OCLFEAT_DIAGNOSTICS})
+set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(UNIX AND NOT APPLE)
+  # No name of this OpenCV may meet one of cv2's.
+  target_link_options(_native PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
+                                      LINKER:--as-needed)
+endif()
+
+nanobind_add_stub(_native_stub MODULE _native OUTPUT _native.pyi DEPENDS _native
+                  PYTHON_PATH $<TARGET_FILE_DIR:_native>
+                  PATTERN_FILE "${CMAKE_CURRENT_SOURCE_DIR}/stub_patterns.txt")
+
+install(TARGETS _native LIBRARY DESTINATION oclfeat)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_native.pyi" DESTINATION oclfeat)
+
+# The licences of what is compiled into the module.
+set(licenses "${SKBUILD_METADATA_DIR}/licenses")
+file(GLOB nanobind_license "${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE")
+install(FILES ${nanobind_license} DESTINATION "${licenses}/nanobind")
+if(OCLFEAT_OPENCV_LICENSES)
+  install(DIRECTORY "${OCLFEAT_OPENCV_LICENSES}/" DESTINATION "${licenses}/opencv")
+endif()

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0
+// What every class has: saving and loading.
+#include "algorithm.hpp"
+
+#include "module.hpp"
+
+namespace binding {
+namespace {
+
+using cv::Algorithm;
+using cv::FileStorage;
+using cv::String;
+
+String textOf(const Algorithm& algorithm)
+{
+    FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
+    algorithm.write(storage);
+    return storage.releaseAndGetString();
+}
+
+void readText(Algorithm& algorithm, const String& text)
+{
+    algorithm.read(FileStorage(text, FileStorage::READ | FileStorage::MEMORY).root());
+}
+
+void open(FileStorage& storage, const FileName& file, FileStorage::Mode mode)
+{
+    if (!storage.open(file.text, mode))
+        CV_Error(cv::Error::StsError,
+                 file.text +
+                     (mode == FileStorage::READ ? " cannot be read" : " cannot be written"));
+}
+
+nb::object storageFunction(const char* name)
+{
+    return nb::module_::import_("oclfeat._storage").attr(name);
+}
+
+/// A cv2.FileNode's settings, as YAML.
+struct TheirNode {
+    String text;
+};
+
+/// A cv2.FileStorage.
+struct TheirStorage {};
+
+} // namespace
+
+template <>
+struct Convert<TheirNode> {
+    static constexpr auto NAME = const_name("FileNode");
+    static TheirNode from(const Argument& given)
+    {
+        if (!nb::hasattr(given.value, "isMap"))
+            given.refuse("a file's name or a cv2.FileNode");
+        return {Convert<String>::from(given.with(storageFunction("text_of")(given.value)))};
+    }
+};
+
+template <>
+struct Convert<TheirStorage> {
+    static constexpr auto NAME = const_name("FileStorage");
+};
+
+int storedValue(const Algorithm& algorithm, const char* key)
+{
+    return static_cast<int>(
+        FileStorage(textOf(algorithm), FileStorage::READ | FileStorage::MEMORY)[key]);
+}
+
+void setStoredValue(Algorithm& algorithm, const char* key, int value)
+{
+    readText(algorithm, cv::format("%%YAML:1.0\n---\n%s: %d\n", key, value));
+}
+
+void bindAlgorithm(nb::module_& module)
+{
+    using This = Self<Algorithm>;
+    nb::class_<Instance<Algorithm>> type(
+        module, "Algorithm",
+        "The base of every class here. Threads that share an object take turns with it.");
+    defineMethod(
+        type, "clear", [](This self) { self->clear(); },
+        "Ends a tracker's tracks, or drops a matcher's train sets.");
+    defineMethod(
+        type, "empty", [](This self) { return self->empty(); },
+        "Whether this is a matcher without train sets.");
+    defineMethod(
+        type, "getDefaultName", [](This self) { return self->getDefaultName(); },
+        "The name under which save() writes.");
+
+    defineMethod(
+        type, "save",
+        [](This self, const FileName& file) {
+            FileStorage storage;
+            open(storage, file, FileStorage::WRITE);
+            storage << self->getDefaultName() << "{";
+            self->write(storage);
+            storage << "}";
+        },
+        "Writes the settings under the default name, to a .yml, .json or .xml file.", "filename"_a);
+    defineMethod(
+        type, "write",
+        [](This self, const Deciding<FileName>& file) {
+            FileStorage storage;
+            open(storage, file.value, FileStorage::WRITE);
+            self->write(storage);
+        },
+        "Writes the settings to a .yml, .json or .xml file.", "fileName"_a);
+    type.def(
+        "write",
+        [text = wrap(
+             "write", [](This self) { return textOf(*self.object); }, "self")](
+            const Typed<This>& self, const Typed<TheirStorage>& storage, const nb::str& name) {
+            if (!nb::hasattr(storage.value, "startWriteStruct"))
+                Argument{storage.value, "write", "fs"}.refuse("a file's name or a cv2.FileStorage");
+            storageFunction("write_text")(text(self).value, storage.value, name);
+        },
+        "fs"_a, "name"_a = "", "Writes the settings to a cv2.FileStorage, under the name if any.");
+
+    defineMethod(
+        type, "read",
+        [](This self, const Deciding<FileName>& file) {
+            FileStorage storage;
+            open(storage, file.value, FileStorage::READ);
+            self->read(storage.root());
+        },
+        "Takes the settings that a file has. Bad ones raise and change nothing.", "fileName"_a);
+    defineMethod(
+        type, "read", [](This self, const TheirNode& node) { readText(*self.object, node.text); },
+        "The same from a node of a cv2.FileStorage.", "fn"_a);
+}
+
+} // namespace binding

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: Apache-2.0
+// Makes Python classes of cv::Algorithm's descendants.
+#pragma once
+
+#include "define.hpp"
+
+#include <opencv2/oclfeat/detectors.hpp>
+
+#include <mutex>
+
+namespace binding {
+
+/// What Python holds for a T. nanobind cannot bind the classes themselves, whose bases are virtual.
+template <typename T>
+struct Instance;
+
+template <>
+struct Instance<cv::Algorithm> {
+    cv::Ptr<cv::Algorithm> algorithm;
+    /// An object serves one thread at a time, and the GIL does not see to that.
+    std::shared_ptr<std::mutex> mutex = std::make_shared<std::mutex>();
+};
+
+template <typename T>
+using BaseOf = Instance<
+    std::conditional_t<std::is_base_of_v<cv::Feature2D, T> && !std::is_same_v<cv::Feature2D, T>,
+                       cv::Feature2D, cv::Algorithm>>;
+
+template <typename T>
+struct Instance : BaseOf<T> {
+};
+
+template <typename T>
+struct Convert<cv::Ptr<T>> {
+    static constexpr auto NAME = const_name<Instance<T>>();
+    static nb::object to(const cv::Ptr<T>& algorithm)
+    {
+        Instance<T> instance;
+        instance.algorithm = algorithm;
+        return nb::cast(std::move(instance));
+    }
+};
+
+/// A method's object.
+template <typename T>
+struct Self {
+    T* operator->() const { return object; }
+
+    T* object;
+    std::mutex* mutex;
+};
+
+template <typename T>
+std::unique_lock<std::mutex> guardOf(const Self<T>& self)
+{
+    return std::unique_lock(*self.mutex);
+}
+
+template <typename T>
+struct Convert<Self<T>> {
+    static constexpr auto NAME = const_name<Instance<T>>();
+    static Self<T> from(const Argument& given)
+    {
+        Instance<T>* instance = nullptr;
+        if (!nb::try_cast(given.value, instance))
+            given.refuse("an object of the method's class");
+        return {dynamic_cast<T*>(instance->algorithm.get()), instance->mutex.get()};
+    }
+};
+
+template <typename T>
+struct Class : nb::class_<Instance<T>, BaseOf<T>> {
+    using nb::class_<Instance<T>, BaseOf<T>>::class_;
+
+    /// A pair of methods such as getThreshold() and setThreshold(threshold).
+    template <typename Get, typename Set>
+    Class& setting(const char* getter, Get get, const char* setter, Set set, const char* argument)
+    {
+        using Value = std::invoke_result_t<Get, T&>;
+        defineMethod(
+            *this, getter, [get](Self<T> self) { return std::invoke(get, *self.object); },
+            "A copy of the setting in use.");
+        defineMethod(
+            *this, setter,
+            [set](Self<T> self, const Value& value) { std::invoke(set, *self.object, value); },
+            "Changes the setting. A bad one raises and changes nothing.", nb::arg(argument));
+        return *this;
+    }
+
+    /// The same for an integer whose methods older OpenCVs do not declare, by its stored key.
+    Class& storedSetting(const char* getter, const char* setter, const char* argument,
+                         const char* key);
+
+    /// create, getParams and setParams, for a class whose settings are one struct.
+    void withParams()
+    {
+        using Params = typename T::Params;
+        define(
+            *this, "create", [] { return T::create(); }, "With the default parameters.");
+        define(
+            *this, "create", [](const Params& params) { return T::create(params); },
+            "With these parameters; bad ones raise.", "params"_a);
+        setting("getParams", &T::getParams, "setParams", &T::setParams, "params");
+    }
+};
+
+int storedValue(const cv::Algorithm& algorithm, const char* key);
+void setStoredValue(cv::Algorithm& algorithm, const char* key, int value);
+
+template <typename T>
+Class<T>& Class<T>::storedSetting(const char* getter, const char* setter, const char* argument,
+                                  const char* key)
+{
+    return setting(
+        getter, [key](T& object) { return storedValue(object, key); }, setter,
+        [key](T& object, int value) { setStoredValue(object, key, value); }, argument);
+}
+
+} // namespace binding

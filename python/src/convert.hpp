@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: Apache-2.0
+// Conversions between Python's values and the library's. Convert<T> has the type's NAME in the
+// stubs, `from` if a T can be an argument, and `to` if it can be a result. All need the GIL.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <opencv2/core.hpp>
+
+#include <vector>
+
+namespace binding {
+
+namespace nb = nanobind;
+using nb::detail::const_name;
+
+/// A value that Python gave, and the call that it is part of.
+struct Argument {
+    /// Raises TypeError, as in "pyrDown: dstsize cannot take 3; give two integers".
+    [[noreturn]] void refuse(const char* wanted) const;
+    /// Raises ValueError. `fault` follows the argument's name.
+    [[noreturn]] void refuseValue(const cv::String& fault) const;
+
+    /// An item of this value.
+    Argument with(nb::handle item) const { return {item, function, name, hasUMat, first}; }
+
+    /// The items of any iterable but text.
+    nb::tuple items(const char* wanted) const;
+
+    nb::handle value;
+    const char* function;
+    const char* name;
+    bool hasUMat = false; ///< Some argument of the call is on the device.
+    nb::handle first{};   ///< The call's first argument.
+};
+
+bool isListOrTuple(nb::handle value);
+
+/// As in "GridDetector.Params".
+cv::String nameOf(nb::handle type);
+
+/// For a class that is bound with nb::class_.
+template <typename T, typename = void>
+struct Convert {
+    static constexpr auto NAME = const_name<T>();
+    static T from(const Argument& given)
+    {
+        T value;
+        if (!nb::try_cast(given.value, value))
+            given.refuse(("an oclfeat." + nameOf(nb::type<T>())).c_str());
+        return value;
+    }
+    static nb::object to(const T& value) { return nb::cast(value, nb::rv_policy::copy); }
+};
+
+int64 integerOf(const Argument& given, int64 lowest, int64 highest);
+double realOf(const Argument& given);
+
+template <typename T>
+struct Convert<T, std::enable_if_t<std::is_enum_v<T> || std::is_integral_v<T>>> {
+    static constexpr auto NAME = const_name("int");
+    static T from(const Argument& given)
+    {
+        using Limits = std::numeric_limits<std::conditional_t<std::is_enum_v<T>, int, T>>;
+        return static_cast<T>(integerOf(given, Limits::min(), Limits::max()));
+    }
+    static nb::object to(T value) { return nb::int_(static_cast<int64>(value)); }
+};
+
+template <typename T>
+struct Convert<T, std::enable_if_t<std::is_floating_point_v<T>>> {
+    static constexpr auto NAME = const_name("float");
+    static T from(const Argument& given) { return static_cast<T>(realOf(given)); }
+    static nb::object to(T value) { return nb::float_(static_cast<double>(value)); }
+};
+
+template <>
+struct Convert<bool> {
+    static constexpr auto NAME = const_name("bool");
+    static bool from(const Argument& given);
+    static nb::object to(bool value) { return nb::bool_(value); }
+};
+
+template <>
+struct Convert<cv::String> {
+    static constexpr auto NAME = const_name("str");
+    static cv::String from(const Argument& given);
+    static nb::object to(const cv::String& text);
+};
+
+/// A file's name, in the system's encoding.
+struct FileName {
+    cv::String text;
+};
+
+template <>
+struct Convert<FileName> {
+    static constexpr auto NAME = const_name("str | os.PathLike[str]");
+    static bool claims(nb::handle value);
+    static FileName from(const Argument& given);
+};
+
+/// A Point or a Size, as a pair. None, where a function takes it, is zeros.
+template <typename Pair, typename Number>
+struct ConvertPair {
+    static constexpr auto NAME =
+        const_name("collections.abc.Sequence[") + Convert<Number>::NAME + const_name("]");
+    static Pair from(const Argument& given)
+    {
+        if (given.value.is_none())
+            return {};
+        const char* const wanted = std::is_integral_v<Number> ? "two integers" : "two numbers";
+        const nb::tuple items = given.items(wanted);
+        if (items.size() != 2)
+            given.refuse(wanted);
+        return {Convert<Number>::from(given.with(items[0])),
+                Convert<Number>::from(given.with(items[1]))};
+    }
+    static nb::object to(const Pair& pair)
+    {
+        const cv::Point_<Number> point(pair);
+        return nb::make_tuple(point.x, point.y);
+    }
+};
+
+template <typename Number>
+struct Convert<cv::Point_<Number>> : ConvertPair<cv::Point_<Number>, Number> {
+};
+template <>
+struct Convert<cv::Size> : ConvertPair<cv::Size, int> {
+};
+
+template <>
+struct Convert<cv::TermCriteria> {
+    static constexpr auto NAME = const_name("tuple[int, int, float]");
+    static cv::TermCriteria from(const Argument& given);
+    static nb::object to(const cv::TermCriteria& criteria)
+    {
+        return nb::make_tuple(criteria.type, criteria.maxCount, criteria.epsilon);
+    }
+};
+
+/// From any iterable, or None for no items; to a tuple, as in cv2.
+template <typename T>
+struct Convert<std::vector<T>> {
+    static constexpr auto NAME =
+        const_name("@collections.abc.Iterable@collections.abc.Sequence@[") + Convert<T>::NAME +
+        const_name("]");
+    static std::vector<T> from(const Argument& given)
+    {
+        std::vector<T> values;
+        if (!given.value.is_none())
+            for (const nb::handle item : given.items("a sequence"))
+                values.push_back(Convert<T>::from(given.with(item)));
+        return values;
+    }
+    static nb::object to(const std::vector<T>& values)
+    {
+        const auto count = static_cast<Py_ssize_t>(values.size());
+        nb::object items = nb::steal(PyTuple_New(count));
+        if (!items)
+            throw nb::python_error();
+        for (Py_ssize_t i = 0; i < count; ++i)
+            PyTuple_SetItem(items.ptr(), i, Convert<T>::to(values[i]).release().ptr());
+        return items;
+    }
+};
+
+} // namespace binding

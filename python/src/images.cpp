@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "images.hpp"
+
+#include "gil.hpp"
+
+namespace binding {
+namespace {
+
+using cv::Mat;
+using cv::UMat;
+
+bool isUMat(nb::handle value)
+{
+    return nb::isinstance<UMat>(value);
+}
+
+} // namespace
+
+bool holdsUMat(nb::handle value)
+{
+    if (!isListOrTuple(value))
+        return isUMat(value);
+    bool hasOne = false;
+    for (const nb::handle item : value)
+        hasOne = hasOne || isUMat(item);
+    return hasOne;
+}
+
+Input::Input(const Argument& given, Content content, bool isList)
+{
+    const auto read = [&](nb::handle value) {
+        HostArray array = readArray(given.with(value), content);
+        owners_.push_back(std::move(array.owner));
+        return array.mat;
+    };
+    if (given.value.is_none() && (isList || content != Content::PIXELS))
+        return;
+    if (!isList) {
+        if (isUMat(given.value))
+            value_ = nb::cast<const UMat&>(given.value);
+        else
+            value_ = read(given.value);
+        return;
+    }
+
+    if (!isListOrTuple(given.value))
+        given.refuse("a list of arrays");
+    const nb::tuple items(given.value);
+    std::vector<Mat> mats(items.size());
+    std::vector<UMat> umats(holdsUMat(items) ? items.size() : 0);
+    for (size_t i = 0; i < items.size(); ++i) {
+        if (isUMat(items[i]))
+            umats[i] = nb::cast<const UMat&>(items[i]);
+        else if (!items[i].is_none() || content != Content::MASK)
+            mats[i] = read(items[i]);
+    }
+    if (umats.empty()) {
+        value_ = std::move(mats);
+        return;
+    }
+    const WithoutGil released;
+    for (size_t i = 0; i < umats.size(); ++i)
+        if (!mats[i].empty())
+            mats[i].copyTo(umats[i]);
+    value_ = std::move(umats);
+}
+
+Input::operator cv::_InputArray() const
+{
+    return std::visit(
+        [](const auto& value) -> cv::_InputArray {
+            if constexpr (std::is_same_v<decltype(value), const std::monostate&>)
+                return {};
+            else
+                return value;
+        },
+        value_);
+}
+
+void Input::detach()
+{
+    if (auto* const mat = std::get_if<Mat>(&value_))
+        *mat = mat->clone();
+    if (auto* const mats = std::get_if<std::vector<Mat>>(&value_))
+        for (Mat& mat : *mats)
+            mat = mat.clone();
+}
+
+Output::Output(const Argument& given, Kind kind, bool onDevice) : given_(given), kind_(kind)
+{
+    if (kind == IMAGES) {
+        if (!Images::claims(given.value))
+            given.refuse("a list or None");
+        if (given.value.is_none() ? onDevice : holdsUMat(given.value))
+            value_ = std::vector<UMat>();
+        else
+            value_ = std::vector<Mat>();
+    } else if (isUMat(given.value)) {
+        value_ = nb::cast<const UMat&>(given.value);
+    } else if (!given.value.is_none()) {
+        HostArray array = openArray(given, Content::POINTS, kind == POINTS);
+        value_ = array.mat;
+        owner_ = std::move(array.owner);
+    } else if (onDevice) {
+        value_ = UMat();
+    }
+}
+
+Output::operator cv::_InputOutputArray()
+{
+    return std::visit([](auto& value) { return cv::_InputOutputArray(value); }, value_);
+}
+
+nb::object Output::result()
+{
+    if (const auto* const mat = std::get_if<Mat>(&value_))
+        return resultArray(mat->empty() && kind_ != LIST ? Mat() : *mat, given_.value,
+                           kind_ == POINTS);
+    if (auto* const umat = std::get_if<UMat>(&value_)) {
+        if (umat->empty() && kind_ != LIST)
+            *umat = UMat();
+        if (given_.value.is_none())
+            return nb::cast(std::move(*umat));
+        nb::cast<UMat&>(given_.value) = *umat;
+        return nb::borrow(given_.value);
+    }
+    if (const auto* const umats = std::get_if<std::vector<UMat>>(&value_))
+        return Convert<std::vector<UMat>>::to(*umats);
+    nb::list arrays;
+    // A pyramid's first level is its source.
+    for (const Mat& mat : std::get<std::vector<Mat>>(value_))
+        arrays.append(views(mat, given_.first) ? nb::borrow(given_.first) : resultArray(mat));
+    return nb::tuple(arrays);
+}
+
+} // namespace binding

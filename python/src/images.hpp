@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0
+// The arguments that the library takes as InputArray or OutputArray. Python gives a NumPy array, a
+// UMat, or a list of such.
+#pragma once
+
+#include "numpy.hpp"
+
+#include <variant>
+
+namespace binding {
+
+/// Whether the value is a UMat, or a list that has one.
+bool holdsUMat(nb::handle value);
+
+class Input {
+public:
+    /// None is no array.
+    Input(const Argument& given, Content content, bool isList);
+
+    operator cv::_InputArray() const;
+
+    /// Copies any pixels that are NumPy's, so that the library may keep them after the call.
+    void detach();
+
+private:
+    std::variant<std::monostate, cv::Mat, cv::UMat, std::vector<cv::Mat>, std::vector<cv::UMat>>
+        value_;
+    std::vector<nb::object> owners_;
+};
+
+/// What a function returns is its own result, if it has one, and then each of these.
+class Output {
+public:
+    enum Kind {
+        IMAGE,  ///< An empty result is None, as in cv2.
+        LIST,   ///< An empty result keeps its shape.
+        POINTS, ///< As IMAGE, but the function reads it first.
+        IMAGES,
+    };
+
+    /// For None it is on the device if `onDevice`, and otherwise of the kind that was given.
+    Output(const Argument& given, Kind kind, bool onDevice);
+
+    operator cv::_InputOutputArray();
+
+    nb::object result();
+
+private:
+    std::variant<cv::Mat, cv::UMat, std::vector<cv::Mat>, std::vector<cv::UMat>> value_;
+    Argument given_;
+    Kind kind_;
+    nb::object owner_;
+};
+
+template <Content CONTENT>
+struct One : Input {
+    static constexpr auto NAME = const_name<CONTENT == Content::PIXELS>(
+        const_name("_Image"), const_name("numpy.typing.ArrayLike | UMat"));
+    explicit One(const Argument& given) : Input(given, CONTENT, false) {}
+};
+
+template <Content CONTENT>
+struct Several : Input {
+    static constexpr auto NAME = const_name<CONTENT == Content::PIXELS>(
+        const_name("collections.abc.Sequence[_Image]"),
+        const_name("collections.abc.Sequence[numpy.typing.ArrayLike | UMat | None]"));
+    explicit Several(const Argument& given) : Input(given, CONTENT, true) {}
+    static bool claims(nb::handle value) { return value.is_none() || isListOrTuple(value); }
+};
+
+using Image = One<Content::PIXELS>;
+using Mask = One<Content::MASK>;
+using Numbers = One<Content::NUMBERS>;
+using Points = One<Content::POINTS>;
+using Images = Several<Content::PIXELS>;
+using Masks = Several<Content::MASK>;
+
+/// An image whose kind has no bearing on the result's.
+struct AnyImage : Image {
+    static constexpr auto NAME = const_name("_Array | UMat");
+    using Image::Image;
+};
+
+/// An image, or its pyramid.
+struct Frame : Input {
+    static constexpr auto NAME = const_name("_Image | collections.abc.Sequence[_Image]");
+    explicit Frame(const Argument& given)
+        : Input(given, Content::PIXELS, isListOrTuple(given.value))
+    {
+    }
+};
+
+template <Output::Kind KIND>
+struct Result : Output {
+    static constexpr auto NAME = const_name<KIND == IMAGES>(Images::NAME, Image::NAME);
+    explicit Result(const Argument& given) : Output(given, KIND, given.hasUMat) {}
+};
+
+using NewImage = Result<Output::IMAGE>;
+using NewList = Result<Output::LIST>;
+using NewImages = Result<Output::IMAGES>;
+using MovedPoints = Result<Output::POINTS>;
+
+template <typename T>
+struct Convert<T, std::enable_if_t<std::is_base_of_v<Input, T> || std::is_base_of_v<Output, T>>> {
+    static constexpr auto NAME = T::NAME;
+    static bool claims(nb::handle value) { return T::claims(value); }
+    static T from(const Argument& given) { return T(given); }
+    static nb::object to(T& output) { return output.result(); }
+};
+
+} // namespace binding

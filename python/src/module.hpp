@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0
+// The parts of the module, in the order in which they must be added.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace binding {
+
+void importNumpy();
+void importCv2();
+void bindError(nanobind::module_& module);
+void bindRecords(nanobind::module_& module);
+void bindConstants(nanobind::module_& module);
+void bindUMat(nanobind::module_& module);
+void bindBackend(nanobind::module_& module);
+void bindAlgorithm(nanobind::module_& module);
+void bindFilters(nanobind::module_& module);
+void bindDetectors(nanobind::module_& module);
+void bindMatching(nanobind::module_& module);
+void bindTracking(nanobind::module_& module);
+
+} // namespace binding

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "numpy.hpp"
+
+#include "cv2.hpp"
+#include "module.hpp"
+
+#define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
+#include <numpy/arrayobject.h>
+
+#include <array>
+#include <climits>
+
+namespace binding {
+namespace {
+
+/// By depth.
+constexpr std::array<int, 8> TYPE_NUMBERS{NPY_UINT8, NPY_INT8,    NPY_UINT16,  NPY_INT16,
+                                          NPY_INT32, NPY_FLOAT32, NPY_FLOAT64, NPY_FLOAT16};
+constexpr const char* WANTED = "uint8, int8, uint16, int16, int32, float16, float32 or float64";
+constexpr const char* MAT_CAPSULE = "oclfeat.Mat";
+constexpr int NO_DEPTH = -1;
+
+PyArrayObject* arrayOf(nb::handle value)
+{
+    return reinterpret_cast<PyArrayObject*>(value.ptr());
+}
+
+nb::object checked(void* result)
+{
+    if (!result)
+        throw nb::python_error();
+    return nb::steal(static_cast<PyObject*>(result));
+}
+
+int depthOfNumber(int typeNumber)
+{
+    const auto* const found = std::find(TYPE_NUMBERS.begin(), TYPE_NUMBERS.end(), typeNumber);
+    return found == TYPE_NUMBERS.end() ? NO_DEPTH : static_cast<int>(found - TYPE_NUMBERS.begin());
+}
+
+/// An array's axes as rows, columns and channels.
+struct Layout {
+    explicit Layout(PyArrayObject* array)
+    {
+        const int axes = PyArray_NDIM(array);
+        const int first = axes == 1 && vectorsAreRows() ? 1 : 0;
+        std::copy_n(PyArray_DIMS(array), std::min(axes, 3), sides.begin() + first);
+        std::copy_n(PyArray_STRIDES(array), std::min(axes, 3), strides.begin() + first);
+        const npy_intp itemBytes = PyArray_ITEMSIZE(array);
+        const npy_intp rowBytes = sides[1] * sides[2] * itemBytes;
+        if (sides[0] == 1)
+            strides[0] = rowBytes;
+        suitsMat = axes >= 1 && axes <= 3 && PyArray_ISALIGNED(array) &&
+                   PyArray_ISNOTSWAPPED(array) && (sides[2] == 1 || strides[2] == itemBytes) &&
+                   (sides[1] == 1 || strides[1] == sides[2] * itemBytes) &&
+                   strides[0] >= rowBytes && strides[0] % itemBytes == 0;
+    }
+
+    bool isOf(const cv::Mat& mat) const
+    {
+        return sides == std::array<npy_intp, 3>{mat.rows, mat.cols, mat.channels()};
+    }
+
+    std::array<npy_intp, 3> sides{1, 1, 1};
+    std::array<npy_intp, 3> strides{};
+    bool suitsMat;
+};
+
+nb::object asArray(const Argument& given, Content content)
+{
+    if (isArray(given.value))
+        return nb::borrow(given.value);
+    if (cv2() && nb::isinstance(given.value, cv2().attr("UMat")))
+        given.refuse("oclfeat.upload(image.get()), because cv2 has an OpenCL context of its own");
+    const bool takesLists = content == Content::NUMBERS || content == Content::POINTS;
+    if (given.value.is_none() || (isListOrTuple(given.value) && !takesLists))
+        given.refuse("a NumPy array or an oclfeat.UMat");
+    return checked(PyArray_FromAny(given.value.ptr(), nullptr, 0, 0, 0, nullptr));
+}
+
+void checkShape(const Argument& given, nb::handle array)
+{
+    const int axes = PyArray_NDIM(arrayOf(array));
+    if (axes == 0)
+        given.refuse("a NumPy array or an oclfeat.UMat");
+    const auto [rows, cols, channels] = Layout(arrayOf(array)).sides;
+    if (axes > 3 || channels < 1 || channels > CV_CN_MAX ||
+        std::max(rows, cols * channels) > INT_MAX)
+        given.refuseValue(
+            nb::str("has shape {}; give (rows, columns) or (rows, columns, channels), "
+                    "with 1 to {} channels and sides under 2**31")
+                .format(array.attr("shape"), CV_CN_MAX)
+                .c_str());
+}
+
+int depthFor(const Argument& given, nb::handle array, Content content)
+{
+    const int number = PyArray_TYPE(arrayOf(array));
+    if (content == Content::POINTS && (PyTypeNum_ISINTEGER(number) || PyTypeNum_ISFLOAT(number)))
+        return CV_32F;
+    if (content == Content::MASK && number == NPY_BOOL)
+        return CV_8U;
+    if (const int depth = depthOfNumber(number); depth != NO_DEPTH)
+        return depth;
+    if (!PyTypeNum_ISINTEGER(number))
+        given.refuse(WANTED);
+    if (PyArray_SIZE(arrayOf(array)) > 0 && (nb::int_(array.attr("min")()) < nb::int_(INT_MIN) ||
+                                             nb::int_(array.attr("max")()) > nb::int_(INT_MAX)))
+        given.refuseValue("has integers beyond int32; convert it to float64");
+    return CV_32S;
+}
+
+/// The Mat whose memory the array lies in, if it came from this module.
+const cv::Mat* ownerOf(nb::handle array)
+{
+    while (array && isArray(array))
+        array = PyArray_BASE(arrayOf(array));
+    return array && PyCapsule_IsValid(array.ptr(), MAT_CAPSULE)
+               ? static_cast<const cv::Mat*>(PyCapsule_GetPointer(array.ptr(), MAT_CAPSULE))
+               : nullptr;
+}
+
+HostArray viewOf(nb::object array, int depth)
+{
+    const Layout layout(arrayOf(array));
+    const cv::Size size(static_cast<int>(layout.sides[1]), static_cast<int>(layout.sides[0]));
+    const int type = CV_MAKETYPE(depth, static_cast<int>(layout.sides[2]));
+    if (size.empty())
+        return {cv::Mat(size, type), std::move(array)};
+    cv::Mat mat(size, type, PyArray_DATA(arrayOf(array)), layout.strides[0]);
+    if (const cv::Mat* const owner = ownerOf(array)) {
+        mat.u = owner->u; // This is how the library knows pinned memory.
+        mat.addref();
+    }
+    return {mat, std::move(array)};
+}
+
+nb::object wrap(const cv::Mat& mat)
+{
+    std::array<npy_intp, 3> sides{mat.rows, mat.cols, mat.channels()};
+    std::array<npy_intp, 3> strides{static_cast<npy_intp>(mat.step[0]),
+                                    static_cast<npy_intp>(mat.elemSize()),
+                                    static_cast<npy_intp>(mat.elemSize1())};
+    const int axes = mat.channels() > 1 ? 3 : 2;
+    if (mat.empty())
+        return checked(PyArray_SimpleNew(axes, sides.data(), TYPE_NUMBERS.at(mat.depth())));
+    nb::object array = checked(PyArray_New(
+        &PyArray_Type, axes, sides.data(), TYPE_NUMBERS.at(mat.depth()),
+        mat.isContinuous() ? nullptr : strides.data(), mat.data, 0, NPY_ARRAY_WRITEABLE, nullptr));
+    nb::capsule owner(new cv::Mat(mat), MAT_CAPSULE,
+                      [](void* held) noexcept { delete static_cast<cv::Mat*>(held); });
+    if (PyArray_SetBaseObject(arrayOf(array), owner.release().ptr()) != 0)
+        throw nb::python_error();
+    return array;
+}
+
+} // namespace
+
+void importNumpy()
+{
+    if (_import_array() != 0)
+        throw nb::python_error();
+}
+
+bool isArray(nb::handle value)
+{
+    return PyArray_Check(value.ptr());
+}
+
+HostArray readArray(const Argument& given, Content content)
+{
+    nb::object array = asArray(given, content);
+    checkShape(given, array);
+    const int depth = depthFor(given, array, content);
+    if (PyArray_TYPE(arrayOf(array)) != TYPE_NUMBERS[depth] || !Layout(arrayOf(array)).suitsMat)
+        array = checked(PyArray_FromArray(
+            arrayOf(array), PyArray_DescrFromType(TYPE_NUMBERS[depth]),
+            NPY_ARRAY_CARRAY | NPY_ARRAY_FORCECAST | NPY_ARRAY_ENSURECOPY | NPY_ARRAY_ENSUREARRAY));
+    return viewOf(std::move(array), depth);
+}
+
+HostArray openArray(const Argument& given, Content content, bool isRead)
+{
+    if (isRead) {
+        HostArray read = readArray(given, content);
+        const bool mayWrite = isArray(given.value) && PyArray_ISWRITEABLE(arrayOf(read.owner));
+        if (!mayWrite && !read.mat.empty())
+            read.mat = read.mat.clone();
+        return read;
+    }
+    if (!isArray(given.value))
+        given.refuse("a NumPy array, an oclfeat.UMat or None");
+    PyArrayObject* const array = arrayOf(given.value);
+    const bool isDirect = PyArray_ISWRITEABLE(array) && Layout(array).suitsMat &&
+                          depthOfNumber(PyArray_TYPE(array)) != NO_DEPTH;
+    return isDirect ? readArray(given, Content::PIXELS) : HostArray();
+}
+
+bool views(const cv::Mat& mat, nb::handle array)
+{
+    return array && isArray(array) && mat.data == PyArray_DATA(arrayOf(array)) &&
+           Layout(arrayOf(array)).isOf(mat) &&
+           PyArray_TYPE(arrayOf(array)) == TYPE_NUMBERS.at(mat.depth());
+}
+
+nb::object resultArray(const cv::Mat& result, nb::handle given, bool mayConvert)
+{
+    if (result.size() == cv::Size())
+        return nb::none();
+    if (views(result, given))
+        return nb::borrow(given);
+    nb::object made = wrap(result.u || result.empty() ? result : result.clone());
+    if (!given || !isArray(given))
+        return made;
+    PyArrayObject* const array = arrayOf(given);
+    const bool takesType = PyArray_TYPE(array) == PyArray_TYPE(arrayOf(made)) ||
+                           (mayConvert && PyArray_ISFLOAT(array));
+    if (!takesType || !PyArray_ISWRITEABLE(array) || PyArray_NDIM(array) > 3 ||
+        !Layout(array).isOf(result))
+        return made;
+    if (PyArray_CopyInto(array, arrayOf(made.attr("reshape")(given.attr("shape")))) != 0)
+        throw nb::python_error();
+    return nb::borrow(given);
+}
+
+nb::object shapeOf(cv::Size size, int type)
+{
+    return CV_MAT_CN(type) > 1 ? nb::make_tuple(size.height, size.width, CV_MAT_CN(type))
+                               : nb::make_tuple(size.height, size.width);
+}
+
+nb::object dtypeOf(int type)
+{
+    return checked(PyArray_DescrFromType(TYPE_NUMBERS.at(CV_MAT_DEPTH(type))));
+}
+
+int depthOf(const Argument& dtype)
+{
+    const nb::object described = nb::module_::import_("numpy").attr("dtype")(dtype.value);
+    const int depth = depthOfNumber(nb::cast<int>(described.attr("num")));
+    if (depth == NO_DEPTH || !nb::cast<bool>(described.attr("isnative")))
+        dtype.with(described).refuse(WANTED);
+    return depth;
+}
+
+std::pair<nb::object, void*> newArray(const char* dtype, size_t count, int width)
+{
+    PyArray_Descr* described = nullptr;
+    if (!PyArray_DescrConverter(nb::str(dtype).ptr(), &described))
+        throw nb::python_error();
+    const std::array<npy_intp, 2> sides{static_cast<npy_intp>(count), width};
+    const nb::object array = checked(PyArray_Empty(width > 1 ? 2 : 1, sides.data(), described, 0));
+    return {array, PyArray_DATA(arrayOf(array))};
+}
+
+} // namespace binding

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+// NumPy's arrays as Mats, and Mats as arrays.
+#pragma once
+
+#include "convert.hpp"
+
+namespace binding {
+
+/// What an array holds, which decides what it may be converted from. Integers of a size that a Mat
+/// lacks become int32 if they fit, as in cv2.
+enum class Content {
+    PIXELS,
+    MASK,    ///< Also booleans.
+    NUMBERS, ///< Also lists and tuples.
+    POINTS,  ///< Any numbers, also in lists and tuples, as float32.
+};
+
+/// A Mat, and what keeps its pixels alive. It views the array where a Mat can, or else a copy.
+struct HostArray {
+    cv::Mat mat;
+    nb::object owner;
+};
+
+bool isArray(nb::handle value);
+
+HostArray readArray(const Argument& given, Content content);
+
+/// For a result. The Mat views the array only if it can be written to directly; otherwise it is a
+/// copy if `isRead`, and empty if not.
+HostArray openArray(const Argument& given, Content content, bool isRead);
+
+/// A result. It is `given` if that is an array that holds it, or can be filled with it; or else a
+/// new array, which shares the Mat's memory. A Mat that was never given a shape is None.
+nb::object resultArray(const cv::Mat& result, nb::handle given = {}, bool mayConvert = false);
+
+/// Whether the Mat is exactly this array.
+bool views(const cv::Mat& mat, nb::handle array);
+
+/// The shape and the dtype of the array for a Mat of this size and type.
+nb::object shapeOf(cv::Size size, int type);
+nb::object dtypeOf(int type);
+
+/// The depth whose numbers have this dtype.
+int depthOf(const Argument& dtype);
+
+/// A new array of `count` x `width` numbers, or of `count` if the width is 1, and its memory.
+std::pair<nb::object, void*> newArray(const char* dtype, size_t count, int width);
+
+template <>
+struct Convert<cv::Mat> {
+    static constexpr auto NAME = const_name("_Array");
+    static nb::object to(const cv::Mat& mat) { return resultArray(mat); }
+};
+
+} // namespace binding

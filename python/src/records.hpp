@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0
+// Keypoints and matches. They are cv2's where it is installed, since its functions take no others.
+#pragma once
+
+#include "convert.hpp"
+
+namespace binding {
+
+template <>
+struct Convert<cv::KeyPoint> {
+    static constexpr auto NAME = const_name("KeyPoint");
+    static cv::KeyPoint from(const Argument& given);
+    static nb::object to(const cv::KeyPoint& keypoint);
+};
+
+template <>
+struct Convert<cv::DMatch> {
+    static constexpr auto NAME = const_name("DMatch");
+    static nb::object to(const cv::DMatch& match);
+};
+
+} // namespace binding

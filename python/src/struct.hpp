@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+// Makes a Python class of a struct of settings.
+#pragma once
+
+#include "define.hpp"
+
+namespace binding {
+
+/// Sets each named attribute of an instance, and refuses a name that is not one.
+void setFields(nb::handle instance, const nb::kwargs& fields);
+
+/// As in "Shape(cols=4, rows=4, ...)".
+nb::str describeFields(nb::handle instance);
+
+template <typename T>
+class Struct : public nb::class_<T> {
+public:
+    Struct(nb::handle scope, const char* name, const char* doc) : nb::class_<T>(scope, name, doc)
+    {
+        this->def("__repr__", &describeFields);
+    }
+
+    /// Adds a constructor that takes any fields as keywords.
+    Struct& withKeywords()
+    {
+        this->def(
+            "__init__",
+            [](T* made, const nb::kwargs& fields) {
+                T value{};
+                setFields(nb::cast(&value, nb::rv_policy::reference), fields);
+                new (made) T(value);
+            },
+            nb::sig("def __init__(self, **fields: typing.Any) -> None"));
+        return *this;
+    }
+
+    template <typename Field>
+    Struct& field(const char* name, Field T::*member, const char* doc)
+    {
+        const auto get = [member](const T& self) {
+            return Typed<Field>{Convert<Field>::to(self.*member)};
+        };
+        const auto set = [member, owner = nameOf(*this), name](T& self, const Typed<Field>& given) {
+            self.*member = Convert<Field>::from({given.value, owner.c_str(), name});
+        };
+        this->def_prop_rw(name, get, set, doc);
+        return *this;
+    }
+};
+
+} // namespace binding

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "algorithm.hpp"
+#include "module.hpp"
+#include "struct.hpp"
+
+#include <opencv2/oclfeat/corners.hpp>
+#include <opencv2/oclfeat/tracking.hpp>
+
+namespace binding {
+
+namespace oclfeat = cv::oclfeat;
+using oclfeat::FeatureTracker;
+using oclfeat::Track;
+
+template <>
+struct Convert<std::vector<Track>> {
+    static constexpr auto NAME = const_name("Tracks");
+
+    static nb::object to(const std::vector<Track>& tracks)
+    {
+        const auto column = [&](const char* dtype, int width, auto member) {
+            const auto [array, memory] = newArray(dtype, tracks.size(), width);
+            auto* next = static_cast<std::decay_t<decltype(Track().*member)>*>(memory);
+            for (const Track& track : tracks)
+                *next++ = track.*member;
+            return array;
+        };
+        return nb::module_::import_("oclfeat._tracks")
+            .attr("Tracks")(column("q", 1, &Track::id), column("i", 1, &Track::age),
+                            column("f", 2, &Track::point), column("f", 2, &Track::previous),
+                            column("f", 2, &Track::right));
+    }
+};
+
+namespace {
+
+using cv::Size;
+using cv::TermCriteria;
+
+void bindFunctions(nb::module_& module)
+{
+    define(
+        module, "calcOpticalFlowPyrLK",
+        [](Frame& first, Frame& second, Points& from, MovedPoints& to, NewImage& status,
+           NewImage& err, Size window, int maxLevel, TermCriteria criteria, int flags,
+           double minEigThreshold) {
+            oclfeat::calcOpticalFlowPyrLK(first, second, from, to, status, err, window, maxLevel,
+                                          criteria, flags, minEigThreshold);
+        },
+        "Pyramidal Lucas-Kanade, bit for bit as cv2's on x86-64: nextPts, status and err.\n\n"
+        "An image may be given as its levels from buildPyramid. The device takes grey uint8 images "
+        "and windows up to 31x31.",
+        "prevImg"_a, "nextImg"_a, "prevPts"_a.none(), optional("nextPts"), optional("status"),
+        optional("err"), "winSize"_a = nb::make_tuple(21, 21), "maxLevel"_a = 3,
+        "criteria"_a = nb::make_tuple(TermCriteria::COUNT + TermCriteria::EPS, 30, 0.01),
+        "flags"_a = 0, "minEigThreshold"_a = 1e-4);
+    define(
+        module, "cornerSubPix",
+        [](AnyImage& image, MovedPoints& corners, Size window, Size zeroZone,
+           TermCriteria criteria) {
+            oclfeat::cornerSubPix(image, corners, window, zeroZone, criteria);
+        },
+        "Refines corners in place, as cv2.cornerSubPix does, and returns them.\n\n"
+        "winSize is half the window; the device takes up to 15.",
+        "image"_a, "corners"_a.none(), "winSize"_a, "zeroZone"_a, "criteria"_a);
+}
+
+void bindParams(nb::handle scope)
+{
+    using Params = FeatureTracker::Params;
+    Struct<Params>(scope, "Params", "The tracker's settings. Any can be given as a keyword.")
+        .withKeywords()
+        .field("maxTracks", &Params::maxTracks, "New tracks start only below this number.")
+        .field("equalization", &Params::equalization,
+               "EQUALIZE_NONE, EQUALIZE_HISTOGRAM or EQUALIZE_CLAHE.")
+        .field("clipLimit", &Params::clipLimit, "As for createCLAHE.")
+        .field("claheTiles", &Params::claheTiles, "As for createCLAHE.")
+        .field("winSize", &Params::winSize, "As for calcOpticalFlowPyrLK.")
+        .field("maxLevel", &Params::maxLevel, "As for calcOpticalFlowPyrLK.")
+        .field("criteria", &Params::criteria, "As for calcOpticalFlowPyrLK.")
+        .field("minEigThreshold", &Params::minEigThreshold, "As for calcOpticalFlowPyrLK.")
+        .field("backwardTolerance", &Params::backwardTolerance,
+               "Followed back, a point must return within this; negative means no check.")
+        .field("mergeDistance", &Params::mergeDistance,
+               "Of two tracks that come closer than this, the younger ends.")
+        .field("subPixWindow", &Params::subPixWindow,
+               "cornerSubPix's half-window for new points; 0 means none.")
+        .def_rw("detector", &Params::detector, "How new tracks are found.");
+}
+
+void bindTracker(nb::module_& module)
+{
+    using This = Self<FeatureTracker>;
+    Class<FeatureTracker> type(
+        module, "FeatureTracker",
+        "Keeps feature tracks alive from frame to frame, for one camera or a "
+        "stereo pair.\n\nIt takes arrays to a GPU itself, and gives the "
+        "same tracks on every device and on the CPU.");
+    bindParams(type);
+    type.withParams();
+    defineMethod(
+        type, "track",
+        [](This self, AnyImage& image, Mask& mask, Points& predicted) {
+            std::vector<Track> tracks;
+            self->track(image, tracks, mask, predicted);
+            return tracks;
+        },
+        "Takes the next frame, of uint8 grey, BGR or BGRA, and gives the live tracks.\n\n"
+        "No track lies on a zero of the mask. predicted is where the search starts for each track "
+        "of the last result that was not dropped.",
+        "image"_a, optional("mask"), optional("predicted"));
+    defineMethod(
+        type, "trackStereo",
+        [](This self, AnyImage& left, AnyImage& right, Mask& mask, Points& predicted) {
+            std::vector<Track> tracks;
+            self->trackStereo(left, right, tracks, mask, predicted);
+            return tracks;
+        },
+        "track for the left image, and then each point's place in the right one.", "left"_a,
+        "right"_a, optional("mask"), optional("predicted"));
+    defineMethod(
+        type, "drop", [](This self, const std::vector<int64>& ids) { self->drop(ids); },
+        "Ends tracks, such as your outliers. Unknown ids are ignored.", "ids"_a);
+}
+
+} // namespace
+
+void bindTracking(nb::module_& module)
+{
+    bindFunctions(module);
+    bindTracker(module);
+}
+
+} // namespace binding
