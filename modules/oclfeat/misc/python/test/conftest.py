@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Runs a test once on NumPy arrays and once on cv2.UMat."""
+"""Runs a test once on NumPy arrays and once on UMats."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 import pytest
+from binding import IS_PACKAGE, UMat, oclfeat
+
+collect_ignore = [] if IS_PACKAGE else ["package"]
 
 
 @dataclass(frozen=True)
@@ -15,16 +18,16 @@ class Path:
     on_device: bool
 
     def put(self, array):
-        return cv2.UMat(array) if self.on_device else array
+        return UMat(array) if self.on_device else array
 
     def assert_ran(self):
-        wanted = cv2.oclfeat.BACKEND_OPENCL if self.on_device else cv2.oclfeat.BACKEND_CPU
-        assert cv2.oclfeat.lastBackend() == wanted, cv2.oclfeat.lastFallbackReason()
+        wanted = oclfeat.BACKEND_OPENCL if self.on_device else oclfeat.BACKEND_CPU
+        assert oclfeat.lastBackend() == wanted, oclfeat.lastFallbackReason()
 
     def get(self, result):
         """The last call's result as an array. It must have come back in the kind that went in."""
         self.assert_ran()
-        assert isinstance(result, cv2.UMat if self.on_device else np.ndarray)
+        assert isinstance(result, UMat if self.on_device else np.ndarray)
         return result.get() if self.on_device else result
 
 

@@ -4,16 +4,17 @@
 import cv2
 import numpy as np
 import pytest
+from binding import UMat, bases, oclfeat
 
-GridDetector = cv2.oclfeat.GridDetector
+GridDetector = oclfeat.GridDetector
 
 # Each differs from its default.
 SETTINGS = {
     "threshold": 30,
     "fallbackThreshold": 7,
     "arcLength": 10,
-    "ties": cv2.oclfeat.TIES_KEEP,
-    "response": cv2.oclfeat.RESPONSE_HARRIS,
+    "ties": oclfeat.TIES_KEEP,
+    "response": oclfeat.RESPONSE_HARRIS,
     "blockSize": 5,
     "levels": 3,
     "scaleFactor": 1.2,
@@ -55,17 +56,17 @@ def points(keypoints):
 
 @pytest.mark.parametrize("suppress", [True, False])
 def test_fast_is_opencvs(path, grey, suppress):
-    keypoints = cv2.oclfeat.FAST(path.put(grey), 20, nonmaxSuppression=suppress)
+    keypoints = oclfeat.FAST(path.put(grey), 20, nonmaxSuppression=suppress)
     path.assert_ran()
     assert fields(keypoints) == fields(stock_fast(grey, suppress))
 
 
 def test_fast_score_then_nms_is_fast(path, grey):
     expected = stock_fast(grey)
-    scores = cv2.oclfeat.fastScore(path.put(grey), 20)
+    scores = oclfeat.fastScore(path.put(grey), 20)
     x, y = points(expected).astype(int).T
     np.testing.assert_array_equal(path.get(scores)[y, x], [k.response for k in expected])
-    corners = path.get(cv2.oclfeat.fastNMS(scores))
+    corners = path.get(oclfeat.fastNMS(scores))
     np.testing.assert_array_equal(corners.reshape(-1, 2), points(expected))
 
 
@@ -75,16 +76,14 @@ def test_fast_nms_takes_candidates_and_ties(path, shape):
     scores[2, 2:4] = 9
     scores[6, 5] = 4
     candidates = np.array([[5, 6], [3, 2], [2, 2]], np.int32).reshape(shape)
-    corners = cv2.oclfeat.fastNMS(
-        path.put(scores), candidates=candidates, ties=cv2.oclfeat.TIES_FIRST
-    )
+    corners = oclfeat.fastNMS(path.put(scores), candidates=candidates, ties=oclfeat.TIES_FIRST)
     assert path.get(corners).reshape(-1, 2).tolist() == [[5, 6], [2, 2]]
 
 
 def test_good_features_are_opencvs(path, grey):
     mask = np.zeros_like(grey)
     mask[:, 40:] = 255
-    corners = cv2.oclfeat.goodFeaturesToTrack(path.put(grey), 30, 0.01, 8, mask=path.put(mask))
+    corners = oclfeat.goodFeaturesToTrack(path.put(grey), 30, 0.01, 8, mask=path.put(mask))
     expected = cv2.goodFeaturesToTrack(grey, 30, 0.01, 8, mask=mask)
     assert len(expected) == 30
     np.testing.assert_array_equal(path.get(corners).reshape(-1, 2), expected.reshape(-1, 2))
@@ -92,8 +91,8 @@ def test_good_features_are_opencvs(path, grey):
 
 def test_no_corners(path):
     flat = path.put(np.zeros((20, 20), np.uint8))
-    assert len(cv2.oclfeat.FAST(flat, 20)) == 0
-    corners = cv2.oclfeat.goodFeaturesToTrack(flat, 10, 0.01, 1)
+    assert len(oclfeat.FAST(flat, 20)) == 0
+    corners = oclfeat.goodFeaturesToTrack(flat, 10, 0.01, 1)
     assert (corners.get() if path.on_device else corners) is None
 
 
@@ -131,8 +130,8 @@ def test_grid_detector_keeps_the_best_of_each_cell(path, grey):
     best = {}
     for keypoint in strongest_first:
         best.setdefault((keypoint.pt[0] // 32, keypoint.pt[1] // 32), keypoint)
-    detector = GridDetector.create(make_params(ties=cv2.oclfeat.TIES_DROP))
-    assert isinstance(detector, cv2.Feature2D)
+    detector = GridDetector.create(make_params(ties=oclfeat.TIES_DROP))
+    assert isinstance(detector, bases.Feature2D)
     keypoints = detector.detect(path.put(grey))
     path.assert_ran()
     assert fields(keypoints) == fields(best.values())
@@ -189,4 +188,4 @@ def test_get_levels(path, grey):
     first, second = detector.getLevels()
     assert np.array_equal(first, grey)
     assert np.array_equal(second, cv2.pyrDown(grey))
-    assert np.array_equal(detector.getLevels([cv2.UMat()])[1].get(), second)
+    assert np.array_equal(detector.getLevels([UMat()])[1].get(), second)

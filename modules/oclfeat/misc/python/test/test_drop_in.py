@@ -4,6 +4,7 @@
 import cv2
 import numpy as np
 import pytest
+from binding import bases, oclfeat
 
 
 def places(keypoints):
@@ -22,7 +23,7 @@ def places(keypoints):
     ],
 )
 def test_filters(path, grey, name, arguments, keywords):
-    result = getattr(cv2.oclfeat, name)(path.put(grey), *arguments, **keywords)
+    result = getattr(oclfeat, name)(path.put(grey), *arguments, **keywords)
     expected = getattr(cv2, name)(grey, *arguments, **keywords)
     assert path.get(result).dtype == expected.dtype
     np.testing.assert_array_equal(path.get(result), expected)
@@ -30,22 +31,22 @@ def test_filters(path, grey, name, arguments, keywords):
 
 def test_good_features_takes_a_gradient_size(path, grey):
     settings = {"mask": None, "blockSize": 3, "gradientSize": 5}
-    corners = cv2.oclfeat.goodFeaturesToTrack(path.put(grey), 40, 0.01, 5, **settings)
+    corners = oclfeat.goodFeaturesToTrack(path.put(grey), 40, 0.01, 5, **settings)
     expected = cv2.goodFeaturesToTrack(grey, 40, 0.01, 5, **settings)
     np.testing.assert_array_equal(path.get(corners), expected)
 
 
 def test_good_features_gives_qualities(path, grey):
     arguments = (40, 0.01, 5, None)
-    corners, qualities = cv2.oclfeat.goodFeaturesToTrackWithQuality(path.put(grey), *arguments)
+    corners, qualities = oclfeat.goodFeaturesToTrackWithQuality(path.put(grey), *arguments)
     expected_corners, expected_qualities = cv2.goodFeaturesToTrackWithQuality(grey, *arguments)
     np.testing.assert_array_equal(path.get(corners), expected_corners)
     np.testing.assert_allclose(path.get(qualities), expected_qualities, rtol=1e-4)
 
 
 def test_the_fast_class(path, colour):
-    detector = cv2.oclfeat.FastFeatureDetector.create(threshold=5)
-    assert isinstance(detector, cv2.FastFeatureDetector)
+    detector = oclfeat.FastFeatureDetector.create(threshold=5)
+    assert isinstance(detector, bases.FastFeatureDetector)
     detector.setThreshold(30)
     keypoints = detector.detect(path.put(colour))
     path.assert_ran()
@@ -53,8 +54,8 @@ def test_the_fast_class(path, colour):
 
 
 def test_the_gftt_class(path, colour):
-    detector = cv2.oclfeat.GFTTDetector.create(10, 0.01, 3, 3, gradientSize=5)
-    assert isinstance(detector, cv2.GFTTDetector)
+    detector = oclfeat.GFTTDetector.create(10, 0.01, 3, 3, gradientSize=5)
+    assert isinstance(detector, bases.GFTTDetector)
     detector.setMaxFeatures(40)
     keypoints = detector.detect(path.put(colour))
     path.assert_ran()

@@ -4,6 +4,7 @@
 import cv2
 import numpy as np
 import pytest
+from binding import UMat, oclfeat
 from scipy import ndimage
 
 SCIPY_MODES = {
@@ -25,40 +26,40 @@ def assert_close(actual, expected):
 def test_convolve_is_scipys_correlate(path, rng, grey, shape, mode):
     image = grey.astype(np.float32)
     kernel = rng.normal(size=shape).astype(np.float32)
-    result = cv2.oclfeat.convolve(path.put(image), -1, kernel, borderType=SCIPY_MODES[mode])
+    result = oclfeat.convolve(path.put(image), -1, kernel, borderType=SCIPY_MODES[mode])
     assert_close(path.get(result), ndimage.correlate(image.astype(float), kernel, mode=mode))
 
 
 def test_convolve_takes_anchor_delta_and_channels(path, colour):
     kernel = np.array([[1, 2, 0], [0, -3, 1], [1, 0, -1]], np.float64)
-    result = cv2.oclfeat.convolve(path.put(colour), cv2.CV_16S, kernel, anchor=(0, 2), delta=7)
+    result = oclfeat.convolve(path.put(colour), cv2.CV_16S, kernel, anchor=(0, 2), delta=7)
     expected = cv2.filter2D(colour, cv2.CV_16S, kernel, anchor=(0, 2), delta=7)
     np.testing.assert_array_equal(path.get(result), expected)
 
 
 def test_a_given_destination_is_filled(path, grey):
     dst = path.put(np.zeros(grey.shape, np.int16))
-    cv2.oclfeat.laplacian(path.put(grey), cv2.CV_16S, dst)
+    oclfeat.laplacian(path.put(grey), cv2.CV_16S, dst)
     np.testing.assert_array_equal(path.get(dst), cv2.Laplacian(grey, cv2.CV_16S))
 
 
 @pytest.mark.parametrize("view", [np.s_[5:40, 9:70], np.s_[::-1, ::2]], ids=["crop", "strided"])
 def test_a_numpy_view_is_a_whole_image(grey, view):
-    result = cv2.oclfeat.laplacian(grey[view], cv2.CV_16S)
+    result = oclfeat.laplacian(grey[view], cv2.CV_16S)
     np.testing.assert_array_equal(result, cv2.Laplacian(grey[view].copy(), cv2.CV_16S))
 
 
 def test_a_umat_roi_reads_its_parent(grey):
-    roi = cv2.UMat(cv2.UMat(grey), (5, 40), (9, 70))
-    result = cv2.oclfeat.laplacian(roi, cv2.CV_16S)
-    assert cv2.oclfeat.lastBackend() == cv2.oclfeat.BACKEND_OPENCL
+    roi = UMat(UMat(grey), (5, 40), (9, 70))
+    result = oclfeat.laplacian(roi, cv2.CV_16S)
+    assert oclfeat.lastBackend() == oclfeat.BACKEND_OPENCL
     np.testing.assert_array_equal(result.get(), cv2.Laplacian(grey, cv2.CV_16S)[5:40, 9:70])
 
 
 @pytest.mark.parametrize("mode", SCIPY_MODES)
 @pytest.mark.parametrize("sigma", [1.0, 2.3])
 def test_laplacian_of_gaussian_is_scipys(path, grey, sigma, mode):
-    result = cv2.oclfeat.laplacianOfGaussian(path.put(grey), sigma, borderType=SCIPY_MODES[mode])
+    result = oclfeat.laplacianOfGaussian(path.put(grey), sigma, borderType=SCIPY_MODES[mode])
     assert_close(path.get(result), ndimage.gaussian_laplace(grey.astype(float), sigma, mode=mode))
 
 
@@ -73,12 +74,12 @@ def test_laplacian_energy(path, colour, absolute):
     ]
     kernel = np.pad(quarter, (0, 4), mode="reflect")
     signed = ndimage.correlate(colour @ [0.114, 0.587, 0.299] / 255, kernel, mode="nearest")
-    result = cv2.oclfeat.laplacianEnergy(path.put(colour), absolute=absolute)
+    result = oclfeat.laplacianEnergy(path.put(colour), absolute=absolute)
     assert_close(path.get(result), np.abs(signed) if absolute else signed)
 
 
 def test_pyr_down(path, colour):
-    result = cv2.oclfeat.pyrDown(path.put(colour))
+    result = oclfeat.pyrDown(path.put(colour))
     np.testing.assert_array_equal(path.get(result), cv2.pyrDown(colour))
 
 
@@ -86,14 +87,14 @@ def test_pyr_down_as_arm_compute_library(path, grey):
     image = grey[:96].copy()
     taps = [1, 4, 6, 4, 1]
     sums = ndimage.correlate(image.astype(int), np.outer(taps, taps), mode="nearest")
-    result = cv2.oclfeat.pyrDown(
-        path.put(image), borderType=cv2.BORDER_REPLICATE, convention=cv2.oclfeat.PYR_ARM_COMPUTE
+    result = oclfeat.pyrDown(
+        path.put(image), borderType=cv2.BORDER_REPLICATE, convention=oclfeat.PYR_ARM_COMPUTE
     )
     np.testing.assert_array_equal(path.get(result), sums[1::2, ::2] >> 8)
 
 
 def test_build_pyramid(path, grey):
-    levels = cv2.oclfeat.buildPyramid(path.put(grey), 3)
+    levels = oclfeat.buildPyramid(path.put(grey), 3)
     assert len(levels) == 4
     expected = grey
     for level in levels:
@@ -102,12 +103,12 @@ def test_build_pyramid(path, grey):
 
 
 def test_corner_harris(path, grey):
-    result = cv2.oclfeat.cornerHarris(path.put(grey), 3, 3, 0.04)
+    result = oclfeat.cornerHarris(path.put(grey), 3, 3, 0.04)
     assert_close(path.get(result), cv2.cornerHarris(grey, 3, 3, 0.04))
 
 
 def test_corner_min_eigen_val(path, grey):
-    result = cv2.oclfeat.cornerMinEigenVal(path.put(grey), 3)
+    result = oclfeat.cornerMinEigenVal(path.put(grey), 3)
     assert_close(path.get(result), cv2.cornerMinEigenVal(grey, 3))
 
 
@@ -117,5 +118,5 @@ def test_corner_harris_from_gradients(path, grey):
         ndimage.correlate(a.astype(float) * b, np.ones((3, 5)), mode="mirror")
         for a, b in [(dx, dx), (dx, dy), (dy, dy)]
     )
-    result = cv2.oclfeat.cornerHarrisFromGradients(path.put(dx), path.put(dy), (5, 3), 0.04)
+    result = oclfeat.cornerHarrisFromGradients(path.put(dx), path.put(dy), (5, 3), 0.04)
     assert_close(path.get(result), xx * yy - xy * xy - 0.04 * (xx + yy) ** 2)

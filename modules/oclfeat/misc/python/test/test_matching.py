@@ -4,6 +4,7 @@
 import cv2
 import numpy as np
 import pytest
+from binding import bases, oclfeat
 
 
 def features(keypoints, descriptors):
@@ -25,8 +26,8 @@ def rows(rng):
 
 def test_orb(path, grey):
     settings = {"nlevels": 3, "edgeThreshold": 19, "scoreType": cv2.ORB_FAST_SCORE}
-    orb = cv2.oclfeat.ORB.create(10, **settings)
-    assert isinstance(orb, cv2.ORB)
+    orb = oclfeat.ORB.create(10, **settings)
+    assert isinstance(orb, bases.ORB)
     orb.setMaxFeatures(60)
     keypoints, descriptors = orb.detectAndCompute(path.put(grey), None)
     descriptors = path.get(descriptors)
@@ -43,18 +44,18 @@ def test_orb(path, grey):
 
 
 def test_orb_finds_nothing_in_a_flat_image():
-    keypoints, descriptors = cv2.oclfeat.ORB.create().detectAndCompute(
+    keypoints, descriptors = oclfeat.ORB.create().detectAndCompute(
         np.zeros((99, 99), np.uint8), None
     )
     assert len(keypoints) == 0 and descriptors is None
 
 
 def test_the_grid_describes_within_quotas(path, grey):
-    params = cv2.oclfeat.GridDetector.Params()
+    params = oclfeat.GridDetector.Params()
     assert not params.levelQuotas
     params.levels, params.perCell, params.maxFeatures, params.levelQuotas = 2, 9, 30, True
     params.threshold, params.gridPerLevel = 2, True
-    detector = cv2.oclfeat.GridDetector.create(params)
+    detector = oclfeat.GridDetector.create(params)
     keypoints, descriptors = detector.detectAndCompute(path.put(grey), None)
     found = features(keypoints, path.get(descriptors))
     assert [f[0] for f in found] == [0] * 20 + [1] * 10
@@ -64,8 +65,8 @@ def test_the_grid_describes_within_quotas(path, grey):
 
 @pytest.mark.parametrize("cross_check", [False, True])
 def test_match(path, rows, cross_check):
-    matcher = cv2.oclfeat.BFMatcher.create(cv2.NORM_HAMMING, crossCheck=cross_check)
-    assert isinstance(matcher, cv2.BFMatcher)
+    matcher = oclfeat.BFMatcher.create(cv2.NORM_HAMMING, crossCheck=cross_check)
+    assert isinstance(matcher, bases.BFMatcher)
     matches = matcher.match(path.put(rows[0]), path.put(rows[1]))
     path.assert_ran()
     distances = np.unpackbits(rows[0][:, None] ^ rows[1], axis=2).sum(axis=2)
@@ -78,7 +79,7 @@ def test_match(path, rows, cross_check):
 
 def test_two_nearest_under_a_mask(path, rows, rng):
     mask = rng.integers(0, 2, (50, 80), dtype=np.uint8)
-    matcher = cv2.oclfeat.BFMatcher(cv2.NORM_HAMMING)
+    matcher = oclfeat.BFMatcher(cv2.NORM_HAMMING)
     lists = matcher.knnMatch(path.put(rows[0]), path.put(rows[1]), k=2, mask=path.put(mask))
     path.assert_ran()
     expected = cv2.BFMatcher(cv2.NORM_HAMMING).knnMatch(rows[0], rows[1], k=2, mask=mask)
@@ -86,7 +87,7 @@ def test_two_nearest_under_a_mask(path, rows, rng):
 
 
 def test_sets_that_were_added(path, rows):
-    matcher = cv2.oclfeat.BFMatcher.create(cv2.NORM_HAMMING)
+    matcher = oclfeat.BFMatcher.create(cv2.NORM_HAMMING)
     matcher.add([path.put(rows[1]), path.put(rows[2])])
     lists = matcher.knnMatch(path.put(rows[2]), k=2)
     path.assert_ran()
@@ -95,6 +96,6 @@ def test_sets_that_were_added(path, rows):
 
 def test_errors_name_the_cause(rows):
     with pytest.raises(cv2.error, match="nlevels"):
-        cv2.oclfeat.ORB.create(nlevels=0)
+        oclfeat.ORB.create(nlevels=0)
     with pytest.raises(cv2.error, match="rows of 16"):
-        cv2.oclfeat.BFMatcher.create(cv2.NORM_HAMMING).match(rows[0], rows[1][:, :16])
+        oclfeat.BFMatcher.create(cv2.NORM_HAMMING).match(rows[0], rows[1][:, :16])

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The Python sample and the examples in the manual, run as a user runs them."""
+"""The Python samples and the examples in the manual, run as a user runs them."""
 
 import re
 import subprocess
@@ -7,9 +7,13 @@ import sys
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
+from binding import IS_PACKAGE
 
 ROOT = Path(__file__).parents[5]
+inside_cv2 = pytest.mark.skipif(IS_PACKAGE, reason="this sample uses cv2.oclfeat")
+package = pytest.mark.skipif(not IS_PACKAGE, reason="this sample uses the package")
 
 
 def run_python(folder, *arguments):
@@ -19,9 +23,15 @@ def run_python(folder, *arguments):
 @pytest.fixture
 def folder(tmp_path, grey):
     cv2.imwrite(str(tmp_path / "photo.png"), grey)
+    size = grey.shape[::-1]
+    video = cv2.VideoWriter(str(tmp_path / "video.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 10, size)
+    for shift in range(5):
+        video.write(cv2.cvtColor(np.roll(grey, shift, 1), cv2.COLOR_GRAY2BGR))
+    video.release()
     return tmp_path
 
 
+@inside_cv2
 def test_sample_draws_corners_found_on_opencl(folder):
     run = run_python(folder, ROOT / "samples/python/corners.py", "photo.png", "corners.png")
     assert run.returncode == 0, run.stderr
@@ -32,6 +42,7 @@ def test_sample_draws_corners_found_on_opencl(folder):
     assert (drawn[..., 1] > drawn[..., 2]).any()
 
 
+@inside_cv2
 @pytest.mark.parametrize(
     ("image", "out", "culprit"),
     [
@@ -49,8 +60,35 @@ def test_sample_names_a_bad_file(folder, image, out, culprit):
     assert (folder / "photo.png").read_bytes() == before
 
 
-def test_the_manuals_examples_run(folder):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+@package
+def test_the_tracking_sample_finds_the_motion(folder):
+    run = run_python(folder, ROOT / "samples/python/track.py", "video.avi", "tracks.png")
+    assert run.returncode == 0, run.stderr
+    count, x, y = re.search(r"frame 4: (\d+) tracks moved by \((.*), (.*)\)", run.stdout).groups()
+    assert int(count) > 8 and (float(x), float(y)) == pytest.approx((1, 0), abs=0.1)
+    drawn = cv2.imread(str(folder / "tracks.png")).astype(int)
+    assert (drawn[..., 1] > drawn[..., 2] + 100).any()
+
+
+@package
+@pytest.mark.parametrize(
+    ("video", "out", "culprit"),
+    [
+        ("missing.avi", "out.png", "missing.avi"),
+        ("photo.png", "photo.png", "photo.png"),
+        ("video.avi", "out.text", "out.text"),
+    ],
+)
+def test_the_tracking_sample_names_a_bad_file(folder, video, out, culprit):
+    run = run_python(folder, ROOT / "samples/python/track.py", video, out)
+    assert run.returncode == 1
+    assert run.stderr.splitlines()[-1].startswith(f"{culprit}: ")
+
+
+@pytest.mark.parametrize("page", ["docs/python.md"] + ["README.md"] * IS_PACKAGE)
+def test_the_manuals_examples_run(folder, page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    examples = [block for block in blocks if ("cv2.oclfeat" in block) != IS_PACKAGE]
     assert examples
     run = run_python(folder, "-c", "\n".join(examples))
     assert run.returncode == 0, run.stderr

@@ -4,6 +4,7 @@
 import cv2
 import numpy as np
 import pytest
+from binding import oclfeat
 from numpy.testing import assert_allclose, assert_array_equal
 
 
@@ -17,8 +18,8 @@ def shifted(image, x, y):
 
 
 def test_equalisation_is_opencvs(path, grey):
-    assert_array_equal(path.get(cv2.oclfeat.equalizeHist(path.put(grey))), cv2.equalizeHist(grey))
-    clahe = cv2.oclfeat.createCLAHE(clipLimit=3, tileGridSize=(4, 3))
+    assert_array_equal(path.get(oclfeat.equalizeHist(path.put(grey))), cv2.equalizeHist(grey))
+    clahe = oclfeat.createCLAHE(clipLimit=3, tileGridSize=(4, 3))
     assert clahe.getTilesGridSize() == (4, 3)
     expected = cv2.createCLAHE(3, (4, 3)).apply(grey)
     assert_array_equal(path.get(clahe.apply(path.put(grey))), expected)
@@ -28,7 +29,7 @@ def test_equalisation_is_opencvs(path, grey):
 def test_lucas_kanade_is_opencvs(path, grey, corners, flags):
     later = shifted(grey, 2, 1)
     guesses = corners + 1
-    ours = cv2.oclfeat.calcOpticalFlowPyrLK(
+    ours = oclfeat.calcOpticalFlowPyrLK(
         *map(path.put, (grey, later, corners, guesses.copy())), winSize=(21, 21), flags=flags
     )
     stock = cv2.calcOpticalFlowPyrLK(grey, later, corners, guesses, flags=flags)
@@ -39,26 +40,26 @@ def test_lucas_kanade_is_opencvs(path, grey, corners, flags):
 
 def test_corners_are_refined_as_opencv_does(path, grey, corners):
     arguments = (3, 3), (-1, -1), (cv2.TERM_CRITERIA_COUNT, 5, 0)
-    ours = cv2.oclfeat.cornerSubPix(path.put(grey), path.put(corners.copy()), *arguments)
+    ours = oclfeat.cornerSubPix(path.put(grey), path.put(corners.copy()), *arguments)
     assert_allclose(path.get(ours), cv2.cornerSubPix(grey, corners, *arguments), atol=0.01)
 
 
 def test_the_tracker_follows_matches_and_drops(path, grey):
-    params = cv2.oclfeat.FeatureTracker.Params()
+    params = oclfeat.FeatureTracker.Params()
     params.maxTracks = 30
     detector = params.detector
     assert detector.fallbackThreshold == 7
     detector.cellSize = (12, 12)
     detector.margin = 20
     params.detector = detector
-    tracker = cv2.oclfeat.FeatureTracker.create(params)
+    tracker = oclfeat.FeatureTracker.create(params)
     assert tracker.getParams().detector.margin == 20
 
     first = tracker.track(path.put(grey))
     assert [track.id for track in first] == list(range(len(first))) and len(first) > 15
     assert np.isnan(first[0].right).all()
     tracker.drop(np.array([0, 2, 2**40]))
-    live = first[1:2] + first[3:]
+    live = [track for track in first if track.id not in (0, 2)]
     predicted = np.float32([track.point for track in live]) + np.float32([2, 1])
     left, right = shifted(grey, 2, 1), shifted(grey, -1, 1)
     second = tracker.trackStereo(path.put(left), path.put(right), predicted=path.put(predicted))
@@ -71,7 +72,7 @@ def test_the_tracker_follows_matches_and_drops(path, grey):
 
 
 def test_the_tracker_refuses_bad_arguments(grey):
-    tracker = cv2.oclfeat.FeatureTracker.create()
+    tracker = oclfeat.FeatureTracker.create()
     with pytest.raises(cv2.error, match="CV_32FC1"):
         tracker.track(grey.astype(np.float32))
     with pytest.raises(TypeError):

@@ -1,0 +1,128 @@
+# SPDX-License-Identifier: Apache-2.0
+"""The package in a process of its own: without cv2, without a device, and as a command."""
+
+import os
+import subprocess
+import sys
+
+import oclfeat
+import pytest
+
+PRELUDE = """
+import numpy as np, oclfeat
+image = np.random.default_rng(1).integers(0, 256, (120, 160), np.uint8)
+"""
+
+
+@pytest.fixture
+def python(tmp_path):
+    def run(*arguments, status=0, **variables):
+        environment = {**os.environ, "OPENCV_OCLFEAT_STRICT": "0", **variables}
+        done = subprocess.run(
+            [sys.executable, *arguments],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=900,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    return run
+
+
+MATCH = """
+orb = oclfeat.ORB_create()
+keypoints, rows = orb.detectAndCompute(image, None)
+copies = [oclfeat.KeyPoint(*k.pt, k.size, k.angle, k.response, k.octave) for k in keypoints]
+matches = oclfeat.BFMatcher(oclfeat.NORM_HAMMING).match(rows, orb.compute(image, copies)[1][::-1])
+assert len(matches) > 50 and isinstance(matches[0], oclfeat.DMatch)
+print([(k.pt, k.size, k.angle, k.response, k.octave, k.class_id) for k in keypoints])
+print([(m.queryIdx, m.trainIdx, m.imgIdx, m.distance) for m in matches])
+"""
+STAND_INS = {
+    "absent": "import sys; sys.modules['cv2'] = None",
+    "an empty folder": "import sys, types; sys.modules['cv2'] = types.ModuleType('cv2')",
+    "of another layout": """
+import cv2, dataclasses
+class KeyPoint:
+    def __init__(self, x, y, size, angle, response, octave, class_id=-1):
+        vars(self).update(locals(), pt=(x, y))
+DMatch = dataclasses.make_dataclass("DMatch", "queryIdx trainIdx imgIdx distance".split())
+cv2.KeyPoint, cv2.DMatch = KeyPoint, DMatch""",
+}
+
+
+@pytest.mark.parametrize("cv2", STAND_INS)
+def test_records_are_the_same_whatever_cv2_is(python, cv2):
+    assert python("-c", STAND_INS[cv2] + PRELUDE + MATCH) == python("-c", PRELUDE + MATCH)
+
+
+def test_both_opencvs_use_the_device_in_one_process(python):
+    both = """
+import cv2
+theirs = cv2.UMat(image)
+ours = oclfeat.pyrDown(oclfeat.upload(theirs.get()))
+assert oclfeat.lastBackend() == oclfeat.BACKEND_OPENCL
+assert (cv2.UMat(ours.get()).get() == cv2.pyrDown(image)).all()
+"""
+    python("-c", PRELUDE + both)
+
+
+def test_without_a_device_a_umat_runs_on_the_cpu(python):
+    fallback = """
+pinned = oclfeat.pinnedArray(image.shape)
+pinned[...] = image
+assert (oclfeat.pyrDown(oclfeat.upload(pinned)).get() == oclfeat.pyrDown(image)).all()
+assert oclfeat.devices() == () and not oclfeat.ocl.useOpenCL()
+oclfeat.releaseScratch()
+"""
+    assert "falls back" in python("-c", PRELUDE + fallback, OPENCV_OPENCL_RUNTIME="disabled")
+
+
+def test_a_process_ends_with_work_in_flight(python):
+    busy = "kept = [oclfeat.cornerHarris(oclfeat.upload(image), 3, 3, 0.04) for _ in range(50)]"
+    python("-c", PRELUDE + busy)
+
+
+@pytest.mark.parametrize("put", ["np.asarray", "oclfeat.upload"])
+def test_a_process_ends_while_a_daemon_thread_makes_calls(python, put):
+    busy = f"""
+import threading
+image, started = {put}(image), threading.Event()
+def work():
+    while oclfeat.GaussianBlur(image, (5, 5), 0) is not None: started.set()
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+"""
+    python("-c", PRELUDE + busy)
+
+
+def test_the_command_checks_the_device_that_its_own_advice_chooses(python):
+    (device,) = (device for device in oclfeat.devices() if device.chosen)
+    listed = python("-m", "oclfeat")
+    advice = listed.split(f"* {device.name}\n")[1].split('"')[1]
+    checked = python("-m", "oclfeat", OPENCV_OPENCL_DEVICE=advice)
+    assert f"Checking {device.name};" in checked
+    assert checked.count("equals the CPU") == 12 and "Every answer is the CPU's" in checked
+
+
+def test_the_command_reports_a_wrong_answer_and_a_fallback(python):
+    faulty = """
+import runpy
+blur, harris = oclfeat.GaussianBlur, oclfeat.cornerHarris
+oclfeat.GaussianBlur = lambda a, size, sigma: blur(a, size, sigma + isinstance(a, oclfeat.UMat))
+oclfeat.cornerHarris = lambda a, block, *rest: harris(a, 33, *rest)
+runpy.run_module("oclfeat", run_name="__main__")
+"""
+    output = python("-c", PRELUDE + faulty, status=1)
+    assert "DIFFERS" in output and "did not run" in output and "2 of 12" in output
+
+
+def test_the_command_says_why_there_is_no_device(python):
+    assert "CPU path" in python("-m", "oclfeat", OPENCV_OPENCL_DEVICE="disabled")
+    assert "no OpenCL device" in python(
+        "-m", "oclfeat", OPENCV_OPENCL_RUNTIME="disabled", OPENCV_OPENCL_DEVICE=""
+    )
+    assert "Nonesuch" in python("-m", "oclfeat", status=1, OPENCV_OPENCL_DEVICE="Nonesuch:GPU:")
