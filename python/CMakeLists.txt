@@ -5,7 +5,9 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 # From Python 3.12 on, one build serves every later version.
 nanobind_add_module(_native STABLE_ABI NB_DOMAIN oclfeat NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(_native PRIVATE oclfeat::oclfeat Python::NumPy)
+target_link_libraries(_native PRIVATE oclfeat::oclfeat)
+# First, because Debian links its own NumPy's headers into Python's folder.
+target_include_directories(_native SYSTEM BEFORE PRIVATE ${Python_NumPy_INCLUDE_DIRS})
 target_compile_definitions(_native PRIVATE "OCLFEAT_VERSION=\"${PROJECT_VERSION}\"")
 target_compile_options(_native PRIVATE ${OCLFEAT_DIAGNOSTICS})
 set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -53,7 +53,8 @@ STEPS: dict[str, Step] = {
 }
 
 
-def _bits(result: object) -> bytes:
+def bits_of(result: object) -> bytes:
+    """Any call's result, in a form that is equal only if every bit of it is."""
     if isinstance(result, oclfeat.UMat):
         result = result.get()
     elif isinstance(result, oclfeat.KeyPoint):
@@ -63,7 +64,7 @@ def _bits(result: object) -> bytes:
     if isinstance(result, np.ndarray):
         return repr(result.shape).encode() + result.tobytes()
     if isinstance(result, Iterable):
-        return b",".join(map(_bits, result))
+        return b",".join(map(bits_of, result))
     return repr(result).encode()
 
 
@@ -73,10 +74,10 @@ def fault_of(step: Step) -> str | None:
     oclfeat.setStrict(True)
     # With the device on, the tracker would take arrays to it.
     oclfeat.setUseOpenCL(False)
-    expected = _bits(step(*frames))
+    expected = bits_of(step(*frames))
     oclfeat.setUseOpenCL(True)
     try:
-        found = _bits(step(*map(oclfeat.upload, frames)))
+        found = bits_of(step(*map(oclfeat.upload, frames)))
     except oclfeat.error as error:
         return f"did not run on the device: {error}"
     return None if found == expected else "DIFFERS from the CPU"

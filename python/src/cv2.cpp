@@ -49,7 +49,8 @@ void importCv2()
         channelShift = nb::cast<int>(module.attr("CV_8UC2")) == 1 << 3 ? 3 : 5;
         theirModule = module.release();
     } catch (const nb::python_error& error) {
-        if (!error.matches(PyExc_ImportError))
+        // A damaged installation raises more than ImportError, and is no reason to fail here.
+        if (!error.matches(PyExc_Exception))
             throw;
     }
 }

@@ -44,6 +44,7 @@ print([(m.queryIdx, m.trainIdx, m.imgIdx, m.distance) for m in matches])
 STAND_INS = {
     "absent": "import sys; sys.modules['cv2'] = None",
     "an empty folder": "import sys, types; sys.modules['cv2'] = types.ModuleType('cv2')",
+    "damaged": "open('cv2.py', 'w').write('raise AttributeError')",
     "of another layout": """
 import cv2, dataclasses
 class KeyPoint:
@@ -56,7 +57,8 @@ cv2.KeyPoint, cv2.DMatch = KeyPoint, DMatch""",
 
 @pytest.mark.parametrize("cv2", STAND_INS)
 def test_records_are_the_same_whatever_cv2_is(python, cv2):
-    assert python("-c", STAND_INS[cv2] + PRELUDE + MATCH) == python("-c", PRELUDE + MATCH)
+    expected = python("-c", PRELUDE + MATCH)
+    assert python("-c", STAND_INS[cv2] + PRELUDE + MATCH) == expected
 
 
 def test_both_opencvs_use_the_device_in_one_process(python):
