@@ -53,13 +53,18 @@ std::string bindDevice()
 
 } // namespace
 
+bool isGpuChosen()
+{
+    return cv::ocl::useOpenCL() &&
+           (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) != 0;
+}
+
 void chooseDevice()
 {
     const std::string whyNone = bindDevice();
     if (whyNone.empty()) {
-        const cv::ocl::Device& device = cv::ocl::Device::getDefault();
-        const bool isGpu = (device.type() & cv::ocl::Device::TYPE_GPU) != 0;
-        std::cout << "Device: OpenCL, " << device.name() << (isGpu ? " (GPU)" : " (not a GPU)");
+        std::cout << "Device: OpenCL, " << cv::ocl::Device::getDefault().name()
+                  << (isGpuChosen() ? " (GPU)" : " (not a GPU)");
     } else if (cv::oclfeat::isStrict()) {
         throw std::runtime_error("OPENCV_OCLFEAT_STRICT forbids the CPU: " + whyNone);
     } else {

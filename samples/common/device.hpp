@@ -12,6 +12,8 @@ namespace samples {
 /// device. Failing those it takes the CPU, or throws in strict mode. Prints the choice.
 void chooseDevice();
 
+bool isGpuChosen();
+
 /// Hands images to oclfeat: as a UMat if there is an OpenCL device, and as they are if not.
 class Uploader {
 public:

@@ -2,119 +2,108 @@
 #ifndef OCLFEAT_SAMPLES_FEATURES_COMPARISON_HPP
 #define OCLFEAT_SAMPLES_FEATURES_COMPARISON_HPP
 
-#include "common/device.hpp"
+#include "common/time_table.hpp"
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
-#include <opencv2/oclfeat/backend.hpp>
 
 #include <algorithm>
-#include <functional>
-#include <iostream>
 #include <string>
 #include <vector>
 
 namespace samples {
 
-/// The inputs and results of the steps, as Mat or as UMat.
 template <typename Image>
-struct Workspace {
-    Image colour;
-    Image grey;
+struct Results {
     Image result;
-    Image intermediate;
     std::vector<Image> levels;
+    std::vector<cv::Point> pixels;
+    std::vector<cv::Point2f> corners;
 };
 
-/// Times oclfeat beside stock OpenCV on one picture, and prints a row for each step.
+/// The inputs and results of a step, as Mat or as UMat.
+template <typename Image>
+struct Workspace : Results<Image> {
+    void dropResults() { static_cast<Results<Image>&>(*this) = {}; }
+
+    /// Call between the oclfeat calls of one step, so that a fallback of any of them is shown.
+    void notePath() { verdict.notePath(); }
+
+    Image colour;
+    Image grey;
+    Image intermediate;
+    Verdict verdict;
+};
+
+/// Times a picture's steps on oclfeat's two paths and on stock OpenCV's, and prints a row for each.
 class Comparison {
 public:
     Comparison(const cv::Mat& colour, const cv::Mat& grey)
     {
         host_.colour = colour;
         host_.grey = grey;
-        if (onDevice_) {
+        if (table_.hasDevice) {
             colour.copyTo(device_.colour);
             grey.copyTo(device_.grey);
         }
-        printRow("step", "oclfeat", "cv:: Mat", "cv:: UMat", "oclfeat ran on");
     }
 
-    /// `ours` and `stock` take a Workspace of either kind. Ours runs last, so its results remain.
+    /// `ours` and `stock` take a Workspace of either kind. The results are the device's, if any.
     template <typename Ours, typename Stock>
-    void step(const std::string& name, const Ours& ours, const Stock& stock)
+    Results<cv::Mat> step(const std::string& name, const Ours& ours, const Stock& stock)
     {
-        const std::string stockMat = timeOf([&] { stock(host_); });
-        const std::string stockUMat = timesStockUMat_ ? timeOf([&] { stock(device_); }) : "";
-        path_.clear();
-        const std::string time = timeOf([&] { onDevice_ ? ours(device_) : ours(host_); });
-        notePath();
-        printRow(name, time, stockMat, stockUMat, path_);
-    }
-
-    /// Call between the oclfeat calls of one step, so that a fallback of any of them is shown.
-    void notePath()
-    {
-        if (path_.empty() || cv::oclfeat::lastBackend() != cv::oclfeat::BACKEND_OPENCL)
-            path_ = lastPath();
-    }
-
-    cv::Mat result() const { return onDevice_ ? download(device_.result) : host_.result; }
-
-    std::vector<cv::Mat> levels() const
-    {
-        if (!onDevice_)
-            return host_.levels;
-        std::vector<cv::Mat> levels(device_.levels.size());
-        std::transform(device_.levels.begin(), device_.levels.end(), levels.begin(), download);
-        return levels;
+        StepTimes times;
+        times.stockMat = timesOf(stock, host_);
+        times.cpu = timesOf(ours, host_);
+        if (table_.hasStockUMat)
+            times.stockUMat = timesOf(stock, device_);
+        Results<cv::Mat> results = static_cast<const Results<cv::Mat>&>(host_);
+        Verdict& verdict = device_.verdict = {};
+        if (table_.hasDevice) {
+            times.device = timesOf(ours, device_);
+            verdict.notePath();
+            results = download(device_);
+            verdict.compare(host_.result, results.result);
+            for (size_t i = 0; i < results.levels.size(); ++i)
+                verdict.compare(host_.levels.at(i), results.levels[i]);
+            verdict.compare(cv::Mat(host_.pixels), cv::Mat(results.pixels));
+            verdict.compare(cv::Mat(host_.corners), cv::Mat(results.corners));
+        }
+        table_.addRow(name, times, verdict);
+        return results;
     }
 
 private:
-    static cv::Mat download(const cv::UMat& image)
+    static Results<cv::Mat> download(const Results<cv::UMat>& device)
     {
-        cv::Mat copy;
-        image.copyTo(copy);
+        Results<cv::Mat> copy{
+            {}, std::vector<cv::Mat>(device.levels.size()), device.pixels, device.corners};
+        device.result.copyTo(copy.result);
+        for (size_t i = 0; i < copy.levels.size(); ++i)
+            device.levels[i].copyTo(copy.levels[i]);
         return copy;
     }
 
-    /// The median of a few calls, after one that compiles and allocates.
-    std::string timeOf(const std::function<void()>& call) const
+    /// Of a few calls, after one that compiles and allocates.
+    template <typename Call, typename Image>
+    static std::vector<double> timesOf(const Call& call, Workspace<Image>& workspace)
     {
-        constexpr size_t mostCalls = 5;
-        constexpr double enoughMilliseconds = 200;
-        const auto timeOnce = [&] {
-            cv::TickMeter clock;
-            clock.start();
-            call();
-            if (onDevice_)
+        constexpr size_t mostCalls = 21;
+        constexpr double enoughSeconds = 0.2;
+        const auto once = [&] {
+            call(workspace);
+            if (std::is_same_v<Image, cv::UMat>)
                 cv::ocl::finish();
-            clock.stop();
-            return clock.getTimeMilli();
         };
-        timeOnce();
+        workspace.dropResults();
+        once();
         std::vector<double> times;
-        for (double spent = 0; times.size() < mostCalls && spent < enoughMilliseconds;) {
-            times.push_back(timeOnce());
-            spent += times.back();
-        }
-        std::sort(times.begin(), times.end());
-        return cv::format("%.3f ms", times[times.size() / 2]);
+        for (double spent = 0; times.size() < mostCalls && spent < enoughSeconds;)
+            spent += times.emplace_back(secondsFor(once));
+        return times;
     }
 
-    void printRow(const std::string& name, const std::string& ours, const std::string& stockMat,
-                  const std::string& stockUMat, const std::string& path) const
-    {
-        std::cout << cv::format("  %-22s%13s%13s", name.c_str(), ours.c_str(), stockMat.c_str())
-                  << (timesStockUMat_ ? cv::format("%13s", stockUMat.c_str()) : "") << "   " << path
-                  << std::endl;
-    }
-
-    bool onDevice_ = cv::ocl::useOpenCL();
-    /// Some of OpenCV's own kernels crash the process on CPU drivers such as PoCL.
-    bool timesStockUMat_ =
-        onDevice_ && (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) != 0;
-    std::string path_;
+    TimeTable table_{true};
     Workspace<cv::Mat> host_;
     Workspace<cv::UMat> device_;
 };

@@ -30,8 +30,9 @@ struct CornerSettings {
 Usage usage()
 {
     return {"IMAGE... [--out=DIR]",
-            "Takes each picture through oclfeat's filters, pyramid and corner detectors, prints\n"
-            "each step's time beside stock OpenCV's, and writes the results as DIR/NAME_STEP.png.",
+            "Takes each picture through oclfeat's filters, pyramid and corner detectors. Prints\n"
+            "each step's time on the CPU, on the device and in stock OpenCV, and whether the\n"
+            "device's answer is the CPU's. Writes the results as DIR/NAME_STEP.png.",
             {{"out", "DIR", "the folder to write to", "oclfeat-features"},
              {"threshold", "N", "FAST threshold, 1 to 255", "20"},
              {"corners", "N", "the most corners that goodFeaturesToTrack keeps", "1000"}}};
@@ -40,18 +41,18 @@ Usage usage()
 void runFilters(Comparison& comparison, const SaveView& save)
 {
     const cv::Matx33f relief(-2, -1, 0, -1, 1, 1, 0, 1, 2);
-    comparison.step(
+    const auto filtered = comparison.step(
         "convolve 3x3", [&](auto& w) { oclfeat::convolve(w.colour, w.result, -1, relief); },
         [&](auto& w) { cv::filter2D(w.colour, w.result, -1, relief); });
-    save("filtered", comparison.result());
+    save("filtered", filtered.result);
 
-    comparison.step(
+    const auto laplacian = comparison.step(
         "laplacian 3", [](auto& w) { oclfeat::laplacian(w.grey, w.result, CV_32F, 3); },
         [](auto& w) { cv::Laplacian(w.grey, w.result, CV_32F, 3); });
-    save("laplacian", sketchView(comparison.result()));
+    save("laplacian", sketchView(laplacian.result));
 
     // OpenCV has no such function: its nearest equivalent blurs by the same sigma first.
-    comparison.step(
+    const auto energy = comparison.step(
         "laplacianEnergy", [](auto& w) { oclfeat::laplacianEnergy(w.colour, w.result); },
         [](auto& w) {
             cv::cvtColor(w.colour, w.intermediate, cv::COLOR_BGR2GRAY);
@@ -59,7 +60,7 @@ void runFilters(Comparison& comparison, const SaveView& save)
             cv::Laplacian(w.intermediate, w.result, CV_32F);
             cv::absdiff(w.result, cv::Scalar::all(0), w.result);
         });
-    save("energy", heatMap(comparison.result()));
+    save("energy", heatMap(energy.result));
 }
 
 void runPyramid(Comparison& comparison, const SaveView& save)
@@ -67,42 +68,40 @@ void runPyramid(Comparison& comparison, const SaveView& save)
     comparison.step(
         "pyrDown", [](auto& w) { oclfeat::pyrDown(w.colour, w.result); },
         [](auto& w) { cv::pyrDown(w.colour, w.result); });
-    comparison.step(
+    const auto pyramid = comparison.step(
         "buildPyramid 5 levels", [](auto& w) { oclfeat::buildPyramid(w.colour, w.levels, 4); },
         [](auto& w) { cv::buildPyramid(w.colour, w.levels, 4); });
-    save("pyramid", pyramidView(comparison.levels()));
+    save("pyramid", pyramidView(pyramid.levels));
 }
 
 void runCorners(Comparison& comparison, const cv::Mat& colour, const cv::Mat& grey,
                 CornerSettings settings, const SaveView& save)
 {
-    comparison.step(
+    const auto harris = comparison.step(
         "cornerHarris 5", [](auto& w) { oclfeat::cornerHarris(w.grey, w.result, 5, 3, 0.04); },
         [](auto& w) { cv::cornerHarris(w.grey, w.result, 5, 3, 0.04); });
-    save("harris", harrisView(grey, comparison.result()));
+    save("harris", harrisView(grey, harris.result));
 
-    std::vector<cv::Point> fast;
     std::vector<cv::KeyPoint> stockFast;
-    comparison.step(
+    const auto fast = comparison.step(
         "fastScore + fastNMS",
         [&](auto& w) {
             oclfeat::fastScore(w.grey, w.result, settings.threshold);
-            comparison.notePath();
-            oclfeat::fastNMS(w.result, fast, cv::noArray(), oclfeat::TIES_FIRST);
+            w.notePath();
+            oclfeat::fastNMS(w.result, w.pixels, cv::noArray(), oclfeat::TIES_FIRST);
         },
         [&](auto& w) { cv::FAST(w.grey, stockFast, settings.threshold); });
-    save("fast", dotsView(grey, fast));
+    save("fast", dotsView(grey, fast.pixels));
 
-    std::vector<cv::Point2f> good;
     const int count = settings.maxCorners;
     const int distance = 12 * strokeWidth(grey.size());
-    comparison.step(
+    const auto good = comparison.step(
         "goodFeaturesToTrack",
-        [&](auto& w) { oclfeat::goodFeaturesToTrack(w.grey, good, count, 0.01, distance); },
-        [&](auto& w) { cv::goodFeaturesToTrack(w.grey, good, count, 0.01, distance); });
-    save("corners", ringsView(colour, good));
+        [&](auto& w) { oclfeat::goodFeaturesToTrack(w.grey, w.corners, count, 0.01, distance); },
+        [&](auto& w) { cv::goodFeaturesToTrack(w.grey, w.corners, count, 0.01, distance); });
+    save("corners", ringsView(colour, good.corners));
 
-    std::cout << "  " << fast.size() << " FAST corners, " << good.size()
+    std::cout << "  " << fast.pixels.size() << " FAST corners, " << good.corners.size()
               << " good features to track\n";
 }
 
@@ -129,6 +128,9 @@ void run(const Arguments& arguments)
     chooseDevice();
     if (cv::ocl::useOpenCL())
         std::cout << "Each step compiles its kernels at first use, which is not timed.\n";
+    if (cv::ocl::useOpenCL() && !isGpuChosen())
+        std::cout << "Without a GPU the device only shows that the kernels work. A program that\n"
+                     "passes Mats gets the times in oclfeat's CPU column.\n";
 
     std::set<std::string> names;
     for (const fs::path& input : inputs) {

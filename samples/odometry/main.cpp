@@ -5,6 +5,7 @@
 #include "common/display.hpp"
 #include "common/program.hpp"
 #include "common/staged_tracker.hpp"
+#include "common/time_table.hpp"
 #include "odometry/odometer.hpp"
 #include "odometry/plot.hpp"
 
@@ -40,16 +41,6 @@ FeatureTracker::Params trackerParams(const Arguments& arguments)
     params.subPixWindow = 5;
     params.detector.ties = cv::oclfeat::TIES_DROP; // As stock's FAST, so that both start alike.
     return params;
-}
-
-template <typename Work>
-double secondsFor(const Work& work)
-{
-    cv::TickMeter clock;
-    clock.start();
-    work();
-    clock.stop();
-    return clock.getTimeSec();
 }
 
 /// Seconds of each frame, by the name of what took them.

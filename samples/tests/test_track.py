@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 import csv
+import re
 import signal
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -47,6 +48,16 @@ def assert_follows_the_pan(rows, count):
     errors = np.linalg.norm(moves(rows) + STEP, axis=1)
     assert len(errors) > 0.7 * len(rows)
     assert np.quantile(errors, 0.9) < 0.2
+
+
+def test_compares_the_device_with_the_cpu_and_stock(track):
+    frames = panning(8)
+    save_frames([*frames, frames[0][:90, :120], frames[0][:1, :1]])
+    output = track.succeeds("frames", "--compare", "--out=out").stdout
+    assert "tracked on OpenCL" in output
+    assert re.search(r"frame( +\d+\.\d{3}){3}   equals the CPU's$", output)
+    output = track.succeeds_on_cpu("frames", "--compare", "--out=out").stdout
+    assert re.search(r"frame( +\d+\.\d{3}){2}$", output)
 
 
 def test_folder_numbered_without_zeros(track):

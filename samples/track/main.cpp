@@ -6,6 +6,7 @@
 #include "common/files.hpp"
 #include "common/program.hpp"
 #include "track/frame_source.hpp"
+#include "track/rivals.hpp"
 
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat/limits.hpp>
@@ -38,7 +39,9 @@ Usage usage()
              {"every", "N", "write a picture of every Nth frame; 0 for none", "1"},
              {"cell", "N", "the side of a grid cell in pixels; each gets one track", "32"},
              {"threshold", "N", "FAST threshold, 1 to 255; empty cells try half of it", "20"},
-             {"levels", "N", "pyramid levels to detect on", "3"}}};
+             {"levels", "N", "pyramid levels to detect on", "3"},
+             {"compare", "", "also track on the CPU and in stock OpenCV; compare times and tracks",
+              ""}}};
 }
 
 cv::oclfeat::GridDetector::Params detectorParams(const Arguments& arguments)
@@ -174,11 +177,17 @@ void run(const Arguments& arguments)
     Uploader upload;
     std::vector<Track> tracks;
     Trails trails;
+    std::string path;
+    Rivals rivals(tracker->getParams());
     for (; frames < frameLimit && interrupted == 0; ++frames) {
         const std::optional<Frame> frame = source->next();
         if (!frame)
             break;
-        tracker->track(upload(toGrey(frame->picture)), tracks);
+        const cv::Mat grey = toGrey(frame->picture);
+        const double seconds = secondsFor([&] { tracker->track(upload(grey), tracks); });
+        path = lastPath();
+        if (arguments.has("compare"))
+            rivals.follow(grey, tracks, seconds);
         trails = extended(std::move(trails), tracks);
         observations += tracks.size();
         started = std::max(started, tracks.empty() ? 0 : tracks.back().id + 1);
@@ -198,7 +207,9 @@ void run(const Arguments& arguments)
                                 "%s; wrote %s\n",
                                 frames, count,
                                 static_cast<double>(observations) / std::max(count, 1.0),
-                                lastPath().c_str(), csvPath.string().c_str());
+                                path.c_str(), csvPath.string().c_str());
+        if (arguments.has("compare"))
+            rivals.print();
     }
 }
 

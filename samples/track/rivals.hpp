@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+#ifndef OCLFEAT_SAMPLES_TRACK_RIVALS_HPP
+#define OCLFEAT_SAMPLES_TRACK_RIVALS_HPP
+
+#include "common/staged_tracker.hpp"
+#include "common/time_table.hpp"
+
+namespace samples {
+
+/// Tracks each frame again, on oclfeat's CPU path and with stock OpenCV's calls.
+class Rivals {
+public:
+    explicit Rivals(const cv::oclfeat::FeatureTracker::Params& params);
+
+    /// Call straight after the program's own tracker has made `tracks` of the frame.
+    void follow(const cv::Mat& grey, const Tracks& tracks, double seconds);
+
+    void print() const;
+
+private:
+    cv::Ptr<cv::oclfeat::FeatureTracker> cpu_;
+    std::unique_ptr<StagedTracker> stock_;
+    cv::Size size_;
+    StepTimes times_;
+    Verdict verdict_;
+};
+
+} // namespace samples
+
+#endif
