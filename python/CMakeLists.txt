@@ -27,7 +27,11 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_native.pyi" DESTINATION oclfeat)
 # The licences of what is compiled into the module.
 set(licenses "${SKBUILD_METADATA_DIR}/licenses")
 file(GLOB nanobind_license "${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE")
-install(FILES ${nanobind_license} DESTINATION "${licenses}/nanobind")
+file(READ "${nanobind_DIR}/../ext/robin_map/include/tsl/robin_map.h" robin_map)
+string(REGEX REPLACE "#ifndef.*" "" robin_map_notice "${robin_map}")
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/robin_map-LICENSE" "${robin_map_notice}")
+install(FILES ${nanobind_license} "${CMAKE_CURRENT_BINARY_DIR}/robin_map-LICENSE"
+        DESTINATION "${licenses}/nanobind")
 if(OCLFEAT_OPENCV_LICENSES)
   install(DIRECTORY "${OCLFEAT_OPENCV_LICENSES}/" DESTINATION "${licenses}/opencv")
 endif()

@@ -28,7 +28,7 @@ function(oclfeat_choose_opencv)
     message(VERBOSE "${reason}")
   endif()
 
-  set(cache "$ENV{HOME}$ENV{LOCALAPPDATA}/.cache/oclfeat")
+  file(REAL_PATH "~/.cache/oclfeat" cache EXPAND_TILDE)
   if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
     set(cache "$ENV{XDG_CACHE_HOME}/oclfeat")
   endif()

@@ -33,7 +33,7 @@ Input::Input(const Argument& given, Content content, bool isList)
         owners_.push_back(std::move(array.owner));
         return array.mat;
     };
-    if (given.value.is_none() && (isList || content != Content::PIXELS))
+    if (given.value.is_none())
         return;
     if (!isList) {
         if (isUMat(given.value))

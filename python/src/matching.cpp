@@ -47,8 +47,9 @@ void bindOrb(nb::module_& module)
 void bindSearches(Class<BFMatcher>& type)
 {
     constexpr const char* amongAdded = "Among the sets that were added.";
-    const auto query = "queryDescriptors"_a;
-    const auto train = "trainDescriptors"_a;
+    // An image without keypoints has None for descriptors.
+    const auto query = "queryDescriptors"_a.none();
+    const auto train = "trainDescriptors"_a.none();
     const auto compact = "compactResult"_a = false;
     defineMethod(
         type, "match",

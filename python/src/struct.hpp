@@ -26,9 +26,9 @@ public:
         this->def(
             "__init__",
             [](T* made, const nb::kwargs& fields) {
-                T value{};
-                setFields(nb::cast(&value, nb::rv_policy::reference), fields);
-                new (made) T(value);
+                const nb::object draft = nb::cast(T{});
+                setFields(draft, fields);
+                new (made) T(nb::cast<const T&>(draft));
             },
             nb::sig("def __init__(self, **fields: typing.Any) -> None"));
         return *this;

@@ -158,6 +158,15 @@ def test_no_points_give_none_as_in_cv2(grey):
         assert oclfeat.calcOpticalFlowPyrLK(grey, grey, points, None) == (None, None, None)
 
 
+def test_no_descriptors_have_no_matches(path, grey):
+    none = oclfeat.ORB_create().detectAndCompute(path.put(np.zeros_like(grey)), None)[1]
+    some = path.put(grey[:2, :32])
+    matcher = oclfeat.BFMatcher(cv2.NORM_HAMMING)
+    assert matcher.match(none, some) == matcher.match(some, none) == ()
+    assert matcher.knnMatch(none, some, k=2) == matcher.radiusMatch(none, some, 9) == ()
+    assert matcher.knnMatch(some, none, k=2) == ((), ())
+
+
 @pytest.mark.parametrize(
     ("image", "error", "words"),
     [
