@@ -16,6 +16,43 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 # The tests use real images and published answers where a folder of them lies beside the clone.
 if [[ -d ../shared/data ]]; then export OCLFEAT_TEST_DATA=${OCLFEAT_TEST_DATA:-$root/../shared/data}; fi
 
+mypy=mypy==2.5.0
+package_users=(benchmarks/package.py samples/python/track.py)
+
+# Installs the named packages in $tools, an environment that also sees the distribution's.
+install_python_tools() {
+    tools=$cache/python-tools
+    [[ -x $tools/bin/pip ]] || "$python" -m venv --system-site-packages "$tools"
+    "$tools/bin/pip" install --quiet "$@"
+}
+
+# test_package WHAT CV2...: has pip install WHAT in a fresh environment outside the checkout, and
+# tests it there with no cv2, and then beside each of those from PyPI.
+test_package() (
+    outside=$(mktemp -d)
+    trap 'rm -rf "$outside"' EXIT
+    cd "$outside"
+    "$python" -m venv environment
+    PATH=$outside/environment/bin:$PATH
+    step "pip install $1"
+    CMAKE_ARGS=$OCLFEAT_CMAKE_ARGS CMAKE_CXX_COMPILER_LAUNCHER=ccache pip install --quiet "$1"
+    [[ $(pip freeze | grep -oP '^\w+' | xargs) == "numpy oclfeat" ]] || fail "it needs more than NumPy"
+    exported=$(nm --dynamic --defined-only --just-symbols environment/lib/*/site-packages/oclfeat/*.so)
+    [[ $exported == PyInit__native ]] || fail "the extension exports $exported"
+    choose_opencl_device
+    python -m oclfeat | tee report
+    grep -q "Every answer is the CPU's" report || fail "no device was checked"
+
+    pip install --quiet "$mypy" pytest scipy
+    for cv2 in "${@:2}"; do
+        step "Beside $cv2"
+        pip install --quiet "$cv2"
+        python -B -m pytest -q -p no:cacheprovider "$root/modules/oclfeat/misc/python/test"
+    done
+    mypy --strict --package oclfeat
+    mypy --config-file "$root/pyproject.toml" "${package_users[@]/#/$root/}"
+)
+
 # Builds .ci/consumer in the folder $1, with further CMake arguments.
 build_consumer() {
     local build=$1

@@ -138,8 +138,8 @@ void parseSweep(const Arguments& arguments, Options& options)
     if (arguments.has("save") && (arguments.has("check-only") || arguments.has("shard")))
         throw samples::UsageError(
             "--save needs every shape's time, so it goes without --check-only and --shard");
-    options.bothStyles = shapes == "all";
-    if (!options.bothStyles)
+    options.allStyles = shapes == "all";
+    if (!options.allStyles)
         options.shapes = split(shapes);
     for (const std::string& shape : options.shapes)
         parseShape(shape, ours::TILE_REGISTERS);

@@ -47,7 +47,7 @@ struct Options {
     bool sweep = false;
     std::vector<std::string> families;
     std::string tuningFile; ///< To save a sweep's winners in.
-    bool bothStyles = false;
+    bool allStyles = false;
     std::vector<std::string> shapes; ///< Empty means the library's candidates.
 };
 

@@ -39,7 +39,7 @@ std::vector<Candidate> candidatesFor(const std::string& family, const Options& o
         addCandidate(candidates, parseShape(text, current.style));
     if (options.shapes.empty())
         for (const ours::Shape& shape : ours::candidateShapes(family))
-            if (options.bothStyles ||
+            if (options.allStyles ||
                 (shape.style == ours::TILE_LOOPS) == (current.style == ours::TILE_LOOPS))
                 addCandidate(candidates, shape);
     return candidates;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# The Python binding and its tests.
+# cv2.oclfeat and its tests.
 # shellcheck shell=bash source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 

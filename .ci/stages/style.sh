@@ -10,12 +10,12 @@ step shellcheck
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 
 step "ruff and mypy"
-tools=$cache/python-tools
-[[ -x $tools/bin/pip ]] || "$python" -m venv --system-site-packages "$tools"
-"$tools/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0
+install_python_tools ruff==0.17.8 "$mypy"
 git ls-files -z '*.py' | xargs -0 "$tools/bin/ruff" check
 git ls-files -z '*.py' | xargs -0 "$tools/bin/ruff" format --check
-git ls-files -z '*.py' ':!*/test/*' ':!*/tests/*' | xargs -0 "$tools/bin/mypy"
+# What imports the package is checked against its stubs, in the pip stage.
+git ls-files -z '*.py' ':!*/test/*' ':!*/tests/*' ':!python' "${package_users[@]/#/:!}" |
+    xargs -0 "$tools/bin/mypy"
 
 step Doxygen
 # OpenCV's manual is built with EXTRACT_ALL, which hides only the warnings about undocumented names.

@@ -20,8 +20,11 @@ tidy() {
 suites=('modules/oclfeat/test/*.cpp' 'modules/oclfeat/perf/*.cpp')
 status=0
 
-step "The library, the samples and the benchmark"
-configure_standalone "$work/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+step "The library, the Python package, the samples and the benchmark"
+install_python_tools 'nanobind>=3.1,<4'
+configure_standalone "$work/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLFEAT_BUILD_PYTHON=ON \
+    -DOCLFEAT_INSTALL=OFF "-DPython_EXECUTABLE=$tools/bin/python" \
+    "-Dnanobind_DIR=$("$tools/bin/python" -m nanobind --cmake_dir)"
 tidy "$work/tidy" '*.cpp' "${suites[@]/#/:!}" || status=1
 
 step "The tests"
