@@ -33,8 +33,11 @@ Input::Input(const Argument& given, Content content, bool isList)
         owners_.push_back(std::move(array.owner));
         return array.mat;
     };
-    if (given.value.is_none())
+    if (given.value.is_none()) {
+        if (content == Content::PIXELS && !isList)
+            value_ = Mat();
         return;
+    }
     if (!isList) {
         if (isUMat(given.value))
             value_ = nb::cast<const UMat&>(given.value);

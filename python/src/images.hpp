@@ -14,7 +14,7 @@ bool holdsUMat(nb::handle value);
 
 class Input {
 public:
-    /// None is no array.
+    /// None is an empty image, or else no array.
     Input(const Argument& given, Content content, bool isList);
 
     operator cv::_InputArray() const;
