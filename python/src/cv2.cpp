@@ -73,7 +73,7 @@ void bindError(nb::module_& module)
                 const nb::handle errorType(static_cast<PyObject*>(type));
                 const nb::object text = Convert<cv::String>::to(exception.err);
                 const nb::object raised = errorType(text);
-                raised.attr("code") = exception.code;
+                raised.attr("code") = static_cast<int>(exception.code);
                 raised.attr("err") = text;
                 raised.attr("func") = Convert<cv::String>::to(exception.func);
                 raised.attr("file") = Convert<cv::String>::to(exception.file);

@@ -32,9 +32,10 @@ public:
     {
         type_ = type.release();
         const nb::object made = construct(type_, sample);
+        const void* const expected = &sample; // Neither struct has padding.
         isPlain_ = nb::cast<size_t>(type_.attr("__basicsize__")) ==
                        cv::alignSize(sizeof(PyObject) + sizeof(T), alignof(PyObject)) &&
-                   std::memcmp(structOf(made), &sample, sizeof(T)) == 0;
+                   std::memcmp(structOf(made), expected, sizeof(T)) == 0;
     }
 
     nb::object make(const T& value) const

@@ -68,7 +68,8 @@ def test_every_form_in_cv2_has_one_here_with_its_argument_names():
             continue
         forms = [re.findall(r"[(,] ?(\w+):", form[0]) for form in ours.__nb_signature__]
         for form in re.findall(r"^\w+\((.*)\) ->", theirs.__doc__, re.MULTILINE):
-            names = re.findall(r"\w+", form)
+            # cv2 4.7 misspells one.
+            names = re.findall(r"\w+", form.replace("gradiant", "gradient"))
             assert any(own[: len(names)] == names for own in forms), (path, names, forms)
             compared += 1
     assert compared > 100
