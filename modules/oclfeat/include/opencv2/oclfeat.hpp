@@ -17,7 +17,7 @@
 
 Where OpenCV has a function of the same name, the one here takes the same arguments and gives the
 answer that OpenCV gives for a Mat. Qualify your calls (`oclfeat::pyrDown`, `cv::pyrDown`):
-argument-dependent lookup makes the bare name ambiguous.
+argument-dependent lookup makes the bare name ambiguous, and later releases may add more such names.
 
 These rules hold for every function.
 

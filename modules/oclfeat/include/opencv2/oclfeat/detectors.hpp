@@ -156,9 +156,10 @@ give each keypoint the angle and the 32-byte descriptor that ORB computes at its
 They drop and move none: one that is NaN or outside the image gets an angle of -1 and a row of
 zeros.
 
-On the device a call waits once, also for several cameras, and allocates nothing after the first
-frame of a size, with up to 16,384 tracked points. An object serves one thread at a time: give each
-thread its own.
+On the device a call waits once, also for several cameras. It may wait again for over 32,768
+keypoints, and for over 256 tracked points in a UMat if their discs cover the image many times over.
+It allocates device memory only at the first frame of a size, after setParams, and for over 16,384
+tracked points. An object serves one thread at a time: give each thread its own.
 */
 class CV_EXPORTS_W GridDetector : public Feature2D {
 public:

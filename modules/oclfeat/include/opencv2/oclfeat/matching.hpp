@@ -18,8 +18,9 @@ Keypoints come by level, then strongest first, then in raster order. Images are 
 CV_8U, and any value but 0 in a mask allows a pixel. `compute` drops the keypoints near the edge,
 sorts the rest by level and keeps their angles, as OpenCV's does.
 
-On the device a call waits once, and descriptors that are asked for as a UMat stay there. A bad
-setting throws and changes nothing. An object serves one thread at a time.
+On the device a call waits once, unless it has over 131,072 keypoints or far more candidates than it
+keeps. Descriptors that are asked for as a UMat stay there. A bad setting throws and changes
+nothing. An object serves one thread at a time.
 */
 class CV_EXPORTS_W ORB : public cv::ORB {
 public:
@@ -37,8 +38,9 @@ public:
 
 /** @brief A cv::BFMatcher with OpenCV's matches, and no table of all pairs in memory.
 
-The device finds the nearest one or two under cv::NORM_HAMMING, with one wait, if the query or a
-train set is a UMat. Other norms, a larger `k` and `radiusMatch` run on the CPU.
+The device finds the nearest one or two under cv::NORM_HAMMING if the query or a train set is a
+UMat, with one wait for up to 262,144 queries. Other norms, a larger `k` and `radiusMatch` run on
+the CPU.
 
 Equal distances go by `imgIdx`, which counts the sets in the order of `add`, and then by `trainIdx`.
 `crossCheck` also takes masks and several sets. An object serves one thread at a time.

@@ -69,9 +69,9 @@ gaps; and in stereo every point is followed into the right image. The tracks are
 public functions give when they are composed so, on every device and on the CPU.
 
 It runs on the device for a UMat, and for a Mat if the current device is a GPU. A frame then costs
-one upload for each Mat, one wait and one small download, and only the first allocates. If the
-device fails, the frame is done on the CPU. A call that throws changes nothing. An object serves one
-thread at a time.
+one upload for each Mat, one wait and one small download. Only the first frame of a size, the first
+in stereo and the first after setParams allocate device memory. If the device fails, the frame is
+done on the CPU. A call that throws changes nothing. An object serves one thread at a time.
 */
 class CV_EXPORTS_W FeatureTracker : public Algorithm {
 public:
