@@ -19,7 +19,7 @@ void Verdict::notePath()
         fallback_ = lastPath();
 }
 
-void Verdict::compare(const cv::Mat& cpu, const cv::Mat& device)
+void Verdict::compare(const cv::Mat& cpu, const cv::Mat& device, double allowed)
 {
     if (cpu.empty() && device.empty())
         return;
@@ -28,19 +28,19 @@ void Verdict::compare(const cv::Mat& cpu, const cv::Mat& device)
         return;
     }
     const double difference = cv::norm(cpu, device, cv::NORM_INF);
-    if (difference == 0)
-        return;
-    constexpr double accuracy = 1e-5; // Of each path.
-    shareOfPeak_ = std::max(shareOfPeak_, difference / cv::norm(cpu, cv::NORM_INF));
-    isWrong_ = isWrong_ || cpu.depth() != CV_32F || !(shareOfPeak_ <= 2 * accuracy);
+    largestDifference_ = std::max(largestDifference_, difference);
+    isWrong_ = isWrong_ || !(difference <= allowed);
 }
 
 std::string Verdict::text() const
 {
-    return isWrong_             ? "DIFFERS"
-           : !fallback_.empty() ? "came from the " + fallback_
-           : shareOfPeak_ > 0   ? cv::format("the CPU's within %.0e of the peak", shareOfPeak_)
-                                : "equals the CPU's";
+    if (isWrong_)
+        return "DIFFERS";
+    if (!fallback_.empty())
+        return "came from the " + fallback_;
+    if (largestDifference_ > 0)
+        return cv::format("the CPU's but for rounding (%.0e)", largestDifference_);
+    return "equals the CPU's";
 }
 
 TimeTable::TimeTable(bool wantsStockUMat)

@@ -33,15 +33,14 @@ class Verdict {
 public:
     /// Call after each oclfeat call that was meant for the device.
     void notePath();
-    /// Integers must be equal, and floats within the manual's accuracy.
-    void compare(const cv::Mat& cpu, const cv::Mat& device);
+    void compare(const cv::Mat& cpu, const cv::Mat& device, double allowed = 0);
 
     bool isWrong() const { return isWrong_; }
     std::string text() const;
 
 private:
     std::string fallback_;
-    double shareOfPeak_ = 0;
+    double largestDifference_ = 0;
     bool isWrong_ = false;
 };
 

@@ -49,8 +49,10 @@ public:
     }
 
     /// `ours` and `stock` take a Workspace of either kind. The results are the device's, if any.
+    /// Its image may differ from the CPU's by `allowed`.
     template <typename Ours, typename Stock>
-    Results<cv::Mat> step(const std::string& name, const Ours& ours, const Stock& stock)
+    Results<cv::Mat> step(const std::string& name, const Ours& ours, const Stock& stock,
+                          double allowed = 0)
     {
         StepTimes times;
         times.stockMat = timesOf(stock, host_);
@@ -63,7 +65,7 @@ public:
             times.device = timesOf(ours, device_);
             verdict.notePath();
             results = download(device_);
-            verdict.compare(host_.result, results.result);
+            verdict.compare(host_.result, results.result, allowed);
             for (size_t i = 0; i < results.levels.size(); ++i)
                 verdict.compare(host_.levels.at(i), results.levels[i]);
             verdict.compare(cv::Mat(host_.pixels), cv::Mat(results.pixels));

@@ -51,6 +51,8 @@ void runFilters(Comparison& comparison, const SaveView& save)
         [](auto& w) { cv::Laplacian(w.grey, w.result, CV_32F, 3); });
     save("laplacian", sketchView(laplacian.result));
 
+    // Each path is within 1e-5 of the magnitudes that it sums, and this kernel's come to 368.
+    constexpr double rounding = 2 * 1e-5 * 368;
     // OpenCV has no such function: its nearest equivalent blurs by the same sigma first.
     const auto energy = comparison.step(
         "laplacianEnergy", [](auto& w) { oclfeat::laplacianEnergy(w.colour, w.result); },
@@ -59,7 +61,8 @@ void runFilters(Comparison& comparison, const SaveView& save)
             cv::GaussianBlur(w.intermediate, w.intermediate, cv::Size(7, 7), 1.4);
             cv::Laplacian(w.intermediate, w.result, CV_32F);
             cv::absdiff(w.result, cv::Scalar::all(0), w.result);
-        });
+        },
+        rounding);
     save("energy", heatMap(energy.result));
 }
 

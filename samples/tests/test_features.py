@@ -26,7 +26,7 @@ def test_every_step_runs_on_opencl_and_draws_what_the_cpu_does(features):
     on_device = features.succeeds("scene.png", "--out=device")
     on_cpu = features.succeeds_on_cpu("scene.png", "--out=deep/er")
     verdicts = dict(re.findall(r"^  (\S.*?)(?: +\d+\.\d{3}){3,4}   (.*)", on_device.stdout, re.M))
-    assert re.match("equals the CPU's|the CPU's within", verdicts.pop("laplacianEnergy"))
+    assert re.match("equals the CPU's|the CPU's but for rounding", verdicts.pop("laplacianEnergy"))
     assert list(verdicts.values()) == ["equals the CPU's"] * 7
     assert len(re.findall(r"^  [^.]*(?: +\d+\.\d{3}){2}$", on_cpu.stdout, re.M)) == 8
     assert corner_counts(on_device) == corner_counts(on_cpu)

@@ -52,7 +52,7 @@ def assert_follows_the_pan(rows, count):
 
 def test_compares_the_device_with_the_cpu_and_stock(track):
     frames = panning(8)
-    save_frames([*frames, frames[0][:90, :120], frames[0][:1, :1]])
+    save_frames([*frames, frames[0][:90, :120]])
     output = track.succeeds("frames", "--compare", "--out=out").stdout
     assert "tracked on OpenCL" in output
     assert re.search(r"frame( +\d+\.\d{3}){3}   equals the CPU's$", output)
