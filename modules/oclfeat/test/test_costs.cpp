@@ -37,7 +37,8 @@ protected:
     //! On NVIDIA, kernels write a short list to host memory that stays mapped.
     static bool needsNoMap()
     {
-        return cv::ocl::Device::getDefault().isExtensionSupported("cl_nv_create_buffer");
+        return cv::ocl::useOpenCL() &&
+               cv::ocl::Device::getDefault().isExtensionSupported("cl_nv_create_buffer");
     }
 
     static bool isOrNeedsNoMap(size_t expected, size_t actual)
