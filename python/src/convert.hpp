@@ -34,6 +34,14 @@ struct Argument {
     nb::handle first{};   ///< The call's first argument.
 };
 
+/// Owns the new reference that a call of a C API gave, or raises that call's error.
+inline nb::object checked(void* result)
+{
+    if (!result)
+        throw nb::python_error();
+    return nb::steal(static_cast<PyObject*>(result));
+}
+
 bool isListOrTuple(nb::handle value);
 
 /// As in "GridDetector.Params".
@@ -157,9 +165,7 @@ struct Convert<std::vector<T>> {
     static nb::object to(const std::vector<T>& values)
     {
         const auto count = static_cast<Py_ssize_t>(values.size());
-        nb::object items = nb::steal(PyTuple_New(count));
-        if (!items)
-            throw nb::python_error();
+        nb::object items = checked(PyTuple_New(count));
         for (Py_ssize_t i = 0; i < count; ++i)
             PyTuple_SetItem(items.ptr(), i, Convert<T>::to(values[i]).release().ptr());
         return items;

@@ -201,13 +201,11 @@ void bindGridParams(nb::handle scope)
         .field("levelQuotas", &Params::levelQuotas, "Share maxFeatures among levels, as ORB does.");
 }
 
-/// One camera's tracked points.
-struct PointList {
-    std::vector<cv::Point2f> points;
-};
+using PointList = std::vector<cv::Point2f>;
 
 } // namespace
 
+/// One camera's tracked points.
 template <>
 struct Convert<PointList> {
     static constexpr auto NAME = const_name("numpy.typing.ArrayLike | UMat | None");
@@ -225,7 +223,7 @@ struct Convert<PointList> {
         const int count = copy.checkVector(2, CV_32F);
         if (count < 0)
             given.refuse("points of shape (N, 2) or (N, 1, 2) for each image");
-        return {{copy.ptr<cv::Point2f>(), copy.ptr<cv::Point2f>() + count}};
+        return {copy.ptr<cv::Point2f>(), copy.ptr<cv::Point2f>() + count};
     }
 };
 
@@ -243,11 +241,8 @@ void bindGrid(nb::module_& module)
     defineMethod(
         type, "replenish",
         [](This self, Deciding<Images>& images, std::vector<PointList>& tracked, Masks& masks) {
-            std::vector<std::vector<cv::Point2f>> points(tracked.size());
-            for (size_t i = 0; i < tracked.size(); ++i)
-                points[i].swap(tracked[i].points);
             KeyPointLists lists;
-            self->replenish(images.value, points, lists, masks);
+            self->replenish(images.value, tracked, lists, masks);
             return lists;
         },
         "For several cameras, with one wait for all.", "images"_a, "tracked"_a, optional("masks"));

@@ -101,7 +101,7 @@ Output::Output(const Argument& given, Kind kind, bool onDevice) : given_(given),
     } else if (isUMat(given.value)) {
         value_ = nb::cast<const UMat&>(given.value);
     } else if (!given.value.is_none()) {
-        HostArray array = openArray(given, Content::POINTS, kind == POINTS);
+        HostArray array = kind == POINTS ? openPoints(given) : openDestination(given);
         value_ = array.mat;
         owner_ = std::move(array.owner);
     } else if (onDevice) {

@@ -25,13 +25,6 @@ PyArrayObject* arrayOf(nb::handle value)
     return reinterpret_cast<PyArrayObject*>(value.ptr());
 }
 
-nb::object checked(void* result)
-{
-    if (!result)
-        throw nb::python_error();
-    return nb::steal(static_cast<PyObject*>(result));
-}
-
 int depthOfNumber(int typeNumber)
 {
     const auto* const found = std::find(TYPE_NUMBERS.begin(), TYPE_NUMBERS.end(), typeNumber);
@@ -179,15 +172,17 @@ HostArray readArray(const Argument& given, Content content)
     return viewOf(std::move(array), depth);
 }
 
-HostArray openArray(const Argument& given, Content content, bool isRead)
+HostArray openPoints(const Argument& given)
 {
-    if (isRead) {
-        HostArray read = readArray(given, content);
-        const bool mayWrite = isArray(given.value) && PyArray_ISWRITEABLE(arrayOf(read.owner));
-        if (!mayWrite && !read.mat.empty())
-            read.mat = read.mat.clone();
-        return read;
-    }
+    HostArray read = readArray(given, Content::POINTS);
+    const bool mayWrite = isArray(given.value) && PyArray_ISWRITEABLE(arrayOf(read.owner));
+    if (!mayWrite && !read.mat.empty())
+        read.mat = read.mat.clone();
+    return read;
+}
+
+HostArray openDestination(const Argument& given)
+{
     if (!isArray(given.value))
         given.refuse("a NumPy array, an oclfeat.UMat or None");
     PyArrayObject* const array = arrayOf(given.value);

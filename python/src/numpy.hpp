@@ -25,9 +25,11 @@ bool isArray(nb::handle value);
 
 HostArray readArray(const Argument& given, Content content);
 
-/// For a result. The Mat views the array only if it can be written to directly; otherwise it is a
-/// copy if `isRead`, and empty if not.
-HostArray openArray(const Argument& given, Content content, bool isRead);
+/// Points to read and then overwrite: a copy, unless the array can be written to directly.
+HostArray openPoints(const Argument& given);
+
+/// For a result: empty, unless the array can be written to directly.
+HostArray openDestination(const Argument& given);
 
 /// A result. It is `given` if that is an array that holds it, or can be filled with it; or else a
 /// new array, which shares the Mat's memory. A Mat that was never given a shape is None.

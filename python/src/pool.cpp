@@ -25,8 +25,8 @@ void poolResults()
     cv::BufferPoolController* const results = pool();
     if (!results || isUsersChoice)
         return;
-    constexpr size_t most = size_t{1}
-                            << 30; // OpenCV keeps no buffer of over an eighth of its limit.
+    // OpenCV keeps no buffer of over an eighth of its limit.
+    constexpr size_t most = size_t{1} << 30;
     const size_t limit = std::min(most, cv::ocl::Device::getDefault().globalMemSize() / 8);
     if (results->getMaxReservedSize() != limit)
         results->setMaxReservedSize(limit);

@@ -45,9 +45,7 @@ public:
         if (!isPlain_)
             return construct(type_, value);
         nb::object made =
-            nb::steal(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type_.ptr()), 0));
-        if (!made)
-            throw nb::python_error();
+            checked(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type_.ptr()), 0));
         new (structOf(made)) T(value);
         return made;
     }
