@@ -56,12 +56,6 @@ void bind(cv::ocl::Kernel& kernel, int index, const cv::UMat& buffer)
 
 } // namespace
 
-bool deviceIsGpu()
-{
-    return cv::ocl::useOpenCL() &&
-           (cv::ocl::Device::getDefault().type() & cv::ocl::Device::TYPE_GPU) != 0;
-}
-
 std::string deviceName()
 {
     return cv::ocl::useOpenCL() ? cv::ocl::Device::getDefault().name() : "none";

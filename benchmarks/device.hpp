@@ -10,8 +10,6 @@
 
 namespace bench {
 
-bool deviceIsGpu();
-
 /// "none" without OpenCL.
 std::string deviceName();
 

@@ -2,7 +2,6 @@
 #include "options.hpp"
 
 #include "common/device.hpp"
-#include "device.hpp"
 #include "npp.hpp"
 
 #include <opencv2/core/ocl.hpp>
@@ -65,8 +64,8 @@ std::vector<cv::Size> parseSizes(const std::string& list)
 const char* defaultSizes(bool sweep)
 {
     if (sweep)
-        return deviceIsGpu() ? "3840x2160" : "1920x1080";
-    return deviceIsGpu() ? "all" : "752x480,1241x376,1920x1080";
+        return samples::isGpuChosen() ? "3840x2160" : "1920x1080";
+    return samples::isGpuChosen() ? "all" : "752x480,1241x376,1920x1080";
 }
 
 bool isMeasurable(Column column)
@@ -212,7 +211,7 @@ Options parseOptions(const Arguments& arguments)
     options.method.timed = !arguments.has("check-only");
     options.method.budgetSeconds = number(arguments, "budget");
     options.method.rotationBytes =
-        1e6 * number(arguments, "rotate-mb", deviceIsGpu() ? "128" : "64");
+        1e6 * number(arguments, "rotate-mb", samples::isGpuChosen() ? "128" : "64");
     const std::string columns = valueOf(arguments, "columns");
     options.out = valueOf(arguments, "out");
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "table.hpp"
 
+#include "common/device.hpp"
 #include "device.hpp"
 #include "npp.hpp"
 #include "report.hpp"
@@ -37,7 +38,7 @@ public:
         case Column::fallback:
             return record(column, workload.time(withPathAsserted(row.ours.onMat)));
         case Column::umat:
-            if (row.stockCrashesOnCpuDevice && !deviceIsGpu())
+            if (row.stockCrashesOnCpuDevice && !samples::isGpuChosen())
                 return "not run: it crashes on PoCL";
             return row.stock.onUMat ? record(column, workload.time(row.stock.onUMat, streamed))
                                     : "";

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "tracking_rows.hpp"
 
+#include "common/device.hpp"
 #include "common/staged_tracker.hpp"
-#include "device.hpp"
 
 #include <opencv2/video/tracking.hpp>
 
@@ -142,8 +142,8 @@ Player trackerPlayer(const Sequence& sequence, Column column, const TrackerParam
                 answer};
     }
     return {[tracker = ours::FeatureTracker::create(params), tracks, isStereo, &sequence,
-             left = Feed(sequence.left, column, deviceIsGpu()),
-             right = Feed(sequence.right, column, deviceIsGpu())](size_t step) mutable {
+             left = Feed(sequence.left, column, samples::isGpuChosen()),
+             right = Feed(sequence.right, column, samples::isGpuChosen())](size_t step) mutable {
                 const size_t frame = sequence.frameAt(step);
                 if (isStereo)
                     tracker->trackStereo(left.take(frame), right.take(frame), *tracks);
