@@ -88,7 +88,10 @@ private:
         check(file_ != nullptr);
     }
 
-    void check(bool succeeded) const { check(succeeded, {errno, std::generic_category()}); }
+    void check(bool succeeded) const
+    {
+        check(succeeded, {errno, std::generic_category()});
+    }
 
     void check(bool succeeded, std::error_code cause) const
     {
