@@ -12,7 +12,7 @@ endif()
 
 add_library(oclfeat_samples_common STATIC
   common/device.cpp common/display.cpp common/files.cpp common/number_order.cpp
-  common/program.cpp common/time_table.cpp)
+  common/outputs.cpp common/program.cpp common/time_table.cpp)
 target_include_directories(oclfeat_samples_common PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(oclfeat_samples_common PUBLIC oclfeat::oclfeat opencv_imgcodecs)
 

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
+#include <fstream>
 #include <iterator>
 #include <set>
 #include <string_view>
@@ -18,11 +19,6 @@
 
 namespace samples {
 namespace {
-
-std::string lastSystemError()
-{
-    return std::generic_category().message(errno);
-}
 
 /// Whether a JPEG or PNG file lacks its end marker. OpenCV fills in the rest of such a JPEG, and
 /// reports success.
@@ -51,22 +47,12 @@ std::invoke_result_t<Codec> namingFile(const fs::path& path, const Codec& codec)
     }
 }
 
-std::vector<uchar> encode(const fs::path& path, const cv::Mat& picture)
-{
-    const std::string extension = lowerCase(path.extension().string());
-    if (extension.empty() || !cv::haveImageWriter(extension))
-        throw FileError(path, "the name has no known picture extension; end it in .png, for one");
-    // OpenCV's default for colour floats in TIFF is a lossy code.
-    std::vector<int> settings;
-    if (picture.depth() == CV_32F && extension.rfind(".tif", 0) == 0)
-        settings = {cv::IMWRITE_TIFF_COMPRESSION, 1};
-    std::vector<uchar> bytes;
-    if (!namingFile(path, [&] { return cv::imencode(extension, picture, bytes, settings); }))
-        throw FileError(path, "this format cannot hold the picture; use .png or .tif");
-    return bytes;
-}
-
 } // namespace
+
+std::string lastSystemError()
+{
+    return std::generic_category().message(errno);
+}
 
 std::string lowerCase(std::string text)
 {
@@ -138,6 +124,30 @@ cv::Mat readPicture(const fs::path& path)
     return picture;
 }
 
+std::vector<uchar> encodePicture(const fs::path& path, const cv::Mat& picture)
+{
+    const std::string extension = lowerCase(path.extension().string());
+    if (extension.empty() || !cv::haveImageWriter(extension))
+        throw FileError(path, "the name has no known picture extension; end it in .png, for one");
+    // OpenCV's default for colour floats in TIFF is a lossy code.
+    std::vector<int> settings;
+    if (picture.depth() == CV_32F && extension.rfind(".tif", 0) == 0)
+        settings = {cv::IMWRITE_TIFF_COMPRESSION, 1};
+    std::vector<uchar> bytes;
+    if (!namingFile(path, [&] { return cv::imencode(extension, picture, bytes, settings); }))
+        throw FileError(path, "this format cannot hold the picture; use .png or .tif");
+    return bytes;
+}
+
+cv::Mat readBack(const fs::path& path, const std::vector<uchar>& bytes)
+{
+    cv::Mat picture = namingFile(path, [&] { return cv::imdecode(bytes, cv::IMREAD_UNCHANGED); });
+    if (picture.empty())
+        throw FileError(path, "cannot be written: the temporary folder is full, or this format "
+                              "does not suit the picture; use .png or .tif");
+    return picture;
+}
+
 void requireFormatHolds(const fs::path& path, const cv::Mat& picture)
 {
     // A flat picture of a value that needs every bit, unless there are only black and white.
@@ -149,13 +159,12 @@ void requireFormatHolds(const fs::path& path, const cv::Mat& picture)
                          : picture.depth() < CV_32F ? 12345
                                                     : 0.1234567;
     const cv::Mat flat(32, 32, picture.type(), cv::Scalar::all(value));
-    const cv::Mat probe = cv::imdecode(encode(path, flat), cv::IMREAD_UNCHANGED);
+    const cv::Mat probe = readBack(path, encodePicture(path, flat));
     const auto firstOf = [](const cv::Mat& image) {
         return cv::mean(image(cv::Rect(0, 0, 1, 1)))[0];
     };
     const double allowed = isBytes ? 3 : 0; // For lossy codes.
-    if (probe.empty() || probe.depth() != picture.depth() ||
-        std::abs(firstOf(probe) - firstOf(flat)) > allowed) {
+    if (probe.depth() != picture.depth() || std::abs(firstOf(probe) - firstOf(flat)) > allowed) {
         throw FileError(path,
                         cv::format("this format cannot hold %d-bit samples; use %s",
                                    static_cast<int>(picture.elemSize1()) * 8,
@@ -173,76 +182,6 @@ void makeFolder(const fs::path& folder)
     fs::create_directories(folder, error);
     if (error)
         throw FileError(folder, "cannot be made a folder: " + error.message());
-}
-
-Outputs::Outputs(const std::vector<fs::path>& inputs)
-{
-    for (const fs::path& input : inputs) {
-        std::error_code missing;
-        const std::uintmax_t size = fs::file_size(input, missing);
-        if (!missing)
-            inputs_.emplace(size, input);
-    }
-}
-
-void Outputs::requireNoInput(const fs::path& path) const
-{
-    std::error_code missing;
-    const auto [first, last] = inputs_.equal_range(fs::file_size(path, missing));
-    for (auto input = first; input != last; ++input) {
-        if (fs::equivalent(path, input->second, missing))
-            throw FileError(path, "is an input and is not overwritten; write somewhere else");
-    }
-}
-
-void Outputs::remove(const std::vector<fs::path>& paths) const
-{
-    for (const fs::path& path : paths)
-        requireNoInput(path);
-    for (const fs::path& path : paths) {
-        std::error_code error;
-        fs::remove(path, error);
-        if (error)
-            throw FileError(path, "cannot be removed: " + error.message());
-    }
-}
-
-std::ofstream Outputs::open(const fs::path& path, std::ios::openmode mode) const
-{
-    requireNoInput(path);
-    std::ofstream stream(path, std::ios::binary | mode);
-    if (!stream)
-        throw FileError(path, "cannot be written: " + lastSystemError());
-    return stream;
-}
-
-void Outputs::requireWritable(const fs::path& path) const
-{
-    std::error_code ignored;
-    const bool existed = fs::exists(fs::symlink_status(path, ignored));
-    open(path, std::ios::app).close();
-    if (!existed)
-        fs::remove(path, ignored);
-}
-
-std::ofstream Outputs::create(const fs::path& path) const
-{
-    return open(path, std::ios::trunc);
-}
-
-void Outputs::flush(std::ofstream& stream, const fs::path& path)
-{
-    if (!stream.flush())
-        throw FileError(path, "cannot be written: " + lastSystemError());
-}
-
-void Outputs::writePicture(const fs::path& path, const cv::Mat& picture) const
-{
-    const std::vector<uchar> bytes = encode(path, picture);
-    std::ofstream stream = create(path);
-    stream.write(reinterpret_cast<const char*>(bytes.data()),
-                 static_cast<std::streamsize>(bytes.size()));
-    flush(stream, path);
 }
 
 } // namespace samples

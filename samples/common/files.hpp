@@ -4,10 +4,7 @@
 
 #include <opencv2/core.hpp>
 
-#include <cstdint>
 #include <filesystem>
-#include <fstream>
-#include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -24,6 +21,9 @@ public:
     {
     }
 };
+
+/// What errno says.
+std::string lastSystemError();
 
 std::string lowerCase(std::string text);
 
@@ -42,35 +42,19 @@ void requireReadable(const fs::path& path);
 /// The picture turned upright: grey, BGR or BGRA, in the file's own depth.
 cv::Mat readPicture(const fs::path& path);
 
+/// In the format that the extension names.
+std::vector<uchar> encodePicture(const fs::path& path, const cv::Mat& picture);
+
+/// Throws FileError if what encodePicture gave cannot be read. Some codecs go through a temporary
+/// file, and do not notice when a full disk cuts that short.
+cv::Mat readBack(const fs::path& path, const std::vector<uchar>& bytes);
+
 /// Throws FileError unless the format that the extension names holds the picture's depth, its
 /// colour and its transparency, if it has any.
 void requireFormatHolds(const fs::path& path, const cv::Mat& picture);
 
 /// Makes a folder and its parents, unless it is there.
 void makeFolder(const fs::path& folder);
-
-/// Writes files, and never over one of the program's inputs under any of its names.
-class Outputs {
-public:
-    explicit Outputs(const std::vector<fs::path>& inputs);
-
-    /// Throws FileError if writing would. An existing file is left as it is.
-    void requireWritable(const fs::path& path) const;
-    /// Opens a file for writing. Hand the stream to flush() to learn whether that succeeded.
-    std::ofstream create(const fs::path& path) const;
-    static void flush(std::ofstream& stream, const fs::path& path);
-    /// Writes in the format that the extension names.
-    void writePicture(const fs::path& path, const cv::Mat& picture) const;
-    /// Deletes earlier results; none if one of them is an input.
-    void remove(const std::vector<fs::path>& paths) const;
-
-private:
-    void requireNoInput(const fs::path& path) const;
-    std::ofstream open(const fs::path& path, std::ios::openmode mode) const;
-
-    /// By size, so that an output is not compared with each of thousands of frames.
-    std::multimap<std::uintmax_t, fs::path> inputs_;
-};
 
 } // namespace samples
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <csignal>
 #include <iomanip>
 #include <iostream>
 
@@ -110,12 +111,18 @@ void attempt(const std::string& subject, const std::function<void()>& work)
 
 int runProgram(int argc, const char* const* argv, Usage (*usage)(), void (*body)(const Arguments&))
 {
+#ifdef SIGXFSZ
+    // A write past the limit on a file's size then fails, and does not end the process.
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#endif
     try {
         const Arguments arguments({argv + 1, argv + argc}, usage());
         if (arguments.wantsHelp())
             printHelp(fs::path(argv[0]).stem().string(), usage());
         else
             body(arguments);
+        if (!std::cout.flush())
+            reportFailure("the standard output cannot be written");
     } catch (const UsageError& error) {
         reportFailure(describe(error) + " (see --help)");
         return 2;

@@ -3,7 +3,7 @@
 
 #include "common/device.hpp"
 #include "common/display.hpp"
-#include "common/files.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 #include "features/comparison.hpp"
 #include "features/views.hpp"
@@ -11,6 +11,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat.hpp>
 
+#include <array>
 #include <functional>
 #include <iostream>
 #include <set>
@@ -21,6 +22,10 @@ namespace {
 namespace oclfeat = cv::oclfeat;
 
 using SaveView = std::function<void(const std::string& suffix, const cv::Mat& view)>;
+
+/// Every suffix that a SaveView is given.
+constexpr std::array suffixes{"filtered", "laplacian", "energy", "pyramid",
+                              "harris",   "fast",      "corners"};
 
 struct CornerSettings {
     int threshold;
@@ -140,8 +145,10 @@ void run(const Arguments& arguments)
         attempt(input.string(), [&] {
             const cv::Mat picture = readPicture(input);
             const std::string prefix = (folder / claimName(input, names)).string() + '_';
+            for (const char* suffix : suffixes)
+                outputs.claim(prefix + suffix + ".png");
             const SaveView save = [&](const std::string& suffix, const cv::Mat& view) {
-                outputs.writePicture(prefix + suffix + ".png", view);
+                writeOwnPicture(prefix + suffix + ".png", view);
             };
             const Levels levels = levelsOf(picture);
             std::cout << '\n' << input.string() << ": " << picture.cols << 'x' << picture.rows;

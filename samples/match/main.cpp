@@ -3,7 +3,7 @@
 
 #include "common/device.hpp"
 #include "common/display.hpp"
-#include "common/files.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 
 #include <opencv2/imgproc.hpp>
@@ -116,9 +116,8 @@ void run(const Arguments& arguments)
     const auto orb = cv::oclfeat::ORB::create(arguments.integer("features", 1, 100000));
     const cv::Mat first = toBgr8(readPicture(files[0]));
     const cv::Mat second = toBgr8(readPicture(files[1]));
-    const Outputs outputs({files[0], files[1]});
     requireFormatHolds(files[2], cv::Mat(1, 1, CV_8UC3, cv::Scalar::all(128)));
-    outputs.requireWritable(files[2]);
+    Outputs({files[0], files[1]}).requireWritable(files[2]);
     chooseDevice();
 
     const Features inFirst = featuresOf(*orb, first);
@@ -133,7 +132,7 @@ void run(const Arguments& arguments)
         throw std::runtime_error(files[0] + " and " + files[1] +
                                  ": too few matches agree on a homography");
 
-    outputs.writePicture(files[2], sideBySide(first, second, inliers));
+    writePicture(files[2], sideBySide(first, second, inliers));
     std::cout << "Matched on " << lastPath() << "; wrote " << files[2] << '\n';
     for (int row = 0; row < 3; ++row) {
         const auto* const values = homography.ptr<double>(row);

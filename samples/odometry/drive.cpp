@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <sstream>
 
 namespace samples {
@@ -131,11 +132,13 @@ Drive openDrive(const fs::path& folder, const fs::path& posesFile, size_t frames
     return drive;
 }
 
-void writePoses(std::ostream& stream, const Poses& poses)
+std::string textOf(const Poses& poses)
 {
+    std::string text;
     for (const cv::Affine3d& pose : poses)
         for (int i = 0; i < 12; ++i)
-            stream << cv::format("%e", pose.matrix.val[i]) << (i < 11 ? ' ' : '\n');
+            text += cv::format("%e%c", pose.matrix.val[i], i < 11 ? ' ' : '\n');
+    return text;
 }
 
 } // namespace samples

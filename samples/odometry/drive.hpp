@@ -30,7 +30,7 @@ struct Drive {
 Drive openDrive(const fs::path& folder, const fs::path& posesFile, size_t frames);
 
 /// In the form that true poses are read in.
-void writePoses(std::ostream& stream, const Poses& poses);
+std::string textOf(const Poses& poses);
 
 } // namespace samples
 

@@ -3,6 +3,7 @@
 
 #include "common/device.hpp"
 #include "common/display.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 #include "common/staged_tracker.hpp"
 #include "common/time_table.hpp"
@@ -114,9 +115,11 @@ void run(const Arguments& arguments)
         arguments.has("frames") ? arguments.integer("frames", 1, INT_MAX) : INT_MAX);
     const fs::path folder = arguments.text("out");
     const fs::path posesPath = folder / "poses.txt";
+    const fs::path plotPath = folder / "path.png";
     makeFolder(folder);
     const Outputs outputs(drive.texts);
-    outputs.requireWritable(posesPath);
+    outputs.claim(posesPath);
+    outputs.claim(plotPath);
     chooseDevice();
 
     const cv::Ptr<FeatureTracker> tracker = FeatureTracker::create(params);
@@ -155,10 +158,8 @@ void run(const Arguments& arguments)
     Poses truth = drive.truth;
     truth.resize(std::min(truth.size(), poses.size()));
 
-    std::ofstream file = outputs.create(posesPath);
-    writePoses(file, poses);
-    Outputs::flush(file, posesPath);
-    outputs.writePicture(folder / "path.png", plotPaths(poses, truth));
+    OwnFile(posesPath).write(textOf(poses)).commit();
+    writeOwnPicture(plotPath, plotPaths(poses, truth));
     std::cout << cv::format("%zu frames, %.2f m, tracked on %s; wrote %s and path.png\n",
                             poses.size(), lengthOf(poses), path.c_str(),
                             posesPath.string().c_str());

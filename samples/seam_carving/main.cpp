@@ -3,7 +3,7 @@
 
 #include "common/device.hpp"
 #include "common/display.hpp"
-#include "common/files.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 #include "seam_carving/carver.hpp"
 #include "seam_carving/progress_bar.hpp"
@@ -149,8 +149,7 @@ void run(const Arguments& arguments)
                           targetLength(arguments, "height", picture.rows));
     const cv::Mat protect = readMask(arguments, "protect", picture.size());
     const cv::Mat remove = readMask(arguments, "remove", picture.size());
-    const Outputs outputs(inputs);
-    checkOutputs(arguments, outputs, picture);
+    checkOutputs(arguments, Outputs(inputs), picture);
     chooseDevice();
 
     attempt(inputs[0].string(), [&] {
@@ -158,7 +157,7 @@ void run(const Arguments& arguments)
         clock.start();
         Carver carver(picture, protect, remove);
         if (arguments.has("energy"))
-            outputs.writePicture(arguments.text("energy"), heatMap(carver.energy()));
+            writePicture(arguments.text("energy"), heatMap(carver.energy()));
         if (hasSize)
             carveToSize(carver, target);
         else
@@ -166,9 +165,9 @@ void run(const Arguments& arguments)
         clock.stop();
 
         const std::string& output = arguments.operands()[1];
-        outputs.writePicture(output, carver.picture());
+        writePicture(output, carver.picture());
         if (arguments.has("seams"))
-            outputs.writePicture(arguments.text("seams"), seamsView(picture, carver.carved()));
+            writePicture(arguments.text("seams"), seamsView(picture, carver.carved()));
         std::cout << cv::format("%dx%d to %dx%d in %.1f s, energy on %s; wrote %s\n", picture.cols,
                                 picture.rows, carver.picture().cols, carver.picture().rows,
                                 clock.getTimeSec(), lastPath().c_str(), output.c_str());

@@ -78,7 +78,8 @@ def test_names_each_bad_file_and_goes_on(features):
     Path("folder").mkdir()
     bad = ["missing.png", "cut.png", "cut.jpg", "empty.png", "text.png", "folder"]
     features.fails(*bad, "good.png", "--out=out", naming=bad)
-    assert {path.name for path in Path("out").iterdir()} == {f"good_{v}.png" for v in VIEWS}
+    results = {".written-by-oclfeat", *(f"good_{view}.png" for view in VIEWS)}
+    assert {path.name for path in Path("out").iterdir()} == results
 
 
 def test_a_jpegs_end_is_not_taken_from_its_metadata_or_what_follows_it(features):

@@ -116,7 +116,7 @@ def test_a_shorter_run_leaves_only_its_own_results(track):
     for name in own:
         save(f"out/{name}", blocks(8, 8))
     track.succeeds("frames", "--out=out", "--frames=2")
-    results = {"tracks.csv", "frame_000000.jpg", "frame_000001.jpg"}
+    results = {".written-by-oclfeat", "tracks.csv", "frame_000000.jpg", "frame_000001.jpg"}
     assert {path.name for path in Path("out").iterdir()} == own | results
 
     rows = read_rows()

@@ -39,6 +39,7 @@ public:
     }
 
     std::vector<fs::path> files() const override { return files_; }
+    double announcedFrames() const override { return static_cast<double>(files_.size()); }
 
 private:
     /// The levels follow the frames slowly, because Lucas-Kanade expects constant brightness.
@@ -90,6 +91,7 @@ public:
     }
 
     std::vector<fs::path> files() const override { return files_; }
+    double announcedFrames() const override { return capture_.get(cv::CAP_PROP_FRAME_COUNT); }
 
 private:
     /// Each back end complains about a source that it does not take, without naming it.
@@ -106,7 +108,7 @@ private:
 
     void reportEarlyEnd() const
     {
-        const double announced = capture_.get(cv::CAP_PROP_FRAME_COUNT);
+        const double announced = announcedFrames();
         if (count_ == 0)
             reportFailure(name_ + ": has no frame that can be read");
         else if (files_.empty())

@@ -27,6 +27,8 @@ public:
     virtual std::optional<Frame> next() = 0;
     /// The files that are read.
     virtual std::vector<fs::path> files() const = 0;
+    /// The number of frames to expect; 0 or less if that is not known.
+    virtual double announcedFrames() const = 0;
 };
 
 /// One video, one folder of pictures, or the pictures themselves. Pictures come in number order.

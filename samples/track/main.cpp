@@ -3,7 +3,7 @@
 
 #include "common/device.hpp"
 #include "common/display.hpp"
-#include "common/files.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 #include "track/frame_source.hpp"
 #include "track/rivals.hpp"
@@ -87,16 +87,16 @@ fs::path picturePath(const fs::path& folder, int frame)
     return folder / cv::format("frame_%06d.jpg", frame);
 }
 
-/// The files in the folder that have a name from picturePath.
-std::vector<fs::path> earlierPictures(const fs::path& folder)
+/// The files in the folder that have a name from picturePath, by their frame.
+std::map<int, fs::path> earlierPictures(const fs::path& folder)
 {
-    std::vector<fs::path> paths;
+    std::map<int, fs::path> paths;
     for (const fs::path& path : listPictures(folder)) {
         const std::string name = path.stem().string();
         int frame = -1;
         std::from_chars(name.data() + (name.find('_') + 1), name.data() + name.size(), frame);
-        if (frame >= 0 && path == picturePath(folder, frame) && !fs::is_directory(path))
-            paths.push_back(path);
+        if (frame >= 0 && path == picturePath(folder, frame))
+            paths[frame] = path;
     }
     return paths;
 }
@@ -113,12 +113,13 @@ std::string csvField(std::string text)
     return quoted + '"';
 }
 
-void writeRows(std::ostream& csv, const Frame& frame, const std::vector<Track>& tracks)
+void writeRows(OwnFile& csv, const Frame& frame, const std::vector<Track>& tracks)
 {
     const std::string file = csvField(frame.file);
     for (const Track& track : tracks) {
-        csv << frame.index << ',' << file << ',' << track.id
-            << cv::format(",%.3f,%.3f,%d\n", track.point.x, track.point.y, track.age);
+        csv.write(cv::format("%d,%s,%lld,%.3f,%.3f,%d\n", frame.index, file.c_str(),
+                             static_cast<long long>(track.id), track.point.x, track.point.y,
+                             track.age));
     }
 }
 
@@ -163,12 +164,22 @@ void run(const Arguments& arguments)
     makeFolder(folder);
     const Outputs outputs(source->files());
     const fs::path csvPath = folder / "tracks.csv";
-    outputs.requireWritable(csvPath);
-    outputs.remove(earlierPictures(folder));
-    std::ofstream csv = outputs.create(csvPath);
-    csv << "frame,file,track,x,y,age\n";
+    const auto isDrawn = [&](int frame) {
+        return pictureInterval > 0 && frame % pictureInterval == 0;
+    };
+    const double announced = source->announcedFrames();
+    std::map<int, fs::path> stale = earlierPictures(folder);
+    for (const auto& [frame, picture] : stale) {
+        const bool isExpected = frame < frameLimit && (announced <= 0 || frame < announced);
+        if ((isExpected && isDrawn(frame)) || isOwn(picture))
+            outputs.claim(picture);
+    }
+    outputs.claim(csvPath);
     chooseDevice();
-    static_cast<void>(std::signal(SIGINT, [](int) { interrupted = 1; }));
+    for (const int signal : {SIGINT, SIGTERM})
+        static_cast<void>(std::signal(signal, [](int) { interrupted = 1; }));
+    OwnFile csv(csvPath);
+    csv.write("frame,file,track,x,y,age\n");
 
     constexpr int reportInterval = 25;
     int frames = 0;
@@ -192,16 +203,19 @@ void run(const Arguments& arguments)
         observations += tracks.size();
         started = std::max(started, tracks.empty() ? 0 : tracks.back().id + 1);
         writeRows(csv, *frame, tracks);
-        Outputs::flush(csv, csvPath);
-        if (pictureInterval > 0 && frame->index % pictureInterval == 0) {
-            outputs.writePicture(picturePath(folder, frame->index),
-                                 tracksView(frame->picture, tracks, trails));
+        if (isDrawn(frame->index)) {
+            writeOwnPicture(picturePath(folder, frame->index),
+                            tracksView(frame->picture, tracks, trails));
+            stale.erase(frame->index);
         }
         if (frames % reportInterval == 0)
             std::cout << "frame " << frame->index << ": " << tracks.size() << " tracks"
                       << std::endl;
     }
     if (frames > 0) {
+        csv.commit();
+        for (const auto& [frame, picture] : stale)
+            removeIfOwn(picture);
         const auto count = static_cast<double>(started);
         std::cout << cv::format("%d frames, %.0f tracks lasting %.1f frames on average, tracked on "
                                 "%s; wrote %s\n",
