@@ -9,6 +9,7 @@
 
 #include <opencv2/imgcodecs.hpp>
 
+#include <fstream>
 #include <iomanip>
 #include <iostream>
 

@@ -2,6 +2,7 @@
 #include "options.hpp"
 
 #include "common/device.hpp"
+#include "common/outputs.hpp"
 #include "npp.hpp"
 
 #include <opencv2/core/ocl.hpp>
@@ -144,6 +145,18 @@ void parseSweep(const Arguments& arguments, Options& options)
         parseShape(shape, ours::TILE_REGISTERS);
 }
 
+void requireWritable(const std::string& output, const std::vector<std::string>& inputs)
+try {
+    std::vector<samples::fs::path> files(inputs.begin(), inputs.end());
+    for (const std::string& input : inputs)
+        if (samples::fs::is_directory(input))
+            for (const samples::fs::path& frame : samples::listPictures(input))
+                files.push_back(frame);
+    samples::Outputs(files).requireWritable(output);
+} catch (const std::exception& error) {
+    throw samples::UsageError(samples::describe(error));
+}
+
 } // namespace
 
 samples::Usage usage()
@@ -233,6 +246,9 @@ Options parseOptions(const Arguments& arguments)
     if (options.inputs.empty() || options.inputs.size() > (options.tracking ? 2 : 1))
         throw samples::UsageError(options.tracking ? "give one or two folders, or a picture"
                                                    : "give one picture");
+    for (const std::string& output : {options.out, options.tuningFile})
+        if (!output.empty())
+            requireWritable(output, options.inputs);
     return options;
 }
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "report.hpp"
 
+#include "../modules/oclfeat/src/call/whole_file.hpp"
 #include "device.hpp"
 #include "npp.hpp"
 
 #include <iomanip>
 #include <iostream>
+#include <sstream>
 #include <variant>
 
 namespace bench {
@@ -110,7 +112,7 @@ void writeCsvLine(std::ostream& csv, const std::vector<Field>& fields, bool head
         else if (const auto& number = std::get<Figure>(value))
             csv << *number;
     }
-    csv << std::endl;
+    csv << '\n';
 }
 
 } // namespace
@@ -141,19 +143,6 @@ std::string figure(double value)
 
 Report::Report(const Options& options) : options(options)
 {
-    if (!options.out.empty()) {
-        csv.open(options.out);
-        if (!csv)
-            throw samples::UsageError("cannot write " + options.out);
-        if (options.out.substr(options.out.rfind('.')) == ".json") {
-            csv.close();
-            json.open(options.out, cv::FileStorage::WRITE);
-            json.write("software", describeSoftware());
-            json.startWriteStruct("rows", cv::FileNode::SEQ);
-        } else {
-            writeCsvLine(csv, fieldsOf({}), true);
-        }
-    }
     if (options.columns.count(Column::npp) > 0)
         std::cout << "NPP device: " << nppDeviceName().value_or("none") << '\n';
     if (!options.method.timed)
@@ -178,7 +167,7 @@ Report::Report(const Options& options) : options(options)
 void Report::add(const Line& line)
 {
     print(line);
-    write(line);
+    lines.push_back(line);
     passed = passed && line.failure.empty();
     for (const Ratio& ratio : ratios)
         if (const Figure value = valueOf(line, ratio))
@@ -207,20 +196,36 @@ void Report::print(const Line& line) const
     std::cout << (line.failure.empty() ? "" : " FAILED ") << line.failure << std::endl;
 }
 
-void Report::write(const Line& line)
+std::string Report::csv() const
 {
-    if (csv.is_open())
-        writeCsvLine(csv, fieldsOf(line), false);
-    if (!json.isOpened())
-        return;
-    json.startWriteStruct("", cv::FileNode::MAP);
-    for (const auto& [key, value] : fieldsOf(line)) {
-        if (const auto* text = std::get_if<std::string>(&value))
-            json.write(key, *text);
-        else if (const auto& number = std::get<Figure>(value))
-            json.write(key, *number);
+    std::ostringstream text;
+    writeCsvLine(text, fieldsOf({}), true);
+    for (const Line& line : lines)
+        writeCsvLine(text, fieldsOf(line), false);
+    return text.str();
+}
+
+std::string Report::json() const
+{
+    cv::FileStorage storage(".json", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
+    storage.write("software", describeSoftware());
+    storage.startWriteStruct("rows", cv::FileNode::SEQ);
+    for (const Line& line : lines) {
+        storage.startWriteStruct("", cv::FileNode::MAP);
+        for (const auto& [key, value] : fieldsOf(line)) {
+            if (const auto* text = std::get_if<std::string>(&value))
+                storage.write(key, *text);
+            else if (const auto& number = std::get<Figure>(value))
+                storage.write(key, *number);
+        }
+        storage.endWriteStruct();
     }
-    json.endWriteStruct();
+    storage.endWriteStruct();
+    storage.startWriteStruct("geometric_means", cv::FileNode::MAP);
+    for (const auto& [key, values] : ratioValues)
+        storage.write(key, geometricMean(values));
+    storage.endWriteStruct();
+    return storage.releaseAndGetString();
 }
 
 bool Report::finish()
@@ -234,16 +239,10 @@ bool Report::finish()
         }
         std::cout << std::endl;
     }
-    if (json.isOpened()) {
-        json.endWriteStruct();
-        json.startWriteStruct("geometric_means", cv::FileNode::MAP);
-        for (const auto& [key, values] : ratioValues)
-            json.write(key, geometricMean(values));
-        json.endWriteStruct();
-        json.release();
+    if (!options.out.empty()) {
+        const bool isJson = options.out.substr(options.out.rfind('.')) == ".json";
+        cv::oclfeat::WholeFile(options.out).write(isJson ? json() : csv()).commit();
     }
-    if (csv.is_open() && !csv.flush())
-        throw samples::UsageError("cannot write " + options.out);
     return passed;
 }
 

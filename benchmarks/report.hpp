@@ -5,7 +5,6 @@
 
 #include "options.hpp"
 
-#include <fstream>
 #include <map>
 
 namespace bench {
@@ -36,24 +35,24 @@ struct Ratio {
 
 class Report {
 public:
-    /// Opens the file and prints the headings; throws if the file cannot be written.
+    /// Prints the headings.
     explicit Report(const Options& options);
 
-    /// Shows the line at once, so that a run that is cut short loses nothing.
+    /// Shows the line at once.
     void add(const Line& line);
 
-    /// Prints the geometric means and closes the file. False if a line failed.
+    /// Prints the geometric means and writes the file. False if a line failed.
     bool finish();
 
 private:
     void print(const Line& line) const;
-    void write(const Line& line);
+    std::string csv() const;
+    std::string json() const;
 
     const Options& options;
     std::vector<Ratio> ratios;
     std::map<std::string, std::vector<double>> ratioValues;
-    std::ofstream csv;
-    cv::FileStorage json;
+    std::vector<Line> lines;
     bool passed = true;
 };
 

@@ -196,8 +196,6 @@ private:
 bool runSweep(const Options& options, const cv::Mat& picture)
 {
     const std::string& file = options.tuningFile;
-    if (!file.empty() && !std::ofstream(file, std::ios::app))
-        throw samples::UsageError("cannot write " + file);
     Sweep sweep(options, picture);
     const int64_t start = cv::getTickCount();
     size_t turn = 0;
