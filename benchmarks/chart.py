@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "samples/python"))
+from whole_file import write_whole
+
 
 @dataclass(frozen=True)
 class Series:
@@ -147,7 +150,7 @@ def main() -> None:
         device, groups = read_groups(args.table, args.size, args.rows)
         if not groups:
             sys.exit(f"{args.table} has no such row at {args.size} with ours and a peer timed")
-        args.chart.write_text(draw(f"{device}, {args.size}", groups), encoding="utf-8")
+        write_whole(args.chart, draw(f"{device}, {args.size}", groups).encode(), args.table)
     except (KeyError, TypeError, ValueError):
         sys.exit(f"{args.table} is not a CSV table from oclfeat_benchmark")
     except re.error as error:

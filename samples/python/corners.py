@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import cv2
+from picture_file import write_picture
 
 
 def find_corners(picture: cv2.UMat) -> list[cv2.KeyPoint]:
@@ -28,8 +29,6 @@ def main() -> None:
     picture = cv2.imread(str(args.image)) if args.image.is_file() else None
     if picture is None:
         sys.exit(f"{args.image}: cannot read this as an image")
-    if args.out.exists() and args.out.samefile(args.image):
-        sys.exit(f"{args.out}: this is the input; name another file")
 
     # A UMat lives on the OpenCL device. With the NumPy array the same call runs on the CPU.
     corners = find_corners(cv2.UMat(picture))  # type: ignore[call-overload, unused-ignore]
@@ -39,8 +38,7 @@ def main() -> None:
         print(f"{len(corners)} corners, on the CPU: {cv2.oclfeat.lastFallbackReason()}")
 
     drawn = cv2.drawKeypoints(picture, corners, picture.copy(), color=(0, 255, 0))
-    if not (cv2.haveImageWriter(str(args.out)) and cv2.imwrite(str(args.out), drawn)):
-        sys.exit(f"{args.out}: cannot write this image")
+    write_picture(args.out, drawn, args.image)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import oclfeat
+from picture_file import write_picture
 
 
 def main() -> None:
@@ -22,8 +23,6 @@ def main() -> None:
     has_frame, frame = video.read()
     if not has_frame:
         sys.exit(f"{args.video}: cannot read this as a video")
-    if args.out.exists() and args.out.samefile(args.video):
-        sys.exit(f"{args.out}: this is the input; name another file")
 
     tracker = oclfeat.FeatureTracker.create(oclfeat.FeatureTracker.Params(maxTracks=300))
     index = 0
@@ -41,8 +40,7 @@ def main() -> None:
     for start, end in np.stack([tracks.previous, tracks.point], 1).round().astype(int).tolist():
         cv2.line(shown, start, end, (0, 255, 0))
         cv2.circle(shown, end, 2, (0, 255, 0), cv2.FILLED)
-    if not (cv2.haveImageWriter(str(args.out)) and cv2.imwrite(str(args.out), shown)):
-        sys.exit(f"{args.out}: cannot write this image")
+    write_picture(args.out, shown, args.video)
 
 
 if __name__ == "__main__":

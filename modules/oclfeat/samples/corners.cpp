@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 // Blurs a picture and finds its corners, without bringing the picture back in between.
+#include "../src/call/whole_file.hpp"
+
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat.hpp>
 
+#include <csignal>
+#include <filesystem>
 #include <iostream>
 #include <vector>
 
@@ -16,6 +20,11 @@ try {
     cv::Mat picture = cv::imread(argv[1]);
     if (picture.empty()) {
         std::cerr << "cannot read " << argv[1] << '\n';
+        return 1;
+    }
+    const std::filesystem::path copy = argv[2];
+    if (std::filesystem::exists(copy) && std::filesystem::equivalent(argv[1], copy)) {
+        std::cerr << argv[2] << " is the input; name another file\n";
         return 1;
     }
 
@@ -37,10 +46,18 @@ try {
 
     for (const cv::Point2f& corner : corners)
         cv::circle(picture, corner, 4, cv::Scalar(0, 255, 0));
-    if (!cv::imwrite(argv[2], picture)) {
-        std::cerr << "cannot write " << argv[2] << '\n';
+#ifdef SIGXFSZ
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); // Makes a limit on file sizes an error.
+#endif
+    // cv::imwrite would leave half a file on a full disk. Some codecs even encode through a file.
+    const std::string format = copy.extension().string();
+    std::vector<uchar> bytes;
+    if (!cv::haveImageWriter(format) || !cv::imencode(format, picture, bytes) ||
+        cv::imdecode(bytes, cv::IMREAD_COLOR).empty()) {
+        std::cerr << "cannot encode " << argv[2] << "; end the name in .png\n";
         return 1;
     }
+    cv::oclfeat::WholeFile(copy).write(std::string(bytes.begin(), bytes.end())).commit();
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

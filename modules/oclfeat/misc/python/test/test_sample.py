@@ -2,6 +2,7 @@
 """The Python samples and the examples in the manual, run as a user runs them."""
 
 import re
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -16,8 +17,9 @@ inside_cv2 = pytest.mark.skipif(IS_PACKAGE, reason="this sample uses cv2.oclfeat
 package = pytest.mark.skipif(not IS_PACKAGE, reason="this sample uses the package")
 
 
-def run_python(folder, *arguments):
-    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+def run_python(folder, *arguments, **settings):
+    command = [sys.executable, "-B", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, **settings)
 
 
 @pytest.fixture
@@ -83,6 +85,25 @@ def test_the_tracking_sample_names_a_bad_file(folder, video, out, culprit):
     run = run_python(folder, ROOT / "samples/python/track.py", video, out)
     assert run.returncode == 1
     assert run.stderr.splitlines()[-1].startswith(f"{culprit}: ")
+
+
+@pytest.mark.parametrize("out", ["old.png", "old.ras"])
+def test_a_full_disk_keeps_the_old_picture(folder, monkeypatch, out):
+    monkeypatch.setenv("OPENCV_OPENCL_DEVICE", "disabled")  # A driver needs the disk to compile.
+    monkeypatch.setenv("OPENCV_OCLFEAT_STRICT", "0")
+    sample, source = ("track.py", "video.avi") if IS_PACKAGE else ("corners.py", "photo.png")
+    (folder / out).write_text("old")
+    before = set(folder.iterdir())
+    run = run_python(
+        folder,
+        ROOT / "samples/python" / sample,
+        source,
+        out,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)),
+    )
+    assert run.returncode == 1
+    assert run.stderr.splitlines()[-1].startswith(f"{out}: ")
+    assert (folder / out).read_text() == "old" and set(folder.iterdir()) == before
 
 
 @pytest.mark.parametrize("page", ["docs/python.md"] + ["README.md"] * IS_PACKAGE)
