@@ -19,7 +19,7 @@ class Sample:
 
     path: Path
 
-    def start(self, *arguments, device=None, strict=True, **variables):
+    def start(self, *arguments, device=None, strict=True, prepare=None, **variables):
         environment = {**os.environ, "OPENCV_OCLFEAT_STRICT": str(int(strict)), **variables}
         if device is not None:
             environment["OPENCV_OPENCL_DEVICE"] = device
@@ -29,6 +29,7 @@ class Sample:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
+            preexec_fn=prepare,
         )
 
     def run(self, *arguments, **settings):
