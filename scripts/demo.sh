@@ -13,25 +13,20 @@ source "$(dirname "$0")/lib/common.sh"
 examples=$cache/examples
 
 # The package is unpacked, not installed: container images drop /usr/share/doc on installation.
-fetch_examples() (
-    folder=/usr/share/doc/opencv-doc/examples/data
-    files=("$folder/building.jpg" "$folder/vtest.avi")
-    download=$examples.part
-    rm -rf "$download"
-    mkdir -p "$download/files"
-    cd "$download"
+fetch_examples() {
+    local folder=/usr/share/doc/opencv-doc/examples/data
+    local files=("$folder/building.jpg" "$folder/vtest.avi")
+    mkdir result
     if [[ -f ${files[0]} && -f ${files[1]} ]]; then
-        cp "${files[@]}" files
+        cp "${files[@]}" result
     else
         has apt-get || fail "there is no apt to fetch a photograph and a video; name your own"
         step "Fetching a photograph and a video from the package opencv-doc"
         private_apt deb download opencv-doc
         dpkg-deb --fsys-tarfile opencv-doc_*.deb | tar -x "${files[@]/#/.}"
-        mv "${files[@]/#/.}" files
+        mv "${files[@]/#/.}" result
     fi
-    mv files "$examples"
-    rm -rf "$download"
-)
+}
 
 out=out video="" images=() options=()
 for argument; do
@@ -48,7 +43,7 @@ install_compiler
 install_packages libopencv-dev
 install_opencl
 if [[ ${#images[@]} == 0 && -z $video ]]; then
-    [[ -d $examples ]] || fetch_examples
+    fetch_once "$examples" fetch_examples
     images=("$examples/building.jpg") video=$examples/vtest.avi
 fi
 

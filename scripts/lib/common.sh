@@ -31,6 +31,27 @@ quietly() {
     fail "this failed: $*"
 }
 
+# Waits until no other run fetches into the folder $1, and keeps them out until this shell ends.
+lock_folder() {
+    mkdir -p "$cache"
+    exec 8>"$1.lock"
+    if has flock; then flock 8; fi
+}
+
+# fetch_once FOLDER COMMAND...: unless FOLDER of the cache exists, runs the command in an empty
+# folder. If it succeeds, the folder `result` that it made there becomes FOLDER.
+fetch_once() (
+    lock_folder "$1"
+    [[ ! -d $1 ]] || exit 0
+    part=$1.part
+    rm -rf "$part"
+    trap 'rm -rf "$part"' EXIT
+    mkdir "$part"
+    cd "$part" || exit
+    "${@:2}"
+    mv result "$1"
+)
+
 as_root() {
     if ((EUID == 0)); then
         "$@"

@@ -4,29 +4,29 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-# fetch_debian NAME SUITE MMDEBSTRAP-OPTIONS...: unpacks packages and all that they need into
-# $cache/debian-NAME.
-fetch_debian() {
-    local folder=$cache/debian-$1
-    [[ -d $folder ]] && return
+unpack_debian() {
     install_packages mmdebstrap debian-archive-keyring
     step "Fetching $1 from Debian $2"
-    rm -rf "$folder.part"
-    mkdir -p "$folder.part"
-    mmdebstrap --quiet --variant=extract "${@:3}" "$2" | tar -x -C "$folder.part" --exclude=./dev
-    mv "$folder.part" "$folder"
+    mkdir result
+    # Without root it works as another user, who may not enter the cache.
+    (cd / && mmdebstrap --quiet --variant=extract "${@:3}" "$2") | tar -x -C result --exclude=./dev
 }
 
-# fetch_conda NAME PACKAGES...: makes the environment $cache/conda-NAME.
-fetch_conda() {
-    local folder=$cache/conda-$1
-    [[ -e $folder/complete ]] && return
+# fetch_debian NAME SUITE MMDEBSTRAP-OPTIONS...: unpacks packages and all that they need into
+# $cache/debian-NAME.
+fetch_debian() { fetch_once "$cache/debian-$1" unpack_debian "$@"; }
+
+# fetch_conda NAME PACKAGES...: makes the environment $cache/conda-NAME, in place, as it cannot be moved.
+fetch_conda() (
+    folder=$cache/conda-$1
+    lock_folder "$folder"
+    [[ ! -e $folder/complete ]] || exit 0
     has micromamba || fail "fetching $1 needs micromamba"
     step "Fetching $1 from conda-forge"
     rm -rf "$folder"
     micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${@:2}"
     touch "$folder/complete"
-}
+)
 
 # Sets `launcher`, the words to put before a command so that it alone sees the /usr of
 # $cache/debian-$1 laid over the system's. Mesa has paths under /usr compiled in.
