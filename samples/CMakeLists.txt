@@ -67,5 +67,8 @@ add_test(NAME samples
                  "${CMAKE_CURRENT_SOURCE_DIR}/tests"
                  "--programs=$<TARGET_FILE_DIR:example_oclfeat_features>")
 set_tests_properties(samples PROPERTIES LABELS samples)
+add_test(NAME scripts
+         COMMAND "${OCLFEAT_TEST_PYTHON}" -B -m pytest -q -p no:cacheprovider
+                 "${PROJECT_SOURCE_DIR}/scripts/tests")
 
 add_subdirectory(doc_examples)

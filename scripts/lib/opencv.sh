@@ -7,26 +7,24 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 download_distro_source() {
     has apt-get || fail "there is no apt to fetch OpenCV's source; pass --opencv=FOLDER"
     install_packages dpkg-dev
+    step "Fetching the distribution's source of OpenCV"
     private_apt deb-src source --download-only opencv
-    quietly dpkg-source --no-copy --extract opencv_*.dsc source
-}
-
-# $1 is a version, or empty for the newest.
-download_release_source() {
-    install_packages python3-pip
-    cmake "-DPYTHON=$python" "-DVERSION=$1" "-DFOLDER=$PWD/source" -P "$root/cmake/fetch_opencv.cmake"
+    quietly dpkg-source --no-copy --extract opencv_*.dsc result
 }
 
 # Sets opencv_source, opencv_build and opencv_prefix for $1, which is distro, newest, a version or
 # a folder. With own_build set, that is the build's folder; each flavour has folders of its own.
 get_opencv_source() {
-    local name=$1 download=()
+    local name=$1
     if [[ $1 == distro ]]; then
-        download=(download_distro_source)
-    elif [[ $1 == newest ]]; then
-        download=(download_release_source "")
-    elif [[ $1 =~ ^[0-9]+(\.[0-9]+)+$ ]]; then
-        download=(download_release_source "$1")
+        opencv_source=$cache/opencv-$name
+        fetch_once "$opencv_source" download_distro_source
+    elif [[ $1 =~ ^(newest|[0-9]+(\.[0-9]+)+)$ ]]; then
+        name=release-$1
+        opencv_source=$cache/opencv-$name
+        install_packages python3-pip
+        cmake "-DPYTHON=$python" "-DVERSION=${1#newest}" "-DFOLDER=$opencv_source" \
+            -P "$root/cmake/fetch_opencv.cmake"
     elif [[ -d $1/modules/core ]]; then
         opencv_source=$(cd "$1" && pwd -P)
         name=local-$(cksum <<<"$opencv_source" | cut -d ' ' -f 1)
@@ -43,16 +41,6 @@ get_opencv_source() {
         echo "Waiting for another run that uses $opencv_build"
         flock 9
     fi
-
-    ((${#download[@]})) || return 0
-    opencv_source=$cache/opencv-$name
-    [[ -d $opencv_source ]] && return
-    step "Fetching OpenCV's source ($name)"
-    rm -rf "$opencv_source.part"
-    mkdir "$opencv_source.part"
-    (cd "$opencv_source.part" && "${download[@]}")
-    mv "$opencv_source.part/source" "$opencv_source"
-    rm -rf "$opencv_source.part"
 }
 
 # configure_opencv WHICH [CMAKE ARGUMENTS...]
