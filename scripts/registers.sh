@@ -4,7 +4,7 @@
 #
 # Compiles the headline programs with other vendors' compilers, which needs no GPU, and prints each
 # kernel's registers, scratch memory and code size. Fails if a kernel has scratch memory, or takes
-# over 84 registers on gfx90c. It needs micromamba, and leaves the programs in build/programs.
+# over 84 registers on gfx90c. It needs micromamba, and leaves the programs in a new build/programs.*.
 #
 #   tgllp, acm-g10    Intel's compiler, for Tiger Lake and Arc
 #   gfx90c, gfx1030   AMD's, for Ryzen APUs and Radeon RX 6000
@@ -25,8 +25,8 @@ install_packages libopencv-dev ocl-icd-libopencl1 python3-pyelftools python3-pyo
 step "Building the benchmark"
 configure_standalone "$root/build"
 cmake --build "$root/build" --target oclfeat_benchmark
-programs=$root/build/programs
-rm -rf "$programs"
+programs=$(mktemp -d "$root/build/programs.XXXXXX")
+echo "The programs go to $programs"
 
 # Runs the headline rows with the tuning row $1, on the runtime that compiles soonest, to collect
 # their programs. The first size has aligned rows, and the second has not.

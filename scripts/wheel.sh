@@ -9,8 +9,8 @@
 #                  or later serves every version from 3.12 on
 #   --out=FOLDER   where the wheel and the source archive go (by default dist/)
 set -euo pipefail
-# shellcheck source=scripts/lib/common.sh
-source "$(dirname "$0")/lib/common.sh"
+# shellcheck source=scripts/lib/own_files.sh
+source "$(dirname "$0")/lib/own_files.sh"
 
 out=dist packages=(python3-dev python3-venv)
 for argument; do
@@ -24,6 +24,9 @@ for argument; do
     *) fail "unknown option $argument; see --help" ;;
     esac
 done
+
+version=$(sed -n 's/^project(oclfeat VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")
+require_own_or_absent "$out/oclfeat-$version.tar.gz" # Before the long build.
 
 install_compiler
 install_packages "${packages[@]}"
@@ -39,5 +42,5 @@ CMAKE_ARGS="-DOCLFEAT_OWN_OPENCV=ON ${OCLFEAT_CMAKE_ARGS:-}" \
     python -m build --outdir "$scratch/built" "$root"
 
 step "Tagging the wheel with the oldest systems that it runs on"
-auditwheel repair --wheel-dir "$out" "$scratch"/built/*.whl
-mv "$scratch"/built/*.tar.gz "$out"
+auditwheel repair --wheel-dir "$scratch/tagged" "$scratch"/built/*.whl
+publish "$out" "$scratch"/tagged/*.whl "$scratch"/built/*.tar.gz
