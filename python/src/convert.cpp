@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "convert.hpp"
 
+#include "cv2.hpp"
+#include "numpy.hpp"
+
 namespace binding {
 namespace {
 
@@ -37,26 +40,44 @@ nb::object resultOrRefusal(PyObject* result, const Argument& given, const char* 
 
 void Argument::refuse(const char* wanted) const
 {
-    throw nb::type_error(cv::format("%s: %s cannot take %s; give %s", function, name,
-                                    describe(value).c_str(), wanted)
-                             .c_str());
+    raiseTypeError(cv::format("%s: %s cannot take %s; give %s", function, name,
+                              describe(value).c_str(), wanted));
 }
 
 void Argument::refuseValue(const cv::String& fault) const
 {
-    throw nb::value_error(cv::format("%s: %s %s", function, name, fault.c_str()).c_str());
+    raiseValueError(cv::format("%s: %s %s", function, name, fault.c_str()));
 }
 
 nb::tuple Argument::items(const char* wanted) const
 {
+    if (PyTuple_CheckExact(value.ptr()))
+        return nb::borrow<nb::tuple>(value);
     if (isText(value))
         refuse(wanted);
     return nb::borrow<nb::tuple>(resultOrRefusal(PySequence_Tuple(value.ptr()), *this, wanted));
 }
 
+nb::tuple Argument::parts(size_t count, const char* wanted) const
+{
+    nb::tuple given = items(wanted);
+    // A set has no order, and a dict gives its keys.
+    if (given.size() != count ||
+        (!given.is(value) && (PyAnySet_Check(value.ptr()) || PyDict_Check(value.ptr()))))
+        refuse(wanted);
+    return given;
+}
+
 bool isListOrTuple(nb::handle value)
 {
     return PyList_Check(value.ptr()) || PyTuple_Check(value.ptr());
+}
+
+bool isSequence(nb::handle value)
+{
+    return isListOrTuple(value) ||
+           (PySequence_Check(value.ptr()) && !PyObject_CheckBuffer(value.ptr()) && !isText(value) &&
+            !nb::hasattr(value, "__array__"));
 }
 
 cv::String nameOf(nb::handle type)
@@ -66,10 +87,12 @@ cv::String nameOf(nb::handle type)
 
 int64 integerOf(const Argument& given, int64 lowest, int64 highest)
 {
-    if (PyBool_Check(given.value.ptr()))
-        given.refuse("an integer");
-    const nb::object index =
-        resultOrRefusal(PyNumber_Index(given.value.ptr()), given, "an integer");
+    nb::object index = nb::borrow(given.value);
+    if (!PyLong_CheckExact(index.ptr())) {
+        if (isBool(index))
+            given.refuse("an integer");
+        index = resultOrRefusal(PyNumber_Index(index.ptr()), given, "an integer");
+    }
     int overflow = 0;
     const int64 value = PyLong_AsLongLongAndOverflow(index.ptr(), &overflow);
     if (overflow != 0 || value < lowest || value > highest)
@@ -80,7 +103,9 @@ int64 integerOf(const Argument& given, int64 lowest, int64 highest)
 
 double realOf(const Argument& given)
 {
-    if (PyBool_Check(given.value.ptr()) || isText(given.value))
+    if (PyFloat_CheckExact(given.value.ptr()))
+        return PyFloat_AsDouble(given.value.ptr());
+    if (!PyLong_CheckExact(given.value.ptr()) && (isBool(given.value) || isText(given.value)))
         given.refuse("a number");
     return PyFloat_AsDouble(
         resultOrRefusal(PyNumber_Float(given.value.ptr()), given, "a number").ptr());
@@ -88,11 +113,9 @@ double realOf(const Argument& given)
 
 bool Convert<bool>::from(const Argument& given)
 {
-    const nb::handle value = given.value;
-    if (!PyIndex_Check(value.ptr()) &&
-        !nb::isinstance(value, nb::module_::import_("numpy").attr("bool_")))
-        given.refuse("True or False");
-    return static_cast<bool>(nb::bool_(value));
+    if (!isBool(given.value))
+        resultOrRefusal(PyNumber_Index(given.value.ptr()), given, "True or False");
+    return static_cast<bool>(nb::bool_(given.value));
 }
 
 cv::String Convert<cv::String>::from(const Argument& given)
@@ -123,12 +146,9 @@ FileName Convert<FileName>::from(const Argument& given)
 
 cv::TermCriteria Convert<cv::TermCriteria>::from(const Argument& given)
 {
-    constexpr const char* wanted = "(type, maxCount, epsilon)";
-    const nb::tuple items = given.items(wanted);
-    if (items.size() != 3)
-        given.refuse(wanted);
-    return {Convert<int>::from(given.with(items[0])), Convert<int>::from(given.with(items[1])),
-            realOf(given.with(items[2]))};
+    const nb::tuple items = given.parts(3, "(type, maxCount, epsilon)");
+    return {partOf<int>(given, items, 0), partOf<int>(given, items, 1),
+            partOf<double>(given, items, 2)};
 }
 
 } // namespace binding

@@ -27,11 +27,15 @@ struct Argument {
     /// The items of any iterable but text.
     nb::tuple items(const char* wanted) const;
 
+    /// The same for a value of that many parts, such as a size.
+    nb::tuple parts(size_t count, const char* wanted) const;
+
     nb::handle value;
     const char* function;
     const char* name;
     bool hasUMat = false; ///< Some argument of the call is on the device.
     nb::handle first{};   ///< The call's first argument.
+    nb::handle preset{};  ///< The argument's default, if it has one that is not None.
 };
 
 /// Owns the new reference that a call of a C API gave, or raises that call's error.
@@ -44,12 +48,18 @@ inline nb::object checked(void* result)
 
 bool isListOrTuple(nb::handle value);
 
+/// Whether it has numbered items, and is neither text nor what NumPy takes whole as an array.
+bool isSequence(nb::handle value);
+
 /// As in "GridDetector.Params".
 cv::String nameOf(nb::handle type);
 
+/// The base of a Convert for whose argument None means, as in cv2, the default or else T().
+struct Defaultable {};
+
 /// For a class that is bound with nb::class_.
 template <typename T, typename = void>
-struct Convert {
+struct Convert : Defaultable {
     static constexpr auto NAME = const_name<T>();
     static T from(const Argument& given)
     {
@@ -61,11 +71,30 @@ struct Convert {
     static nb::object to(const T& value) { return nb::cast(value, nb::rv_policy::copy); }
 };
 
+/// The value of a whole argument.
+template <typename T>
+T valueOf(const Argument& given)
+{
+    if constexpr (std::is_base_of_v<Defaultable, Convert<T>>)
+        if (given.value.is_none())
+            return given.preset ? Convert<T>::from(given.with(given.preset)) : T();
+    return Convert<T>::from(given);
+}
+
+/// One of the argument's parts. None is that part of its default, or else 0.
+template <typename T>
+T partOf(const Argument& given, const nb::tuple& parts, size_t index)
+{
+    if (given.preset && parts[index].is_none())
+        return valueOf<T>(given.with(nb::borrow<nb::tuple>(given.preset)[index]));
+    return valueOf<T>(given.with(parts[index]));
+}
+
 int64 integerOf(const Argument& given, int64 lowest, int64 highest);
 double realOf(const Argument& given);
 
 template <typename T>
-struct Convert<T, std::enable_if_t<std::is_enum_v<T> || std::is_integral_v<T>>> {
+struct Convert<T, std::enable_if_t<std::is_enum_v<T> || std::is_integral_v<T>>> : Defaultable {
     static constexpr auto NAME = const_name("int");
     static T from(const Argument& given)
     {
@@ -76,14 +105,14 @@ struct Convert<T, std::enable_if_t<std::is_enum_v<T> || std::is_integral_v<T>>> 
 };
 
 template <typename T>
-struct Convert<T, std::enable_if_t<std::is_floating_point_v<T>>> {
+struct Convert<T, std::enable_if_t<std::is_floating_point_v<T>>> : Defaultable {
     static constexpr auto NAME = const_name("float");
     static T from(const Argument& given) { return static_cast<T>(realOf(given)); }
     static nb::object to(T value) { return nb::float_(static_cast<double>(value)); }
 };
 
 template <>
-struct Convert<bool> {
+struct Convert<bool> : Defaultable {
     static constexpr auto NAME = const_name("bool");
     static bool from(const Argument& given);
     static nb::object to(bool value) { return nb::bool_(value); }
@@ -108,21 +137,16 @@ struct Convert<FileName> {
     static FileName from(const Argument& given);
 };
 
-/// A Point or a Size, as a pair. None, where a function takes it, is zeros.
+/// A Point or a Size, as a pair.
 template <typename Pair, typename Number>
-struct ConvertPair {
+struct ConvertPair : Defaultable {
     static constexpr auto NAME =
         const_name("collections.abc.Sequence[") + Convert<Number>::NAME + const_name("]");
     static Pair from(const Argument& given)
     {
-        if (given.value.is_none())
-            return {};
-        const char* const wanted = std::is_integral_v<Number> ? "two integers" : "two numbers";
-        const nb::tuple items = given.items(wanted);
-        if (items.size() != 2)
-            given.refuse(wanted);
-        return {Convert<Number>::from(given.with(items[0])),
-                Convert<Number>::from(given.with(items[1]))};
+        const nb::tuple items =
+            given.parts(2, std::is_integral_v<Number> ? "two integers" : "two numbers");
+        return {partOf<Number>(given, items, 0), partOf<Number>(given, items, 1)};
     }
     static nb::object to(const Pair& pair)
     {
@@ -139,7 +163,7 @@ struct Convert<cv::Size> : ConvertPair<cv::Size, int> {
 };
 
 template <>
-struct Convert<cv::TermCriteria> {
+struct Convert<cv::TermCriteria> : Defaultable {
     static constexpr auto NAME = const_name("tuple[int, int, float]");
     static cv::TermCriteria from(const Argument& given);
     static nb::object to(const cv::TermCriteria& criteria)
@@ -150,16 +174,22 @@ struct Convert<cv::TermCriteria> {
 
 /// From any iterable, or None for no items; to a tuple, as in cv2.
 template <typename T>
-struct Convert<std::vector<T>> {
+struct Convert<std::vector<T>> : Defaultable {
     static constexpr auto NAME =
         const_name("@collections.abc.Iterable@collections.abc.Sequence@[") + Convert<T>::NAME +
         const_name("]");
+    static bool claims(nb::handle value)
+    {
+        return !isSequence(value) || nb::len(value) == 0 ||
+               Convert<T>::claims(nb::object(value[0]));
+    }
     static std::vector<T> from(const Argument& given)
     {
         std::vector<T> values;
-        if (!given.value.is_none())
-            for (const nb::handle item : given.items("a sequence"))
-                values.push_back(Convert<T>::from(given.with(item)));
+        for (const nb::handle item : given.items("a sequence"))
+            // None is no number: as an id it would end track 0.
+            values.push_back(std::is_arithmetic_v<T> ? Convert<T>::from(given.with(item))
+                                                     : valueOf<T>(given.with(item)));
         return values;
     }
     static nb::object to(const std::vector<T>& values)

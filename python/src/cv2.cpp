@@ -7,7 +7,26 @@ namespace binding {
 namespace {
 
 nb::handle theirModule;
+nb::handle typeError;
+nb::handle valueError;
 int channelShift = 3;
+
+/// A class of errors that derives from `base`, and from cv2's if that is installed.
+nb::handle addError(nb::module_& module, const char* name, nb::handle base, const char* doc)
+{
+    const nb::tuple bases =
+        cv2() ? nb::make_tuple(cv2().attr("error"), base) : nb::make_tuple(base);
+    nb::object type = checked(PyErr_NewExceptionWithDoc(cv::format("oclfeat.%s", name).c_str(), doc,
+                                                        bases.ptr(), nullptr));
+    module.attr(name) = type;
+    return type.release();
+}
+
+[[noreturn]] void raiseError(nb::handle type, const cv::String& text)
+{
+    PyErr_SetObject(type.ptr(), Convert<cv::String>::to(text).ptr());
+    throw nb::python_error();
+}
 
 } // namespace
 
@@ -26,6 +45,22 @@ bool vectorsAreRows()
     return channelShift != 3;
 }
 
+int mostChannels()
+{
+    constexpr int typeBits = 12;
+    return std::min(CV_CN_MAX, 1 << (typeBits - channelShift));
+}
+
+void raiseTypeError(const cv::String& text)
+{
+    raiseError(typeError, text);
+}
+
+void raiseValueError(const cv::String& text)
+{
+    raiseError(valueError, text);
+}
+
 Type Convert<Type>::from(const Argument& given)
 {
     const int code = Convert<int>::from(given);
@@ -33,9 +68,9 @@ Type Convert<Type>::from(const Argument& given)
         return {code};
     const int depth = code & ((1 << channelShift) - 1);
     const int channels = (code >> channelShift) + 1;
-    if (depth > CV_16F || channels > CV_CN_MAX)
-        given.refuseValue(
-            cv::format("is %d; give a type whose depth is one of CV_8U to CV_16F", code));
+    if (depth > CV_16F || channels > mostChannels())
+        given.refuseValue(cv::format(
+            "is %d; give a type of CV_8U to CV_16F, with up to %d channels", code, mostChannels()));
     return {CV_MAKETYPE(depth, channels)};
 }
 
@@ -57,14 +92,13 @@ void importCv2()
 
 void bindError(nb::module_& module)
 {
-    const nb::object base = cv2() ? cv2().attr("error") : nb::borrow(PyExc_Exception);
-    PyObject* const error = PyErr_NewExceptionWithDoc(
-        "oclfeat.error",
-        "What the library refused, and why. Where cv2 is installed this is also a cv2.error.",
-        base.ptr(), nullptr);
-    if (!error)
-        throw nb::python_error();
-    module.attr("error") = nb::handle(error);
+    typeError = addError(module, "ArgumentTypeError", PyExc_TypeError,
+                         "An argument is of a kind that its place does not take.");
+    valueError = addError(module, "ArgumentValueError", PyExc_ValueError,
+                          "An argument has a shape or a size that its place does not take.");
+    const nb::handle error = addError(
+        module, "error", PyExc_Exception,
+        "What the library refused, and why. Where cv2 is installed this is also a cv2.error.");
     nb::register_exception_translator(
         [](const std::exception_ptr& thrown, void* type) {
             try {
@@ -72,17 +106,20 @@ void bindError(nb::module_& module)
             } catch (const cv::Exception& exception) {
                 const nb::handle errorType(static_cast<PyObject*>(type));
                 const nb::object text = Convert<cv::String>::to(exception.err);
-                const nb::object raised = errorType(text);
+                const nb::object whole = Convert<cv::String>::to(exception.msg);
+                // OpenCV's own errors can be a bare condition, or have no words but their code's.
+                const bool isBare = exception.err.empty() || exception.code == cv::Error::StsAssert;
+                const nb::object raised = errorType(isBare ? whole : text);
                 raised.attr("code") = static_cast<int>(exception.code);
                 raised.attr("err") = text;
                 raised.attr("func") = Convert<cv::String>::to(exception.func);
                 raised.attr("file") = Convert<cv::String>::to(exception.file);
                 raised.attr("line") = exception.line;
-                raised.attr("msg") = Convert<cv::String>::to(exception.msg);
+                raised.attr("msg") = whole;
                 PyErr_SetObject(errorType.ptr(), raised.ptr());
             }
         },
-        error);
+        error.ptr());
 }
 
 } // namespace binding

@@ -3,7 +3,7 @@
 // its errors, and the conventions in which OpenCV 4 and 5 differ.
 #pragma once
 
-#include "convert.hpp"
+#include "numpy.hpp"
 
 namespace binding {
 
@@ -16,6 +16,13 @@ int typeCode(int type);
 /// Whether an array of one dimension is a row, as in OpenCV 5, or a column.
 bool vectorsAreRows();
 
+/// The most that both OpenCVs take.
+int mostChannels();
+
+/// For an argument that is refused. cv2 raises its own error there, so these are that too.
+[[noreturn]] void raiseTypeError(const cv::String& text);
+[[noreturn]] void raiseValueError(const cv::String& text);
+
 /// A type such as CV_8UC3, or -1, given as a typeCode.
 struct Type {
     operator int() const { return value; }
@@ -23,8 +30,9 @@ struct Type {
 };
 
 template <>
-struct Convert<Type> {
+struct Convert<Type> : Defaultable {
     static constexpr auto NAME = const_name("int");
+    static bool claims(nb::handle value) { return isNumber(value); }
     static Type from(const Argument& given);
 };
 

@@ -23,6 +23,7 @@ struct Typed {
 };
 
 /// An argument that tells overloads apart: if the value is of another kind, the next is tried.
+/// None is of another kind, unless the argument is optional or marked with none().
 template <typename T>
 struct Deciding {
     T value;
@@ -31,7 +32,7 @@ struct Deciding {
 template <typename T>
 struct Convert<Deciding<T>> {
     static constexpr auto NAME = Convert<T>::NAME;
-    static Deciding<T> from(const Argument& given) { return {Convert<T>::from(given)}; }
+    static Deciding<T> from(const Argument& given) { return {valueOf<T>(given)}; }
 };
 
 template <typename T>
@@ -44,13 +45,13 @@ template <typename T>
 bool isClaimed(const Deciding<T>* /*tag*/, nb::handle value)
 {
     if constexpr (std::is_arithmetic_v<T>)
-        return PyNumber_Check(value.ptr()) && !PyBool_Check(value.ptr()) && !isArray(value);
+        return value.is_none() || isNumber(value);
     else
         return Convert<T>::claims(value);
 }
 
 template <typename T>
-constexpr bool mayBeUMat = std::is_base_of_v<Input, T> || std::is_base_of_v<Output, T>;
+constexpr bool mayBeUMat = isImageArgument<T>;
 template <typename T>
 constexpr bool mayBeUMat<Deciding<T>> = mayBeUMat<T>;
 
@@ -63,6 +64,13 @@ std::nullptr_t guardOf(const T& /*argument*/)
 
 } // namespace binding
 
+/// Whether nanobind lets None through to the argument, and says so in the stubs.
+template <typename T>
+struct nanobind::detail::has_arg_defaults<binding::Typed<T>>
+    : std::bool_constant<std::is_base_of_v<binding::Defaultable, binding::Convert<T>> ||
+                         binding::isImageArgument<T>> {
+};
+
 template <typename T>
 struct nanobind::detail::type_caster<binding::Typed<T>> {
     NB_TYPE_CASTER(binding::Typed<T>, binding::Convert<T>::NAME)
@@ -70,7 +78,11 @@ struct nanobind::detail::type_caster<binding::Typed<T>> {
     bool from_python(handle given, uint32_t /*flags*/, cleanup_list* /*cleanup*/) noexcept
     {
         value.value = borrow(given);
-        return binding::isClaimed(static_cast<const T*>(nullptr), given);
+        try {
+            return binding::isClaimed(static_cast<const T*>(nullptr), given);
+        } catch (...) {
+            return true; // Its conversion fails too, with an error that names it.
+        }
     }
 
     static handle from_cpp(const Value& typed, rv_policy /*policy*/,
@@ -97,13 +109,32 @@ auto returnedIfOutput([[maybe_unused]] T& argument)
         return std::tuple<>();
 }
 
+/// An argument's name, and its default if it has one that is not None.
+struct Declared {
+    Declared(const char* text) : name(text) {}
+
+    template <uint32_t FLAGS>
+    Declared(const nb::arg_t<FLAGS, false>& argument) : name(argument.name_)
+    {
+    }
+
+    template <uint32_t FLAGS>
+    Declared(const nb::arg_v_t<FLAGS, false>& argument)
+        : name(argument.name_), preset(argument.value.is_none() ? nb::object() : argument.value)
+    {
+    }
+
+    const char* name;
+    nb::object preset;
+};
+
 template <typename Body, typename Result, typename... Parameters>
 class Wrapped {
 public:
-    using Names = std::array<const char*, sizeof...(Parameters)>;
+    using Declarations = std::array<Declared, sizeof...(Parameters)>;
 
-    Wrapped(cv::String function, const Body& body, const Names& names)
-        : function_(std::move(function)), body_(body), names_(names)
+    Wrapped(cv::String function, const Body& body, Declarations declared)
+        : function_(std::move(function)), body_(body), declared_(std::move(declared))
     {
     }
 
@@ -121,9 +152,11 @@ public:
         [[maybe_unused]] const bool hasUMat =
             ((mayBeUMat<Parameters> && holdsUMat(given.value)) || ...);
         [[maybe_unused]] const std::array<nb::handle, sizeof...(given)> all{given.value...};
-        [[maybe_unused]] auto name = names_.begin();
-        std::tuple<Parameters...> arguments{Convert<Parameters>::from(
-            {given.value, function_.c_str(), *name++, hasUMat, all.front()})...};
+        [[maybe_unused]] auto next = [&, declared = declared_.begin()](nb::handle value) mutable {
+            const auto& [name, preset] = *declared++;
+            return Argument{value, function_.c_str(), name, hasUMat, all.front(), preset};
+        };
+        std::tuple<Parameters...> arguments{valueOf<Parameters>(next(given.value))...};
         auto results = std::apply([this](auto&... each) { return run(each...); }, arguments);
         if constexpr (std::tuple_size_v<decltype(results)> == 1)
             return std::get<0>(std::move(results));
@@ -150,19 +183,20 @@ private:
 
     cv::String function_;
     Body body_;
-    Names names_;
+    Declarations declared_;
 };
 
 template <typename Body, typename Result, typename... Parameters>
 auto wrappedType(const std::function<Result(Parameters...)>*)
     -> Wrapped<Body, Result, std::decay_t<Parameters>...>;
 
-/// `body` is a lambda or a function's address, with one parameter for each name.
-template <typename Body, typename... Names>
-auto wrap(const cv::String& function, const Body& body, Names... names)
+/// `body` is a lambda or a function's address, with one parameter for each of `arguments`.
+template <typename Body, typename... Arguments>
+auto wrap(const cv::String& function, const Body& body, const Arguments&... arguments)
 {
     using Function = decltype(std::function(body));
-    return decltype(wrappedType<Body>(static_cast<Function*>(nullptr)))(function, body, {names...});
+    return decltype(wrappedType<Body>(static_cast<Function*>(nullptr)))(function, body,
+                                                                        {Declared(arguments)...});
 }
 
 /// A function of a module, or a static one of a class. `arguments` are nanobind's "name"_a.
@@ -171,8 +205,8 @@ void define(Scope& scope, const char* name, const Body& body, const char* doc,
             const Arguments&... arguments)
 {
     const cv::String prefix = scope.is_type() ? nameOf(scope) + '.' : "";
-    nb::cpp_function_def(wrap(prefix + name, body, arguments.name_...), nb::scope(scope),
-                         nb::name(name), arguments..., doc);
+    nb::cpp_function_def(wrap(prefix + name, body, arguments...), nb::scope(scope), nb::name(name),
+                         arguments..., doc);
 }
 
 /// As define, for a body whose first parameter is the object.
@@ -180,8 +214,7 @@ template <typename Class, typename Body, typename... Arguments>
 void defineMethod(Class& type, const char* name, const Body& body, const char* doc,
                   const Arguments&... arguments)
 {
-    type.def(name, wrap(nameOf(type) + '.' + name, body, "self", arguments.name_...), arguments...,
-             doc);
+    type.def(name, wrap(nameOf(type) + '.' + name, body, "self", arguments...), arguments..., doc);
 }
 
 /// As define, for a body that returns an object of the class.
@@ -189,10 +222,9 @@ template <typename Class, typename Body, typename... Arguments>
 void defineConstructor(Class& type, const Body& body, const char* doc,
                        const Arguments&... arguments)
 {
-    type.def(
-        "__init__",
-        wrap(nameOf(type), body, arguments.name_...).template asConstructor<typename Class::Type>(),
-        arguments..., doc);
+    type.def("__init__",
+             wrap(nameOf(type), body, arguments...).template asConstructor<typename Class::Type>(),
+             arguments..., doc);
 }
 
 // Arguments that many functions have.

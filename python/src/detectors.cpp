@@ -56,16 +56,16 @@ void bindFast(nb::module_& module)
 void bindGoodFeatures(nb::module_& module)
 {
     const auto harris = "useHarrisDetector"_a = false;
-    const auto harrisK = "k"_a = 0.04;
+    const auto harrisK = "k"_a.none() = 0.04;
     define(
         module, "goodFeaturesToTrack",
         [](Image& image, int most, double quality, double distance, Mask& mask, Deciding<int> block,
-           Deciding<int> gradient, NewImage& corners, bool isHarris, double k) {
+           int gradient, NewImage& corners, bool isHarris, double k) {
             oclfeat::goodFeaturesToTrack(image, corners, most, quality, distance, mask, block.value,
-                                         gradient.value, isHarris, k);
+                                         gradient, isHarris, k);
         },
         "With the gradients' aperture, which is otherwise 3.", "image"_a, "maxCorners"_a,
-        "qualityLevel"_a, "minDistance"_a, "mask"_a.none(), "blockSize"_a, "gradientSize"_a,
+        "qualityLevel"_a, "minDistance"_a, "mask"_a, "blockSize"_a, "gradientSize"_a,
         optional("corners"), harris, harrisK);
     define(
         module, "goodFeaturesToTrack",
@@ -86,7 +86,7 @@ void bindGoodFeatures(nb::module_& module)
                                          block, gradient, isHarris, k);
         },
         "goodFeaturesToTrack that also gives each corner's response.", "image"_a, "maxCorners"_a,
-        "qualityLevel"_a, "minDistance"_a, "mask"_a.none(), optional("corners"),
+        "qualityLevel"_a, "minDistance"_a, "mask"_a, optional("corners"),
         optional("cornersQuality"), "blockSize"_a = 3, "gradientSize"_a = 3, harris, harrisK);
 
     using Gftt = oclfeat::GFTTDetector;
@@ -125,37 +125,40 @@ void bindFeature2D(nb::module_& module)
 {
     using This = Self<cv::Feature2D>;
     Class<cv::Feature2D> type(module, "Feature2D", "The base of the detectors.");
+    // In cv2's order: an array can stand for a list of images if the next argument is a list.
     defineMethod(
         type, "detect",
-        [](This self, Deciding<Images>& images, Masks& masks) {
+        [](This self, Deciding<AnyImage>& image, Deciding<Mask>& mask) {
+            KeyPoints keypoints;
+            self->detect(image.value, keypoints, mask.value);
+            return keypoints;
+        },
+        "The keypoints of an image. None lies on a zero of the mask.", "image"_a.none(),
+        optional("mask"));
+    defineMethod(
+        type, "detect",
+        [](This self, Images& images, Masks& masks) {
             KeyPointLists lists;
-            self->detect(images.value, lists, masks);
+            self->detect(images, lists, masks);
             return lists;
         },
         "The keypoints of each image of a list.", "images"_a, optional("masks"));
     defineMethod(
-        type, "detect",
-        [](This self, AnyImage& image, Mask& mask) {
-            KeyPoints keypoints;
-            self->detect(image, keypoints, mask);
-            return keypoints;
+        type, "compute",
+        [](This self, Deciding<Image>& image, Deciding<KeyPoints>& keypoints,
+           NewImage& descriptors) {
+            self->compute(image.value, keypoints.value, descriptors);
+            return keypoints.value;
         },
-        "The keypoints of an image. None lies on a zero of the mask.", "image"_a, optional("mask"));
+        "The keypoints that could be described, and a row of bytes for each.", "image"_a.none(),
+        "keypoints"_a.none(), optional("descriptors"));
     defineMethod(
         type, "compute",
-        [](This self, Deciding<Images>& images, KeyPointLists& lists, NewImages& descriptors) {
-            self->compute(images.value, lists, descriptors);
+        [](This self, Images& images, KeyPointLists& lists, NewImages& descriptors) {
+            self->compute(images, lists, descriptors);
             return lists;
         },
         "The same for each image of a list.", "images"_a, "keypoints"_a, optional("descriptors"));
-    defineMethod(
-        type, "compute",
-        [](This self, Image& image, KeyPoints& keypoints, NewImage& descriptors) {
-            self->compute(image, keypoints, descriptors);
-            return keypoints;
-        },
-        "The keypoints that could be described, and a row of bytes for each.", "image"_a,
-        "keypoints"_a, optional("descriptors"));
     defineMethod(
         type, "detectAndCompute",
         [](This self, Image& image, Mask& mask, NewImage& descriptors, bool useProvided) {
@@ -203,6 +206,12 @@ void bindGridParams(nb::handle scope)
 
 using PointList = std::vector<cv::Point2f>;
 
+/// An image from each camera. An array is such a list unless it can be one image of up to BGRA.
+struct Cameras : Images {
+    using Images::Images;
+    static bool claims(nb::handle value) { return isSequence(value) || isStack(value, 4); }
+};
+
 } // namespace
 
 /// One camera's tracked points.
@@ -240,7 +249,7 @@ void bindGrid(nb::module_& module)
     type.withParams();
     defineMethod(
         type, "replenish",
-        [](This self, Deciding<Images>& images, std::vector<PointList>& tracked, Masks& masks) {
+        [](This self, Deciding<Cameras>& images, std::vector<PointList>& tracked, Masks& masks) {
             KeyPointLists lists;
             self->replenish(images.value, tracked, lists, masks);
             return lists;
@@ -253,8 +262,8 @@ void bindGrid(nb::module_& module)
             self->replenish(image, tracked, keypoints, mask);
             return keypoints;
         },
-        "Detects new features only, where the tracked points leave room.", "image"_a,
-        "tracked"_a.none(), optional("mask"));
+        "Detects new features only, where the tracked points leave room.", "image"_a, "tracked"_a,
+        optional("mask"));
     defineMethod(
         type, "getLevels", [](This self, NewImages& levels) { self->getLevels(levels); },
         "Copies of the last image's pyramid: arrays, or UMats if levels is [UMat()].",

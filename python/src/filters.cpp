@@ -36,8 +36,7 @@ void bindLinear(nb::module_& module)
            int /*hint*/) { oclfeat::GaussianBlur(src, dst, ksize, sigmaX, sigmaY, border); },
         "Blurs as cv2.GaussianBlur does; for uint8 bit for bit.\n\n"
         "A side of 0 follows from its sigma, and a sigma of 0 from its side. hint changes nothing.",
-        "src"_a, "ksize"_a.none(), "sigmaX"_a, optional("dst"), "sigmaY"_a = 0, border(),
-        "hint"_a = 0);
+        "src"_a, "ksize"_a, "sigmaX"_a, optional("dst"), "sigmaY"_a = 0, border(), "hint"_a = 0);
 }
 
 void bindDerivatives(nb::module_& module)
@@ -135,7 +134,13 @@ void bindEqualisation(nb::module_& module)
 
     Class<CLAHE> type(module, "CLAHE", "Adaptive equalisation; see createCLAHE.");
     defineMethod(
-        type, "apply", [](Self<CLAHE> self, Image& src, NewImage& dst) { self->apply(src, dst); },
+        type, "apply",
+        [](Self<CLAHE> self, Image& src, NewImage& dst) {
+            if (static_cast<cv::_InputArray>(src).empty()) // As in cv2, and in equalizeHist.
+                static_cast<cv::_InputOutputArray>(dst).release();
+            else
+                self->apply(src, dst);
+        },
         "Equalises a grey image of uint8, or on the CPU also of uint16.", "src"_a, optional("dst"));
     defineMethod(
         type, "collectGarbage", [](Self<CLAHE> self) { self->collectGarbage(); },

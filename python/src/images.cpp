@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "images.hpp"
 
+#include "cv2.hpp"
 #include "gil.hpp"
 
 namespace binding {
@@ -11,19 +12,24 @@ using cv::UMat;
 
 bool isUMat(nb::handle value)
 {
-    return nb::isinstance<UMat>(value);
+    return !value.is_none() && !isArray(value) && nb::isinstance<UMat>(value);
 }
 
 } // namespace
 
 bool holdsUMat(nb::handle value)
 {
-    if (!isListOrTuple(value))
+    if (!isSequence(value))
         return isUMat(value);
     bool hasOne = false;
     for (const nb::handle item : value)
         hasOne = hasOne || isUMat(item);
     return hasOne;
+}
+
+bool isSeveral(nb::handle value)
+{
+    return isSequence(value) || isStack(value, mostChannels());
 }
 
 Input::Input(const Argument& given, Content content, bool isList)
@@ -46,15 +52,13 @@ Input::Input(const Argument& given, Content content, bool isList)
         return;
     }
 
-    if (!isListOrTuple(given.value))
-        given.refuse("a list of arrays");
-    const nb::tuple items(given.value);
+    const nb::tuple items = given.items("a sequence of arrays");
     std::vector<Mat> mats(items.size());
     std::vector<UMat> umats(holdsUMat(items) ? items.size() : 0);
     for (size_t i = 0; i < items.size(); ++i) {
         if (isUMat(items[i]))
             umats[i] = nb::cast<const UMat&>(items[i]);
-        else if (!items[i].is_none() || content != Content::MASK)
+        else if (!items[i].is_none())
             mats[i] = read(items[i]);
     }
     if (umats.empty()) {
@@ -92,16 +96,16 @@ void Input::detach()
 Output::Output(const Argument& given, Kind kind, bool onDevice) : given_(given), kind_(kind)
 {
     if (kind == IMAGES) {
-        if (!Images::claims(given.value))
-            given.refuse("a list or None");
-        if (given.value.is_none() ? onDevice : holdsUMat(given.value))
+        if (given.value.is_none() ? onDevice : holdsUMat(given.items("a sequence or None")))
             value_ = std::vector<UMat>();
         else
             value_ = std::vector<Mat>();
     } else if (isUMat(given.value)) {
         value_ = nb::cast<const UMat&>(given.value);
     } else if (!given.value.is_none()) {
-        HostArray array = kind == POINTS ? openPoints(given) : openDestination(given);
+        HostArray array = kind == POINTS    ? openPoints(given)
+                          : kind == GUESSES ? openGuesses(given)
+                                            : openDestination(given);
         value_ = array.mat;
         owner_ = std::move(array.owner);
     } else if (onDevice) {

@@ -12,6 +12,9 @@ namespace binding {
 /// Whether the value is a UMat, or a list that has one.
 bool holdsUMat(nb::handle value);
 
+/// Where a call takes one array or a list of them: whether the value is the list.
+bool isSeveral(nb::handle value);
+
 class Input {
 public:
     /// None is an empty image, or else no array.
@@ -32,9 +35,10 @@ private:
 class Output {
 public:
     enum Kind {
-        IMAGE,  ///< An empty result is None, as in cv2.
-        LIST,   ///< An empty result keeps its shape.
-        POINTS, ///< As IMAGE, but the function reads it first.
+        IMAGE,   ///< An empty result is None, as in cv2.
+        LIST,    ///< An empty result keeps its shape.
+        POINTS,  ///< As IMAGE, but the function reads it first.
+        GUESSES, ///< As IMAGE, but the function may read it first.
         IMAGES,
     };
 
@@ -44,6 +48,12 @@ public:
     operator cv::_InputOutputArray();
 
     nb::object result();
+
+    /// Whether the function is given the caller's own memory.
+    bool isDirect() const
+    {
+        return !std::holds_alternative<cv::Mat>(value_) || owner_.is(given_.value);
+    }
 
 private:
     std::variant<cv::Mat, cv::UMat, std::vector<cv::Mat>, std::vector<cv::UMat>> value_;
@@ -57,6 +67,7 @@ struct One : Input {
     static constexpr auto NAME = const_name<CONTENT == Content::PIXELS>(
         const_name("_Image"), const_name("numpy.typing.ArrayLike | UMat"));
     explicit One(const Argument& given) : Input(given, CONTENT, false) {}
+    static bool claims(nb::handle value) { return !isSeveral(value) || isScalar(value); }
 };
 
 template <Content CONTENT>
@@ -65,7 +76,7 @@ struct Several : Input {
         const_name("collections.abc.Sequence[_Image]"),
         const_name("collections.abc.Sequence[numpy.typing.ArrayLike | UMat | None]"));
     explicit Several(const Argument& given) : Input(given, CONTENT, true) {}
-    static bool claims(nb::handle value) { return value.is_none() || isListOrTuple(value); }
+    static bool claims(nb::handle value) { return value.is_none() || isSeveral(value); }
 };
 
 using Image = One<Content::PIXELS>;
@@ -84,8 +95,7 @@ struct AnyImage : Image {
 /// An image, or its pyramid.
 struct Frame : Input {
     static constexpr auto NAME = const_name("_Image | collections.abc.Sequence[_Image]");
-    explicit Frame(const Argument& given)
-        : Input(given, Content::PIXELS, isListOrTuple(given.value))
+    explicit Frame(const Argument& given) : Input(given, Content::PIXELS, isSequence(given.value))
     {
     }
 };
@@ -102,10 +112,19 @@ using NewImages = Result<Output::IMAGES>;
 using MovedPoints = Result<Output::POINTS>;
 
 template <typename T>
-struct Convert<T, std::enable_if_t<std::is_base_of_v<Input, T> || std::is_base_of_v<Output, T>>> {
+constexpr bool isImageArgument = std::is_base_of_v<Input, T> || std::is_base_of_v<Output, T>;
+
+template <typename T>
+struct Convert<T, std::enable_if_t<isImageArgument<T>>> {
     static constexpr auto NAME = T::NAME;
     static bool claims(nb::handle value) { return T::claims(value); }
-    static T from(const Argument& given) { return T(given); }
+    static T from(const Argument& given)
+    {
+        // In an output's place, cv2 reads a scalar as an array that the result does not fit.
+        constexpr bool isOnlyWritten =
+            std::is_base_of_v<Output, T> && !std::is_same_v<T, MovedPoints>;
+        return T(isOnlyWritten && isScalar(given.value) ? given.with(nb::none()) : given);
+    }
     static nb::object to(T& output) { return output.result(); }
 };
 

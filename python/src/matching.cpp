@@ -14,6 +14,19 @@ using This = Self<BFMatcher>;
 using Matches = std::vector<cv::DMatch>;
 using MatchLists = std::vector<Matches>;
 
+/// An array of masks, which only its keyword tells from a train set.
+struct StackedMasks : Masks {
+    static constexpr auto NAME = const_name("_Array");
+    using Masks::Masks;
+};
+
+Matches matchAdded(This self, const AnyImage& rows, const Masks& masks)
+{
+    Matches matches;
+    self->match(rows, matches, masks);
+    return matches;
+}
+
 void bindOrb(nb::module_& module)
 {
     Class<ORB> type(module, "ORB",
@@ -47,16 +60,13 @@ void bindOrb(nb::module_& module)
 void bindSearches(Class<BFMatcher>& type)
 {
     constexpr const char* amongAdded = "Among the sets that were added.";
-    // An image without keypoints has None for descriptors.
-    const auto query = "queryDescriptors"_a.none();
-    const auto train = "trainDescriptors"_a.none();
+    const auto query = "queryDescriptors"_a;
+    const auto train = "trainDescriptors"_a;
     const auto compact = "compactResult"_a = false;
     defineMethod(
         type, "match",
         [](This self, AnyImage& rows, Deciding<Masks>& masks) {
-            Matches matches;
-            self->match(rows, matches, masks.value);
-            return matches;
+            return matchAdded(self, rows, masks.value);
         },
         amongAdded, query, optional("masks"));
     defineMethod(
@@ -67,6 +77,12 @@ void bindSearches(Class<BFMatcher>& type)
             return matches;
         },
         "The nearest train row to each query that has one.", query, train, optional("mask"));
+    defineMethod(
+        type, "match",
+        [](This self, AnyImage& rows, StackedMasks& masks) {
+            return matchAdded(self, rows, masks);
+        },
+        amongAdded, query, "masks"_a);
 
     defineMethod(
         type, "knnMatch",

@@ -6,6 +6,7 @@
 
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #include <numpy/arrayobject.h>
+#include <numpy/arrayscalars.h>
 
 #include <array>
 #include <climits>
@@ -31,19 +32,34 @@ int depthOfNumber(int typeNumber)
     return found == TYPE_NUMBERS.end() ? NO_DEPTH : static_cast<int>(found - TYPE_NUMBERS.begin());
 }
 
+/// Whether the array is a cv2.Mat whose last axis is marked as its channels.
+bool wrapsChannels(PyArrayObject* array)
+{
+    const nb::handle value(reinterpret_cast<PyObject*>(array));
+    return !PyArray_CheckExact(array) &&
+           static_cast<bool>(nb::bool_(nb::getattr(value, "wrap_channels", nb::none())));
+}
+
 /// An array's axes as rows, columns and channels.
 struct Layout {
     explicit Layout(PyArrayObject* array)
     {
         const int axes = PyArray_NDIM(array);
-        const int first = axes == 1 && vectorsAreRows() ? 1 : 0;
-        std::copy_n(PyArray_DIMS(array), std::min(axes, 3), sides.begin() + first);
-        std::copy_n(PyArray_STRIDES(array), std::min(axes, 3), strides.begin() + first);
+        if (axes > 3)
+            return;
+        const int plane = axes == 3 || (axes > 0 && wrapsChannels(array)) ? axes - 1 : axes;
+        for (int axis = 0; axis < axes; ++axis) {
+            const int place = axis == plane ? 2 : plane == 1 && vectorsAreRows() ? 1 : axis;
+            sides[place] = PyArray_DIM(array, axis);
+            strides[place] = PyArray_STRIDE(array, axis);
+        }
         const npy_intp itemBytes = PyArray_ITEMSIZE(array);
         const npy_intp rowBytes = sides[1] * sides[2] * itemBytes;
         if (sides[0] == 1)
             strides[0] = rowBytes;
-        suitsMat = axes >= 1 && axes <= 3 && PyArray_ISALIGNED(array) &&
+        isImage = sides[2] >= 1 && sides[2] <= mostChannels() &&
+                  std::max(sides[0], sides[1] * sides[2]) <= INT_MAX;
+        suitsMat = isImage && itemBytes > 0 && PyArray_ISALIGNED(array) &&
                    PyArray_ISNOTSWAPPED(array) && (sides[2] == 1 || strides[2] == itemBytes) &&
                    (sides[1] == 1 || strides[1] == sides[2] * itemBytes) &&
                    strides[0] >= rowBytes && strides[0] % itemBytes == 0;
@@ -51,47 +67,46 @@ struct Layout {
 
     bool isOf(const cv::Mat& mat) const
     {
-        return sides == std::array<npy_intp, 3>{mat.rows, mat.cols, mat.channels()};
+        return isImage && sides == std::array<npy_intp, 3>{mat.rows, mat.cols, mat.channels()};
     }
 
     std::array<npy_intp, 3> sides{1, 1, 1};
     std::array<npy_intp, 3> strides{};
-    bool suitsMat;
+    bool isImage = false;
+    bool suitsMat = false;
 };
+
+bool holdsNumbers(PyArrayObject* array)
+{
+    return PyArray_ISINTEGER(array) || PyArray_ISFLOAT(array);
+}
 
 nb::object asArray(const Argument& given, Content content)
 {
-    if (isArray(given.value))
-        return nb::borrow(given.value);
-    if (cv2() && nb::isinstance(given.value, cv2().attr("UMat")))
+    const nb::handle value = given.value;
+    if (isArray(value))
+        return nb::borrow(value);
+    if (content != Content::POINTS && isScalar(value)) {
+        const nb::object numbers =
+            PyTuple_Check(value.ptr()) ? nb::borrow(value) : nb::make_tuple(value, 0, 0, 0);
+        return checked(PyArray_FROM_OT(numbers.ptr(), NPY_FLOAT64)).attr("reshape")(-1, 1);
+    }
+    if (cv2() && nb::isinstance(value, cv2().attr("UMat")))
         given.refuse("oclfeat.upload(image.get()), because cv2 has an OpenCL context of its own");
-    const bool takesLists = content == Content::NUMBERS || content == Content::POINTS;
-    if (given.value.is_none() || (isListOrTuple(given.value) && !takesLists))
-        given.refuse("a NumPy array or an oclfeat.UMat");
-    return checked(PyArray_FromAny(given.value.ptr(), nullptr, 0, 0, 0, nullptr));
-}
-
-void checkShape(const Argument& given, nb::handle array)
-{
-    const int axes = PyArray_NDIM(arrayOf(array));
-    if (axes == 0)
-        given.refuse("a NumPy array or an oclfeat.UMat");
-    const auto [rows, cols, channels] = Layout(arrayOf(array)).sides;
-    if (axes > 3 || channels < 1 || channels > CV_CN_MAX ||
-        std::max(rows, cols * channels) > INT_MAX)
-        given.refuseValue(
-            nb::str("has shape {}; give (rows, columns) or (rows, columns, channels), "
-                    "with 1 to {} channels and sides under 2**31")
-                .format(array.attr("shape"), CV_CN_MAX)
-                .c_str());
+    if (content == Content::NUMBERS || content == Content::POINTS || !isSequence(value)) {
+        nb::object array = checked(PyArray_FROM_O(value.ptr()));
+        if (PyArray_NDIM(arrayOf(array)) > 0)
+            return array;
+    }
+    given.refuse("a NumPy array or an oclfeat.UMat");
 }
 
 int depthFor(const Argument& given, nb::handle array, Content content)
 {
     const int number = PyArray_TYPE(arrayOf(array));
-    if (content == Content::POINTS && (PyTypeNum_ISINTEGER(number) || PyTypeNum_ISFLOAT(number)))
+    if (content == Content::POINTS && holdsNumbers(arrayOf(array)))
         return CV_32F;
-    if (content == Content::MASK && number == NPY_BOOL)
+    if ((content == Content::MASK || content == Content::NUMBERS) && number == NPY_BOOL)
         return CV_8U;
     if (const int depth = depthOfNumber(number); depth != NO_DEPTH)
         return depth;
@@ -113,9 +128,8 @@ const cv::Mat* ownerOf(nb::handle array)
                : nullptr;
 }
 
-HostArray viewOf(nb::object array, int depth)
+HostArray viewOf(nb::object array, const Layout& layout, int depth)
 {
-    const Layout layout(arrayOf(array));
     const cv::Size size(static_cast<int>(layout.sides[1]), static_cast<int>(layout.sides[0]));
     const int type = CV_MAKETYPE(depth, static_cast<int>(layout.sides[2]));
     if (size.empty())
@@ -160,16 +174,54 @@ bool isArray(nb::handle value)
     return PyArray_Check(value.ptr());
 }
 
+bool isBool(nb::handle value)
+{
+    return PyBool_Check(value.ptr()) || PyArray_IsScalar(value.ptr(), Bool);
+}
+
+bool isNumber(nb::handle value)
+{
+    return PyNumber_Check(value.ptr()) && !isBool(value) && !isArray(value);
+}
+
+bool isScalar(nb::handle value)
+{
+    if (!PyTuple_Check(value.ptr()))
+        return PyLong_Check(value.ptr()) || PyFloat_Check(value.ptr());
+    bool holdsOnlyNumbers = true;
+    for (const nb::handle item : nb::borrow<nb::tuple>(value))
+        holdsOnlyNumbers = holdsOnlyNumbers && (isBool(item) || isNumber(item));
+    return holdsOnlyNumbers;
+}
+
+bool isStack(nb::handle value, int channels)
+{
+    if (!isArray(value))
+        return false;
+    PyArrayObject* const array = arrayOf(value);
+    const int axes = PyArray_NDIM(array);
+    return axes > 3 || (axes == 3 && PyArray_DIM(array, 2) > channels) ||
+           (axes == 1 && PyArray_ISOBJECT(array));
+}
+
 HostArray readArray(const Argument& given, Content content)
 {
     nb::object array = asArray(given, content);
-    checkShape(given, array);
+    Layout layout(arrayOf(array));
+    if (!layout.isImage)
+        given.refuseValue(
+            nb::str("has shape {}; give (rows, columns) or (rows, columns, channels), "
+                    "with 1 to {} channels and sides under 2**31")
+                .format(array.attr("shape"), mostChannels())
+                .c_str());
     const int depth = depthFor(given, array, content);
-    if (PyArray_TYPE(arrayOf(array)) != TYPE_NUMBERS[depth] || !Layout(arrayOf(array)).suitsMat)
-        array = checked(PyArray_FromArray(
-            arrayOf(array), PyArray_DescrFromType(TYPE_NUMBERS[depth]),
-            NPY_ARRAY_CARRAY | NPY_ARRAY_FORCECAST | NPY_ARRAY_ENSURECOPY | NPY_ARRAY_ENSUREARRAY));
-    return viewOf(std::move(array), depth);
+    if (PyArray_TYPE(arrayOf(array)) != TYPE_NUMBERS[depth] || !layout.suitsMat) {
+        array = checked(
+            PyArray_FromArray(arrayOf(array), PyArray_DescrFromType(TYPE_NUMBERS[depth]),
+                              NPY_ARRAY_CARRAY | NPY_ARRAY_FORCECAST | NPY_ARRAY_ENSURECOPY));
+        layout = Layout(arrayOf(array));
+    }
+    return viewOf(std::move(array), layout, depth);
 }
 
 HostArray openPoints(const Argument& given)
@@ -177,8 +229,15 @@ HostArray openPoints(const Argument& given)
     HostArray read = readArray(given, Content::POINTS);
     const bool mayWrite = isArray(given.value) && PyArray_ISWRITEABLE(arrayOf(read.owner));
     if (!mayWrite && !read.mat.empty())
-        read.mat = read.mat.clone();
+        read = {read.mat.clone(), {}};
     return read;
+}
+
+HostArray openGuesses(const Argument& given)
+{
+    const bool holdsNone = isArray(given.value) && (!Layout(arrayOf(given.value)).isImage ||
+                                                    !holdsNumbers(arrayOf(given.value)));
+    return holdsNone ? HostArray() : openPoints(given);
 }
 
 HostArray openDestination(const Argument& given)
@@ -186,9 +245,10 @@ HostArray openDestination(const Argument& given)
     if (!isArray(given.value))
         given.refuse("a NumPy array, an oclfeat.UMat or None");
     PyArrayObject* const array = arrayOf(given.value);
-    const bool isDirect = PyArray_ISWRITEABLE(array) && Layout(array).suitsMat &&
-                          depthOfNumber(PyArray_TYPE(array)) != NO_DEPTH;
-    return isDirect ? readArray(given, Content::PIXELS) : HostArray();
+    const Layout layout(array);
+    const int depth = depthOfNumber(PyArray_TYPE(array));
+    const bool isDirect = PyArray_ISWRITEABLE(array) && layout.suitsMat && depth != NO_DEPTH;
+    return isDirect ? viewOf(nb::borrow(given.value), layout, depth) : HostArray();
 }
 
 bool views(const cv::Mat& mat, nb::handle array)
@@ -210,8 +270,7 @@ nb::object resultArray(const cv::Mat& result, nb::handle given, bool mayConvert)
     PyArrayObject* const array = arrayOf(given);
     const bool takesType = PyArray_TYPE(array) == PyArray_TYPE(arrayOf(made)) ||
                            (mayConvert && PyArray_ISFLOAT(array));
-    if (!takesType || !PyArray_ISWRITEABLE(array) || PyArray_NDIM(array) > 3 ||
-        !Layout(array).isOf(result))
+    if (!takesType || !PyArray_ISWRITEABLE(array) || !Layout(array).isOf(result))
         return made;
     if (PyArray_CopyInto(array, arrayOf(made.attr("reshape")(given.attr("shape")))) != 0)
         throw nb::python_error();

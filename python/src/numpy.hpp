@@ -11,7 +11,7 @@ namespace binding {
 enum class Content {
     PIXELS,
     MASK,    ///< Also booleans.
-    NUMBERS, ///< Also lists and tuples.
+    NUMBERS, ///< Also booleans, and lists.
     POINTS,  ///< Any numbers, also in lists and tuples, as float32.
 };
 
@@ -23,10 +23,26 @@ struct HostArray {
 
 bool isArray(nb::handle value);
 
+/// Python's or NumPy's.
+bool isBool(nb::handle value);
+
+/// As for a setting in cv2, neither a bool nor an array is one.
+bool isNumber(nb::handle value);
+
+/// A Python number or a tuple of numbers. As in cv2 that is a column of float64, and a lone number
+/// is followed by three zeros.
+bool isScalar(nb::handle value);
+
+/// An array that is several images, since it cannot be one of up to that many channels.
+bool isStack(nb::handle value, int channels);
+
 HostArray readArray(const Argument& given, Content content);
 
 /// Points to read and then overwrite: a copy, unless the array can be written to directly.
 HostArray openPoints(const Argument& given);
+
+/// The same where they need not be read: empty for an array that can hold none.
+HostArray openGuesses(const Argument& given);
 
 /// For a result: empty, unless the array can be written to directly.
 HostArray openDestination(const Argument& given);

@@ -7,8 +7,9 @@
 namespace binding {
 
 template <>
-struct Convert<cv::KeyPoint> {
+struct Convert<cv::KeyPoint> : Defaultable {
     static constexpr auto NAME = const_name("KeyPoint");
+    static bool claims(nb::handle value) { return !isSequence(value) || nb::hasattr(value, "pt"); }
     static cv::KeyPoint from(const Argument& given);
     static nb::object to(const cv::KeyPoint& keypoint);
 };

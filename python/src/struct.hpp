@@ -40,11 +40,27 @@ public:
         const auto get = [member](const T& self) {
             return Typed<Field>{Convert<Field>::to(self.*member)};
         };
-        const auto set = [member, owner = nameOf(*this), name](T& self, const Typed<Field>& given) {
-            self.*member = Convert<Field>::from({given.value, owner.c_str(), name});
-        };
-        this->def_prop_rw(name, get, set, doc);
+        this->def_prop_rw(name, get, setter(name, member), doc);
         return *this;
+    }
+
+    /// A field that is itself a Struct, and can be changed where it is.
+    template <typename Field>
+    Struct& nested(const char* name, Field T::*member, const char* doc)
+    {
+        const auto get = [member](T& self) -> Field& { return self.*member; };
+        this->def_prop_rw(name, get, setter(name, member), doc);
+        return *this;
+    }
+
+private:
+    template <typename Field>
+    auto setter(const char* name, Field T::*member)
+    {
+        const nb::object preset = Convert<Field>::to(T{}.*member);
+        return [member, owner = nameOf(*this), name, preset](T& self, const Typed<Field>& given) {
+            self.*member = valueOf<Field>({given.value, owner.c_str(), name, false, {}, preset});
+        };
     }
 };
 

@@ -37,20 +37,39 @@ namespace {
 using cv::Size;
 using cv::TermCriteria;
 
+using NextPoints = Result<Output::GUESSES>;
+
+/// As in cv2, nextPts takes the shape of prevPts, unless it is the caller's own memory and has the
+/// same type or holds guesses.
+void shapeLike(cv::InputArray starts, NextPoints& next, bool holdsGuesses)
+{
+    const cv::_InputOutputArray points = next;
+    if (!holdsGuesses) {
+        if (!next.isDirect() || points.type() != starts.type())
+            points.release();
+    } else if (!next.isDirect() && !starts.empty()) {
+        cv::Mat& guesses = points.getMatRef();
+        if (int64{guesses.checkVector(2)} * 2 ==
+            static_cast<int64>(starts.total()) * starts.channels())
+            guesses = guesses.reshape(starts.channels(), starts.rows());
+    }
+}
+
 void bindFunctions(nb::module_& module)
 {
     define(
         module, "calcOpticalFlowPyrLK",
-        [](Frame& first, Frame& second, Points& from, MovedPoints& to, NewImage& status,
+        [](Frame& first, Frame& second, Points& from, NextPoints& to, NewImage& status,
            NewImage& err, Size window, int maxLevel, TermCriteria criteria, int flags,
            double minEigThreshold) {
+            shapeLike(from, to, (flags & oclfeat::FLOW_USE_INITIAL) != 0);
             oclfeat::calcOpticalFlowPyrLK(first, second, from, to, status, err, window, maxLevel,
                                           criteria, flags, minEigThreshold);
         },
         "Pyramidal Lucas-Kanade, bit for bit as cv2's on x86-64: nextPts, status and err.\n\n"
         "An image may be given as its levels from buildPyramid. The device takes grey uint8 images "
         "and windows up to 31x31.",
-        "prevImg"_a, "nextImg"_a, "prevPts"_a.none(), optional("nextPts"), optional("status"),
+        "prevImg"_a, "nextImg"_a, "prevPts"_a, optional("nextPts"), optional("status"),
         optional("err"), "winSize"_a = nb::make_tuple(21, 21), "maxLevel"_a = 3,
         "criteria"_a = nb::make_tuple(TermCriteria::COUNT + TermCriteria::EPS, 30, 0.01),
         "flags"_a = 0, "minEigThreshold"_a = 1e-4);
@@ -62,7 +81,7 @@ void bindFunctions(nb::module_& module)
         },
         "Refines corners in place, as cv2.cornerSubPix does, and returns them.\n\n"
         "winSize is half the window; the device takes up to 15.",
-        "image"_a, "corners"_a.none(), "winSize"_a, "zeroZone"_a, "criteria"_a);
+        "image"_a, "corners"_a, "winSize"_a, "zeroZone"_a, "criteria"_a);
 }
 
 void bindParams(nb::handle scope)
@@ -85,7 +104,7 @@ void bindParams(nb::handle scope)
                "Of two tracks that come closer than this, the younger ends.")
         .field("subPixWindow", &Params::subPixWindow,
                "cornerSubPix's half-window for new points; 0 means none.")
-        .def_rw("detector", &Params::detector, "How new tracks are found.");
+        .nested("detector", &Params::detector, "How new tracks are found.");
 }
 
 void bindTracker(nb::module_& module)

@@ -170,10 +170,10 @@ def test_no_descriptors_have_no_matches(path, grey):
 @pytest.mark.parametrize(
     ("image", "error", "words"),
     [
-        (None, TypeError, "NoneType"),
+        (None, oclfeat.error, "src is empty"),
         ("photo.png", TypeError, "pyrDown: src cannot take 'photo.png'"),
         ([[1, 2], [3, 4]], TypeError, "src .* give a NumPy array"),
-        (7, TypeError, "src cannot take 7"),
+        (np.float32(7), TypeError, "src cannot take"),
         (np.zeros((4, 4), complex), TypeError, "src .*complex128.* give uint8"),
         (np.zeros((4, 4), bool), TypeError, "src .*bool"),
         (np.zeros((4, 4), object), TypeError, "src .*object"),
@@ -200,7 +200,9 @@ def test_a_wrong_image_is_named(image, error, words):
         ({"ksize": (4, 4)}, oclfeat.error, "ksize"),
         ({"sigmaX": "1"}, TypeError, "sigmaX cannot take '1'; give a number"),
         ({"borderType": 1.0}, TypeError, "borderType"),
-        ({"dst": 2}, TypeError, "dst cannot take 2"),
+        ({"dst": [2]}, TypeError, r"dst cannot take \[2\]"),
+        ({"sigmaX": np.True_}, TypeError, "sigmaX cannot take"),
+        ({"ksize": {3, 5}}, TypeError, "ksize cannot take"),
         ({"sigma": 2}, TypeError, "sigma"),
     ],
 )
