@@ -8,6 +8,8 @@
 #include <opencv2/oclfeat/backend.hpp>
 #include <opencv2/oclfeat/limits.hpp>
 
+#include <optional>
+
 namespace binding {
 namespace {
 
@@ -21,13 +23,14 @@ struct Uploaded : Input {
         : Input(given, isListOrTuple(given.value) ? Content::NUMBERS : Content::MASK, false)
     {
     }
+    static bool claims(nb::handle value) { return isArray(value) || !PyIndex_Check(value.ptr()); }
 };
 
 struct OnDevice : Output {
     static constexpr auto NAME = const_name("UMat");
     explicit OnDevice(const Argument& given) : Output(given, LIST, true)
     {
-        if (!given.value.is_none() && !holdsUMat(given.value))
+        if (!given.value.is_none() && !nb::isinstance<UMat>(given.value))
             given.refuse("an oclfeat.UMat or None");
     }
 };
@@ -40,6 +43,9 @@ struct OnHost : Output {
             given.refuse("a NumPy array or None");
     }
 };
+
+/// The value of each channel, if the pixels are to have one.
+using Fill = std::optional<cv::Scalar>;
 
 struct Depth {
     int value;
@@ -64,7 +70,7 @@ void upload(const Uploaded& src, OnDevice& dst)
     copy(src, dst);
 }
 
-UMat allocate(int rows, int cols, Type type)
+UMat allocate(int rows, int cols, Type type, const Fill& fill = {})
 {
     constexpr int longest = cv::oclfeat::MAX_IMAGE_SIDE;
     if (std::min({rows, cols, type.value}) < 0 || std::max(rows, cols) > longest)
@@ -73,80 +79,186 @@ UMat allocate(int rows, int cols, Type type)
                    "type such as CV_8UC1",
                    rows, cols, type.value, longest));
     poolResults();
-    return {rows, cols, type};
+    UMat made(rows, cols, type);
+    if (fill && !made.empty())
+        made.setTo(*fill);
+    return made;
 }
 
-UMat crop(const UMat& parent, cv::Point rows, cv::Point cols)
+UMat uploaded(const Uploaded& src)
 {
-    const auto fits = [](cv::Point range, int side) {
-        return 0 <= range.x && range.x <= range.y && range.y <= side;
+    UMat made = allocate(0, 0, {CV_8UC1});
+    copy(src, made);
+    return made;
+}
+
+UMat crop(const Uploaded& m, cv::Range rows, cv::Range cols)
+{
+    const cv::_InputArray given = m;
+    UMat parent = given.isUMat() ? given.getUMat() : uploaded(m);
+    const auto resolve = [](cv::Range& range, int side) {
+        if (range == cv::Range::all())
+            range = {0, side};
+        return 0 <= range.start && range.start <= range.end && range.end <= side;
     };
-    if (!fits(rows, parent.rows) || !fits(cols, parent.cols))
+    const bool rowsFit = resolve(rows, parent.rows);
+    if (!resolve(cols, parent.cols) || !rowsFit)
         CV_Error_(cv::Error::StsBadArg,
                   ("UMat: rows %d to %d and columns %d to %d; keep them inside the %dx%d parent",
-                   rows.x, rows.y, cols.x, cols.y, parent.cols, parent.rows));
-    return {parent, cv::Range(rows.x, rows.y), cv::Range(cols.x, cols.y)};
+                   rows.start, rows.end, cols.start, cols.end, parent.cols, parent.rows));
+    return {parent, rows, cols};
 }
 
-UMat cropToRectangle(const UMat& parent, const std::vector<int>& roi)
+UMat cropToRectangle(const Uploaded& m, Deciding<cv::Rect> roi)
 {
-    if (roi.size() != 4)
-        CV_Error(cv::Error::StsBadArg, "UMat: roi is not (x, y, width, height)");
     const auto range = [](int start, int length) {
-        return cv::Point(start, cv::saturate_cast<int>(int64{start} + length));
+        return cv::Range(start, cv::saturate_cast<int>(int64{start} + length));
     };
-    return crop(parent, range(roi[1], roi[3]), range(roi[0], roi[2]));
+    return crop(m, range(roi.value.y, roi.value.height), range(roi.value.x, roi.value.width));
+}
+
+UMat cropToRanges(const Uploaded& m, const std::vector<cv::Range>& ranges)
+{
+    if (ranges.size() != 2)
+        CV_Error(cv::Error::StsBadArg, "UMat: ranges is not (rowRange, colRange)");
+    return crop(m, ranges[0], ranges[1]);
 }
 
 Mat pinnedArray(const std::vector<int>& shape, Depth depth)
 {
     const int channels = shape.size() == 3 ? shape[2] : 1;
-    if ((shape.size() != 2 && shape.size() != 3) || channels < 1 || channels > CV_CN_MAX)
+    if ((shape.size() != 2 && shape.size() != 3) || channels < 1 || channels > mostChannels())
         CV_Error_(cv::Error::StsBadArg,
                   ("pinnedArray: shape is not (rows, columns) or (rows, columns, channels), with 1 "
                    "to %d channels",
-                   CV_CN_MAX));
+                   mostChannels()));
     return cv::oclfeat::pinnedMat({shape[1], shape[0]}, CV_MAKETYPE(depth.value, channels));
+}
+
+nb::object toArray(nb::handle self, nb::handle dtype, nb::handle mayCopy)
+{
+    if (!mayCopy.is_none() && !static_cast<bool>(nb::bool_(mayCopy)))
+        Argument{mayCopy, "UMat.__array__", "copy"}.refuseValue(
+            "is False, but pixels leave the device only as a copy; give None or True");
+    const nb::module_ numpy = nb::module_::import_("numpy");
+    nb::object pixels = self.attr("get")();
+    if (pixels.is_none())
+        pixels = numpy.attr("empty")(self.attr("shape"), self.attr("dtype"));
+    return numpy.attr("asarray")(pixels, dtype);
 }
 
 } // namespace
 
 template <>
-struct Convert<Depth> {
+struct Convert<Depth> : Defaultable {
     static constexpr auto NAME = const_name("numpy.typing.DTypeLike");
     static Depth from(const Argument& given) { return {depthOf(given)}; }
 };
+
+template <>
+struct Convert<Fill> : Defaultable {
+    static constexpr auto NAME = const_name("float | collections.abc.Sequence[float]");
+    static Fill from(const Argument& given)
+    {
+        constexpr const char* wanted = "up to four numbers";
+        const nb::tuple items =
+            isNumber(given.value) ? nb::make_tuple(given.value) : given.items(wanted);
+        if (items.size() > cv::Scalar::channels)
+            given.refuse(wanted);
+        cv::Scalar fill;
+        for (size_t i = 0; i < items.size(); ++i)
+            fill.val[i] = realOf(given.with(items[i]));
+        return fill;
+    }
+};
+
+template <>
+struct Convert<cv::Rect> {
+    static constexpr auto NAME = Convert<cv::Point>::NAME;
+    static bool claims(nb::handle value) { return nb::len(value) == 4; }
+    static cv::Rect from(const Argument& given)
+    {
+        const nb::tuple items = given.parts(4, "(x, y, width, height)");
+        return {partOf<int>(given, items, 0), partOf<int>(given, items, 1),
+                partOf<int>(given, items, 2), partOf<int>(given, items, 3)};
+    }
+};
+
+template <>
+struct Convert<cv::Range> {
+    static constexpr auto NAME = Convert<cv::Point>::NAME;
+    static bool isAll(nb::handle value)
+    {
+        return value.is_none() || (isSequence(value) && nb::len(value) == 0);
+    }
+    static bool claims(nb::handle value)
+    {
+        return isAll(value) || !PySequence_Check(nb::object(value[0]).ptr());
+    }
+    static cv::Range from(const Argument& given)
+    {
+        if (isAll(given.value))
+            return cv::Range::all();
+        const cv::Point ends = Convert<cv::Point>::from(given);
+        return {ends.x, ends.y};
+    }
+};
+
+namespace {
+
+void bindConstructors(nb::class_<UMat>& type)
+{
+    const auto usage = "usageFlags"_a = 0;
+    defineConstructor(
+        type, [](const Deciding<Uploaded>& src) { return uploaded(src.value); },
+        "A copy of the array, as from upload().", "src"_a);
+    defineConstructor(
+        type, [](int /*usage*/) { return allocate(0, 0, {CV_8UC1}); },
+        "An empty one, for a result. usageFlags changes nothing.", usage);
+    defineConstructor(
+        type,
+        [](Deciding<int> rows, int cols, Type code, const Fill& fill, int /*usage*/) {
+            return allocate(rows.value, cols, code, fill);
+        },
+        "One whose pixels are s, or else are not initialised.", "rows"_a, "cols"_a, "type"_a,
+        optional("s"), usage);
+    defineConstructor(
+        type,
+        [](cv::Size size, Deciding<Type> code, const Fill& fill, int /*usage*/) {
+            return allocate(size.height, size.width, code.value, fill);
+        },
+        "The same for (width, height).", "size"_a, "type"_a, optional("s"), usage);
+    defineConstructor(
+        type, &cropToRectangle,
+        "A view of (x, y, width, height). Filters read its parent's pixels around it.", "m"_a,
+        "roi"_a);
+    defineConstructor(
+        type,
+        [](const Uploaded& m, Deciding<cv::Range> rows, cv::Range cols) {
+            return crop(m, rows.value, cols);
+        },
+        "The same for the rows and columns from start up to stop. None is all of them.", "m"_a,
+        optional("rowRange"), optional("colRange"));
+    defineConstructor(type, &cropToRanges, "The same for (rowRange, colRange).", "m"_a, "ranges"_a);
+}
+
+} // namespace
 
 void bindUMat(nb::module_& module)
 {
     nb::class_<UMat> type(module, "UMat",
                           "An image or a list on the OpenCL device. A call that is given one runs "
                           "there, and returns its images as such without waiting.");
-    defineConstructor(
-        type, [] { return allocate(0, 0, {CV_8UC1}); }, "An empty one, for a result.");
-    defineConstructor(
-        type,
-        [](const Uploaded& src) {
-            UMat made = allocate(0, 0, {CV_8UC1});
-            copy(src, made);
-            return made;
-        },
-        "A copy of the array, as from upload().", "src"_a);
-    defineConstructor(
-        type,
-        [](Deciding<int> rows, int cols, Type code) { return allocate(rows.value, cols, code); },
-        "One whose pixels are not initialised.", "rows"_a, "cols"_a, "type"_a);
-    defineConstructor(type, &crop,
-                      "A view of the rows and columns from start up to stop. Filters read its "
-                      "parent's pixels around it.",
-                      "m"_a, "rowRange"_a, "colRange"_a);
-    defineConstructor(type, &cropToRectangle, "The same for (x, y, width, height).", "m"_a,
-                      "roi"_a);
+    bindConstructors(type);
     defineMethod(
         type, "get", [](const UMat& self, OnHost& dst) { copy(self, dst); },
         "Waits, and gives the pixels as an array; None for a result that is None on the CPU.\n\n"
         "A dst of the right shape and type is filled, fastest if it is pinned.",
         optional("dst"));
+    type.def("__array__", &toArray, optional("dtype"), optional("copy"),
+             nb::sig("def __array__(self, dtype: numpy.typing.DTypeLike | None = None, "
+                     "copy: bool | None = None) -> _Array"),
+             "get() for numpy.asarray, with an empty array in place of None.");
     type.def_prop_ro(
         "shape", [](const UMat& self) { return shapeOf(self.size(), self.type()); },
         nb::sig("def shape(self, /) -> tuple[int, ...]"), "That of the array from get().");

@@ -286,3 +286,29 @@ def test_a_refusal_is_also_cv2s_error(image, kind):
 def test_an_error_of_opencvs_own_has_words(grey):
     with pytest.raises(oclfeat.error, match="detectAndCompute"):
         oclfeat.FastFeatureDetector_create().detectAndCompute(grey, None)
+
+
+def test_numpy_reads_a_umat(colour):
+    image = oclfeat.upload(colour)
+    assert plain(np.asarray(image)) == plain(colour)
+    assert plain(np.array(image, np.float32)) == plain(np.float32(colour))
+    assert np.asarray(oclfeat.UMat()).shape == (0, 0)
+    with pytest.raises(ValueError, match="copy is False"):
+        image.__array__(copy=False)
+
+
+def test_a_umat_is_made_in_each_of_cv2s_ways(grey):
+    assert_as_cv2(lambda module: module.UMat(3, 4, cv2.CV_16SC3, (1, -2)))
+    assert_as_cv2(lambda module: module.UMat((3, 4), cv2.CV_32F, 0.5, cv2.USAGE_DEFAULT))
+    assert_as_cv2(lambda module: module.UMat((3, 4), cv2.CV_8UC2).get().shape)
+    assert_as_cv2(lambda module: module.UMat(3, 4, 0, usageFlags=cv2.USAGE_DEFAULT).get().shape)
+    assert_as_cv2(lambda module: module.UMat(cv2.USAGE_DEFAULT))
+    assert_as_cv2(lambda module: module.UMat(grey, (1, 5, 4, 7)))
+    for part in [[(1, 5)], [(), (2, 9)], [[(1, 5), (2, 9)]], [np.array([1, 5, 4, 7])]]:
+        assert plain(oclfeat.UMat(oclfeat.UMat(grey), *part)) == plain(
+            cv2.UMat(cv2.UMat(grey), *part)
+        )
+    with pytest.raises(TypeError, match="s cannot take"):
+        oclfeat.UMat(3, 4, cv2.CV_8U, (1, 2, 3, 4, 5))
+    with pytest.raises(oclfeat.error, match="ranges"):
+        oclfeat.UMat(grey, [(1, 5)])
