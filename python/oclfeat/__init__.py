@@ -6,6 +6,8 @@ upload(array) gives a UMat, which runs on the device and stays there until its g
 FeatureTracker takes arrays to a GPU itself. `python -m oclfeat` lists and checks the devices.
 """
 
+import copyreg as _copyreg
+
 from oclfeat import _native
 from oclfeat import ocl as ocl
 from oclfeat._native import *  # noqa: F403
@@ -13,6 +15,10 @@ from oclfeat._tracks import Track as Track
 from oclfeat._tracks import Tracks as Tracks
 
 __version__: str = _native.VERSION
+
+# As in cv2, a function is pickled by its name, and a function or a method is its own copy.
+for _function in (_native.upload, _native.UMat.get, _native.Shape().__repr__):
+    _copyreg.pickle(type(_function), lambda function: function.__qualname__)
 
 # cv2's other names for the same things.
 filter2D = _native.convolve

@@ -40,4 +40,13 @@ nb::str describeFields(nb::handle instance)
     return nb::str("{}({})").format(nameOf(instance.type()).c_str(), joined(fields));
 }
 
+nb::tuple reduceFields(nb::handle instance)
+{
+    const nb::dict fields;
+    for (const nb::handle name : fieldNames(instance))
+        fields[name] = nb::getattr(instance, name);
+    const nb::object partial = nb::module_::import_("functools").attr("partial");
+    return nb::make_tuple(partial(instance.type(), **fields), nb::tuple());
+}
+
 } // namespace binding

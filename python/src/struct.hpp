@@ -12,6 +12,9 @@ void setFields(nb::handle instance, const nb::kwargs& fields);
 /// As in "Shape(cols=4, rows=4, ...)".
 nb::str describeFields(nb::handle instance);
 
+/// For pickle and copy: a call of the class with each field as a keyword.
+nb::tuple reduceFields(nb::handle instance);
+
 template <typename T>
 class Struct : public nb::class_<T> {
 public:
@@ -20,7 +23,7 @@ public:
         this->def("__repr__", &describeFields);
     }
 
-    /// Adds a constructor that takes any fields as keywords.
+    /// Adds a constructor that takes any fields as keywords, and pickling through it.
     Struct& withKeywords()
     {
         this->def(
@@ -31,6 +34,8 @@ public:
                 new (made) T(nb::cast<const T&>(draft));
             },
             nb::sig("def __init__(self, **fields: typing.Any) -> None"));
+        this->def("__reduce__", &reduceFields,
+                  nb::sig("def __reduce__(self) -> tuple[typing.Any, ...]"));
         return *this;
     }
 

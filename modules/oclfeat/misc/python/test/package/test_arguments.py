@@ -2,6 +2,7 @@
 """Unusual arguments, which mean here what they mean to the installed cv2."""
 
 import copy
+import multiprocessing
 import pickle
 from collections import UserList, deque
 from functools import partial
@@ -312,3 +313,30 @@ def test_a_umat_is_made_in_each_of_cv2s_ways(grey):
         oclfeat.UMat(3, 4, cv2.CV_8U, (1, 2, 3, 4, 5))
     with pytest.raises(oclfeat.error, match="ranges"):
         oclfeat.UMat(grey, [(1, 5)])
+
+
+@pytest.mark.parametrize("protocol", [2, pickle.HIGHEST_PROTOCOL])
+def test_every_function_and_class_pickles_and_is_its_own_copy(protocol):
+    names = [name for name in dir(oclfeat) if name[0] != "_"]
+    found = [getattr(oclfeat, name) for name in names if callable(getattr(oclfeat, name))]
+    assert len(found) > 50
+    for value in [*found, oclfeat.ocl.useOpenCL, oclfeat.ORB.detect, Tracker.create]:
+        assert pickle.loads(pickle.dumps(value, protocol)) is value
+        assert copy.deepcopy(value) is copy.copy(value) is value
+    method = orb(oclfeat).detect
+    assert copy.deepcopy(method) is method
+
+
+def test_settings_pickle_and_copy():
+    params = Tracker.Params(maxTracks=7, criteria=(3, 9, 1e-7))
+    params.detector.cellSize = (20, 24)
+    for value in [params, params.detector, oclfeat.Shape(rows=3)]:
+        for other in [pickle.loads(pickle.dumps(value)), copy.deepcopy(value), copy.copy(value)]:
+            assert other is not value and repr(other) == repr(value)
+
+
+def test_a_pool_of_processes_maps_a_function(grey):
+    blur = partial(oclfeat.GaussianBlur, ksize=(5, 5), sigmaX=0)
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        blurred = pool.map_async(blur, [grey]).get(timeout=120)
+    assert_array_equal(blurred[0], cv2.GaussianBlur(grey, (5, 5), 0))
