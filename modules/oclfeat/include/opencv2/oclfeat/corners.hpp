@@ -51,9 +51,10 @@ CV_EXPORTS_W void cornerHarrisFromGradients(InputArray dx, InputArray dy, Output
 
 /** @brief Refines corners to a fraction of a pixel, as cv::cornerSubPix does.
 
-Of real corners 99.5% end within 0.01 pixels of OpenCV's. As in OpenCV 5, a step that would leave
-the image is not taken. A point that is NaN or outside the image stays as it is. If the corners are
-a UMat, the call does not wait.
+Up to a half-window of 10, over 99.5% of real corners end within 0.01 pixels of OpenCV's. Larger
+windows keep fewer: about 98% at 25, and at 40 under 90% in some pictures. As in OpenCV 5, a step
+that would leave the image is not taken. A point that is NaN or outside the image stays as it is. If
+the corners are a UMat, the call does not wait.
 
 @param image One channel of CV_8U or CV_32F, with sides of at least 5 more than twice the window's.
 @param corners A vector of Point2f, N x 1 or 1 x N CV_32FC2, or N x 2 CV_32F.
