@@ -25,6 +25,7 @@ endif()
 
 function(oclfeat_configure target)
   set_target_properties(${target} PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${CMAKE_DL_LIBS})
   if(UNIX AND NOT APPLE)
     # An OpenCL context holds this library's programs and pools, and destroys them when it ends,
     # which may be after dlclose.

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0
+// What keeps the module working in a child of fork(), which has a copy of the memory but only one
+// of the threads.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+namespace cv::oclfeat {
+
+/// How many forks lie between the process that loaded the module and this one.
+unsigned forkCount();
+
+/// Whether this process was forked from one that had loaded an OpenCL driver. The driver's threads
+/// are then missing, and any call into it may hang.
+bool isDriverLost();
+
+/// Throws if the driver is lost.
+void checkDriverNotLost();
+
+/// Before any use of OpenCV's pool of threads. In a child of a process that has called this, the
+/// pool has lost its threads and may hang, so its loops run on the calling thread from then on.
+/// True there.
+bool avoidLostThreads();
+
+/// A recursive mutex for short changes of state. A fork waits until no thread holds one, so a child
+/// finds that state whole. Its holder must not wait for a driver or for Python: either may be the
+/// one that forks.
+class StateMutex {
+public:
+    void lock();
+    void unlock();
+
+private:
+    std::recursive_mutex mutex_;
+};
+
+/// A mutex for whole calls, which a child finds unlocked.
+class CallMutex {
+public:
+    [[nodiscard]] std::unique_lock<std::mutex> hold();
+
+private:
+    StateMutex guard_;
+    unsigned forks_ = forkCount();
+    std::unique_ptr<std::mutex> mutex_ = std::make_unique<std::mutex>();
+};
+
+} // namespace cv::oclfeat
