@@ -7,6 +7,7 @@
 #include "support/driver.hpp"
 #include "support/environment.hpp"
 #include "support/jobs.hpp"
+#include "support/tracking.hpp"
 
 #include <filesystem>
 #include <locale>
@@ -310,6 +311,54 @@ TEST(Oclfeat_DriverFault, AnAbortedKernelIsNoticed)
         EXPECT_GT(expectNoStaleResult(DriverCall::SilentLaunch, lasting), 50);
 }
 
+TEST(Oclfeat_DriverFault, AKernelThatIsStoppedMidwayIsNoticed)
+{
+    EXPECT_GT(expectNoStaleResult(DriverCall::ShortLaunch, false), 50);
+}
+
+TEST(Oclfeat_Process, LongWorkIsLaunchedInPieces)
+{
+    if (!inChild()) {
+        runInChild();
+        return;
+    }
+    constexpr unsigned computeUnits = 0x1002;
+    disguiseDevice(computeUnits, std::string("\1\0\0\0", 4));
+    const cv::ocl::OpenCLExecutionContextScope scope(secondContext());
+    RNG rng = seededRng();
+    const Mat image = scene(rng, {700, 500});
+    const Mat weights = noise(rng, {41, 41}, CV_8SC1) / 16;
+    const Mat rows = noise(rng, {32, 5000}, CV_8UC1);
+    const Mat later = moved(image, {2, 1});
+    const Points corners = cornersOf(image, 2000);
+    const std::function<Mat(InputArray, InputArray)> calls[] = {
+        [&](InputArray src, InputArray) {
+            Mat sums;
+            oclfeat::convolve(src, sums, CV_32F, weights);
+            return sums;
+        },
+        [&](InputArray src, InputArray) { return Mat(flowOf(src, later, corners).ends, true); },
+        [&](InputArray src, InputArray) {
+            Points refined = corners;
+            oclfeat::cornerSubPix(src, refined, {15, 15}, {-1, -1}, {TermCriteria::COUNT, 40, 0});
+            return Mat(refined, true);
+        },
+        [&](InputArray, InputArray train) {
+            std::vector<DMatch> matches;
+            oclfeat::BFMatcher(NORM_HAMMING).match(Mat(~rows), train, matches);
+            return Mat(static_cast<int>(matches.size()), sizeof(DMatch), CV_8UC1, matches.data())
+                .clone();
+        }};
+    for (const auto& call : calls) {
+        Mat result;
+        const UMat src = uploaded(image);
+        const UMat train = uploaded(rows);
+        EXPECT_GT(costOf([&] { result = call(src, train); }).launches, 2);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameBits(call(image, rows), result));
+    }
+}
+
 // Only the call's last read is checked: a queue that has died drops that one too.
 TEST(Oclfeat_DriverFault, ALostDownloadIsNoticed)
 {
@@ -358,15 +407,6 @@ TEST(Oclfeat_DriverFault, AHandleThatIsNoBufferIsNotGivenToTheDriver)
         job.source.copyTo(foreign.getMat(ACCESS_WRITE));
         EXPECT_TRUE(job.isRight(foreign));
         EXPECT_TRUE(ranOnCpu()) << job.name;
-
-        // OpenCV's mark of shared virtual memory, which its default build cannot allocate.
-        const UMat shared = uploaded(job.source);
-        shared.u->allocatorFlags_ ^= 1 << 16;
-        {
-            const StrictScope strict;
-            EXPECT_THROW(job.start(shared, Memory::Device), cv::Exception) << job.name;
-        }
-        shared.u->allocatorFlags_ ^= 1 << 16;
     }
 }
 

@@ -27,14 +27,22 @@ Flow stockFlow(InputArray earlier, InputArray later, const Points& starts, const
     return flow;
 }
 
-//! On both paths, with the images as random ROIs.
+//! On both paths, with the images as random ROIs, whose parents OpenCV reads.
 Flow expectStockFlow(RNG& rng, const Mat& earlier, const Mat& later, const Points& starts,
                      const FlowParams& p = {}, const Points& guesses = {})
 {
-    Flow expected = stockFlow(earlier, later, starts, p, guesses);
+    const auto inParent = [&](const Mat& image) {
+        const Layout layout = Layout::random(rng, image.size());
+        const Mat parent = noise(rng, layout.parent, image.type());
+        image.copyTo(parent(layout.roi));
+        return std::pair(parent, layout.roi);
+    };
+    const auto [before, from] = inParent(earlier);
+    const auto [after, to] = inParent(later);
+    Flow expected = stockFlow(before(from), after(to), starts, p, guesses);
     for (const Memory path : pathsAtHand()) {
-        const Flow flow = flowOf(placedInNoise(rng, earlier, path).array(),
-                                 placedInNoise(rng, later, path).array(), starts, p, guesses);
+        const Flow flow = flowOf(Placed(before, from, path).array(),
+                                 Placed(after, to, path).array(), starts, p, guesses);
         EXPECT_TRUE(ranIn(path));
         EXPECT_TRUE(sameFlow(expected, flow)) << path << ", " << earlier.size() << ", " << p;
     }
@@ -139,6 +147,10 @@ TEST(Oclfeat_Flow, TheCpuTakesAnyWindowAndChannels)
             for (int channel = 0; channel < channels; ++channel)
                 planes[channel] = *image / (1 + channel);
             merge(planes, *image = Mat());
+        }
+        if (const Rect box({3, 2}, c.size - Size(9, 7)); n % 3 == 0 && !box.empty()) {
+            c.earlier = c.earlier(box);
+            c.later = c.later(box);
         }
         const Flow expected = stockFlow(c.earlier, c.later, c.starts, c.p, c.guesses);
         setUseOptimized(n % 4 != 0); // Without, as on a processor that has no AVX2.
@@ -273,6 +285,36 @@ TEST_F(Oclfeat_FlowCase, AStepIsMeasuredInDoubles)
             ++boundaries;
     }
     EXPECT_GT(boundaries, 8);
+}
+
+TEST_F(Oclfeat_FlowCase, ReadsAroundABoxAndAroundEachLevel)
+{
+    const FlowParams p;
+    // The device runs if any argument is a UMat, and uploads what it needs of a Mat's parent.
+    const auto expectStock = [&](InputArray from, InputArray to, const Points& points) {
+        const Flow expected = stockFlow(from, to, points);
+        EXPECT_GT(foundIn(expected), 20);
+        EXPECT_TRUE(sameFlow(expected, flowOf(from, to, points)));
+        Flow flow;
+        oclfeat::calcOpticalFlowPyrLK(from, to, uploaded(Mat(points)), flow.ends, flow.status,
+                                      flow.errors);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameFlow(expected, flow));
+    };
+    for (const Rect box : {Rect(100, 80, 64, 64), Rect(5, 0, 180, 130)}) {
+        const Points points = aroundTheEdges(rng, box.size(), p.window, 200);
+        expectStock(earlier(box), later(box), points);
+        expectStock(earlier(box).clone(), later(box), points);
+        for (const int border : {BORDER_REFLECT_101, BORDER_CONSTANT, BORDER_REPLICATE}) {
+            std::vector<Mat> before;
+            std::vector<Mat> after;
+            buildOpticalFlowPyramid(earlier(box), before, p.window, 3, true, border);
+            buildOpticalFlowPyramid(later(box), after, {25, 31}, 3, false, border);
+            expectStock(before, after, points);
+            expectStock(before, later(box), points);
+            expectStock(before[0], later(box), points);
+        }
+    }
 }
 
 TEST_F(Oclfeat_FlowCase, TakesEveryKindOfPyramid)

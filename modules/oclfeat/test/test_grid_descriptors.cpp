@@ -68,8 +68,9 @@ TEST(Oclfeat_GridDescriptors, ComputeKeepsEveryKeypointInItsPlace)
     p.levels = 5; // The last two are too small.
     const Ptr<GridDetector> detector = GridDetector::create(p);
     const std::vector<Mat> levels = reference::gridLevels(image, p);
-    const KeyPoints given{{39, 29, 7, 5, 0, 1, 9}, {NAN, 3, 7, 5},     {0, 0, 7, NAN},
-                          {40, 3, 7, 5},           {8, 8, 7, 5, 0, 4}, {1e20F, 1, 7, 5}};
+    const KeyPoints given{
+        {39.7F, 29, 7, 5, 0, 1, 9}, {NAN, 3, 7, 5},  {0, 0, 7, NAN}, {40, 3, 7, 5},
+        {8, 8, 7, 5, 0, 4},         {1e20F, 1, 7, 5}};
     Features expected{given, Mat::zeros(6, 32, CV_8UC1)};
     for (KeyPoint& k : expected.keypoints)
         k.angle = -1;
@@ -183,7 +184,7 @@ TEST(Oclfeat_LevelQuotas, MeetTheDefinitionOnLongLists)
     }
 }
 
-// ORB-SLAM3's own extractor covers 65% of these cells on EuRoC's left camera and 70% on TUM.
+// A model of ORB-SLAM3's extractor covers 65% of these cells on EuRoC's left camera and 70% on TUM.
 TEST(Oclfeat_LevelQuotas, TheOrbSlamPresetCoversAsMuchAsThatSystem)
 {
     for (const auto& [name, least] : {std::pair("euroc/cam0/1403715277862142976.png", 0.65),

@@ -84,6 +84,9 @@ TEST_P(Equalization, ClaheOfAwkwardImages)
     // Neither side divides, only one does, both do.
     for (const Size size : {Size(101, 75), Size(96, 75), Size(101, 72), Size(96, 72)})
         expectClahe(rng, scene(rng, size), 3, {8, 8});
+    // Most tiles lie beyond the image.
+    for (const Size grid : {Size(700, 1), Size(2, 400), Size(45, 33)})
+        expectClahe(rng, scene(rng, {47, 30}), 3, grid);
     for (const double clipLimit : {0.0, 3.0, 40.0})
         expectClahe(rng, Mat(128, 128, CV_8UC1, Scalar(77)), clipLimit, {8, 8});
 }

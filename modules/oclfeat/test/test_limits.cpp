@@ -54,6 +54,62 @@ TEST(Oclfeat_Limits, LargeWholeKernelsStayExact)
 }
 
 // The first ranks by the whole response, and the second by sums at each of a few corners.
+TEST(Oclfeat_Limits, WholeSumsPastTheFloatsStayExact)
+{
+    RNG rng = seededRng();
+    const auto expectExact = [&](int depth, int ddepth, const Mat& kernel, double delta,
+                                 const std::function<void(InputArray, OutputArray)>& call) {
+        // Bright and nearly flat, so that large terms cancel.
+        Mat image(40, 70, depth);
+        rng.fill(image, RNG::UNIFORM, depth == CV_8U ? 250 : 32000, depth == CV_8U ? 256 : 32020);
+        image *= depth == CV_16U ? 2.03 : 1;
+        Mat expected;
+        reference::correlate(image, kernel, {-1, -1}, delta, BORDER_DEFAULT)
+            .value.convertTo(expected, ddepth);
+        for (const Memory path : pathsAtHand()) {
+            Mat result;
+            call(Placed(image, path).array(), result);
+            EXPECT_TRUE(ranIn(path));
+            EXPECT_TRUE(within(0, expected, result))
+                << path << ", " << kernel.size() << ", depth " << depth;
+        }
+    };
+    for (const auto& [depth, ddepth, ksize] :
+         {std::tuple(CV_16U, CV_16U, 7), {CV_16S, CV_32F, 13}, {CV_8U, CV_32F, 19}}) {
+        expectExact(depth, ddepth, reference::sobelKernel(1, 0, ksize), 3,
+                    [to = ddepth, size = ksize](InputArray src, OutputArray dst) {
+                        oclfeat::Sobel(src, dst, to, 1, 0, size, 1, 3);
+                    });
+    }
+    expectExact(CV_16U, CV_16S, reference::laplacianKernel(7), 0,
+                [](InputArray src, OutputArray dst) { oclfeat::laplacian(src, dst, CV_16S, 7); });
+    const Mat steep(Matx<int, 1, 3>(16777217, 1, -16777217));
+    expectExact(CV_8U, CV_32F, steep, 0, [&](InputArray src, OutputArray dst) {
+        oclfeat::convolve(src, dst, CV_32F, steep);
+    });
+    const Mat box = Mat::ones(23, 23, CV_32FC1);
+    constexpr double offset = -34360001;
+    expectExact(CV_16U, CV_32F, box, offset, [&](InputArray src, OutputArray dst) {
+        oclfeat::convolve(src, dst, CV_32F, box, {-1, -1}, offset);
+    });
+}
+
+TEST(Oclfeat_Limits, MoreTrainRowsThanAnImageHas)
+{
+    applyTestTag(CV_TEST_TAG_LONG);
+    constexpr int last = oclfeat::MAX_IMAGE_SIDE + 5;
+    Mat train = Mat::zeros(last + 1, 1, CV_8UC1);
+    train.at<uchar>(last) = 77;
+    for (const Memory path : pathsAtHand()) {
+        std::vector<DMatch> matches;
+        oclfeat::BFMatcher(NORM_HAMMING)
+            .match(train.row(last), Placed(train, path).array(), matches,
+                   Mat::ones(1, train.rows, CV_8UC1));
+        EXPECT_TRUE(ranIn(path));
+        EXPECT_EQ(last, matches.at(0).trainIdx);
+    }
+}
+
 TEST(Oclfeat_Limits, LargestBlockInAGrid)
 {
     RNG rng = seededRng();
@@ -223,9 +279,12 @@ TEST(Oclfeat_Limits, ASourcePastTwoGibibytes)
     for (const Job& job : allJobs(rng)) {
         if (job.source.type() != CV_8UC1)
             continue;
-        job.source.copyTo(farCorner(device, job.source.size()));
+        // What Lucas-Kanade reads of the parent is what it would make up without one.
+        Mat padded;
+        cv::copyMakeBorder(job.source, padded, 16, 0, 16, 0, BORDER_REFLECT_101);
+        padded.copyTo(farCorner(device, padded.size()));
         EXPECT_TRUE(job.isRight(farCorner(device, job.source.size())));
-        job.source.copyTo(farCorner(host, job.source.size()));
+        padded.copyTo(farCorner(host, padded.size()));
         EXPECT_TRUE(job.isRight(farCorner(host, job.source.size())));
     }
 }

@@ -394,6 +394,52 @@ TEST(Oclfeat_Orb, ComputeDropsWhatCannotBeRead)
     }
 }
 
+TEST(Oclfeat_Orb, WithoutAnEdgeThresholdComputeKeepsPointsOnAndPastTheEdge)
+{
+    RNG rng = seededRng();
+    const Mat image = scene(rng, {120, 100});
+    KeyPoints given;
+    for (const int octave : {0, 1, 3})
+        for (const Point2f at : {Point2f(119.7F, 50), {60, 99.5F}, {-0.7F, -1}, {119.99F, 99.9F}})
+            given.emplace_back(at, 31, rng.uniform(0.F, 360.F), 0, octave);
+    for (const int compared : {2, 3}) {
+        OrbParams p;
+        p.edge = 0;
+        p.compared = compared;
+        const Features expected = describedBy(*p.create<cv::ORB>(), image, given);
+        for (const Memory memory : pathsAtHand()) {
+            const Features found =
+                describedBy(*p.create<oclfeat::ORB>(), Placed(image, memory).array(), given);
+            EXPECT_TRUE(p.suitDevice() ? ranIn(memory) : ranOnCpu());
+            ASSERT_TRUE(sameList(given, found.keypoints));
+            // A blur that does not fuse may tip a few comparisons.
+            EXPECT_LE(cv::norm(expected.descriptors, found.descriptors, NORM_HAMMING),
+                      stockFuses() ? 0 : 4);
+        }
+    }
+}
+
+TEST(Oclfeat_Orb, UnusualSettingsWorkOrAreRefusedByName)
+{
+    RNG rng = seededRng();
+    int refused = 0;
+    for (int n = 0; n < 300 * soakFactor(); ++n) {
+        const OrbParams p{pick(rng, {0, 1, 50}), pick(rng, {0.5F, 0.99F, 1.F, 1.2F, 3.F}),
+                          rng.uniform(1, 6),     pick(rng, {0, 2, 31}),
+                          rng.uniform(0, 4),     rng.uniform(2, 5),
+                          ORB::HARRIS_SCORE,     pick(rng, {2, 9, 31, 70})};
+        const Mat image = scene(rng, {rng.uniform(1, 90), rng.uniform(1, 90)});
+        try {
+            featuresOf(*p.create<oclfeat::ORB>(), image);
+        } catch (const cv::Exception& error) {
+            EXPECT_EQ(0U, error.err.find("ORB: ")) << describe(p) << image.size() << error.what();
+            ++refused;
+        }
+    }
+    EXPECT_GT(refused, 10);
+    EXPECT_LT(refused, 200 * soakFactor());
+}
+
 TEST(Oclfeat_Orb, RefusalsNameTheCauseAndChangeNothing)
 {
     RNG rng = seededRng();
@@ -415,6 +461,14 @@ TEST(Oclfeat_Orb, RefusalsNameTheCauseAndChangeNothing)
         {"firstLevel", [&] { oclfeat::ORB::create(9, 2, 8, 31, 30)->detect(image, keypoints); }},
         {"fewer levels",
          [&] { oclfeat::ORB::create(9, 2, 30, 31, 0, 3)->detect(image, keypoints); }},
+        {"scaleFactor is 0.5", [&] { oclfeat::ORB::create(9, 0.5F)->detect(image, keypoints); }},
+        {"no descriptors",
+         [&] {
+             oclfeat::FastFeatureDetector::create()->detectAndCompute(image, noArray(), keypoints,
+                                                                      descriptors);
+         }},
+        {"no descriptors",
+         [&] { oclfeat::GFTTDetector::create()->compute(image, keypoints, descriptors); }},
         {"nfeatures", [&] { orb->setMaxFeatures(-1); }},
         {"scaleFactor", [&] { orb->setScaleFactor(NAN); }},
         {"nlevels", [&] { orb->setNLevels(0); }},

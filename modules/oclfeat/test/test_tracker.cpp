@@ -245,6 +245,36 @@ TEST_F(Oclfeat_Tracker, FewerMaxTracksEndNone)
     }
 }
 
+TEST_F(Oclfeat_Tracker, ANanPredictionIsNone)
+{
+    for (const Memory path : pathsAtHand()) {
+        const Ptr<FeatureTracker> plain = FeatureTracker::create();
+        const Ptr<FeatureTracker> told = FeatureTracker::create();
+        tracksOf(*plain, path, frames[0]);
+        Points predicted(tracksOf(*told, path, frames[0]).size(), {NAN, NAN});
+        predicted[0].x = predicted[1].y = 150;
+        const Tracks expected = tracksOf(*plain, path, frames[1]);
+        EXPECT_EQ(1, expected[expected.size() / 3].age);
+        EXPECT_TRUE(
+            sameTracks(expected, tracksOf(*told, path, frames[1], Mat(), noArray(), predicted)));
+    }
+}
+
+TEST_F(Oclfeat_Tracker, TakesMoreFromEachCellToReachMaxTracks)
+{
+    defined.params.maxTracks = 1000;
+    for (const Memory path : pathsAtHand()) {
+        tracker->setParams(defined.params);
+        tracker->clear();
+        defined.tracks.clear();
+        const std::vector<Mat> real = realFrames("euroc/cam0");
+        for (const Mat& frame : {real[0], real[1]}) {
+            expectFrame(path, frame);
+            EXPECT_GT(defined.tracks.size(), 900U);
+        }
+    }
+}
+
 TEST_F(Oclfeat_Tracker, MovesBetweenContextsAndQueues)
 {
     const auto main = cv::ocl::OpenCLExecutionContext::getCurrent();

@@ -102,6 +102,21 @@ TEST_F(Oclfeat_TuningFile, GivesAnotherProcessTheSavedShapes)
     EXPECT_EQ(std::string::npos, log.find(warning)) << log;
 }
 
+TEST_F(Oclfeat_TuningFile, OpensAsPeopleTypeIt)
+{
+    if (reportsAsChild())
+        return;
+    requireDevice();
+    const ShapeScope shape("pyrDown", saved);
+    oclfeat::saveShapes(path);
+    const std::string good = contentsOf(path);
+    const std::string typed =
+        replaced(good.substr(good.find("version")), "version: 1", "version: \"1\" # see: devices");
+    const std::string log = childWith("\n# mine\n" + replaced(typed, "cols: 8", "cols: 08"));
+    EXPECT_NE(std::string::npos, log.find(everyShapeInUse())) << log;
+    EXPECT_EQ(std::string::npos, log.find(warning)) << log;
+}
+
 TEST_F(Oclfeat_TuningFile, Version1Opens)
 {
     if (reportsAsChild())
@@ -139,6 +154,8 @@ TEST_F(Oclfeat_TuningFile, IsIgnoredAsAWholeIfItDoesNotFit)
         {replaced(good, "cols: 8", "cols: 5"), "denseSmall: cols is 5"},
         {replaced(good, "rows: 3", "rows: many"), "rows is not a whole number"},
         {replaced(good, "style: 1", "style: 7"), "style"},
+        {good + "cols: 16\n", "\"cols\" belongs in another map"},
+        {good + "version: 1\n", "twice"},
         {good.substr(0, good.find("   energy")), "lacks"},
         {good + std::string(20000, '\n'), "over 16384 bytes"},
         {"%YAML:1.0\n---\n- 1\n", "lacks"},
@@ -160,7 +177,7 @@ TEST_F(Oclfeat_TuningFile, SavingNamesWhatIsInTheWay)
 {
     requireDevice();
     EXPECT_TRUE(
-        isRefused("cannot write " + folder.path, [&] { oclfeat::saveShapes(folder.path); }));
+        isRefused(folder.path + ": cannot be written", [&] { oclfeat::saveShapes(folder.path); }));
     cv::ocl::setUseOpenCL(false);
     EXPECT_TRUE(isRefused("none is in use", [&] { oclfeat::saveShapes(path); }));
     cv::ocl::setUseOpenCL(true);
@@ -189,14 +206,15 @@ TEST(Oclfeat_Tuning, ADumpedProgramBuildsFromItsFileAlone)
 {
     if (inChild()) {
         UMat half;
-        oclfeat::pyrDown(uploaded(Mat::ones(8, 8, CV_8UC1)), half);
-        EXPECT_TRUE(ranOnDevice());
+        const auto call = [&] { oclfeat::pyrDown(uploaded(Mat::ones(8, 8, CV_8UC1)), half); };
+        if (std::filesystem::exists(environmentValue("OPENCV_OCLFEAT_DUMP_DIR")))
+            call();
+        else
+            EXPECT_TRUE(isRefused("cannot be written", call));
         return;
     }
     const TemporaryFolder folder;
-    EXPECT_NE(
-        std::string::npos,
-        runInChild({{"OPENCV_OCLFEAT_DUMP_DIR", folder.path + "/missing"}}).find("cannot write"));
+    runInChild({{"OPENCV_OCLFEAT_DUMP_DIR", folder.path + "/missing"}});
     runInChild({{"OPENCV_OCLFEAT_DUMP_DIR", folder.path}});
     ASSERT_FALSE(std::filesystem::is_empty(folder.path));
     const std::string source =

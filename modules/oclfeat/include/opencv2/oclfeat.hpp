@@ -10,6 +10,7 @@
 #include "opencv2/oclfeat/limits.hpp"
 #include "opencv2/oclfeat/matching.hpp"
 #include "opencv2/oclfeat/pyramids.hpp"
+#include "opencv2/oclfeat/settings.hpp"
 #include "opencv2/oclfeat/tracking.hpp"
 #include "opencv2/oclfeat/tuning.hpp"
 
@@ -26,10 +27,13 @@ These rules hold for every function.
 - **Borders.** cv::BORDER_CONSTANT (zero), cv::BORDER_REPLICATE, cv::BORDER_REFLECT,
   cv::BORDER_REFLECT_101 and cv::BORDER_WRAP, with or without cv::BORDER_ISOLATED, for any size from
   1x1.
-- **ROIs.** Filters and responses read the parent image unless the border is isolated. Everything
-  else, and laplacianEnergy, treats a ROI as the whole image. Source and destination may overlap.
+- **ROIs.** Filters and responses read the parent image unless the border is isolated, and so does
+  calcOpticalFlowPyrLK. Everything else, and laplacianEnergy, treats a ROI as the whole image.
+Source and destination may overlap.
 - **Determinism.** The same input gives the same bits on every run. For CV_8U images every list and
   position is the same on every device and on the CPU.
+- **Threads.** Any thread may call any function, and threads may share an object. A child of `fork`
+  has the CPU path; if its parent had started OpenCL, a UMat throws there.
 - **Errors.** A bad argument throws cv::Exception before the destination is touched.
 
 @{
@@ -40,6 +44,7 @@ These rules hold for every function.
     @defgroup oclfeat_detectors Detectors
     @defgroup oclfeat_matching Descriptors and matching
     @defgroup oclfeat_tracking Tracking
+    @defgroup oclfeat_settings Settings files
     @defgroup oclfeat_backend Which path runs
     @defgroup oclfeat_tuning Tuning
     @defgroup oclfeat_limits Limits

@@ -48,12 +48,17 @@ void checkCriteria(const char* function, const TermCriteria& criteria)
                     "criteria.epsilon is NaN; use a length in pixels");
 }
 
-void checkImage(const char* function, const char* name, InputArray image)
+void checkMatrix(const char* function, const char* name, InputArray image)
 {
     OCLFEAT_REQUIRE(function, !image.empty(), "%s is empty; give at least one pixel", name);
     OCLFEAT_REQUIRE(function, !isImageList(image), "%s is a vector of images; give one", name);
     OCLFEAT_REQUIRE(function, image.dims() <= 2, "%s has %d dimensions; give it 2", name,
                     image.dims());
+}
+
+void checkImage(const char* function, const char* name, InputArray image)
+{
+    checkMatrix(function, name, image);
     const Size size = image.size();
     OCLFEAT_REQUIRE(function, std::max(size.width, size.height) <= MAX_IMAGE_SIDE,
                     "%s is %dx%d; keep each side within %d", name, size.width, size.height,
@@ -72,6 +77,12 @@ void checkGreyImage(const char* function, const char* name, InputArray image,
                     std::initializer_list<int> depths)
 {
     checkImage(function, name, image);
+    checkGrey(function, name, image, depths);
+}
+
+void checkGrey(const char* function, const char* name, InputArray image,
+               std::initializer_list<int> depths)
+{
     OCLFEAT_REQUIRE(function, std::find(depths.begin(), depths.end(), image.type()) != depths.end(),
                     "%s is %s; convert it to one channel of %s", name,
                     typeToString(image.type()).c_str(), namesOf(depths).c_str());

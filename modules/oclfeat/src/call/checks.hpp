@@ -27,13 +27,20 @@ void checkSides(const char* function, const char* name, Size size, int lowest, i
 /// The epsilon is no NaN, if it is used.
 void checkCriteria(const char* function, const TermCriteria& criteria);
 
-/// One non-empty two-dimensional image within MAX_IMAGE_SIDE.
+/// One non-empty array of two dimensions.
+void checkMatrix(const char* function, const char* name, InputArray image);
+
+/// checkMatrix, with sides within MAX_IMAGE_SIDE.
 void checkImage(const char* function, const char* name, InputArray image);
 
 /// Such as "CV_8U or CV_16U".
 String namesOf(std::initializer_list<int> depths);
 
-/// checkImage, with one channel of one of the depths.
+/// One channel of one of the depths.
+void checkGrey(const char* function, const char* name, InputArray image,
+               std::initializer_list<int> depths);
+
+/// checkImage and checkGrey.
 void checkGreyImage(const char* function, const char* name, InputArray image,
                     std::initializer_list<int> depths);
 

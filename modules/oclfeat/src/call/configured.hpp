@@ -2,7 +2,10 @@
 // The base of a class whose settings are one struct, which is checked as a whole and stored.
 #pragma once
 
+#include "call/fork.hpp"
 #include "call/stored.hpp"
+
+#include <opencv2/oclfeat/settings.hpp>
 
 namespace cv::oclfeat {
 
@@ -15,15 +18,16 @@ public:
 
     explicit Configured(const Settings& settings) : settings_(settings) { Stored::check(settings); }
 
-    String getDefaultName() const override { return String("oclfeat_") + Stored::NAME; }
+    String getDefaultName() const override { return storedName<Stored>(); }
     bool empty() const override { return false; }
     using Base::read;
     using Base::write;
 
     void read(const FileNode& node) override
     {
+        const std::lock_guard lock(mutex_);
         Settings settings = settings_;
-        readMap<Stored>(settingsIn(node, getDefaultName()), settings);
+        readStored<Stored>(node, settings);
         replace(settings);
     }
 
@@ -31,28 +35,44 @@ public:
     {
         this->writeFormat(storage);
         storage << "name" << getDefaultName();
-        writeMap<Stored>(storage, settings_);
+        writeMap<Stored>(storage, settings());
+    }
+
+    void save(const String& filename) const override
+    {
+        writeSettings(*this, filename, getDefaultName());
     }
 
 protected:
-    const Settings& settings() const { return settings_; }
+    /// A call takes one copy, since another thread may change them.
+    Settings settings() const
+    {
+        const std::lock_guard lock(mutex_);
+        return settings_;
+    }
+
+    /// Guards the settings, and whatever the class keeps with them.
+    StateMutex& mutex() const { return mutex_; }
 
     /// Bad ones throw and change nothing.
     virtual void replace(const Settings& settings)
     {
         Stored::check(settings);
+        const std::lock_guard lock(mutex_);
         settings_ = settings;
     }
 
     template <typename Value>
     void set(Value Settings::*field, Value value)
     {
+        const std::lock_guard lock(mutex_);
         Settings changed = settings_;
         changed.*field = value;
         replace(changed);
     }
 
 private:
+    mutable StateMutex mutex_;
     Settings settings_;
 };
 

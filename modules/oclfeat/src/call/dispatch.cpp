@@ -2,6 +2,7 @@
 #include "call/dispatch.hpp"
 
 #include "call/environment.hpp"
+#include "call/fork.hpp"
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/core/utils/logger.hpp>
@@ -42,13 +43,11 @@ std::atomic<int> strictOverride{STRICT_UNSET};
 
 bool isNewReason(const String& reason)
 {
-    struct Seen {
-        std::mutex mutex;
-        std::set<String> reasons;
-    };
-    static Seen* const seen = new Seen; // Never destroyed, for the reason given at LastCall.
-    const std::lock_guard lock(seen->mutex);
-    return seen->reasons.insert(reason).second;
+    // Never destroyed, for the reason given at LastCall.
+    static auto* const mutex = new StateMutex;
+    static auto* const reasons = new std::set<String>;
+    const std::lock_guard lock(*mutex);
+    return reasons->insert(reason).second;
 }
 
 } // namespace
@@ -88,6 +87,7 @@ void reportFallback(const char* function, const String& reason)
 
 Call::Call(const char* function) : name(function)
 {
+    avoidLostThreads();
     lastCall.backend = BACKEND_NONE;
     lastCall.setReason("");
 }
@@ -109,6 +109,7 @@ bool Call::deviceIsWanted(bool hasUMat)
         lastCall.setReason("neither the source nor the destination is a UMat");
         return false;
     }
+    checkDriverNotLost();
     if (ocl::useOpenCL())
         return true;
     fallBack(ocl::haveOpenCL() ? "OpenCL is switched off, or OpenCV found no device (see "

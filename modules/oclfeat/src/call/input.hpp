@@ -2,6 +2,8 @@
 // A source image, whichever way it was given.
 #pragma once
 
+#include "call/fork.hpp"
+
 #include <opencv2/core.hpp>
 
 #include <climits>
@@ -18,14 +20,30 @@ inline double fullScale(int depth)
                              : 1;
 }
 
-/// Whether locateROI would find a parent that the image does not have. A UMat knows only its step
-/// and the size of its buffer, so in memory that it was given it takes any padding for pixels.
-inline bool fillsForeignBuffer(const UMatData* data, bool isSubmatrix, size_t offset)
+inline size_t offsetOf(const Mat& image)
 {
-    constexpr int fromBufferObject = 1 << 3; // ocl::convertFromBuffer's mark.
-    return data && !isSubmatrix && offset == 0 &&
-           ((data->flags & UMatData::USER_ALLOCATED) != 0 ||
-            (data->allocatorFlags_ & fromBufferObject) != 0);
+    return image.data - image.datastart;
+}
+
+inline size_t offsetOf(const UMat& image)
+{
+    return image.offset;
+}
+
+/// Where a Mat's or a UMat's parent lies, counted from the image's first pixel.
+template <typename Image>
+Rect parentOf(const Image& image)
+{
+    // A UMat knows only its step and the size of its buffer, so in memory that OpenCV was given, a
+    // Mat's or a cl_mem, locateROI takes any padding for pixels.
+    const UMatData* const data = image.u;
+    const bool isForeign = data && ((data->flags & UMatData::USER_ALLOCATED) != 0 ||
+                                    (data->handle && !data->allocatorContext));
+    Size whole(image.cols, image.rows);
+    Point origin;
+    if (image.dims == 2 && (!isForeign || image.isSubmatrix() || offsetOf(image) != 0))
+        image.locateROI(whole, origin);
+    return {-origin, whole};
 }
 
 /// Holds its own header, so it outlives a destination that is the same object being re-created.
@@ -34,10 +52,12 @@ public:
     /// With an index, one image of a vector.
     explicit Input(InputArray array, int index = -1)
     {
-        if (array.isUMat() || array.isUMatVector())
+        if (array.isUMat() || array.isUMatVector()) {
+            checkDriverNotLost();
             image_ = array.getUMat(index);
-        else
+        } else {
             image_ = array.getMat(index);
+        }
     }
 
     /// Null if the image is not a UMat.
@@ -49,6 +69,10 @@ public:
     _InputArray array() const
     {
         return std::visit([](const auto& image) { return _InputArray(image); }, image_);
+    }
+    Rect parent() const
+    {
+        return std::visit([](const auto& image) { return parentOf(image); }, image_);
     }
     bool empty() const { return array().empty(); }
     Size size() const { return array().size(); }

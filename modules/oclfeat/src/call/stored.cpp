@@ -71,24 +71,65 @@ size_t editsBetween(const String& first, const String& second)
     return edits.back();
 }
 
-} // namespace
-
-FileNode settingsIn(const FileNode& node, const String& name)
+bool has(const Keys& keys, const String& key)
 {
-    return node.isMap() && node[name].isMap() ? node[name] : node;
+    return std::find(keys.begin(), keys.end(), key) != keys.end();
 }
 
-MapReader::MapReader(const char* owner, const FileNode& node) : owner_(owner), node_(node)
+} // namespace
+
+FileNode soleEntry(const char* owner, const FileNode& map, const String& key)
 {
-    OCLFEAT_REQUIRE(owner, node.isMap(),
-                    "the node to read is not a map, or its file is missing; give the one that "
-                    "write() or save() filled");
+    if (!map.isMap())
+        return {};
+    const Keys keys = map.keys();
+    OCLFEAT_REQUIRE(owner, std::count(keys.begin(), keys.end(), key) <= 1,
+                    R"(the key "%s" is stored twice; keep one)", key.c_str());
+    return map[key];
+}
+
+FileNode settingsIn(const char* owner, const FileNode& node, const String& name, const Keys& format)
+{
+    if (!soleEntry(owner, node, name).isMap())
+        return node;
+    for (const String& key : node.keys())
+        OCLFEAT_REQUIRE(
+            owner, !has(format, key),
+            R"(the key "%s" lies outside "%s"; move it in there, in place of the one that may be there)",
+            key.c_str(), name.c_str());
+    return node[name];
+}
+
+MapReader::MapReader(const char* owner, const FileNode& node, const Keys& format)
+    : owner_(owner), node_(node), format_(format)
+{
+    OCLFEAT_REQUIRE(
+        owner, node.isMap(),
+        "the node to read is not a map of settings, or its file is missing; give the one that "
+        "write() or save() filled");
 }
 
 FileNode MapReader::find(const char* key)
 {
     keys_.emplace_back(key);
-    return node_[key];
+    return soleEntry(owner_, node_, key);
+}
+
+FileNode MapReader::findMap(const char* key)
+{
+    const FileNode node = find(key);
+    // NOLINTNEXTLINE(readability-container-size-empty): FileNode's empty() asks something else.
+    if (node.size() == 0 || wordOf(node) == "NULL" || wordOf(node) == "~")
+        return {};
+    OCLFEAT_REQUIRE(owner_, node.isMap(),
+                    "the stored %s is not a map; indent its settings under it", key);
+    return node;
+}
+
+void MapReader::operator()(const char* key, String& value)
+{
+    if (const FileNode node = find(key); node.isString())
+        value = node.string();
 }
 
 void MapReader::operator()(const char* key, int& value)
@@ -96,7 +137,8 @@ void MapReader::operator()(const char* key, int& value)
     if (const FileNode node = find(key); !node.empty()) {
         const std::optional<int> whole = wholeOf(node);
         if (!whole)
-            refuse(owner_, format("the stored %s is not a whole number", key));
+            refuse(owner_, format("the stored %s is not a whole number within %d and %d", key,
+                                  INT_MIN, INT_MAX));
         value = *whole;
     }
 }
@@ -149,13 +191,18 @@ int MapReader::choiceOf(const char* key, const FileNode& node, const ValueNames&
 {
     const int last = static_cast<int>(names.size()) - 1;
     String choices;
+    String numbers;
     for (int value = 0; value <= last; ++value) {
+        if (!names[value])
+            continue;
         if (wholeOf(node) == value || wordOf(node) == names[value])
             return value;
-        choices += String(value == 0 ? "" : value == last ? " or " : ", ") + names[value];
+        const String separator = choices.empty() ? "" : value == last ? " or " : ", ";
+        choices += separator + names[value];
+        numbers += separator + std::to_string(value);
     }
-    refuse(owner_, format("the stored %s is not one of its values; write %s, or 0 to %d", key,
-                          choices.c_str(), last));
+    refuse(owner_, format("the stored %s is not one of its values; write %s, which are %s", key,
+                          choices.c_str(), numbers.c_str()));
 }
 
 void MapReader::checkKeys() const
@@ -163,8 +210,12 @@ void MapReader::checkKeys() const
     bool hasKnownKey = false;
     std::vector<String> problems;
     for (const String& key : node_.keys()) {
-        if (std::find(keys_.begin(), keys_.end(), key) != keys_.end()) {
+        if (has(keys_, key)) {
             hasKnownKey = true;
+        } else if (has(format_, key)) {
+            refuse(owner_,
+                   format(R"(the key "%s" belongs in another map; indent it as save() does)",
+                          key.c_str()));
         } else if (key != "format" && key != "name") {
             const String& nearest = *std::min_element(
                 keys_.begin(), keys_.end(), [&](const String& a, const String& b) {

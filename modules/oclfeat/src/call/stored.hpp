@@ -12,16 +12,44 @@
 
 namespace cv::oclfeat {
 
-/// Of a stored enum's values, which count from 0.
+/// Of a stored enum's values, which count from 0. A number that is no value has null.
 using ValueNames = std::vector<const char*>;
 
+using Keys = std::vector<String>;
+
+/// Appends every key of a format, at any depth.
+template <typename Stored>
+void listKeys(const typename Stored::Settings& settings, Keys& keys)
+{
+    const auto list = [&keys](const char* key, const auto& value, const auto&... extra) {
+        keys.emplace_back(key);
+        if constexpr ((std::is_empty_v<std::decay_t<decltype(extra)>> || ...))
+            listKeys<std::decay_t<decltype(extra)>...>(value, keys);
+    };
+    Stored::forEachKey(settings, list);
+}
+
+/// Refuses a key that is given twice, of which OpenCV would find the first.
+FileNode soleEntry(const char* owner, const FileNode& map, const String& key);
+
 /// The map under this name if the node has one, as a file from Algorithm::save does; else the node.
-FileNode settingsIn(const FileNode& node, const String& name);
+/// Refuses one of the format's keys beside that map.
+FileNode settingsIn(const char* owner, const FileNode& node, const String& name,
+                    const Keys& format);
 
 /// Reads values in the forms that people type, and knows which keys were asked for.
 class MapReader {
 public:
-    MapReader(const char* owner, const FileNode& node);
+    /// `format` has the keys of this map, of those around it and of those within.
+    MapReader(const char* owner, const FileNode& node, const Keys& format);
+
+    /// Replaces each field that the map has.
+    template <typename Stored>
+    void read(typename Stored::Settings& settings)
+    {
+        Stored::forEachKey(settings, *this);
+        checkKeys();
+    }
 
     // Each replaces the value if the map has the key.
     void operator()(const char* key, int& value);
@@ -29,6 +57,7 @@ public:
     void operator()(const char* key, double& value);
     void operator()(const char* key, bool& value);
     void operator()(const char* key, Size& value);
+    void operator()(const char* key, String& value);
 
     template <typename Enum>
     void operator()(const char* key, Enum& value, const ValueNames& names)
@@ -38,34 +67,43 @@ public:
     }
 
     template <typename Settings, typename Stored, typename = typename Stored::Settings>
-    void operator()(const char* key, Settings& settings, Stored /*format*/);
-
-    /// Warns of every other key, and refuses a map that has no other.
-    void checkKeys() const;
+    void operator()(const char* key, Settings& settings, Stored /*format*/)
+    {
+        if (const FileNode node = findMap(key); !node.empty())
+            MapReader(Stored::NAME, node, format_).read<Stored>(settings);
+    }
 
 private:
     FileNode find(const char* key);
+    /// None if it holds nothing.
+    FileNode findMap(const char* key);
     int choiceOf(const char* key, const FileNode& node, const ValueNames& names) const;
+
+    /// Refuses a key of another of the format's maps, and warns of every other that was not asked
+    /// for. Refuses a map that has only those.
+    void checkKeys() const;
 
     const char* owner_;
     FileNode node_;
-    std::vector<String> keys_;
+    const Keys& format_;
+    Keys keys_;
 };
 
-/// Replaces each field that the node has. The result is not yet checked.
 template <typename Stored>
-void readMap(const FileNode& node, typename Stored::Settings& settings)
+String storedName()
 {
-    MapReader reader(Stored::NAME, node);
-    Stored::forEachKey(settings, reader);
-    reader.checkKeys();
+    return String("oclfeat_") + Stored::NAME;
 }
 
-template <typename Settings, typename Stored, typename>
-void MapReader::operator()(const char* key, Settings& settings, Stored /*format*/)
+/// Replaces each field that the node has, itself or under its storedName. The result is not yet
+/// checked.
+template <typename Stored>
+void readStored(const FileNode& node, typename Stored::Settings& settings)
 {
-    if (const FileNode node = find(key); !node.empty())
-        readMap<Stored>(node, settings);
+    Keys format;
+    listKeys<Stored>(settings, format);
+    MapReader(Stored::NAME, settingsIn(Stored::NAME, node, storedName<Stored>(), format), format)
+        .template read<Stored>(settings);
 }
 
 template <typename Stored>
@@ -75,8 +113,8 @@ void writeMap(FileStorage& storage, const typename Stored::Settings& settings)
         using Value = std::decay_t<decltype(value)>;
         if constexpr (std::is_enum_v<Value> || std::is_same_v<Value, bool>) {
             storage << key << static_cast<int>(value);
-        } else if constexpr (sizeof...(extra) == 0) {
-            storage << key << value;
+        } else if constexpr (!(std::is_empty_v<std::decay_t<decltype(extra)>> || ...)) {
+            cv::write(storage, key, value);
         } else {
             storage << key << "{";
             writeMap<std::decay_t<decltype(extra)>...>(storage, value);

@@ -20,13 +20,16 @@ void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device
                     const device::View& image, const device::View& from, const device::View& to,
                     const device::Buffer& list, const device::Buffer& receipt)
 {
-    const device::Kernel kernel(programs::sub_pixel, "refineCorners",
-                                device::Defines()
-                                    .source(image.type)
-                                    .set("HALF_COLS", spec.half.width)
-                                    .set("HALF_ROWS", spec.half.height));
-    kernel.runGroups(batch, from.layout.rows, device::listsSuitCpu() ? 1 : kernel.groupSize(128),
-                     image, weights, spec.rules, from, to, list, receipt);
+    device::Kernel kernel(programs::sub_pixel, "refineCorners",
+                          device::Defines()
+                              .source(image.type)
+                              .set("HALF_COLS", spec.half.width)
+                              .set("HALF_ROWS", spec.half.height));
+    const int size = device::listsSuitCpu() ? 1 : kernel.groupSize(128);
+    constexpr double eachPixel = 20;
+    kernel.costing(eachPixel * (spec.half * 2 + Size(1, 1)).area() * spec.rules.iterations / size)
+        .runGroups(batch, from.layout.rows, size, image, weights, spec.rules, from, to, list,
+                   receipt);
 }
 
 } // namespace cv::oclfeat::corners

@@ -22,13 +22,11 @@ Mat twoDimensional(const Mat& image)
 HostSource::HostSource(const Mat& image, Border border)
     : whole(twoDimensional(image)), borderType(border.type)
 {
-    if (border.isolated ||
-        fillsForeignBuffer(whole.u, whole.isSubmatrix(), whole.data - whole.datastart))
+    if (border.isolated)
         return;
-    Size parent;
-    whole.locateROI(parent, origin);
-    whole.adjustROI(origin.y, parent.height - whole.rows - origin.y, origin.x,
-                    parent.width - whole.cols - origin.x);
+    const Rect parent = parentOf(whole);
+    origin = -parent.tl();
+    whole.adjustROI(origin.y, parent.br().y - whole.rows, origin.x, parent.br().x - whole.cols);
 }
 
 void HostSource::crop(Size size, int reach)

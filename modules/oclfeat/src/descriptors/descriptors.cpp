@@ -1,18 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "descriptors/descriptors.hpp"
 
-#include <cmath>
-
 namespace cv::oclfeat::descriptors {
-
-bool isDescribable(const KeyPoint& keypoint, Size image, Angles angles)
-{
-    const auto isWithin = [](float position, int length) {
-        return position >= -0.5F && std::rint(position) < static_cast<float>(length);
-    };
-    return isWithin(keypoint.pt.x, image.width) && isWithin(keypoint.pt.y, image.height) &&
-           (angles == Angles::FIND || std::abs(keypoint.angle) <= float{shared::MAX_DEGREES});
-}
 
 void checkOctaves(const char* function, const std::vector<KeyPoint>& keypoints, int levels)
 {

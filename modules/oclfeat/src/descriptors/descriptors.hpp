@@ -16,14 +16,15 @@ extern const shared::PixelPair PATTERN[shared::DESCRIPTOR_BITS];
 
 enum class Angles { FIND, GIVEN };
 
-/// Whether the keypoint rounds to a pixel of the image, and has an angle if it must.
-bool isDescribable(const KeyPoint& keypoint, Size image, Angles angles);
-
-/// And has a level. Any other gets an angle of -1 and a descriptor of zeros.
+/// Whether the keypoint has a level and lies in the image. Any other gets an angle of -1 and a
+/// descriptor of zeros. Whoever gives the angles has already chosen the keypoints.
 inline bool isDescribable(const KeyPoint& keypoint, const pyramid::Layout& layout, Angles angles)
 {
-    return keypoint.octave < static_cast<int>(layout.levels.size()) &&
-           isDescribable(keypoint, layout.levels.front().size, angles);
+    const Size2f image = layout.levels.front().size;
+    const auto [x, y] = std::pair(keypoint.pt.x, keypoint.pt.y);
+    return angles == Angles::GIVEN ||
+           (keypoint.octave < static_cast<int>(layout.levels.size()) && x >= -0.5F && y >= -0.5F &&
+            x < image.width && y < image.height);
 }
 
 /// Refuses a keypoint whose octave is not one of so many levels.

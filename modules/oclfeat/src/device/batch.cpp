@@ -7,6 +7,7 @@
 
 #include <opencv2/core/bufferpool.hpp>
 
+#include <algorithm>
 #include <atomic>
 
 namespace cv::oclfeat::device {
@@ -34,6 +35,15 @@ size_t rowBytes(const View& view)
 
 } // namespace
 
+bool isOnHost(OutputArray dst)
+{
+    const auto isView = [](const UMat& image) { return image.u && image.u->tempUMat(); };
+    if (!dst.isUMatVector())
+        return !dst.isUMat() || isView(dst.getUMatRef());
+    const auto& images = *static_cast<const std::vector<UMat>*>(dst.getObj());
+    return std::any_of(images.begin(), images.end(), isView);
+}
+
 Batch::~Batch()
 {
     try {
@@ -51,18 +61,20 @@ void Batch::use(const Buffer& buffer)
     if (!image.u)
         return;
     pending_.bytes += image.u->size;
-    pending_.touchesHost = pending_.touchesHost || image.u->tempUMat();
+    if (image.u->tempUMat())
+        pending_.touchesHost = awaitsResults_ = true;
     if (image.u->tempUMat() || isRecycled(image))
         pending_.images.push_back(image);
 }
 
-std::pair<const Buffer&, shared::Turn> Batch::nextTurn()
+std::pair<const Buffer&, shared::Turn> Batch::nextTurn(unsigned groups)
 {
     if (!awaitsResults_)
         return {log_, {}};
-    static std::atomic<unsigned> tickets{shared::LOG_WORDS};
-    const shared::Turn turn{lastTicket_, tickets.fetch_add(shared::LOG_WORDS) +
-                                             (lastTicket_ + 1) % shared::LOG_WORDS};
+    static std::atomic<unsigned> tickets{shared::LOG_TICKETS};
+    const shared::Turn turn{
+        lastTicket_,
+        tickets.fetch_add(shared::LOG_TICKETS) + (lastTicket_ + 1) % shared::LOG_TICKETS, groups};
     if (!log_.handle()) {
         log_ = Buffer::borrow(shared::LOG_WORDS * sizeof(unsigned), Place::LOG);
         firstTicket_ = turn.ticket;
@@ -82,14 +94,14 @@ void Batch::checkTickets() const
         areOwn = areOwn && header->ticket - firstTicket_ <= lastTicket_ - firstTicket_;
     }
     if (!hasLast || !areOwn)
-        throw Declined("the device did not run every command, though its driver reported success");
+        throw Declined(
+            "the device did not run every command to its end, though its driver reported success");
 }
 
-void Batch::launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                   const std::array<size_t, 2>& local)
+void Batch::launch(const ocl::Kernel& kernel, const driver::Launch& range)
 {
     ++pending_.commands;
-    driver::enqueueKernel(queue_, kernel, global, local);
+    driver::enqueueKernel(queue_, kernel, range);
 }
 
 void Batch::upload(const Mat& image, const View& to)
@@ -133,7 +145,7 @@ void Batch::wait()
 {
     if (pending_.hasTakenTurn && pending_.headers.empty()) {
         const size_t bytes = sizeof logCopy_.ticket;
-        download({log_, {1, 1}, CV_32SC1, bytes, lastTicket_ % shared::LOG_WORDS * bytes},
+        download({log_, {1, 1}, CV_32SC1, bytes, lastTicket_ % shared::LOG_TICKETS * bytes},
                  Mat(1, 1, CV_32SC1, &logCopy_.ticket));
         expect(&logCopy_);
     }

@@ -10,15 +10,18 @@
 
 namespace cv::oclfeat::device {
 
+/// Whether a call must wait for this result, which is no UMat, or is a view of a Mat.
+bool isOnHost(OutputArray dst);
+
 /// Stages take a Batch and only enqueue; the entry point that made it ends it with wait() or
 /// leave(). It holds whatever its commands use until that is safe to let go, and waits for them if
 /// an exception ends it first.
 class Batch {
 public:
-    /// One that will wait for results also learns whether its kernels ran; see shared/turn.h.
+    /// One that will wait for results also learns whether its kernels finished; see shared/turn.h.
     explicit Batch(bool awaitsResults = true) : awaitsResults_(awaitsResults) {}
     /// For a call whose result is an image, or a vector of them.
-    explicit Batch(OutputArray dst) : Batch(!dst.isUMat() && !dst.isUMatVector()) {}
+    explicit Batch(OutputArray dst) : Batch(isOnHost(dst)) {}
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
     ~Batch();
@@ -26,9 +29,8 @@ public:
     /// Readies a buffer for a launch that follows.
     void use(const Buffer& buffer);
     /// The log and the turn of the launch that follows. The log may be no buffer.
-    std::pair<const Buffer&, shared::Turn> nextTurn();
-    void launch(const ocl::Kernel& kernel, const std::array<size_t, 2>& global,
-                const std::array<size_t, 2>& local);
+    std::pair<const Buffer&, shared::Turn> nextTurn(unsigned groups);
+    void launch(const ocl::Kernel& kernel, const driver::Launch& range);
 
     /// The one way to the device. `to` has packed rows, and as many bytes as the image.
     void upload(const Mat& image, const View& to);
@@ -49,6 +51,14 @@ public:
 
     /// Waits for every command so far, and reports a failure. More may follow.
     void wait();
+
+    /// Before a command that overwrites a source, which a fallback would need: waits if a kernel
+    /// may yet turn out to have failed.
+    void confirmKernels()
+    {
+        if (pending_.hasTakenTurn)
+            wait();
+    }
 
     /// Ends a call and leaves its commands running, as soon as they have no more use for the
     /// caller's host memory.

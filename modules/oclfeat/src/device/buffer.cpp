@@ -2,6 +2,7 @@
 #include "device/buffer.hpp"
 
 #include "call/dispatch.hpp"
+#include "call/environment.hpp"
 #include "device/context.hpp"
 #include "device/keep_alive.hpp"
 #include "device/pinned.hpp"
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <atomic>
 #include <climits>
+#include <cstring>
 #include <exception>
 #include <list>
 
@@ -24,6 +26,7 @@ driver::Memory allocateAt(Place place, size_t bytes)
 {
     return place == Place::ON_HOST  ? driver::allocateOnHost(bytes)
            : place == Place::PINNED ? driver::allocatePinned(bytes)
+           : place == Place::LOG    ? driver::allocate(bytes, std::vector<uchar>(bytes).data())
                                     : driver::allocate(bytes);
 }
 
@@ -41,7 +44,7 @@ struct Block {
     ~Block()
     {
         deviceBytes -= place == Place::ON_DEVICE ? bytes : 0;
-        if (mapping) { // No command may be left running when the process ends.
+        if (mapping && !isDriverLost()) { // No command may be left running when the process ends.
             mapping.reset();
             lastQueue.finish();
         }
@@ -110,7 +113,7 @@ struct Loan {
     ~Loan()
     {
         // Not after a failure: a driver that allocates lazily may have just failed to.
-        if (std::uncaught_exceptions() == 0)
+        if (std::uncaught_exceptions() == 0 && !isDriverLost())
             pool->giveBack(block);
     }
 
@@ -118,12 +121,13 @@ struct Loan {
     std::list<Block> block;
 };
 
-/// Not if another allocator made it, or OpenCV's made it in shared virtual memory.
-bool hasBufferObject(const UMatData& data)
+/// Not if another allocator made it, or OpenCV's may have made it in shared virtual memory.
+bool hasBufferObject(const UMat& image)
 {
-    constexpr int sharedVirtualMemory = 3 << 16;
-    return data.handle && data.currAllocator == ocl::getOpenCLAllocator() &&
-           (data.allocatorFlags_ & sharedVirtualMemory) == 0;
+    const bool isShared = ocl::Context::getDefault().useSVM() &&
+                          ((image.usageFlags & USAGE_ALLOCATE_SHARED_MEMORY) != 0 ||
+                           !environmentValue("OPENCV_OPENCL_SVM_FORCE_UMAT_USAGE").empty());
+    return image.u->handle && image.u->currAllocator == ocl::getOpenCLAllocator() && !isShared;
 }
 
 struct Constants {
@@ -136,7 +140,7 @@ struct Constants {
 Buffer::Buffer(const UMat& image, AccessFlag access) : owner_(image)
 {
     addressable(image.u->size);
-    if (!hasBufferObject(*image.u))
+    if (!hasBufferObject(image))
         throw Declined(
             "a UMat has no OpenCL buffer: it was made while OpenCL was off, by another "
             "allocator or in shared virtual memory, or the device could not allocate it");
@@ -150,7 +154,7 @@ Buffer::Buffer(const UMat& image, AccessFlag access) : owner_(image)
 
 bool Buffer::takes(const UMat& image)
 {
-    return image.u->size <= INT_MAX && hasBufferObject(*image.u) && image.u->refcount == 0 &&
+    return image.u->size <= INT_MAX && hasBufferObject(image) && image.u->refcount == 0 &&
            driver::contextOf(image.u->handle) == currentContext();
 }
 
@@ -201,8 +205,10 @@ Buffer constantBuffer(const std::vector<float>& values)
     Constants& constants = *perContext<Constants>();
     const std::lock_guard lock(constants.mutex);
     auto& latest = constants.latest;
-    const auto found = std::find_if(latest.begin(), latest.end(),
-                                    [&](const auto& entry) { return entry.first == values; });
+    const auto found = std::find_if(latest.begin(), latest.end(), [&](const auto& entry) {
+        return entry.first.size() == values.size() &&
+               std::memcmp(entry.first.data(), values.data(), values.size() * sizeof(float)) == 0;
+    });
     if (found != latest.end())
         latest.splice(latest.begin(), latest, found);
     else
@@ -221,6 +227,8 @@ size_t scratchBytes()
 
 void releaseScratch()
 {
+    if (isDriverLost())
+        return;
     device::releaseEnded();
     if (device::hasContext())
         device::perContext<device::Pool>()->clear();

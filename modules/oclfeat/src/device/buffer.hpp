@@ -13,7 +13,8 @@ enum class Place {
     /// For results: kernels only write there, and the host reads them without a transfer.
     ON_HOST,
     PINNED, ///< Only for borrowPinned.
-    /// On the device, for a Batch's few bytes. These are neither counted nor released as scratch.
+    /// On the device, for a Batch's few bytes, which start as zeros. These are neither counted nor
+    /// released as scratch.
     LOG
 };
 

@@ -2,6 +2,7 @@
 #include "device/context.hpp"
 
 #include "call/dispatch.hpp"
+#include "call/fork.hpp"
 #include "device/driver.hpp"
 
 namespace cv::oclfeat::device {
@@ -45,9 +46,14 @@ const DeviceInfo& currentDevice()
     return *perContext<QueriedDevice>();
 }
 
+bool isOpenClOn()
+{
+    return !isDriverLost() && ocl::useOpenCL();
+}
+
 bool isGpuCurrent()
 {
-    return ocl::useOpenCL() && (ocl::Device::getDefault().type() & ocl::Device::TYPE_GPU) != 0;
+    return isOpenClOn() && (ocl::Device::getDefault().type() & ocl::Device::TYPE_GPU) != 0;
 }
 
 const void* currentContext()

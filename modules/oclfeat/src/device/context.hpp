@@ -2,6 +2,9 @@
 // What the module knows and keeps about the current OpenCL context.
 #pragma once
 
+#include "call/dispatch.hpp"
+#include "call/fork.hpp"
+
 #include <opencv2/core/ocl.hpp>
 
 #include <algorithm>
@@ -13,6 +16,10 @@
 namespace cv::oclfeat::device {
 
 struct DeviceInfo {
+    /// That one launch should take. A watchdog stops a long one, Panfrost's after 500 ms, and this
+    /// is some tens of milliseconds on a phone's GPU.
+    double mostOperations() const { return 0x1p28 * computeUnits; }
+
     bool needsFlush;     ///< The driver may keep commands back.
     bool inlinesUnasked; ///< See lib/common.cl.
     bool hasFma;
@@ -62,6 +69,9 @@ const std::shared_ptr<T>& perContext()
 /// Declines a device that the kernels cannot run on.
 const DeviceInfo& currentDevice();
 
+/// ocl::useOpenCL(), but false in a child that has lost the driver.
+bool isOpenClOn();
+
 /// Whether OpenCL is on, and its current device is a GPU.
 bool isGpuCurrent();
 
@@ -77,6 +87,8 @@ public:
     template <typename Body>
     void visit(const Body& body) const
     {
+        if (isDriverLost())
+            throw Declined("it lies on the device, which cannot be used after fork()");
         const ocl::OpenCLExecutionContextScope scope(context_);
         body();
     }

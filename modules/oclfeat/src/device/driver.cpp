@@ -2,6 +2,7 @@
 #include "device/driver.hpp"
 
 #include "call/dispatch.hpp"
+#include "call/fork.hpp"
 
 #include <opencv2/cvconfig.h>
 
@@ -61,13 +62,23 @@ cl_mem asBuffer(void* memory)
     return static_cast<cl_mem>(memory);
 }
 
+/// A child that has lost the driver leaves what it inherited as it is.
+template <typename Handle, typename Release>
+std::shared_ptr<void> owning(Handle handle, Release release)
+{
+    return {handle, [release](Handle own) {
+                if (!isDriverLost())
+                    release(own);
+            }};
+}
+
 Memory createBuffer(cl_mem_flags flags, size_t bytes, const void* contents)
 {
     cl_int status = CL_SUCCESS;
     cl_mem buffer =
         clCreateBuffer(contextHandle(), flags, bytes, const_cast<void*>(contents), &status);
     check(status, "allocate memory");
-    return {buffer, clReleaseMemObject};
+    return owning(buffer, clReleaseMemObject);
 }
 
 using Triple = std::array<size_t, 3>;
@@ -97,7 +108,7 @@ public:
     {
         backlogIsDestroyed = true;
 #ifndef _WIN32
-        if (queue_.ptr())
+        if (queue_.ptr() && !isDriverLost())
             clFinish(handleOf(queue_));
 #else
         static_cast<void>(new Event(std::move(marker_))); // Never released.
@@ -138,11 +149,10 @@ std::shared_ptr<void> mapWhole(const Memory& memory, cl_map_flags access, size_t
     void* const mapped = clEnqueueMapBuffer(handleOf(queue), asBuffer(memory.get()), CL_TRUE,
                                             access, 0, bytes, 0, nullptr, nullptr, &status);
     check(status, "map host memory");
-    return {mapped, [memory, queue](void* host) {
-                clEnqueueUnmapMemObject(handleOf(queue), asBuffer(memory.get()), host, 0, nullptr,
-                                        nullptr);
-                clFinish(handleOf(queue));
-            }};
+    return owning(mapped, [memory, queue](void* host) {
+        clEnqueueUnmapMemObject(handleOf(queue), asBuffer(memory.get()), host, 0, nullptr, nullptr);
+        clFinish(handleOf(queue));
+    });
 }
 
 } // namespace
@@ -175,7 +185,7 @@ Memory allocateOnHost(size_t bytes)
         create ? create(contextHandle(), CL_MEM_WRITE_ONLY, locationHost, bytes, nullptr, &status)
                : nullptr;
     check(status, "allocate host memory");
-    return {buffer, clReleaseMemObject};
+    return owning(buffer, clReleaseMemObject);
 }
 
 std::shared_ptr<const void> mapForGood(const Memory& memory, size_t bytes)
@@ -199,10 +209,9 @@ std::shared_ptr<const void> enqueueMap(const Memory& memory, size_t bytes)
     void* const mapped = clEnqueueMapBuffer(handleOf(queue), asBuffer(memory.get()), CL_FALSE,
                                             CL_MAP_READ, 0, bytes, 0, nullptr, nullptr, &status);
     check(status, "map a buffer");
-    return {mapped, [memory, queue](void* host) {
-                clEnqueueUnmapMemObject(handleOf(queue), asBuffer(memory.get()), host, 0, nullptr,
-                                        nullptr);
-            }};
+    return owning(mapped, [memory, queue](void* host) {
+        clEnqueueUnmapMemObject(handleOf(queue), asBuffer(memory.get()), host, 0, nullptr, nullptr);
+    });
 }
 
 void* contextOf(void* memory)
@@ -242,7 +251,7 @@ Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset)
     check(clEnqueueWriteBuffer(currentQueue(), asBuffer(memory), CL_FALSE, offset, bytes, host, 0,
                                nullptr, &event),
           "upload");
-    return {event, clReleaseEvent};
+    return owning(event, clReleaseEvent);
 }
 
 void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows)
@@ -270,11 +279,11 @@ void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows)
           "copy a buffer");
 }
 
-void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel,
-                   const std::array<size_t, 2>& global, const std::array<size_t, 2>& local)
+void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel, const Launch& range)
 {
-    check(clEnqueueNDRangeKernel(handleOf(queue), static_cast<cl_kernel>(kernel.ptr()), 2, nullptr,
-                                 global.data(), local.data(), 0, nullptr, nullptr),
+    check(clEnqueueNDRangeKernel(handleOf(queue), static_cast<cl_kernel>(kernel.ptr()), 2,
+                                 range.offset.data(), range.global.data(), range.local.data(), 0,
+                                 nullptr, nullptr),
           "launch a kernel");
 }
 
@@ -282,7 +291,7 @@ Event enqueueMarker()
 {
     cl_event event = nullptr;
     check(clEnqueueMarkerWithWaitList(currentQueue(), 0, nullptr, &event), "mark the queue");
-    return {event, clReleaseEvent};
+    return owning(event, clReleaseEvent);
 }
 
 void waitFor(const Event& event)
@@ -343,8 +352,7 @@ int nvidiaGeneration() { unavailable(); }
 Event enqueueWrite(const void*, size_t, void*, size_t) { unavailable(); }
 void enqueueRead(Rows, Rows, size_t, size_t) { unavailable(); }
 void enqueueCopy(Rows, Rows, size_t, size_t) { unavailable(); }
-void enqueueKernel(const ocl::Queue&, const ocl::Kernel&, const std::array<size_t, 2>&,
-                   const std::array<size_t, 2>&) { unavailable(); }
+void enqueueKernel(const ocl::Queue&, const ocl::Kernel&, const Launch&) { unavailable(); }
 Event enqueueMarker() { unavailable(); }
 bool hasEnded(const Event&) { unavailable(); }
 void waitFor(const Event&) { unavailable(); }

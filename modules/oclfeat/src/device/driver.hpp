@@ -57,9 +57,13 @@ Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset);
 void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows);
 void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows);
 
+/// Work-items across and down.
+struct Launch {
+    std::array<size_t, 2> offset, global, local;
+};
+
 /// ocl::Kernel::run without its event and callback, which triple the cost of a small launch.
-void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel,
-                   const std::array<size_t, 2>& global, const std::array<size_t, 2>& local);
+void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel, const Launch& range);
 
 /// Ends when all that is in the queue has.
 Event enqueueMarker();

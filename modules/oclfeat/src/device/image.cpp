@@ -65,12 +65,14 @@ Output::Output(OutputArray dst, Size size, int type, std::initializer_list<const
 void Output::commit(Batch& batch)
 {
     const UMat& result = view_.buffer.owner();
-    if (!umat_)
+    if (!umat_) {
         downloadInto(batch, view_, dst_, index_);
-    else if (!result.u)
+    } else if (!result.u) {
+        batch.confirmKernels();
         batch.copy(view_, {*umat_, ACCESS_WRITE});
-    else if (umat_->u != result.u)
+    } else if (umat_->u != result.u) {
         *umat_ = result;
+    }
 }
 
 void returnCopy(Batch& batch, const View& image, OutputArray dst, int index)

@@ -3,13 +3,11 @@
 
 #include "call/dispatch.hpp"
 #include "call/environment.hpp"
+#include "call/whole_file.hpp"
 #include "device/context.hpp"
-
-#include <opencv2/core/utils/logger.hpp>
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 #include <map>
 
 namespace cv::oclfeat::device {
@@ -22,6 +20,7 @@ struct Kernel::Built {
     std::vector<std::string> bound; ///< Each argument's bytes; none if it must be set again.
     size_t maxGroup = 0;
     std::array<size_t, 3> maxGroupSides{};
+    double mostOperations = 0;
 };
 
 namespace {
@@ -52,10 +51,9 @@ void dump(const programs::Program& source, const String& options)
     const String folder = environmentValue("OPENCV_OCLFEAT_DUMP_DIR");
     if (folder.empty())
         return;
-    const String path = folder + format("/%s-%zx.cl", source.name, std::hash<String>()(options));
-    if (!(std::ofstream(path) << "//" << options << '\n' << source.text << std::flush)) {
-        CV_LOG_WARNING(nullptr, "oclfeat cannot write " << path);
-    }
+    WholeFile(folder + format("/%s-%zx.cl", source.name, std::hash<String>()(options)))
+        .write("//" + options + '\n' + source.text)
+        .commit();
 }
 
 void buildProgram(BuiltProgram& built, const programs::Program& source, Defines defines)
@@ -83,6 +81,7 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
     } else {
         built.maxGroup = std::max<size_t>(built.kernel.workGroupSize(), 1);
         built.maxGroupSides = device.maxGroupSides;
+        built.mostOperations = device.mostOperations();
     }
     built.tried = true;
 }
@@ -173,20 +172,31 @@ bool Kernel::takesGroupOf(const Shape& shape) const
 
 void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arguments) const
 {
-    const std::array<size_t, 2> local{static_cast<size_t>(group.width),
-                                      static_cast<size_t>(group.height)};
-    const std::array<size_t, 2> global{alignSize(items.width, static_cast<int>(local[0])),
-                                       alignSize(items.height, static_cast<int>(local[1]))};
+    driver::Launch range{};
+    range.local = {static_cast<size_t>(group.width), static_cast<size_t>(group.height)};
+    range.global = {alignSize(items.width, group.width), alignSize(items.height, group.height)};
 
     for (const Arguments::Item& item : arguments)
         if (item.buffer)
             batch.use(*item.buffer);
 
-    const auto [log, turn] = batch.nextTurn();
-
-    const std::lock_guard lock(built_->mutex);
-    bind(*built_, bind(*built_, 0, arguments), Arguments(log, turn));
-    batch.launch(built_->kernel, global, local);
+    // A piece is whole rows of groups, or whole groups if there is one row of work-items.
+    const size_t axis = items.height > 1 ? 1 : 0;
+    const size_t length = range.global[axis];
+    const size_t side = range.local[axis];
+    size_t piece = length;
+    if (operationsEach_ > 0) {
+        const double slice = operationsEach_ * static_cast<double>(range.global[1 - axis] * side);
+        piece = side * static_cast<size_t>(std::max(built_->mostOperations / slice, 1.0));
+    }
+    for (size_t& first = range.offset[axis]; first < length; first += piece) {
+        range.global[axis] = std::min(piece, length - first);
+        const auto [log, turn] =
+            batch.nextTurn(static_cast<unsigned>(range.global[0] * range.global[1] / group.area()));
+        const std::lock_guard lock(built_->mutex);
+        bind(*built_, bind(*built_, 0, arguments), Arguments(log, turn));
+        batch.launch(built_->kernel, range);
+    }
 }
 
 } // namespace cv::oclfeat::device

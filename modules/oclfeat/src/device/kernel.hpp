@@ -102,6 +102,14 @@ public:
     /// Declines if the program does not build or does not fit the device.
     Kernel(const programs::Program& program, const char* name, const Defines& defines = {});
 
+    /// Says about how many operations a work-item takes at most, so that a long launch is made in
+    /// pieces. The kernel must then find its work by global ids and the global offset.
+    Kernel& costing(double operationsEach)
+    {
+        operationsEach_ = operationsEach;
+        return *this;
+    }
+
     /// The largest power of two, up to `wanted`, that a one-dimensional group can have.
     int groupSize(int wanted = shared::MAX_GROUP) const;
 
@@ -138,6 +146,7 @@ private:
     void launch(Batch& batch, Size2l items, Size group, const Arguments& arguments) const;
 
     Built* built_; ///< Owned by the context.
+    double operationsEach_ = 0;
 };
 
 } // namespace cv::oclfeat::device

@@ -2,7 +2,7 @@
 #include "device/pinned.hpp"
 
 #include "call/checks.hpp"
-#include "call/dispatch.hpp"
+#include "device/context.hpp"
 #include "device/driver.hpp"
 
 #include <opencv2/oclfeat/backend.hpp>
@@ -60,7 +60,7 @@ Mat pinnedMat(Size size, int type)
     checkRange(function, "size.height", size.height, 0, MAX_IMAGE_SIDE);
     OCLFEAT_REQUIRE(function, type == CV_MAT_TYPE(type),
                     "type is %d; use a Mat's type, such as CV_8UC1", type);
-    if (!size.empty() && ocl::useOpenCL()) {
+    if (!size.empty() && device::isOpenClOn()) {
         const size_t bytes = static_cast<size_t>(size.width) * size.height * CV_ELEM_SIZE(type);
         try {
             return device::matOwning(device::driver::allocatePinned(bytes), size, type);

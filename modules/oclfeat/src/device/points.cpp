@@ -18,7 +18,7 @@ size_t bytesOf(const PointOutput& output, int count)
 bool isAnyOnHost(const std::vector<PointOutput>& outputs)
 {
     return std::any_of(outputs.begin(), outputs.end(),
-                       [](const PointOutput& output) { return !output.dst.isUMat(); });
+                       [](const PointOutput& output) { return isOnHost(output.dst); });
 }
 
 PointResults::PointResults(std::vector<PointOutput> outputs, int count,

@@ -28,6 +28,7 @@ extern const Program join;
 extern const Program grid_tracks;
 extern const Program grid_select;
 extern const Program grid_quotas;
+extern const Program grid_ranks;
 extern const Program grid_shares;
 extern const Program grid_rounds;
 extern const Program orb_find;

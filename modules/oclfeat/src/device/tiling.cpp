@@ -61,18 +61,18 @@ Kernel tiledKernel(const programs::Program& program, const char* name, Defines d
     const Budget& budget = currentTuning().budget;
     const bool stages = shape.style == TILE_STAGED && work.stage.planes > 0;
     if (const std::optional<Shape> fitted = stages ? fitStage(shape, work) : std::nullopt) {
-        const Kernel staged = stagedKernel(program, name, defines, *fitted, work, budget);
+        Kernel staged = stagedKernel(program, name, defines, *fitted, work, budget);
         if (staged.takesGroupOf(*fitted)) {
             shape = *fitted;
-            return staged;
+            return staged.costing(work.stage.operations);
         }
     }
     const bool loops = shape.style == TILE_LOOPS;
     const bool unrolls = !loops && work.operations <= budget.unrolledOperations;
     const int rows = unrolls ? windowRows(budget, work.rows, work.rowBytes, work.overlap)
                              : (loops ? work.rows : 1) + work.overlap;
-    return {program, name,
-            defines.set("STAGED", 0).set("WINDOW_ROWS", rows).set("UNROLL_ROWS", unrolls)};
+    defines.set("STAGED", 0).set("WINDOW_ROWS", rows).set("UNROLL_ROWS", unrolls);
+    return Kernel(program, name, defines).costing(work.operations);
 }
 
 } // namespace cv::oclfeat::device

@@ -58,7 +58,7 @@ struct ChosenTuning : Tuning {
 };
 
 std::atomic<bool> hasOverrides{false}; // Spares most launches the lock.
-std::mutex overridesMutex;
+StateMutex overridesMutex;
 std::array<std::optional<Shape>, FAMILY_NAMES.size()> overrides;
 
 size_t checkedFamily(const char* function, const String& name)
@@ -85,7 +85,7 @@ Shape shapeOf(Family family)
         if (const std::optional<Shape>& shape = overrides[index])
             return *shape;
     }
-    return (ocl::useOpenCL() ? currentTuning() : TUNING_TABLE.front()).shapes[index];
+    return (isOpenClOn() ? currentTuning() : TUNING_TABLE.front()).shapes[index];
 }
 
 } // namespace device
@@ -137,6 +137,7 @@ void resetShapes()
 
 void saveShapes(const String& filename)
 {
+    checkDriverNotLost();
     OCLFEAT_REQUIRE("saveShapes", ocl::useOpenCL(),
                     "shapes belong to an OpenCL device, and none is in use");
     device::Shapes shapes{};

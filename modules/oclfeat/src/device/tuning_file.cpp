@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "device/tuning_file.hpp"
 
+#include "call/settings_file.hpp"
 #include "call/stored.hpp"
-
-#include <fstream>
+#include "call/whole_file.hpp"
 
 namespace cv::oclfeat::device {
 namespace {
@@ -38,16 +38,22 @@ struct StoredShapes {
     }
 };
 
-// Not by FileStorage, which takes parts of a file's name for options.
-String textOf(const String& path)
-{
-    String text(MOST_BYTES + 1, '\0');
-    std::ifstream file(path, std::ios::binary);
-    text.resize(file.read(text.data(), static_cast<std::streamsize>(text.size())).gcount());
-    OCLFEAT_REQUIRE("the file", !text.empty(), "it is empty or cannot be read");
-    OCLFEAT_REQUIRE("the file", text.size() <= MOST_BYTES, "it has over %zu bytes", MOST_BYTES);
-    return text;
-}
+struct StoredTuning {
+    struct Settings {
+        int version;
+        Shapes shapes;
+        String device;
+    };
+    static constexpr const char* NAME = "the file";
+
+    template <typename Some, typename Visit>
+    static void forEachKey(Some& settings, Visit& visit)
+    {
+        visit("version", settings.version);
+        visit("shapes", settings.shapes, StoredShapes());
+        visit("device", settings.device); // Last, so that a file that was cut short is for none.
+    }
+};
 
 // Some drivers pad a name, and YAML drops the padding.
 String trimmed(const String& name)
@@ -55,47 +61,31 @@ String trimmed(const String& name)
     return name.substr(0, name.find_last_not_of(' ') + 1);
 }
 
-FileStorage parsed(const String& text)
-{
-    try {
-        return {text, FileStorage::READ | FileStorage::MEMORY};
-    } catch (const std::exception&) {
-        refuse("the file", "it is damaged, or is not YAML");
-    }
-}
-
 } // namespace
 
-Shapes readShapes(const String& path, const String& deviceName, Shapes shapes)
+Shapes readShapes(const String& path, const String& deviceName, const Shapes& shapes)
 {
-    const FileStorage storage = parsed(textOf(path));
-    const FileNode root = storage.root();
-    OCLFEAT_REQUIRE("the file", root.isMap() && root["device"].isString() && root["shapes"].isMap(),
+    const SettingsFile file(path, MOST_BYTES);
+    const FileNode root = file.root();
+    constexpr const char* name = StoredTuning::NAME;
+    OCLFEAT_REQUIRE(name, root.isMap() && root["device"].isString() && root["shapes"].isMap(),
                     "it lacks the shapes or the device's name");
-    OCLFEAT_REQUIRE("the file", root["version"].isInt() && int{root["version"]} == VERSION,
-                    "its version is not %d", VERSION);
-    const String madeFor = root["device"].string();
-    OCLFEAT_REQUIRE("the file", trimmed(madeFor) == trimmed(deviceName),
-                    R"(it is for "%s", and this is "%s")", madeFor.c_str(), deviceName.c_str());
-    readMap<StoredShapes>(root["shapes"], shapes);
+    StoredTuning::Settings stored{0, shapes, ""};
+    readStored<StoredTuning>(root, stored);
+    OCLFEAT_REQUIRE(name, stored.version == VERSION, "its version is not %d", VERSION);
+    OCLFEAT_REQUIRE(name, trimmed(stored.device) == trimmed(deviceName),
+                    R"(it is for "%s", and this is "%s")", stored.device.c_str(),
+                    deviceName.c_str());
     for (size_t family = 0; family < shapes.size(); ++family)
-        checkShape(FAMILY_NAMES[family], shapes[family]);
-    return shapes;
+        checkShape(FAMILY_NAMES[family], stored.shapes[family]);
+    return stored.shapes;
 }
 
 void writeShapes(const String& path, const String& deviceName, const Shapes& shapes)
 {
     FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
-    storage << "version" << VERSION << "shapes"
-            << "{";
-    writeMap<StoredShapes>(storage, shapes);
-    storage << "}";
-    // Last, so that a file that was cut short is for no device.
-    storage.write("device", deviceName);
-
-    std::ofstream file(path, std::ios::binary);
-    file << storage.releaseAndGetString() << std::flush;
-    OCLFEAT_REQUIRE("saveShapes", file.good(), "cannot write %s", path.c_str());
+    writeMap<StoredTuning>(storage, {VERSION, shapes, deviceName});
+    WholeFile(path).write(storage.releaseAndGetString()).commit();
 }
 
 } // namespace cv::oclfeat::device

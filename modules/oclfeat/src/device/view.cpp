@@ -22,10 +22,8 @@ View::View(Buffer memory, Size size, int pixelType, size_t step, size_t offset)
 View::View(const UMat& image, AccessFlag access, Border border)
     : buffer(image, access), type(image.type())
 {
-    Size whole(image.cols, image.rows);
-    Point origin;
-    if (!border.isolated && !fillsForeignBuffer(image.u, image.isSubmatrix(), image.offset))
-        image.locateROI(whole, origin);
+    const Rect whole = border.isolated ? Rect(0, 0, image.cols, image.rows) : parentOf(image);
+    const Point origin = -whole.tl();
     const size_t step = image.dims < 2 ? image.cols * image.elemSize() : image.step[0];
     const size_t offset = image.offset - origin.y * step - origin.x * image.elemSize();
     layout = {static_cast<int>(offset),
@@ -53,6 +51,14 @@ View View::with(int border, Point shift) const
     moved.layout.x += shift.x;
     moved.layout.y += shift.y;
     return moved;
+}
+
+View View::part(Rect pixels) const
+{
+    const int first = layout.offset + (layout.y + pixels.y) * layout.step +
+                      (layout.x + pixels.x) * CV_ELEM_SIZE(type);
+    return {buffer, pixels.size(), type, static_cast<size_t>(layout.step),
+            static_cast<size_t>(first)};
 }
 
 size_t alignedStep(int cols, int type)

@@ -27,6 +27,9 @@ struct View {
     /// The same pixels with another border, and the origin moved by `shift`.
     View with(int border, Point shift = {}) const;
 
+    /// These pixels, counted from the origin, as an image with zeros around it.
+    View part(Rect pixels) const;
+
     Buffer buffer;
     shared::Layout layout{};
     int type = 0;

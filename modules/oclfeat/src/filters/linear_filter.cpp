@@ -81,6 +81,16 @@ double wholeGain(const LinearFilter& filter)
     return gain;
 }
 
+int wholeSumBits(const LinearFilter& filter, int sourceDepth)
+{
+    if (sourceDepth > CV_16S || filter.toGrey || filter.floors)
+        return 0;
+    const double largest = wholeGain(filter) * (fullScale(sourceDepth) + 1);
+    return largest <= 0x1p24 || largest > 0x1p53         ? 0
+           : largest + std::abs(filter.delta) <= INT_MAX ? 32
+                                                         : 64;
+}
+
 LinearFilter checkedFilter(const char* function, InputArray src, int ddepth, int borderType)
 {
     checkImage(function, "src", src);

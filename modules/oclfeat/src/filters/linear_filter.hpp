@@ -57,6 +57,10 @@ double wholeSize(double value);
 /// At least the sum of the wholeSize of the weights, of the kernel and of each row and column.
 double wholeGain(const LinearFilter& filter);
 
+/// 32 or 64 if pixels of this depth and the weights are whole, and their sums may be too large for
+/// floats but not for doubles; otherwise 0. Both paths keep such sums exact.
+int wholeSumBits(const LinearFilter& filter, int sourceDepth);
+
 /// The same filter for an image of this size, with sides of at most twice the image's plus 1: taps
 /// that the border always leads to the same pixel become one.
 LinearFilter foldedInto(Size image, LinearFilter filter);

@@ -206,7 +206,8 @@ void correlate(const HostSource& source, const LinearFilter& given, Mat& result)
             return;
         }
     }
-    const bool needsDoubles = source.whole.depth() == CV_64F || result.depth() == CV_64F || isLong;
+    const bool needsDoubles = source.whole.depth() == CV_64F || result.depth() == CV_64F ||
+                              isLong || wholeSumBits(given, source.whole.depth()) > 0;
     const bool fitsShorts = source.whole.depth() == CV_8U && result.depth() == CV_16S &&
                             isPlainSum(filter) && wholeGain(filter) * UCHAR_MAX <= SHRT_MAX;
     cpu::Bands(result.size(), filter.size.height).run([&](int, Range rows) {

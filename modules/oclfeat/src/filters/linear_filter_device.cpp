@@ -19,7 +19,7 @@ using device::Family;
 using device::View;
 
 /// At least what the kernel's other arguments take.
-constexpr size_t OTHER_ARGUMENT_BYTES = 140;
+constexpr size_t OTHER_ARGUMENT_BYTES = 148;
 
 /// Past this side, a tile repeats so many of its neighbours' rows that a temporary is cheaper.
 constexpr int MAX_SINGLE_PASS_SIDE = 17;
@@ -38,12 +38,28 @@ Family familyOf(const LinearFilter& filter)
     return filter.size.area() <= 121 ? Family::denseMedium : Family::denseLarge;
 }
 
-std::vector<float> weightsOf(const LinearFilter& filter)
+/// With `areWhole`, the floats have the bits of ints.
+std::vector<float> weightsOf(const LinearFilter& filter, bool areWhole)
 {
-    std::vector<float> weights(filter.dense.begin(), filter.dense.end());
+    std::vector<float> weights;
+    weights.reserve(filter.dense.size() +
+                    filter.terms.size() * (filter.size.width + filter.size.height));
+    const auto append = [&](const std::vector<double>& some) {
+        for (const double weight : some) {
+            Cv32suf bits;
+            if (areWhole && std::abs(weight) > INT_MAX)
+                throw Declined("the device takes whole weights only if they fit 32 bits");
+            if (areWhole)
+                bits.i = static_cast<int>(weight);
+            else
+                bits.f = static_cast<float>(weight);
+            weights.push_back(bits.f);
+        }
+    };
+    append(filter.dense);
     for (const SeparableTerm& term : filter.terms) {
-        weights.insert(weights.end(), term.across.begin(), term.across.end());
-        weights.insert(weights.end(), term.down.begin(), term.down.end());
+        append(term.across);
+        append(term.down);
     }
     return weights;
 }
@@ -82,22 +98,28 @@ device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcT
              operations}};
 }
 
-/// `mayHaveHoles` says that a pixel can be NaN or infinite.
+/// `mayHaveHoles` says that a pixel can be NaN or infinite. Unless `sumBits` is 0, the sums are
+/// integers of that width.
 void runPass(Batch& batch, const View& source, const View& dst, const LinearFilter& filter,
-             bool mayHaveHoles, int rowStride = 1)
+             bool mayHaveHoles, int rowStride = 1, int sumBits = 0)
 {
     // The kernel centres its window; another anchor is the same as a shifted source.
     const Point centre(filter.size.width / 2, filter.size.height / 2);
     const View src = source.with(source.layout.border, centre - filter.anchor);
     Shape shape = device::shapeOf(familyOf(filter));
 
-    const std::vector<float> weights = weightsOf(filter);
+    const std::vector<float> weights = weightsOf(filter, sumBits > 0);
     const device::Bytes values{weights.data(), weights.size() * sizeof(float)};
     const bool byValue =
         shape.style != TILE_LOOPS && !device::currentTuning().budget.sparesRegisters &&
         values.size + OTHER_ARGUMENT_BYTES <= device::currentDevice().argumentBytes;
     const bool skipsZeros =
         mayHaveHoles && std::find(weights.begin(), weights.end(), 0.0F) != weights.end();
+
+    device::TileWork work = workOf(filter, shape, src.type, rowStride);
+    if (sumBits > 0)
+        work.stage.planes = 0; // A stage holds floats.
+    const bool addsWhole = sumBits > 0 && filter.scale == 1 && wholeSize(filter.delta) <= INT_MAX;
 
     const device::Kernel kernel =
         device::tiledKernel(programs::filter, "filter",
@@ -114,13 +136,16 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
                                 .set("SKIPS_ZEROS", skipsZeros)
                                 .set("ROW_STRIDE", rowStride)
                                 .set("SHARES_SUMS", sharesSums(filter, src.type))
+                                .set("SUM_BITS", sumBits)
                                 .set("BY_VALUE", byValue),
-                            shape, workOf(filter, shape, src.type, rowStride));
+                            shape, work);
 
     const auto run = [&](const auto& weightsArgument) {
         kernel.runTiles(batch, {dst.size().width * dst.channels(), dst.size().height}, shape, src,
                         dst, weightsArgument, static_cast<float>(filter.scale),
-                        static_cast<float>(filter.delta), static_cast<int>(filter.absolute));
+                        static_cast<float>(addsWhole ? 0 : filter.delta),
+                        static_cast<int>(addsWhole ? filter.delta : 0),
+                        static_cast<int>(filter.absolute));
     };
     if (byValue)
         run(values);
@@ -201,8 +226,11 @@ void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& fi
     const View src = device::sourceView(batch, source, filter.border, side);
     device::Output output(dst, source.size(), filter.resultType(source.channels()), {&src});
     const Size between = rowsBetweenPasses(source.size(), filter);
-    if (!filter.terms.empty() && side > MAX_SINGLE_PASS_SIDE &&
-        device::alignedStep(between.width, CV_32FC(source.channels())) * between.height <= INT_MAX)
+    if (const int sumBits = wholeSumBits(filter, src.depth()); sumBits > 0)
+        runPass(batch, src, output.view(), filter, false, 1, sumBits);
+    else if (!filter.terms.empty() && side > MAX_SINGLE_PASS_SIDE &&
+             device::alignedStep(between.width, CV_32FC(source.channels())) * between.height <=
+                 INT_MAX)
         runTwoPasses(batch, src, output.view(), filter);
     else
         runPass(batch, src, output.view(), filter, src.depth() == CV_32F);

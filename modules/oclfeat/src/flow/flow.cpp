@@ -2,7 +2,6 @@
 #include "flow/flow.hpp"
 
 #include "call/dispatch.hpp"
-#include "cpu/image.hpp"
 #include "pyramid/reduce.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -49,7 +48,7 @@ constexpr const char* FUNCTION = "calcOpticalFlowPyrLK";
 /// One of the two frames: an image, or the levels that were given for it.
 class Frame {
 public:
-    Frame(const char* name, InputArray given, const Spec& spec)
+    Frame(const char* name, InputArray given, const Spec& spec) : window_(spec.window)
     {
         const bool isPyramid = isImageList(given);
         OCLFEAT_REQUIRE(FUNCTION, !given.empty(), "%s is empty; give an image or its levels", name);
@@ -58,6 +57,7 @@ public:
         OCLFEAT_REQUIRE(FUNCTION, first().depth() == CV_8U, "%s is %s; convert it to CV_8U", name,
                         typeToString(first().type()).c_str());
         sizes.push_back(first().size());
+        readsParent_ = isPyramid || first().array().isSubmatrix();
         if (isPyramid)
             takeLevels(name, given, spec);
         else
@@ -67,42 +67,63 @@ public:
 
     const Input& first() const { return images_.front(); }
 
-    std::vector<Mat> onHost() const
+    std::vector<flow::HostLevel> onHost() const
     {
-        std::vector<Mat> levels;
+        std::vector<flow::HostLevel> levels;
         for (const Size size : sizes) {
-            if (levels.size() < images_.size()) {
-                const Mat image = images_[levels.size()].host();
-                levels.push_back(cpu::HostSource(image, {BORDER_REFLECT_101, true}).whole);
+            if (const size_t index = levels.size(); index < images_.size()) {
+                levels.emplace_back(images_[index].host(), borderOf(index).isolated);
             } else {
                 Mat level(size, first().type());
-                pyramid::reduceOnCpu(levels.back(), level, {BORDER_REFLECT_101, PYR_OPENCV});
-                levels.push_back(level);
+                pyramid::reduceOnCpu(levels.back().own, level, {BORDER_REFLECT_101, PYR_OPENCV});
+                levels.emplace_back(level);
             }
         }
         return levels;
     }
 
-    /// Fills the levels after the first, and gives that.
-    View onDevice(Batch& batch, const pyramid::DevicePyramid& pyramid) const
+    flow::DeviceLevels onDevice(Batch& batch) const
     {
-        const std::vector<View>& levels = pyramid.levels();
-        View image = first().umat() ? device::isolatedView(batch, first()) : levels.front();
-        if (!first().umat())
-            batch.upload(first().host(), image);
-        if (images_.size() == 1)
-            pyramid.build(batch, image);
-        for (size_t i = 1; i < std::min(images_.size(), levels.size()); ++i) {
-            if (sizes[i] != levels[i].size())
+        const Size margin = borderOf(1).isolated ? Size() : window_;
+        pyramid::Layout layout(sizes.front(), CV_8UC1, static_cast<int>(sizes.size()), 2, 1);
+        for (size_t i = 1; i < sizes.size(); ++i) {
+            if (sizes[i] != layout.levels[i].size)
                 throw Declined("the device takes only levels that halve, rounding up");
-            batch.copy(device::isolatedView(batch, images_[i]), levels[i]);
+            layout.levels[i].size += margin * 2;
         }
-        return image;
+        const auto viewOf = [&](size_t i) {
+            return device::sourceView(batch, images_[i], borderOf(i),
+                                      std::max(window_.width, window_.height));
+        };
+        flow::DeviceLevels levels{viewOf(0),
+                                  pyramid::DevicePyramid(layout),
+                                  {sizes[0].width, sizes[0].height, margin.width, margin.height}};
+        if (images_.size() == 1)
+            levels.rest.build(batch, levels.first.part({{}, sizes.front()}));
+        for (size_t i = 1; i < std::min(images_.size(), sizes.size()); ++i)
+            batch.copy(viewOf(i).part({-Point(margin), layout.levels[i].size}),
+                       levels.rest.levels()[i]);
+        return levels;
     }
 
     std::vector<Size> sizes; ///< Of the levels in use.
 
 private:
+    /// OpenCV's windows read a ROI's parent, and the padding of a pyramid's levels. It refuses
+    /// levels with less padding than the window; here they reflect.
+    Border borderOf(size_t level) const
+    {
+        const auto isPadded = [&](const Input& image) {
+            const Rect wanted(-Point(window_), image.size() + window_ * 2);
+            return (wanted & image.parent()) == wanted;
+        };
+        const bool readsOn =
+            level == 0
+                ? readsParent_
+                : images_.size() > 1 && std::all_of(images_.begin() + 1, images_.end(), isPadded);
+        return {BORDER_REFLECT_101, !readsOn};
+    }
+
     void takeLevels(const char* name, InputArray given, const Spec& spec)
     {
         const auto count = static_cast<int>(given.total());
@@ -124,7 +145,9 @@ private:
         }
     }
 
+    Size window_;
     std::vector<Input> images_;
+    bool readsParent_;
 };
 
 /// Leaves both with the levels that both have.
@@ -150,28 +173,23 @@ struct Job {
     void runOnDevice() const
     {
         flow::requireDeviceFlow(spec, earlier.first().type());
-        const pyramid::Layout layout(earlier.sizes.front(), CV_8UC1,
-                                     static_cast<int>(earlier.sizes.size()), 2, 1);
-        const pyramid::DevicePyramid from(layout);
-        const pyramid::DevicePyramid to(layout);
         Batch batch(device::isAnyOnHost(outputs));
-        const View before = earlier.onDevice(batch, from);
-        const View after = later.onDevice(batch, to);
+        const flow::DeviceLevels before = earlier.onDevice(batch);
+        const flow::DeviceLevels after = later.onDevice(batch);
         const View points = device::pointsOnDevice(batch, starts);
         const View initial = device::pointsOnDevice(batch, guesses);
         device::PointResults results(outputs, countOf(starts),
-                                     {&before, &after, &points, &initial});
-        flow::followOnDevice(batch, spec, {before, from}, {after, to}, points, initial, errorKind,
-                             results);
+                                     {&before.first, &after.first, &points, &initial});
+        flow::followOnDevice(batch, spec, before, after, points, initial, errorKind, results);
         results.finish(batch);
     }
 
     void runOnCpu() const
     {
         const std::vector<Point2f> points = pointsOf<float>(starts);
-        const flow::Found found = flow::followOnCpu(
-            spec, earlier.onHost(), later.onHost(), static_cast<int>(earlier.sizes.size()), points,
-            guesses.empty() ? points : pointsOf<float>(guesses), errorKind);
+        const flow::Found found =
+            flow::followOnCpu(spec, earlier.onHost(), later.onHost(), points,
+                              guesses.empty() ? points : pointsOf<float>(guesses), errorKind);
         outputs[0].deliver(found.ends.data());
         outputs[1].deliver(found.status.data());
         if (errorKind != shared::ERROR_NONE)

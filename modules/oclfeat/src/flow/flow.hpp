@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/points.hpp"
+#include "flow/window_cpu.hpp"
 #include "lists/corners_device.hpp"
 #include "pyramid/pyramid.hpp"
 #include "shared/flow.h"
@@ -39,14 +40,14 @@ struct Found {
     std::vector<float> errors;
 };
 
-/// The two pyramids have the same levels, of which `levels` are used. `errorKind` is a
-/// shared::ERROR_ value.
-Found followOnCpu(const Spec& spec, const std::vector<Mat>& earlier, const std::vector<Mat>& later,
-                  int levels, const std::vector<Point2f>& starts,
+/// The two pyramids have the same levels. `errorKind` is a shared::ERROR_ value.
+Found followOnCpu(const Spec& spec, const std::vector<HostLevel>& earlier,
+                  const std::vector<HostLevel>& later, const std::vector<Point2f>& starts,
                   const std::vector<Point2f>& guesses, int errorKind);
 
 /// Where each point went, or NaN unless it was found, lies in the image, is not masked, and came
-/// back within the tolerance, if that is not negative. `mask` may be empty.
+/// back within the tolerance, if that is not negative. A guess with a NaN is none, and `mask` may
+/// be empty.
 std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const std::vector<Mat>& earlier,
                                         const std::vector<Mat>& later,
                                         const std::vector<Point2f>& starts,
@@ -56,16 +57,23 @@ std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const std::vector<Mat>
 /// Declines what the kernels do not take.
 void requireDeviceFlow(const Spec& spec, int type);
 
-/// A pyramid whose level 0 may lie elsewhere.
+/// A pyramid whose level 0 lies elsewhere, perhaps in a parent.
 struct DeviceLevels {
-    const device::View& first;
-    const pyramid::DevicePyramid& rest;
+    device::View first;
+    pyramid::DevicePyramid rest;
+    shared::Surroundings around;
+
+    bool hasSurroundings() const
+    {
+        return first.size() != Size(around.cols, around.rows) || around.marginX > 0;
+    }
 };
 
 /// `guesses` may be no view. `results` has the ends, the status and perhaps the errors.
-void followOnDevice(device::Batch& batch, const Spec& spec, DeviceLevels earlier,
-                    DeviceLevels later, const device::View& starts, const device::View& guesses,
-                    int errorKind, const device::PointResults& results);
+void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& earlier,
+                    const DeviceLevels& later, const device::View& starts,
+                    const device::View& guesses, int errorKind,
+                    const device::PointResults& results);
 
 /// followCheckedOnCpu for a list; see opencl/flow/flow_checked.cl.
 struct CheckedFollow {

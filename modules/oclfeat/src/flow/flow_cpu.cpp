@@ -2,14 +2,13 @@
 // Lucas-Kanade on the CPU, point by point through all levels. opencl/flow/follow.cl rounds in the
 // same steps.
 #include "flow/flow.hpp"
-#include "flow/window_cpu.hpp"
 
 #include <cmath>
 
 namespace cv::oclfeat::flow {
 namespace {
 
-using Levels = std::vector<Mat>;
+using Levels = std::vector<HostLevel>;
 
 struct Flow {
     Point2f at;
@@ -50,7 +49,7 @@ public:
     }
 
     /// Of the point that was just followed, which is lost if its window has left the image.
-    float residualOf(Flow& flow, const Mat& later)
+    float residualOf(Flow& flow, const HostLevel& later)
     {
         flow.isFound = flow.isFound && window_.touches(flow.at - centre_, later);
         return flow.isFound ? window_.residualAt(later, flow.at - centre_) : 0;
@@ -58,7 +57,7 @@ public:
 
 private:
     /// Moves `at` to where the window fits the later image. False if it leaves the level.
-    bool descend(Point2f& at, Tensor t, float determinant, const Mat& later)
+    bool descend(Point2f& at, Tensor t, float determinant, const HostLevel& later)
     {
         const float inverse = 1 / determinant;
         Point2f origin = at - centre_;
@@ -116,25 +115,27 @@ bool isAllowed(Point2f at, Size image, const Mat& mask)
 
 } // namespace
 
-Found followOnCpu(const Spec& spec, const Levels& earlier, const Levels& later, int levels,
+Found followOnCpu(const Spec& spec, const Levels& earlier, const Levels& later,
                   const std::vector<Point2f>& starts, const std::vector<Point2f>& guesses,
                   int errorKind)
 {
     const size_t count = starts.size();
     Found found{std::vector<Point2f>(count), std::vector<uchar>(count), std::vector<float>(count)};
-    forEachPoint(spec, earlier.front().channels(), levels, count, [&](Follower& follower, int i) {
-        Flow flow = follower.follow(earlier, later, starts[i], guesses[i]);
-        found.errors[i] = errorKind == shared::ERROR_RESIDUAL
-                              ? follower.residualOf(flow, later.front())
-                              : flow.eigenvalue;
-        found.ends[i] = flow.at;
-        found.status[i] = flow.isFound ? 1 : 0;
-    });
+    forEachPoint(spec, earlier.front().own.channels(), static_cast<int>(earlier.size()), count,
+                 [&](Follower& follower, int i) {
+                     Flow flow = follower.follow(earlier, later, starts[i], guesses[i]);
+                     found.errors[i] = errorKind == shared::ERROR_RESIDUAL
+                                           ? follower.residualOf(flow, later.front())
+                                           : flow.eigenvalue;
+                     found.ends[i] = flow.at;
+                     found.status[i] = flow.isFound ? 1 : 0;
+                 });
     return found;
 }
 
-std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const Levels& earlier,
-                                        const Levels& later, const std::vector<Point2f>& starts,
+std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const std::vector<Mat>& earlier,
+                                        const std::vector<Mat>& later,
+                                        const std::vector<Point2f>& starts,
                                         const std::vector<Point2f>& guesses, float tolerance,
                                         const Mat& mask)
 {
@@ -142,13 +143,17 @@ std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const Levels& earlier,
     if (starts.empty())
         return ends;
     const Size size = later.front().size();
+    const Levels before(earlier.begin(), earlier.end());
+    const Levels after(later.begin(), later.end());
     forEachPoint(spec, 1, spec.levelsFor(size), starts.size(), [&](Follower& follower, int i) {
-        const Flow there = follower.follow(earlier, later, starts[i], guesses[i]);
+        const Point2f guess =
+            std::isnan(guesses[i].x) || std::isnan(guesses[i].y) ? starts[i] : guesses[i];
+        const Flow there = follower.follow(before, after, starts[i], guess);
         if (!there.isFound || !isAllowed(there.at, size, mask))
             return;
         if (tolerance >= 0) {
             const Flow back =
-                follower.follow(later, earlier, there.at, there.at - (guesses[i] - starts[i]));
+                follower.follow(after, before, there.at, there.at - (guess - starts[i]));
             const Point2f miss = back.at - starts[i];
             if (!back.isFound || miss.ddot(miss) > double{tolerance} * tolerance)
                 return;

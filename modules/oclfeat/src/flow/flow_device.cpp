@@ -42,26 +42,34 @@ shared::FlowRules rulesOf(const Spec& spec, int levels, const device::View& gues
             guesses.buffer.handle() != nullptr};
 }
 
-/// With a work-item for each run of the window, if a group can have so many. A CPU runs a group's
-/// work-items in turn, so it gets one.
-std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* name, Size window)
+/// Loading the earlier window takes about as long as four.
+int mostSteps(const shared::FlowRules& rules)
 {
+    return (rules.topLevel + 1) * (rules.iterations + 4);
+}
+
+/// With a work-item for each run of the window, if a group can have so many. A CPU runs a group's
+/// work-items in turn, so it gets one. A point takes up to `steps`, on all levels together.
+std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* name, Size window,
+                                 int steps, bool hasSurroundings)
+{
+    constexpr double operationsPerStep = 16 * shared::FLOW_RUN; // Of a run.
     const int runs = divUp(window.width, shared::FLOW_RUN) * window.height;
     int group = device::listsSuitCpu() ? 1 : 32;
     while (group > 1 && group < runs)
         group *= 2;
     for (;;) {
-        const Kernel kernel(
-            program, name,
-            device::Defines()
-                .set("WINDOW_COLS", window.width)
-                .set("WINDOW_ROWS", window.height)
-                .set("SPARES_REGISTERS", device::currentTuning().budget.sparesRegisters)
-                .set("HAS_PAIRS", device::currentDevice().hasPairs)
-                .set("LOADS_UNALIGNED", device::listsSuitCpu())
-                .set("GROUP", group));
+        Kernel kernel(program, name,
+                      device::Defines()
+                          .set("WINDOW_COLS", window.width)
+                          .set("WINDOW_ROWS", window.height)
+                          .set("SPARES_REGISTERS", device::currentTuning().budget.sparesRegisters)
+                          .set("HAS_PAIRS", device::currentDevice().hasPairs)
+                          .set("LOADS_UNALIGNED", device::listsSuitCpu())
+                          .set("HAS_SURROUNDINGS", hasSurroundings)
+                          .set("GROUP", group));
         if (kernel.groupSize(group) == group)
-            return {kernel, group};
+            return {kernel.costing(operationsPerStep * steps * divUp(runs, group)), group};
         group = kernel.groupSize(group);
     }
 }
@@ -76,14 +84,17 @@ void requireDeviceFlow(const Spec& spec, int type)
         throw Declined(format("the device takes windows up to %d", MAX_DEVICE_WINDOW_SIZE));
 }
 
-void followOnDevice(device::Batch& batch, const Spec& spec, DeviceLevels earlier,
-                    DeviceLevels later, const device::View& starts, const device::View& guesses,
-                    int errorKind, const device::PointResults& results)
+void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& earlier,
+                    const DeviceLevels& later, const device::View& starts,
+                    const device::View& guesses, int errorKind, const device::PointResults& results)
 {
-    const auto [kernel, group] = kernelFor(programs::flow_points, "followPoints", spec.window);
+    const shared::FlowRules rules =
+        rulesOf(spec, static_cast<int>(earlier.rest.levels().size()), guesses);
+    const auto [kernel, group] =
+        kernelFor(programs::flow_points, "followPoints", spec.window, mostSteps(rules),
+                  earlier.hasSurroundings() || later.hasSurroundings());
     kernel.runGroups(batch, starts.layout.rows, group, earlier.first, earlier.rest.buffer(),
-                     later.first, later.rest.buffer(),
-                     rulesOf(spec, static_cast<int>(earlier.rest.levels().size()), guesses),
+                     earlier.around, later.first, later.rest.buffer(), later.around, rules,
                      errorKind, starts, guesses, results.column(0), results.column(1),
                      results.column(2), results.receipt());
 }
@@ -91,11 +102,12 @@ void followOnDevice(device::Batch& batch, const Spec& spec, DeviceLevels earlier
 void CheckedFollow::enqueue(device::Batch& batch, const Spec& spec, float tolerance) const
 {
     const device::View& frame = earlier.levels().front();
-    const auto [kernel, group] = kernelFor(programs::flow_checked, "followChecked", spec.window);
+    const shared::FlowRules rules = rulesOf(spec, spec.levelsFor(frame.size()), guesses);
+    const auto [kernel, group] = kernelFor(programs::flow_checked, "followChecked", spec.window,
+                                           2 * mostSteps(rules), false);
     kernel.runGroups(batch, std::max(most, 1), group, earlier.buffer(), later.buffer(),
-                     frame.layout, rulesOf(spec, spec.levelsFor(frame.size()), guesses),
-                     reachOf(double{tolerance} * std::abs(tolerance)), mask, guesses, from, to,
-                     int{appends});
+                     frame.layout, rules, reachOf(double{tolerance} * std::abs(tolerance)), mask,
+                     guesses, from, to, int{appends});
 }
 
 } // namespace cv::oclfeat::flow

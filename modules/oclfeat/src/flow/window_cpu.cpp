@@ -36,6 +36,14 @@ Pairs asFactors(const Ints& values)
     return (values & 0xffff).as<short>();
 }
 
+/// What turns the later image's weighted sum into the change from this one of the earlier image,
+/// once the two are added and shifted.
+Ints biasOf(const Ints& weighed)
+{
+    constexpr int half = 1 << (VALUE_SHIFT - 1);
+    return Ints{} + half - ((weighed + half) & -2 * half);
+}
+
 int reflected(int position, int length)
 {
     return position >= 0 && position < length
@@ -136,12 +144,12 @@ HostWindow::HostWindow(Size size, int channels)
 {
 }
 
-bool HostWindow::touches(Point2f origin, const Mat& level) const
+bool HostWindow::touches(Point2f origin, const HostLevel& level) const
 {
     return origin.x >= static_cast<float>(-size_.width) &&
-           origin.x < static_cast<float>(level.cols) &&
+           origin.x < static_cast<float>(level.own.cols) &&
            origin.y >= static_cast<float>(-size_.height) &&
-           origin.y < static_cast<float>(level.rows);
+           origin.y < static_cast<float>(level.own.rows);
 }
 
 void HostWindow::reflectBlock(const Mat& level, Rect block)
@@ -195,12 +203,9 @@ void HostWindow::loadBlock(Pairing /*unused*/, const Mat& level, Point first, in
 }
 
 /// Takes Scharr's derivatives, which are 0 outside the level, and interpolates them and the pixels.
-/// A pixel is kept as a bias: what turns the later image's weighted sum into the change, once the
-/// two are added and shifted.
 template <typename Pairing>
 void HostWindow::interpolate(Pairing pairing, Size level, const Placement& placement)
 {
-    constexpr int half = 1 << (VALUE_SHIFT - 1);
     constexpr int halfWeight = 1 << (WEIGHT_BITS - 1);
     const ptrdiff_t pitch = pitch_;
     const ptrdiff_t right = channels_;
@@ -233,8 +238,7 @@ void HostWindow::interpolate(Pairing pairing, Size level, const Placement& place
             const Pairs dy = (smooth - smooths[0]) & mask;
             if (y > 0) {
                 const ptrdiff_t at = (y - 1) * pitch + x;
-                const Ints value = placement.weigh(pairing, centres[0], centres[1]) + half;
-                (Ints{} + half - (value & -2 * half)).store(biases + at);
+                biasOf(placement.weigh(pairing, centres[0], centres[1])).store(biases + at);
                 asFactors((placement.weigh(pairing, dxAbove, dx) + halfWeight) >> WEIGHT_BITS)
                     .store(dxs + 2 * at);
                 asFactors((placement.weigh(pairing, dyAbove, dy) + halfWeight) >> WEIGHT_BITS)
@@ -247,6 +251,18 @@ void HostWindow::interpolate(Pairing pairing, Size level, const Placement& place
             dyAbove = dy;
         }
     }
+}
+
+template <typename Pairing>
+void HostWindow::replaceValues(Pairing pairing, const cpu::HostSource& from,
+                               const Placement& placement)
+{
+    loadBlock(pairing, from.whole, placement.pixel + from.origin, 0);
+    const short* const above = block_.data();
+    const short* const below = above + 2 * pitch_;
+    for (ptrdiff_t at = 0; at < size_.height * pitch_; at += FLOW_RUN)
+        biasOf(placement.weigh(pairing, pairsAt(above, at), pairsAt(below, at)))
+            .store(bias_.data() + at);
 }
 
 template <typename Pairing>
@@ -266,13 +282,17 @@ Tensor HostWindow::sumTensor(Pairing pairing)
     return {xx.total(), xy.total(), yy.total()};
 }
 
-Tensor HostWindow::load(const Mat& earlier, Point2f origin)
+Tensor HostWindow::load(const HostLevel& earlier, Point2f origin)
 {
     Tensor tensor{};
     cpu::withPairs([&](auto pairing) {
         const Placement placement(origin);
-        loadBlock(pairing, earlier, placement.pixel, 1);
-        interpolate(pairing, earlier.size(), placement);
+        const Size size = earlier.own.size();
+        loadBlock(pairing, earlier.own, placement.pixel, 1);
+        interpolate(pairing, size, placement);
+        const Rect read(placement.pixel, size_ + Size(1, 1));
+        if (earlier.all.whole.size() != size && (read & Rect({}, size)) != read)
+            replaceValues(pairing, earlier.all, placement);
         tensor = sumTensor(pairing);
     });
     held_ = {INT_MIN, INT_MIN};
@@ -281,11 +301,12 @@ Tensor HostWindow::load(const Mat& earlier, Point2f origin)
 
 /// Calls body(changes, place, count) for each run, where the later image less the earlier is that.
 template <typename Pairing, typename Body>
-void HostWindow::forEachChange(Pairing pairing, const Mat& later, Point2f origin, const Body& body)
+void HostWindow::forEachChange(Pairing pairing, const HostLevel& later, Point2f origin,
+                               const Body& body)
 {
     const Placement placement(origin);
     if (placement.pixel != held_)
-        loadBlock(pairing, later, placement.pixel, 0);
+        loadBlock(pairing, later.all.whole, placement.pixel + later.all.origin, 0);
     held_ = placement.pixel;
     const short* const above = block_.data();
     const short* const below = above + 2 * pitch_;
@@ -296,7 +317,7 @@ void HostWindow::forEachChange(Pairing pairing, const Mat& later, Point2f origin
     });
 }
 
-Point2f HostWindow::mismatchAt(const Mat& later, Point2f origin)
+Point2f HostWindow::mismatchAt(const HostLevel& later, Point2f origin)
 {
     Point2f mismatch;
     cpu::withPairs([&](auto pairing) {
@@ -312,7 +333,7 @@ Point2f HostWindow::mismatchAt(const Mat& later, Point2f origin)
     return mismatch;
 }
 
-float HostWindow::residualAt(const Mat& later, Point2f origin)
+float HostWindow::residualAt(const HostLevel& later, Point2f origin)
 {
     float sum = 0;
     cpu::withPairs([&](auto pairing) {

@@ -3,7 +3,7 @@
 // With several channels, a row is the run of all its pixels' values.
 #pragma once
 
-#include <opencv2/core.hpp>
+#include "cpu/image.hpp"
 
 #include <vector>
 
@@ -14,22 +14,35 @@ struct Tensor {
     float xx, xy, yy;
 };
 
+/// A level of a pyramid. As in OpenCV, only a window's values see the pixels around it: the
+/// derivatives reflect at its edge, and are 0 outside.
+struct HostLevel {
+    explicit HostLevel(const Mat& image, bool isolated = true)
+        : own(cpu::HostSource(image, {BORDER_REFLECT_101, true}).whole),
+          all(image, {BORDER_REFLECT_101, isolated})
+    {
+    }
+
+    Mat own;
+    cpu::HostSource all;
+};
+
 /// An origin is the position of the window's first pixel.
 class HostWindow {
 public:
     HostWindow(Size size, int channels);
 
     /// False for a NaN. The other calls need such an origin.
-    bool touches(Point2f origin, const Mat& level) const;
+    bool touches(Point2f origin, const HostLevel& level) const;
 
-    Tensor load(const Mat& earlier, Point2f origin);
+    Tensor load(const HostLevel& earlier, Point2f origin);
 
     /// The later image less the loaded one, weighted by the gradient. Until the next load, `later`
     /// is the same image.
-    Point2f mismatchAt(const Mat& later, Point2f origin);
+    Point2f mismatchAt(const HostLevel& later, Point2f origin);
 
     /// The mean size of that change, in grey levels.
-    float residualAt(const Mat& later, Point2f origin);
+    float residualAt(const HostLevel& later, Point2f origin);
 
 private:
     struct Placement;
@@ -51,9 +64,11 @@ private:
     template <typename Pairing>
     void interpolate(Pairing pairing, Size level, const Placement& placement);
     template <typename Pairing>
+    void replaceValues(Pairing pairing, const cpu::HostSource& from, const Placement& placement);
+    template <typename Pairing>
     Tensor sumTensor(Pairing pairing);
     template <typename Pairing, typename Body>
-    void forEachChange(Pairing pairing, const Mat& later, Point2f origin, const Body& body);
+    void forEachChange(Pairing pairing, const HostLevel& later, Point2f origin, const Body& body);
 
     Size size_;
     int channels_;

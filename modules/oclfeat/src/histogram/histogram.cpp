@@ -131,6 +131,9 @@ Spec::Spec(const char* function, Size size, int depth, const ClaheSettings& sett
     tiles = {grid.width, grid.height, size.width / grid.width + growth,
              size.height / grid.height + growth, 1};
     checkArea(function, {tiles.cols * grid.width, tiles.rows * grid.height});
+    // No pixel lies in or beside a later tile.
+    tiles.across = std::min(grid.width, (size.width - 1) / tiles.cols + 2);
+    tiles.down = std::min(grid.height, (size.height - 1) / tiles.rows + 2);
     const int area = tiles.cols * tiles.rows;
     const double limit = settings.clipLimit > 0 ? settings.clipLimit * area / bins : area;
     rules = {static_cast<int>(std::clamp<double>(limit, 1, area)),

@@ -5,6 +5,7 @@
 #include "matching/matching.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
+#include <opencv2/oclfeat/limits.hpp>
 #include <opencv2/oclfeat/matching.hpp>
 
 #include <cmath>
@@ -44,7 +45,9 @@ struct StoredMatcher {
     template <typename Some, typename Visit>
     static void forEachKey(Some& settings, Visit& visit)
     {
-        visit("normType", settings.normType);
+        visit("normType", settings.normType,
+              ValueNames{nullptr, nullptr, "NORM_L1", nullptr, "NORM_L2", "NORM_L2SQR",
+                         "NORM_HAMMING", "NORM_HAMMING2"});
         visit("crossCheck", settings.crossCheck);
     }
 };
@@ -96,7 +99,7 @@ std::vector<TrainSet> checkedSets(InputArray query, const std::vector<Input>& se
     for (size_t i = 0; i < sets.size(); ++i) {
         if (sets[i].empty())
             continue;
-        checkImage(MATCHER, "a train set", sets[i].array());
+        checkMatrix(MATCHER, "a train set", sets[i].array());
         const Size size = sets[i].size();
         OCLFEAT_REQUIRE(MATCHER, sets[i].type() == query.type() && size.width == query.cols(),
                         "train set %zu has rows of %d %s; give it the query's, %d %s", i,
@@ -134,10 +137,12 @@ public:
             Call::skip("there is nothing to match");
             return;
         }
+        checkMatrix(MATCHER, "the query", query);
+        checkRange(MATCHER, "the query's width", query.cols(), 1, MAX_IMAGE_SIDE);
         if (countsBits(question.norm))
-            checkGreyImage(MATCHER, "the query", query, {CV_8U});
+            checkGrey(MATCHER, "the query", query, {CV_8U});
         else
-            checkGreyImage(MATCHER, "the query", query, {CV_8U, CV_32F});
+            checkGrey(MATCHER, "the query", query, {CV_8U, CV_32F});
         Job job{Input(query),   checkedSets(query, sets, arraysOf("the mask", masks)),
                 question.norm,  question.most,
                 question.bound, question.isMutual};
@@ -265,6 +270,13 @@ void BFMatcher::add(InputArrayOfArrays descriptors)
     }
 }
 
+void BFMatcher::clear()
+{
+    // Freeing a set may wait for Python, and a child that is forked meanwhile must find none.
+    const std::vector<Mat> onHost = std::move(trainDescCollection);
+    const std::vector<UMat> onDevice = std::move(utrainDescCollection);
+}
+
 Ptr<DescriptorMatcher> BFMatcher::clone(bool emptyTrainData) const
 {
     const Ptr<BFMatcher> copy = create(normType, crossCheck);
@@ -278,7 +290,7 @@ Ptr<DescriptorMatcher> BFMatcher::clone(bool emptyTrainData) const
 void BFMatcher::read(const FileNode& node)
 {
     StoredMatcher::Settings settings{normType, crossCheck};
-    readMap<StoredMatcher>(settingsIn(node, getDefaultName()), settings);
+    readStored<StoredMatcher>(node, settings);
     StoredMatcher::check(settings);
     normType = settings.normType;
     crossCheck = settings.crossCheck;
@@ -291,9 +303,14 @@ void BFMatcher::write(FileStorage& storage) const
     writeMap<StoredMatcher>(storage, {normType, crossCheck});
 }
 
+void BFMatcher::save(const String& filename) const
+{
+    writeSettings(*this, filename, getDefaultName());
+}
+
 String BFMatcher::getDefaultName() const
 {
-    return String("oclfeat_") + MATCHER;
+    return storedName<StoredMatcher>();
 }
 
 } // namespace cv::oclfeat

@@ -83,9 +83,9 @@ void searchBand(const Job& job, const Mat& from, Range band, const Target& targe
     const size_t fromStep = target.isMaskTransposed ? 1 : maskStep;
     const size_t amongStep = target.isMaskTransposed ? maskStep : 1;
     DistanceBlock block;
-    for (int first = 0; first < target.rows.rows; first += DistanceBlock::ROWS) {
-        block.assign(job.norm, target.rows.rowRange(
-                                   first, std::min(first + DistanceBlock::ROWS, target.rows.rows)));
+    for (int first = 0, end = 0; first < target.rows.rows; first = end) {
+        end = first + std::min(int{DistanceBlock::ROWS}, target.rows.rows - first);
+        block.assign(job.norm, target.rows.rowRange(first, end));
         for (int start = band.start; start < band.end; start += together) {
             const Mat distances =
                 block.distancesTo(from.rowRange(start, std::min(start + together, band.end)));

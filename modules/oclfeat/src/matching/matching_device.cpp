@@ -21,8 +21,6 @@ using shared::Nearest;
 
 /// Rows that a group searches from. Their work-items read the same rows of the other set.
 constexpr int TOGETHER = 8;
-/// A display driver resets a device whose kernel runs for seconds.
-constexpr int64 MOST_PAIRS_A_LAUNCH = int64{1} << 30;
 
 device::Defines definesFor(int bytes, bool areAligned)
 {
@@ -49,12 +47,14 @@ struct Direction {
             programs::hamming, "findNearest",
             definesFor(from.layout.cols, from.aligned() && among.aligned()));
         const int size = device::listsSuitCpu() ? 1 : kernel.groupSize();
-        const auto each = static_cast<int>(MOST_PAIRS_A_LAUNCH / from.layout.rows);
+        const double operations = 3.0 * divUp(from.layout.cols, 4) * from.layout.rows;
+        const auto each = static_cast<int>(
+            std::clamp<double>(device::currentDevice().mostOperations() / operations, 1, INT_MAX));
         search.slices = slices;
         search.together = std::min(TOGETHER, size);
         search.maskOffset = mask.layout.offset;
-        for (search.begin = 0; search.begin < among.layout.rows; search.begin += each) {
-            search.end = std::min(search.begin + each, among.layout.rows);
+        for (search.begin = 0; search.begin < among.layout.rows; search.begin = search.end) {
+            search.end = search.begin + std::min(each, among.layout.rows - search.begin);
             search.continues = search.firstIndex > 0 || search.begin > 0;
             kernel.runGroups(batch, divUp(from.layout.rows, search.together) * slices, size, from,
                              among, mask.buffer, search, results);

@@ -41,8 +41,11 @@ public:
     virtual void adopt(const Mat& image) = 0;
 
     /// `live` is this path's last result, perhaps less some, or any list after adopt(). If it is
-    /// empty, the predictions are not read. If this throws, the last image stays.
+    /// empty, the predictions are not read. The last image stays.
     virtual std::vector<Step> run(const Frame& frame, const std::vector<Point2f>& live) = 0;
+
+    /// Makes the frame that was just run the last.
+    virtual void advance() = 0;
 
     const std::shared_ptr<const Plan> plan;
 };

@@ -25,6 +25,8 @@ Plan::Plan(const FeatureTracker::Params& parameters, Size frameSize, int liveTra
                       detectorHasOwnLevels ? 1 : static_cast<int>(grid.levels.size())),
              2, 1)
 {
+    if (grid.cells > 0 && params.maxTracks > int64{grid.cells} * params.detector.perCell)
+        grid.openCells();
     if (params.equalization == EQUALIZE_HISTOGRAM)
         equalization.emplace(FEATURE_TRACKER, size);
     if (params.equalization == EQUALIZE_CLAHE)

@@ -34,6 +34,7 @@ public:
     {
         CV_TRACE_FUNCTION();
         Call call(FEATURE_TRACKER);
+        const auto turn = calls_.hold();
         run(call,
             {checkedImage("the image", image), Input(noArray()), Input(mask), Input(predicted)});
         tracks = tracks_;
@@ -44,6 +45,7 @@ public:
     {
         CV_TRACE_FUNCTION();
         Call call(FEATURE_TRACKER);
+        const auto turn = calls_.hold();
         const Frame frame{checkedImage("left", left), checkedImage("right", right), Input(mask),
                           Input(predicted)};
         OCLFEAT_REQUIRE(call.name, left.size() == right.size(),
@@ -60,27 +62,55 @@ public:
         const auto isDropped = [&](const Track& track) {
             return std::binary_search(sorted.begin(), sorted.end(), track.id);
         };
+        const auto turn = calls_.hold();
+        const std::lock_guard lock(mutex());
         tracks_.erase(std::remove_if(tracks_.begin(), tracks_.end(), isDropped), tracks_.end());
     }
 
-    void clear() override { tracks_.clear(); }
+    void clear() override
+    {
+        const auto turn = calls_.hold();
+        endTracks();
+    }
 
 private:
+    void endTracks()
+    {
+        const std::lock_guard lock(mutex());
+        tracks_.clear();
+    }
+
     void replace(const Params& params) override
     {
+        const std::lock_guard lock(mutex());
         Configured::replace(params);
         plan_.reset();
+    }
+
+    std::shared_ptr<const tracker::Plan> planFor(Size size)
+    {
+        const std::lock_guard lock(mutex());
+        if (!plan_ || plan_->size != size)
+            plan_ =
+                std::make_shared<tracker::Plan>(settings(), size, static_cast<int>(tracks_.size()));
+        return plan_;
+    }
+
+    /// After a failure a path is made anew, since the driver may have failed to provide memory. So
+    /// it is in a child that was forked while the path was at work.
+    std::shared_ptr<Path> take(std::shared_ptr<Path>& idle)
+    {
+        const std::lock_guard lock(mutex());
+        return std::move(idle);
     }
 
     void run(Call& call, const Frame& frame)
     {
         const Size size = frame.left.size();
         checkExtras(frame);
-        if (!plan_ || plan_->size != size)
-            plan_ =
-                std::make_shared<tracker::Plan>(settings(), size, static_cast<int>(tracks_.size()));
-        if (plan_->grid.levels.empty()) {
-            tracks_.clear();
+        const std::shared_ptr<const tracker::Plan> plan = planFor(size);
+        if (plan->grid.levels.empty()) {
+            endTracks();
             Call::skip("the image is too small to hold a corner");
             return;
         }
@@ -93,28 +123,27 @@ private:
             live.clear();
 
         const auto onDevice = [&] {
-            // After a failure it is made anew, since the driver may have failed to provide memory.
-            std::shared_ptr<Path> path = std::move(device_);
-            if (!path || !path->serves(*plan_))
-                path = tracker::makeDevicePath(plan_);
+            std::shared_ptr<Path> path = take(device_);
+            if (!path || !path->serves(*plan))
+                path = tracker::makeDevicePath(plan);
             if (path != last_ && !live.empty())
                 path->adopt(last_->lastImage());
-            commit(path, path->run(frame, live));
-            device_ = path;
+            commit(path, path->run(frame, live), device_);
         };
         const auto onCpu = [&] {
-            if (!cpu_ || !cpu_->serves(*plan_))
-                cpu_ = tracker::makeCpuPath(plan_);
+            std::shared_ptr<Path> path = take(cpu_);
+            if (!path || !path->serves(*plan))
+                path = tracker::makeCpuPath(plan);
             try {
-                if (cpu_ != last_ && !live.empty())
-                    cpu_->adopt(last_->lastImage());
+                if (path != last_ && !live.empty())
+                    path->adopt(last_->lastImage());
             } catch (const Declined& declined) {
                 Call::addReason(format("every track has ended, because the last frame could not be "
                                        "read back (%s)",
                                        declined.what()));
                 live.clear();
             }
-            commit(cpu_, cpu_->run(frame, live));
+            commit(path, path->run(frame, live), cpu_);
         };
         call.dispatch(frame.left.umat() || frame.right.umat() || device::isGpuCurrent(), onDevice,
                       onCpu);
@@ -132,18 +161,24 @@ private:
             predictions, tracks_.size());
     }
 
-    void commit(const std::shared_ptr<Path>& path, const std::vector<Step>& steps)
+    void commit(const std::shared_ptr<Path>& path, const std::vector<Step>& steps,
+                std::shared_ptr<Path>& idle)
     {
+        const std::shared_ptr<Path> before = last_; // Freeing it may wait for the driver.
         std::vector<Track> tracks;
         tracks.reserve(steps.size());
+        const std::lock_guard lock(mutex());
         for (const auto& [from, point, right] : steps)
             tracks.push_back(from < 0 ? Track{nextId_++, 0, point, point, right}
                                       : Track{tracks_[from].id, tracks_[from].age + 1, point,
                                               tracks_[from].point, right});
         tracks_.swap(tracks);
-        last_ = path;
+        path->advance();
+        last_ = idle = path;
     }
 
+    CallMutex calls_;
+    // The rest changes only under mutex().
     std::vector<Track> tracks_;
     int64 nextId_ = 0;
     std::shared_ptr<const tracker::Plan> plan_; ///< For the latest size; none after setParams.

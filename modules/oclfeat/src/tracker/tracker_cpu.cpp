@@ -40,9 +40,10 @@ public:
             for (size_t i = 0; i < steps.size(); ++i)
                 steps[i].right = matches[i];
         }
-        std::swap(last_, next_);
         return steps;
     }
+
+    void advance() override { std::swap(last_, next_); }
 
 private:
     void prepare(const Input& image, HostPyramid& pyramid) const

@@ -105,11 +105,14 @@ public:
         result_.request(batch, result, isStereo ? 2 * most : most);
         batch.wait();
 
-        std::vector<Step> steps = stepsOf(result_.entries(batch), result_.count(), isStereo);
+        return stepsOf(result_.entries(batch), result_.count(), isStereo);
+    }
+
+    void advance() override
+    {
         std::swap(last_, next_);
         std::swap(live_, joined_);
         liveCount_ = result_.count();
-        return steps;
     }
 
 private:

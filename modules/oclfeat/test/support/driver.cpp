@@ -6,6 +6,7 @@
 
 #include <opencv2/cvconfig.h>
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <tuple>
@@ -132,7 +133,8 @@ DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
         const int index = count++;
         return firstFailure <= index && index <= lastFailure;
     };
-    failsSilently = kind == DriverCall::SilentLaunch || kind == DriverCall::SilentRead;
+    failsSilently = kind == DriverCall::ShortLaunch || kind == DriverCall::SilentLaunch ||
+                    kind == DriverCall::SilentRead;
     if (kind == DriverCall::Allocate) {
         hook<clCreateBuffer_pfn>(intercept);
     } else if (kind == DriverCall::Build) {
@@ -141,6 +143,20 @@ DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
         hook<clFinish_pfn>(intercept);
     } else if (kind == DriverCall::Launch || kind == DriverCall::SilentLaunch) {
         hook<clEnqueueNDRangeKernel_pfn>(intercept);
+    } else if (kind == DriverCall::ShortLaunch) {
+        hook<clEnqueueNDRangeKernel_pfn>([intercept](void* queue, void* kernel, uint32_t axes,
+                                                     Triple offset, Triple global, Triple local,
+                                                     auto... rest) {
+            if (!intercept())
+                return false;
+            std::array<size_t, 2> fewer{global[0], global[1]};
+            const int axis = global[1] > local[1] ? 1 : 0;
+            fewer[axis] -= local[axis];
+            if (fewer[axis] > 0)
+                Hook<clEnqueueNDRangeKernel_pfn>::real(queue, kernel, axes, offset, fewer.data(),
+                                                       local, rest...);
+            return true;
+        });
     } else if (kind == DriverCall::Marker) {
         hook<clEnqueueMarkerWithWaitList_pfn>(intercept);
     } else if (kind == DriverCall::SilentRead) {

@@ -13,7 +13,7 @@
 namespace opencv_test {
 
 //! A Transfer is a read, a write or a map. A silent call that fails does nothing, and reports
-//! success.
+//! success. A ShortLaunch that fails runs all but its last groups, as if a watchdog had stopped it.
 enum class DriverCall {
     Allocate,
     Build,
@@ -21,6 +21,7 @@ enum class DriverCall {
     Launch,
     Marker,
     Transfer,
+    ShortLaunch,
     SilentLaunch,
     SilentRead
 };

@@ -2,6 +2,7 @@
 #include "tracking.hpp"
 
 #include <cstring>
+#include <map>
 #include <optional>
 
 namespace opencv_test {
@@ -149,13 +150,16 @@ Points DefinedTracker::positions() const
 }
 
 //! NaN for a point that does not survive.
-Points DefinedTracker::followed(const Mat& from, const Mat& to, const Points& predicted,
+Points DefinedTracker::followed(const Mat& from, const Mat& to, Points predicted,
                                 const Mat& mask) const
 {
     const FlowParams p{params.winSize,         params.maxLevel,
                        params.criteria,        predicted.empty() ? 0 : oclfeat::FLOW_USE_INITIAL,
                        params.minEigThreshold, false};
     const Points starts = positions();
+    for (size_t i = 0; i < predicted.size(); ++i)
+        if (std::isnan(predicted[i].x) || std::isnan(predicted[i].y))
+            predicted[i] = starts[i];
     Flow there = flowOf(from, to, starts, p, predicted);
     Points backGuesses = predicted;
     for (size_t i = 0; i < predicted.size(); ++i)
@@ -171,6 +175,61 @@ Points DefinedTracker::followed(const Mat& from, const Mat& to, const Points& pr
             there.ends[i] = {NAN, NAN};
     }
     return there.ends;
+}
+
+Points DefinedTracker::detected(const Mat& image, const Mat& mask, int shortfall) const
+{
+    oclfeat::GridDetector::Params p = params.detector;
+    std::vector<Size> grids;
+    int64 cells = 0;
+    for (const Mat& level : reference::gridLevels(image, p)) {
+        if (std::min(level.cols, level.rows) >= 7 && (p.gridPerLevel || grids.empty())) {
+            grids.emplace_back(divUp(level.cols, p.cellSize.width),
+                               divUp(level.rows, p.cellSize.height));
+            cells += grids.back().area();
+        }
+    }
+    const bool isCrowded = params.maxTracks > cells * p.perCell;
+    const bool byRounds = isCrowded && !p.levelQuotas;
+    if (isCrowded) {
+        p.perCell = INT_MAX;
+        p.threshold = p.fallbackThreshold > 0 ? p.fallbackThreshold : p.threshold;
+    }
+    p.maxFeatures = byRounds ? 0 : shortfall;
+    p.minDistance = byRounds ? 0 : p.minDistance;
+    std::vector<KeyPoint> keypoints;
+    oclfeat::GridDetector::create(p)->replenish(image, positions(), keypoints, mask);
+    Points fresh;
+    if (!byRounds) {
+        KeyPoint::convert(keypoints, fresh);
+        return fresh;
+    }
+
+    using Cell = std::tuple<int, int, int>;
+    const auto cellAt = [&](int grid, Point2d at) {
+        return Cell(grid, cvFloor(at.y / p.cellSize.height), cvFloor(at.x / p.cellSize.width));
+    };
+    std::map<Cell, int> rounds;
+    for (int grid = 0; grid < static_cast<int>(grids.size()); ++grid)
+        for (const Point2d at : positions())
+            ++rounds[cellAt(grid, at / std::pow(p.scaleFactor, grid))];
+    std::map<std::tuple<int, float, Cell>, Point2f> ranked;
+    for (const KeyPoint& k : keypoints) {
+        const Cell cell =
+            p.gridPerLevel
+                ? cellAt(k.octave, Point(Point2d(k.pt) / std::pow(p.scaleFactor, k.octave)))
+                : cellAt(0, k.pt);
+        ranked[{rounds[cell]++, -k.response, cell}] = k.pt;
+    }
+    for (const auto& entry : ranked) {
+        const auto isClose = [&](Point2d other) {
+            return cv::norm(other - Point2d(entry.second)) < params.detector.minDistance;
+        };
+        if (static_cast<int>(fresh.size()) < shortfall &&
+            std::none_of(fresh.begin(), fresh.end(), isClose))
+            fresh.push_back(entry.second);
+    }
+    return fresh;
 }
 
 Tracks DefinedTracker::track(const Mat& left, const Mat& right, const Mat& mask,
@@ -191,13 +250,8 @@ Tracks DefinedTracker::track(const Mat& left, const Mat& right, const Mat& mask,
     tracks = kept;
     last = image;
 
-    oclfeat::GridDetector::Params detector = params.detector;
-    detector.maxFeatures = params.maxTracks - static_cast<int>(tracks.size());
-    if (detector.maxFeatures > 0) {
-        std::vector<KeyPoint> keypoints;
-        oclfeat::GridDetector::create(detector)->replenish(image, positions(), keypoints, mask);
-        Points fresh;
-        KeyPoint::convert(keypoints, fresh);
+    if (const int shortfall = params.maxTracks - static_cast<int>(tracks.size()); shortfall > 0) {
+        Points fresh = detected(image, mask, shortfall);
         if (params.subPixWindow > 0)
             oclfeat::cornerSubPix(image, fresh, {params.subPixWindow, params.subPixWindow},
                                   {-1, -1}, {TermCriteria::COUNT + TermCriteria::EPS, 20, 0.001});

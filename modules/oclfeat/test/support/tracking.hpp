@@ -62,7 +62,8 @@ public:
 
 private:
     Mat prepared(const Mat& image) const;
-    Points followed(const Mat& from, const Mat& to, const Points& predicted, const Mat& mask) const;
+    Points followed(const Mat& from, const Mat& to, Points predicted, const Mat& mask) const;
+    Points detected(const Mat& image, const Mat& mask, int shortfall) const;
     Points positions() const;
 
     Mat last;

@@ -2,6 +2,8 @@
 #ifndef OPENCV_OCLFEAT_DETECTORS_HPP
 #define OPENCV_OCLFEAT_DETECTORS_HPP
 
+#include "opencv2/oclfeat/settings.hpp"
+
 #include <opencv2/core.hpp>
 #if CV_VERSION_MAJOR >= 5
 #include <opencv2/features.hpp>
@@ -111,7 +113,7 @@ goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, doubl
 
 /** @brief A cv::FastFeatureDetector that runs oclfeat::FAST.
 
-Images are grey, BGR or BGRA, in CV_8U or CV_16U. An object serves one thread at a time.
+Images are grey, BGR or BGRA, in CV_8U or CV_16U. Threads may share an object.
 */
 class CV_EXPORTS_W FastFeatureDetector : public cv::FastFeatureDetector {
 public:
@@ -119,13 +121,20 @@ public:
     CV_WRAP static Ptr<oclfeat::FastFeatureDetector>
     create(int threshold = 10, bool nonmaxSuppression = true,
            cv::FastFeatureDetector::DetectorType type = cv::FastFeatureDetector::TYPE_9_16);
+
+    using cv::FastFeatureDetector::read;
+    using cv::FastFeatureDetector::write;
+    //! As readSettings.
+    void read(const String& filename) { readSettings(*this, filename); }
+    //! As writeSettings.
+    void write(const String& filename) const { writeSettings(*this, filename); }
 };
 
 /** @brief A cv::GFTTDetector that runs oclfeat::goodFeaturesToTrack.
 
 Images are grey, BGR or BGRA, in CV_8U, CV_16U or CV_32F. A keypoint's `response` is the corner's,
-and its `size` is the block's. A bad setting throws and changes nothing. An object serves one thread
-at a time.
+and its `size` is the block's. A bad setting throws and changes nothing. Threads may share an
+object.
 */
 class CV_EXPORTS_W GFTTDetector : public cv::GFTTDetector {
 public:
@@ -137,6 +146,13 @@ public:
     CV_WRAP static Ptr<oclfeat::GFTTDetector>
     create(int maxCorners, double qualityLevel, double minDistance, int blockSize, int gradientSize,
            bool useHarrisDetector = false, double k = 0.04);
+
+    using cv::GFTTDetector::read;
+    using cv::GFTTDetector::write;
+    //! As readSettings.
+    void read(const String& filename) { readSettings(*this, filename); }
+    //! As writeSettings.
+    void write(const String& filename) const { writeSettings(*this, filename); }
 };
 
 //! What GridDetector ranks its candidates by.
@@ -159,7 +175,7 @@ zeros.
 On the device a call waits once, also for several cameras. It may wait again for over 32,768
 keypoints, and for over 256 tracked points in a UMat if their discs cover the image many times over.
 It allocates device memory only at the first frame of a size, after setParams, and for over 16,384
-tracked points. An object serves one thread at a time: give each thread its own.
+tracked points. Threads may share an object: calls that overlap get working space of their own.
 */
 class CV_EXPORTS_W GridDetector : public Feature2D {
 public:
@@ -227,17 +243,31 @@ public:
 
     The levels are copies, so they outlast both that image and the next call. There are none before
     the first call, after an image too small to hold a corner, or if the device failed in strict
-    mode.
+    mode. If threads share the object, the last image may be another thread's.
 
     @param levels A vector of Mat or UMat. Level 0 is the grey image, and level n has the keypoints
     whose `octave` is n. From the device into UMats the call does not wait.
     */
     CV_WRAP virtual void getLevels(OutputArrayOfArrays levels) const;
+
+    using Feature2D::read;
+    using Feature2D::write;
+    //! As readSettings.
+    void read(const String& filename) { readSettings(*this, filename); }
+    //! As writeSettings.
+    void write(const String& filename) const { writeSettings(*this, filename); }
 };
 
 //! @}
 
 } // namespace oclfeat
+
+//! @cond IGNORED
+OCLFEAT_LOADERS(FastFeatureDetector);
+OCLFEAT_LOADERS(GFTTDetector);
+OCLFEAT_LOADERS(GridDetector);
+//! @endcond
+
 } // namespace cv
 
 #endif

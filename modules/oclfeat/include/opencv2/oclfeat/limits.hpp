@@ -23,7 +23,8 @@ enum Limits {
     MAX_IMAGE_SIDE = 16777216,    //!< Width and height of an image.
     MAX_WINDOW_SIZE = 4095,       //!< Side of the whole window of Lucas-Kanade and of cornerSubPix.
     MAX_DEVICE_WINDOW_SIZE = 31,  //!< Side of such a window on the device.
-    MAX_TRACKS = 131072,          //!< Of one FeatureTracker.
+    MAX_SETTINGS_BYTES = 268435456,   //!< Of a settings file.
+    MAX_TRACKS = 131072,              //!< Of one FeatureTracker.
     MAX_DEVICE_ORB_PIXELS = 67108864, //!< Of an image given to ORB on the device.
     MAX_DEVICE_DESCRIPTOR_SIZE = 256, //!< Bytes of a descriptor that is matched on the device.
     //! Of all of CLAHE's tiles together; a tile has 256 for CV_8U and 65,536 for CV_16U.

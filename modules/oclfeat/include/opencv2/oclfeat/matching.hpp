@@ -20,7 +20,7 @@ sorts the rest by level and keeps their angles, as OpenCV's does.
 
 On the device a call waits once, unless it has over 131,072 keypoints or far more candidates than it
 keeps. Descriptors that are asked for as a UMat stay there. A bad setting throws and changes
-nothing. An object serves one thread at a time.
+nothing. Threads may share an object: calls that overlap get working space of their own.
 */
 class CV_EXPORTS_W ORB : public cv::ORB {
 public:
@@ -34,6 +34,13 @@ public:
                                             int firstLevel = 0, int WTA_K = 2,
                                             cv::ORB::ScoreType scoreType = cv::ORB::HARRIS_SCORE,
                                             int patchSize = 31, int fastThreshold = 20);
+
+    using cv::ORB::read;
+    using cv::ORB::write;
+    //! As readSettings.
+    void read(const String& filename) { readSettings(*this, filename); }
+    //! As writeSettings.
+    void write(const String& filename) const { writeSettings(*this, filename); }
 };
 
 /** @brief A cv::BFMatcher with OpenCV's matches, and no table of all pairs in memory.
@@ -43,7 +50,8 @@ UMat, with one wait for up to 262,144 queries. Other norms, a larger `k` and `ra
 the CPU.
 
 Equal distances go by `imgIdx`, which counts the sets in the order of `add`, and then by `trainIdx`.
-`crossCheck` also takes masks and several sets. An object serves one thread at a time.
+`crossCheck` also takes masks and several sets. Threads may match on one object together, while none
+changes it by `add`, `clear` or `read`.
 
 The methods below hide cv::DescriptorMatcher's. Those give the same matches, but take a mask through
 the host, and leave the result as it was if the query is empty or no set has been added.
@@ -80,6 +88,8 @@ public:
 
     //! Adds train sets, without copying them. For a UMat, getTrainDescriptors has an empty Mat.
     void add(InputArrayOfArrays descriptors) CV_OVERRIDE;
+    //! Drops the sets.
+    void clear() CV_OVERRIDE;
     //! A matcher with these settings, and unless `emptyTrainData` with copies of the sets.
     Ptr<DescriptorMatcher> clone(bool emptyTrainData = false) const CV_OVERRIDE;
 
@@ -89,6 +99,12 @@ public:
     void read(const FileNode& node) CV_OVERRIDE;
     //! Writes those two; the sets are not stored.
     void write(FileStorage& storage) const CV_OVERRIDE;
+    //! As readSettings.
+    void read(const String& filename) { readSettings(*this, filename); }
+    //! As writeSettings.
+    void write(const String& filename) const { writeSettings(*this, filename); }
+    //! The same under the default name.
+    void save(const String& filename) const CV_OVERRIDE;
     //! "oclfeat_BFMatcher"
     String getDefaultName() const CV_OVERRIDE;
 
@@ -105,6 +121,11 @@ protected:
 //! @}
 
 } // namespace oclfeat
+
+//! @cond IGNORED
+OCLFEAT_LOADERS(ORB);
+//! @endcond
+
 } // namespace cv
 
 #endif

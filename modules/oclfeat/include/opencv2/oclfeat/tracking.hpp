@@ -23,10 +23,10 @@ enum FlowFlags {
 /** @brief Pyramidal Lucas-Kanade, bit for bit as an x86-64 cv::calcOpticalFlowPyrLK on a Mat.
 
 The device takes CV_8UC1 and windows up to #MAX_DEVICE_WINDOW_SIZE. If every output is a UMat, the
-call does not wait. Beyond its edge an image reflects (101), also if it is a ROI.
+call does not wait. A window reads a ROI's parent, and beyond that the image reflects (101).
 
 @param prevImg An 8-bit image, or its levels as a vector of Mat or UMat: from oclfeat::buildPyramid
-or from cv::buildOpticalFlowPyramid, whose padding and derivatives are not read.
+or from cv::buildOpticalFlowPyramid, whose padding is read and whose derivatives are not.
 @param nextImg Likewise, of the same size and type.
 @param prevPts A vector of Point2f, N x 1 or 1 x N CV_32FC2, or N x 2 CV_32F. If it is empty, the
 outputs are released.
@@ -71,7 +71,7 @@ public functions give when they are composed so, on every device and on the CPU.
 It runs on the device for a UMat, and for a Mat if the current device is a GPU. A frame then costs
 one upload for each Mat, one wait and one small download. Only the first frame of a size, the first
 in stereo and the first after setParams allocate device memory. If the device fails, the frame is
-done on the CPU. A call that throws changes nothing. An object serves one thread at a time.
+done on the CPU. A call that throws changes nothing. Threads that share an object take turns.
 */
 class CV_EXPORTS_W FeatureTracker : public Algorithm {
 public:
@@ -83,7 +83,9 @@ public:
             detector.minDistance = 10;
         }
 
-        int maxTracks = 200; //!< New tracks start only below this number; 1 to #MAX_TRACKS.
+        /** New tracks start only below this number; 1 to #MAX_TRACKS. If it is more than the
+        detector's cells hold, they give more than `perCell`, every cell's best first. */
+        int maxTracks = 200;
         //! How new tracks are found. Its `maxFeatures` is not used.
         GridDetector::Params detector;
         Equalization equalization = EQUALIZE_NONE; //!< Of each image, by itself.
@@ -117,7 +119,7 @@ public:
     @param mask CV_8UC1 of the image's size. A track that rounds onto a zero ends, and none is
     detected there.
     @param predicted Where the search starts for each live track, as a list of points in the order
-    of the last result less those dropped.
+    of the last result less those dropped. A point with a NaN is no prediction.
     */
     CV_WRAP virtual void track(InputArray image, CV_OUT std::vector<Track>& tracks,
                                InputArray mask = noArray(), InputArray predicted = noArray()) = 0;
@@ -139,11 +141,23 @@ public:
     @param ids In any order; those of no live track are ignored.
     */
     CV_WRAP virtual void drop(const std::vector<int64>& ids) = 0;
+
+    using Algorithm::read;
+    using Algorithm::write;
+    //! As readSettings.
+    void read(const String& filename) { readSettings(*this, filename); }
+    //! As writeSettings.
+    void write(const String& filename) const { writeSettings(*this, filename); }
 };
 
 //! @}
 
 } // namespace oclfeat
+
+//! @cond IGNORED
+OCLFEAT_LOADERS(FeatureTracker);
+//! @endcond
+
 } // namespace cv
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "call/configured.hpp"
 #include "detectors/checks.hpp"
 #include "detectors/fast/fast.hpp"
+#include "detectors/undescribed.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 
@@ -32,10 +32,10 @@ struct StoredFast {
     }
 };
 
-class FastDetectorImpl final : public Configured<FastFeatureDetector, StoredFast> {
+class FastDetectorImpl final : public detectors::Undescribed<FastFeatureDetector, StoredFast> {
 public:
-    using Configured::Configured;
-    using Configured::detect;
+    using Undescribed::detect;
+    using Undescribed::Undescribed;
 
     void detect(InputArray image, std::vector<KeyPoint>& keypoints, InputArray mask) override
     {
@@ -43,8 +43,8 @@ public:
         Call call(StoredFast::NAME);
         if (!image.empty())
             detectors::checkFrame(call.name, image, {CV_8U, CV_16U});
-        detectors::findFastKeypoints(call, image, mask, getThreshold(), getNonmaxSuppression(),
-                                     getType(), keypoints);
+        const auto [threshold, suppresses, type] = settings();
+        detectors::findFastKeypoints(call, image, mask, threshold, suppresses, type, keypoints);
     }
 
     void setThreshold(int threshold) override { set(&Settings::threshold, threshold); }

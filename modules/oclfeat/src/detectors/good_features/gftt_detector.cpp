@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "call/configured.hpp"
 #include "detectors/good_features/good_features.hpp"
+#include "detectors/undescribed.hpp"
 
 namespace cv::oclfeat {
 namespace {
@@ -34,20 +34,20 @@ struct StoredGftt {
 #pragma GCC diagnostic ignored "-Wsuggest-override"
 #endif
 
-class GfttDetectorImpl final : public Configured<GFTTDetector, StoredGftt> {
+class GfttDetectorImpl final : public detectors::Undescribed<GFTTDetector, StoredGftt> {
 public:
-    using Configured::Configured;
-    using Configured::detect;
+    using Undescribed::detect;
+    using Undescribed::Undescribed;
 
     void detect(InputArray image, std::vector<KeyPoint>& keypoints, InputArray mask) override
     {
+        const Settings own = settings();
         std::vector<Point2f> corners;
         std::vector<float> qualities;
-        detectors::findGoodFeatures(StoredGftt::NAME, image, true, mask, settings(), corners,
-                                    qualities);
+        detectors::findGoodFeatures(StoredGftt::NAME, image, true, mask, own, corners, qualities);
         keypoints.resize(corners.size());
         for (size_t i = 0; i < corners.size(); ++i)
-            keypoints[i] = {corners[i], static_cast<float>(getBlockSize()), -1, qualities[i]};
+            keypoints[i] = {corners[i], static_cast<float>(own.blockSize), -1, qualities[i]};
     }
 
     void setMaxFeatures(int most) override { set(&Settings::maxCorners, most); }

@@ -49,6 +49,7 @@ public:
     void getLevels(Call& call, OutputArrayOfArrays levels) const;
 
     const GridLayout layout;
+    CallMutex calls; ///< Keeps getLevels apart from a frame.
 
 private:
     struct OnDevice;

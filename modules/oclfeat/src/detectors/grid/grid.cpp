@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "call/configured.hpp"
 #include "call/dispatch.hpp"
+#include "call/lease.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
 #include "detectors/grid/camera.hpp"
@@ -18,6 +19,58 @@ using detectors::Frame;
 using detectors::GRID_DETECTOR;
 using KeyPointLists = std::vector<std::vector<KeyPoint>>;
 using CameraPtr = std::shared_ptr<Camera>;
+
+struct Workspace {
+    uint64 revision = 0;          ///< Of the settings that the cameras were made for.
+    std::list<CameraPtr> cameras; ///< The most recently used first.
+};
+
+/// The cameras that one call has to itself. A few more are kept for callers who alternate sizes.
+class Cameras {
+public:
+    Cameras(IdleSpaces<Workspace>& idle, const GridDetector::Params& params, uint64 revision,
+            const std::vector<Frame>& frames)
+        : ofFrames(frames.size()), lease_(idle)
+    {
+        constexpr size_t spareCameras = 3;
+        std::list<CameraPtr>& kept = lease_.space().cameras;
+        if (std::exchange(lease_.space().revision, revision) != revision)
+            kept.clear();
+        auto unused = kept.begin();
+        for (size_t i = 0; i < frames.size(); ++i) {
+            const Frame& frame = frames[i];
+            if (frame.image.empty())
+                continue;
+            const Size size = frame.image.size();
+            const int type = frame.image.depth(); // Once it is grey.
+            detectors::checkFrame(GRID_DETECTOR, frame.image.array(), {CV_8U, CV_16U});
+            detectors::checkThreshold(GRID_DETECTOR, params.threshold, type);
+            detectors::checkMask(GRID_DETECTOR, frame.mask.array(), size);
+            auto camera = std::find_if(unused, kept.end(), [&](const CameraPtr& other) {
+                return other->layout.size == size && other->layout.pyramid.type == type;
+            });
+            if (camera == kept.end())
+                camera = kept.insert(
+                    camera, std::make_shared<Camera>(detectors::GridLayout(params, size, type)));
+            if (camera == unused)
+                ++unused;
+            else
+                kept.splice(unused, kept, camera);
+            if (!(*camera)->layout.levels.empty()) {
+                ofFrames[i] = *camera;
+                turns_.push_back((*camera)->calls.hold());
+            }
+        }
+        while (kept.size() > frames.size() + spareCameras)
+            kept.pop_back();
+    }
+
+    std::vector<CameraPtr> ofFrames; ///< None for an image that cannot hold a corner.
+
+private:
+    Lease<Workspace> lease_;
+    std::vector<std::unique_lock<std::mutex>> turns_;
+};
 
 class GridDetectorImpl final : public Configured<GridDetector, detectors::StoredGrid> {
 public:
@@ -89,7 +142,8 @@ public:
         }
         const Frame frame{Input(image), useProvidedKeypoints ? Input(noArray()) : Input(mask),
                           Input(noArray())};
-        const CameraPtr camera = assignCameras({frame}).front();
+        const Cameras cameras = camerasFor({frame});
+        const CameraPtr& camera = cameras.ofFrames.front();
         if (camera) {
             call.dispatch(
                 frame.image.umat() || descriptors.isUMat(),
@@ -102,7 +156,7 @@ public:
                 keypoint.angle = -1;
             Call::skip("the image is too small to hold a corner");
         }
-        last_ = camera;
+        remember(camera);
     }
 
     int descriptorSize() const override { return descriptors::DESCRIPTOR_BYTES; }
@@ -112,8 +166,12 @@ public:
     {
         CV_TRACE_FUNCTION();
         Call call("GridDetector::getLevels");
-        if (last_ && last_->hasLevels()) {
-            last_->getLevels(call, levels);
+        std::unique_lock lock(mutex());
+        const CameraPtr camera = last_;
+        lock.unlock();
+        const auto turn = camera ? camera->calls.hold() : std::unique_lock<std::mutex>();
+        if (camera && camera->hasLevels()) {
+            camera->getLevels(call, levels);
         } else {
             checkImageList(call.name, "levels", levels, 0, 0);
             levels.release();
@@ -124,8 +182,9 @@ public:
 private:
     void replace(const Params& params) override
     {
+        const std::lock_guard lock(mutex());
         Configured::replace(params);
-        cameras_.clear();
+        ++revision_;
     }
 
     static size_t countOf(InputArrayOfArrays array)
@@ -137,7 +196,8 @@ private:
     template <typename Lists>
     void run(Call& call, const std::vector<Frame>& frames, const Lists& lists)
     {
-        const std::vector<CameraPtr> cameras = assignCameras(frames);
+        const Cameras taken = camerasFor(frames);
+        const std::vector<CameraPtr>& cameras = taken.ofFrames;
         const auto deliver = [&](const auto& fill) {
             std::vector<KeyPoint>* const keypoints = lists();
             for (size_t i = 0; i < frames.size(); ++i) {
@@ -146,7 +206,7 @@ private:
                 else
                     keypoints[i].clear();
             }
-            last_ = cameras.empty() ? nullptr : cameras.back();
+            remember(cameras.empty() ? nullptr : cameras.back());
         };
         if (std::all_of(frames.begin(), frames.end(),
                         [](const Frame& frame) { return frame.image.empty(); })) {
@@ -170,38 +230,19 @@ private:
                       onDevice, onCpu);
     }
 
-    /// Gives each frame a camera of its own, or none if its image cannot hold a corner. A few more
-    /// are kept for callers who alternate sizes.
-    std::vector<CameraPtr> assignCameras(const std::vector<Frame>& frames)
+    Cameras camerasFor(const std::vector<Frame>& frames)
     {
-        constexpr size_t spareCameras = 3;
-        std::vector<CameraPtr> assigned(frames.size());
-        auto unused = cameras_.begin();
-        for (size_t i = 0; i < frames.size(); ++i) {
-            const Frame& frame = frames[i];
-            if (frame.image.empty())
-                continue;
-            const Size size = frame.image.size();
-            const int type = frame.image.depth(); // Once it is grey.
-            detectors::checkFrame(GRID_DETECTOR, frame.image.array(), {CV_8U, CV_16U});
-            detectors::checkThreshold(GRID_DETECTOR, settings().threshold, type);
-            detectors::checkMask(GRID_DETECTOR, frame.mask.array(), size);
-            auto camera = std::find_if(unused, cameras_.end(), [&](const CameraPtr& other) {
-                return other->layout.size == size && other->layout.pyramid.type == type;
-            });
-            if (camera == cameras_.end())
-                camera = cameras_.insert(camera, std::make_shared<Camera>(detectors::GridLayout(
-                                                     settings(), size, type)));
-            if (camera == unused)
-                ++unused;
-            else
-                cameras_.splice(unused, cameras_, camera);
-            if (!(*camera)->layout.levels.empty())
-                assigned[i] = *camera;
-        }
-        while (cameras_.size() > frames.size() + spareCameras)
-            cameras_.pop_back();
-        return assigned;
+        std::unique_lock lock(mutex());
+        const Params params = settings();
+        const uint64 revision = revision_;
+        lock.unlock();
+        return {idle_, params, revision, frames};
+    }
+
+    void remember(CameraPtr camera)
+    {
+        const std::lock_guard lock(mutex());
+        last_.swap(camera);
     }
 
     static void runOnDevice(const std::vector<Frame>& frames, const std::vector<CameraPtr>& cameras)
@@ -224,8 +265,9 @@ private:
         }
     }
 
-    std::list<CameraPtr> cameras_; ///< The most recently used first.
-    CameraPtr last_;               ///< Of the last image.
+    IdleSpaces<Workspace> idle_;
+    uint64 revision_ = 0; ///< Counts the changes of settings.
+    CameraPtr last_;      ///< Of the last image.
 };
 
 } // namespace

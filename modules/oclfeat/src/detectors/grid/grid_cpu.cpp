@@ -186,6 +186,22 @@ KeyPoint keypointOf(const GridLayout& layout, GridKey key)
             octave};
 }
 
+/// Sorts keys that come by cell, and best first in each, as GridLayout::byRounds says.
+void sortByRounds(const GridLayout& layout, std::vector<int> room, std::vector<GridKey>& keys)
+{
+    std::vector<std::pair<uint64, GridKey>> ranked;
+    ranked.reserve(keys.size());
+    for (const GridKey key : keys) {
+        const auto [level, pixel] = placeOf(layout, key);
+        const auto left = static_cast<uint64>(room[layout.levels[level].cellAt(pixel)]--);
+        ranked.emplace_back(left << 32U | key >> 31U, key);
+    }
+    std::stable_sort(ranked.begin(), ranked.end(),
+                     [](const auto& a, const auto& b) { return a.first > b.first; });
+    for (size_t i = 0; i < keys.size(); ++i)
+        keys[i] = ranked[i].second;
+}
+
 /// Keeps the first `wanted` of the sorted keys that minDistance leaves.
 void spaceOut(const GridLayout& layout, size_t wanted, std::vector<GridKey>& keys)
 {
@@ -248,7 +264,10 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyr
     };
     std::vector<GridKey> keys =
         applyQuotas(candidates(layout, pyramid.levels(), mask, room), room, isBlocked);
-    sortDescending(keys);
+    if (layout.byRounds)
+        sortByRounds(layout, room, keys);
+    else
+        sortDescending(keys);
 
     const int wanted = shortfall > 0 ? shortfall : layout.limit(INT_MAX);
     spaceOut(layout, layout.hasQuotas() ? keys.size() : wanted, keys);

@@ -27,7 +27,7 @@ DeviceGrid::DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& p
     if (layout.hasQuotas())
         sharer_.emplace(layout, plan_);
     reserveTracks(tracks);
-    if (plan_.parts.perCell > 1 || plan_.parts.slots > MAX_SLOTS_WITH_GAPS)
+    if (layout.byRounds || plan_.parts.perCell > 1 || plan_.parts.slots > MAX_SLOTS_WITH_GAPS)
         partResults_ = Buffer::borrow(plan_.parts.count * sizeof(shared::PartResult));
 }
 
@@ -81,11 +81,17 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
                                  : none,
                      occupied, rules, combines ? corners_.spare : corners_.list, partResults_,
                      combines ? corners_.list.buffer() : none);
-    if (!combines)
-        return;
-    const Kernel quotas(programs::grid_quotas, "applyQuotas");
-    quotas.runGroups(batch, layout_.cells, suitsCpu ? 1 : quotas.groupSize(), corners_.spare,
-                     partResults_, occupied, rules, corners_.list);
+    if (layout_.byRounds) {
+        constexpr double searchOperations = 64;
+        Kernel ranks(programs::grid_ranks, "rankInCells");
+        ranks.costing(searchOperations * plan_.parts.perCell)
+            .runGroups(batch, plan_.parts.count, suitsCpu ? 1 : ranks.groupSize(64), corners_.spare,
+                       partResults_, occupied, rules, corners_.list);
+    } else if (combines) {
+        const Kernel quotas(programs::grid_quotas, "applyQuotas");
+        quotas.runGroups(batch, layout_.cells, suitsCpu ? 1 : quotas.groupSize(), corners_.spare,
+                         partResults_, occupied, rules, corners_.list);
+    }
 }
 
 const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::DevicePyramid& pyramid,

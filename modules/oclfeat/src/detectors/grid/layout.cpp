@@ -82,6 +82,13 @@ GridLayout::GridLayout(const GridDetector::Params& parameters, Size imageSize, i
     }
 }
 
+void GridLayout::openCells()
+{
+    params.threshold = leastThreshold();
+    params.perCell = INT_MAX / cells;
+    byRounds = !hasQuotas(); // Those have rounds of their own.
+}
+
 std::vector<Point2f> GridLayout::inside(std::vector<Point2f> points) const
 {
     const Rect2f image({}, Size2f(size));

@@ -51,6 +51,9 @@ struct GridLayout {
     /// each fills a canvas. Level 0 has such pixels.
     GridLayout(pyramid::Layout resized, int margin);
 
+    /// Lets each cell offer all of its candidates, from the least threshold on.
+    void openCells();
+
     /// The tracked points that count: those in the image.
     std::vector<Point2f> inside(std::vector<Point2f> points) const;
 
@@ -84,6 +87,9 @@ struct GridLayout {
     corners::ResponseSpec response;
     std::vector<GridLevel> levels; ///< None if the image is too small to hold a corner.
     int cells = 0;
+    /// Corners rank by their round, then by their response, then by their cell. A round is the
+    /// number of tracked points and better corners in the cell.
+    bool byRounds = false;
 };
 
 } // namespace cv::oclfeat::detectors

@@ -3,6 +3,7 @@
 
 #include "call/configured.hpp"
 #include "call/dispatch.hpp"
+#include "call/lease.hpp"
 #include "detectors/checks.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -14,6 +15,18 @@ Size2f OrbSettings::sizeOf(Size image, int level) const
 {
     const Size2f exact = Size2f(image) * (1 / scaleOf(level));
     return {std::rint(exact.width), std::rint(exact.height)};
+}
+
+double OrbSettings::widestLevel(Size image) const
+{
+    constexpr double alignment = 16;
+    constexpr double harrisReach = 4;
+    const int halfPatch = patchSize / 2;
+    const double borders =
+        2 * (std::max<double>({static_cast<double>(edgeThreshold),
+                               std::ceil(halfPatch * std::sqrt(2.0)), harrisReach}) +
+             1);
+    return std::ceil((sizeOf(image, 0).width + borders) / alignment) * alignment - borders;
 }
 
 pyramid::Layout OrbSettings::layoutOf(Size image, int levelCount) const
@@ -70,14 +83,171 @@ struct StoredOrb {
     }
 };
 
-/// What a call was given.
+struct Workspace {
+    pyramid::HostPyramid levels;
+    pyramid::HostPyramid masks;
+    detectors::DeviceOrb device;
+};
+
+/// One call.
 struct Job {
+    void find() const
+    {
+        const Size size = image.size();
+        if (checkLevels(settings.levels) <= 2.0F * settings.margin()) {
+            deliver({}, Mat());
+            Call::skip("the image has no pixel within edgeThreshold");
+            return;
+        }
+        if (!settings.areUsual(settings.levels)) {
+            runOpenCv(false, {});
+            return;
+        }
+        const pyramid::Layout layout = settings.layoutOf(size, settings.levels);
+        const auto onDevice = [&] {
+            space.device.detect(settings, layout, image, mask, output, result);
+        };
+        const auto onCpu = [&] {
+            const std::vector<Mat>& levels = buildOnCpu(layout);
+            pyramid::Layout maskLayout = layout;
+            maskLayout.isMask = true;
+            if (!mask.empty())
+                space.masks.build(maskLayout, mask.host());
+            std::vector<KeyPoint> found = detectors::orbOnCpu(
+                settings, layout, levels, mask.empty() ? std::vector<Mat>() : space.masks.levels());
+            const Mat rows = describeOnCpu(layout, levels, Angles::FIND, output, found);
+            deliver(std::move(found), rows);
+        };
+        call.dispatch(hasUMat(), onDevice, onCpu);
+    }
+
+    void describe() const
+    {
+        if (!output.dst.needed()) {
+            Call::skip("no descriptors were asked for");
+            return;
+        }
+        descriptors::checkOctaves(call.name, result, MAX_LEVELS);
+        const Size size = image.size();
+        std::vector<KeyPoint> kept = describable();
+        if (kept.empty()) {
+            deliver({}, Mat());
+            Call::skip("no keypoint lies within edgeThreshold");
+            return;
+        }
+        const int needed = kept.back().octave + 1;
+        checkLevels(needed);
+        if (!settings.areUsual(needed)) {
+            runOpenCv(true, std::move(kept));
+            return;
+        }
+        const pyramid::Layout layout = settings.layoutOf(size, needed);
+        OCLFEAT_REQUIRE(call.name, static_cast<int>(layout.levels.size()) == needed,
+                        "a keypoint has octave %d; a %dx%d image has levels up to %zu", needed - 1,
+                        size.width, size.height, layout.levels.size() - 1);
+        const auto onDevice = [&] {
+            // With the levels of detect, so that the two share their working space.
+            const int levels = settings.areUsual(settings.levels) ? settings.levels : 1;
+            space.device.describe(settings.layoutOf(size, std::max(needed, levels)), image, output,
+                                  kept);
+            result = std::move(kept);
+        };
+        const auto onCpu = [&] {
+            const Mat rows = describeOnCpu(layout, buildOnCpu(layout), Angles::GIVEN, output, kept);
+            deliver(std::move(kept), rows);
+        };
+        call.dispatch(hasUMat(), onDevice, onCpu);
+    }
+
+    /// Without an edge threshold OpenCV keeps every point. Ours are those whose pixels it has, in
+    /// the border around their level.
+    bool liesInBorder(const KeyPoint& keypoint) const
+    {
+        const float reach = settings.areUsual(keypoint.octave + 1) ? 4 : 1;
+        const Point2f at = keypoint.pt * (1 / settings.scaleOf(keypoint.octave));
+        const Size2f level = settings.sizeOf(image.size(), keypoint.octave);
+        return Rect2f(-reach, -reach, level.width + 2 * reach, level.height + 2 * reach)
+            .contains({std::rint(at.x), std::rint(at.y)});
+    }
+
+    /// Those within the edge threshold, by level and otherwise in their order.
+    std::vector<KeyPoint> describable() const
+    {
+        const auto edge = static_cast<float>(settings.edgeThreshold);
+        const Size2f size = image.size();
+        const Rect2f inner(edge, edge, size.width - 2 * edge, size.height - 2 * edge);
+        std::vector<KeyPoint> kept;
+        std::copy_if(result.begin(), result.end(), std::back_inserter(kept),
+                     [&](const KeyPoint& one) {
+                         return std::abs(one.angle) <= float{shared::MAX_DEGREES} &&
+                                (inner.contains({std::rint(one.pt.x), std::rint(one.pt.y)}) ||
+                                 (edge == 0 && liesInBorder(one)));
+                     });
+        const auto isLower = [](const KeyPoint& a, const KeyPoint& b) {
+            return a.octave < b.octave;
+        };
+        if (!std::is_sorted(kept.begin(), kept.end(), isLower))
+            std::stable_sort(kept.begin(), kept.end(), isLower);
+        return kept;
+    }
+
+    /// Refuses a pyramid beyond the limits. Gives the shorter side of its largest level.
+    float checkLevels(int count) const
+    {
+        double pixels = 0;
+        float side = 0;
+        for (int level = 0; level < count; ++level) {
+            const Size2d size = settings.sizeOf(image.size(), level);
+            OCLFEAT_REQUIRE(ORB_NAME, size.width <= settings.widestLevel(image.size()),
+                            "scaleFactor is %g, which makes level %d wider than level 0; use a "
+                            "number above 1, such as 1.2",
+                            settings.scaleFactor, level);
+            pixels += size.area();
+            side = std::max(side, static_cast<float>(std::min(size.width, size.height)));
+        }
+        OCLFEAT_REQUIRE(ORB_NAME, pixels <= MAX_DETECTOR_PIXELS,
+                        "the levels have %.0f pixels; use a smaller image, nlevels or firstLevel, "
+                        "for at most %d",
+                        pixels, MAX_DETECTOR_PIXELS);
+        return side;
+    }
+
+    void runOpenCv(bool areGiven, std::vector<KeyPoint> keypoints) const
+    {
+        const auto decline = [] {
+            throw Declined("the device takes only WTA_K 2, patchSize 31, firstLevel 0 and a "
+                           "scaleFactor above 1");
+        };
+        call.dispatch(hasUMat(), decline, [&] {
+            const Mat rows =
+                detectors::orbByOpenCv(settings, filters::greyOnCpu(image), mask.host(), areGiven,
+                                       output.dst.needed(), keypoints);
+            deliver(std::move(keypoints), rows);
+        });
+    }
+
+    const std::vector<Mat>& buildOnCpu(const pyramid::Layout& layout) const
+    {
+        space.levels.build(layout,
+                           filters::greyOnCpu(image.host(), space.levels.firstLevel(layout)));
+        return space.levels.levels();
+    }
+
+    void deliver(std::vector<KeyPoint> keypoints, const Mat& rows) const
+    {
+        output.deliver(rows);
+        result = std::move(keypoints);
+    }
+
     bool hasUMat() const { return image.umat() || output.dst.isUMat(); }
 
+    Call& call;
+    OrbSettings settings;
+    Workspace& space;
     Input image;
     Input mask;
     const DescriptorOutput& output;
-    std::vector<KeyPoint>& keypoints;
+    std::vector<KeyPoint>& result;
 };
 
 class OrbImpl final : public Configured<ORB, StoredOrb> {
@@ -98,11 +268,14 @@ public:
             return;
         }
         detectors::checkFrame(call.name, image, {CV_8U});
+        Lease lease(spaces_);
         if (useProvidedKeypoints) {
-            describe(call, {Input(image), Input(noArray()), output, keypoints});
+            Job{call, settings(), lease.space(), Input(image), Input(noArray()), output, keypoints}
+                .describe();
         } else {
             detectors::checkMask(call.name, mask, image.size());
-            find(call, {Input(image), Input(mask), output, keypoints});
+            Job{call, settings(), lease.space(), Input(image), Input(mask), output, keypoints}
+                .find();
         }
     }
 
@@ -130,140 +303,7 @@ public:
     int getFastThreshold() const override { return settings().fastThreshold; }
 
 private:
-    void find(Call& call, const Job& job)
-    {
-        const Size size = job.image.size();
-        if (checkLevels(size, getNLevels()) <= 2.0F * settings().margin()) {
-            deliver(job, {}, Mat());
-            Call::skip("the image has no pixel within edgeThreshold");
-            return;
-        }
-        if (!settings().areUsual(getNLevels())) {
-            runOpenCv(call, job, false, {});
-            return;
-        }
-        const pyramid::Layout layout = settings().layoutOf(size, getNLevels());
-        const auto onDevice = [&] {
-            device_.detect(settings(), layout, job.image, job.mask, job.output, job.keypoints);
-        };
-        const auto onCpu = [&] {
-            const std::vector<Mat>& levels = buildOnCpu(layout, job.image);
-            pyramid::Layout maskLayout = layout;
-            maskLayout.isMask = true;
-            if (!job.mask.empty())
-                masks_.build(maskLayout, job.mask.host());
-            std::vector<KeyPoint> found =
-                detectors::orbOnCpu(settings(), layout, levels,
-                                    job.mask.empty() ? std::vector<Mat>() : masks_.levels());
-            const Mat rows = describeOnCpu(layout, levels, Angles::FIND, job.output, found);
-            deliver(job, std::move(found), rows);
-        };
-        call.dispatch(job.hasUMat(), onDevice, onCpu);
-    }
-
-    void describe(Call& call, const Job& job)
-    {
-        if (!job.output.dst.needed()) {
-            Call::skip("no descriptors were asked for");
-            return;
-        }
-        descriptors::checkOctaves(call.name, job.keypoints, MAX_LEVELS);
-        const Size size = job.image.size();
-        std::vector<KeyPoint> kept = describable(job.keypoints, size);
-        if (kept.empty()) {
-            deliver(job, {}, Mat());
-            Call::skip("no keypoint lies within edgeThreshold");
-            return;
-        }
-        const int needed = kept.back().octave + 1;
-        checkLevels(size, needed);
-        if (!settings().areUsual(needed)) {
-            runOpenCv(call, job, true, std::move(kept));
-            return;
-        }
-        const pyramid::Layout layout = settings().layoutOf(size, needed);
-        OCLFEAT_REQUIRE(call.name, static_cast<int>(layout.levels.size()) == needed,
-                        "a keypoint has octave %d; a %dx%d image has levels up to %zu", needed - 1,
-                        size.width, size.height, layout.levels.size() - 1);
-        const auto onDevice = [&] {
-            // With the levels of detect, so that the two share their working space.
-            const int levels = settings().areUsual(getNLevels()) ? getNLevels() : 1;
-            device_.describe(settings().layoutOf(size, std::max(needed, levels)), job.image,
-                             job.output, kept);
-            job.keypoints = std::move(kept);
-        };
-        const auto onCpu = [&] {
-            const Mat rows = describeOnCpu(layout, buildOnCpu(layout, job.image), Angles::GIVEN,
-                                           job.output, kept);
-            deliver(job, std::move(kept), rows);
-        };
-        call.dispatch(job.hasUMat(), onDevice, onCpu);
-    }
-
-    /// Those within the edge threshold, by level and otherwise in their order.
-    std::vector<KeyPoint> describable(const std::vector<KeyPoint>& given, Size size) const
-    {
-        const int edge = getEdgeThreshold();
-        const Rect inner(edge, edge, size.width - 2 * edge, size.height - 2 * edge);
-        std::vector<KeyPoint> kept;
-        std::copy_if(
-            given.begin(), given.end(), std::back_inserter(kept), [&](const KeyPoint& one) {
-                return isDescribable(one, size, Angles::GIVEN) && inner.contains(Point(one.pt));
-            });
-        const auto isLower = [](const KeyPoint& a, const KeyPoint& b) {
-            return a.octave < b.octave;
-        };
-        if (!std::is_sorted(kept.begin(), kept.end(), isLower))
-            std::stable_sort(kept.begin(), kept.end(), isLower);
-        return kept;
-    }
-
-    /// Refuses a pyramid beyond the limits. Gives the shorter side of its largest level.
-    float checkLevels(Size image, int count) const
-    {
-        double pixels = 0;
-        float side = 0;
-        for (int level = 0; level < count; ++level) {
-            const Size2d size = settings().sizeOf(image, level);
-            pixels += size.area();
-            side = std::max(side, static_cast<float>(std::min(size.width, size.height)));
-        }
-        OCLFEAT_REQUIRE(ORB_NAME, pixels <= MAX_DETECTOR_PIXELS,
-                        "the levels have %.0f pixels; use a smaller image, nlevels or firstLevel, "
-                        "for at most %d",
-                        pixels, MAX_DETECTOR_PIXELS);
-        return side;
-    }
-
-    void runOpenCv(Call& call, const Job& job, bool areGiven, std::vector<KeyPoint> keypoints) const
-    {
-        const auto decline = [] {
-            throw Declined("the device takes only WTA_K 2, patchSize 31, firstLevel 0 and a "
-                           "scaleFactor above 1");
-        };
-        call.dispatch(job.hasUMat(), decline, [&] {
-            const Mat rows =
-                detectors::orbByOpenCv(settings(), filters::greyOnCpu(job.image), job.mask.host(),
-                                       areGiven, job.output.dst.needed(), keypoints);
-            deliver(job, std::move(keypoints), rows);
-        });
-    }
-
-    const std::vector<Mat>& buildOnCpu(const pyramid::Layout& layout, const Input& image)
-    {
-        levels_.build(layout, filters::greyOnCpu(image.host(), levels_.firstLevel(layout)));
-        return levels_.levels();
-    }
-
-    static void deliver(const Job& job, std::vector<KeyPoint> keypoints, const Mat& rows)
-    {
-        job.output.deliver(rows);
-        job.keypoints = std::move(keypoints);
-    }
-
-    pyramid::HostPyramid levels_;
-    pyramid::HostPyramid masks_;
-    detectors::DeviceOrb device_;
+    IdleSpaces<Workspace> spaces_;
 };
 
 } // namespace

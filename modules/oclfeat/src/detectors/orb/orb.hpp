@@ -33,6 +33,9 @@ struct OrbSettings {
     /// Not rounded to an int, which it may be too large for.
     Size2f sizeOf(Size image, int level) const;
 
+    /// OpenCV keeps all levels, with their borders, in an image as wide as level 0's needs.
+    double widestLevel(Size image) const;
+
     /// For usual settings: up to so many levels, those that have no side under 2.
     pyramid::Layout layoutOf(Size image, int levelCount) const;
 

@@ -20,8 +20,14 @@ Mat orbByOpenCv(const OrbSettings& settings, const Mat& grey, const Mat& mask, b
 
     const Mat whole(grey.size(), CV_8UC1, grey.data, grey.step[0]);
     Mat rows;
-    stock->detectAndCompute(whole, mask.empty() ? Mat() : Mat(mask != 0), keypoints,
-                            describes ? _OutputArray(rows) : _OutputArray(), areGiven);
+    try {
+        stock->detectAndCompute(whole, mask.empty() ? Mat() : Mat(mask != 0), keypoints,
+                                describes ? _OutputArray(rows) : _OutputArray(), areGiven);
+    } catch (const std::length_error&) { // A level's share came to 0 / 0, or overflowed.
+        refuse(ORB_NAME, format("nfeatures %d cannot be shared among levels with a scaleFactor of "
+                                "%g; use a scaleFactor above 1, or fewer features",
+                                settings.features, settings.scaleFactor));
+    }
     if (areGiven)
         return rows;
 

@@ -140,36 +140,35 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
                        float scale, float k, __global uint* cleared, int clearedWords,
                        TURN_PARAMETER)
 {
-    SIGN_TURN();
     clearWords(cleared, clearedWords);
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     __local float4 stage[2 * STAGE_SIZE];
     GradientRows rows;
     openGradients(&rows, src, x, y, stage);
-    if (x >= dst.cols || y >= dst.rows)
-        return;
-
-    Tensors sums[ROWS];
-    clearSums(sums);
-    ROW_LOOP
-    for (int first = 0; first < INPUT_ROWS; first += ROWS_TOGETHER) {
-        fetchGradients(&rows, src, IMAGE(second), x, y, first);
-        TILE_LOOP
-        for (int r = 0; r < ROWS_TOGETHER; ++r) {
-            const int i = first + r, complete = i - (BLOCK_Y - 1);
-            if (i >= INPUT_ROWS)
-                continue;
-            Gradients g;
-            RowSums across;
-            gradientRow(&g, &rows, src, first, r);
-            sumAcross(&across, &g);
-            addDown(sums, &across, i, topRow(src, y) + i, src);
-            if (STORES_EARLY && complete >= 0)
-                storeMeasures(dst, x, y + complete, &sums[complete], scale, k);
+    if (x < dst.cols && y < dst.rows) {
+        Tensors sums[ROWS];
+        clearSums(sums);
+        ROW_LOOP
+        for (int first = 0; first < INPUT_ROWS; first += ROWS_TOGETHER) {
+            fetchGradients(&rows, src, IMAGE(second), x, y, first);
+            TILE_LOOP
+            for (int r = 0; r < ROWS_TOGETHER; ++r) {
+                const int i = first + r, complete = i - (BLOCK_Y - 1);
+                if (i >= INPUT_ROWS)
+                    continue;
+                Gradients g;
+                RowSums across;
+                gradientRow(&g, &rows, src, first, r);
+                sumAcross(&across, &g);
+                addDown(sums, &across, i, topRow(src, y) + i, src);
+                if (STORES_EARLY && complete >= 0)
+                    storeMeasures(dst, x, y + complete, &sums[complete], scale, k);
+            }
         }
+        TILE_LOOP
+        for (int o = 0; o < (STORES_EARLY ? 0 : ROWS); ++o)
+            storeMeasures(dst, x, y + o, &sums[o], scale, k);
     }
-    TILE_LOOP
-    for (int o = 0; o < (STORES_EARLY ? 0 : ROWS); ++o)
-        storeMeasures(dst, x, y + o, &sums[o], scale, k);
+    END_TURN();
 }

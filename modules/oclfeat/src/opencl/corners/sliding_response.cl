@@ -110,7 +110,6 @@ __kernel void slidingResponse(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int st
                               int stripRows, float scale, float k, __global uint* cleared,
                               int clearedWords, TURN_PARAMETER)
 {
-    SIGN_TURN();
     clearWords(cleared, clearedWords);
     __local int4 shared[ROWS][3][GROUP];
     const Image src = IMAGE(src), dst = IMAGE(dst);
@@ -165,4 +164,5 @@ __kernel void slidingResponse(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int st
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
+    END_TURN();
 }

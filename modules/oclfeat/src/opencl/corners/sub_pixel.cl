@@ -60,17 +60,13 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
                             __global const ListHeader* list, __global ListHeader* receipt,
                             TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
-    const int index = get_group_id(0) + (list ? GUARDED(list)->note : 0);
-    if (receipt && inTurn && get_global_id(0) == get_global_size(0) - 1)
-        receipt->ticket = turn.ticket;
-    if (!inTurn || (list && index >= GUARDED(list)->count))
-        return;
-
-    const float2 start = loadPoint(IMAGE(from), index);
+    const int index = groupIndex() + (list ? GUARDED(list)->note : 0);
+    const bool hasPoint = inTurn && (!list || index < GUARDED(list)->count);
+    const float2 start = hasPoint ? loadPoint(IMAGE(from), GUARDED(index)) : (float2)(-1);
     float x = start.x, y = start.y;
     bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;
     barrier(CLK_GLOBAL_MEM_FENCE); // The two lists may be one.
@@ -88,6 +84,8 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
         goesOn = takeStep(&x, &y, sum, image.cols, image.rows, rules.lastStep);
     }
     const bool hasStrayed = fabs(x - start.x) > HALF_COLS || fabs(y - start.y) > HALF_ROWS;
-    if (get_local_id(0) == 0)
+    if (get_local_id(0) == 0 && hasPoint)
         storePoint(hasStrayed ? start : (float2)(x, y), IMAGE(to), index);
+    if (END_TURN() && receipt)
+        receipt->ticket = turn.ticket;
 }

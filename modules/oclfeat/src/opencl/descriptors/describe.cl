@@ -156,16 +156,10 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                        __global ListHeader* keypoints, __global ListHeader* descriptors,
                        TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local float4 patch[BLOCKS_ACROSS * BLURRED_COLS * BLOCKS_DOWN];
     __local Totals totals;
     const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? corners->count : 0;
-    if (get_global_id(0) == 0 && inTurn) {
-        const ListHeader header = {count, corners->note, turn.ticket};
-        *keypoints = header;
-        if (descriptors)
-            *descriptors = header;
-    }
     NO_UNROLL
     for (int index = get_group_id(0); index < count; index += get_num_groups(0)) {
         const Corner corner = ENTRIES(const Corner, corners)[index];
@@ -199,5 +193,11 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
             const Oriented keypoint = {corner.x, corner.y, angle, strength, level};
             ENTRIES(Oriented, keypoints)[index] = keypoint;
         }
+    }
+    if (END_TURN()) {
+        const ListHeader header = {count, corners->note, turn.ticket};
+        *keypoints = header;
+        if (descriptors)
+            *descriptors = header;
     }
 }

@@ -56,7 +56,6 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
                         __global ushort* marks, __global PeakState* state,
                         __global ListHeader* list, TURN_PARAMETER)
 {
-    SIGN_TURN();
     clearWords((__global uint*)&list->count, 1);
     __local int histogram[BINS];
     __local uint groupBest;
@@ -94,6 +93,7 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
             atomic_add(&state->histogram[bin], histogram[bin]);
     if (me == 0)
         atomic_max(&state->best, groupBest);
+    END_TURN();
 }
 
 // Lists, in any order, the peaks above the quality level from as many of the top bins as fit. The
@@ -103,7 +103,7 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
                           __global const PeakState* state, float quality, __global ListHeader* list,
                           int capacity, __global uint* map, int mapWords, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     clearWords(map, mapWords);
     __local int shared[MAX_GROUP];
     __local int lowestBin;
@@ -139,4 +139,5 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
                 ENTRIES(Corner, list)[atomic_inc(&list->count)] = peak;
         }
     }
+    END_TURN();
 }

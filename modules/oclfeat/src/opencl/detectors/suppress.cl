@@ -44,7 +44,6 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
                          int spansPerGroup, __global ushort* marks, __global uint* counts,
                          TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local uint count;
     if (get_local_id(0) == 0)
         count = 0;
@@ -67,18 +66,19 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
         counts[get_group_id(0)] = count;
+    END_TURN();
 }
 
 #define LISTED_TOGETHER 1024
 
 // The list's count may exceed its capacity. Its note says whether a candidate lay outside the
-// image. `receipt` takes a copy of its header, and may be null.
+// image. `receipt` takes its header instead, unless it is null.
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
                          __global const uint* counts, __global ListHeader* list, int capacity,
                          int withScores, __global ListHeader* receipt, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local int shared[MAX_GROUP];
     __local uint earlier, listed[LISTED_TOGETHER];
     const int me = get_local_id(0), size = get_local_size(0), group = get_group_id(0);
@@ -127,10 +127,11 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    if (group == (int)get_num_groups(0) - 1 && me == size - 1 && inTurn) {
-        const ListHeader header = {before + total, (earlier & OUTSIDE_FLAG) != 0, turn.ticket};
-        *list = header;
-        if (receipt)
-            *receipt = header;
+    __global ListHeader* header = receipt ? receipt : list;
+    if (group == (int)get_num_groups(0) - 1 && me == size - 1) {
+        header->count = before + total;
+        header->note = (earlier & OUTSIDE_FLAG) != 0;
     }
+    if (END_TURN())
+        header->ticket = turn.ticket;
 }

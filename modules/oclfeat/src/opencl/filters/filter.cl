@@ -16,6 +16,7 @@ PARAMETER(FLOORS);      // Results are rounded down.
 PARAMETER(SKIPS_ZEROS); // A weight is 0, and a pixel may be NaN or infinite.
 PARAMETER(ROW_STRIDE);  // Input rows from one output row to the next.
 PARAMETER(SHARES_SUMS); // Only of a separable kernel without SKIPS_ZEROS; see lines.cl.
+PARAMETER(SUM_BITS);    // Of whole sums, which are never staged; 0 for floats.
 PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
 
 #define DST_CN (TO_GREY ? 1 : SRC_CN)
@@ -27,10 +28,10 @@ PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
 #define SUMS_ROWS_APART (TAPS_X * TAPS_Y > 400)
 
 // `sum` plus what row `tap` of the kernel makes of an input row, in column c.
-INLINE float addTap(float sum, const float* line, const Across* across, int c, int tap, Taps taps)
+INLINE Sum addTap(Sum sum, const Sum* line, const Across* across, int c, int tap, Taps taps)
 {
     if (TERMS == 0)
-        return SUMS_ROWS_APART ? sum + addRow(-0.0f, line + c, taps, tap * TAPS_X)
+        return SUMS_ROWS_APART ? sum + addRow(ZERO, line + c, taps, tap * TAPS_X)
                                : addRow(sum, line + c, taps, tap * TAPS_X);
     UNROLL
     for (int t = 0; t < TERMS; ++t)
@@ -39,8 +40,7 @@ INLINE float addTap(float sum, const float* line, const Across* across, int c, i
 }
 
 // Adds input row i to the output rows that it reaches.
-INLINE void addDown(float sums[ROWS][COLS], const float* line, const Across* across, int i,
-                    Taps taps)
+INLINE void addDown(Sum sums[ROWS][COLS], const Sum* line, const Across* across, int i, Taps taps)
 {
     TILE_LOOP
     for (int o = FIRST_REACHED(i / ROW_STRIDE, TAPS_Y / ROW_STRIDE);
@@ -54,40 +54,47 @@ INLINE void addDown(float sums[ROWS][COLS], const float* line, const Across* acr
     }
 }
 
-INLINE void clearSums(float sums[ROWS][COLS])
+INLINE void clearSums(Sum sums[ROWS][COLS])
 {
     TILE_LOOP
     for (int o = 0; o < ROWS; ++o) {
         TILE_LOOP
         for (int c = 0; c < COLS; ++c)
-            sums[o][c] = -0.0f; // The zero that adding to costs nothing.
+            sums[o][c] = ZERO;
     }
 }
 
-INLINE void storeResults(Image dst, int x, int y, const float* sums, float scale, float delta,
-                         int absolute)
+typedef struct {
+    float scale, delta;
+    int wholeDelta; // Added to whole sums, before they are rounded to floats.
+    int absolute;
+} Gain;
+
+INLINE void storeResults(Image dst, int x, int y, const Sum* sums, Gain gain)
 {
     Dst results[COLS];
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
-        const float result = MULADD(sums[c], scale, delta);
-        results[c] = toDst(TO_GREY && absolute ? fabs(result) : FLOORS ? floor(result) : result);
+        const float result =
+            MULADD((float)(SUM_BITS ? sums[c] + gain.wholeDelta : sums[c]), gain.scale, gain.delta);
+        results[c] = toDst(TO_GREY && gain.absolute ? fabs(result)
+                           : FLOORS                 ? floor(result)
+                                                    : result);
     }
     storeRow(dst, x, y, results);
 }
 
 // Stores the tile's results, and says whether a sum was NaN.
-INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps taps, float scale,
-                       float delta, int absolute)
+INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps taps, Gain gain)
 {
-    float sums[ROWS][COLS];
+    Sum sums[ROWS][COLS];
     clearSums(sums);
     ROW_LOOP
     for (int first = 0; first < INPUT_ROWS; first += LINES_TOGETHER) {
         fetchLines(lines, src, x, y, first);
         TILE_LOOP
         for (int r = 0; r < LINES_TOGETHER; ++r) {
-            float line[LINE_LENGTH];
+            Sum line[LINE_LENGTH];
             Across across;
             readLine(line, &across, lines, first, r, taps);
             addDown(sums, line, &across, first + r, taps);
@@ -99,29 +106,29 @@ INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps ta
         TILE_LOOP
         for (int c = 0; c < COLS; ++c)
             hasNan |= sums[o][c] != sums[o][c];
-        storeResults(dst, x, y + o, sums[o], scale, delta, absolute);
+        storeResults(dst, x, y + o, sums[o], gain);
     }
     return hasNan;
 }
 
 // dst = scale * (src correlated with the weights) + delta
 __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMETER, float scale,
-                     float delta, int absolute, TURN_PARAMETER)
+                     float delta, int wholeDelta, int absolute, TURN_PARAMETER)
 {
-    SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const Taps all = {WEIGHTS, false}, nonZero = {WEIGHTS, true};
+    const Gain gain = {scale, delta, wholeDelta, absolute};
     __local float4 stage[STAGE_PLANES * STAGE_SIZE];
     Lines lines;
     openLines(&lines, src, all, stage);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
-    if (x >= dst.cols * DST_CN || y >= dst.rows)
-        return;
-
-    const bool hasNan = filterTile(&lines, src, dst, x, y, all, scale, delta, absolute);
-    if (SKIPS_ZEROS && hasNan) {
-        // Keeps the compiler from holding the first attempt's loads in registers for this one.
-        mem_fence(CLK_LOCAL_MEM_FENCE);
-        filterTile(&lines, src, dst, x, y, nonZero, scale, delta, absolute);
+    if (x < dst.cols * DST_CN && y < dst.rows) {
+        const bool hasNan = filterTile(&lines, src, dst, x, y, all, gain);
+        if (SKIPS_ZEROS && hasNan) {
+            // Keeps the compiler from holding the first attempt's loads in registers for this one.
+            mem_fence(CLK_LOCAL_MEM_FENCE);
+            filterTile(&lines, src, dst, x, y, nonZero, gain);
+        }
     }
+    END_TURN();
 }

@@ -6,11 +6,12 @@
 
 __kernel void toGrey(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), TURN_PARAMETER)
 {
-    SIGN_TURN();
     const Image src = IMAGE(src);
     const uint y = get_global_id(0) / src.cols, x = get_global_id(0) % src.cols;
-    if (y >= src.rows)
-        return;
-    __global const Src* pixel = ROW(const Src, src, y) + x * SRC_CN;
-    ROW(Src, IMAGE(dst), y)[x] = 3735 * pixel[0] + 19235 * pixel[1] + 9798 * pixel[2] + 16384 >> 15;
+    if (y < src.rows) {
+        __global const Src* pixel = ROW(const Src, src, y) + x * SRC_CN;
+        ROW(Src, IMAGE(dst), y)
+        [x] = 3735 * pixel[0] + 19235 * pixel[1] + 9798 * pixel[2] + 16384 >> 15;
+    }
+    END_TURN();
 }

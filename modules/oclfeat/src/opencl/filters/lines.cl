@@ -21,16 +21,16 @@
 
 // The part of a separable kernel's sum that is the same for every output row.
 typedef struct {
-    float terms[TERMS ? TERMS : 1][COLS];
+    Sum terms[TERMS ? TERMS : 1][COLS];
 } Across;
 
-INLINE void sumAcross(Across* across, const float* line, Taps taps)
+INLINE void sumAcross(Across* across, const Sum* line, Taps taps)
 {
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
         UNROLL
         for (int t = 0; t < TERMS; ++t)
-            across->terms[t][c] = addRow(-0.0f, line + c, taps, t * TERM_TAPS);
+            across->terms[t][c] = addRow(ZERO, line + c, taps, t * TERM_TAPS);
     }
 }
 
@@ -88,7 +88,7 @@ INLINE void stageRow(__local float4* stage, Part part, const Window* window, int
         float four[4];
         UNROLL
         for (int c = 0; c < 4; ++c)
-            four[c] = STAGES_PIXELS ? line[c] : addRow(-0.0f, line + c, taps, t * TERM_TAPS);
+            four[c] = STAGES_PIXELS ? line[c] : addRow(ZERO, line + c, taps, t * TERM_TAPS);
         writeStage(stage + t * STAGE_SIZE, part, r, (float4)(four[0], four[1], four[2], four[3]));
     }
 }
@@ -112,7 +112,7 @@ INLINE void openLines(Lines* lines, Image src, Taps taps, __local float4* stage)
 
 INLINE void fetchLines(Lines* lines, Image src, int x, int y, int first) {}
 
-INLINE void readLine(float* line, Across* across, const Lines* lines, int first, int r, Taps taps)
+INLINE void readLine(Sum* line, Across* across, const Lines* lines, int first, int r, Taps taps)
 {
     UNROLL
     for (int t = 0; t < STAGE_PLANES; ++t)
@@ -136,7 +136,7 @@ INLINE void fetchLines(Lines* lines, Image src, int x, int y, int first)
     loadFor(lines, src, x, y, first);
 }
 
-INLINE void readLine(float* line, Across* across, const Lines* lines, int first, int r, Taps taps)
+INLINE void readLine(Sum* line, Across* across, const Lines* lines, int first, int r, Taps taps)
 {
     TILE_LOOP
     for (int i = 0; i < LINE_LENGTH; ++i)

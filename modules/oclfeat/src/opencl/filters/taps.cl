@@ -4,17 +4,33 @@
 
 #define TERM_TAPS (TAPS_X + TAPS_Y)
 
+#if SUM_BITS == 0
+typedef float Weight;
+typedef float Sum;
+#define MULTIPLY_ADD MULADD
+#else
+typedef int Weight;
+#if SUM_BITS == 32
+typedef int Sum;
+#else
+typedef long Sum;
+#endif
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+#define ZERO ((Sum)(-0.0f)) // The one that adding to costs nothing.
+
 #if BY_VALUE
 typedef struct {
-    float at[TERMS ? TERMS * TERM_TAPS : TAPS_X * TAPS_Y];
+    Weight at[TERMS ? TERMS * TERM_TAPS : TAPS_X * TAPS_Y];
 } WeightList;
 #define WEIGHTS_PARAMETER const WeightList list
 #define WEIGHTS list.at
-typedef const float* Weights;
+typedef const Weight* Weights;
 #else
-#define WEIGHTS_PARAMETER __constant float* list
+#define WEIGHTS_PARAMETER __constant Weight* list
 #define WEIGHTS list
-typedef __constant float* Weights;
+typedef __constant Weight* Weights;
 #endif
 
 // The weights, and whether those of 0 are skipped. That costs time, and changes only a sum that
@@ -24,17 +40,17 @@ typedef struct {
     bool skipsZeros;
 } Taps;
 
-INLINE float addProduct(float sum, float value, Taps taps, int index)
+INLINE Sum addProduct(Sum sum, Sum value, Taps taps, int index)
 {
-    return taps.skipsZeros && taps.at[index] == 0 ? sum : MULADD(value, taps.at[index], sum);
+    return taps.skipsZeros && taps.at[index] == 0 ? sum : MULTIPLY_ADD(value, taps.at[index], sum);
 }
 
 // With the row of weights that starts at `first`.
-INLINE float addRow(float sum, const float* line, Taps taps, int first)
+INLINE Sum addRow(Sum sum, const Sum* line, Taps taps, int first)
 {
     UNROLL
     for (int j = 0; j < (MIRRORED ? TAPS_X / 2 + 1 : TAPS_X); ++j) {
-        float value = line[j * DST_CN];
+        Sum value = line[j * DST_CN];
         if (MIRRORED && j < TAPS_X / 2)
             value += line[(TAPS_X - 1 - j) * DST_CN];
         sum = addProduct(sum, value, taps, first + j);

@@ -13,47 +13,47 @@ INLINE bool isAllowed(float2 at, Image image, Image mask)
     return !mask.data || GUARDED(ROW(uchar, mask, (int)rint(at.y)))[(int)rint(at.x)];
 }
 
-// Each corner's result has keyOfNumber(its place), or is a gap. The results make the list `to`, or
-// if `appends` they come after as many entries there.
+// A guess with a NaN is none. Each corner's result has keyOfNumber(its place), or is a gap. The
+// results make the list `to`, or if `appends` they come after as many entries there.
 __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* laterBuffer,
                             Layout frame, FlowRules rules, Reach roundTrip, IMAGE_PARAMETER(mask),
                             IMAGE_PARAMETER(guesses), __global const ListHeader* from,
                             __global ListHeader* to, int appends, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local Sums sums;
     Run runs[RUNS_EACH];
-    const int index = get_group_id(0), count = from->count;
-    if (get_global_id(0) == 0 && inTurn) {
-        to->ticket = turn.ticket;
-        if (!appends) {
-            to->count = count;
-            to->note = 0;
-        }
+    const int index = groupIndex(), count = inTurn ? from->count : 0;
+    if (get_global_id(0) == 0 && !appends) {
+        to->count = count;
+        to->note = 0;
     }
-    if (index >= count || !inTurn)
-        return;
 
-    const Corner corner = ENTRIES(const Corner, from)[index];
+    // A group past the count follows nothing, and reads the first entry in place of its own.
+    bool holds = index < count;
+    const Corner corner = ENTRIES(const Corner, from)[holds ? index : 0];
     const float2 start = (float2)(corner.x, corner.y);
-    const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
+    const float2 given = rules.hasGuesses ? loadPoint(IMAGE(guesses), holds ? index : 0) : start;
+    const float2 guess = isnan(given.x) || isnan(given.y) ? start : given;
+    const Surroundings none = {0};
     float2 there = start;
-    bool holds = true;
     // A loop, so that the program has one copy of follow().
     NO_UNROLL
     for (int isBack = 0; isBack <= !roundTrip.isUnlimited && holds; ++isBack) {
         __global uchar* source = isBack ? laterBuffer : earlierBuffer;
         __global uchar* target = isBack ? earlierBuffer : laterBuffer;
-        const Flow flow = follow(makePyramid(makeImage(source, frame), source),
-                                 makePyramid(makeImage(target, frame), target), there,
+        const Flow flow = follow(makePyramid(makeImage(source, frame), source, none),
+                                 makePyramid(makeImage(target, frame), target, none), there,
                                  isBack ? there - (guess - start) : guess, rules, runs, &sums);
         there = isBack ? there : flow.at;
         holds = flow.isFound && (isBack ? isWithin(flow.at - start, roundTrip)
                                         : isAllowed(there, makeImage(target, frame), IMAGE(mask)));
     }
-    if (get_local_id(0) == 0) {
+    if (get_local_id(0) == 0 && index < count) {
         const Corner result = {holds ? keyOfNumber(index) : 0, holds ? there.x : 0,
                                holds ? there.y : 0};
         ENTRIES(Corner, to)[(appends ? count : 0) + index] = result;
     }
+    if (END_TURN())
+        to->ticket = turn.ticket;
 }

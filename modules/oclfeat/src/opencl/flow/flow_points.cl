@@ -6,11 +6,11 @@
 #include "shared/turn.h"
 
 // The mean size of the change, in grey levels. Its sum is exact in any order.
-INLINE float residualAt(Run* runs, Image later, float2 origin, __local Sums* sums)
+INLINE float residualAt(Run* runs, Level later, float2 origin, __local Sums* sums)
 {
     const Placement placement = placementAt(origin);
     FOR_EACH_RUN (n, place, placement) {
-        loadLater(&runs[n], place, later, placement);
+        loadRows(&runs[n], place, later, placement);
         int sizes[FLOW_RUN];
         UNROLL
         for (int c = 0; c < FLOW_RUN; ++c)
@@ -27,10 +27,10 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
                            IMAGE_PARAMETER(ends), IMAGE_PARAMETER(status), IMAGE_PARAMETER(errors),
                            __global ListHeader* receipt, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local Sums sums;
     Run runs[RUNS_EACH];
-    const int index = get_group_id(0);
+    const int index = groupIndex();
     const float2 start = loadPoint(IMAGE(starts), index);
     const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
     Flow flow = follow(PYRAMID(earlier), PYRAMID(later), start, guess, rules, runs, &sums);
@@ -39,10 +39,11 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
 
     float error = errorKind == ERROR_EIGENVALUE ? flow.eigenvalue : 0;
     const float2 origin = flow.at - windowCentre();
+    const Level finest = levelOf(PYRAMID(later), 0);
     if (errorKind == ERROR_RESIDUAL)
-        flow.isFound = flow.isFound && touches(origin, IMAGE(later));
+        flow.isFound = flow.isFound && touches(origin, finest);
     if (errorKind == ERROR_RESIDUAL && flow.isFound)
-        error = residualAt(runs, IMAGE(later), origin, &sums);
+        error = residualAt(runs, finest, origin, &sums);
 
     if (get_local_id(0) == 0 && inTurn) { // The ends may replace the guesses.
         storePoint(flow.at, IMAGE(ends), index);
@@ -50,6 +51,6 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
         if (errorKind != ERROR_NONE)
             *ROW(float, IMAGE(errors), index) = error;
     }
-    if (receipt && inTurn && get_global_id(0) == get_global_size(0) - 1)
+    if (END_TURN() && receipt)
         receipt->ticket = turn.ticket;
 }

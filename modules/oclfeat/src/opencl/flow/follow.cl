@@ -3,7 +3,6 @@
 // so all take the same branches. flow/flow_cpu.cpp rounds in the same steps.
 #include "flow/reach.cl"
 #include "flow/sums.cl"
-#include "pyramid/halving.cl"
 
 #define SUM_SCALE 0x1p-20f
 
@@ -18,7 +17,7 @@ typedef struct {
     float xx, xy, yy;
 } Tensor;
 
-INLINE Tensor loadWindow(Run* runs, Image earlier, float2 origin, __local Sums* sums)
+INLINE Tensor loadWindow(Run* runs, Level earlier, float2 origin, __local Sums* sums)
 {
     const Placement placement = placementAt(origin);
     FOR_EACH_RUN (n, place, placement) {
@@ -41,7 +40,7 @@ INLINE float eigenvaluePerPixel(Tensor t)
 }
 
 // The change, weighted by the gradient. `held` is the pixel that the runs were last loaded for.
-INLINE float2 mismatchAt(Run* runs, int2* held, Image later, float2 origin, __local Sums* sums)
+INLINE float2 mismatchAt(Run* runs, int2* held, Level later, float2 origin, __local Sums* sums)
 {
     const Placement placement = placementAt(origin);
     const bool hasMoved = placement.pixel.x != held->x || placement.pixel.y != held->y;
@@ -49,7 +48,7 @@ INLINE float2 mismatchAt(Run* runs, int2* held, Image later, float2 origin, __lo
     FOR_EACH_RUN (n, place, placement) {
         Run* run = &runs[n];
         if (hasMoved)
-            loadLater(run, place, later, placement);
+            loadRows(run, place, later, placement);
         int changes[FLOW_RUN];
         UNROLL
         for (int c = 0; c < FLOW_RUN; ++c)
@@ -62,7 +61,7 @@ INLINE float2 mismatchAt(Run* runs, int2* held, Image later, float2 origin, __lo
 }
 
 // Moves `at` to where the window fits the later image. False if it leaves the level.
-INLINE bool descend(float2* at, Run* runs, Tensor t, float determinant, Image later,
+INLINE bool descend(float2* at, Run* runs, Tensor t, float determinant, Level later,
                     FlowRules rules, __local Sums* sums)
 {
     const float inverse = exactQuotient(1, determinant);
@@ -96,7 +95,7 @@ INLINE Flow follow(Pyramid from, Pyramid to, float2 start, float2 guess, FlowRul
 {
     Flow flow = {onLevel(guess, rules.topLevel), false, 0};
     for (int level = rules.topLevel; level >= 0; --level) {
-        const Image earlier = levelOf(from, level);
+        const Level earlier = levelOf(from, level);
         const float2 origin = onLevel(start, level) - windowCentre();
         flow.isFound = false;
         flow.eigenvalue = 0;

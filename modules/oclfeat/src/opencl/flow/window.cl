@@ -2,7 +2,7 @@
 // A Lucas-Kanade window, divided among a group. A *run* is FLOW_RUN columns of one row; the last of
 // a row may reach past the window. Each work-item keeps its runs in private memory.
 #include "lib/block.cl"
-#include "shared/flow.h"
+#include "pyramid/halving.cl"
 
 PARAMETER(WINDOW_COLS);
 PARAMETER(WINDOW_ROWS);
@@ -44,10 +44,10 @@ INLINE float2 windowCentre(void)
 }
 
 // False for a NaN.
-INLINE bool touches(float2 origin, Image level)
+INLINE bool touches(float2 origin, Level level)
 {
-    return origin.x >= -WINDOW_COLS && origin.x < level.cols && origin.y >= -WINDOW_ROWS &&
-           origin.y < level.rows;
+    return origin.x >= -WINDOW_COLS && origin.x < level.own.cols && origin.y >= -WINDOW_ROWS &&
+           origin.y < level.own.rows;
 }
 
 // For values from 0 to 2^22. The sum has no fraction, so its last bits are the answer.
@@ -127,20 +127,28 @@ INLINE int2 scharrAt(const BlockRow* rows, int c)
     return (int2)(right.x - left.x, 3 * (left.y + right.y) + 10 * scharrDown(rows, c + 1).y);
 }
 
-// Fills a run's values and their derivatives, which are 0 outside the level. Going along the
-// columns keeps few of them in registers at a time.
-INLINE void loadEarlier(Run* run, int2 place, Image level, Placement placement)
+// The two rows that a run's values lie between.
+INLINE void loadRows(Run* run, int2 place, Level level, Placement placement)
+{
+    loadBlock(run->later, FLOW_RUN + 1, 2, level.all,
+              firstPixelOf(place, placement) + (int2)(level.all.x, level.all.y));
+}
+
+// Fills a run's values and their derivatives. As in OpenCV, only the values see the pixels around
+// the level: the derivatives reflect at its edge, and are 0 outside. Going along the columns keeps
+// few of them in registers at a time.
+INLINE void loadEarlier(Run* run, int2 place, Level level, Placement placement)
 {
     const int2 first = firstPixelOf(place, placement);
     BlockRow block[4];
-    loadBlock(block, FLOW_RUN + 3, 4, level, first - 1);
+    loadBlock(block, FLOW_RUN + 3, 4, level.own, first - 1);
     int dx[2][FLOW_RUN + 1], dy[2][FLOW_RUN + 1];
     UNROLL
     for (int c = 0; c < FLOW_RUN + 1; ++c) {
         UNROLL
         for (int r = 0; r < 2; ++r) {
             const bool counts =
-                isInside(first.x + c, isInside(first.y + r, level.rows) ? level.cols : 0);
+                isInside(first.x + c, isInside(first.y + r, level.own.rows) ? level.own.cols : 0);
             const int2 slope = scharrAt(block + r, c);
             dx[r][c] = counts ? slope.x : 0;
             dy[r][c] = counts ? slope.y : 0;
@@ -151,14 +159,15 @@ INLINE void loadEarlier(Run* run, int2 place, Image level, Placement placement)
             run->dy[c - 1] = blend(dy[0] + c - 1, dy[1] + c - 1, placement.weights);
         }
     }
+    if (HAS_SURROUNDINGS) {
+        loadRows(run, place, level, placement);
+        UNROLL
+        for (int c = 0; c < FLOW_RUN; ++c)
+            run->value[c] = valueAt(run->later, c, placement);
+    }
     UNROLL
     for (int w = 0; w < BLOCK_WORDS; ++w) // Frees the registers of the last level's pixels.
         run->later[0].words[w] = run->later[1].words[w] = 0;
-}
-
-INLINE void loadLater(Run* run, int2 place, Image level, Placement placement)
-{
-    loadBlock(run->later, FLOW_RUN + 1, 2, level, firstPixelOf(place, placement));
 }
 
 // The later image less the earlier, at one column of a run.

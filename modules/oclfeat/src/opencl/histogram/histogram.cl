@@ -47,7 +47,6 @@ INLINE void increment(__local int* count)
 
 __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts, TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local int bins[BYTE_BINS];
     const Image src = IMAGE(src);
     const int tile = get_group_id(0) / tiles.bands;
@@ -74,6 +73,7 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
 
     FOR_EACH_BIN (bin)
         counts[get_group_id(0) * BYTE_BINS + bin] = bins[bin];
+    END_TURN();
 }
 
 // Of one bin in four tiles, which are given by their numbers.
@@ -133,7 +133,6 @@ INLINE void loadStrip(int* values, Image src, int2 at, int end)
 __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
                        __global const int* counts, int pieceCols, int pieceRows, TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local int darkest; // Its count.
     __local uchar table[BYTE_BINS];
@@ -167,6 +166,7 @@ __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
             if (at.y + r < end.y)
                 ROW(uchar, dst, at.y + r)[at.x] = table[values[r]];
     }
+    END_TURN();
 }
 
 // The first pixel from a tile's centre on, which may be the one before the first.
@@ -191,7 +191,6 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
                                  __global const int* counts, ClaheRules rules, int bands,
                                  TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local uchar4 tables[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);
@@ -235,4 +234,5 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
                 ROW(uchar, dst, at.y + r)[at.x] = as_int(level + 0x1p23f); // Rounds, half to even.
         }
     }
+    END_TURN();
 }

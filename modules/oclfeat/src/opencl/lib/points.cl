@@ -2,6 +2,12 @@
 // Lists of points that are images of one column. A row may lie on any multiple of 4 bytes.
 #include "lib/image.cl"
 
+// For a kernel whose groups each take a point. A long list is launched in pieces.
+INLINE int groupIndex(void)
+{
+    return (uint)get_global_offset(0) / (uint)get_local_size(0) + (uint)get_group_id(0);
+}
+
 INLINE float2 loadPoint(Image list, int index)
 {
     return vload2(0, ROW(const float, list, index));

@@ -32,7 +32,7 @@ INLINE Part partAt(uint index)
 {
     const int quad = index % STAGE_QUADS;
     const Part part = {(int)get_group_id(0) * GROUP_COLS * COLS + (quad - LEFT_QUADS) * 4,
-                       (int)get_group_id(1) * GROUP_ROWS * ROWS,
+                       ((int)get_global_offset(1) + (int)get_group_id(1) * GROUP_ROWS) * ROWS,
                        (int)(index / STAGE_QUADS) * PART_ROWS, quad};
     return part;
 }

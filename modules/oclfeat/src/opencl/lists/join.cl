@@ -9,21 +9,24 @@
 __kernel void join(__global const ListHeader* first, __global const ListHeader* second, int limit,
                    __global ListHeader* to, __global ListHeader* copy, TURN_PARAMETER)
 {
-    if (!TAKE_TURN())
-        return;
     const int index = get_global_id(0), own = first->count;
-    const ListHeader header = {max(own, min(own + second->count, limit)), own, turn.ticket};
-    if (index == 0) {
-        *to = header;
+    const int count = IS_IN_TURN() ? max(own, min(own + second->count, limit)) : 0;
+    if (index < count) {
+        Corner corner = index < own ? ENTRIES(const Corner, first)[index]
+                                    : ENTRIES(const Corner, second)[index - own];
+        corner.key = index < own ? corner.key : 0;
+        ENTRIES(Corner, to)[index] = corner;
         if (copy)
-            *copy = header;
+            ENTRIES(Corner, copy)[index] = corner;
     }
-    if (index >= header.count)
-        return;
-    Corner corner = index < own ? ENTRIES(const Corner, first)[index]
-                                : ENTRIES(const Corner, second)[index - own];
-    corner.key = index < own ? corner.key : 0;
-    ENTRIES(Corner, to)[index] = corner;
-    if (copy)
-        ENTRIES(Corner, copy)[index] = corner;
+    if (index == 0) {
+        to->count = count;
+        to->note = own;
+        if (copy) {
+            copy->count = count;
+            copy->note = own;
+        }
+    }
+    if (END_TURN())
+        (copy ? copy : to)->ticket = turn.ticket;
 }

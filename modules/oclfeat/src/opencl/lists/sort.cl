@@ -29,8 +29,7 @@ INLINE Corner cornerOrEnd(__global const ListHeader* list, int index, int count)
 // Adds up what the work-items of a corner counted, and moves the corner there from `first` on.
 // Every work-item must call it, after a barrier that follows its clearing of counted[its id].
 INLINE void place(Corner corner, int index, int greater, int first, int together, int limit,
-                  __global const ListHeader* from, __global ListHeader* to, __local int* counted,
-                  Turn turn)
+                  __global const ListHeader* from, __global ListHeader* to, __local int* counted)
 {
     const int me = get_local_id(0), count = from->count;
     if (greater)
@@ -41,7 +40,6 @@ INLINE void place(Corner corner, int index, int greater, int first, int together
         if (index == count) {
             to->count = limit ? min(rank, limit) : count;
             to->note = from->note;
-            to->ticket = turn.ticket;
         } else if (!limit || (corner.key > END_KEY && rank < limit)) {
             ENTRIES(Corner, to)[rank] = corner;
         }
@@ -52,7 +50,7 @@ INLINE void place(Corner corner, int index, int greater, int first, int together
 __kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
                        int together, int limit, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local ulong run[MAX_SORTED_RUN];
     __local int counted[MAX_GROUP];
     const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? from->count : -1;
@@ -77,15 +75,17 @@ __kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to,
                   begin = quotient(me, together) * share;
         const int greater =
             rankAmong(corner.key, run + min(begin, length), min(share, length - begin));
-        place(corner, index, greater, first, together, limit, from, to, counted, turn);
+        place(corner, index, greater, first, together, limit, from, to, counted);
     }
+    if (END_TURN())
+        to->ticket = turn.ticket;
 }
 
 // In a last pass, `fanIn` runs hold more than the count.
 __kernel void mergeRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
                         int fanIn, int together, int limit, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local int counted[MAX_GROUP];
     const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? from->count : -1;
     const int slices = quotient(size, together);
@@ -111,7 +111,8 @@ __kernel void mergeRuns(__global const ListHeader* from, __global ListHeader* to
             }
             greater += before;
         }
-        place(corner, index, greater, firstRun * runLength, together, limit, from, to, counted,
-              turn);
+        place(corner, index, greater, firstRun * runLength, together, limit, from, to, counted);
     }
+    if (END_TURN())
+        to->ticket = turn.ticket;
 }

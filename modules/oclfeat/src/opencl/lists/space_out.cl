@@ -29,7 +29,7 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
                        __global int* memory, Bins bins, Distance distance, int cols, int rows,
                        int each, int wanted, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local Contest contest;
     __local ulong keys[MAX_GROUP];
     __local int sums[MAX_GROUP], firstLeftOver;
@@ -80,9 +80,10 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
             addWinners(taken, &contest, points, number);
     }
 
-    if (me == 0 && inTurn) {
+    if (me == 0) {
         to->count = min(total, wanted);
         to->note = from->note;
-        to->ticket = turn.ticket;
     }
+    if (END_TURN())
+        to->ticket = turn.ticket;
 }

@@ -46,7 +46,6 @@ INLINE Nearest merged(Nearest a, Nearest b)
 __kernel void findNearest(IMAGE_PARAMETER(from), IMAGE_PARAMETER(among), __global const uchar* mask,
                           Search search, __global Nearest* results, TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local Nearest found[MAX_GROUP];
     const Image from = IMAGE(from), among = IMAGE(among);
     const int me = get_local_id(0), size = get_local_size(0), lanes = size / search.together;
@@ -84,6 +83,7 @@ __kernel void findNearest(IMAGE_PARAMETER(from), IMAGE_PARAMETER(among), __globa
             nearest = merged(nearest, found[other]);
         *result = search.continues ? merged(nearest, *result) : nearest;
     }
+    END_TURN();
 }
 
 INLINE Nearest ofAllSlices(__global const Nearest* results, uint row, int slices)
@@ -102,14 +102,14 @@ __kernel void listNearest(__global const Nearest* forward, int slices, int queri
                           __global ListHeader* list, TURN_PARAMETER)
 {
     const uint query = get_global_id(0);
-    if (!TAKE_TURN() || query >= queries)
-        return;
-    Nearest nearest = ofAllSlices(forward, query, slices);
-    if (backward && nearest.first != ULONG_MAX &&
-        (uint)ofAllSlices(backward, (uint)nearest.first, backwardSlices).first != query)
-        nearest = nothingNear();
-    ENTRIES(Nearest, list)[query] = nearest;
-    if (query == 0) {
+    if (IS_IN_TURN() && query < queries) {
+        Nearest nearest = ofAllSlices(forward, query, slices);
+        if (backward && nearest.first != ULONG_MAX &&
+            (uint)ofAllSlices(backward, (uint)nearest.first, backwardSlices).first != query)
+            nearest = nothingNear();
+        ENTRIES(Nearest, list)[query] = nearest;
+    }
+    if (END_TURN()) {
         const ListHeader header = {queries, 0, turn.ticket};
         *list = header;
     }

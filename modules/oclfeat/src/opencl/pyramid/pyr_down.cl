@@ -32,31 +32,30 @@ INLINE void filterAcross(Sum* across, const Window* window, int r)
 
 __kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding, TURN_PARAMETER)
 {
-    SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
-    if (x >= dst.cols || y >= dst.rows)
-        return;
-
-    Sum across[INPUT_ROWS][STORE_LENGTH];
-    ROW_LOOP
-    for (int top = 0; top < INPUT_ROWS; top += WINDOW_ROWS) {
-        Window window;
-        loadWindow(&window, src, (src.x + 2 * x) * SRC_CN, src.y + 2 * y - 2 + top);
+    if (x < dst.cols && y < dst.rows) {
+        Sum across[INPUT_ROWS][STORE_LENGTH];
+        ROW_LOOP
+        for (int top = 0; top < INPUT_ROWS; top += WINDOW_ROWS) {
+            Window window;
+            loadWindow(&window, src, (src.x + 2 * x) * SRC_CN, src.y + 2 * y - 2 + top);
+            TILE_LOOP
+            for (int r = 0; r < WINDOW_ROWS; ++r)
+                if (top + r < INPUT_ROWS)
+                    filterAcross(across[top + r], &window, r);
+        }
         TILE_LOOP
-        for (int r = 0; r < WINDOW_ROWS; ++r)
-            if (top + r < INPUT_ROWS)
-                filterAcross(across[top + r], &window, r);
+        for (int o = 0; o < ROWS; ++o) {
+            const int i = 2 * o;
+            Dst results[STORE_LENGTH];
+            TILE_LOOP
+            for (int c = 0; c < STORE_LENGTH; ++c)
+                results[c] = normalize256(binomial(across[i][c], across[i + 1][c], across[i + 2][c],
+                                                   across[i + 3][c], across[i + 4][c]),
+                                          rounding);
+            storeRow(dst, x * SRC_CN, y + o, results);
+        }
     }
-    TILE_LOOP
-    for (int o = 0; o < ROWS; ++o) {
-        const int i = 2 * o;
-        Dst results[STORE_LENGTH];
-        TILE_LOOP
-        for (int c = 0; c < STORE_LENGTH; ++c)
-            results[c] = normalize256(binomial(across[i][c], across[i + 1][c], across[i + 2][c],
-                                               across[i + 3][c], across[i + 4][c]),
-                                      rounding);
-        storeRow(dst, x * SRC_CN, y + o, results);
-    }
+    END_TURN();
 }

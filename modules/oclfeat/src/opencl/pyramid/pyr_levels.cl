@@ -127,7 +127,6 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
                         IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding,
                         TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local Src odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
     const Image level0 = IMAGE(src), level1 = IMAGE(first), level2 = IMAGE(second),
                 level3 = IMAGE(third), level4 = IMAGE(fourth);
@@ -156,4 +155,5 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
     barrier(CLK_LOCAL_MEM_FENCE);
     REDUCE(3, 4, odd, even);
 #endif
+    END_TURN();
 }

@@ -96,7 +96,6 @@ __kernel void resizeLevels(IMAGE_PARAMETER(src), __global uchar* pyramid,
                            __global const int* tables, int first, int end, int tilesAcross,
                            TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local Src regions[2][REGION_PIXELS];
     __global const ResizedLevel* levels = (__global const ResizedLevel*)tables;
     const Image src = IMAGE(src);
@@ -114,4 +113,5 @@ __kernel void resizeLevels(IMAGE_PARAMETER(src), __global uchar* pyramid,
                      pyramid);
         held = region;
     }
+    END_TURN();
 }

@@ -31,6 +31,13 @@ struct FlowRules {
 };
 SHARED_STRUCT(FlowRules, 40);
 
+// A pyramid whose levels have pixels around them.
+struct Surroundings {
+    int cols, rows;       // Of level 0, within its parent.
+    int marginX, marginY; // On each side of the other levels.
+};
+SHARED_STRUCT(Surroundings, 16);
+
 // What a point's error is.
 enum { ERROR_NONE, ERROR_RESIDUAL, ERROR_EIGENVALUE };
 

@@ -63,7 +63,6 @@ __kernel void markCorners(IMAGE_PARAMETER(src), IMAGE_PARAMETER(scores), int thr
                           int bandRows, __global ushort* marks, __global uint* counts,
                           TURN_PARAMETER)
 {
-    SIGN_TURN();
     __local Quad band[BAND_BYTES / sizeof(Quad)];
     __local uint count;
     const Image src = IMAGE(src);
@@ -89,4 +88,5 @@ __kernel void markCorners(IMAGE_PARAMETER(src), IMAGE_PARAMETER(scores), int thr
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
         counts[get_group_id(0)] = count;
+    END_TURN();
 }

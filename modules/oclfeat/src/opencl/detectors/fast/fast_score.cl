@@ -10,17 +10,17 @@
 __kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshold, int bias,
                         TURN_PARAMETER)
 {
-    SIGN_TURN();
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
-    if (x >= dst.cols || y >= dst.rows)
-        return;
-    Window window;
-    loadWindow(&window, src, x, y - 3);
-    TILE_LOOP
-    for (int o = 0; o < ROWS; ++o) {
-        Dst scores[COLS];
-        scoreTileRow(scores, &window, src, x, y, o, threshold, bias);
-        storeRow(dst, x, y + o, scores);
+    if (x < dst.cols && y < dst.rows) {
+        Window window;
+        loadWindow(&window, src, x, y - 3);
+        TILE_LOOP
+        for (int o = 0; o < ROWS; ++o) {
+            Dst scores[COLS];
+            scoreTileRow(scores, &window, src, x, y, o, threshold, bias);
+            storeRow(dst, x, y + o, scores);
+        }
     }
+    END_TURN();
 }

@@ -50,7 +50,7 @@ __kernel void applyQuotas(__global const ListHeader* found, __global const PartR
                           __global const int* occupied, GridRules rules, __global ListHeader* list,
                           TURN_PARAMETER)
 {
-    if (!TAKE_TURN())
+    if (!IS_IN_TURN())
         rules.parts.perCell = 0;
     __local Round rounds[ROUNDS];
     __local ulong keys[RANKED_KEYS], least;
@@ -114,4 +114,5 @@ __kernel void applyQuotas(__global const ListHeader* found, __global const PartR
         if (cell.slots[slot].key >= max(least, settled))
             ENTRIES(Corner, list)[atomic_inc(&list->count)] = cell.slots[slot];
     }
+    END_TURN();
 }

@@ -68,7 +68,7 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
                           ShareRules rules, int slotsPerCell, __global const ListHeader* tracks,
                           __global ListHeader* to, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local Tally tally;
     __local ulong least;
     __local int sums[MAX_GROUP], filled;
@@ -118,4 +118,5 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     closeShare(to, share, filled);
+    END_TURN();
 }

@@ -110,19 +110,19 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
                             __global ListHeader* found, __global PartResult* results,
                             __global ListHeader* combined, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local Canvas canvas;
     __local Look looks[2];
     const Scene scene = {IMAGE(frame), IMAGE(mask), pyramid, tables, tracks};
     const int me = get_local_id(0), size = get_local_size(0);
     const int copiers = get_num_groups(0) - rules.parts.count, part = get_group_id(0) - copiers;
-    if (part < 0) {
+    const bool hasPart = part >= 0;
+    if (!hasPart)
         copyToFirstLevel(scene.frame, pyramid, copiers);
-        return;
-    }
+    const int own = max(part, 0);
     const int room =
-        inTurn ? roomIn(occupied ? part / rules.parts.perCell : 0, occupied, rules) : 0;
-    findPatches(&canvas, tables, rules.parts, part);
+        inTurn && hasPart ? roomIn(occupied ? own / rules.parts.perCell : 0, occupied, rules) : 0;
+    findPatches(&canvas, tables, rules.parts, own);
     for (int n = 0; n < 2 && me == size - 1; ++n)
         looks[n].likely = looks[n].maxima = looks[n].kept = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -147,14 +147,14 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
         barrier(CLK_LOCAL_MEM_FENCE);
     } while (looks[last].kept == 0 && last + 1 < mostLooks);
 
-    const int count = min(looks[last].kept, max(room, 0)), firstSlot = part * rules.parts.slots;
+    const int count = min(looks[last].kept, max(room, 0)), firstSlot = own * rules.parts.slots;
     writeBest(&canvas, looks[last].maxima, scene, count, ENTRIES(Corner, found) + firstSlot);
     NO_UNROLL
-    for (int slot = count + me; !results && slot < rules.parts.slots; slot += size) {
+    for (int slot = count + me; hasPart && !results && slot < rules.parts.slots; slot += size) {
         const Corner gap = {(ulong)(firstSlot + slot), 0, 0};
         ENTRIES(Corner, found)[firstSlot + slot] = gap;
     }
-    if (me == 0 && results) {
+    if (me == 0 && hasPart && results) {
         const PartResult result = {count, count > 0 && last == 0};
         results[part] = result;
     }
@@ -162,4 +162,5 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
         const ListHeader header = {results ? 0 : rules.parts.count * rules.parts.slots, 0};
         *(results ? combined : found) = header;
     }
+    END_TURN();
 }

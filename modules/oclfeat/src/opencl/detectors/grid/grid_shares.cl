@@ -97,7 +97,7 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
                        __global int* inCells, __global int* inRounds, __global ListHeader* to,
                        TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local Chains chains;
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
@@ -147,4 +147,5 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     closeShare(to, share, filled);
+    END_TURN();
 }

@@ -23,7 +23,7 @@ __kernel void binTracks(__global const ListHeader* tracks, Layout points, int en
                         __global const int* tables, int grids, Bins bins, __global int* heads,
                         __global int* occupied, int cells, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __global const GridLevel* levels = (__global const GridLevel*)tables;
     const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? tracks->count : 0;
     const float2 extent = (float2)((float)levels->across.pixels, (float)levels->down.pixels);
@@ -46,4 +46,5 @@ __kernel void binTracks(__global const ListHeader* tracks, Layout points, int en
                 atomic_inc(&occupied[level->firstCell + row * level->across.cells + col]);
         }
     }
+    END_TURN();
 }

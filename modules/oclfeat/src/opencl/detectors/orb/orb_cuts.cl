@@ -72,15 +72,12 @@ __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                         __global const int* pixels, __global const uchar* scores,
                         __global ListHeader* list, int capacity, TURN_PARAMETER)
 {
-    if (!TAKE_TURN())
-        return;
     const int level = get_group_id(0) / groupsEach, stride = groupsEach * get_local_size(0);
-    const int end = firstSlots[level] + counts[level].candidates;
+    const int end = IS_IN_TURN() ? firstSlots[level] + counts[level].candidates : 0;
     int slot = firstSlots[level] + (int)get_global_id(0) - level * stride;
-    if (slot >= end)
-        return;
     const Image image = GRID_LEVEL_IMAGE(levels + level, IMAGE(frame), pyramid);
-    const int least = leastScore(counts[level].byScore, shortlistLength(rules, level));
+    const int least =
+        slot < end ? leastScore(counts[level].byScore, shortlistLength(rules, level)) : 0;
     NO_UNROLL
     for (; slot < end; slot += stride) {
         if (scores[slot] < least)
@@ -99,6 +96,7 @@ __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
         atomic_inc(&list->count);
         atomic_inc(&counts[level].shortlisted);
     }
+    END_TURN();
 }
 
 // The first `wanted` of so many sorted corners, and those that tie with the last of them.
@@ -120,7 +118,7 @@ __kernel void keepBest(__global const ListHeader* from, __global const GridLevel
                        int levelCount, OrbRules rules, __global const OrbCounts* counts,
                        __global ListHeader* to, TURN_PARAMETER)
 {
-    if (!TAKE_TURN())
+    if (!IS_IN_TURN())
         levelCount = 0;
     __local int starts[MOST_LEVELS], kept[MOST_LEVELS];
     NO_UNROLL
@@ -153,4 +151,5 @@ __kernel void keepBest(__global const ListHeader* from, __global const GridLevel
         const ListHeader header = {before, from->note};
         *to = header;
     }
+    END_TURN();
 }

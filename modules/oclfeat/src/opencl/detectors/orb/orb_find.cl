@@ -9,11 +9,11 @@
 __kernel void clearCounts(__global int* counts, int words, __global ListHeader* shortlist,
                           TURN_PARAMETER)
 {
-    SIGN_TURN();
     if (get_global_id(0) == 0)
         shortlist->count = shortlist->note = shortlist->ticket = shortlist->unused = 0;
     if (get_global_id(0) < words)
         counts[get_global_id(0)] = 0;
+    END_TURN();
 }
 
 // Moves the maxima that count to the front of the canvas's working list.
@@ -38,7 +38,7 @@ __kernel void findCandidates(IMAGE_PARAMETER(frame), __global uchar* pyramid, IM
                              __global OrbCounts* counts, __global int* pixels,
                              __global uchar* scores, TURN_PARAMETER)
 {
-    const bool inTurn = TAKE_TURN();
+    const bool inTurn = IS_IN_TURN();
     __local Canvas canvas;
     __local int likely, maxima, kept, firstSlot;
     const int me = get_local_id(0), size = get_local_size(0), part = get_group_id(0);
@@ -72,4 +72,5 @@ __kernel void findCandidates(IMAGE_PARAMETER(frame), __global uchar* pyramid, IM
         scores[firstSlot + i] = score;
         atomic_inc(&counts[level].byScore[score]);
     }
+    END_TURN();
 }

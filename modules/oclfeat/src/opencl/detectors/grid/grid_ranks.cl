@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0
+// Lists all corners of each part, in any order, with keys that sort as GridLayout::byRounds says. A
+// group takes a part.
+#include "detectors/grid/tracks.cl"
+#include "lib/points.cl"
+#include "shared/corner.h"
+#include "shared/list.h"
+#include "shared/turn.h"
+
+// Of `count` corners, best first.
+INLINE int countBetter(__global const Corner* corners, int count, ulong key)
+{
+    int better = 0;
+    for (int step = count ? MAX_MAXIMA : 0; step > 0; step /= 2) {
+        const int next = min(better + step, count);
+        better = corners[next - 1].key > key ? next : better;
+    }
+    return better;
+}
+
+// `list` is empty, and perCell times the number of cells fits an int.
+__kernel void rankInCells(__global const ListHeader* found, __global const PartResult* results,
+                          __global const int* occupied, GridRules rules, __global ListHeader* list,
+                          TURN_PARAMETER)
+{
+    __local int first;
+    const GridParts parts = rules.parts;
+    const int part = groupIndex(), cell = part / parts.perCell, cells = parts.count / parts.perCell;
+    const int count = IS_IN_TURN() ? results[part].count : 0;
+    if (get_local_id(0) == 0)
+        first = atomic_add(&list->count, count);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    __global const Corner* slots = ENTRIES(const Corner, found);
+    NO_UNROLL
+    for (int i = get_local_id(0); i < count; i += get_local_size(0)) {
+        Corner corner = slots[part * parts.slots + i];
+        int room = roomIn(cell, occupied, rules) - i;
+        NO_UNROLL
+        for (int other = cell * parts.perCell; other < (cell + 1) * parts.perCell; ++other)
+            room -= countBetter(slots + other * parts.slots,
+                                other == part ? 0 : results[other].count, corner.key);
+        corner.key =
+            room > 0 ? upsample((uint)room, (uint)(corner.key >> 32)) * cells + (cells - 1 - cell)
+                     : (ulong)(part * parts.slots + i);
+        ENTRIES(Corner, list)[first + i] = corner;
+    }
+    END_TURN();
+}
