@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,7 +14,11 @@ if TYPE_CHECKING:
 
 
 def _map_of(node: FileNode) -> dict[str, Value]:
-    return {key: _value_of(node.getNode(key)) for key in node.keys()}  # noqa: SIM118
+    keys = node.keys()
+    for key, count in Counter(keys).items():
+        if count > 1:
+            raise ValueError(f'read: the key "{key}" is stored twice; keep one')
+    return {key: _value_of(node.getNode(key)) for key in keys}
 
 
 def _value_of(node: FileNode) -> Value:
@@ -21,9 +26,11 @@ def _value_of(node: FileNode) -> Value:
         return _map_of(node)
     if node.isSeq():
         return [_value_of(node.at(i)) for i in range(node.size())]
-    if node.isInt():
+    if node.isInt() and abs(node.real()) < 2**31:  # OpenCV's parser would wrap a larger one.
         return int(node.real())
-    return node.real() if node.isReal() else node.string()
+    if node.isNone():
+        return {}
+    return node.string() if node.isString() else node.real()
 
 
 def _yaml(value: Value) -> str:

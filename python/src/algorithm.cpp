@@ -4,6 +4,9 @@
 
 #include "module.hpp"
 
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+
 namespace binding {
 namespace {
 
@@ -21,14 +24,6 @@ String textOf(const Algorithm& algorithm)
 void readText(Algorithm& algorithm, const String& text)
 {
     algorithm.read(FileStorage(text, FileStorage::READ | FileStorage::MEMORY).root());
-}
-
-void open(FileStorage& storage, const FileName& file, FileStorage::Mode mode)
-{
-    if (!storage.open(file.text, mode))
-        CV_Error(cv::Error::StsError,
-                 file.text +
-                     (mode == FileStorage::READ ? " cannot be read" : " cannot be written"));
 }
 
 nb::object storageFunction(const char* name)
@@ -77,8 +72,7 @@ void bindAlgorithm(nb::module_& module)
 {
     using This = Self<Algorithm>;
     nb::class_<Instance<Algorithm>> type(
-        module, "Algorithm",
-        "The base of every class here. Threads that share an object take turns with it.");
+        module, "Algorithm", "The base of every class here. Threads may share an object.");
     defineMethod(
         type, "clear", [](This self) { self->clear(); },
         "Ends a tracker's tracks, or drops a matcher's train sets.");
@@ -90,40 +84,31 @@ void bindAlgorithm(nb::module_& module)
         "The name under which save() writes.");
 
     defineMethod(
-        type, "save",
-        [](This self, const FileName& file) {
-            FileStorage storage;
-            open(storage, file, FileStorage::WRITE);
-            storage << self->getDefaultName() << "{";
-            self->write(storage);
-            storage << "}";
-        },
+        type, "save", [](This self, const FileName& file) { self->save(file.text); },
         "Writes the settings under the default name, to a .yml, .json or .xml file.", "filename"_a);
     defineMethod(
         type, "write",
         [](This self, const Deciding<FileName>& file) {
-            FileStorage storage;
-            open(storage, file.value, FileStorage::WRITE);
-            self->write(storage);
+            cv::oclfeat::writeSettings(*self.object, file.value.text);
         },
         "Writes the settings to a .yml, .json or .xml file.", "fileName"_a);
     type.def(
         "write",
         [text = wrap(
              "write", [](This self) { return textOf(*self.object); }, "self")](
-            const Typed<This>& self, const Typed<TheirStorage>& storage, const nb::str& name) {
+            const Typed<This>& self, const Typed<TheirStorage>& storage,
+            const std::optional<String>& name) {
             if (!nb::hasattr(storage.value, "startWriteStruct"))
                 Argument{storage.value, "write", "fs"}.refuse("a file's name or a cv2.FileStorage");
-            storageFunction("write_text")(text(self).value, storage.value, name);
+            storageFunction("write_text")(text(self).value, storage.value, name.value_or(""));
         },
-        "fs"_a, "name"_a = "", "Writes the settings to a cv2.FileStorage, under the name if any.");
+        "fs"_a, "name"_a.none() = "",
+        "Writes the settings to a cv2.FileStorage, under the name if any.");
 
     defineMethod(
         type, "read",
         [](This self, const Deciding<FileName>& file) {
-            FileStorage storage;
-            open(storage, file.value, FileStorage::READ);
-            self->read(storage.root());
+            cv::oclfeat::readSettings(*self.object, file.value.text);
         },
         "Takes the settings that a file has. Bad ones raise and change nothing.", "fileName"_a);
     defineMethod(

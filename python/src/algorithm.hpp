@@ -2,6 +2,7 @@
 // Makes Python classes of cv::Algorithm's descendants.
 #pragma once
 
+#include "call/fork.hpp"
 #include "define.hpp"
 
 #include <opencv2/oclfeat/detectors.hpp>
@@ -17,8 +18,8 @@ struct Instance;
 template <>
 struct Instance<cv::Algorithm> {
     cv::Ptr<cv::Algorithm> algorithm;
-    /// An object serves one thread at a time, and the GIL does not see to that.
-    std::shared_ptr<std::mutex> mutex = std::make_shared<std::mutex>();
+    /// A matcher's sets must not change during a match, and the GIL does not see to that.
+    std::shared_ptr<cv::oclfeat::CallMutex> mutex;
 };
 
 template <typename T>
@@ -37,6 +38,8 @@ struct Convert<cv::Ptr<T>> {
     {
         Instance<T> instance;
         instance.algorithm = algorithm;
+        if constexpr (std::is_base_of_v<cv::DescriptorMatcher, T>)
+            instance.mutex = std::make_shared<cv::oclfeat::CallMutex>();
         return nb::cast(std::move(instance));
     }
 };
@@ -47,13 +50,13 @@ struct Self {
     T* operator->() const { return object; }
 
     T* object;
-    std::mutex* mutex;
+    cv::oclfeat::CallMutex* mutex;
 };
 
 template <typename T>
 std::unique_lock<std::mutex> guardOf(const Self<T>& self)
 {
-    return std::unique_lock(*self.mutex);
+    return self.mutex ? self.mutex->hold() : std::unique_lock<std::mutex>();
 }
 
 template <typename T>

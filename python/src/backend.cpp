@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Which path runs, the devices, and tuning.
+#include "device/context.hpp"
 #include "module.hpp"
 #include "pool.hpp"
 #include "struct.hpp"
@@ -32,6 +33,7 @@ cv::String kindOf(const ocl::Device& device)
 
 std::vector<Device> devices()
 {
+    oclfeat::checkDriverNotLost();
     std::vector<ocl::PlatformInfo> platforms;
     if (ocl::haveOpenCL())
         ocl::getPlatfomsInfo(platforms);
@@ -50,8 +52,15 @@ std::vector<Device> devices()
 
 void finish()
 {
-    if (!ocl::OpenCLExecutionContext::getCurrentRef().empty())
+    if (!oclfeat::isDriverLost() && oclfeat::device::hasContext())
         ocl::finish();
+}
+
+void setUseOpenCL(bool isOn)
+{
+    if (isOn)
+        oclfeat::checkDriverNotLost();
+    ocl::setUseOpenCL(isOn);
 }
 
 void bindPaths(nb::module_& module)
@@ -79,9 +88,17 @@ void bindPaths(nb::module_& module)
             releasePool();
         },
         "Frees the idle working space and the pool of results.");
-    define(module, "setNumThreads", &cv::setNumThreads,
-           "How many threads the CPU path uses; negative restores the default.", "nthreads"_a);
-    define(module, "getNumThreads", &cv::getNumThreads, "How many threads the CPU path uses.");
+    define(
+        module, "setNumThreads",
+        [](int count) {
+            if (!oclfeat::avoidLostThreads())
+                cv::setNumThreads(count);
+        },
+        "How many threads the CPU path uses; negative restores the default.", "nthreads"_a);
+    define(
+        module, "getNumThreads",
+        [] { return oclfeat::avoidLostThreads() ? 1 : cv::getNumThreads(); },
+        "How many threads the CPU path uses.");
 }
 
 void bindDevices(nb::module_& module)
@@ -97,8 +114,9 @@ void bindDevices(nb::module_& module)
            "Every OpenCL device. The first GPU is chosen, unless the environment variable "
            "OPENCV_OPENCL_DEVICE names another.");
     define(module, "haveOpenCL", &ocl::haveOpenCL, "Whether there is an OpenCL platform.");
-    define(module, "useOpenCL", &ocl::useOpenCL, "Whether a device is chosen and switched on.");
-    define(module, "setUseOpenCL", &ocl::setUseOpenCL, "Switches the device on or off.", "flag"_a);
+    define(module, "useOpenCL", &oclfeat::device::isOpenClOn,
+           "Whether a device is chosen and switched on.");
+    define(module, "setUseOpenCL", &setUseOpenCL, "Switches the device on or off.", "flag"_a);
     define(module, "finish", &finish, "Waits until the device has done all that was asked of it.");
     // A driver that is still at work when the process ends can crash it. This wait keeps the GIL,
     // or a daemon thread could keep the queue from ever emptying.

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "pool.hpp"
 
+#include "device/context.hpp"
+
 #include <opencv2/core.hpp>
 #include <opencv2/core/bufferpool.hpp>
 #include <opencv2/core/ocl.hpp>
@@ -14,13 +16,16 @@ namespace {
 /// Null without a device.
 cv::BufferPoolController* pool()
 {
-    return cv::ocl::useOpenCL() ? cv::UMat::getStdAllocator()->getBufferPoolController() : nullptr;
+    return cv::oclfeat::device::isOpenClOn()
+               ? cv::UMat::getStdAllocator()->getBufferPoolController()
+               : nullptr;
 }
 
 } // namespace
 
 void poolResults()
 {
+    cv::oclfeat::checkDriverNotLost();
     static const bool isUsersChoice = std::getenv("OPENCV_OPENCL_BUFFERPOOL_LIMIT") != nullptr;
     cv::BufferPoolController* const results = pool();
     if (!results || isUsersChoice)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Images on the device, and the ways there and back.
+#include "call/fork.hpp"
 #include "cv2.hpp"
 #include "define.hpp"
 #include "module.hpp"
@@ -54,6 +55,7 @@ struct Depth {
 /// Unlike copyTo, this keeps the shape of an empty list.
 void copy(cv::InputArray from, cv::OutputArray to)
 {
+    cv::oclfeat::checkDriverNotLost();
     if (from.size() == cv::Size())
         to.release();
     else if (from.empty())

@@ -128,3 +128,80 @@ def test_the_command_says_why_there_is_no_device(python):
         "-m", "oclfeat", OPENCV_OPENCL_RUNTIME="disabled", OPENCV_OPENCL_DEVICE=""
     )
     assert "Nonesuch" in python("-m", "oclfeat", status=1, OPENCV_OPENCL_DEVICE="Nonesuch:GPU:")
+
+
+FORK = """
+import multiprocessing, signal
+def in_child(work):
+    def limited():
+        signal.alarm(120)
+        work()
+    child = multiprocessing.get_context("fork").Process(target=limited)
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+"""
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+STARTS = {
+    "asked": "oclfeat.ocl.useOpenCL()",
+    "tracked arrays": "oclfeat.FeatureTracker.create().track(image)",
+    "uploaded": "calls.append(oclfeat.pyrDown(oclfeat.upload(image)).get)",
+    "on another thread": "ThreadPoolExecutor().submit(oclfeat.ocl.useOpenCL).result()",
+    "by cv2": "import cv2; cv2.UMat(image).get()",
+}
+
+
+@needs_fork
+@pytest.mark.parametrize("start", STARTS)
+def test_a_forked_child_has_the_cpu_and_is_refused_the_device(python, start):
+    child = f"""
+import pytest
+from concurrent.futures import ThreadPoolExecutor
+calls = [lambda: oclfeat.upload(image), lambda: oclfeat.UMat(image), oclfeat.devices]
+{STARTS[start]}
+def work():
+    assert len(oclfeat.FeatureTracker.create().track(image)) > 20
+    assert oclfeat.lastBackend() == oclfeat.BACKEND_CPU and not oclfeat.ocl.useOpenCL()
+    oclfeat.pinnedArray(image.shape)[...] = image
+    oclfeat.setNumThreads(1)
+    oclfeat.finish()
+    oclfeat.releaseScratch()
+    for call in calls:
+        with pytest.raises(oclfeat.error, match="fork.*spawn"):
+            call()
+in_child(work)
+"""
+    python("-c", PRELUDE + FORK + child)
+
+
+@needs_fork
+def test_a_child_that_is_forked_before_opencl_starts_has_the_device(python):
+    child = """
+def work():
+    assert (oclfeat.pyrDown(oclfeat.upload(image)).get() == half).all()
+    assert oclfeat.lastBackend() == oclfeat.BACKEND_OPENCL
+half = oclfeat.pyrDown(image)
+in_child(work)
+"""
+    python("-c", PRELUDE + FORK + child)
+
+
+@needs_fork
+def test_a_forked_child_uses_what_another_thread_was_using(python):
+    child = """
+import threading
+orb, tracker = oclfeat.ORB_create(), oclfeat.FeatureTracker.create()
+matcher = oclfeat.BFMatcher(oclfeat.NORM_HAMMING)
+rows = orb.detectAndCompute(image, None)[1]
+def work():
+    assert (orb.detectAndCompute(image, None)[1] == rows).all() and len(tracker.track(image)) > 20
+    matcher.clear()
+    matcher.add([rows])
+    assert len(matcher.match(rows)) == len(rows)
+def repeat():
+    while True: work()
+work()
+threading.Thread(target=repeat, daemon=True).start()
+for _ in range(40): in_child(work)
+"""
+    python("-c", PRELUDE + FORK + child)
