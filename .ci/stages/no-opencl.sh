@@ -3,12 +3,11 @@
 # shellcheck shell=bash source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-has micromamba || fail "this stage needs micromamba"
+# shellcheck source=scripts/lib/runtimes.sh
+source "$root/scripts/lib/runtimes.sh"
+
+fetch_conda opencv 'libopencv=4.13=headless*'
 prefix=$cache/conda-opencv
-if [[ ! -d $prefix/lib/cmake/opencv4 ]]; then
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-        'libopencv=4.13=headless*'
-fi
 if grep '^#define HAVE_OPENCL$' "$prefix/include/opencv4/opencv2/cvconfig.h"; then
     fail "this OpenCV has OpenCL"
 fi
@@ -20,5 +19,6 @@ cmake --build "$work/no-opencl" --target example_oclfeat_features
 
 cd "$work/no-opencl"
 write_picture picture.pgm
+rm -rf pictures
 bin/example_oclfeat_features picture.pgm --out=pictures | tee report.txt
 grep -q '^Device: CPU' report.txt || fail "the sample does not say that it ran on the CPU"
