@@ -2,7 +2,7 @@
 # The stand-alone build, against an installed OpenCV. The build inside OpenCV starts from
 # modules/oclfeat/CMakeLists.txt instead.
 cmake_minimum_required(VERSION 3.16...3.31)
-project(oclfeat VERSION 1.1.0 LANGUAGES CXX
+project(oclfeat VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "Filters and feature detection, tracking and matching for OpenCV, on OpenCL")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
