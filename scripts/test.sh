@@ -14,6 +14,7 @@
 #   --soak[=N]      run N times as many random cases (by default 10)
 #   --data=FOLDER   also test on the real images and published answers in FOLDER
 #   --sanitize      run a quick subset with the module built under AddressSanitizer and UBSan
+#   --races         run the tests of shared objects under ThreadSanitizer, on the CPU
 #   --oclgrind      run the kernels under Oclgrind instead
 #   --gtest_...     passed to the tests, such as --gtest_filter='*Harris*'
 #   --test_...      likewise, such as --test_tag_skip=long
@@ -23,7 +24,7 @@ source "$(dirname "$0")/lib/opencv.sh"
 # shellcheck source=scripts/lib/runtimes.sh
 source "$(dirname "$0")/lib/runtimes.sh"
 
-opencv=distro flavour="" runtime="" chosen="" launcher=() oclgrind=false sanitize=false cmake_arguments=() test_arguments=()
+opencv=distro flavour="" runtime="" chosen="" launcher=() oclgrind=false sanitize=false races=false cmake_arguments=() test_arguments=()
 for argument; do
     case $argument in
     -h | --help) usage && exit ;;
@@ -46,6 +47,7 @@ for argument; do
         export OCLFEAT_TEST_DATA
         ;;
     --sanitize) sanitize=true ;;
+    --races) races=true ;;
     --oclgrind) oclgrind=true ;;
     --gtest_* | --test_*) test_arguments+=("$argument") ;;
     *) fail "unknown option $argument; see --help" ;;
@@ -55,6 +57,7 @@ done
 if $oclgrind && { $sanitize || ((${#test_arguments[@]})); }; then
     fail "--oclgrind chooses its own tests, and goes with neither --sanitize nor --gtest_ options"
 fi
+if $races && { $sanitize || $oclgrind; }; then fail "--races goes with neither --sanitize nor --oclgrind"; fi
 if $oclgrind && [[ -n $runtime ]]; then fail "--oclgrind is a runtime itself, and goes without --runtime"; fi
 # A --gtest_filter option takes precedence over these filters.
 case ${chosen:-${runtime:+answers}} in
@@ -84,9 +87,14 @@ if $sanitize; then
         '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels' \
         '*GridLevels*' '*PinnedMat*' '*Spacing*' '*/Cost.*/0' '*FlowCase*' '*Flow.TheCpu*' \
         '*Oclfeat_SubPixel*' '*Equalization*' '*TrackerForm*/1' '*TrackerFault*' \
-        '*Oclfeat_Settings*' '*OrbForm*/1' '*Oclfeat_Orb*' '*GridDescriptors*' '*LevelQuotas*' \
+        '*Oclfeat_Settings*' '*SharedObject*' '*OrbForm*/1' '*Oclfeat_Orb*' '*GridDescriptors*' '*LevelQuotas*' \
         '*MatcherForm*/1' '*Oclfeat_Matcher*')
     export GTEST_FILTER
+fi
+if $races; then
+    cmake_arguments+=(-DOCLFEAT_SANITIZE=thread)
+    # The driver and OpenCV's pool of threads are not instrumented, so their hand-overs look like races.
+    export GTEST_FILTER='*/SharedObject.*/0' OPENCV_FOR_THREADS_NUM=1
 fi
 
 configure_opencv "$opencv" "${cmake_arguments[@]}"
