@@ -114,6 +114,20 @@ void bindAlgorithm(nb::module_& module)
     defineMethod(
         type, "read", [](This self, const TheirNode& node) { readText(*self.object, node.text); },
         "The same from a node of a cv2.FileStorage.", "fn"_a);
+
+    define(
+        module, "readSettings",
+        [](This algorithm, const FileName& file, const String& name) {
+            cv::oclfeat::readSettings(*algorithm.object, file.text, name);
+        },
+        "read() for settings that lie under a name at the top of the file.", "algorithm"_a,
+        "filename"_a, "name"_a = "");
+    define(
+        module, "writeSettings",
+        [](This algorithm, const FileName& file, const String& name) {
+            cv::oclfeat::writeSettings(*algorithm.object, file.text, name);
+        },
+        "write() that puts the settings under a name.", "algorithm"_a, "filename"_a, "name"_a = "");
 }
 
 } // namespace binding

@@ -6,6 +6,8 @@
 
 #include <opencv2/oclfeat/tracking.hpp>
 
+#include <map>
+
 namespace samples {
 
 /// Places each frame by where it sees the points that the last stereo pair measured.

@@ -279,12 +279,9 @@ TEST(Oclfeat_Limits, ASourcePastTwoGibibytes)
     for (const Job& job : allJobs(rng)) {
         if (job.source.type() != CV_8UC1)
             continue;
-        // What Lucas-Kanade reads of the parent is what it would make up without one.
-        Mat padded;
-        cv::copyMakeBorder(job.source, padded, 16, 0, 16, 0, BORDER_REFLECT_101);
-        padded.copyTo(farCorner(device, padded.size()));
+        job.source.copyTo(farCorner(device, job.source.size()));
         EXPECT_TRUE(job.isRight(farCorner(device, job.source.size())));
-        padded.copyTo(farCorner(host, padded.size()));
+        job.source.copyTo(farCorner(host, job.source.size()));
         EXPECT_TRUE(job.isRight(farCorner(host, job.source.size())));
     }
 }

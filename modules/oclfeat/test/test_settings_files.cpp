@@ -64,12 +64,13 @@ TEST_F(Oclfeat_SettingsFile, OpensAsPeopleTypeIt)
         plain + "detector: null\n",
         plain + "detector:\n  gridPerLevel: true # default: false\n  ties: TIES_DROP # see: [1]\n",
         "maxTracks: 35\n...\n---\nwinSize: [15, 17]\n",
-        "camera: \"a #1\"\noclfeat_FeatureTracker:\n  detector:\n  maxTracks: 35\n  winSize: [15, "
-        "17]\n",
+        "camera: \"a #1\"\noclfeat_FeatureTracker:\n  maxTracks: 35\n  winSize: [15, 17]\n",
         " \n\t{\"maxTracks\": 035, \"winSize\": [15, 17], \"detector\": {}}",
         "// mine\n{\"maxTracks\": \"35\",\n\"winSize\": [15, 17]} // done",
-        "\n<?xml version=\"1.0\"?>\n<opencv_storage><maxTracks>035</maxTracks>\n"
-        "<winSize>015 017</winSize><detector></detector></opencv_storage>"};
+        R"(
+<?xml version="1.0"?>
+<opencv_storage><maxTracks>035</maxTracks>
+<winSize>015 017</winSize><detector></detector></opencv_storage>)"};
     for (const std::string& file : files) {
         FeatureTracker::Params params;
         EXPECT_NO_THROW(params = read(file)) << file;

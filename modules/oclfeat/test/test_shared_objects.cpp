@@ -269,6 +269,7 @@ TEST(Oclfeat_Fork, AChildUsesWhatAnotherThreadWasUsing)
             EXPECT_EQ(first.second[0].point, tracks.at(0).point);
         });
     goesOn = false;
+    busy.get();
 }
 
 #endif

@@ -22,7 +22,7 @@ String contentsOf(const String& path, size_t mostBytes)
     std::array<char, 4096> chunk{};
     while (file && bytes.size() <= mostBytes)
         bytes.append(chunk.data(), file.read(chunk.data(), chunk.size()).gcount());
-    OCLFEAT_REQUIRE(path.c_str(), !bytes.empty(), "it is missing, is empty or cannot be read");
+    OCLFEAT_REQUIRE(path.c_str(), !bytes.empty(), "cannot be read, or is empty");
     OCLFEAT_REQUIRE(path.c_str(), bytes.size() <= mostBytes, "it has over %zu bytes", mostBytes);
     return bytes;
 }
@@ -124,7 +124,7 @@ void readSettings(Algorithm& algorithm, const String& filename, const String& na
     readUnder(name, SettingsFile(filename, MAX_SETTINGS_BYTES).root(), filename, algorithm);
 }
 
-bool loadSettings(Algorithm& algorithm, const String& source, bool isText, const String& name)
+bool readSettings(Algorithm& algorithm, const String& source, const String& name, bool isText)
 {
     const String path = isText ? "the text" : source;
     const SettingsFile file(path, isText ? source : contentsOf(path, MAX_SETTINGS_BYTES));

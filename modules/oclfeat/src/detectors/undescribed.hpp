@@ -18,8 +18,8 @@ public:
     {
         CV_Error(Error::StsNotImplemented,
                  String(Stored::NAME) +
-                     " has no descriptors; call its detect, and give the keypoints to "
-                     "ORB's compute");
+                     " has no descriptors, and so no compute or detectAndCompute; call its detect, "
+                     "and give the keypoints to ORB's compute");
     }
 };
 

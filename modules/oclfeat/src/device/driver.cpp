@@ -64,7 +64,7 @@ cl_mem asBuffer(void* memory)
 
 /// A child that has lost the driver leaves what it inherited as it is.
 template <typename Handle, typename Release>
-std::shared_ptr<void> owning(Handle handle, Release release)
+std::shared_ptr<void> owning(Handle handle, const Release& release)
 {
     return {handle, [release](Handle own) {
                 if (!isDriverLost())

@@ -118,7 +118,11 @@ Job flowJob(const Mat& image)
         Points guesses = starts;
         for (Point2f& guess : guesses)
             guess += Point2f(0.7F, 0.4F);
-        return flowOf(src, src, starts, p, guesses).ends;
+        const auto withoutParent = [&](auto header) {
+            header.flags &= ~Mat::SUBMATRIX_FLAG;
+            return flowOf(header, header, starts, p, guesses).ends;
+        };
+        return src.isUMat() ? withoutParent(src.getUMat()) : withoutParent(src.getMat());
     });
 }
 

@@ -10,8 +10,7 @@
 
 namespace opencv_test {
 
-//! A call with its right answer. Lists come as images of numbers, and only Lucas-Kanade's job reads
-//! a ROI's parent.
+//! A call with its right answer. Lists come as images of numbers, and no job reads a ROI's parent.
 struct Job {
     std::string name;
     Mat source;

@@ -37,9 +37,10 @@ CV_EXPORTS void writeSettings(const Algorithm& algorithm, const String& filename
 
 //! @cond IGNORED
 
-// For the macro below. False if the file has no such key.
-CV_EXPORTS bool loadSettings(Algorithm& algorithm, const String& source, bool isText,
-                             const String& name);
+// As Algorithm::load finds them: under the first key if the name is empty. False if there is no
+// such key.
+CV_EXPORTS bool readSettings(Algorithm& algorithm, const String& source, const String& name,
+                             bool isText);
 
 // In namespace cv: makes Algorithm's two loaders read as readSettings does.
 #define OCLFEAT_LOADER(Class, function, isText)                                                    \
@@ -48,7 +49,7 @@ CV_EXPORTS bool loadSettings(Algorithm& algorithm, const String& source, bool is
                                                                    const String& objname)          \
     {                                                                                              \
         const Ptr<oclfeat::Class> made = oclfeat::Class::create();                                 \
-        return oclfeat::loadSettings(*made, source, isText, objname) ? made                        \
+        return oclfeat::readSettings(*made, source, objname, isText) ? made                        \
                                                                      : Ptr<oclfeat::Class>();      \
     }
 #define OCLFEAT_LOADERS(Class)                                                                     \

@@ -99,5 +99,5 @@ def test_the_first_releases_files_load(extension):
 
 def test_a_file_that_cannot_be_opened_is_named(tmp_path):
     for method in [Tracker.read, Tracker.write, Tracker.save]:
-        with pytest.raises(oclfeat.error, match=r"missing/a\.yml cannot be"):
+        with pytest.raises(oclfeat.error, match=r"missing/a\.yml: cannot be"):
             method(Tracker.create(), tmp_path / "missing/a.yml")

@@ -24,6 +24,13 @@ def test_a_typed_file_opens(tmp_path):
     assert (grid.getParams().threshold, grid.getParams().gridPerLevel) == (35, True)
 
 
+def test_settings_may_lie_under_a_name(tmp_path):
+    oclfeat.writeSettings(oclfeat.ORB_create(35), tmp_path / "rig.json", "left")
+    orb = oclfeat.ORB_create()
+    oclfeat.readSettings(orb, tmp_path / "rig.json", "left")
+    assert orb.getMaxFeatures() == 35
+
+
 def test_a_key_that_is_appended_to_a_saved_file_is_named(tmp_path):
     path = tmp_path / "tracker.yml"
     tracker = oclfeat.FeatureTracker.create()
