@@ -89,7 +89,9 @@ void bindParams(nb::handle scope)
     using Params = FeatureTracker::Params;
     Struct<Params>(scope, "Params", "The tracker's settings. Any can be given as a keyword.")
         .withKeywords()
-        .field("maxTracks", &Params::maxTracks, "New tracks start only below this number.")
+        .field(
+            "maxTracks", &Params::maxTracks,
+            "New tracks start only below this number. Above what the cells hold, each gives more.")
         .field("equalization", &Params::equalization,
                "EQUALIZE_NONE, EQUALIZE_HISTOGRAM or EQUALIZE_CLAHE.")
         .field("clipLimit", &Params::clipLimit, "As for createCLAHE.")
@@ -126,7 +128,7 @@ void bindTracker(nb::module_& module)
         },
         "Takes the next frame, of uint8 grey, BGR or BGRA, and gives the live tracks.\n\n"
         "No track lies on a zero of the mask. predicted is where the search starts for each track "
-        "of the last result that was not dropped.",
+        "of the last result that was not dropped; a NaN means none.",
         "image"_a, optional("mask"), optional("predicted"));
     defineMethod(
         type, "trackStereo",

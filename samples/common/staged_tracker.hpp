@@ -19,7 +19,7 @@ constexpr std::array<const char*, 6> stageNames{"equalise", "pyramid", "follow a
                                                 "detect",   "refine",  "match to the right"};
 
 /// Of the detector's settings, stock's calls follow the thresholds, the cell size and the
-/// distances.
+/// distances. They take one corner from a cell, whatever maxTracks is.
 class StagedTracker {
 public:
     /// On the OpenCL device if there is one.

@@ -44,7 +44,7 @@ def moves(rows):
 def assert_follows_the_pan(rows, count):
     per_frame = Counter(int(row["frame"]) for row in rows)
     assert sorted(per_frame) == list(range(count))
-    assert min(per_frame.values()) >= 25
+    assert 25 <= min(per_frame.values()) <= max(per_frame.values()) <= 7 * 5  # The cells.
     errors = np.linalg.norm(moves(rows) + STEP, axis=1)
     assert len(errors) > 0.7 * len(rows)
     assert np.quantile(errors, 0.9) < 0.2

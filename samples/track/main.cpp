@@ -17,6 +17,7 @@
 #include <climits>
 #include <csignal>
 #include <iostream>
+#include <utility>
 
 namespace samples {
 namespace {
@@ -62,9 +63,19 @@ cv::Ptr<cv::oclfeat::FeatureTracker> makeTracker(const Arguments& arguments)
 {
     cv::oclfeat::FeatureTracker::Params params;
     params.detector = detectorParams(arguments);
-    params.maxTracks = cv::oclfeat::MAX_TRACKS; // The cells decide how many there are.
     params.mergeDistance = 3;
     return cv::oclfeat::FeatureTracker::create(params);
+}
+
+void askForOneTrackInEachCell(cv::oclfeat::FeatureTracker& tracker, cv::Size frame)
+{
+    cv::oclfeat::FeatureTracker::Params params = tracker.getParams();
+    const int side = params.detector.cellSize.width;
+    const auto cells = static_cast<int>(
+        std::min<int64>(int64{cv::divUp(frame.width, side)} * cv::divUp(frame.height, side),
+                        cv::oclfeat::MAX_TRACKS));
+    if (std::exchange(params.maxTracks, cells) != cells)
+        tracker.setParams(params);
 }
 
 std::unique_ptr<FrameSource> openSource(const Arguments& arguments)
@@ -189,16 +200,17 @@ void run(const Arguments& arguments)
     std::vector<Track> tracks;
     Trails trails;
     std::string path;
-    Rivals rivals(tracker->getParams());
+    Rivals rivals;
     for (; frames < frameLimit && interrupted == 0; ++frames) {
         const std::optional<Frame> frame = source->next();
         if (!frame)
             break;
         const cv::Mat grey = toGrey(frame->picture);
+        askForOneTrackInEachCell(*tracker, grey.size());
         const double seconds = secondsFor([&] { tracker->track(upload(grey), tracks); });
         path = lastPath();
         if (arguments.has("compare"))
-            rivals.follow(grey, tracks, seconds);
+            rivals.follow(tracker->getParams(), grey, tracks, seconds);
         trails = extended(std::move(trails), tracks);
         observations += tracks.size();
         started = std::max(started, tracks.empty() ? 0 : tracks.back().id + 1);

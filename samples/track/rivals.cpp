@@ -22,13 +22,14 @@ cv::Mat bitsOf(const Tracks& tracks)
 
 } // namespace
 
-Rivals::Rivals(const cv::oclfeat::FeatureTracker::Params& params)
-    : cpu_(cv::oclfeat::FeatureTracker::create(params))
+void Rivals::follow(const cv::oclfeat::FeatureTracker::Params& params, const cv::Mat& grey,
+                    const Tracks& tracks, double seconds)
 {
-}
-
-void Rivals::follow(const cv::Mat& grey, const Tracks& tracks, double seconds)
-{
+    if (grey.size() != size_) {
+        cpu_->setParams(params);
+        stock_ = StagedTracker::ofStockCalls(params);
+        size_ = grey.size();
+    }
     if (cv::ocl::useOpenCL()) {
         verdict_.notePath();
         times_.device.push_back(seconds);
@@ -39,10 +40,6 @@ void Rivals::follow(const cv::Mat& grey, const Tracks& tracks, double seconds)
         verdict_.compare(bitsOf(expected), bitsOf(tracks));
     }
     times_.cpu.push_back(seconds);
-
-    if (grey.size() != size_)
-        stock_ = StagedTracker::ofStockCalls(cpu_->getParams());
-    size_ = grey.size();
     times_.stockMat.push_back(secondsFor([&] { stock_->track(grey, {}); }));
 }
 
