@@ -34,7 +34,7 @@ __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* later
     const Corner corner = ENTRIES(const Corner, from)[holds ? index : 0];
     const float2 start = (float2)(corner.x, corner.y);
     const float2 given = rules.hasGuesses ? loadPoint(IMAGE(guesses), holds ? index : 0) : start;
-    const float2 guess = isnan(given.x) || isnan(given.y) ? start : given;
+    const float2 guess = holds && (isnan(given.x) || isnan(given.y)) ? start : given;
     const Surroundings none = {0};
     float2 there = start;
     // A loop, so that the program has one copy of follow().
