@@ -34,25 +34,13 @@ protected:
         return cost;
     }
 
-    //! On NVIDIA, kernels write a short list to host memory that stays mapped.
-    static bool needsNoMap()
-    {
-        return cv::ocl::useOpenCL() &&
-               cv::ocl::Device::getDefault().isExtensionSupported("cl_nv_create_buffer");
-    }
-
-    static bool isOrNeedsNoMap(size_t expected, size_t actual)
-    {
-        return actual == expected || (actual == 0 && needsNoMap());
-    }
-
     static void expectCost(const DriverCost& cost, int waits, int launches, int uploads,
                            int downloads)
     {
         EXPECT_EQ(waits, cost.waits);
         EXPECT_EQ(launches, cost.launches);
         EXPECT_EQ(uploads, cost.uploads);
-        EXPECT_TRUE(isOrNeedsNoMap(downloads, cost.downloads)) << cost.downloads;
+        EXPECT_EQ(downloads, cost.downloads);
         EXPECT_EQ(0, cost.allocations);
     }
 
@@ -109,8 +97,7 @@ TEST_P(Cost, DetectorClassesWithColourAndAMask)
     const Ptr<Feature2D> fast = oclfeat::FastFeatureDetector::create(60);
     // Noise has a list of unusual length. This call learns that, and the next makes room for it.
     fast->detect(colour, keypoints, allowed);
-    const int maskAndList = needsNoMap() ? 1 : 2;
-    expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 3, 0, maskAndList);
+    expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 3, 0, 2);
     const Ptr<Feature2D> good = oclfeat::GFTTDetector::create(100, 0.01, 5);
     expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 7, 0, 1);
     const Ptr<Feature2D> grid = GridDetector::create();
@@ -130,7 +117,7 @@ TEST_P(Cost, Suppression)
     UMat onDevice;
     const DriverCost cost = usualCost([&] { oclfeat::fastNMS(scores, onDevice); });
     expectCost(cost, 1, 2, 0, 1);
-    EXPECT_TRUE(isOrNeedsNoMap(headerBytes, cost.downloadedBytes));
+    EXPECT_EQ(headerBytes, cost.downloadedBytes);
     EXPECT_EQ(static_cast<int>(corners.size()), onDevice.rows);
 }
 
@@ -178,8 +165,7 @@ TEST_P(Cost, GridDetectorFromItsSecondFrame)
         expectCost(cost, 1, launches + 1, 1, 1);
         EXPECT_TRUE(sameList(definedGrid(picture, p, tracked), keypoints));
         if (p.maxFeatures > 0) { // The choice is made on the device.
-            EXPECT_TRUE(
-                isOrNeedsNoMap(headerBytes + size_t{16} * p.maxFeatures, cost.downloadedBytes));
+            EXPECT_EQ(headerBytes + size_t{16} * p.maxFeatures, cost.downloadedBytes);
         }
 
         std::vector<UMat> levels;

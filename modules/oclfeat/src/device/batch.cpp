@@ -125,14 +125,6 @@ void Batch::download(const View& from, const Mat& to)
                         rowBytes(from), from.layout.rows);
 }
 
-const void* Batch::map(const Buffer& buffer, size_t bytes)
-{
-    use(buffer);
-    pending_.touchesHost = true;
-    ++pending_.commands;
-    return buffer.enqueueMap(bytes);
-}
-
 void Batch::copy(const View& from, const View& to)
 {
     use(from.buffer);

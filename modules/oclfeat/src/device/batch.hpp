@@ -38,10 +38,6 @@ public:
     /// `to` has room for the pixels, and holds them once the batch has ended.
     void download(const View& from, const Mat& to);
 
-    /// Where the first bytes of a buffer in Place::ON_HOST are, once the batch has ended and until
-    /// the buffer's next command.
-    const void* map(const Buffer& buffer, size_t bytes);
-
     /// A list's header will be at this place on the host by the next wait, which checks its ticket.
     /// The last kernel before that wait must write one such header.
     void expect(const shared::ListHeader* header) { pending_.headers.push_back(header); }

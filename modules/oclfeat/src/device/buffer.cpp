@@ -24,38 +24,26 @@ std::atomic<size_t> deviceBytes{0};
 
 driver::Memory allocateAt(Place place, size_t bytes)
 {
-    return place == Place::ON_HOST  ? driver::allocateOnHost(bytes)
-           : place == Place::PINNED ? driver::allocatePinned(bytes)
-           : place == Place::LOG    ? driver::allocate(bytes, std::vector<uchar>(bytes).data())
-                                    : driver::allocate(bytes);
+    return place == Place::PINNED ? driver::allocatePinned(bytes)
+           : place == Place::LOG  ? driver::allocate(bytes, std::vector<uchar>(bytes).data())
+                                  : driver::allocate(bytes);
 }
 
 } // namespace
 
 struct Block {
-    Block(size_t size, Place where)
-        : memory(allocateAt(where, size)), bytes(size), place(where),
-          lasting(where == Place::ON_HOST ? driver::mapForGood(memory, size) : nullptr)
+    Block(size_t size, Place where) : memory(allocateAt(where, size)), bytes(size), place(where)
     {
         deviceBytes += place == Place::ON_DEVICE ? bytes : 0;
     }
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
-    ~Block()
-    {
-        deviceBytes -= place == Place::ON_DEVICE ? bytes : 0;
-        if (mapping && !isDriverLost()) { // No command may be left running when the process ends.
-            mapping.reset();
-            lastQueue.finish();
-        }
-    }
+    ~Block() { deviceBytes -= place == Place::ON_DEVICE ? bytes : 0; }
 
     driver::Memory memory;
     size_t bytes;
     Place place;
-    std::shared_ptr<const void> lasting; ///< If there is one, no other mapping is needed.
     ocl::Queue lastQueue;
-    std::shared_ptr<const void> mapping;
 };
 
 namespace {
@@ -95,7 +83,7 @@ public:
     void clear()
     {
         const std::lock_guard lock(mutex_);
-        for (const Place place : {Place::ON_DEVICE, Place::ON_HOST, Place::PINNED})
+        for (const Place place : {Place::ON_DEVICE, Place::PINNED})
             idleAt(place).clear();
     }
 
@@ -103,7 +91,7 @@ private:
     std::list<Block>& idleAt(Place place) { return idle_[static_cast<size_t>(place)]; }
 
     std::mutex mutex_;
-    std::array<std::list<Block>, 4> idle_; ///< By place, smallest first.
+    std::array<std::list<Block>, 3> idle_; ///< By place, smallest first.
 };
 
 struct Loan {
@@ -169,21 +157,10 @@ Buffer Buffer::borrow(size_t bytes, Place place)
 
 void Buffer::claimFor(const ocl::Queue& queue) const
 {
-    if (!block_)
-        return;
-    block_->mapping.reset();
-    if (block_->lastQueue.ptr() != queue.ptr()) {
+    if (block_ && block_->lastQueue.ptr() != queue.ptr()) {
         block_->lastQueue.finish();
         block_->lastQueue = queue;
     }
-}
-
-const void* Buffer::enqueueMap(size_t bytes) const
-{
-    if (block_->lasting)
-        return block_->lasting.get();
-    block_->mapping = driver::enqueueMap(block_->memory, bytes);
-    return block_->mapping.get();
 }
 
 int addressable(uint64 bytes)

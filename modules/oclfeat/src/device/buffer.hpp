@@ -10,8 +10,6 @@ namespace cv::oclfeat::device {
 
 enum class Place {
     ON_DEVICE,
-    /// For results: kernels only write there, and the host reads them without a transfer.
-    ON_HOST,
     PINNED, ///< Only for borrowPinned.
     /// On the device, for a Batch's few bytes, which start as zeros. These are neither counted nor
     /// released as scratch.
@@ -50,12 +48,8 @@ public:
     const UMat& owner() const { return owner_; }
 
     /// Readies working space for a command. It serves one queue at a time, so this waits for the
-    /// one before if that was another. It also ends the host's reading.
+    /// one before if that was another.
     void claimFor(const ocl::Queue& queue) const;
-
-    /// For Place::ON_HOST: where the first bytes are, from the queue's next finish until the next
-    /// claim.
-    const void* enqueueMap(size_t bytes) const;
 
 private:
     explicit Buffer(driver::Memory memory) : handle_(memory.get()), memory_(std::move(memory)) {}

@@ -140,21 +140,6 @@ private:
     uint64 bytes_ = 0;
 };
 
-constexpr const char* NVIDIA_BUFFERS = "cl_nv_create_buffer";
-
-std::shared_ptr<void> mapWhole(const Memory& memory, cl_map_flags access, size_t bytes)
-{
-    const ocl::Queue queue = ocl::Queue::getDefault();
-    cl_int status = CL_SUCCESS;
-    void* const mapped = clEnqueueMapBuffer(handleOf(queue), asBuffer(memory.get()), CL_TRUE,
-                                            access, 0, bytes, 0, nullptr, nullptr, &status);
-    check(status, "map host memory");
-    return owning(mapped, [memory, queue](void* host) {
-        clEnqueueUnmapMemObject(handleOf(queue), asBuffer(memory.get()), host, 0, nullptr, nullptr);
-        clFinish(handleOf(queue));
-    });
-}
-
 } // namespace
 
 Memory allocate(size_t bytes, const void* contents)
@@ -165,52 +150,15 @@ Memory allocate(size_t bytes, const void* contents)
 std::shared_ptr<void> allocatePinned(size_t bytes)
 {
     const Memory memory = createBuffer(CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
-    return mapWhole(memory, CL_MAP_READ | CL_MAP_WRITE, bytes);
-}
-
-Memory allocateOnHost(size_t bytes)
-{
-    // Without its extension, NVIDIA's driver keeps a second copy on the device.
-    const ocl::Device& device = ocl::Device::getDefault();
-    if (!device.isExtensionSupported(NVIDIA_BUFFERS))
-        return createBuffer(CL_MEM_WRITE_ONLY | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
-
-    using Create =
-        cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, size_t, void*, cl_int*);
-    constexpr cl_bitfield locationHost = 1;
-    const auto create = reinterpret_cast<Create>(
-        clGetExtensionFunctionAddressForPlatform(platformHandle(), "clCreateBufferNV"));
-    cl_int status = CL_INVALID_OPERATION;
-    cl_mem buffer =
-        create ? create(contextHandle(), CL_MEM_WRITE_ONLY, locationHost, bytes, nullptr, &status)
-               : nullptr;
-    check(status, "allocate host memory");
-    return owning(buffer, clReleaseMemObject);
-}
-
-std::shared_ptr<const void> mapForGood(const Memory& memory, size_t bytes)
-{
-    if (!ocl::Device::getDefault().isExtensionSupported(NVIDIA_BUFFERS))
-        return nullptr;
-    // OpenCL does not promise that a mapping shows what the device writes later, so this tries it.
-    const std::shared_ptr<void> mapping = mapWhole(memory, CL_MAP_READ, bytes);
-    const auto mark = static_cast<uchar>(~*static_cast<const uchar*>(mapping.get()));
-    check(clEnqueueFillBuffer(currentQueue(), asBuffer(memory.get()), &mark, 1, 0, 1, 0, nullptr,
-                              nullptr),
-          "write to host memory");
-    finish();
-    return *static_cast<const uchar*>(mapping.get()) == mark ? mapping : nullptr;
-}
-
-std::shared_ptr<const void> enqueueMap(const Memory& memory, size_t bytes)
-{
     const ocl::Queue queue = ocl::Queue::getDefault();
     cl_int status = CL_SUCCESS;
-    void* const mapped = clEnqueueMapBuffer(handleOf(queue), asBuffer(memory.get()), CL_FALSE,
-                                            CL_MAP_READ, 0, bytes, 0, nullptr, nullptr, &status);
-    check(status, "map a buffer");
+    void* const mapped =
+        clEnqueueMapBuffer(handleOf(queue), asBuffer(memory.get()), CL_TRUE,
+                           CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr, &status);
+    check(status, "map host memory");
     return owning(mapped, [memory, queue](void* host) {
         clEnqueueUnmapMemObject(handleOf(queue), asBuffer(memory.get()), host, 0, nullptr, nullptr);
+        clFinish(handleOf(queue));
     });
 }
 
@@ -342,9 +290,6 @@ namespace {
 // clang-format off
 Memory allocate(size_t, const void*) { unavailable(); }
 std::shared_ptr<void> allocatePinned(size_t) { unavailable(); }
-Memory allocateOnHost(size_t) { unavailable(); }
-std::shared_ptr<const void> mapForGood(const Memory&, size_t) { unavailable(); }
-std::shared_ptr<const void> enqueueMap(const Memory&, size_t) { unavailable(); }
 void* contextOf(void*) { unavailable(); }
 bool isMesa() { unavailable(); }
 bool hasLongs() { unavailable(); }

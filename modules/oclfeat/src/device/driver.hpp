@@ -19,17 +19,6 @@ Memory allocate(size_t bytes, const void* contents = nullptr);
 /// Host memory that the device can write at full speed. The pointer is the memory itself.
 std::shared_ptr<void> allocatePinned(size_t bytes);
 
-/// Memory that kernels write in place on the host, where the driver can do that.
-Memory allocateOnHost(size_t bytes);
-
-/// Where the host may read all of such memory after any finish, if the driver keeps no second copy
-/// of it; otherwise null. NVIDIA's driver leaks 32 bytes each time that it maps it.
-std::shared_ptr<const void> mapForGood(const Memory& memory, size_t bytes);
-
-/// Where the host may read the first bytes of such memory, from the queue's next finish until the
-/// result is let go, which unmaps them on the same queue.
-std::shared_ptr<const void> enqueueMap(const Memory& memory, size_t bytes);
-
 /// The cl_context that a cl_mem belongs to.
 void* contextOf(void* memory);
 

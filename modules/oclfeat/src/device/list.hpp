@@ -16,8 +16,8 @@ template <typename Entry>
 class List {
 public:
     List() = default;
-    explicit List(int64 capacity, Place place = Place::ON_DEVICE)
-        : buffer_(Buffer::borrow(bytesFor(capacity), place)), capacity_(static_cast<int>(capacity))
+    explicit List(int64 capacity)
+        : buffer_(Buffer::borrow(bytesFor(capacity))), capacity_(static_cast<int>(capacity))
     {
     }
 
@@ -59,71 +59,26 @@ private:
     int capacity_ = 0;
 };
 
-/// Brings a list to the host. A short one is best written there by its last kernel. Any other is
-/// transferred before its length is known, so that takes a guess, and a longer list costs a second
-/// wait.
+/// Reads a list into pinned memory. That is queued before its length is known, so it takes a guess,
+/// and a longer list costs a second wait.
 template <typename Entry>
 class Download {
 public:
-    /// Past this, a kernel's scattered writes over the bus cost more than a transfer.
-    static constexpr int MAX_DIRECT = 8192;
     /// Pinned memory is scarce, so no guess is larger than this.
     static constexpr int MAX_GUESS = (4 << 20) / sizeof(Entry);
 
-    Download() = default;
-
-    /// For lists on the device.
+    /// With 0, only the header comes with the first wait.
     explicit Download(int largestGuess)
         : largestGuess_(std::min(largestGuess, MAX_GUESS)),
           staging_(borrowPinned(List<Entry>::bytesFor(largestGuess_)))
     {
     }
 
-    /// With an inbox, if lists of this capacity are short enough. Where neighbouring work-items
-    /// write neighbouring entries, that is up to MAX_GUESS.
-    static Download preferringInbox(int capacity, int longest = MAX_DIRECT)
-    {
-        if (capacity > longest)
-            return Download(capacity);
-        Download download;
-        download.inbox_ = List<Entry>(capacity, Place::ON_HOST);
-        download.nextInbox_ = List<Entry>(capacity, Place::ON_HOST);
-        return download;
-    }
-
-    /// For a list that stays on the device, and whose last kernel also writes its header to
-    /// receipt().
-    static Download withReceipt()
-    {
-        Download download;
-        download.receipt_ = Buffer::borrow(sizeof(shared::ListHeader), Place::ON_HOST);
-        return download;
-    }
-
-    /// No buffer unless this was made withReceipt().
-    const Buffer& receipt() const { return receipt_; }
-
-    /// The list that the last kernel must write; null if any on the device will do.
-    const List<Entry>* inbox() const { return inbox_.buffer().handle() ? &inbox_ : nullptr; }
-
-    /// Queues what brings the header and at least the first `guess` entries.
+    /// Queues what brings the header and the first `guess` entries.
     void request(Batch& batch, const List<Entry>& list, int guess)
     {
         list_ = list;
-        if (inbox()) {
-            CV_Assert(list.buffer().handle() == inbox_.buffer().handle());
-            arriving_ = list.capacity();
-            header_ = batch.map(list.buffer(), List<Entry>::bytesFor(arriving_));
-            batch.expect(header());
-            // Two take turns, so that the one read last is unmapped while the device is busy.
-            std::swap(inbox_, nextInbox_);
-            batch.use(inbox_.buffer());
-        } else if (receipt_.handle()) {
-            header_ = batch.map(receipt_, sizeof(shared::ListHeader));
-            batch.expect(header());
-        } else {
-            fetch(batch, std::min({guess, largestGuess_, list.capacity()}), staging_);
-        }
+        fetch(batch, std::min({guess, largestGuess_, list.capacity()}), staging_);
     }
 
     // The rest is valid once the batch has waited, and until the next frame's commands.
@@ -159,12 +114,9 @@ private:
         batch.expect(header());
     }
 
-    int largestGuess_ = 0;
+    int largestGuess_;
     Mat staging_;
     Mat overflow_;
-    Buffer receipt_;
-    List<Entry> inbox_;
-    List<Entry> nextInbox_;
     List<Entry> list_;
     int arriving_ = 0;
     const void* header_ = nullptr;
@@ -174,16 +126,12 @@ private:
 template <typename Entry>
 class ListForHost : public Download<Entry> {
 public:
-    explicit ListForHost(int capacity)
-        : Download<Entry>(Download<Entry>::preferringInbox(capacity)),
-          own_(this->inbox() ? List<Entry>() : List<Entry>(capacity))
-    {
-    }
+    explicit ListForHost(int capacity) : Download<Entry>(capacity), own_(capacity) {}
 
     /// What the last kernel must write, before request().
-    List<Entry> target() const { return this->inbox() ? *this->inbox() : own_; }
+    const List<Entry>& target() const { return own_; }
 
-    void request(Batch& batch, int guess) { Download<Entry>::request(batch, target(), guess); }
+    void request(Batch& batch, int guess) { Download<Entry>::request(batch, own_, guess); }
 
 private:
     List<Entry> own_;

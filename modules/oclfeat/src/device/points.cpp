@@ -6,8 +6,6 @@
 namespace cv::oclfeat::device {
 namespace {
 
-using Limits = Download<shared::Corner>;
-
 size_t bytesOf(const PointOutput& output, int count)
 {
     return output.dst.isUMat() ? 0 : alignedStep(count, output.entryType);
@@ -23,7 +21,7 @@ bool isAnyOnHost(const std::vector<PointOutput>& outputs)
 
 PointResults::PointResults(std::vector<PointOutput> outputs, int count,
                            std::initializer_list<const View*> sources)
-    : outputs_(std::move(outputs)), isDirect_(count <= Limits::MAX_DIRECT)
+    : outputs_(std::move(outputs))
 {
     size_t bytes = 0;
     for (const PointOutput& output : outputs_)
@@ -31,10 +29,7 @@ PointResults::PointResults(std::vector<PointOutput> outputs, int count,
     size_t offset = sizeof(shared::ListHeader);
     if (bytes > 0) {
         bytes += offset;
-        forHost_ = {Buffer::borrow(bytes, isDirect_ ? Place::ON_HOST : Place::ON_DEVICE),
-                    {addressable(bytes), 1},
-                    CV_8UC1,
-                    bytes};
+        forHost_ = {Buffer::borrow(bytes), {addressable(bytes), 1}, CV_8UC1, bytes};
     }
 
     for (const PointOutput& output : outputs_) {
@@ -55,18 +50,13 @@ PointResults::PointResults(std::vector<PointOutput> outputs, int count,
 void PointResults::finish(Batch& batch)
 {
     const int bytes = forHost_.layout.cols;
-    const void* values = nullptr;
-    Mat staging;
-    if (bytes > 0 && isDirect_) {
-        values = batch.map(forHost_.buffer, bytes);
-    } else if (bytes > 0) {
-        staging = columns_.front().layout.rows <= Limits::MAX_GUESS ? borrowPinned(bytes)
-                                                                    : Mat(1, bytes, CV_8UC1);
-        batch.download(forHost_, staging);
-        values = staging.data;
-    }
-    if (values) {
-        batch.expect(static_cast<const shared::ListHeader*>(values));
+    Mat values;
+    if (bytes > 0) {
+        values = columns_.front().layout.rows <= Download<shared::Corner>::MAX_GUESS
+                     ? borrowPinned(bytes)
+                     : Mat(1, bytes, CV_8UC1);
+        batch.download(forHost_, values);
+        batch.expect(values.ptr<shared::ListHeader>());
         batch.wait();
     }
     // The first may lie over the kernel's input, which a fallback after it would need.
@@ -75,7 +65,7 @@ void PointResults::finish(Batch& batch)
     batch.leave();
     for (size_t i = 0; i < outputs_.size(); ++i)
         if (!outputs_[i].dst.isUMat())
-            outputs_[i].deliver(static_cast<const uchar*>(values) + columns_[i].layout.offset);
+            outputs_[i].deliver(values.data + columns_[i].layout.offset);
 }
 
 } // namespace cv::oclfeat::device

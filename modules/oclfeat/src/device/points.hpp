@@ -53,8 +53,7 @@ private:
     std::vector<PointOutput> outputs_;
     std::vector<Output> onDevice_;
     std::vector<View> columns_;
-    bool isDirect_; ///< The kernel writes into host memory.
-    View forHost_;  ///< A header and the columns of the arrays on the host, as one row of bytes.
+    View forHost_; ///< A header and the columns of the arrays on the host, as one row of bytes.
 };
 
 /// Gives the caller a value for each entry of a list whose header has arrived. A UMat gets, without

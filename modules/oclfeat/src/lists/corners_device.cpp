@@ -30,11 +30,10 @@ SortShape sortShapeFor(int most)
 } // namespace
 
 void join(device::Batch& batch, const CornerList& first, const CornerList& second, int limit,
-          const CornerList& to, const CornerList* copy)
+          const CornerList& to)
 {
     device::Kernel(programs::join, "join")
-        .runItems(batch, std::max(first.capacity(), limit), first, second, limit, to,
-                  copy ? copy->buffer() : device::Buffer());
+        .runItems(batch, std::max(first.capacity(), limit), first, second, limit, to);
 }
 
 DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const device::Buffer& map)
@@ -72,19 +71,19 @@ DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int
         spacer_.emplace(image, minDistance, wanted, map);
 }
 
-const CornerList& DeviceCorners::choose(device::Batch& batch, int most, const CornerList* into)
+const CornerList& DeviceCorners::choose(device::Batch& batch, int most)
 {
     if (spacer_) {
-        sort(batch, most, most, nullptr);
-        spacer_->run(batch, list, into ? *into : spare);
+        sort(batch, most, most);
+        spacer_->run(batch, list, spare);
         std::swap(list, spare);
     } else {
-        sort(batch, most, wanted_, into);
+        sort(batch, most, wanted_);
     }
-    return into ? *into : list;
+    return list;
 }
 
-void DeviceCorners::sort(device::Batch& batch, int most, int limit, const CornerList* into)
+void DeviceCorners::sort(device::Batch& batch, int most, int limit)
 {
     const SortShape shape = sortShapeFor(most);
     // The kernels rank one key more than the list has.
@@ -93,8 +92,8 @@ void DeviceCorners::sort(device::Batch& batch, int most, int limit, const Corner
         const int size = kernel.groupSize(shape.group);
         const int together = std::min(shape.together, size);
         const bool isLast = sorted > most;
-        kernel.runGroups(batch, device::groupsFor(most + 1, together), size, list,
-                         isLast && into ? *into : spare, runs..., together, isLast ? limit : 0);
+        kernel.runGroups(batch, device::groupsFor(most + 1, together), size, list, spare, runs...,
+                         together, isLast ? limit : 0);
         std::swap(list, spare);
     };
     pass("sortRuns", shape.runLength, shape.runLength);

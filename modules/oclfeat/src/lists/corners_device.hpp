@@ -19,9 +19,9 @@ inline device::View positionsOf(const CornerList& list, int count)
 }
 
 /// All of `first`, and then those of `second` that leave the count within `limit`; see
-/// opencl/lists/join.cl. The result goes `to` a list, and to `copy` unless that is null.
+/// opencl/lists/join.cl.
 void join(device::Batch& batch, const CornerList& first, const CornerList& second, int limit,
-          const CornerList& to, const CornerList* copy);
+          const CornerList& to);
 
 /// The distance rule as a stage, with its working space.
 class DeviceSpacer {
@@ -52,15 +52,14 @@ public:
                   const device::Buffer& map = {});
 
     /// The wanted corners that keep the distance, strongest first and without gaps. The list's
-    /// count is known to be at most `most`. The result goes `into` a list that has room for it, or
-    /// if that is null into this one.
-    const CornerList& choose(device::Batch& batch, int most, const CornerList* into);
+    /// count is known to be at most `most`.
+    const CornerList& choose(device::Batch& batch, int most);
 
     CornerList list;
     CornerList spare;
 
 private:
-    void sort(device::Batch& batch, int most, int limit, const CornerList* into);
+    void sort(device::Batch& batch, int most, int limit);
 
     int wanted_;
     std::optional<DeviceSpacer> spacer_; ///< None without a distance.

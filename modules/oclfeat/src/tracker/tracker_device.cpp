@@ -30,10 +30,7 @@ public:
           mask_(device::borrowPackedImage(plan->size, CV_8UC1)),
           predicted_(device::borrowPackedImage({1, plan->capacity}, CV_32FC2)),
           live_(2 * plan->capacity), joined_(2 * plan->capacity), followed_(plan->capacity),
-          kept_(plan->capacity),
-          // Refined points are read again, which those in an inbox cannot be.
-          result_(plan->subPixel ? Download(joined_.capacity())
-                                 : Download::preferringInbox(joined_.capacity()))
+          kept_(plan->capacity), result_(joined_.capacity())
     {
         if (plan->equalization)
             equalizer_.emplace(*plan->equalization);
@@ -72,8 +69,6 @@ public:
         const int most = std::min(plan->capacity, count + grid_.mostKeypoints());
         const float tolerance = plan->params.backwardTolerance;
         const bool isStereo = !frame.right.empty();
-        const CornerList* const inbox = result_.inbox();
-        const CornerList& result = inbox ? *inbox : joined_;
 
         Batch batch;
         prepare(batch, frame.left, next_, leftRamp_);
@@ -85,8 +80,7 @@ public:
         flow::CheckedFollow{last_, next_, live_, count, followed_, false, mask, guesses}.enqueue(
             batch, plan->flow, tolerance);
         merger_.run(batch, followed_, kept_);
-        lists::join(batch, kept_, detect(batch, mask, count), plan->params.maxTracks, joined_,
-                    inbox);
+        lists::join(batch, kept_, detect(batch, mask, count), plan->params.maxTracks, joined_);
         if (plan->subPixel) {
             const View points = lists::positionsOf(joined_, most);
             corners::refineOnDevice(batch, *plan->subPixel, subPixelWeights_,
@@ -99,10 +93,10 @@ public:
                 right_.emplace(plan->levels);
             }
             prepare(batch, frame.right, *right_, *rightRamp_);
-            flow::CheckedFollow{next_, *right_, joined_, most, result, true, {}, {}}.enqueue(
+            flow::CheckedFollow{next_, *right_, joined_, most, joined_, true, {}, {}}.enqueue(
                 batch, plan->flow, tolerance);
         }
-        result_.request(batch, result, isStereo ? 2 * most : most);
+        result_.request(batch, joined_, isStereo ? 2 * most : most);
         batch.wait();
 
         return stepsOf(result_.entries(batch), result_.count(), isStereo);
@@ -167,8 +161,7 @@ private:
         if (detectorLevels_)
             detectorLevels_->build(batch, image);
         return grid_.replenish(batch, detectorLevels_ ? *detectorLevels_ : next_, image, mask,
-                               {lists::positionsOf(kept_, mostKept), plan->params.maxTracks},
-                               nullptr);
+                               {lists::positionsOf(kept_, mostKept), plan->params.maxTracks});
     }
 
     device::Home home_;

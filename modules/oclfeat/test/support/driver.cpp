@@ -26,14 +26,12 @@ using Map = void* (*)(void*, void*, uint32_t, uint64_t, size_t, size_t, uint32_t
 using CreateBuffer = void* (*)(void*, uint64_t, size_t, void*, int32_t*);
 using CreateProgram = void* (*)(void*, uint32_t, const char**, const size_t*, int32_t*);
 using BuildProgram = int32_t (*)(void*, uint32_t, const void*, const char*, void*, void*);
-using FindExtension = void* (*)(void*, const char*);
 using OnObject = int32_t (*)(void*);
 using WaitForEvents = int32_t (*)(uint32_t, const void*);
 extern CV_EXPORTS OnObject clReleaseMemObject_pfn, clFinish_pfn, clFlush_pfn;
 extern CV_EXPORTS int32_t (*clGetDeviceInfo_pfn)(void*, uint32_t, size_t, void*, size_t*);
 extern CV_EXPORTS WaitForEvents clWaitForEvents_pfn;
 extern CV_EXPORTS CreateBuffer clCreateBuffer_pfn;
-extern CV_EXPORTS FindExtension clGetExtensionFunctionAddressForPlatform_pfn;
 extern CV_EXPORTS CreateProgram clCreateProgramWithSource_pfn;
 extern CV_EXPORTS BuildProgram clBuildProgram_pfn;
 extern CV_EXPORTS Enqueue<void*, uint32_t, Triple, Triple, Triple> clEnqueueNDRangeKernel_pfn;
@@ -202,8 +200,6 @@ DriverCost costOf(const std::function<void()>& call)
     observe<clEnqueueCopyBuffer_pfn>(counting(cost.copies));
     observe<clEnqueueCopyBufferRect_pfn>(counting(cost.copies));
     observe<clCreateBuffer_pfn>(counting(cost.allocations));
-    // The library looks up NVIDIA's own allocator for each use of it.
-    observe<clGetExtensionFunctionAddressForPlatform_pfn>(counting(cost.allocations));
     observe<clEnqueueWriteBuffer_pfn>(upload);
     observe<clEnqueueWriteBufferRect_pfn>(upload);
     observe<clEnqueueReadBuffer_pfn>([&](void*, void*, uint32_t blocks, size_t, size_t bytes,

@@ -48,7 +48,7 @@ public:
         }
         gather_.runGroups(batch, groups, size, response_, spans_, marks_, state_, rule_.quality,
                           found.list, capacity, map_, mapWords_);
-        result.request(batch, found.choose(batch, capacity, result.inbox()), USUAL_PEAKS);
+        result.request(batch, found.choose(batch, capacity), USUAL_PEAKS);
     }
 
 private:
@@ -83,14 +83,10 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     const auto likely = static_cast<int>(std::min<int64>(
         std::max<int64>(USUAL_PEAKS, std::min<int64>(int64{8} * rule.wanted, pixels / 32)),
         pixels));
-    using Download = device::Download<shared::Corner>;
-    // An inbox is for the host alone.
     const bool cornersStay = outputs.corners.staysOnDevice();
     const bool qualitiesStay = outputs.qualities ? outputs.qualities->staysOnDevice() : cornersStay;
-    Download result = cornersStay && qualitiesStay ? Download(0)
-                      : cornersStay || qualitiesStay || rule.wanted > USUAL_PEAKS
-                          ? Download(std::min(rule.wanted, likely))
-                          : Download::preferringInbox(rule.wanted);
+    device::Download<shared::Corner> result(
+        cornersStay && qualitiesStay ? 0 : std::min(rule.wanted, likely));
     const auto awaitSelection = [&](int capacity) {
         peaks.requestAnswer(batch, capacity, result);
         batch.wait();

@@ -23,8 +23,7 @@ struct Camera::OnDevice {
 
     explicit OnDevice(const GridLayout& layout)
         : pyramid(layout.pyramid), grid(layout, pyramid, USUAL_TRACKS),
-          mask(device::borrowPackedImage(layout.size, CV_8UC1)),
-          result(device::Download<shared::Corner>::preferringInbox(grid.mostKeypoints()))
+          mask(device::borrowPackedImage(layout.size, CV_8UC1)), result(grid.mostKeypoints())
     {
     }
 
@@ -154,8 +153,7 @@ void Camera::describeOnDevice(const Frame& frame, bool areGiven, const Descripto
                 batch.copy(image, own.pyramid.levels().front());
             describer.describeGiven(batch, image, Angles::FIND, output, keypoints);
         } else {
-            describer.enqueue(batch, image,
-                              own.grid.replenish(batch, own.pyramid, image, mask, {}, nullptr),
+            describer.enqueue(batch, image, own.grid.replenish(batch, own.pyramid, image, mask, {}),
                               own.grid.mostKeypoints(), own.guess(), output);
             batch.wait();
             describer.deliver(batch, output, FAST_DIAMETER, keypoints);
@@ -173,8 +171,7 @@ void Camera::enqueue(Batch& batch, const Frame& frame)
     requireDeviceResponse(layout);
     const auto [image, mask] = buildOnDevice(batch, frame);
     device_->listed = &device_->grid.replenish(batch, device_->pyramid, image, mask,
-                                               device_->takeTracks(batch, frame.tracked, layout),
-                                               device_->result.inbox());
+                                               device_->takeTracks(batch, frame.tracked, layout));
 }
 
 void Camera::requestResult(Batch& batch)

@@ -34,11 +34,10 @@ public:
     DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid, int tracks);
 
     /// Lists the keypoints, and completes the pyramid's first level. `image` is what that was built
-    /// from, and `mask` may be no view. The result goes `into` a list with room for
-    /// mostKeypoints(), or if that is null into its own.
+    /// from, and `mask` may be no view.
     const lists::CornerList& replenish(device::Batch& batch, const pyramid::DevicePyramid& pyramid,
                                        const device::View& image, const device::View& mask,
-                                       const Tracked& tracked, const lists::CornerList* into);
+                                       const Tracked& tracked);
 
     /// The most that replenish lists.
     int mostKeypoints() const { return layout_.limit(plan_.mostCorners); }

@@ -96,8 +96,7 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
 
 const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::DevicePyramid& pyramid,
                                                const View& image, const View& mask,
-                                               const Tracked& tracked,
-                                               const lists::CornerList* into)
+                                               const Tracked& tracked)
 {
     const GridDetector::Params& params = layout_.params;
     const bool hasTracks = tracked.points.buffer.handle() != nullptr;
@@ -112,12 +111,12 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
                                   plan_.parts};
     select(batch, pyramid, image, mask, tracked, rules);
     if (!sharer_)
-        return corners_.choose(batch, plan_.mostCorners, into);
+        return corners_.choose(batch, plan_.mostCorners);
     if (params.gridPerLevel && params.minDistance == 0 && !partResults_.handle())
         return sharer_->runOnSlots(batch, corners_.list, plan_.parts.slots, tracked.points.buffer,
-                                   tracked.enough, into);
-    return sharer_->run(batch, corners_.choose(batch, plan_.mostCorners, nullptr),
-                        tracked.points.buffer, tracked.enough, into);
+                                   tracked.enough);
+    return sharer_->run(batch, corners_.choose(batch, plan_.mostCorners), tracked.points.buffer,
+                        tracked.enough);
 }
 
 void DeviceGrid::makeKeypoints(const shared::Corner* corners, int count,

@@ -37,26 +37,24 @@ DeviceSharer::DeviceSharer(const GridLayout& layout, const GridPlan& plan)
 }
 
 const lists::CornerList& DeviceSharer::run(device::Batch& batch, const lists::CornerList& ranked,
-                                           const Buffer& tracks, int enough,
-                                           const lists::CornerList* into)
+                                           const Buffer& tracks, int enough)
 {
     rules_.enough = enough;
     const device::Kernel kernel(programs::grid_shares, "shareOut");
     kernel.runGroups(batch, levels_, device::listsSuitCpu() ? 1 : kernel.groupSize(), ranked,
                      tables_, rules_, tracks, rounds_, inCells_, inRounds_, kept_.list);
-    return kept_.choose(batch, kept_.list.capacity(), into);
+    return kept_.choose(batch, kept_.list.capacity());
 }
 
 const lists::CornerList& DeviceSharer::runOnSlots(device::Batch& batch,
                                                   const lists::CornerList& slots, int slotsPerCell,
-                                                  const Buffer& tracks, int enough,
-                                                  const lists::CornerList* into)
+                                                  const Buffer& tracks, int enough)
 {
     rules_.enough = enough;
     const device::Kernel kernel(programs::grid_rounds, "shareRounds");
     kernel.runGroups(batch, levels_, device::listsSuitCpu() ? 1 : kernel.groupSize(), slots,
                      tables_, rules_, slotsPerCell, tracks, kept_.list);
-    return kept_.choose(batch, kept_.list.capacity(), into);
+    return kept_.choose(batch, kept_.list.capacity());
 }
 
 } // namespace cv::oclfeat::detectors

@@ -13,16 +13,13 @@ public:
     DeviceSharer(const GridLayout& layout, const GridPlan& plan);
 
     /// From a sorted list to one that is cut to maxFeatures. The levels share that many, or if it
-    /// is less, what the list `tracks` lacks of `enough`; it may be no buffer. The result goes
-    /// `into` a list that has room for it, or if that is null into its own.
+    /// is less, what the list `tracks` lacks of `enough`; it may be no buffer.
     const lists::CornerList& run(device::Batch& batch, const lists::CornerList& ranked,
-                                 const device::Buffer& tracks, int enough,
-                                 const lists::CornerList* into);
+                                 const device::Buffer& tracks, int enough);
 
     /// The same from a list that is not sorted, in which each cell of each level has so many slots.
     const lists::CornerList& runOnSlots(device::Batch& batch, const lists::CornerList& slots,
-                                        int slotsPerCell, const device::Buffer& tracks, int enough,
-                                        const lists::CornerList* into);
+                                        int slotsPerCell, const device::Buffer& tracks, int enough);
 
 private:
     int levels_;

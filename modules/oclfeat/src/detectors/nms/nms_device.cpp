@@ -65,37 +65,33 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
                            const View& candidates, int ties, Fetch fetch)
 {
     const Kernel kernel = kernelFor("listMaxima", scores, candidates, ties);
-    const auto awaitList = [&](int capacity) {
-        MaximaDownload download =
-            fetch == Fetch::COUNT_ONLY
-                ? MaximaDownload::withReceipt()
-                : MaximaDownload::preferringInbox(capacity, MaximaDownload::MAX_GUESS);
-        const auto list =
-            download.inbox() ? *download.inbox() : device::List<shared::ScoredPixel>(capacity);
+    const auto awaitList = [&](int capacity, int guess) {
+        MaximaDownload download(fetch == Fetch::COUNT_ONLY ? 0 : capacity);
+        const device::List<shared::ScoredPixel> list(capacity);
         // A CPU runs a group's work-items in turn, so more of them only add work.
         kernel.runGroups(batch, marks.groups, device::listsSuitCpu() ? 1 : kernel.groupSize(),
                          scores, candidates, marks.spans, marks.spansPerGroup, marks.bits,
                          marks.counts, list, list.capacity(),
-                         static_cast<int>(fetch == Fetch::POINTS_AND_SCORES), download.receipt());
-        download.request(batch, list, capacity);
+                         static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
+        download.request(batch, list, guess);
         batch.wait();
         return download;
     };
     if (isGiven(candidates))
-        return awaitList(candidates.layout.rows);
+        return awaitList(candidates.layout.rows, candidates.layout.rows);
 
     // A guess that is too low costs a second wait. The last frame is the best guess for the next.
     thread_local double lastDensity = 1.0 / 64;
     const int pixels = scores.size().area();
+    const double guess =
+        std::min<double>(std::max(lastDensity * 1.125 * pixels, pixels / 64.0) + 256, pixels);
     // In doublings, so that the working space seldom has to grow.
-    const double expected = std::max(lastDensity * 1.125 * pixels, pixels / 64.0) + 256;
-    const double room = std::exp2(std::ceil(std::log2(expected)));
-    MaximaDownload maxima = awaitList(static_cast<int>(std::min<double>(room, pixels)));
+    const double room = std::exp2(std::ceil(std::log2(guess)));
+    MaximaDownload maxima =
+        awaitList(static_cast<int>(std::min<double>(room, pixels)), static_cast<int>(guess));
     const int count = maxima.count();
-    if (count > maxima.list().capacity()) {
-        maxima = {};
-        maxima = awaitList(count);
-    }
+    if (count > maxima.list().capacity())
+        maxima = awaitList(count, count);
     lastDensity = static_cast<double>(count) / pixels;
     return maxima;
 }

@@ -84,7 +84,7 @@ public:
         shortlist.runGroups(batch, levels_ * groupsEach, size, image, pyramid, plan_.tables, rules,
                             groupsEach, firstSlots_, counts_, pixels_, scores_, corners_->list,
                             capacity());
-        const lists::CornerList& sorted = corners_->choose(batch, capacity(), nullptr);
+        const lists::CornerList& sorted = corners_->choose(batch, capacity());
         const Kernel keep(programs::orb_cuts, "keepBest", cutDefines);
         keep.runGroups(batch, device::groupsFor(capacity(), shared::MAX_GROUP), keep.groupSize(),
                        sorted, plan_.tables, levels_, rules, counts_, corners_->spare);

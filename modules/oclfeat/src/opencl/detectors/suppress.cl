@@ -72,11 +72,11 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 #define LISTED_TOGETHER 1024
 
 // The list's count may exceed its capacity. Its note says whether a candidate lay outside the
-// image. `receipt` takes its header instead, unless it is null.
+// image.
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
                          __global const uint* counts, __global ListHeader* list, int capacity,
-                         int withScores, __global ListHeader* receipt, TURN_PARAMETER)
+                         int withScores, TURN_PARAMETER)
 {
     const bool inTurn = IS_IN_TURN();
     __local int shared[MAX_GROUP];
@@ -127,11 +127,10 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    __global ListHeader* header = receipt ? receipt : list;
     if (group == (int)get_num_groups(0) - 1 && me == size - 1) {
-        header->count = before + total;
-        header->note = (earlier & OUTSIDE_FLAG) != 0;
+        list->count = before + total;
+        list->note = (earlier & OUTSIDE_FLAG) != 0;
     }
     if (END_TURN())
-        header->ticket = turn.ticket;
+        list->ticket = turn.ticket;
 }

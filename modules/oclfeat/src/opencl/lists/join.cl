@@ -5,9 +5,9 @@
 #include "shared/turn.h"
 
 // All of `first`, and then those of `second` that leave the count within `limit`, which get the key
-// of a gap. The note is the count of `first`. Unless `copy` is null, it gets the same list.
+// of a gap. The note is the count of `first`.
 __kernel void join(__global const ListHeader* first, __global const ListHeader* second, int limit,
-                   __global ListHeader* to, __global ListHeader* copy, TURN_PARAMETER)
+                   __global ListHeader* to, TURN_PARAMETER)
 {
     const int index = get_global_id(0), own = first->count;
     const int count = IS_IN_TURN() ? max(own, min(own + second->count, limit)) : 0;
@@ -16,17 +16,11 @@ __kernel void join(__global const ListHeader* first, __global const ListHeader* 
                                     : ENTRIES(const Corner, second)[index - own];
         corner.key = index < own ? corner.key : 0;
         ENTRIES(Corner, to)[index] = corner;
-        if (copy)
-            ENTRIES(Corner, copy)[index] = corner;
     }
     if (index == 0) {
         to->count = count;
         to->note = own;
-        if (copy) {
-            copy->count = count;
-            copy->note = own;
-        }
     }
     if (END_TURN())
-        (copy ? copy : to)->ticket = turn.ticket;
+        to->ticket = turn.ticket;
 }
