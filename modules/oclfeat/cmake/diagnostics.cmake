@@ -19,5 +19,8 @@ if(OCLFEAT_SANITIZE)
   # -O1 compiles instrumented code several times faster than a release build's -O3.
   list(APPEND OCLFEAT_DIAGNOSTICS -fsanitize=${OCLFEAT_SANITIZE} -fno-sanitize-recover=all
                                   -fno-omit-frame-pointer -O1 -g1)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    list(APPEND OCLFEAT_DIAGNOSTICS -Wno-tsan) # Of the fence after streamed stores, which it ignores.
+  endif()
   add_link_options(-fsanitize=${OCLFEAT_SANITIZE})
 endif()
