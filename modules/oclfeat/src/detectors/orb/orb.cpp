@@ -167,7 +167,7 @@ struct Job {
         const Point2f at = keypoint.pt * (1 / settings.scaleOf(keypoint.octave));
         const Size2f level = settings.sizeOf(image.size(), keypoint.octave);
         return Rect2f(-reach, -reach, level.width + 2 * reach, level.height + 2 * reach)
-            .contains({std::rint(at.x), std::rint(at.y)});
+            .contains(Point2f(std::rint(at.x), std::rint(at.y)));
     }
 
     /// Those within the edge threshold, by level and otherwise in their order.
@@ -177,12 +177,12 @@ struct Job {
         const Size2f size = image.size();
         const Rect2f inner(edge, edge, size.width - 2 * edge, size.height - 2 * edge);
         std::vector<KeyPoint> kept;
-        std::copy_if(result.begin(), result.end(), std::back_inserter(kept),
-                     [&](const KeyPoint& one) {
-                         return std::abs(one.angle) <= float{shared::MAX_DEGREES} &&
-                                (inner.contains({std::rint(one.pt.x), std::rint(one.pt.y)}) ||
-                                 (edge == 0 && liesInBorder(one)));
-                     });
+        std::copy_if(
+            result.begin(), result.end(), std::back_inserter(kept), [&](const KeyPoint& one) {
+                return std::abs(one.angle) <= float{shared::MAX_DEGREES} &&
+                       (inner.contains(Point2f(std::rint(one.pt.x), std::rint(one.pt.y))) ||
+                        (edge == 0 && liesInBorder(one)));
+            });
         const auto isLower = [](const KeyPoint& a, const KeyPoint& b) {
             return a.octave < b.octave;
         };
