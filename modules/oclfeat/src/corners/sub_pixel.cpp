@@ -85,7 +85,7 @@ void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size
         const device::View from = device::pointsOnDevice(batch, starts);
         device::PointResults results({output}, count, {&pixels, &from});
         corners::refineOnDevice(batch, spec, device::constantBuffer(spec.weights), pixels, from,
-                                results.column(0), {}, results.receipt());
+                                results.column(0), {}, results.header());
         results.finish(batch);
     };
     const auto onCpu = [&] {

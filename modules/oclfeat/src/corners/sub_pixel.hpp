@@ -27,10 +27,10 @@ void refineOnCpu(const SubPixelSpec& spec, const Mat& image, std::vector<Point2f
 void requireDeviceWindow(const SubPixelSpec& spec);
 
 /// `weights` holds the spec's. `from` and `to` are columns of points, and may be one. With the
-/// buffer of a `list`, only the rows from its note up to its count are refined. `receipt` starts
-/// with the header that gets the kernel's ticket, or is no buffer.
+/// buffer of a `list`, only the rows from its note up to its count are refined. `header` starts
+/// with the header that gets the kernel's sequence number, or is no buffer.
 void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
                     const device::View& image, const device::View& from, const device::View& to,
-                    const device::Buffer& list, const device::Buffer& receipt);
+                    const device::Buffer& list, const device::Buffer& header);
 
 } // namespace cv::oclfeat::corners

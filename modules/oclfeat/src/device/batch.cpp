@@ -67,31 +67,32 @@ void Batch::use(const Buffer& buffer)
         pending_.images.push_back(image);
 }
 
-std::pair<const Buffer&, shared::Turn> Batch::nextTurn(unsigned groups)
+std::pair<const Buffer&, shared::Completion> Batch::nextCompletion(unsigned groups)
 {
     if (!awaitsResults_)
-        return {log_, {}};
-    static std::atomic<unsigned> tickets{shared::LOG_TICKETS};
-    const shared::Turn turn{
-        lastTicket_,
-        tickets.fetch_add(shared::LOG_TICKETS) + (lastTicket_ + 1) % shared::LOG_TICKETS, groups};
-    if (!log_.handle()) {
-        log_ = Buffer::borrow(shared::LOG_WORDS * sizeof(unsigned), Place::LOG);
-        firstTicket_ = turn.ticket;
-        use(log_);
+        return {progress_, {}};
+    static std::atomic<unsigned> sequences{shared::SEQUENCE_SLOTS};
+    const shared::Completion completion{lastSequence_,
+                                        sequences.fetch_add(shared::SEQUENCE_SLOTS) +
+                                            (lastSequence_ + 1) % shared::SEQUENCE_SLOTS,
+                                        groups};
+    if (!progress_.handle()) {
+        progress_ = Buffer::borrow(shared::PROGRESS_WORDS * sizeof(unsigned), Place::PROGRESS);
+        firstSequence_ = completion.sequence;
+        use(progress_);
     }
-    lastTicket_ = turn.ticket;
-    pending_.hasTakenTurn = true;
-    return {log_, turn};
+    lastSequence_ = completion.sequence;
+    pending_.hasUnconfirmedLaunch = true;
+    return {progress_, completion};
 }
 
-void Batch::checkTickets() const
+void Batch::checkCompletion() const
 {
-    bool hasLast = !pending_.hasTakenTurn;
+    bool hasLast = !pending_.hasUnconfirmedLaunch;
     bool areOwn = true;
     for (const shared::ListHeader* header : pending_.headers) {
-        hasLast = hasLast || header->ticket == lastTicket_;
-        areOwn = areOwn && header->ticket - firstTicket_ <= lastTicket_ - firstTicket_;
+        hasLast = hasLast || header->sequence == lastSequence_;
+        areOwn = areOwn && header->sequence - firstSequence_ <= lastSequence_ - firstSequence_;
     }
     if (!hasLast || !areOwn)
         throw Declined(
@@ -135,15 +136,16 @@ void Batch::copy(const View& from, const View& to)
 
 void Batch::wait()
 {
-    if (pending_.hasTakenTurn && pending_.headers.empty()) {
-        const size_t bytes = sizeof logCopy_.ticket;
-        download({log_, {1, 1}, CV_32SC1, bytes, lastTicket_ % shared::LOG_TICKETS * bytes},
-                 Mat(1, 1, CV_32SC1, &logCopy_.ticket));
-        expect(&logCopy_);
+    if (pending_.hasUnconfirmedLaunch && pending_.headers.empty()) {
+        const size_t bytes = sizeof progressCopy_.sequence;
+        download(
+            {progress_, {1, 1}, CV_32SC1, bytes, lastSequence_ % shared::SEQUENCE_SLOTS * bytes},
+            Mat(1, 1, CV_32SC1, &progressCopy_.sequence));
+        expect(&progressCopy_);
     }
     if (pending_.commands > 0)
         driver::finish();
-    checkTickets();
+    checkCompletion();
     pending_ = {};
     releaseEnded();
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "device/view.hpp"
+#include "shared/completion.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 #include <vector>
 
@@ -18,7 +18,8 @@ bool isOnHost(OutputArray dst);
 /// an exception ends it first.
 class Batch {
 public:
-    /// One that will wait for results also learns whether its kernels finished; see shared/turn.h.
+    /// One that will wait for results also learns whether its kernels finished; see
+    /// shared/completion.h.
     explicit Batch(bool awaitsResults = true) : awaitsResults_(awaitsResults) {}
     /// For a call whose result is an image, or a vector of them.
     explicit Batch(OutputArray dst) : Batch(isOnHost(dst)) {}
@@ -28,8 +29,9 @@ public:
 
     /// Readies a buffer for a launch that follows.
     void use(const Buffer& buffer);
-    /// The log and the turn of the launch that follows. The log may be no buffer.
-    std::pair<const Buffer&, shared::Turn> nextTurn(unsigned groups);
+    /// The next launch's COMPLETION_PARAMETER. The buffer is empty unless this batch awaits
+    /// results.
+    std::pair<const Buffer&, shared::Completion> nextCompletion(unsigned groups);
     void launch(const ocl::Kernel& kernel, const driver::Launch& range);
 
     /// The one way to the device. `to` has packed rows, and as many bytes as the image.
@@ -38,8 +40,8 @@ public:
     /// `to` has room for the pixels, and holds them once the batch has ended.
     void download(const View& from, const Mat& to);
 
-    /// A list's header will be at this place on the host by the next wait, which checks its ticket.
-    /// The last kernel before that wait must write one such header.
+    /// A list's header will be at this place on the host by the next wait, which checks its
+    /// sequence number. The last kernel before that wait must write one such header.
     void expect(const shared::ListHeader* header) { pending_.headers.push_back(header); }
 
     /// The two have one size and type, and do not overlap.
@@ -52,7 +54,7 @@ public:
     /// may yet turn out to have failed.
     void confirmKernels()
     {
-        if (pending_.hasTakenTurn)
+        if (pending_.hasUnconfirmedLaunch)
             wait();
     }
 
@@ -69,18 +71,18 @@ private:
         std::vector<Mat> hostImages; ///< The ends of transfers.
         std::vector<UMat> images;    ///< Those whose memory OpenCV would reuse at once.
         std::vector<const shared::ListHeader*> headers;
-        bool hasTakenTurn = false;
+        bool hasUnconfirmedLaunch = false;
     };
 
-    void checkTickets() const;
+    void checkCompletion() const;
 
     ocl::Queue queue_ = ocl::Queue::getDefault();
     Pending pending_;
     bool awaitsResults_;
-    Buffer log_;
-    unsigned firstTicket_ = 0;
-    unsigned lastTicket_ = 0;
-    shared::ListHeader logCopy_{}; ///< For the last ticket, if no list brings it.
+    Buffer progress_;
+    unsigned firstSequence_ = 0;
+    unsigned lastSequence_ = 0;
+    shared::ListHeader progressCopy_{}; ///< For the last sequence number, if no list brings it.
 };
 
 } // namespace cv::oclfeat::device

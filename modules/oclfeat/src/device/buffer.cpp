@@ -24,9 +24,9 @@ std::atomic<size_t> deviceBytes{0};
 
 driver::Memory allocateAt(Place place, size_t bytes)
 {
-    return place == Place::PINNED ? driver::allocatePinned(bytes)
-           : place == Place::LOG  ? driver::allocate(bytes, std::vector<uchar>(bytes).data())
-                                  : driver::allocate(bytes);
+    return place == Place::PINNED     ? driver::allocatePinned(bytes)
+           : place == Place::PROGRESS ? driver::allocate(bytes, std::vector<uchar>(bytes).data())
+                                      : driver::allocate(bytes);
 }
 
 } // namespace

@@ -13,7 +13,7 @@ enum class Place {
     PINNED, ///< Only for borrowPinned.
     /// On the device, for a Batch's few bytes, which start as zeros. These are neither counted nor
     /// released as scratch.
-    LOG
+    PROGRESS
 };
 
 struct Block;

@@ -79,13 +79,13 @@ bool isGpuCurrent();
 const void* currentContext();
 
 /// The context and queue that were current when this was made. It keeps them alive.
-class Home {
+class SavedContext {
 public:
     bool isCurrent() const { return context_.getContext().ptr() == currentContext(); }
 
     /// Makes them current again for a call.
     template <typename Body>
-    void visit(const Body& body) const
+    void runIn(const Body& body) const
     {
         if (isDriverLost())
             throw Declined("it lies on the device, which cannot be used after fork()");

@@ -117,14 +117,14 @@ public:
 
     void add(const ocl::Queue& current, int commands, size_t bytes, uint64 deviceBytes)
     {
-        constexpr int stretchCommands = 512;
-        // Two stretches may be unfinished.
-        const uint64 stretchBytes = std::min(uint64{4} << 30, deviceBytes / 8);
+        constexpr int commandsPerMarker = 512;
+        // The host waits for the marker before the last, so twice this much may be unfinished.
+        const uint64 bytesPerMarker = std::min(uint64{4} << 30, deviceBytes / 8);
         if (current.ptr() != queue_.ptr())
             queue_ = current;
         commands_ += commands;
         bytes_ += bytes;
-        if (commands_ < stretchCommands && bytes_ < stretchBytes)
+        if (commands_ < commandsPerMarker && bytes_ < bytesPerMarker)
             return;
         commands_ = 0;
         bytes_ = 0;
@@ -135,7 +135,7 @@ public:
 
 private:
     ocl::Queue queue_;
-    Event marker_; ///< The end of the previous stretch of commands.
+    Event marker_; ///< The latest one that was queued.
     int commands_ = 0;
     uint64 bytes_ = 0;
 };

@@ -191,10 +191,10 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
     }
     for (size_t& first = range.offset[axis]; first < length; first += piece) {
         range.global[axis] = std::min(piece, length - first);
-        const auto [log, turn] =
-            batch.nextTurn(static_cast<unsigned>(range.global[0] * range.global[1] / group.area()));
+        const auto [progress, completion] = batch.nextCompletion(
+            static_cast<unsigned>(range.global[0] * range.global[1] / group.area()));
         const std::lock_guard lock(built_->mutex);
-        bind(*built_, bind(*built_, 0, arguments), Arguments(log, turn));
+        bind(*built_, bind(*built_, 0, arguments), Arguments(progress, completion));
         batch.launch(built_->kernel, range);
     }
 }

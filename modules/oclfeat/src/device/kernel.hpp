@@ -53,7 +53,7 @@ struct Bytes {
     size_t size;
 };
 
-/// A kernel's arguments, up to its TURN_PARAMETER. They are referred to, not copied.
+/// A kernel's arguments, up to its COMPLETION_PARAMETER. They are referred to, not copied.
 class Arguments {
 public:
     struct Item {

@@ -43,8 +43,9 @@ public:
         return output < columns_.size() ? columns_[output] : View();
     }
 
-    /// The header that the kernel writes its ticket into; no buffer if no array is on the host.
-    const Buffer& receipt() const { return forHost_.buffer; }
+    /// The header that the kernel writes its sequence number into; no buffer if no array is on the
+    /// host.
+    const Buffer& header() const { return forHost_.buffer; }
 
     /// Ends the batch, and waits only if an array is on the host.
     void finish(Batch& batch);

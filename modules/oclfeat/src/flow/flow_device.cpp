@@ -96,7 +96,7 @@ void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& 
     kernel.runGroups(batch, starts.layout.rows, group, earlier.first, earlier.rest.buffer(),
                      earlier.around, later.first, later.rest.buffer(), later.around, rules,
                      errorKind, starts, guesses, results.column(0), results.column(1),
-                     results.column(2), results.receipt());
+                     results.column(2), results.header());
 }
 
 void CheckedFollow::enqueue(device::Batch& batch, const Spec& spec, float tolerance) const

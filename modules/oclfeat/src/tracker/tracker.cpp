@@ -34,7 +34,7 @@ public:
     {
         CV_TRACE_FUNCTION();
         Call call(FEATURE_TRACKER);
-        const auto turn = calls_.hold();
+        const auto exclusive = calls_.hold();
         run(call,
             {checkedImage("the image", image), Input(noArray()), Input(mask), Input(predicted)});
         tracks = tracks_;
@@ -45,7 +45,7 @@ public:
     {
         CV_TRACE_FUNCTION();
         Call call(FEATURE_TRACKER);
-        const auto turn = calls_.hold();
+        const auto exclusive = calls_.hold();
         const Frame frame{checkedImage("left", left), checkedImage("right", right), Input(mask),
                           Input(predicted)};
         OCLFEAT_REQUIRE(call.name, left.size() == right.size(),
@@ -62,14 +62,14 @@ public:
         const auto isDropped = [&](const Track& track) {
             return std::binary_search(sorted.begin(), sorted.end(), track.id);
         };
-        const auto turn = calls_.hold();
+        const auto exclusive = calls_.hold();
         const std::lock_guard lock(mutex());
         tracks_.erase(std::remove_if(tracks_.begin(), tracks_.end(), isDropped), tracks_.end());
     }
 
     void clear() override
     {
-        const auto turn = calls_.hold();
+        const auto exclusive = calls_.hold();
         endTracks();
     }
 

@@ -40,13 +40,13 @@ public:
 
     bool serves(const Plan& wanted) const override
     {
-        return Path::serves(wanted) && home_.isCurrent();
+        return Path::serves(wanted) && savedContext_.isCurrent();
     }
 
     Mat lastImage() const override
     {
         Mat image;
-        home_.visit([&] {
+        savedContext_.runIn([&] {
             Batch batch;
             device::returnCopy(batch, last_.levels().front(), image);
             batch.wait();
@@ -164,7 +164,7 @@ private:
                                {lists::positionsOf(kept_, mostKept), plan->params.maxTracks});
     }
 
-    device::Home home_;
+    device::SavedContext savedContext_;
     DevicePyramid last_;
     DevicePyramid next_;
     std::optional<DevicePyramid> right_;

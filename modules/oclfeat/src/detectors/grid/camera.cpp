@@ -59,7 +59,7 @@ struct Camera::OnDevice {
     std::vector<Mat> downloadLevels() const
     {
         std::vector<Mat> levels(pyramid.levels().size());
-        home.visit([&] {
+        savedContext.runIn([&] {
             Batch batch;
             for (size_t i = 0; i < levels.size(); ++i)
                 device::returnCopy(batch, pyramid.levels()[i], levels[i]);
@@ -68,7 +68,7 @@ struct Camera::OnDevice {
         return levels;
     }
 
-    device::Home home;
+    device::SavedContext savedContext;
     pyramid::DevicePyramid pyramid;
     DeviceGrid grid;
     /// For one that comes as a Mat. It is there from the start, since a first frame seldom has one.
@@ -118,7 +118,7 @@ std::pair<View, View> Camera::buildOnDevice(Batch& batch, const Frame& frame)
     View mask = frame.mask.umat() ? device::isolatedView(batch, frame.mask) : View();
 
     levels_ = Levels::NONE;
-    if (!device_ || !device_->home.isCurrent()) {
+    if (!device_ || !device_->savedContext.isCurrent()) {
         device_.reset();
         device_ = std::make_unique<OnDevice>(layout);
     }
@@ -202,7 +202,7 @@ void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
     const auto count = static_cast<int>(layout.levels.size());
     checkImageList(call.name, "levels", levels, count, layout.pyramid.type);
     const auto onDevice = [&] {
-        if (!device_->home.isCurrent())
+        if (!device_->savedContext.isCurrent())
             throw Declined("the detector's levels belong to another OpenCL context");
         Batch batch;
         levels.create(count, 1, layout.pyramid.type);

@@ -169,7 +169,7 @@ public:
         std::unique_lock lock(mutex());
         const CameraPtr camera = last_;
         lock.unlock();
-        const auto turn = camera ? camera->calls.hold() : std::unique_lock<std::mutex>();
+        const auto exclusive = camera ? camera->calls.hold() : std::unique_lock<std::mutex>();
         if (camera && camera->hasLevels()) {
             camera->getLevels(call, levels);
         } else {

@@ -48,7 +48,7 @@ struct GridLayout {
     GridLayout(const GridDetector::Params& parameters, Size imageSize, int type);
 
     /// For a detector without cells: these only tile what lies within each level's margin, and
-    /// each fills a canvas. Level 0 has such pixels.
+    /// each fills an atlas. Level 0 has such pixels.
     GridLayout(pyramid::Layout resized, int margin);
 
     /// Lets each cell offer all of its candidates, from the least threshold on.

@@ -66,7 +66,7 @@ struct DividedLevel {
     Division rows;
 };
 
-/// What patches take of a canvas.
+/// What patches take of an atlas.
 struct Load {
     int patches = 0;
     int rows = 0;
@@ -88,11 +88,11 @@ struct Load {
     {
         return patches <= shared::MAX_PATCHES && scored <= shared::MAX_SCORED &&
                maxima <= shared::MAX_MAXIMA &&
-               rows * shared::CANVAS_COLS * CV_ELEM_SIZE(type) <= shared::CANVAS_BYTES;
+               rows * shared::ATLAS_COLS * CV_ELEM_SIZE(type) <= shared::ATLAS_BYTES;
     }
 };
 
-/// Splits every cell into so many parts across and down that each level's patch fits a canvas.
+/// Splits every cell into so many parts across and down that each level's patch fits an atlas.
 Size splitCells(std::vector<DividedLevel>& levels, const GridLayout& layout)
 {
     Size cell;
@@ -116,50 +116,50 @@ shared::Strips stripsAfter(const shared::Strips& before, int across, int down)
     return {before.end, before.end + across * down, across, (1 << 16) / across + 1, 0};
 }
 
-/// Levels [first, end), which share a canvas.
-struct Stack {
+/// Levels [first, end), which share an atlas.
+struct Atlas {
     int first;
     int end;
     Load load;
 };
 
-std::vector<Stack> stackLevels(const std::vector<DividedLevel>& divided, const GridLayout& layout,
+std::vector<Atlas> packAtlases(const std::vector<DividedLevel>& divided, const GridLayout& layout,
                                std::vector<shared::GridLevel>& levels)
 {
     const Ties ties = layout.params.ties;
-    std::vector<Stack> stacks;
+    std::vector<Atlas> atlases;
     for (int i = 0; i < static_cast<int>(levels.size()); ++i) {
         const Size part = divided[i].longest();
         if (i < layout.gridCount() ||
-            !stacks.back().load.with(part, ties).fits(layout.pyramid.type))
-            stacks.push_back({i, i, {}});
-        Stack& stack = stacks.back();
-        const shared::GridLevel before = i == stack.first ? shared::GridLevel() : levels[i - 1];
-        stack.end = i + 1;
-        stack.load = stack.load.with(part, ties);
+            !atlases.back().load.with(part, ties).fits(layout.pyramid.type))
+            atlases.push_back({i, i, {}});
+        Atlas& atlas = atlases.back();
+        const shared::GridLevel before = i == atlas.first ? shared::GridLevel() : levels[i - 1];
+        atlas.end = i + 1;
+        atlas.load = atlas.load.with(part, ties);
 
         shared::GridLevel& level = levels[i];
-        level.canvasTop = before.canvasEnd;
-        level.canvasEnd = stack.load.rows;
+        level.atlasTop = before.atlasEnd;
+        level.atlasEnd = atlas.load.rows;
         const int tested = divUp(part.width + 2, 4);
         level.tests =
             stripsAfter(before.tests, tested, divUp(part.height + 2, shared::TESTED_ROWS));
-        level.loads = stripsAfter(before.loads, std::min(tested + 2, shared::CANVAS_COLS / 4),
-                                  divUp(level.canvasEnd - level.canvasTop, shared::LOADED_ROWS));
-        levels[stack.first].tests.inStack = level.tests.end;
-        levels[stack.first].loads.inStack = level.loads.end;
+        level.loads = stripsAfter(before.loads, std::min(tested + 2, shared::ATLAS_COLS / 4),
+                                  divUp(level.atlasEnd - level.atlasTop, shared::LOADED_ROWS));
+        levels[atlas.first].tests.inAtlas = level.tests.end;
+        levels[atlas.first].loads.inAtlas = level.loads.end;
     }
-    return stacks;
+    return atlases;
 }
 
-/// Appends the patches of a cell's parts in one stack.
+/// Appends the patches of a cell's parts in one atlas.
 void appendPatches(std::vector<shared::GridPatch>& patches,
-                   const std::vector<DividedLevel>& divided, const Stack& stack, Point cell,
+                   const std::vector<DividedLevel>& divided, const Atlas& atlas, Point cell,
                    Size pieces, int patchesEach)
 {
     for (int piece = 0; piece < pieces.area(); ++piece) {
         for (int patch = 0; patch < patchesEach; ++patch) {
-            const int level = std::min(stack.first + patch, stack.end - 1);
+            const int level = std::min(atlas.first + patch, atlas.end - 1);
             const Range cols = divided[level].cols.pixelsOf(cell.x, piece % pieces.width);
             const Range rows = divided[level].rows.pixelsOf(cell.y, piece / pieces.width);
             const bool isEmpty = cols.empty() || rows.empty();
@@ -194,14 +194,14 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
     }
 
     const Size pieces = splitCells(divided, layout);
-    const std::vector<Stack> stacks = stackLevels(divided, layout, levels);
-    for (const Stack& stack : stacks) {
-        parts.patches = std::max(parts.patches, stack.load.patches);
-        parts.slots = std::max(parts.slots, std::min(stack.load.maxima, params.perCell));
-        mostStrips = std::max(mostStrips, levels[stack.first].tests.inStack);
+    const std::vector<Atlas> atlases = packAtlases(divided, layout, levels);
+    for (const Atlas& atlas : atlases) {
+        parts.patches = std::max(parts.patches, atlas.load.patches);
+        parts.slots = std::max(parts.slots, std::min(atlas.load.maxima, params.perCell));
+        mostStrips = std::max(mostStrips, levels[atlas.first].tests.inAtlas);
     }
-    const auto stacksPerGrid = static_cast<int>(stacks.size()) / layout.gridCount();
-    const int64 count = int64{layout.cells} * pieces.area() * stacksPerGrid;
+    const auto atlasesPerGrid = static_cast<int>(atlases.size()) / layout.gridCount();
+    const int64 count = int64{layout.cells} * pieces.area() * atlasesPerGrid;
     if (count * std::max(parts.slots, parts.patches) > INT_MAX / int64{sizeof(shared::Corner)})
         throw Declined(
             "the device takes no grid whose lists pass 2 GiB; use fewer cells or levels, "
@@ -215,8 +215,8 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
     for (int grid = 0; grid < layout.gridCount(); ++grid)
         for (int row = 0; row < levels[grid].down.cells; ++row)
             for (int col = 0; col < levels[grid].across.cells; ++col)
-                for (int stack = grid; stack < grid + stacksPerGrid; ++stack)
-                    appendPatches(patches, divided, stacks[stack], {col, row}, pieces,
+                for (int atlas = grid; atlas < grid + atlasesPerGrid; ++atlas)
+                    appendPatches(patches, divided, atlases[atlas], {col, row}, pieces,
                                   parts.patches);
     parts.patchTable = ints.append(patches);
     tables = ints.upload(levels);

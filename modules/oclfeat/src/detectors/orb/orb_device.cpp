@@ -141,7 +141,7 @@ struct DeviceOrb::Space {
         return first;
     }
 
-    device::Home home;
+    device::SavedContext savedContext;
     pyramid::Layout layout;
     DevicePyramid pyramid;
     descriptors::DeviceDescriber describer;
@@ -162,7 +162,7 @@ void DeviceOrb::withSpace(const pyramid::Layout& layout, const Body& body)
             format("the device takes ORB's images up to %d pixels", MAX_DEVICE_ORB_PIXELS));
     // After a failure there is none, since the driver may have failed to provide its memory.
     std::unique_ptr<Space> space = std::move(space_);
-    if (!space || !space->home.isCurrent() || space->layout.levels != layout.levels) {
+    if (!space || !space->savedContext.isCurrent() || space->layout.levels != layout.levels) {
         space.reset();
         space = std::make_unique<Space>(layout);
     }

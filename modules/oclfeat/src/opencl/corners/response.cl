@@ -6,7 +6,7 @@
 #include "corners/measure.cl"
 #include "lib/clear.cl"
 #include "lib/store.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 PARAMETER(BLOCK_X);      // The width of the summed window.
 PARAMETER(BLOCK_Y);      // Its height.
@@ -138,7 +138,7 @@ INLINE void addDown(Tensors* sums, const RowSums* across, int i, int row, Image 
 // `second` is dy if `src` is dx, and unused otherwise.
 __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARAMETER(dst),
                        float scale, float k, __global uint* cleared, int clearedWords,
-                       TURN_PARAMETER)
+                       COMPLETION_PARAMETER)
 {
     clearWords(cleared, clearedWords);
     const Image src = IMAGE(src), dst = IMAGE(dst);
@@ -170,5 +170,5 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
         for (int o = 0; o < (STORES_EARLY ? 0 : ROWS); ++o)
             storeMeasures(dst, x, y + o, &sums[o], scale, k);
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -15,7 +15,7 @@
 #include "lib/clear.cl"
 #include "lib/store.cl"
 #include "lib/window.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 PARAMETER(BLOCK);  // The side of the summed window.
 PARAMETER(RADIUS); // Of the derivative kernel.
@@ -108,7 +108,7 @@ INLINE float4 sumAcross(__local const int4* own)
 // A strip has `stripRows` rows, a multiple of ROWS. The border is zeros or a reflection.
 __kernel void slidingResponse(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int stripsAcross,
                               int stripRows, float scale, float k, __global uint* cleared,
-                              int clearedWords, TURN_PARAMETER)
+                              int clearedWords, COMPLETION_PARAMETER)
 {
     clearWords(cleared, clearedWords);
     __local int4 shared[ROWS][3][GROUP];
@@ -164,5 +164,5 @@ __kernel void slidingResponse(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int st
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

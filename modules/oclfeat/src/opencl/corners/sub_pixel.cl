@@ -2,9 +2,9 @@
 // cornerSubPix. A group takes a point, and every work-item computes the same steps.
 #include "lib/points.cl"
 #include "lib/source.cl"
+#include "shared/completion.h"
 #include "shared/list.h"
 #include "shared/sub_pixel.h"
-#include "shared/turn.h"
 
 PARAMETER(HALF_COLS);
 PARAMETER(HALF_ROWS);
@@ -53,19 +53,19 @@ INLINE void sumColumns(__local Moments* columns, __local const float* patch,
     }
 }
 
-// With a `list`, only the points from its note up to its count are refined. `receipt` heads
+// With a `list`, only the points from its note up to its count are refined. `header` heads
 // the results, and is null unless they go to the host.
 __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weights,
                             SubPixelRules rules, IMAGE_PARAMETER(from), IMAGE_PARAMETER(to),
-                            __global const ListHeader* list, __global ListHeader* receipt,
-                            TURN_PARAMETER)
+                            __global const ListHeader* list, __global ListHeader* header,
+                            COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
     const int index = groupIndex() + (list ? GUARDED(list)->note : 0);
-    const bool hasPoint = inTurn && (!list || index < GUARDED(list)->count);
+    const bool hasPoint = inputsComplete && (!list || index < GUARDED(list)->count);
     const float2 start = hasPoint ? loadPoint(IMAGE(from), GUARDED(index)) : (float2)(-1);
     float x = start.x, y = start.y;
     bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;
@@ -86,6 +86,5 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
     const bool hasStrayed = fabs(x - start.x) > HALF_COLS || fabs(y - start.y) > HALF_ROWS;
     if (get_local_id(0) == 0 && hasPoint)
         storePoint(hasStrayed ? start : (float2)(x, y), IMAGE(to), index);
-    if (END_TURN() && receipt)
-        receipt->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(header);
 }

@@ -5,10 +5,10 @@
 // then goes down the columns only at the pixels that the bits compare.
 #include "lib/block.cl"
 #include "pyramid/level.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/descriptor.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 // A work-item reads a block of pixels, and blurs all but the ends of its rows.
 #define BLOCK_ROWS 4
@@ -154,12 +154,13 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                        __global const DescribedLevel* levels, int levelCount,
                        __global const ListHeader* corners, int findsAngles,
                        __global ListHeader* keypoints, __global ListHeader* descriptors,
-                       TURN_PARAMETER)
+                       COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local float4 patch[BLOCKS_ACROSS * BLURRED_COLS * BLOCKS_DOWN];
     __local Totals totals;
-    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? corners->count : 0;
+    const int me = get_local_id(0), size = get_local_size(0),
+              count = inputsComplete ? corners->count : 0;
     NO_UNROLL
     for (int index = get_group_id(0); index < count; index += get_num_groups(0)) {
         const Corner corner = ENTRIES(const Corner, corners)[index];
@@ -194,8 +195,8 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
             ENTRIES(Oriented, keypoints)[index] = keypoint;
         }
     }
-    if (END_TURN()) {
-        const ListHeader header = {count, corners->note, turn.ticket};
+    if (SIGNAL_COMPLETION()) {
+        const ListHeader header = {count, corners->note, completion.sequence};
         *keypoints = header;
         if (descriptors)
             *descriptors = header;

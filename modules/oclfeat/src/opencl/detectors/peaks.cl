@@ -4,10 +4,10 @@
 #include "detectors/maxima.cl"
 #include "lib/clear.cl"
 #include "lib/group.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
 #include "shared/peaks.h"
-#include "shared/turn.h"
 
 INLINE int2 pixelOf(int2 start, int bit)
 {
@@ -54,7 +54,7 @@ INLINE uint innerBits(Image image, int2 start)
 // Empties the list.
 __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int spans,
                         __global ushort* marks, __global PeakState* state,
-                        __global ListHeader* list, TURN_PARAMETER)
+                        __global ListHeader* list, COMPLETION_PARAMETER)
 {
     clearWords((__global uint*)&list->count, 1);
     __local int histogram[BINS];
@@ -93,7 +93,7 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
             atomic_add(&state->histogram[bin], histogram[bin]);
     if (me == 0)
         atomic_max(&state->best, groupBest);
-    END_TURN();
+    SIGNAL_COMPLETION();
 }
 
 // Lists, in any order, the peaks above the quality level from as many of the top bins as fit. The
@@ -101,9 +101,9 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
 // The spacer's map is cleared on the way.
 __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const ushort* marks,
                           __global const PeakState* state, float quality, __global ListHeader* list,
-                          int capacity, __global uint* map, int mapWords, TURN_PARAMETER)
+                          int capacity, __global uint* map, int mapWords, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     clearWords(map, mapWords);
     __local int shared[MAX_GROUP];
     __local int lowestBin;
@@ -129,7 +129,7 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const Image response = IMAGE(response);
-    for (int span = get_global_id(0); span < spans && inTurn; span += get_global_size(0)) {
+    for (int span = get_global_id(0); span < spans && inputsComplete; span += get_global_size(0)) {
         const int2 start = spanStart(span, response.cols);
         for (uint bits = marks[span]; bits;) {
             const int2 at = pixelOf(start, takeBit(&bits));
@@ -139,5 +139,5 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
                 ENTRIES(Corner, list)[atomic_inc(&list->count)] = peak;
         }
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

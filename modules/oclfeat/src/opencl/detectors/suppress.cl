@@ -5,9 +5,9 @@
 // Both give each group the same `spansPerGroup` spans.
 #include "detectors/maxima.cl"
 #include "lib/group.cl"
+#include "shared/completion.h"
 #include "shared/list.h"
 #include "shared/maxima.h"
-#include "shared/turn.h"
 
 PARAMETER(CANDIDATES); // A span is COLS entries of `candidates`, not COLS pixels.
 
@@ -42,7 +42,7 @@ INLINE uint markCandidates(Image scores, Image candidates, int span, __local uin
 
 __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global ushort* marks, __global uint* counts,
-                         TURN_PARAMETER)
+                         COMPLETION_PARAMETER)
 {
     __local uint count;
     if (get_local_id(0) == 0)
@@ -66,7 +66,7 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
         counts[get_group_id(0)] = count;
-    END_TURN();
+    SIGNAL_COMPLETION();
 }
 
 #define LISTED_TOGETHER 1024
@@ -76,9 +76,9 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
                          __global const uint* counts, __global ListHeader* list, int capacity,
-                         int withScores, TURN_PARAMETER)
+                         int withScores, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local int shared[MAX_GROUP];
     __local uint earlier, listed[LISTED_TOGETHER];
     const int me = get_local_id(0), size = get_local_size(0), group = get_group_id(0);
@@ -97,7 +97,7 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 
     const int each = DIV_UP(spansPerGroup, size);
     const int first = group * spansPerGroup + me * each;
-    const int end = inTurn ? min(first + each, min((group + 1) * spansPerGroup, spans)) : 0;
+    const int end = inputsComplete ? min(first + each, min((group + 1) * spansPerGroup, spans)) : 0;
     int found = 0;
     for (int span = first; span < end; ++span)
         found += popcount((uint)marks[span]);
@@ -131,6 +131,5 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         list->count = before + total;
         list->note = (earlier & OUTSIDE_FLAG) != 0;
     }
-    if (END_TURN())
-        list->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(list);
 }

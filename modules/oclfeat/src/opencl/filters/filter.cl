@@ -2,7 +2,7 @@
 // Linear filters in one pass. A work-item makes ROWS x COLS elements; it goes down its input rows
 // once and adds each to the output rows whose window holds it.
 #include "lib/common.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 PARAMETER(DST_DEPTH);
 PARAMETER(TAPS_X); // The kernel's width.
@@ -113,7 +113,7 @@ INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps ta
 
 // dst = scale * (src correlated with the weights) + delta
 __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMETER, float scale,
-                     float delta, int wholeDelta, int absolute, TURN_PARAMETER)
+                     float delta, int wholeDelta, int absolute, COMPLETION_PARAMETER)
 {
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const Taps all = {WEIGHTS, false}, nonZero = {WEIGHTS, true};
@@ -130,5 +130,5 @@ __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMET
             filterTile(&lines, src, dst, x, y, nonZero, gain);
         }
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

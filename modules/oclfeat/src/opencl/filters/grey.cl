@@ -2,9 +2,9 @@
 // Turns BGR or BGRA integers into grey, with cvtColor's weights.
 #include "lib/image.cl"
 #include "lib/source.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
-__kernel void toGrey(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), TURN_PARAMETER)
+__kernel void toGrey(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), COMPLETION_PARAMETER)
 {
     const Image src = IMAGE(src);
     const uint y = get_global_id(0) / src.cols, x = get_global_id(0) % src.cols;
@@ -13,5 +13,5 @@ __kernel void toGrey(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), TURN_PARAMETER)
         ROW(Src, IMAGE(dst), y)
         [x] = 3735 * pixel[0] + 19235 * pixel[1] + 9798 * pixel[2] + 16384 >> 15;
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -2,9 +2,9 @@
 // Follows a list of corners there and back, for FeatureTracker. A group takes a corner.
 #include "flow/follow.cl"
 #include "lib/points.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 INLINE bool isAllowed(float2 at, Image image, Image mask)
 {
@@ -18,12 +18,12 @@ INLINE bool isAllowed(float2 at, Image image, Image mask)
 __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* laterBuffer,
                             Layout frame, FlowRules rules, Reach roundTrip, IMAGE_PARAMETER(mask),
                             IMAGE_PARAMETER(guesses), __global const ListHeader* from,
-                            __global ListHeader* to, int appends, TURN_PARAMETER)
+                            __global ListHeader* to, int appends, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local Sums sums;
     Run runs[RUNS_EACH];
-    const int index = groupIndex(), count = inTurn ? from->count : 0;
+    const int index = groupIndex(), count = inputsComplete ? from->count : 0;
     if (get_global_id(0) == 0 && !appends) {
         to->count = count;
         to->note = 0;
@@ -54,6 +54,5 @@ __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* later
                                holds ? there.y : 0};
         ENTRIES(Corner, to)[(appends ? count : 0) + index] = result;
     }
-    if (END_TURN())
-        to->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(to);
 }

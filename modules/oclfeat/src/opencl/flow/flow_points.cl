@@ -2,8 +2,8 @@
 // calcOpticalFlowPyrLK. A group takes a point.
 #include "flow/follow.cl"
 #include "lib/points.cl"
+#include "shared/completion.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 // The mean size of the change, in grey levels. Its sum is exact in any order.
 INLINE float residualAt(Run* runs, Level later, float2 origin, __local Sums* sums)
@@ -21,13 +21,13 @@ INLINE float residualAt(Run* runs, Level later, float2 origin, __local Sums* sum
     return exactQuotient(totalOf(sums, 0), WINDOW_COLS * WINDOW_ROWS << FLOW_VALUE_BITS);
 }
 
-// `receipt` heads the results that go to the host, and is null if none does.
+// `header` heads the results that go to the host, and is null if none does.
 __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later), FlowRules rules,
                            int errorKind, IMAGE_PARAMETER(starts), IMAGE_PARAMETER(guesses),
                            IMAGE_PARAMETER(ends), IMAGE_PARAMETER(status), IMAGE_PARAMETER(errors),
-                           __global ListHeader* receipt, TURN_PARAMETER)
+                           __global ListHeader* header, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local Sums sums;
     Run runs[RUNS_EACH];
     const int index = groupIndex();
@@ -45,12 +45,11 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
     if (errorKind == ERROR_RESIDUAL && flow.isFound)
         error = residualAt(runs, finest, origin, &sums);
 
-    if (get_local_id(0) == 0 && inTurn) { // The ends may replace the guesses.
+    if (get_local_id(0) == 0 && inputsComplete) { // The ends may replace the guesses.
         storePoint(flow.at, IMAGE(ends), index);
         *ROW(uchar, IMAGE(status), index) = flow.isFound;
         if (errorKind != ERROR_NONE)
             *ROW(float, IMAGE(errors), index) = error;
     }
-    if (END_TURN() && receipt)
-        receipt->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(header);
 }

@@ -3,8 +3,8 @@
 // group makes the tables that its own pixels need, which costs less than a launch between the two.
 #include "lib/exact.cl"
 #include "lib/mirror.cl"
+#include "shared/completion.h"
 #include "shared/histogram.h"
-#include "shared/turn.h"
 
 // Goes through this work-item's strips of the rectangle [begin, end). A strip's `at` is its first
 // pixel, and its last rows may lie past the end.
@@ -45,7 +45,8 @@ INLINE void increment(__local int* count)
         atomic_inc(count);
 }
 
-__kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts, TURN_PARAMETER)
+__kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts,
+                         COMPLETION_PARAMETER)
 {
     __local int bins[BYTE_BINS];
     const Image src = IMAGE(src);
@@ -73,7 +74,7 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
 
     FOR_EACH_BIN (bin)
         counts[get_group_id(0) * BYTE_BINS + bin] = bins[bin];
-    END_TURN();
+    SIGNAL_COMPLETION();
 }
 
 // Of one bin in four tiles, which are given by their numbers.
@@ -131,7 +132,8 @@ INLINE void loadStrip(int* values, Image src, int2 at, int end)
 
 // There is one tile. A group takes a piece of the image, of this size. `dst` may be `src`.
 __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
-                       __global const int* counts, int pieceCols, int pieceRows, TURN_PARAMETER)
+                       __global const int* counts, int pieceCols, int pieceRows,
+                       COMPLETION_PARAMETER)
 {
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local int darkest; // Its count.
@@ -166,7 +168,7 @@ __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
             if (at.y + r < end.y)
                 ROW(uchar, dst, at.y + r)[at.x] = table[values[r]];
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }
 
 // The first pixel from a tile's centre on, which may be the one before the first.
@@ -189,7 +191,7 @@ INLINE uchar claheLevel(int sum, int kept, int bin, Tiles tiles, ClaheRules rule
 // The pixels between the centres of four tiles are shared by `bands` groups. `dst` may be `src`.
 __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
                                  __global const int* counts, ClaheRules rules, int bands,
-                                 TURN_PARAMETER)
+                                 COMPLETION_PARAMETER)
 {
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local uchar4 tables[BYTE_BINS];
@@ -234,5 +236,5 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
                 ROW(uchar, dst, at.y + r)[at.x] = as_int(level + 0x1p23f); // Rounds, half to even.
         }
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

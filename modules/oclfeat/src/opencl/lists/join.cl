@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 // Joins two lists of corners.
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 // All of `first`, and then those of `second` that leave the count within `limit`, which get the key
 // of a gap. The note is the count of `first`.
 __kernel void join(__global const ListHeader* first, __global const ListHeader* second, int limit,
-                   __global ListHeader* to, TURN_PARAMETER)
+                   __global ListHeader* to, COMPLETION_PARAMETER)
 {
     const int index = get_global_id(0), own = first->count;
-    const int count = IS_IN_TURN() ? max(own, min(own + second->count, limit)) : 0;
+    const int count = INPUTS_COMPLETE() ? max(own, min(own + second->count, limit)) : 0;
     if (index < count) {
         Corner corner = index < own ? ENTRIES(const Corner, first)[index]
                                     : ENTRIES(const Corner, second)[index - own];
@@ -21,6 +21,5 @@ __kernel void join(__global const ListHeader* first, __global const ListHeader* 
         to->count = count;
         to->note = own;
     }
-    if (END_TURN())
-        to->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(to);
 }

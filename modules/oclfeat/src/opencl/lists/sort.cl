@@ -7,9 +7,9 @@
 // That number, `runLength` and `fanIn` are powers of two, and a run is no shorter than `together`.
 // The last pass, the one with a `limit` above 0, also drops the gaps and what is past that limit.
 #include "lib/group.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 // Just above every gap. The last pass ranks it after the list's own, to learn the result's length.
 #define END_KEY 0xffffffffUL
@@ -48,12 +48,13 @@ INLINE void place(Corner corner, int index, int greater, int first, int together
 
 // In a last pass, `runLength` is more than the count.
 __kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
-                       int together, int limit, TURN_PARAMETER)
+                       int together, int limit, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local ulong run[MAX_SORTED_RUN];
     __local int counted[MAX_GROUP];
-    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? from->count : -1;
+    const int me = get_local_id(0), size = get_local_size(0),
+              count = inputsComplete ? from->count : -1;
     const int slices = quotient(size, together);
     NO_UNROLL
     for (int start = get_group_id(0) * together; start <= count;
@@ -77,17 +78,17 @@ __kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to,
             rankAmong(corner.key, run + min(begin, length), min(share, length - begin));
         place(corner, index, greater, first, together, limit, from, to, counted);
     }
-    if (END_TURN())
-        to->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(to);
 }
 
 // In a last pass, `fanIn` runs hold more than the count.
 __kernel void mergeRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
-                        int fanIn, int together, int limit, TURN_PARAMETER)
+                        int fanIn, int together, int limit, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local int counted[MAX_GROUP];
-    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? from->count : -1;
+    const int me = get_local_id(0), size = get_local_size(0),
+              count = inputsComplete ? from->count : -1;
     const int slices = quotient(size, together);
     NO_UNROLL
     for (int start = get_group_id(0) * together; start <= count;
@@ -113,6 +114,5 @@ __kernel void mergeRuns(__global const ListHeader* from, __global ListHeader* to
         }
         place(corner, index, greater, firstRun * runLength, together, limit, from, to, counted);
     }
-    if (END_TURN())
-        to->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(to);
 }

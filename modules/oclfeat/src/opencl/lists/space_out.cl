@@ -5,9 +5,9 @@
 // Each step tests the next corners against those taken, and up to a groupful of those that pass
 // then contend among themselves.
 #include "lists/taken.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 #define MOST_OFFERS (HAS_MAP ? 4 : 1)
 
@@ -27,13 +27,14 @@ INLINE void loadOffers(Corner* offers, __global const ListHeader* from, int firs
 // corners in a step.
 __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
                        __global int* memory, Bins bins, Distance distance, int cols, int rows,
-                       int each, int wanted, TURN_PARAMETER)
+                       int each, int wanted, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local Contest contest;
     __local ulong keys[MAX_GROUP];
     __local int sums[MAX_GROUP], firstLeftOver;
-    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? from->count : 0;
+    const int me = get_local_id(0), size = get_local_size(0),
+              count = inputsComplete ? from->count : 0;
     const Taken taken = {memory, distance, bins, cols, rows};
     int first = 0, total = 0;
     Corner offers[MOST_OFFERS];
@@ -84,6 +85,5 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
         to->count = min(total, wanted);
         to->note = from->note;
     }
-    if (END_TURN())
-        to->ticket = turn.ticket;
+    SIGNAL_COMPLETION_IN(to);
 }

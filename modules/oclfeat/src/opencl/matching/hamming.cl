@@ -2,10 +2,10 @@
 // The two nearest descriptors by Hamming distance. A work-item keeps one descriptor in registers
 // and goes through its share of the others, so no distance is ever stored.
 #include "lib/image.cl"
+#include "shared/completion.h"
 #include "shared/group.h"
 #include "shared/list.h"
 #include "shared/nearest.h"
-#include "shared/turn.h"
 
 PARAMETER(BYTES);   // Of a descriptor.
 PARAMETER(ALIGNED); // Every one is whole chunks, and starts on a multiple of a chunk's size.
@@ -44,7 +44,7 @@ INLINE Nearest merged(Nearest a, Nearest b)
 
 // The mask may be null.
 __kernel void findNearest(IMAGE_PARAMETER(from), IMAGE_PARAMETER(among), __global const uchar* mask,
-                          Search search, __global Nearest* results, TURN_PARAMETER)
+                          Search search, __global Nearest* results, COMPLETION_PARAMETER)
 {
     __local Nearest found[MAX_GROUP];
     const Image from = IMAGE(from), among = IMAGE(among);
@@ -83,7 +83,7 @@ __kernel void findNearest(IMAGE_PARAMETER(from), IMAGE_PARAMETER(among), __globa
             nearest = merged(nearest, found[other]);
         *result = search.continues ? merged(nearest, *result) : nearest;
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }
 
 INLINE Nearest ofAllSlices(__global const Nearest* results, uint row, int slices)
@@ -99,18 +99,18 @@ INLINE Nearest ofAllSlices(__global const Nearest* results, uint row, int slices
 // keeps its nearest only if that is mutual.
 __kernel void listNearest(__global const Nearest* forward, int slices, int queries,
                           __global const Nearest* backward, int backwardSlices,
-                          __global ListHeader* list, TURN_PARAMETER)
+                          __global ListHeader* list, COMPLETION_PARAMETER)
 {
     const uint query = get_global_id(0);
-    if (IS_IN_TURN() && query < queries) {
+    if (INPUTS_COMPLETE() && query < queries) {
         Nearest nearest = ofAllSlices(forward, query, slices);
         if (backward && nearest.first != ULONG_MAX &&
             (uint)ofAllSlices(backward, (uint)nearest.first, backwardSlices).first != query)
             nearest = nothingNear();
         ENTRIES(Nearest, list)[query] = nearest;
     }
-    if (END_TURN()) {
-        const ListHeader header = {queries, 0, turn.ticket};
+    if (SIGNAL_COMPLETION()) {
+        const ListHeader header = {queries, 0, completion.sequence};
         *list = header;
     }
 }

@@ -11,7 +11,7 @@
 #include "lib/store.cl"
 #include "lib/window.cl"
 #include "pyramid/binomial.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 #define INPUT_ROWS (2 * ROWS + 3)
 
@@ -30,7 +30,8 @@ INLINE void filterAcross(Sum* across, const Window* window, int r)
     }
 }
 
-__kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding, TURN_PARAMETER)
+__kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding,
+                      COMPLETION_PARAMETER)
 {
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
@@ -57,5 +58,5 @@ __kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding, 
             storeRow(dst, x * SRC_CN, y + o, results);
         }
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

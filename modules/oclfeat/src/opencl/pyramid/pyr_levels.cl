@@ -6,7 +6,7 @@
 #include "lib/group.cl"
 #include "lib/image.cl"
 #include "pyramid/binomial.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 PARAMETER(LEVELS);      // From 2 to 4.
 PARAMETER(TILE);        // The side of a group's square in the last level.
@@ -125,7 +125,7 @@ INLINE void reduce(Image src, bool isFirst, __local const Src* from, int fromSpa
 // Each level's origin is the centre of the next one's first pixel. Those past LEVELS have no data.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
                         IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding,
-                        TURN_PARAMETER)
+                        COMPLETION_PARAMETER)
 {
     __local Src odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
     const Image level0 = IMAGE(src), level1 = IMAGE(first), level2 = IMAGE(second),
@@ -155,5 +155,5 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
     barrier(CLK_LOCAL_MEM_FENCE);
     REDUCE(3, 4, odd, even);
 #endif
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -6,8 +6,8 @@
 // of the next level reads, and keeps that in local memory.
 #include "lib/image.cl"
 #include "lib/source.cl"
+#include "shared/completion.h"
 #include "shared/resize.h"
-#include "shared/turn.h"
 
 PARAMETER(IS_MASK); // See pyramid::Layout.
 
@@ -94,7 +94,7 @@ INLINE void resizeRegion(Image src, bool isFirst, __local const Src* from, Regio
 // Makes the tables' levels [first, end) from `src`, the level before them.
 __kernel void resizeLevels(IMAGE_PARAMETER(src), __global uchar* pyramid,
                            __global const int* tables, int first, int end, int tilesAcross,
-                           TURN_PARAMETER)
+                           COMPLETION_PARAMETER)
 {
     __local Src regions[2][REGION_PIXELS];
     __global const ResizedLevel* levels = (__global const ResizedLevel*)tables;
@@ -113,5 +113,5 @@ __kernel void resizeLevels(IMAGE_PARAMETER(src), __global uchar* pyramid,
                      pyramid);
         held = region;
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -2,8 +2,8 @@
 // What GridDetector's kernels and the host agree on.
 //
 // A group examines one *part*: a cell, or a piece of a cell that is too large for local memory. It
-// lays the part's pixels of each level, a *patch*, one below another on its *canvas*. The levels
-// that share a canvas are a *stack*.
+// lays the part's pixels of each level, a *patch*, one below another in an *atlas* in local memory.
+// Several levels share an atlas if they fit.
 #pragma once
 
 #include "shared/bins.h"
@@ -12,27 +12,27 @@
 SHARED_BEGIN
 
 enum {
-    CANVAS_COLS = 44,
-    CANVAS_BYTES = 112 * CANVAS_COLS,
+    ATLAS_COLS = 44,
+    ATLAS_BYTES = 112 * ATLAS_COLS,
     // Where a part's first pixel lies in its patch. The ring of pixels around the part is scored
     // too, for the suppression, and starts on a multiple of four.
     PATCH_LEFT = 5,
     PATCH_TOP = 4,
-    MAX_PART_COLS = CANVAS_COLS - PATCH_LEFT - 4,
+    MAX_PART_COLS = ATLAS_COLS - PATCH_LEFT - 4,
     MAX_PATCHES = 5,
-    MAX_SCORED = 2048, // Pixels of a canvas, with those rings.
+    MAX_SCORED = 2048, // Pixels of an atlas, with those rings.
     MAX_MAXIMA = 512,
     // A work-item loads, and tests, a strip that is four pixels wide and this high.
     LOADED_ROWS = 7,
     TESTED_ROWS = 4
 };
 
-// How the strips of a patch are numbered: row by row, after those of the stack's earlier patches.
+// How the strips of a patch are numbered: row by row, after those of the atlas's earlier patches.
 struct Strips {
     int first, end;
     int across;
     int reciprocal; // 65536 / across + 1
-    int inStack;    // All of the stack's; set in its first patch.
+    int inAtlas;    // All of the atlas's; set in its first patch.
 };
 SHARED_STRUCT(Strips, 20);
 
@@ -52,7 +52,7 @@ struct GridLevel {
     int offset, step;    // In the pyramid's buffer.
     unsigned firstIndex; // Of its pixels, which are numbered in raster order for the keys.
     int firstCell;       // 0 on every level of a shared grid.
-    int canvasTop, canvasEnd;
+    int atlasTop, atlasEnd;
     Strips loads, tests;
 };
 SHARED_STRUCT(GridLevel, 96);
@@ -69,7 +69,7 @@ SHARED_STRUCT(GridPatch, 16);
 struct GridParts {
     int count;
     int perCell;
-    int patches;    // Of each part. A short stack repeats its last.
+    int patches;    // Of each part. An atlas with fewer repeats its last.
     int patchTable; // The place in the tables of all parts' patches.
     int slots;      // For the corners of each part.
 };

@@ -9,7 +9,7 @@ SHARED_BEGIN
 struct ListHeader {
     int count;
     int note; // A word for the host from the kernel that made the list; 0 if it has nothing to say.
-    unsigned ticket; // Of the last kernel that wrote it; see turn.h.
+    unsigned sequence; // Of the last kernel that wrote it; see completion.h.
     int unused;
 };
 SHARED_STRUCT(ListHeader, 16);

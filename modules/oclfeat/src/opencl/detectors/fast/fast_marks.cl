@@ -4,8 +4,8 @@
 #include "detectors/fast/score_rows.cl"
 #include "detectors/ties.cl"
 #include "lib/group.cl"
+#include "shared/completion.h"
 #include "shared/maxima.h"
-#include "shared/turn.h"
 
 typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
 
@@ -61,7 +61,7 @@ INLINE uint markSpan(__local const Quad* span, int step, __global Src* kept)
 // Only the marked pixels of `scores` are written. `bandRows` + 2 is a multiple of ROWS.
 __kernel void markCorners(IMAGE_PARAMETER(src), IMAGE_PARAMETER(scores), int threshold, int bias,
                           int bandRows, __global ushort* marks, __global uint* counts,
-                          TURN_PARAMETER)
+                          COMPLETION_PARAMETER)
 {
     __local Quad band[BAND_BYTES / sizeof(Quad)];
     __local uint count;
@@ -88,5 +88,5 @@ __kernel void markCorners(IMAGE_PARAMETER(src), IMAGE_PARAMETER(scores), int thr
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
         counts[get_group_id(0)] = count;
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

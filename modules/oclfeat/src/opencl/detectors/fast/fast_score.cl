@@ -5,10 +5,10 @@
 #define STORE_LENGTH COLS
 #include "detectors/fast/score_rows.cl"
 #include "lib/store.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 __kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshold, int bias,
-                        TURN_PARAMETER)
+                        COMPLETION_PARAMETER)
 {
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
@@ -22,5 +22,5 @@ __kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshol
             storeRow(dst, x, y + o, scores);
         }
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -5,9 +5,9 @@
 // that, it settles their leading digits one by one, and goes on with those that have these digits.
 #include "detectors/grid/tracks.cl"
 #include "lib/group.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 #define DIGIT_BITS 4
 #define DIGITS (1 << DIGIT_BITS)
@@ -48,9 +48,9 @@ typedef struct {
 // `list` is empty.
 __kernel void applyQuotas(__global const ListHeader* found, __global const PartResult* results,
                           __global const int* occupied, GridRules rules, __global ListHeader* list,
-                          TURN_PARAMETER)
+                          COMPLETION_PARAMETER)
 {
-    if (!IS_IN_TURN())
+    if (!INPUTS_COMPLETE())
         rules.parts.perCell = 0;
     __local Round rounds[ROUNDS];
     __local ulong keys[RANKED_KEYS], least;
@@ -114,5 +114,5 @@ __kernel void applyQuotas(__global const ListHeader* found, __global const PartR
         if (cell.slots[slot].key >= max(least, settled))
             ENTRIES(Corner, list)[atomic_inc(&list->count)] = cell.slots[slot];
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -3,9 +3,9 @@
 // group takes a part.
 #include "detectors/grid/tracks.cl"
 #include "lib/points.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 // Of `count` corners, best first.
 INLINE int countBetter(__global const Corner* corners, int count, ulong key)
@@ -21,12 +21,12 @@ INLINE int countBetter(__global const Corner* corners, int count, ulong key)
 // `list` is empty, and perCell times the number of cells fits an int.
 __kernel void rankInCells(__global const ListHeader* found, __global const PartResult* results,
                           __global const int* occupied, GridRules rules, __global ListHeader* list,
-                          TURN_PARAMETER)
+                          COMPLETION_PARAMETER)
 {
     __local int first;
     const GridParts parts = rules.parts;
     const int part = groupIndex(), cell = part / parts.perCell, cells = parts.count / parts.perCell;
-    const int count = IS_IN_TURN() ? results[part].count : 0;
+    const int count = INPUTS_COMPLETE() ? results[part].count : 0;
     if (get_local_id(0) == 0)
         first = atomic_add(&list->count, count);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -45,5 +45,5 @@ __kernel void rankInCells(__global const ListHeader* found, __global const PartR
                      : (ulong)(part * parts.slots + i);
         ENTRIES(Corner, list)[first + i] = corner;
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -6,7 +6,7 @@
 // too many for that, it settles their leading bytes one by one.
 #include "detectors/grid/share.cl"
 #include "lib/group.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 #define DIGITS 256
 #define RANKED_KEYS 256
@@ -66,14 +66,15 @@ INLINE void findDigit(__local Tally* tally, int room, __local int* sums)
 
 __kernel void shareRounds(__global const ListHeader* from, __global const GridLevel* levels,
                           ShareRules rules, int slotsPerCell, __global const ListHeader* tracks,
-                          __global ListHeader* to, TURN_PARAMETER)
+                          __global ListHeader* to, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local Tally tally;
     __local ulong least;
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
-    const Share share = shareFor(rules, inTurn ? from->count : 0, inTurn ? tracks : 0);
+    const Share share =
+        shareFor(rules, inputsComplete ? from->count : 0, inputsComplete ? tracks : 0);
     const int cells = levels[level].across.cells * levels[level].down.cells;
     __global Corner* kept = ENTRIES(Corner, to) + share.first;
     if (me == 0)
@@ -118,5 +119,5 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     closeShare(to, share, filled);
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -4,13 +4,13 @@
 //
 // It looks for corners at the threshold, and only if it is left with none, at the fallback
 // threshold. A part of a cell that tracked points have filled looks at nothing.
-#include "detectors/grid/canvas.cl"
+#include "detectors/grid/atlas.cl"
 #include "detectors/grid/tracks.cl"
 #include "pyramid/first_level.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
 #include "shared/point_tree.h"
-#include "shared/turn.h"
 
 PARAMETER(BY_MEASURE); // Corners are ranked by a corner measure, not by their FAST score.
 PARAMETER(BY_TREE);    // The tracked points are in a tree, not in bins.
@@ -26,17 +26,17 @@ typedef struct {
     __global uchar* pyramid;
     __global const int* tables;
     __global int* tracks; // Null if there are none.
-} Scene;
+} Inputs;
 
-// Counts of one look, at one threshold.
+// Counts of one pass, at one threshold.
 typedef struct {
     int likely, maxima, kept;
-} Look;
+} Pass;
 
-INLINE float2 positionOf(__local const Patch* patch, int2 pixel, Scene scene)
+INLINE float2 positionOf(__local const Patch* patch, int2 pixel, Inputs inputs)
 {
-    return (float2)(as_float(scene.tables[patch->level.across.positions + pixel.x]),
-                    as_float(scene.tables[patch->level.down.positions + pixel.y]));
+    return (float2)(as_float(inputs.tables[patch->level.across.positions + pixel.x]),
+                    as_float(inputs.tables[patch->level.down.positions + pixel.y]));
 }
 
 INLINE bool isMasked(float2 position, Image mask)
@@ -52,49 +52,49 @@ INLINE bool isNearTrack(float2 at, __global int* tracks, GridRules rules)
 }
 
 // The key of a maximum, or 0 if it is dropped.
-INLINE ulong keyOf(__local const Canvas* canvas, uint place, Scene scene, GridRules rules)
+INLINE ulong keyOf(__local const Atlas* atlas, uint place, Inputs inputs, GridRules rules)
 {
     int2 pixel;
-    __local const Patch* patch = locate(canvas, place, &pixel);
+    __local const Patch* patch = locate(atlas, place, &pixel);
     if (!isInPart(patch, pixel))
         return 0;
-    if (scene.mask.data && isMasked(positionOf(patch, pixel, scene), scene.mask))
+    if (inputs.mask.data && isMasked(positionOf(patch, pixel, inputs), inputs.mask))
         return 0;
-    if (scene.tracks && isNearTrack(positionOf(patch, pixel, scene), scene.tracks, rules))
+    if (inputs.tracks && isNearTrack(positionOf(patch, pixel, inputs), inputs.tracks, rules))
         return 0;
     const float response =
-        BY_MEASURE ? responseAt(GRID_LEVEL_IMAGE(&patch->level, scene.frame, scene.pyramid), pixel,
-                                rules.blockSize, rules.responseScale, rules.k)
-                   : ((__local const Src*)canvas->scores)[place];
+        BY_MEASURE ? responseAt(GRID_LEVEL_IMAGE(&patch->level, inputs.frame, inputs.pyramid),
+                                pixel, rules.blockSize, rules.responseScale, rules.k)
+                   : ((__local const Src*)atlas->scores)[place];
     const uint index = patch->level.firstIndex + pixel.y * patch->level.across.pixels + pixel.x;
     return upsample(strengthOf(as_uint(response)), ~index);
 }
 
-INLINE void makeKeys(__local Canvas* canvas, int maxima, Scene scene, GridRules rules,
+INLINE void makeKeys(__local Atlas* atlas, int maxima, Inputs inputs, GridRules rules,
                      __local int* kept)
 {
     NO_UNROLL
     for (int i = get_local_id(0); i < maxima; i += get_local_size(0)) {
-        const ulong key = keyOf(canvas, canvas->maxima[i], scene, rules);
-        canvas->work.keys[i] = key;
+        const ulong key = keyOf(atlas, atlas->maxima[i], inputs, rules);
+        atlas->work.keys[i] = key;
         if (key)
             atomic_inc(kept);
     }
 }
 
 // Writes the `count` best, in their order.
-INLINE void writeBest(__local const Canvas* canvas, int maxima, Scene scene, int count,
+INLINE void writeBest(__local const Atlas* atlas, int maxima, Inputs inputs, int count,
                       __global Corner* slots)
 {
     NO_UNROLL
     for (int i = get_local_id(0); i < maxima; i += get_local_size(0)) {
-        const ulong key = canvas->work.keys[i];
-        const int rank = key ? rankAmong(key, canvas->work.keys, maxima) : count;
+        const ulong key = atlas->work.keys[i];
+        const int rank = key ? rankAmong(key, atlas->work.keys, maxima) : count;
         if (rank >= count)
             continue;
         int2 pixel;
-        __local const Patch* patch = locate(canvas, canvas->maxima[i], &pixel);
-        const float2 position = positionOf(patch, pixel, scene);
+        __local const Patch* patch = locate(atlas, atlas->maxima[i], &pixel);
+        const float2 position = positionOf(patch, pixel, inputs);
         const Corner corner = {key, position.x, position.y};
         slots[rank] = corner;
     }
@@ -108,47 +108,48 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
                             __global const int* tables, __global int* tracks,
                             __global const int* occupied, GridRules rules,
                             __global ListHeader* found, __global PartResult* results,
-                            __global ListHeader* combined, TURN_PARAMETER)
+                            __global ListHeader* combined, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
-    __local Canvas canvas;
-    __local Look looks[2];
-    const Scene scene = {IMAGE(frame), IMAGE(mask), pyramid, tables, tracks};
+    const bool inputsComplete = INPUTS_COMPLETE();
+    __local Atlas atlas;
+    __local Pass passes[2];
+    const Inputs inputs = {IMAGE(frame), IMAGE(mask), pyramid, tables, tracks};
     const int me = get_local_id(0), size = get_local_size(0);
     const int copiers = get_num_groups(0) - rules.parts.count, part = get_group_id(0) - copiers;
     const bool hasPart = part >= 0;
     if (!hasPart)
-        copyToFirstLevel(scene.frame, pyramid, copiers);
+        copyToFirstLevel(inputs.frame, pyramid, copiers);
     const int own = max(part, 0);
-    const int room =
-        inTurn && hasPart ? roomIn(occupied ? own / rules.parts.perCell : 0, occupied, rules) : 0;
-    findPatches(&canvas, tables, rules.parts, own);
+    const int room = inputsComplete && hasPart
+                         ? roomIn(occupied ? own / rules.parts.perCell : 0, occupied, rules)
+                         : 0;
+    findPatches(&atlas, tables, rules.parts, own);
     for (int n = 0; n < 2 && me == size - 1; ++n)
-        looks[n].likely = looks[n].maxima = looks[n].kept = 0;
+        passes[n].likely = passes[n].maxima = passes[n].kept = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     if (room > 0)
-        loadCanvas(&canvas, scene.frame, pyramid);
+        loadAtlas(&atlas, inputs.frame, pyramid);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int mostLooks = room > 0 && rules.fallbackThreshold < rules.threshold ? 2 : 1;
+    const int mostPasses = room > 0 && rules.fallbackThreshold < rules.threshold ? 2 : 1;
     int last = -1;
     do {
-        __local Look* look = &looks[++last];
+        __local Pass* pass = &passes[++last];
         const int threshold = last == 0 ? rules.threshold : rules.fallbackThreshold;
         if (room > 0)
-            listLikely(&canvas, threshold, &look->likely);
+            listLikely(&atlas, threshold, &pass->likely);
         barrier(CLK_LOCAL_MEM_FENCE);
-        scoreLikely(&canvas, threshold, look->likely);
+        scoreLikely(&atlas, threshold, pass->likely);
         barrier(CLK_LOCAL_MEM_FENCE);
-        listMaxima(&canvas, look->likely, &look->maxima);
+        listMaxima(&atlas, pass->likely, &pass->maxima);
         barrier(CLK_LOCAL_MEM_FENCE);
-        makeKeys(&canvas, look->maxima, scene, rules, &look->kept);
+        makeKeys(&atlas, pass->maxima, inputs, rules, &pass->kept);
         barrier(CLK_LOCAL_MEM_FENCE);
-    } while (looks[last].kept == 0 && last + 1 < mostLooks);
+    } while (passes[last].kept == 0 && last + 1 < mostPasses);
 
-    const int count = min(looks[last].kept, max(room, 0)), firstSlot = own * rules.parts.slots;
-    writeBest(&canvas, looks[last].maxima, scene, count, ENTRIES(Corner, found) + firstSlot);
+    const int count = min(passes[last].kept, max(room, 0)), firstSlot = own * rules.parts.slots;
+    writeBest(&atlas, passes[last].maxima, inputs, count, ENTRIES(Corner, found) + firstSlot);
     NO_UNROLL
     for (int slot = count + me; hasPart && !results && slot < rules.parts.slots; slot += size) {
         const Corner gap = {(ulong)(firstSlot + slot), 0, 0};
@@ -162,5 +163,5 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
         const ListHeader header = {results ? 0 : rules.parts.count * rules.parts.slots, 0};
         *(results ? combined : found) = header;
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

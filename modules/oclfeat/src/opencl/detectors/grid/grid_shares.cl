@@ -5,7 +5,7 @@
 // rounds while its share lasts, and the best of the round in which that runs out.
 #include "detectors/grid/share.cl"
 #include "lib/group.cl"
-#include "shared/turn.h"
+#include "shared/completion.h"
 
 // Corners of the list that a group looks at together.
 #define STEP 1024
@@ -95,14 +95,14 @@ INLINE int roundAt(Tally tally, int index)
 __kernel void shareOut(__global const ListHeader* from, __global const GridLevel* levels,
                        ShareRules rules, __global const ListHeader* tracks, __global int* rounds,
                        __global int* inCells, __global int* inRounds, __global ListHeader* to,
-                       TURN_PARAMETER)
+                       COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __local Chains chains;
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
-    const int count = inTurn ? from->count : 0;
-    const Share share = shareFor(rules, count, inTurn ? tracks : 0);
+    const int count = inputsComplete ? from->count : 0;
+    const Share share = shareFor(rules, count, inputsComplete ? tracks : 0);
     const int cells = levels[level].across.cells * levels[level].down.cells;
     const Tally tally = {ENTRIES(const Corner, from), levels[level], rounds,
                          inCells + (rules.isGridShared ? level * cells : levels[level].firstCell),
@@ -147,5 +147,5 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     closeShare(to, share, filled);
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

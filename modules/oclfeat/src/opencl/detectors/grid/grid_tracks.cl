@@ -2,8 +2,8 @@
 // Puts the tracked points into bins, and counts those of each cell. By one group.
 #include "detectors/grid/tracks.cl"
 #include "lib/points.cl"
+#include "shared/completion.h"
 #include "shared/list.h"
-#include "shared/turn.h"
 
 // The cell of a position along one axis, or the number of cells if it lies beyond the last.
 INLINE int cellAlong(GridAxis axis, __global const int* tables, float position)
@@ -21,11 +21,12 @@ INLINE int cellAlong(GridAxis axis, __global const int* tables, float position)
 // have a grid of their own. With `enough` tracks every cell counts as full, and is not looked at.
 __kernel void binTracks(__global const ListHeader* tracks, Layout points, int enough,
                         __global const int* tables, int grids, Bins bins, __global int* heads,
-                        __global int* occupied, int cells, TURN_PARAMETER)
+                        __global int* occupied, int cells, COMPLETION_PARAMETER)
 {
-    const bool inTurn = IS_IN_TURN();
+    const bool inputsComplete = INPUTS_COMPLETE();
     __global const GridLevel* levels = (__global const GridLevel*)tables;
-    const int me = get_local_id(0), size = get_local_size(0), count = inTurn ? tracks->count : 0;
+    const int me = get_local_id(0), size = get_local_size(0),
+              count = inputsComplete ? tracks->count : 0;
     const float2 extent = (float2)((float)levels->across.pixels, (float)levels->down.pixels);
     clearBins(heads, bins);
     NO_UNROLL
@@ -46,5 +47,5 @@ __kernel void binTracks(__global const ListHeader* tracks, Layout points, int en
                 atomic_inc(&occupied[level->firstCell + row * level->across.cells + col]);
         }
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

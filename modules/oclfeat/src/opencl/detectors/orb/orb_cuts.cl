@@ -2,11 +2,11 @@
 // ORB's two cuts, with the sort between them; see shared/orb.h.
 #include "lib/block.cl"
 #include "pyramid/level.cl"
+#include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/grid.h"
 #include "shared/list.h"
 #include "shared/orb.h"
-#include "shared/turn.h"
 
 #define MOST_LEVELS (1 << (64 - ORB_LEVEL_SHIFT))
 #define PIXEL_MASK ((1u << ORB_PIXEL_BITS) - 1)
@@ -70,10 +70,10 @@ __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                         __global const GridLevel* levels, OrbRules rules, int groupsEach,
                         __global const int* firstSlots, __global OrbCounts* counts,
                         __global const int* pixels, __global const uchar* scores,
-                        __global ListHeader* list, int capacity, TURN_PARAMETER)
+                        __global ListHeader* list, int capacity, COMPLETION_PARAMETER)
 {
     const int level = get_group_id(0) / groupsEach, stride = groupsEach * get_local_size(0);
-    const int end = IS_IN_TURN() ? firstSlots[level] + counts[level].candidates : 0;
+    const int end = INPUTS_COMPLETE() ? firstSlots[level] + counts[level].candidates : 0;
     int slot = firstSlots[level] + (int)get_global_id(0) - level * stride;
     const Image image = GRID_LEVEL_IMAGE(levels + level, IMAGE(frame), pyramid);
     const int least =
@@ -96,7 +96,7 @@ __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
         atomic_inc(&list->count);
         atomic_inc(&counts[level].shortlisted);
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }
 
 // The first `wanted` of so many sorted corners, and those that tie with the last of them.
@@ -116,9 +116,9 @@ INLINE int countWithTies(__global const Corner* corners, int count, int wanted)
 // From the sorted shortlist. The result has GridDetector's keys, and positions in the image.
 __kernel void keepBest(__global const ListHeader* from, __global const GridLevel* levels,
                        int levelCount, OrbRules rules, __global const OrbCounts* counts,
-                       __global ListHeader* to, TURN_PARAMETER)
+                       __global ListHeader* to, COMPLETION_PARAMETER)
 {
-    if (!IS_IN_TURN())
+    if (!INPUTS_COMPLETE())
         levelCount = 0;
     __local int starts[MOST_LEVELS], kept[MOST_LEVELS];
     NO_UNROLL
@@ -151,5 +151,5 @@ __kernel void keepBest(__global const ListHeader* from, __global const GridLevel
         const ListHeader header = {before, from->note};
         *to = header;
     }
-    END_TURN();
+    SIGNAL_COMPLETION();
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-// A part's canvas (see shared/grid.h), and the steps from its pixels to its FAST maxima. A barrier
-// must part each step from the next.
-#include "detectors/grid/canvas_fast.cl"
+// A part's atlas (see shared/grid.h), and the steps from its pixels to its FAST maxima. A barrier
+// must separate each step from the next.
+#include "detectors/grid/atlas_fast.cl"
 #include "detectors/ties.cl"
 #include "lib/group.cl"
 #include "pyramid/level.cl"
@@ -14,19 +14,18 @@ typedef struct {
     int2 scoredBegin, scoredEnd;
 } Patch;
 
-// Pixels are named by their place on the canvas.
+// Pixels are named by their place in the atlas.
 typedef struct {
-    Quad pixels[CANVAS_BYTES / sizeof(Quad)], scores[CANVAS_BYTES / sizeof(Quad)];
+    Quad pixels[ATLAS_BYTES / sizeof(Quad)], scores[ATLAS_BYTES / sizeof(Quad)];
     union {
         ushort likely[MAX_SCORED];
         ulong keys[MAX_MAXIMA]; // Of the maxima, once those are found.
     } work;
     ushort maxima[MAX_MAXIMA];
     Patch patches[MAX_PATCHES];
-} Canvas;
+} Atlas;
 
-INLINE void findPatches(__local Canvas* canvas, __global const int* tables, GridParts parts,
-                        int part)
+INLINE void findPatches(__local Atlas* atlas, __global const int* tables, GridParts parts, int part)
 {
     __global const GridPatch* patches = (__global const GridPatch*)(tables + parts.patchTable);
     NO_UNROLL
@@ -37,7 +36,7 @@ INLINE void findPatches(__local Canvas* canvas, __global const int* tables, Grid
         const int2 end = min((int2)(own.cols, own.rows) + 2,
                              (int2)(level->across.pixels, level->down.pixels) - 3 - ring);
         // In place, because Intel's compiler would build a whole Patch in scratch memory.
-        __local Patch* patch = &canvas->patches[n];
+        __local Patch* patch = &atlas->patches[n];
         patch->level = *level;
         patch->left = own.left;
         patch->top = own.top;
@@ -87,30 +86,30 @@ INLINE void loadStrip(uint words[LOADED_ROWS][SRC_BYTES], Image image, int x, in
 }
 
 // Fills the pixels and clears the scores.
-INLINE void loadCanvas(__local Canvas* canvas, Image frame, __global uchar* pyramid)
+INLINE void loadAtlas(__local Atlas* atlas, Image frame, __global uchar* pyramid)
 {
-    __local const Patch* patch = canvas->patches;
-    const int strips = patch->level.loads.inStack;
+    __local const Patch* patch = atlas->patches;
+    const int strips = patch->level.loads.inAtlas;
     NO_UNROLL
     for (int number = get_local_id(0); number < strips; number += get_local_size(0)) {
         while (number >= patch->level.loads.end)
             ++patch;
         const int2 strip = stripOf(number, &patch->level.loads);
-        const int top = patch->level.canvasTop + LOADED_ROWS * strip.y;
-        const int rows = patch->level.canvasEnd - top;
+        const int top = patch->level.atlasTop + LOADED_ROWS * strip.y;
+        const int rows = patch->level.atlasEnd - top;
         uint words[LOADED_ROWS][SRC_BYTES];
         loadStrip(words, GRID_LEVEL_IMAGE(&patch->level, frame, pyramid),
                   patch->left - PATCH_LEFT + 4 * strip.x,
                   patch->top - PATCH_TOP + LOADED_ROWS * strip.y);
-        const int first = top * CANVAS_QUADS + strip.x;
+        const int first = top * ATLAS_QUADS + strip.x;
         UNROLL
         for (int r = 0; r < LOADED_ROWS; ++r) {
             if (r >= rows)
                 continue;
             UNROLL
             for (int w = 0; w < SRC_BYTES; ++w) {
-                ((__local uint*)&canvas->pixels[first + r * CANVAS_QUADS])[w] = words[r][w];
-                ((__local uint*)&canvas->scores[first + r * CANVAS_QUADS])[w] = 0;
+                ((__local uint*)&atlas->pixels[first + r * ATLAS_QUADS])[w] = words[r][w];
+                ((__local uint*)&atlas->scores[first + r * ATLAS_QUADS])[w] = 0;
             }
         }
     }
@@ -125,68 +124,68 @@ INLINE uint bitsWithin(int2 begin, int2 end)
 }
 
 // Lists the pixels that may be corners. `count` starts at 0, here and below.
-INLINE void listLikely(__local Canvas* canvas, int threshold, __local int* count)
+INLINE void listLikely(__local Atlas* atlas, int threshold, __local int* count)
 {
-    __local const Patch* patch = canvas->patches;
-    const int strips = patch->level.tests.inStack;
+    __local const Patch* patch = atlas->patches;
+    const int strips = patch->level.tests.inAtlas;
     NO_UNROLL
     for (int number = get_local_id(0); number < strips; number += get_local_size(0)) {
         while (number >= patch->level.tests.end)
             ++patch;
         const int2 at = stripOf(number, &patch->level.tests) * (int2)(4, TESTED_ROWS);
         const int first =
-            (patch->level.canvasTop + PATCH_TOP - 1 + at.y) * CANVAS_COLS + PATCH_LEFT - 1 + at.x;
-        uint bits = likelyCorners(canvas->pixels + (uint)first / 4, threshold) &
+            (patch->level.atlasTop + PATCH_TOP - 1 + at.y) * ATLAS_COLS + PATCH_LEFT - 1 + at.x;
+        uint bits = likelyCorners(atlas->pixels + (uint)first / 4, threshold) &
                     bitsWithin(patch->scoredBegin - at, patch->scoredEnd - at);
         if (!bits)
             continue;
-        __local ushort* next = canvas->work.likely + atomic_add(count, (int)popcount(bits));
+        __local ushort* next = atlas->work.likely + atomic_add(count, (int)popcount(bits));
         do {
             const int bit = 31 - clz(bits);
             bits ^= 1u << bit;
-            *next++ = first + bit + (bit >> 2) * (CANVAS_COLS - 4);
+            *next++ = first + bit + (bit >> 2) * (ATLAS_COLS - 4);
         } while (bits);
     }
 }
 
-INLINE void scoreLikely(__local Canvas* canvas, int threshold, int count)
+INLINE void scoreLikely(__local Atlas* atlas, int threshold, int count)
 {
     NO_UNROLL
     for (int i = get_local_id(0); i < count; i += get_local_size(0)) {
-        const int place = canvas->work.likely[i];
-        const int contrast = contrastAt((__local const Src*)canvas->pixels + place);
+        const int place = atlas->work.likely[i];
+        const int contrast = contrastAt((__local const Src*)atlas->pixels + place);
         if (contrast > threshold)
-            ((__local Src*)canvas->scores)[place] = contrast - 1;
+            ((__local Src*)atlas->scores)[place] = contrast - 1;
     }
 }
 
 // The ring around a part has no scores beyond it, so its own maxima may be false ones.
-INLINE void listMaxima(__local Canvas* canvas, int likely, __local int* count)
+INLINE void listMaxima(__local Atlas* atlas, int likely, __local int* count)
 {
     NO_UNROLL
     for (int i = get_local_id(0); i < likely; i += get_local_size(0)) {
-        const int place = canvas->work.likely[i];
-        __local const Src* score = (__local const Src*)canvas->scores + place;
+        const int place = atlas->work.likely[i];
+        __local const Src* score = (__local const Src*)atlas->scores + place;
         if (*score == 0)
             continue;
         Src around[9];
         UNROLL
         for (int n = 0; n < 9; ++n)
-            around[n] = score[(n / 3 - 1) * CANVAS_COLS + n % 3 - 1];
+            around[n] = score[(n / 3 - 1) * ATLAS_COLS + n % 3 - 1];
         if (isMaximum(around))
-            canvas->maxima[atomic_inc(count)] = place;
+            atlas->maxima[atomic_inc(count)] = place;
     }
 }
 
-// The patch of a place on the canvas, and its pixel in that patch's level.
-INLINE __local const Patch* locate(__local const Canvas* canvas, uint place, int2* pixel)
+// The patch of a place in the atlas, and its pixel in that patch's level.
+INLINE __local const Patch* locate(__local const Atlas* atlas, uint place, int2* pixel)
 {
-    const int row = place / CANVAS_COLS, col = place % CANVAS_COLS;
-    __local const Patch* patch = canvas->patches;
-    while (row >= patch->level.canvasEnd)
+    const int row = place / ATLAS_COLS, col = place % ATLAS_COLS;
+    __local const Patch* patch = atlas->patches;
+    while (row >= patch->level.atlasEnd)
         ++patch;
     *pixel = (int2)(patch->left + col - PATCH_LEFT,
-                    patch->top + row - patch->level.canvasTop - PATCH_TOP);
+                    patch->top + row - patch->level.atlasTop - PATCH_TOP);
     return patch;
 }
 

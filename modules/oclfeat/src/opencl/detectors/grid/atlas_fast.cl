@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// FAST on a canvas in local memory, in two steps: a cheap test of every pixel, which most fail, and
+// FAST in an atlas in local memory, in two steps: a cheap test of every pixel, which most fail, and
 // the score of one that has passed.
 #include "lib/bytes.cl"
 #include "lib/pairs.cl"
@@ -7,7 +7,7 @@
 #include "shared/grid.h"
 
 typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
-#define CANVAS_QUADS (CANVAS_COLS / 4)
+#define ATLAS_QUADS (ATLAS_COLS / 4)
 
 // A Level is a pixel beside its complement, so that one search finds bright and dark arcs.
 #if HAS_PAIRS
@@ -55,7 +55,7 @@ INLINE int contrastAt(__local const Src* pixel)
     Level ring[16];
     UNROLL
     for (int n = 0; n < 16; ++n)
-        ring[n] = levelOf(pixel[ringRow(n) * CANVAS_COLS + ringCol(n)]);
+        ring[n] = levelOf(pixel[ringRow(n) * ATLAS_COLS + ringCol(n)]);
     const Level centre = levelOf(*pixel);
     return higherOf(bestArc(ring, centre, true) - centre);
 }
@@ -75,7 +75,7 @@ INLINE int contrastAt(__local const Src* pixel)
 // by less than one grey level.
 INLINE uint pairAt(__local const Quad* strip, int r, int c)
 {
-    __local const uint* words = (__local const uint*)strip + r * CANVAS_QUADS + (c + 3) / 4 - 1;
+    __local const uint* words = (__local const uint*)strip + r * ATLAS_QUADS + (c + 3) / 4 - 1;
     return (c + 3) % 4 == 0 ? words[0] : shiftBytes(words[0], words[1], (c + 3) % 4);
 }
 
@@ -108,11 +108,11 @@ typedef JOIN(TYPE_OF(SRC_DEPTH), 16) Block;
 // The strip's pixels, all moved by (c, r).
 INLINE Block blockAt(__local const Quad* strip, int r, int c)
 {
-    __local const Src* first = (__local const Src*)strip + r * CANVAS_COLS + c;
+    __local const Src* first = (__local const Src*)strip + r * ATLAS_COLS + c;
     Src pixels[16];
     UNROLL
     for (int row = 0; row < TESTED_ROWS; ++row)
-        vstore4(vload4(row * CANVAS_QUADS, first), row, pixels);
+        vstore4(vload4(row * ATLAS_QUADS, first), row, pixels);
     return vload16(0, pixels);
 }
 

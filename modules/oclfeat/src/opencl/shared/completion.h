@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: Apache-2.0
+// How a call learns that all of its kernels ran to their end. Some drivers report success after a
+// watchdog has stopped one, and working space then still holds part of an earlier call's results.
+//
+// Every launch has a sequence number that no recent launch had. Its groups count themselves in the
+// call's progress buffer as they finish. The last group writes the sequence number there, but only
+// if it finds that of the previous launch. So the last number vouches for the whole chain, and the
+// host reads it in a list's header.
+#pragma once
+
+#include "shared/both.h"
+
+SHARED_BEGIN
+
+// The progress buffer has two slots for sequence numbers, which launches use alternately, so that
+// no kernel writes the word that its work-items read. The count of finished groups follows them,
+// and is 0 between launches.
+enum { SEQUENCE_SLOTS = 2, PROGRESS_WORDS = SEQUENCE_SLOTS + 1 };
+
+struct Completion {
+    unsigned previous; // The previous launch's sequence number; 0 for the first launch.
+    unsigned sequence;
+    unsigned groups; // How many the host launched.
+};
+SHARED_STRUCT(Completion, 12);
+
+#ifndef __cplusplus
+// The last parameters of every kernel. `progress` is null in a call that does not wait.
+#define COMPLETION_PARAMETER __global uint *progress, const Completion completion
+
+// Whether the earlier launches finished. If not, the counts and indices that they wrote may be
+// garbage, so a kernel that reads any must take its input as empty.
+#define INPUTS_COMPLETE() (!progress || previousCompleted(progress, completion))
+
+// Ends every kernel, and every work-item must reach it. It is true for the one work-item that wrote
+// the sequence number.
+#define SIGNAL_COMPLETION() signalCompletion(progress, completion)
+
+// The same for a kernel whose list may go to the host. `header` may be null.
+#define SIGNAL_COMPLETION_IN(header)                                                               \
+    if (SIGNAL_COMPLETION() && (header))                                                           \
+    (header)->sequence = completion.sequence
+
+INLINE bool previousCompleted(__global const uint* progress, Completion completion)
+{
+    return completion.previous == 0 ||
+           progress[completion.previous % SEQUENCE_SLOTS] == completion.previous;
+}
+
+INLINE bool signalCompletion(__global uint* progress, Completion completion)
+{
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (!progress || get_local_id(0) != 0 || get_local_id(1) != 0)
+        return false;
+    const bool follows = previousCompleted(progress, completion);
+    if (completion.groups > 1 && atomic_inc(&progress[SEQUENCE_SLOTS]) != completion.groups - 1)
+        return false;
+    atomic_xchg(&progress[SEQUENCE_SLOTS], 0);
+    if (follows)
+        progress[completion.sequence % SEQUENCE_SLOTS] = completion.sequence;
+    return follows;
+}
+#endif
+
+SHARED_END
