@@ -60,7 +60,7 @@ bool slide(device::Batch& batch, const device::View& src, const device::View& ds
         return false;
 
     const device::DeviceInfo& device = device::currentDevice();
-    const int rowsTogether = device::currentTuning().budget.sparesRegisters ? 1 : 4;
+    const int rowsTogether = device::currentTuning().budget.slidingRows;
     const int across = divUp(dst.layout.cols, 4 * (group - 2 * divUp(block / 2, 4)));
     // A strip first sums a block's rows, so it is as tall as leaves enough groups.
     const int fillingRows = dst.layout.rows / divUp(9 * device.computeUnits, across);

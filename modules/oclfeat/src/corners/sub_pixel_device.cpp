@@ -3,7 +3,6 @@
 #include "call/dispatch.hpp"
 #include "corners/sub_pixel.hpp"
 #include "device/kernel.hpp"
-#include "device/tuning.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
 
@@ -25,7 +24,7 @@ void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device
                               .source(image.type)
                               .set("HALF_COLS", spec.half.width)
                               .set("HALF_ROWS", spec.half.height));
-    const int size = device::listsSuitCpu() ? 1 : kernel.groupSize(128);
+    const int size = kernel.parallelGroupSize(128);
     constexpr double eachPixel = 20;
     kernel.costing(eachPixel * (spec.half * 2 + Size(1, 1)).area() * spec.rules.iterations / size)
         .runGroups(batch, from.layout.rows, size, image, weights, spec.rules, from, to, list,

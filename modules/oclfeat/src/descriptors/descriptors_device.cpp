@@ -46,11 +46,11 @@ void DeviceDescriber::enqueue(Batch& batch, const View& image, const lists::Corn
     if (output.dst.isUMat())
         rows = onDevice_ ? *onDevice_ : onDevice_.emplace(capacity_);
 
-    const bool suitsCpu = device::listsSuitCpu();
-    const device::Kernel kernel(programs::describe, "describe",
-                                device::Defines().set("LOADS_UNALIGNED", suitsCpu));
+    const device::Kernel kernel(
+        programs::describe, "describe",
+        device::Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned));
     const int groups = std::clamp(most, 1, 16 * device::currentDevice().computeUnits);
-    kernel.runGroups(batch, groups, suitsCpu ? 1 : kernel.groupSize(128), image, pyramid_.buffer(),
+    kernel.runGroups(batch, groups, kernel.parallelGroupSize(128), image, pyramid_.buffer(),
                      tables_, static_cast<int>(layout_.levels.size()), corners,
                      int{angles == Angles::FIND}, keypoints_->target(), rows);
     keypoints_->request(batch, guess);

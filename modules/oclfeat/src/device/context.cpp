@@ -25,10 +25,10 @@ struct QueriedDevice : DeviceInfo {
 #else
         needsFlush = true;
 #endif
-        // Mesa's CPU driver alone makes real calls, and crashes on some of ours.
-        inlinesUnasked = driver::isMesa() && device.name().find("llvmpipe") != 0;
+        isLlvmpipe = driver::isMesa() && device.name().find("llvmpipe") == 0;
+        isMesaGpu = driver::isMesa() && !isLlvmpipe;
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
-        hasPairs = !device.isNVidia() || driver::nvidiaGeneration() >= 9;
+        isBeforeHopper = device.isNVidia() && driver::nvidiaGeneration() < 9;
         computeUnits = device.maxComputeUnits();
         globalBytes = device.globalMemSize();
         localBytes = device.localMemSize();

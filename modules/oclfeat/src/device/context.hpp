@@ -20,10 +20,12 @@ struct DeviceInfo {
     /// is some tens of milliseconds on a phone's GPU.
     double mostOperations() const { return 0x1p28 * computeUnits; }
 
-    bool needsFlush;     ///< The driver may keep commands back.
-    bool inlinesUnasked; ///< See lib/common.cl.
+    bool needsFlush; ///< The driver may keep commands back.
+    // The next four are the macros of opencl/lib/vendor.cl.
     bool hasFma;
-    bool hasPairs; ///< If it is a GPU, it works on 16-bit numbers two at a time.
+    bool isMesaGpu;
+    bool isLlvmpipe;
+    bool isBeforeHopper;
     int computeUnits;
     std::array<size_t, 3> maxGroupSides;
     uint64 globalBytes;

@@ -4,7 +4,7 @@
 #include "call/dispatch.hpp"
 #include "call/environment.hpp"
 #include "call/whole_file.hpp"
-#include "device/context.hpp"
+#include "device/tuning.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -20,7 +20,6 @@ struct Kernel::Built {
     std::vector<std::string> bound; ///< Each argument's bytes; none if it must be set again.
     size_t maxGroup = 0;
     std::array<size_t, 3> maxGroupSides{};
-    double mostOperations = 0;
 };
 
 namespace {
@@ -60,8 +59,9 @@ void buildProgram(BuiltProgram& built, const programs::Program& source, Defines 
 {
     const DeviceInfo& device = currentDevice();
     defines.set("HAS_FMA", device.hasFma)
-        .set("INLINES_UNASKED", device.inlinesUnasked)
-        .set("IS_LLVMPIPE", driver::isMesa() && !device.inlinesUnasked);
+        .set("IS_MESA_GPU", device.isMesaGpu)
+        .set("IS_LLVMPIPE", device.isLlvmpipe)
+        .set("IS_BEFORE_HOPPER", device.isBeforeHopper);
     dump(source, defines.options());
     // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
     const ocl::ProgramSource text("oclfeat", source.name, source.text, "");
@@ -81,7 +81,6 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
     } else {
         built.maxGroup = std::max<size_t>(built.kernel.workGroupSize(), 1);
         built.maxGroupSides = device.maxGroupSides;
-        built.mostOperations = device.mostOperations();
     }
     built.tried = true;
 }
@@ -153,6 +152,11 @@ int Kernel::groupSize(int wanted) const
     return wanted;
 }
 
+int Kernel::parallelGroupSize(int wanted) const
+{
+    return listTraits().hasSerialGroups ? 1 : groupSize(wanted);
+}
+
 Size Kernel::groupOf(const Shape& shape) const
 {
     // A CPU device may keep every tile of a group on one thread's stack.
@@ -187,7 +191,7 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
     size_t piece = length;
     if (operationsEach_ > 0) {
         const double slice = operationsEach_ * static_cast<double>(range.global[1 - axis] * side);
-        piece = side * static_cast<size_t>(std::max(built_->mostOperations / slice, 1.0));
+        piece = side * static_cast<size_t>(std::max(currentDevice().mostOperations() / slice, 1.0));
     }
     for (size_t& first = range.offset[axis]; first < length; first += piece) {
         range.global[axis] = std::min(piece, length - first);

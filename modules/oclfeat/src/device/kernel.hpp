@@ -41,7 +41,7 @@ public:
 
 private:
     // Not a string, since every launch makes one of these and looks it up.
-    static constexpr size_t CAPACITY = 30;
+    static constexpr size_t CAPACITY = 32;
     std::array<const char*, CAPACITY> names_{};
     std::array<int, CAPACITY> values_{};
     size_t count_ = 0;
@@ -112,6 +112,10 @@ public:
 
     /// The largest power of two, up to `wanted`, that a one-dimensional group can have.
     int groupSize(int wanted = shared::MAX_GROUP) const;
+
+    /// The same for a kernel that shares its work among any number of work-items: 1 on a device
+    /// with ListTraits::hasSerialGroups.
+    int parallelGroupSize(int wanted = shared::MAX_GROUP) const;
 
     /// Whether runTiles keeps this shape's group as it is.
     bool takesGroupOf(const Shape& shape) const;

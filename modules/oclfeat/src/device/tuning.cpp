@@ -88,6 +88,13 @@ Shape shapeOf(Family family)
     return (isOpenClOn() ? currentTuning() : TUNING_TABLE.front()).shapes[index];
 }
 
+const ListTraits& listTraits()
+{
+    const bool loops = shapeOf(Family::fastScore).style == TILE_LOOPS;
+    const ListTraits& own = currentTuning().lists;
+    return own.hasSerialGroups == loops ? own : tuningNamed(loops ? "cpu" : "gpu")->lists;
+}
+
 } // namespace device
 
 std::vector<String> tunableKernels()

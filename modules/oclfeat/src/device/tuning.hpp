@@ -13,17 +13,14 @@ const Tuning& currentTuning();
 /// That row's shape, unless setShape has overridden it.
 Shape shapeOf(Family family);
 
-/// Whether the kernels that work on lists take the form that suits a CPU. They follow the style of
-/// fastScore, so that setShape can give any device either form.
-inline bool listsSuitCpu()
-{
-    return shapeOf(Family::fastScore).style == TILE_LOOPS;
-}
+/// That row's traits, as long as fastScore keeps its kind of style. TILE_LOOPS gives any device the
+/// CPU's, and another style a GPU's, so that setShape can try either.
+const ListTraits& listTraits();
 
 /// For HAS_PAIRS in opencl/lib/pairs.cl.
 inline bool usesPairs()
 {
-    return currentDevice().hasPairs && !listsSuitCpu();
+    return listTraits().comparesPairs && !currentDevice().isBeforeHopper;
 }
 
 } // namespace cv::oclfeat::device

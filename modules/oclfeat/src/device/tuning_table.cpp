@@ -2,13 +2,20 @@
 #include "device/tuning_table.hpp"
 
 #include "call/checks.hpp"
+#include "shared/corner.h"
+#include "shared/group.h"
 
 namespace cv::oclfeat::device {
 namespace {
 
+constexpr ListTraits GPU_LISTS{
+    false, false, true, 4, {shared::MAX_GROUP, 32, shared::MAX_SORTED_RUN, 256, 16}};
+constexpr ListTraits CPU_LISTS{true, true, false, 16, {64, 64, 64, 64, 8}};
+
 // Measured on an NVIDIA H100, driver 580.
 constexpr Tuning NVIDIA{"nvidia",
-                        {256, 3500, false},
+                        {256, 3500, 8, 4, true, false},
+                        GPU_LISTS,
                         {{
                             {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
                             {8, 4, 32, 4, TILE_REGISTERS}, // denseBytes
@@ -30,6 +37,7 @@ constexpr Shape LOOPS{64, 16, 4, 1, TILE_LOOPS};
 constexpr Tuning CPU{
     "cpu",
     NVIDIA.budget,
+    CPU_LISTS,
     {LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS, LOOPS}};
 
 // The other rows are not timed. They are fitted to what scripts/registers.sh reports, and differ
@@ -41,7 +49,8 @@ constexpr Tuning gpuRow(const char* name, int unrolledOperations, Shape response
                         Shape fastScore)
 {
     return {name,
-            {128, unrolledOperations, true},
+            {128, unrolledOperations, 1, 1, false, true},
+            GPU_LISTS,
             {PLAIN, PLAIN, STAGED, STAGED, STAGED, STAGED, PLAIN, PLAIN, STAGED, responseSmall,
              STAGED, PLAIN, fastScore}};
 }
@@ -53,7 +62,7 @@ constexpr Tuning AMD =
     gpuRow("amd", 250, {4, 2, 16, 8, TILE_STAGED}, {4, 1, 16, 4, TILE_REGISTERS});
 constexpr Tuning MESA = gpuRow("mesa", 500, PLAIN, PLAIN);
 // The least of all three, since a phone's GPU has no more registers than they have.
-constexpr Tuning GPU{"gpu", AMD.budget, AMD.shapes};
+constexpr Tuning GPU{"gpu", AMD.budget, GPU_LISTS, AMD.shapes};
 
 void checkPowerOfTwo(const char* function, const char* name, int value, int lowest, int highest)
 {

@@ -111,7 +111,7 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
     const std::vector<float> weights = weightsOf(filter, sumBits > 0);
     const device::Bytes values{weights.data(), weights.size() * sizeof(float)};
     const bool byValue =
-        shape.style != TILE_LOOPS && !device::currentTuning().budget.sparesRegisters &&
+        shape.style != TILE_LOOPS && device::currentTuning().budget.takesWeightsByValue &&
         values.size + OTHER_ARGUMENT_BYTES <= device::currentDevice().argumentBytes;
     const bool skipsZeros =
         mayHaveHoles && std::find(weights.begin(), weights.end(), 0.0F) != weights.end();

@@ -48,26 +48,26 @@ int mostSteps(const shared::FlowRules& rules)
     return (rules.topLevel + 1) * (rules.iterations + 4);
 }
 
-/// With a work-item for each run of the window, if a group can have so many. A CPU runs a group's
-/// work-items in turn, so it gets one. A point takes up to `steps`, on all levels together.
+/// With a work-item for each run of the window, if a group can have so many. A point takes up to
+/// `steps`, on all levels together.
 std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* name, Size window,
                                  int steps, bool hasSurroundings)
 {
     constexpr double operationsPerStep = 16 * shared::FLOW_RUN; // Of a run.
     const int runs = divUp(window.width, shared::FLOW_RUN) * window.height;
-    int group = device::listsSuitCpu() ? 1 : 32;
+    int group = device::listTraits().hasSerialGroups ? 1 : 32;
     while (group > 1 && group < runs)
         group *= 2;
     for (;;) {
-        Kernel kernel(program, name,
-                      device::Defines()
-                          .set("WINDOW_COLS", window.width)
-                          .set("WINDOW_ROWS", window.height)
-                          .set("SPARES_REGISTERS", device::currentTuning().budget.sparesRegisters)
-                          .set("HAS_PAIRS", device::currentDevice().hasPairs)
-                          .set("LOADS_UNALIGNED", device::listsSuitCpu())
-                          .set("HAS_SURROUNDINGS", hasSurroundings)
-                          .set("GROUP", group));
+        Kernel kernel(
+            program, name,
+            device::Defines()
+                .set("WINDOW_COLS", window.width)
+                .set("WINDOW_ROWS", window.height)
+                .set("RECOMPUTES_ADDRESSES", device::currentTuning().budget.recomputesAddresses)
+                .set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned)
+                .set("HAS_SURROUNDINGS", hasSurroundings)
+                .set("GROUP", group));
         if (kernel.groupSize(group) == group)
             return {kernel.costing(operationsPerStep * steps * divUp(runs, group)), group};
         group = kernel.groupSize(group);

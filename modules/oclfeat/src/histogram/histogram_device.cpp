@@ -3,7 +3,6 @@
 #include "call/dispatch.hpp"
 #include "device/context.hpp"
 #include "device/kernel.hpp"
-#include "device/tuning.hpp"
 #include "histogram/histogram.hpp"
 
 namespace cv::oclfeat::histogram {
@@ -22,11 +21,6 @@ int groupsEach(int areas, Size size)
     const int64 worthwhile = (int64{size.width} * size.height + LEAST_PIXELS - 1) / LEAST_PIXELS;
     return static_cast<int>(
         std::min<int64>(worthwhile, divUp(4 * device::currentDevice().computeUnits, areas)));
-}
-
-int groupSizeOf(const Kernel& kernel)
-{
-    return device::listsSuitCpu() ? 1 : kernel.groupSize();
 }
 
 } // namespace
@@ -50,22 +44,22 @@ void DeviceEqualizer::run(device::Batch& batch, const device::View& src,
     const shared::Tiles& tiles = spec_.tiles;
     const Size tile(tiles.cols, tiles.rows);
     const Kernel count(programs::histogram, "countBands");
-    count.runGroups(batch, tiles.across * tiles.down * tiles.bands, groupSizeOf(count), src, tiles,
-                    counts_);
+    count.runGroups(batch, tiles.across * tiles.down * tiles.bands, count.parallelGroupSize(), src,
+                    tiles, counts_);
     if (spec_.isAdaptive) {
         const Kernel kernel(programs::histogram, "equalizeAdaptively");
         const int regions = (tiles.across + 1) * (tiles.down + 1);
         const int bands = groupsEach(regions, tile);
-        kernel.runGroups(batch, regions * bands, groupSizeOf(kernel), src, dst, tiles, counts_,
-                         spec_.rules, bands);
+        kernel.runGroups(batch, regions * bands, kernel.parallelGroupSize(), src, dst, tiles,
+                         counts_, spec_.rules, bands);
     } else {
         const Kernel kernel(programs::histogram, "equalize");
         const int rows = std::min(tile.height, 64);
         const int down = divUp(tile.height, rows);
         const auto cols = static_cast<int>(
             alignSize(divUp(tile.width, groupsEach(down, {tile.width, rows})), 32));
-        kernel.runGroups(batch, divUp(tile.width, cols) * down, groupSizeOf(kernel), src, dst,
-                         tiles, counts_, cols, rows);
+        kernel.runGroups(batch, divUp(tile.width, cols) * down, kernel.parallelGroupSize(), src,
+                         dst, tiles, counts_, cols, rows);
     }
 }
 

@@ -7,27 +7,6 @@
 #include "device/tuning.hpp"
 
 namespace cv::oclfeat::lists {
-namespace {
-
-struct SortShape {
-    int group;
-    int together;  ///< Corners that a group places at once.
-    int runLength; ///< The most in the first pass.
-    int fanIn;
-};
-
-/// A GPU does far more comparisons than it must, to save launches, unless the list is so long that
-/// launches no longer matter. A CPU does not.
-SortShape sortShapeFor(int most)
-{
-    constexpr int fanIn = 16;
-    if (device::listsSuitCpu())
-        return {64, 64, 64, 8};
-    const bool isShort = most < fanIn * shared::MAX_SORTED_RUN;
-    return {shared::MAX_GROUP, 32, shared::MAX_SORTED_RUN / (isShort ? 1 : 4), fanIn};
-}
-
-} // namespace
 
 void join(device::Batch& batch, const CornerList& first, const CornerList& second, int limit,
           const CornerList& to)
@@ -42,7 +21,7 @@ DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const devic
 {
     // The fuller the image gets, the more corners must be tested for a groupful to pass.
     const double fullness = most * minDistance * minDistance / Size2d(image).area();
-    if (hasMap_ && !device::listsSuitCpu())
+    if (hasMap_ && !device::listTraits().hasSerialGroups)
         testedEach_ = fullness > 1 ? 4 : fullness > 1.0 / 16 ? 2 : 1;
 }
 
@@ -58,9 +37,8 @@ void DeviceSpacer::run(device::Batch& batch, const CornerList& from, const Corne
 {
     const device::Kernel kernel(programs::space_out, "spaceOut",
                                 device::Defines().set("HAS_MAP", hasMap_));
-    kernel.runGroups(batch, 1, device::listsSuitCpu() ? 1 : kernel.groupSize(), from, to, taken_,
-                     spacing_.bins, spacing_.distance, image_.width, image_.height, testedEach_,
-                     spacing_.wanted);
+    kernel.runGroups(batch, 1, kernel.parallelGroupSize(), from, to, taken_, spacing_.bins,
+                     spacing_.distance, image_.width, image_.height, testedEach_, spacing_.wanted);
 }
 
 DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int wanted,
@@ -85,7 +63,9 @@ const CornerList& DeviceCorners::choose(device::Batch& batch, int most)
 
 void DeviceCorners::sort(device::Batch& batch, int most, int limit)
 {
-    const SortShape shape = sortShapeFor(most);
+    const device::ListTraits::Sort& shape = device::listTraits().sort;
+    const int runLength =
+        most < shape.fanIn * shape.runLength ? shape.runLength : shape.longListRunLength;
     // The kernels rank one key more than the list has.
     const auto pass = [&](const char* name, int64 sorted, const auto&... runs) {
         const device::Kernel kernel(programs::sort, name);
@@ -96,8 +76,8 @@ void DeviceCorners::sort(device::Batch& batch, int most, int limit)
                          together, isLast ? limit : 0);
         std::swap(list, spare);
     };
-    pass("sortRuns", shape.runLength, shape.runLength);
-    for (int64 length = shape.runLength; length <= most; length *= shape.fanIn)
+    pass("sortRuns", runLength, runLength);
+    for (int64 length = runLength; length <= most; length *= shape.fanIn)
         pass("mergeRuns", length * shape.fanIn, static_cast<int>(length), shape.fanIn);
 }
 

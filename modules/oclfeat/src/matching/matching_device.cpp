@@ -4,7 +4,6 @@
 #include "device/context.hpp"
 #include "device/image.hpp"
 #include "device/kernel.hpp"
-#include "device/tuning.hpp"
 #include "matching/matching.hpp"
 #include "shared/nearest.h"
 
@@ -46,7 +45,7 @@ struct Direction {
         const device::Kernel kernel(
             programs::hamming, "findNearest",
             definesFor(from.layout.cols, from.aligned() && among.aligned()));
-        const int size = device::listsSuitCpu() ? 1 : kernel.groupSize();
+        const int size = kernel.parallelGroupSize();
         const double operations = 3.0 * divUp(from.layout.cols, 4) * from.layout.rows;
         const auto each = static_cast<int>(
             std::clamp<double>(device::currentDevice().mostOperations() / operations, 1, INT_MAX));

@@ -73,14 +73,13 @@ void reduceTogether(Batch& batch, const View* levels, int count, PyramidRule rul
 {
     // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
     const int tile = (isTiny(*levels) ? 32 : 64) >> count;
-    const device::Kernel kernel(
-        programs::pyr_levels, "pyrLevels",
-        device::Defines()
-            .source(levels->type)
-            .set("LEVELS", count)
-            .set("TILE", tile)
-            .set("MOST_ROWS", device::currentTuning().budget.sparesRegisters ? 1 : 8)
-            .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
+    const device::Kernel kernel(programs::pyr_levels, "pyrLevels",
+                                device::Defines()
+                                    .source(levels->type)
+                                    .set("LEVELS", count)
+                                    .set("TILE", tile)
+                                    .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
+                                    .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
     const Size last = levels[count].size();
     const int tiles = divUp(last.width, tile) * divUp(last.height, tile);
     const auto level = [&](int n) { return n <= count ? asSource(levels[n], rule) : View(); };

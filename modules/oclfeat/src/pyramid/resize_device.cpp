@@ -4,7 +4,6 @@
 
 #include "device/kernel.hpp"
 #include "device/tables.hpp"
-#include "device/tuning.hpp"
 #include "shared/resize.h"
 
 #include <cmath>
@@ -128,7 +127,7 @@ void DeviceResizer::run(device::Batch& batch, const std::vector<View>& levels) c
     const device::Kernel kernel(
         programs::resize, "resizeLevels",
         device::Defines().source(levels.front().type).set("IS_MASK", isMask_));
-    const int size = device::listsSuitCpu() ? 1 : kernel.groupSize();
+    const int size = kernel.parallelGroupSize();
     for (const Launch& launch : launches_)
         kernel.runGroups(batch, launch.tiles.area(), size, levels[launch.source],
                          levels.back().buffer, tables_, launch.source, launch.last,

@@ -56,8 +56,7 @@ private:
     const View& mask_;
     const GoodFeatureRule& rule_;
     View response_ = device::borrowImage(image_.size(), CV_32F);
-    /// A square has the fewest neighbours to load, and a row suits a CPU's vectors.
-    Size span_ = device::listsSuitCpu() ? Size(16, 1) : Size(4, 4);
+    Size span_{device::listTraits().peakTileCols, shared::SPAN / device::listTraits().peakTileCols};
     device::Defines defines_ = maximaDefines(response_, TIES_KEEP, span_);
     Kernel mark_{programs::peaks, "markPeaks", defines_};
     Kernel gather_{programs::peaks, "gatherPeaks", defines_};

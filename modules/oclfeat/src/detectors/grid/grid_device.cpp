@@ -57,7 +57,6 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     const bool byMeasure = params.response != RESPONSE_FAST;
     const bool hasTracks = tracked.points.buffer.handle() != nullptr;
     const bool hasTree = tracked.tree.handle() != nullptr;
-    const bool suitsCpu = device::listsSuitCpu();
     device::Defines defines;
     defines.source(image.type)
         .set("ARC", params.arcLength)
@@ -72,8 +71,7 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     const Buffer& occupied = hasTracks ? occupied_ : none;
     const bool combines = partResults_.handle() != nullptr;
     const Kernel select(programs::grid_select, "selectInParts", defines);
-    // A CPU runs a group's work-items in turn, so more of them only add work.
-    const int size = suitsCpu ? 1 : select.groupSize(plan_.mostStrips <= 64 ? 64 : 128);
+    const int size = select.parallelGroupSize(plan_.mostStrips <= 64 ? 64 : 128);
     select.runGroups(batch, pyramid.copyingGroups(image, size) + plan_.parts.count, size, image,
                      mask, pyramid.buffer(), plan_.tables,
                      hasTree     ? tracked.tree
@@ -85,11 +83,11 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
         constexpr double searchOperations = 64;
         Kernel ranks(programs::grid_ranks, "rankInCells");
         ranks.costing(searchOperations * plan_.parts.perCell)
-            .runGroups(batch, plan_.parts.count, suitsCpu ? 1 : ranks.groupSize(64), corners_.spare,
+            .runGroups(batch, plan_.parts.count, ranks.parallelGroupSize(64), corners_.spare,
                        partResults_, occupied, rules, corners_.list);
     } else if (combines) {
         const Kernel quotas(programs::grid_quotas, "applyQuotas");
-        quotas.runGroups(batch, layout_.cells, suitsCpu ? 1 : quotas.groupSize(), corners_.spare,
+        quotas.runGroups(batch, layout_.cells, quotas.parallelGroupSize(), corners_.spare,
                          partResults_, occupied, rules, corners_.list);
     }
 }

@@ -3,7 +3,6 @@
 #include "detectors/grid/shares.hpp"
 
 #include "device/kernel.hpp"
-#include "device/tuning.hpp"
 
 namespace cv::oclfeat::detectors {
 namespace {
@@ -41,8 +40,8 @@ const lists::CornerList& DeviceSharer::run(device::Batch& batch, const lists::Co
 {
     rules_.enough = enough;
     const device::Kernel kernel(programs::grid_shares, "shareOut");
-    kernel.runGroups(batch, levels_, device::listsSuitCpu() ? 1 : kernel.groupSize(), ranked,
-                     tables_, rules_, tracks, rounds_, inCells_, inRounds_, kept_.list);
+    kernel.runGroups(batch, levels_, kernel.parallelGroupSize(), ranked, tables_, rules_, tracks,
+                     rounds_, inCells_, inRounds_, kept_.list);
     return kept_.choose(batch, kept_.list.capacity());
 }
 
@@ -52,8 +51,8 @@ const lists::CornerList& DeviceSharer::runOnSlots(device::Batch& batch,
 {
     rules_.enough = enough;
     const device::Kernel kernel(programs::grid_rounds, "shareRounds");
-    kernel.runGroups(batch, levels_, device::listsSuitCpu() ? 1 : kernel.groupSize(), slots,
-                     tables_, rules_, slotsPerCell, tracks, kept_.list);
+    kernel.runGroups(batch, levels_, kernel.parallelGroupSize(), slots, tables_, rules_,
+                     slotsPerCell, tracks, kept_.list);
     return kept_.choose(batch, kept_.list.capacity());
 }
 

@@ -54,7 +54,7 @@ Marks markMaxima(device::Batch& batch, const View& scores, const View& candidate
     const Kernel kernel = kernelFor("markMaxima", scores, candidates, ties);
     const Size size = isGiven(candidates) ? Size(candidates.layout.rows, 1) : scores.size();
     const int spans = spansIn(size);
-    const int groupSize = device::listsSuitCpu() ? 1 : kernel.groupSize();
+    const int groupSize = kernel.parallelGroupSize();
     Marks marks(size, roundUp(divUp(spans, device::groupsFor(spans, groupSize)), groupSize));
     kernel.runGroups(batch, marks.groups, groupSize, scores, candidates, spans, marks.spansPerGroup,
                      marks.bits, marks.counts);
@@ -68,11 +68,9 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
     const auto awaitList = [&](int capacity, int guess) {
         MaximaDownload download(fetch == Fetch::COUNT_ONLY ? 0 : capacity);
         const device::List<shared::ScoredPixel> list(capacity);
-        // A CPU runs a group's work-items in turn, so more of them only add work.
-        kernel.runGroups(batch, marks.groups, device::listsSuitCpu() ? 1 : kernel.groupSize(),
-                         scores, candidates, marks.spans, marks.spansPerGroup, marks.bits,
-                         marks.counts, list, list.capacity(),
-                         static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
+        kernel.runGroups(batch, marks.groups, kernel.parallelGroupSize(), scores, candidates,
+                         marks.spans, marks.spansPerGroup, marks.bits, marks.counts, list,
+                         list.capacity(), static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
         download.request(batch, list, guess);
         batch.wait();
         return download;

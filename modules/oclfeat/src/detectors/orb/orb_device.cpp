@@ -62,7 +62,6 @@ public:
     const lists::CornerList& run(Batch& batch, const OrbSettings& settings, const View& image,
                                  const Buffer& pyramid, const View& mask, const Buffer& masks)
     {
-        const bool suitsCpu = device::listsSuitCpu();
         device::Defines defines;
         defines.source(CV_8UC1)
             .set("ARC", 9)
@@ -72,14 +71,15 @@ public:
         Kernel(programs::orb_find, "clearCounts", defines)
             .runItems(batch, words, counts_, words, corners_->list);
         const Kernel find(programs::orb_find, "findCandidates", defines);
-        find.runGroups(batch, plan_.parts.count, suitsCpu ? 1 : find.groupSize(128), image, pyramid,
-                       mask, masks, plan_.tables, plan_.parts, settings.clampedThreshold(),
-                       firstSlots_, counts_, pixels_, scores_);
+        find.runGroups(batch, plan_.parts.count, find.parallelGroupSize(128), image, pyramid, mask,
+                       masks, plan_.tables, plan_.parts, settings.clampedThreshold(), firstSlots_,
+                       counts_, pixels_, scores_);
 
         const shared::OrbRules rules = settings.rules();
-        const device::Defines cutDefines = device::Defines().set("LOADS_UNALIGNED", suitsCpu);
+        const device::Defines cutDefines =
+            device::Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned);
         const Kernel shortlist(programs::orb_cuts, "shortlist", cutDefines);
-        const int size = suitsCpu ? 1 : shortlist.groupSize(64);
+        const int size = shortlist.parallelGroupSize(64);
         const int groupsEach = device::groupsFor(slots_, 32 * size);
         shortlist.runGroups(batch, levels_ * groupsEach, size, image, pyramid, plan_.tables, rules,
                             groupsEach, firstSlots_, counts_, pixels_, scores_, corners_->list,

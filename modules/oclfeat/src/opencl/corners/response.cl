@@ -22,8 +22,8 @@ PARAMETER(REPLICATE);    // The border is BORDER_REPLICATE.
 // An exact sum can be had from its neighbour's, which suits registers but not vectors.
 #define SLIDES (EXACT_SUMS && IN_REGISTERS)
 
-// A tall tile stores each row as soon as it is complete, to free its registers. That makes the loop
-// over the rows too long for Intel's compiler to unroll.
+// A tall tile stores each row as soon as it is complete, to free its registers. A short one
+// need not, which keeps its loop short (SHORT_LOOPS).
 #define STORES_EARLY (UNROLL_ROWS && ROWS > 2)
 
 #if INTEGER_ROWS

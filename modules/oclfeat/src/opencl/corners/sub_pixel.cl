@@ -64,9 +64,9 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
-    const int index = groupIndex() + (list ? GUARDED(list)->note : 0);
-    const bool hasPoint = inputsComplete && (!list || index < GUARDED(list)->count);
-    const float2 start = hasPoint ? loadPoint(IMAGE(from), GUARDED(index)) : (float2)(-1);
+    const int index = groupIndex() + LOAD_IF(list, &list->note, 0);
+    const bool hasPoint = inputsComplete && index < LOAD_IF(list, &list->count, INT_MAX);
+    const float2 start = hasPoint ? loadPoint(IMAGE(from), NOT_HOISTED(index)) : (float2)(-1);
     float x = start.x, y = start.y;
     bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;
     barrier(CLK_GLOBAL_MEM_FENCE); // The two lists may be one.

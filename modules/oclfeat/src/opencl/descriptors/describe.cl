@@ -22,7 +22,8 @@
 typedef struct {
     Image level;
     int2 pixel;
-    int isNearEdge, unused; // As in Image.
+    int isNearEdge;
+    PADDING_WORD;
 } Site;
 
 typedef struct {

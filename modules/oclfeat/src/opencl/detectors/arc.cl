@@ -2,8 +2,8 @@
 // The heart of FAST's score: the best arc on the ring of 16 pixels around a centre.
 //
 // The includer defines a type Level, and pick(lower, a, b), which gives the lower or the higher.
-// It may define PICK_PIXELS, which does the same to two pixels of the ring.
-#include "lib/common.cl"
+// It may define PICK_PIXELS, which does the same to two pixels of the ring: bright and dark arcs
+// need both results for those.
 
 PARAMETER(ARC); // The arc's length, from 9 to 12.
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Linear filters in one pass. A work-item makes ROWS x COLS elements; it goes down its input rows
 // once and adds each to the output rows whose window holds it.
-#include "lib/common.cl"
 #include "shared/completion.h"
 
 PARAMETER(DST_DEPTH);
@@ -125,8 +124,7 @@ __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMET
     if (x < dst.cols * DST_CN && y < dst.rows) {
         const bool hasNan = filterTile(&lines, src, dst, x, y, all, gain);
         if (SKIPS_ZEROS && hasNan) {
-            // Keeps the compiler from holding the first attempt's loads in registers for this one.
-            mem_fence(CLK_LOCAL_MEM_FENCE);
+            FORGET_LOADS();
             filterTile(&lines, src, dst, x, y, nonZero, gain);
         }
     }

@@ -67,14 +67,12 @@ typedef struct {
 // Asks the cache for a later group's part, which hides the wait before its barrier.
 INLINE void prefetchBelow(Image src, Part part)
 {
-#ifdef __NV_CL_C_VERSION
     const int x = src.x * SRC_CN + part.x, top = src.y + part.y + part.top + 128;
     if (top + PART_ROWS > src.rows || !isInside(x, src.cols * SRC_CN) || part.quad % 8 != 0)
         return;
     UNROLL
     for (int r = 0; r < PART_ROWS; ++r)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(ROW(Src, src, top + r) + x));
-#endif
+        prefetchToCache(ROW(Src, src, top + r) + x);
 }
 
 INLINE void stageRow(__local float4* stage, Part part, const Window* window, int r, Taps taps)
@@ -99,7 +97,7 @@ INLINE void openLines(Lines* lines, Image src, Taps taps, __local float4* stage)
     for (uint index = firstPart(); index < STAGE_PARTS; index += GROUP_SIZE) {
         const Part part = partAt(index);
         Window window;
-        if (STAGES_SUMS)
+        if (STAGES_SUMS && HAS_PREFETCH)
             prefetchBelow(src, part);
         loadFor(&window, src, part.x, part.y, part.top);
         UNROLL

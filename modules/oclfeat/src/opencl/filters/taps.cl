@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 // The weights of filter.cl, and their sum along a row.
-#include "lib/common.cl"
 
 #define TERM_TAPS (TAPS_X + TAPS_Y)
 

@@ -10,7 +10,7 @@ INLINE bool isAllowed(float2 at, Image image, Image mask)
 {
     if (!(at.x >= 0 && at.y >= 0 && at.x <= image.cols - 1 && at.y <= image.rows - 1))
         return false;
-    return !mask.data || GUARDED(ROW(uchar, mask, (int)rint(at.y)))[(int)rint(at.x)];
+    return LOAD_IF(mask.data, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x), 1);
 }
 
 // A guess with a NaN is none. Each corner's result has keyOfNumber(its place), or is a gap. The

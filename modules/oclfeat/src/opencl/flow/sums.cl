@@ -68,20 +68,13 @@ INLINE float addTerms(float total, __local const float4* chain, int begin, int e
     return total;
 }
 
-// A lone work-item needs no barrier, and PoCL 7 miscompiles the loops around one.
-INLINE void meet(void)
-{
-    if (GROUP > 1)
-        barrier(CLK_LOCAL_MEM_FENCE);
-}
-
 // By the whole group, once it has stored the terms of the first `count` sums.
 INLINE void addChains(__local Sums* sums, int count, bool paired)
 {
     const int runLength = RUN_CHAIN_LENGTH(paired);
     const bool lastIsLonger = LAST_CHAIN_LENGTH > runLength;
     const int shorter = lastIsLonger ? runLength : LAST_CHAIN_LENGTH;
-    meet();
+    LOCAL_BARRIER(GROUP);
     NO_UNROLL
     for (uint i = get_local_id(0); i < count * CHAINS; i += GROUP) {
         __local const float4* chain = sums->terms[i / CHAINS] + i % CHAINS * RUN_CHAIN_ROOM;
@@ -90,7 +83,7 @@ INLINE void addChains(__local Sums* sums, int count, bool paired)
             total = addTerms(total, chain, shorter, runLength + LAST_CHAIN_LENGTH - shorter);
         sums->chains[i] = total;
     }
-    meet();
+    LOCAL_BARRIER(GROUP);
 }
 
 INLINE float totalOf(__local const Sums* sums, int sum)

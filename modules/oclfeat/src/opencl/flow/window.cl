@@ -6,9 +6,8 @@
 
 PARAMETER(WINDOW_COLS);
 PARAMETER(WINDOW_ROWS);
-PARAMETER(GROUP);            // Work-items in the group.
-PARAMETER(HAS_PAIRS);        // See device::DeviceInfo.
-PARAMETER(SPARES_REGISTERS); // See device::Budget.
+PARAMETER(GROUP);                // Work-items in the group.
+PARAMETER(RECOMPUTES_ADDRESSES); // See device::Budget.
 
 #define RUNS_ACROSS DIV_UP(WINDOW_COLS, FLOW_RUN)
 #define RUNS (RUNS_ACROSS * WINDOW_ROWS)
@@ -32,8 +31,7 @@ typedef struct {
 
 INLINE int2 placeOfRun(int n, Placement placement)
 {
-    // Unless it seems to vary, a compiler holds every address that follows from it in a register.
-    const uint zero = SPARES_REGISTERS ? (uint)placement.weights.x >> 31 : 0;
+    const uint zero = RECOMPUTES_ADDRESSES ? OPAQUE_ZERO(placement.weights.x) : 0;
     const uint number = get_local_id(0) + n * GROUP + zero;
     return (int2)(number % RUNS_ACROSS, number / RUNS_ACROSS);
 }
@@ -75,37 +73,13 @@ INLINE int blend(const int* above, const int* below, int4 weights)
            FLOW_WEIGHT_BITS;
 }
 
-#if HAS_PAIRS && defined __NV_CL_C_VERSION
-
-// sum + first * byte c + second * byte c + 1, in one instruction.
-INLINE int addTwoBytes(int sum, const BlockRow* row, int c, int first, int second)
-{
-    const uint weights = permuteBytes(first, second, 0x5410);
-    const uint bytes =
-        c % 2 ? shiftBytes(row->words[c / 4], row->words[c / 4 + 1], 1) : row->words[c / 4];
-    if (c % 4 < 2)
-        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
-    else
-        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
-    return sum;
-}
-
-#else
-
-INLINE int addTwoBytes(int sum, const BlockRow* row, int c, int first, int second)
-{
-    return sum + byteAt(row, c) * first + byteAt(row, c + 1) * second;
-}
-
-#endif
-
 // Between the 2x2 pixels from column c on, with FLOW_VALUE_BITS fractional bits.
 INLINE int valueAt(const BlockRow* rows, int c, Placement placement)
 {
     const int lost = FLOW_WEIGHT_BITS - FLOW_VALUE_BITS;
     const int4 weights = placement.weights;
-    const int above = addTwoBytes(1 << lost - 1, &rows[0], c, weights.x, weights.y);
-    return addTwoBytes(above, &rows[1], c, weights.z, weights.w) >> lost;
+    const int above = addTwoBytes(1 << lost - 1, rows[0].words, c, weights.x, weights.y);
+    return addTwoBytes(above, rows[1].words, c, weights.z, weights.w) >> lost;
 }
 
 INLINE int2 firstPixelOf(int2 place, Placement placement)

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // A small block of bytes at any distance from an image, which reflects as BORDER_REFLECT_101 does.
-#include "lib/bytes.cl"
 #include "lib/mirror.cl"
 
-PARAMETER(LOADS_UNALIGNED); // A word may start at any byte at no cost, as on a CPU.
+PARAMETER(LOADS_UNALIGNED); // See device::ListTraits.
 
 #define BLOCK_COLS 12
 #define BLOCK_WORDS (BLOCK_COLS / 4)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Zeros for a later kernel, written by all work-items of one that has other work too. If that is
 // launched in pieces, the first writes them all.
-#include "lib/common.cl"
 
 INLINE void clearWords(__global uint* words, int count)
 {

@@ -1,28 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-// Pixel types and arithmetic that every program shares.
+// Pixel types and macros for all programs. The build puts this file at the start of each.
 
 // Declares a macro that the host sets (device::Defines). The program does not build without it,
 // where the preprocessor alone would take it for 0.
 #define PARAMETER(name) typedef char name##_must_be_defined[1 + 0 * (name)]
 
-PARAMETER(HAS_FMA); // The device fuses a multiplication and an addition.
-// Mesa's GPU drivers inline every function. If they are told to, they keep its structs in memory.
-PARAMETER(INLINES_UNASKED);
-PARAMETER(IS_LLVMPIPE); // Mesa's CPU driver.
-
-// Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
-#pragma OPENCL FP_CONTRACT OFF
-#if HAS_FMA
-#define MULADD(a, b, c) fma(a, b, c)
-#else
-#define MULADD(a, b, c) ((a) * (b) + (c))
-#endif
-
-#if INLINES_UNASKED
-#define INLINE static inline
-#else
-#define INLINE static inline __attribute__((always_inline))
-#endif
+#include "lib/vendor.cl"
 
 #define DIV_UP(n, divisor) (((n) + (divisor)-1) / (divisor))
 #define JOIN_TOKENS(a, b) a##b
@@ -31,15 +14,6 @@ PARAMETER(IS_LLVMPIPE); // Mesa's CPU driver.
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_FOUR _Pragma("unroll 4")
 #define NO_UNROLL _Pragma("unroll 1")
-
-// For a pointer that a one-dimensional group reads only under a condition. Where all work-items
-// have the same address, llvmpipe 26 reads it even if none meets that; so it is made to seem to
-// vary.
-#define GUARDED(pointer) ((pointer) + (IS_LLVMPIPE ? get_local_id(1) : 0))
-
-// For a constant n. Mesa keeps an array in memory if it has a list of initial values.
-#define ONE_OF_FOUR(vector, n)                                                                     \
-    ((n) == 0 ? (vector).x : (n) == 1 ? (vector).y : (n) == 2 ? (vector).z : (vector).w)
 
 // OpenCV's depth codes.
 #define DEPTH_8U 0

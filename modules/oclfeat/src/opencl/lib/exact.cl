@@ -2,7 +2,6 @@
 // Division and the square root, rounded to nearest as on the CPU. OpenCL's own may be a few units
 // off, so their result is a guess that the exact remainder corrects. This needs no fused
 // multiplication. Operands and results are zero or normal, and a divisor is not zero.
-#include "lib/common.cl"
 
 // From 2^23 to 2^24.
 INLINE int significandOf(float value)

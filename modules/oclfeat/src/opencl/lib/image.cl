@@ -12,7 +12,7 @@
 typedef struct {
     __global uchar* data;
     int offset, step, cols, rows, x, y, border;
-    int unused; // Mesa keeps a struct that has padding in memory.
+    PADDING_WORD;
 } Image;
 
 // A device::View among a kernel's parameters, and the Image made of it.
@@ -50,8 +50,7 @@ INLINE int smallQuotient(int n, int divisor)
     return (int)((n + 0.5f) / divisor);
 }
 
-// Where a position outside lands if the border reflects or wraps. This has no loop, because Mesa
-// unrolls no loop that holds another.
+// Where a position outside lands if the border reflects or wraps. It is a formula (FLAT_LOOPS).
 typedef struct {
     int index;
     int laps; // How often it has crossed the whole image.
@@ -71,8 +70,7 @@ INLINE Landing landingOf(int position, int length, int border)
 // The row or column that a position stands for, or -1 for a zero.
 INLINE int borderIndex(int position, int length, int border)
 {
-#ifdef __NV_CL_C_VERSION
-    // A lap at a time, which leaves NVIDIA's filters 4% faster.
+#if LOOPS_OVER_BORDER
     while (!isInside(position, length)) {
         if (border <= BORDER_REPLICATE)
             return border == BORDER_CONSTANT ? -1 : clamp(position, 0, length - 1);

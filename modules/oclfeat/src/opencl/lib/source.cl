@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 // The type of the source image.
-#include "lib/common.cl"
 
 PARAMETER(SRC_DEPTH);
 PARAMETER(SRC_CN); // Channels.

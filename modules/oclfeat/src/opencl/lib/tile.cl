@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 // The tile: the ROWS x COLS results that one work-item makes.
-#include "lib/common.cl"
 
 PARAMETER(COLS);
 PARAMETER(ROWS);

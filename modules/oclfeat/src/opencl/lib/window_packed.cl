@@ -3,8 +3,6 @@
 // so all of a window's loads are in flight together. Each column of words comes by wide loads if it
 // lies inside the image, and element by element if not.
 
-#include "lib/bytes.cl"
-
 #define PER_WORD (4 / SRC_BYTES)
 #define ELEMENT_BITS (8 * SRC_BYTES)
 #define ELEMENT_MASK (0xffffffffu >> (32 - ELEMENT_BITS))

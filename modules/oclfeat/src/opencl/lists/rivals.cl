@@ -90,7 +90,8 @@ INLINE void decide(__local Contest* contest, int points, Distance distance, int 
         rivals[w] = contends ? around(contest->inStripes[0][w], stripes.x) &
                                    around(contest->inStripes[1][w], stripes.y) & bitsBefore(me, w)
                              : 0;
-        // Written out, because Mesa unrolls no loop that holds another.
+
+// FLAT_LOOPS
 #define KEEP(w) (rivals[w] = rivalsAmong(rivals[w], w, contest->points, distance))
     bool isOpen = KEEP(0) | KEEP(1) | KEEP(2) | KEEP(3) | KEEP(4) | KEEP(5) | KEEP(6) | KEEP(7);
     if (isOpen)

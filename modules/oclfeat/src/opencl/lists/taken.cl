@@ -29,7 +29,7 @@ typedef struct {
     Distance distance;
     Bins bins;
     int cols, rows; // Of the image.
-    int unused;     // Mesa keeps a struct that has padding in memory.
+    PADDING_WORD;
 } Taken;
 
 #if HAS_MAP

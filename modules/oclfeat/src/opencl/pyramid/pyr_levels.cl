@@ -134,7 +134,7 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
     const int tilesAcross = DIV_UP(JOIN(level, LEVELS).cols, TILE);
     const int2 tile = (int2)(index % tilesAcross, index / tilesAcross);
 
-    // The levels are written out, because Mesa 25 miscompiles a loop over arrays of them.
+    // The levels are written out (FLAT_LOOPS).
 #define OWNED(n) ownedBy(tile, (TILE << LEVELS) >> n, level##n)
     const Region region4 = OWNED(4);
     const Region region3 = regionOf(LEVELS == 3, OWNED(3), readBy(region4, level3));

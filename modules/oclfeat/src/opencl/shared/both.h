@@ -19,8 +19,6 @@ SHARED_END
 
 #else
 
-#include "lib/common.cl"
-
 #define SHARED_BEGIN
 #define SHARED_END
 #define SHARED_FUNCTION INLINE

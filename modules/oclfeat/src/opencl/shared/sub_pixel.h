@@ -32,8 +32,7 @@ SHARED_FUNCTION float liftedFraction(float fraction)
     return fraction < 0.0001F ? 0.0001F : fraction;
 }
 
-// These two work in place. Mesa 25 drops the writes to a struct that is copied and then written
-// again, as it would be in an unrolled loop.
+// These two follow the rule IN_PLACE of lib/vendor.cl.
 SHARED_FUNCTION void takeMoments(Moments* pixel, float dx, float dy, float weight, float x, float y)
 {
     pixel->xx = dx * dx * weight;

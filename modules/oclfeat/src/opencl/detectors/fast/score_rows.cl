@@ -19,6 +19,7 @@ typedef Src Level; // Narrow, so that a vector holds many.
 // levelAt gives pixel (c, r) of the window; with pairs, also the one 16 bits on.
 #if HAS_PAIRS
 #define pick pickInPairs
+#define PICK_PIXELS pickBothInPairs
 #define levelAt(window, r, c) windowWord(window, r, (c) - (SRC_BYTES == 1))
 #else
 #define levelAt windowAt
@@ -26,23 +27,6 @@ INLINE Level pick(bool lower, Level a, Level b)
 {
     return (a < b) == lower ? a : b;
 }
-#endif
-
-#if HAS_PAIRS && defined __NV_CL_C_VERSION
-INLINE uint multiplyAdd(uint a, uint b, uint c)
-{
-    asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(c) : "r"(a), "r"(b));
-    return c;
-}
-
-// Bright and dark arcs want both of two pixels, and the higher is their sum less the lower. The
-// multiplier is idle here, and takes that sum if the compiler does not know that its factor is 1.
-INLINE uint pickBySum(bool lower, uint a, uint b)
-{
-    const uint one = get_num_groups(2), least = pickInPairs(true, a, b);
-    return lower ? least : multiplyAdd(least, -one, multiplyAdd(a, one, b));
-}
-#define PICK_PIXELS pickBySum
 #endif
 
 #include "detectors/arc.cl"

@@ -35,8 +35,7 @@ INLINE void findPatches(__local Atlas* atlas, __global const int* tables, GridPa
         const int2 ring = (int2)(own.left, own.top) - 1;
         const int2 end = min((int2)(own.cols, own.rows) + 2,
                              (int2)(level->across.pixels, level->down.pixels) - 3 - ring);
-        // In place, because Intel's compiler would build a whole Patch in scratch memory.
-        __local Patch* patch = &atlas->patches[n];
+        __local Patch* patch = &atlas->patches[n]; // IN_PLACE
         patch->level = *level;
         patch->left = own.left;
         patch->top = own.top;

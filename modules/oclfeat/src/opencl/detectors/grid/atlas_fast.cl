@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // FAST in an atlas in local memory, in two steps: a cheap test of every pixel, which most fail, and
 // the score of one that has passed.
-#include "lib/bytes.cl"
 #include "lib/pairs.cl"
 #include "lib/source.cl"
 #include "shared/grid.h"
@@ -34,7 +33,7 @@ INLINE Level pick(bool lower, Level a, Level b)
     return lower ? min(a, b) : max(a, b);
 }
 
-// Not the negative, with which NVIDIA's driver 580 gives wrong scores.
+// NO_NEGATION
 INLINE Level levelOf(int pixel)
 {
     return (int2)(pixel, pixel ^ 0xffff);

@@ -13,7 +13,7 @@ typedef struct {
 INLINE Share shareFor(ShareRules rules, int corners, __global const ListHeader* tracks)
 {
     const int total =
-        clamp(rules.enough - (tracks ? GUARDED(tracks)->count : 0), 0, rules.maxFeatures);
+        clamp(rules.enough - LOAD_IF(tracks, &tracks->count, 0), 0, rules.maxFeatures);
     Share share = {0, 0};
     for (int level = 0; level <= (int)get_group_id(0); ++level) {
         share.first += share.count;

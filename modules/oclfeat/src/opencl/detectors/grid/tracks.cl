@@ -16,5 +16,5 @@ INLINE bool isNear(float2 a, float2 b, float radius)
 // What a cell may still keep. `occupied` is null if there are no tracked points.
 INLINE int roomIn(int cell, __global const int* occupied, GridRules rules)
 {
-    return rules.perCell - (occupied ? GUARDED(occupied)[cell] : 0);
+    return rules.perCell - LOAD_IF(occupied, occupied + cell, 0);
 }

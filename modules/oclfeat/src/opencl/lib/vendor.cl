@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: Apache-2.0
+// Every vendor's instruction and every work-around for a compiler, each with the driver that needs
+// it. No other kernel file tests for a vendor. Each function gives the same bits on all of them.
+//
+// Some faults are avoided by the form of the code, which no macro can hide. Such code names its
+// rule:
+//
+//   FLAT_LOOPS  Mesa unrolls no loop that holds another, and Mesa 25 miscompiles a loop over arrays
+//   of
+//               structs. Write the inner loop out, or use a formula.
+//   SHORT_LOOPS Intel and Mesa ignore UNROLL on a long loop, and its arrays go to scratch memory.
+//   IN_PLACE    Intel builds a struct that is assigned whole in scratch memory. Mesa 25 drops the
+//               writes to one that is copied and then written again. Set the fields through a
+//               pointer.
+//   NO_NEGATION NVIDIA's driver 580 gives wrong minima and maxima of negated integers. Use the
+//               complement.
+//
+// Two more hold everywhere. PoCL miscompiles a barrier that an early return may skip, so a kernel
+// takes its input as empty instead. NVIDIA rejects a parameter `int a[][N]`, so pass a pointer.
+
+PARAMETER(HAS_FMA);          // The device fuses a multiplication and an addition.
+PARAMETER(IS_MESA_GPU);      // Any of Mesa's drivers but the next.
+PARAMETER(IS_LLVMPIPE);      // Mesa's CPU driver.
+PARAMETER(IS_BEFORE_HOPPER); // An NVIDIA GPU older than the H100.
+
+#ifdef __NV_CL_C_VERSION
+#define IS_NVIDIA 1
+#else
+#define IS_NVIDIA 0
+#endif
+
+// Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
+#pragma OPENCL FP_CONTRACT OFF
+#if HAS_FMA
+#define MULADD(a, b, c) fma(a, b, c)
+#else
+#define MULADD(a, b, c) ((a) * (b) + (c))
+#endif
+
+// Mesa's GPU drivers inline every function anyway, and keep the structs of one that is marked in
+// scratch memory. llvmpipe makes real calls unless it is told not to, and crashes on some.
+#if IS_MESA_GPU
+#define INLINE static inline
+#else
+#define INLINE static inline __attribute__((always_inline))
+#endif
+
+// Fills a struct's last word. Mesa keeps a struct that has padding in scratch memory.
+#define PADDING_WORD int padding
+
+// Element n of a vector, for a constant n. Mesa keeps an array with initial values in scratch
+// memory.
+#define ONE_OF_FOUR(vector, n)                                                                     \
+    ((n) == 0 ? (vector).x : (n) == 1 ? (vector).y : (n) == 2 ? (vector).z : (vector).w)
+
+// The same pointer or index, in a one-dimensional group. llvmpipe 26 makes a load whose address all
+// work-items share even if none of them reaches it; this hides that they share it.
+#define NOT_HOISTED(pointer) ((pointer) + (IS_LLVMPIPE ? get_local_id(1) : 0))
+
+// For a pointer that is not valid unless the condition holds.
+#define LOAD_IF(condition, pointer, otherwise) ((condition) ? *NOT_HOISTED(pointer) : (otherwise))
+
+// A barrier for local memory, in a group whose size is a constant. A lone work-item needs none, and
+// PoCL 7 miscompiles the loops around it.
+#define LOCAL_BARRIER(groupSize) ((groupSize) > 1 ? barrier(CLK_LOCAL_MEM_FENCE) : (void)0)
+
+// Makes the compiler load again what it has loaded before, and not hold that in registers.
+#define FORGET_LOADS() mem_fence(CLK_LOCAL_MEM_FENCE)
+
+// 0, from any number that is not negative. AMD's compiler holds whatever is constant in a loop in
+// registers; an address that depends on this is computed again when the number changes.
+#define OPAQUE_ZERO(number) ((uint)(number) >> 31)
+
+// A border is followed by a loop, which makes NVIDIA's filters 4% faster, and not by a formula.
+#define LOOPS_OVER_BORDER IS_NVIDIA
+
+// Asks the L2 cache for an address, which must be valid. Only NVIDIA's drivers gain by it.
+#define HAS_PREFETCH IS_NVIDIA
+INLINE void prefetchToCache(__global const void* address)
+{
+#if IS_NVIDIA
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
+// NVIDIA moves bytes between words in one instruction, which its compiler does not find.
+#if IS_NVIDIA
+// Each 4 bits of `choice` pick one of the 8 bytes.
+INLINE uint permuteBytes(uint low, uint high, uint choice)
+{
+    uint word;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(low), "r"(high), "r"(choice));
+    return word;
+}
+#endif
+
+// The word that starts `bytes` into `low`. AMD and Intel put an array into scratch memory if two of
+// its words are joined into a ulong, so each is shifted by itself.
+INLINE uint shiftBytes(uint low, uint high, uint bytes)
+{
+#if IS_NVIDIA
+    return permuteBytes(low, high, 0x3210 + 0x1111 * bytes);
+#else
+    return low >> bytes * 8 | high << 8 << 24 - bytes * 8;
+#endif
+}
+
+// The high bytes of the 16-bit halves of two words, interleaved.
+INLINE uint zipHighBytes(uint even, uint odd)
+{
+#if IS_NVIDIA
+    return permuteBytes(even, odd, 0x7351);
+#else
+    return even >> 8 & 0x00ff00ffu | odd & 0xff00ff00u;
+#endif
+}
+
+// `count` bytes of `word` from `first` on, under the other bytes of `above`, whose own are zero.
+INLINE uint pickBytes(uint word, int first, int count, uint above)
+{
+    if (count == 4)
+        return word;
+#if IS_NVIDIA
+    if (above != 0)
+        return permuteBytes(word, above, (count == 1 ? 0x7650 : 0x7610 + 0x10 * first) + first);
+#endif
+    return (word >> first * 8 & (1u << count * 8) - 1) | above;
+}
+
+// sum + first * (byte c of the words) + second * (byte c + 1), for a constant c and weights that
+// fit 16 bits. If c is odd, the word after its own must exist.
+INLINE int addTwoBytes(int sum, const uint* words, int c, int first, int second)
+{
+#if IS_NVIDIA && !IS_BEFORE_HOPPER
+    const uint weights = permuteBytes(first, second, 0x5410);
+    const uint bytes = c % 2 ? shiftBytes(words[c / 4], words[c / 4 + 1], 1) : words[c / 4];
+    if (c % 4 < 2)
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    else
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    return sum;
+#else
+    return sum + (int)(words[c / 4] >> c % 4 * 8 & 0xff) * first +
+           (int)(words[(c + 1) / 4] >> (c + 1) % 4 * 8 & 0xff) * second;
+#endif
+}
+
+// The lower or the higher of each 16-bit half of two words.
+INLINE uint pickInPairs(bool lower, uint a, uint b)
+{
+#if IS_NVIDIA && !IS_BEFORE_HOPPER
+    uint picked;
+    if (lower)
+        asm("min.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
+    else
+        asm("max.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
+    return picked;
+#else
+    const ushort2 first = as_ushort2(a), second = as_ushort2(b);
+    return as_uint(lower ? min(first, second) : max(first, second));
+#endif
+}
+
+// pickInPairs for a caller that wants both the lower and the higher. The higher is their sum less
+// the lower, and NVIDIA's otherwise idle multiplier takes that sum if the compiler cannot see that
+// its factor is 1. A group is always one work-item deep.
+INLINE uint pickBothInPairs(bool lower, uint a, uint b)
+{
+#if IS_NVIDIA && !IS_BEFORE_HOPPER
+    const uint one = get_local_size(2), least = pickInPairs(true, a, b);
+    asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(a), "r"(one));
+    asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(least), "r"(-one));
+    return lower ? least : b;
+#else
+    return pickInPairs(lower, a, b);
+#endif
+}
