@@ -26,11 +26,11 @@ void refineOnCpu(const SubPixelSpec& spec, const Mat& image, std::vector<Point2f
 /// Declines a window that the kernel does not take.
 void requireDeviceWindow(const SubPixelSpec& spec);
 
-/// `weights` holds the spec's. `from` and `to` are columns of points, and may be one. With the
-/// buffer of a `list`, only the rows from its note up to its count are refined. `header` starts
-/// with the header that gets the kernel's sequence number, or is no buffer.
+/// `weights` holds the spec's. `from` and `to` are columns of points, and may be one. `header`
+/// heads the results, or is no buffer. With the buffer of a list `done`, only the rows from its
+/// count up to the header's are refined.
 void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
                     const device::View& image, const device::View& from, const device::View& to,
-                    const device::Buffer& list, const device::Buffer& header);
+                    const device::Buffer& done, const device::Buffer& header);
 
 } // namespace cv::oclfeat::corners

@@ -17,7 +17,7 @@ void requireDeviceWindow(const SubPixelSpec& spec)
 
 void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
                     const device::View& image, const device::View& from, const device::View& to,
-                    const device::Buffer& list, const device::Buffer& header)
+                    const device::Buffer& done, const device::Buffer& header)
 {
     device::Kernel kernel(programs::sub_pixel, "refineCorners",
                           device::Defines()
@@ -27,7 +27,7 @@ void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device
     const int size = kernel.parallelGroupSize(128);
     constexpr double eachPixel = 20;
     kernel.costing(eachPixel * (spec.half * 2 + Size(1, 1)).area() * spec.rules.iterations / size)
-        .runGroups(batch, from.layout.rows, size, image, weights, spec.rules, from, to, list,
+        .runGroups(batch, from.layout.rows, size, image, weights, spec.rules, from, to, done,
                    header);
 }
 

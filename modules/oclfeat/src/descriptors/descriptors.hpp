@@ -64,17 +64,16 @@ public:
     /// The layout and the pyramid outlive this.
     DeviceDescriber(const pyramid::Layout& layout, const pyramid::DevicePyramid& pyramid);
 
-    /// For a list of up to `most` corners, whose keys end in their inverted indices. `image` stands
-    /// for level 0. The first `guess` results arrive with the batch's next wait.
-    void enqueue(device::Batch& batch, const device::View& image, const lists::CornerList& corners,
-                 int most, int guess, const DescriptorOutput& output, Angles angles = Angles::FIND);
+    /// For a list of up to `most` corners, each with a keypointKey. `image` stands
+    /// for level 0. The first `guess` results arrive with the batch's next wait, as does the header
+    /// that this returns.
+    const shared::ListHeader* enqueue(device::Batch& batch, const device::View& image,
+                                      const lists::CornerList& corners, int most, int guess,
+                                      const DescriptorOutput& output, Angles angles = Angles::FIND);
 
     /// The rest of a batch for keypoints that the caller has.
     void describeGiven(device::Batch& batch, const device::View& image, Angles angles,
                        const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
-
-    /// After the wait: that of the list of corners.
-    int note() const { return keypoints_->note(); }
 
     /// After the wait: ends the batch, and gives the caller the results. A keypoint's size is
     /// `diameter` pixels of its level.
@@ -87,11 +86,11 @@ private:
     const pyramid::Layout& layout_;
     const pyramid::DevicePyramid& pyramid_;
     device::Buffer tables_;
-    int capacity_ = 0;
-    std::optional<device::ListForHost<shared::Oriented>> keypoints_;
+    device::List<shared::Oriented> keypoints_;
+    std::optional<device::Download<shared::Oriented>> keypointDownload_;
     // Each is made when an output first needs it.
-    std::optional<device::ListForHost<shared::Descriptor>> forHost_;
-    std::optional<device::List<shared::Descriptor>> onDevice_;
+    device::List<shared::Descriptor> rows_;
+    std::optional<device::Download<shared::Descriptor>> rowDownload_;
 };
 
 } // namespace cv::oclfeat::descriptors

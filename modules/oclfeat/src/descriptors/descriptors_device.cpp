@@ -30,21 +30,22 @@ DeviceDescriber::DeviceDescriber(const pyramid::Layout& layout,
     tables_ = tables.upload(levels);
 }
 
-void DeviceDescriber::enqueue(Batch& batch, const View& image, const lists::CornerList& corners,
-                              int most, int guess, const DescriptorOutput& output, Angles angles)
+const shared::ListHeader* DeviceDescriber::enqueue(Batch& batch, const View& image,
+                                                   const lists::CornerList& corners, int most,
+                                                   int guess, const DescriptorOutput& output,
+                                                   Angles angles)
 {
-    if (!keypoints_ || most > capacity_) {
-        forHost_.reset();
-        onDevice_.reset();
-        keypoints_.emplace(most);
-        capacity_ = most;
+    if (!keypointDownload_ || most > keypoints_.capacity()) {
+        rows_ = {};
+        rowDownload_.reset();
+        keypointDownload_.emplace(most);
+        keypoints_ = device::List<Oriented>(most);
     }
+    if (output.dst.needed() && !rows_.buffer().handle())
+        rows_ = device::List<shared::Descriptor>(keypoints_.capacity());
     const bool isForHost = output.dst.needed() && !output.dst.isUMat();
-    device::List<shared::Descriptor> rows;
-    if (isForHost)
-        rows = (forHost_ ? *forHost_ : forHost_.emplace(capacity_)).target();
-    if (output.dst.isUMat())
-        rows = onDevice_ ? *onDevice_ : onDevice_.emplace(capacity_);
+    if (isForHost && !rowDownload_)
+        rowDownload_.emplace(rows_.capacity());
 
     const device::Kernel kernel(
         programs::describe, "describe",
@@ -52,26 +53,28 @@ void DeviceDescriber::enqueue(Batch& batch, const View& image, const lists::Corn
     const int groups = std::clamp(most, 1, 16 * device::currentDevice().computeUnits);
     kernel.runGroups(batch, groups, kernel.parallelGroupSize(128), image, pyramid_.buffer(),
                      tables_, static_cast<int>(layout_.levels.size()), corners,
-                     int{angles == Angles::FIND}, keypoints_->target(), rows);
-    keypoints_->request(batch, guess);
+                     int{angles == Angles::FIND}, keypoints_,
+                     output.dst.needed() ? rows_.buffer() : device::Buffer());
+    keypointDownload_->request(batch, keypoints_, guess);
     if (isForHost)
-        forHost_->request(batch, guess);
+        rowDownload_->request(batch, rows_, guess);
+    return keypointDownload_->header();
 }
 
 const Oriented* DeviceDescriber::finish(Batch& batch, const DescriptorOutput& output)
 {
-    const int count = keypoints_->count();
-    const Oriented* const keypoints = keypoints_->entries(batch);
+    const int count = keypointDownload_->count();
+    const Oriented* const keypoints = keypointDownload_->entries(batch);
     output.checkCount(count);
     if (count == 0) {
         output.deliver(Mat());
     } else if (output.dst.isUMat()) {
-        const View rows(onDevice_->buffer(), {DESCRIPTOR_BYTES, count}, CV_8UC1, DESCRIPTOR_BYTES,
+        const View rows(rows_.buffer(), {DESCRIPTOR_BYTES, count}, CV_8UC1, DESCRIPTOR_BYTES,
                         sizeof(shared::ListHeader));
         device::returnCopy(batch, rows, output.dst);
     } else if (output.dst.needed()) {
         output.deliver({count, DESCRIPTOR_BYTES, CV_8UC1,
-                        const_cast<shared::Descriptor*>(forHost_->entries(batch))});
+                        const_cast<shared::Descriptor*>(rowDownload_->entries(batch))});
     }
     batch.leave();
     return keypoints;
@@ -83,14 +86,14 @@ void DeviceDescriber::describeGiven(Batch& batch, const View& image, Angles angl
 {
     const std::vector<unsigned> firstIndices = layout_.firstIndices();
     const auto count = static_cast<int>(keypoints.size());
-    std::vector<shared::Corner> corners(count, {UINT_MAX, 0, 0});
+    // A strength of 0 makes a gap, on level 0.
+    std::vector<shared::Corner> corners(count, {shared::keypointKey(0, 0), 0, 0});
     for (int i = 0; i < count; ++i) {
         const KeyPoint& keypoint = keypoints[i];
         Cv32suf angle;
         angle.f = keypoint.angle;
         if (isDescribable(keypoint, layout_, angles))
-            corners[i] = {uint64{shared::strengthOf(angle.u)} << 32U |
-                              ~firstIndices[keypoint.octave],
+            corners[i] = {shared::orientedKey(angle.u, firstIndices[keypoint.octave]),
                           keypoint.pt.x, keypoint.pt.y};
     }
     const lists::CornerList list(count);
@@ -106,7 +109,7 @@ void DeviceDescriber::deliver(Batch& batch, const DescriptorOutput& output, int 
                               std::vector<KeyPoint>& keypoints)
 {
     const Oriented* const found = finish(batch, output);
-    cpu::convertList(found, keypoints_->count(), keypoints, [&](const Oriented& keypoint) {
+    cpu::convertList(found, keypointDownload_->count(), keypoints, [&](const Oriented& keypoint) {
         Cv32suf response;
         response.u = shared::responseBitsOf(keypoint.strength);
         const auto size = static_cast<float>(diameter * layout_.levels[keypoint.level].scale);

@@ -59,82 +59,84 @@ private:
     int capacity_ = 0;
 };
 
-/// Reads a list into pinned memory. That is queued before its length is known, so it takes a guess,
-/// and a longer list costs a second wait.
+/// The one way for a list to reach the host. The read is queued before the length is known, so it
+/// takes a guess, and a longer list costs a second wait.
 template <typename Entry>
 class Download {
 public:
-    /// Pinned memory is scarce, so no guess is larger than this.
-    static constexpr int MAX_GUESS = (4 << 20) / sizeof(Entry);
-
-    /// With 0, only the header comes with the first wait.
+    /// Reserves pinned memory for the largest guess, up to 4 MiB, since that memory is scarce. With
+    /// 0, only the header comes with the first wait.
     explicit Download(int largestGuess)
-        : largestGuess_(std::min(largestGuess, MAX_GUESS)),
-          staging_(borrowPinned(List<Entry>::bytesFor(largestGuess_)))
+        : largestGuess_(std::min<int>(largestGuess, (4 << 20) / sizeof(Entry))),
+          pinned_(borrowPinned(List<Entry>::bytesFor(largestGuess_)))
     {
     }
 
-    /// Queues what brings the header and the first `guess` entries.
+    /// Queues the read of the header and the first `guess` entries.
     void request(Batch& batch, const List<Entry>& list, int guess)
     {
         list_ = list;
-        fetch(batch, std::min({guess, largestGuess_, list.capacity()}), staging_);
+        read(batch, std::min({guess, largestGuess_, list.capacity()}));
     }
 
-    // The rest is valid once the batch has waited, and until the next frame's commands.
-
+    // What follows is valid once the batch has waited, and until the next request.
     const List<Entry>& list() const { return list_; }
+    const shared::ListHeader* header() const { return host_.ptr<shared::ListHeader>(); }
     int count() const { return header()->count; }
-    int note() const { return header()->note; }
+    const Entry* entries(Batch& batch) { return entries(batch, count()); }
 
-    const Entry* entries(Batch& batch)
+    /// For a list whose length the host knows.
+    const Entry* entries(Batch& batch, int length)
     {
-        CV_Assert(count() <= list_.capacity());
-        if (count() > arriving_) {
-            const bool fits = count() <= largestGuess_;
-            if (!fits)
-                overflow_.create(list_.bytes(count()).size(), CV_8UC1);
-            fetch(batch, count(), fits ? staging_ : overflow_);
+        CV_Assert(length <= list_.capacity());
+        if (length > read_) {
+            read(batch, length);
             batch.wait();
         }
         return reinterpret_cast<const Entry*>(header() + 1);
     }
 
-private:
-    const shared::ListHeader* header() const
+    /// All of those steps for the last list of a batch, with its wait.
+    const Entry* finish(Batch& batch, const List<Entry>& list, int guess)
     {
-        return static_cast<const shared::ListHeader*>(header_);
+        request(batch, list, guess);
+        batch.wait();
+        return entries(batch);
     }
 
-    void fetch(Batch& batch, int entries, const Mat& to)
+private:
+    void read(Batch& batch, int length)
     {
-        arriving_ = entries;
-        header_ = to.data;
-        batch.download(list_.bytes(entries), to);
+        const View bytes = list_.bytes(length);
+        if (length > largestGuess_)
+            pageable_.create(bytes.size(), CV_8UC1);
+        host_ = length > largestGuess_ ? pageable_ : pinned_;
+        read_ = length;
+        batch.download(bytes, host_);
         batch.expect(header());
     }
 
     int largestGuess_;
-    Mat staging_;
-    Mat overflow_;
+    Mat pinned_;
+    Mat pageable_;
+    Mat host_; ///< One of those two.
     List<Entry> list_;
-    int arriving_ = 0;
-    const void* header_ = nullptr;
+    int read_ = 0;
 };
 
-/// A Download with the list that it brings.
-template <typename Entry>
-class ListForHost : public Download<Entry> {
-public:
-    explicit ListForHost(int capacity) : Download<Entry>(capacity), own_(capacity) {}
-
-    /// What the last kernel must write, before request().
-    const List<Entry>& target() const { return own_; }
-
-    void request(Batch& batch, int guess) { Download<Entry>::request(batch, own_, guess); }
-
-private:
-    List<Entry> own_;
-};
+/// Waits for a list that may overflow, and if it did, makes it once more with the room that it
+/// needed. `enqueue(capacity, guess)` queues its stages and their Download, and returns the
+/// latter's header. A list with `enough` entries will do in any case.
+template <typename Enqueue>
+void waitWithRetry(Batch& batch, int capacity, int guess, const Enqueue& enqueue,
+                   int enough = INT_MAX)
+{
+    const shared::ListHeader* const header = enqueue(capacity, guess);
+    batch.wait();
+    if (const int needed = header->needed; needed > capacity && header->count < enough) {
+        enqueue(needed, needed);
+        batch.wait();
+    }
+}
 
 } // namespace cv::oclfeat::device

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "device/points.hpp"
 
-#include "shared/corner.h"
+#include <optional>
 
 namespace cv::oclfeat::device {
 namespace {
@@ -26,15 +26,13 @@ PointResults::PointResults(std::vector<PointOutput> outputs, int count,
     size_t bytes = 0;
     for (const PointOutput& output : outputs_)
         bytes += bytesOf(output, count);
+    if (bytes > 0)
+        forHost_ = List<uchar>(addressable(bytes));
     size_t offset = sizeof(shared::ListHeader);
-    if (bytes > 0) {
-        bytes += offset;
-        forHost_ = {Buffer::borrow(bytes), {addressable(bytes), 1}, CV_8UC1, bytes};
-    }
 
     for (const PointOutput& output : outputs_) {
         const int entryBytes = CV_ELEM_SIZE(output.entryType);
-        View column(forHost_.buffer, {1, count}, output.entryType, entryBytes, offset);
+        View column(forHost_.buffer(), {1, count}, output.entryType, entryBytes, offset);
         offset += bytesOf(output, count);
         if (output.dst.isUMat()) {
             const View& whole =
@@ -49,15 +47,12 @@ PointResults::PointResults(std::vector<PointOutput> outputs, int count,
 
 void PointResults::finish(Batch& batch)
 {
-    const int bytes = forHost_.layout.cols;
-    Mat values;
-    if (bytes > 0) {
-        values = columns_.front().layout.rows <= Download<shared::Corner>::MAX_GUESS
-                     ? borrowPinned(bytes)
-                     : Mat(1, bytes, CV_8UC1);
-        batch.download(forHost_, values);
-        batch.expect(values.ptr<shared::ListHeader>());
+    std::optional<Download<uchar>> download;
+    const uchar* values = nullptr;
+    if (const int bytes = forHost_.capacity(); bytes > 0) {
+        download.emplace(bytes).request(batch, forHost_, bytes);
         batch.wait();
+        values = download->entries(batch, bytes);
     }
     // The first may lie over the kernel's input, which a fallback after it would need.
     for (auto output = onDevice_.rbegin(); output != onDevice_.rend(); ++output)
@@ -65,7 +60,7 @@ void PointResults::finish(Batch& batch)
     batch.leave();
     for (size_t i = 0; i < outputs_.size(); ++i)
         if (!outputs_[i].dst.isUMat())
-            outputs_[i].deliver(values.data + columns_[i].layout.offset);
+            outputs_[i].deliver(values + (columns_[i].layout.offset - sizeof(shared::ListHeader)));
 }
 
 } // namespace cv::oclfeat::device

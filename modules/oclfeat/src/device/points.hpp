@@ -45,7 +45,7 @@ public:
 
     /// The header that the kernel writes its sequence number into; no buffer if no array is on the
     /// host.
-    const Buffer& header() const { return forHost_.buffer; }
+    const Buffer& header() const { return forHost_.buffer(); }
 
     /// Ends the batch, and waits only if an array is on the host.
     void finish(Batch& batch);
@@ -54,7 +54,7 @@ private:
     std::vector<PointOutput> outputs_;
     std::vector<Output> onDevice_;
     std::vector<View> columns_;
-    View forHost_; ///< A header and the columns of the arrays on the host, as one row of bytes.
+    List<uchar> forHost_; ///< The columns of the arrays on the host.
 };
 
 /// Gives the caller a value for each entry of a list whose header has arrived. A UMat gets, without

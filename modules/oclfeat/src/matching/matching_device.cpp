@@ -81,7 +81,8 @@ Neighbours searchOnDevice(const Job& job)
 {
     requireDeviceJob(job);
     const int queries = job.queries();
-    device::ListForHost<Nearest> list(queries);
+    const device::List<Nearest> list(queries);
+    device::Download<Nearest> download(queries);
     const Direction forward(queries, job.trainRows());
     std::optional<Direction> backward;
     if (job.isMutual)
@@ -107,11 +108,8 @@ Neighbours searchOnDevice(const Job& job)
     device::Kernel(programs::hamming, "listNearest", definesFor(query.layout.cols, areAligned))
         .runItems(batch, queries, forward.results, forward.slices, queries,
                   backward ? backward->results : device::Buffer(), backward ? backward->slices : 0,
-                  list.target());
-    list.request(batch, queries);
-    batch.wait();
-
-    const Nearest* const nearest = list.entries(batch);
+                  list);
+    const Nearest* const nearest = download.finish(batch, list, queries);
     Neighbours neighbours{std::vector<Neighbour>(size_t{2} * queries),
                           std::vector<size_t>(queries)};
     size_t count = 0;

@@ -84,7 +84,7 @@ public:
         if (plan->subPixel) {
             const View points = lists::positionsOf(joined_, most);
             corners::refineOnDevice(batch, *plan->subPixel, subPixelWeights_,
-                                    next_.levels().front(), points, points, joined_.buffer(),
+                                    next_.levels().front(), points, points, kept_.buffer(),
                                     joined_.buffer());
         }
         if (isStereo) {
@@ -126,7 +126,7 @@ private:
         std::vector<Step> steps(count);
         for (int i = 0; i < count; ++i) {
             const Corner right = isStereo ? corners[count + i] : Corner();
-            steps[i] = {numberOf(corners[i]),
+            steps[i] = {previousIndexIn(corners[i]),
                         {corners[i].x, corners[i].y},
                         isGap(right) ? Point2f(NAN, NAN) : Point2f(right.x, right.y)};
         }

@@ -32,7 +32,7 @@ public:
     }
 
     /// The answer among as many of the strongest as `capacity`. The first call also finds them.
-    void requestAnswer(Batch& batch, int capacity, device::Download<shared::Corner>& result)
+    lists::CornerList choose(Batch& batch, int capacity)
     {
         lists::DeviceCorners found(capacity, image_.size(), rule_.minDistance,
                                    std::min(rule_.wanted, capacity), map_);
@@ -48,7 +48,7 @@ public:
         }
         gather_.runGroups(batch, groups, size, response_, spans_, marks_, state_, rule_.quality,
                           found.list, capacity, map_, mapWords_);
-        result.request(batch, found.choose(batch, capacity), USUAL_PEAKS);
+        return found.choose(batch, capacity);
     }
 
 private:
@@ -86,20 +86,18 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     const bool qualitiesStay = outputs.qualities ? outputs.qualities->staysOnDevice() : cornersStay;
     device::Download<shared::Corner> result(
         cornersStay && qualitiesStay ? 0 : std::min(rule.wanted, likely));
-    const auto awaitSelection = [&](int capacity) {
-        peaks.requestAnswer(batch, capacity, result);
-        batch.wait();
+    const auto enqueue = [&](int capacity, int guess) {
+        result.request(batch, peaks.choose(batch, capacity), std::min(guess, USUAL_PEAKS));
+        return result.header();
     };
-    awaitSelection(likely);
-    if (const int allPeaks = result.note(); allPeaks != 0 && result.count() < rule.wanted)
-        awaitSelection(allPeaks);
+    device::waitWithRetry(batch, likely, likely, enqueue, rule.wanted);
 
     outputs.checkCount(result.count());
-    if (outputs.qualities) // The high word of a key.
+    if (outputs.qualities) // The high word of a peakKey.
         device::returnList(batch, result, sizeof(unsigned), *outputs.qualities,
                            [](shared::Corner corner) {
                                Cv32suf quality;
-                               quality.u = static_cast<unsigned>(corner.key >> 32U);
+                               quality.u = responseBitsIn(corner);
                                return quality.f;
                            });
     device::returnList(batch, result, offsetof(shared::Corner, x), outputs.corners,

@@ -122,8 +122,8 @@ void DeviceGrid::makeKeypoints(const shared::Corner* corners, int count,
 {
     cpu::convertList(corners, count, keypoints, [&](const shared::Corner& corner) {
         Cv32suf response;
-        response.u = shared::responseBitsOf(static_cast<unsigned>(corner.key >> 32U));
-        KeyPoint keypoint = plan_.blankAt(~static_cast<unsigned>(corner.key));
+        response.u = shared::responseBitsOf(strengthIn(corner));
+        KeyPoint keypoint = plan_.blankAt(pixelIn(corner));
         keypoint.pt = {corner.x, corner.y};
         keypoint.response = response.f;
         return keypoint;

@@ -65,33 +65,29 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
                            const View& candidates, int ties, Fetch fetch)
 {
     const Kernel kernel = kernelFor("listMaxima", scores, candidates, ties);
-    const auto awaitList = [&](int capacity, int guess) {
-        MaximaDownload download(fetch == Fetch::COUNT_ONLY ? 0 : capacity);
+    std::optional<MaximaDownload> maxima;
+    const auto enqueue = [&](int capacity, int guess) {
         const device::List<shared::ScoredPixel> list(capacity);
         kernel.runGroups(batch, marks.groups, kernel.parallelGroupSize(), scores, candidates,
-                         marks.spans, marks.spansPerGroup, marks.bits, marks.counts, list,
-                         list.capacity(), static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
-        download.request(batch, list, guess);
-        batch.wait();
-        return download;
+                         marks.spans, marks.spansPerGroup, marks.bits, marks.counts, list, capacity,
+                         static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
+        maxima.emplace(fetch == Fetch::COUNT_ONLY ? 0 : capacity).request(batch, list, guess);
+        return maxima->header();
     };
-    if (isGiven(candidates))
-        return awaitList(candidates.layout.rows, candidates.layout.rows);
+    if (isGiven(candidates)) {
+        device::waitWithRetry(batch, candidates.layout.rows, candidates.layout.rows, enqueue);
+        return std::move(*maxima);
+    }
 
     // A guess that is too low costs a second wait. The last frame is the best guess for the next.
     thread_local double lastDensity = 1.0 / 64;
-    const int pixels = scores.size().area();
-    const double guess =
-        std::min<double>(std::max(lastDensity * 1.125 * pixels, pixels / 64.0) + 256, pixels);
+    const double pixels = scores.size().area();
+    const double guess = std::min(std::max(lastDensity * 1.125, 1.0 / 64) * pixels + 256, pixels);
     // In doublings, so that the working space seldom has to grow.
-    const double room = std::exp2(std::ceil(std::log2(guess)));
-    MaximaDownload maxima =
-        awaitList(static_cast<int>(std::min<double>(room, pixels)), static_cast<int>(guess));
-    const int count = maxima.count();
-    if (count > maxima.list().capacity())
-        maxima = awaitList(count, count);
-    lastDensity = static_cast<double>(count) / pixels;
-    return maxima;
+    const double capacity = std::min(std::exp2(std::ceil(std::log2(guess))), pixels);
+    device::waitWithRetry(batch, static_cast<int>(capacity), static_cast<int>(guess), enqueue);
+    lastDensity = maxima->count() / pixels;
+    return std::move(*maxima);
 }
 
 void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
@@ -109,7 +105,7 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
     MaximaDownload maxima =
         awaitMaxima(batch, markMaxima(batch, image, points, ties), image, points, ties,
                     corners.staysOnDevice() ? Fetch::COUNT_ONLY : Fetch::POINTS);
-    if (candidates && maxima.note() != 0)
+    if (candidates && maxima.header()->hasStrays != 0)
         checkedCandidates(*candidates, scores.size()); // Names the point that lies outside.
 
     device::returnList(batch, maxima, 0, corners,

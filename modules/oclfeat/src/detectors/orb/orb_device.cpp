@@ -51,14 +51,16 @@ public:
 
     int capacity() const { return corners_ ? corners_->list.capacity() : 0; }
 
+    /// A list that has to grow gets some more, so that it seldom grows again.
     void reserve(int length)
     {
+        const int room = corners_ ? length + length / 8 : length;
         if (length > capacity())
-            corners_.emplace(length, Size(), 0, length);
+            corners_.emplace(room, Size(), 0, room);
     }
 
-    /// The note of the result is the shortlist's length. If that is over the capacity, the result
-    /// is wrong. The mask is no view if `masks` is no buffer.
+    /// The result is wrong if the shortlist needed more than the capacity. The mask is no view if
+    /// `masks` is no buffer.
     const lists::CornerList& run(Batch& batch, const OrbSettings& settings, const View& image,
                                  const Buffer& pyramid, const View& mask, const Buffer& masks)
     {
@@ -182,19 +184,16 @@ void DeviceOrb::detect(const OrbSettings& settings, const pyramid::Layout& layou
         Finder& finder = *space.finder;
         const View grey = space.build(batch, image);
         const View allowed = space.buildMasks(batch, mask);
-        const auto attempt = [&](int length, int guess) {
+        const auto enqueue = [&](int length, int guess) {
             finder.reserve(length);
             const lists::CornerList& kept =
                 finder.run(batch, settings, grey, space.pyramid.buffer(), allowed,
                            mask.empty() ? Buffer() : space.masks->buffer());
-            space.describer.enqueue(batch, grey, kept, finder.capacity(), guess, output);
-            batch.wait();
-            return space.describer.note();
+            return space.describer.enqueue(batch, grey, kept, finder.capacity(), guess, output);
         };
         const int usual = finder.usualLength(settings.rules());
-        if (const int needed = attempt(usual, std::min(settings.features, usual) * 9 / 8);
-            needed > finder.capacity())
-            attempt(needed + needed / 8, needed);
+        device::waitWithRetry(batch, std::max(usual, finder.capacity()),
+                              std::min(settings.features, usual) * 9 / 8, enqueue);
         space.describer.deliver(batch, output, ORB_PATCH, keypoints);
     });
 }

@@ -53,19 +53,19 @@ INLINE void sumColumns(__local Moments* columns, __local const float* patch,
     }
 }
 
-// With a `list`, only the points from its note up to its count are refined. `header` heads
-// the results, and is null unless they go to the host.
+// `header` heads the results, and is null unless they go to the host. With a list `done`, only the
+// points from its count up to the header's are refined.
 __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weights,
                             SubPixelRules rules, IMAGE_PARAMETER(from), IMAGE_PARAMETER(to),
-                            __global const ListHeader* list, __global ListHeader* header,
+                            __global const ListHeader* done, __global ListHeader* header,
                             COMPLETION_PARAMETER)
 {
     const bool inputsComplete = INPUTS_COMPLETE();
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
-    const int index = groupIndex() + LOAD_IF(list, &list->note, 0);
-    const bool hasPoint = inputsComplete && index < LOAD_IF(list, &list->count, INT_MAX);
+    const int index = groupIndex() + LOAD_IF(done, &done->count, 0);
+    const bool hasPoint = inputsComplete && index < LOAD_IF(done, &header->count, INT_MAX);
     const float2 start = hasPoint ? loadPoint(IMAGE(from), NOT_HOISTED(index)) : (float2)(-1);
     float x = start.x, y = start.y;
     bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;

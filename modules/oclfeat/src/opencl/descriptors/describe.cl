@@ -148,9 +148,8 @@ INLINE void comparePairs(__global const char8* pairs, float angle, Site site,
     }
 }
 
-// A key's low word is an inverted index of a pixel of the corner's level. Unless the angles are to
-// be found, its strength is that of the angle. A gap gets an angle of -1 and no bits. `descriptors`
-// may be null.
+// The corners have a keypointKey if `findsAngles`, and otherwise an orientedKey. A gap gets an
+// angle of -1 and no bits. `descriptors` may be null.
 __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                        __global const DescribedLevel* levels, int levelCount,
                        __global const ListHeader* corners, int findsAngles,
@@ -165,10 +164,10 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
     NO_UNROLL
     for (int index = get_group_id(0); index < count; index += get_num_groups(0)) {
         const Corner corner = ENTRIES(const Corner, corners)[index];
-        const uint strength = corner.key >> 32;
+        const uint strength = strengthIn(corner);
         int level = 0;
         for (int other = 1; other < levelCount; ++other)
-            level += levels[other].firstIndex <= ~(uint)corner.key;
+            level += levels[other].firstIndex <= pixelIn(corner);
         const Site site = siteOf(corner, levels[level], IMAGE(frame), pyramid);
         for (int w = me; w < (int)(sizeof totals / sizeof(int)); w += size)
             ((__local int*)&totals)[w] = 0;
@@ -183,7 +182,7 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
 
         const float angle = isGap(corner) ? -1
                             : findsAngles ? angleOf(totals.momentX, totals.momentY)
-                                          : as_float(responseBitsOf(strength));
+                                          : as_float(angleBitsIn(corner));
         if (descriptors && !isGap(corner))
             comparePairs((__global const char8*)(levels + levelCount), angle, site,
                          (__local const float*)patch, totals.words);
@@ -197,7 +196,7 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
         }
     }
     if (SIGNAL_COMPLETION()) {
-        const ListHeader header = {count, corners->note, completion.sequence};
+        const ListHeader header = {count, corners->needed, completion.sequence};
         *keypoints = header;
         if (descriptors)
             *descriptors = header;

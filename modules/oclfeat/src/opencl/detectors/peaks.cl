@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// The candidates of goodFeaturesToTrack: the strongest local maxima of a response image, with keys
-// (response bits, raster index) that sort into OpenCV's order.
+// The candidates of goodFeaturesToTrack: the strongest local maxima of a response image, with a
+// peakKey, which sorts into OpenCV's order.
 #include "detectors/maxima.cl"
 #include "lib/clear.cl"
 #include "lib/group.cl"
@@ -97,7 +97,7 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
 }
 
 // Lists, in any order, the peaks above the quality level from as many of the top bins as fit. The
-// note is 0 if that is all of them, and otherwise a capacity that would do. The list starts empty.
+// list starts empty.
 // The spacer's map is cleared on the way.
 __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const ushort* marks,
                           __global const PeakState* state, float quality, __global ListHeader* list,
@@ -125,7 +125,7 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
         lowestBin = bin + 1;
     }
     if (get_group_id(0) == 0 && me == size - 1)
-        list->note = above + own > capacity ? above + own : 0;
+        list->needed = above + own;
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const Image response = IMAGE(response);
@@ -134,7 +134,7 @@ __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const u
         for (uint bits = marks[span]; bits;) {
             const int2 at = pixelOf(start, takeBit(&bits));
             const uint value = responseBits(response, at);
-            const Corner peak = {upsample(value, (uint)(at.y * response.cols + at.x)), at.x, at.y};
+            const Corner peak = {peakKey(value, at.y * response.cols + at.x), at.x, at.y};
             if (as_float(value) > threshold && (int)(value >> BIN_SHIFT) >= lowestBin)
                 ENTRIES(Corner, list)[atomic_inc(&list->count)] = peak;
         }

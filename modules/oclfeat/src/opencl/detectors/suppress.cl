@@ -71,8 +71,6 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
 
 #define LISTED_TOGETHER 1024
 
-// The list's count may exceed its capacity. Its note says whether a candidate lay outside the
-// image.
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
                          __global const uint* counts, __global ListHeader* list, int capacity,
@@ -128,8 +126,9 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     if (group == (int)get_num_groups(0) - 1 && me == size - 1) {
-        list->count = before + total;
-        list->note = (earlier & OUTSIDE_FLAG) != 0;
+        list->count = min(before + total, capacity);
+        list->needed = before + total;
+        list->hasStrays = (earlier & OUTSIDE_FLAG) != 0;
     }
     SIGNAL_COMPLETION_IN(list);
 }

@@ -13,7 +13,7 @@ INLINE bool isAllowed(float2 at, Image image, Image mask)
     return LOAD_IF(mask.data, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x), 1);
 }
 
-// A guess with a NaN is none. Each corner's result has keyOfNumber(its place), or is a gap. The
+// A guess with a NaN is none. Each corner's result has trackKey(its index), or is a gap. The
 // results make the list `to`, or if `appends` they come after as many entries there.
 __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* laterBuffer,
                             Layout frame, FlowRules rules, Reach roundTrip, IMAGE_PARAMETER(mask),
@@ -26,7 +26,7 @@ __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* later
     const int index = groupIndex(), count = inputsComplete ? from->count : 0;
     if (get_global_id(0) == 0 && !appends) {
         to->count = count;
-        to->note = 0;
+        to->needed = 0;
     }
 
     // A group past the count follows nothing, and reads the first entry in place of its own.
@@ -50,7 +50,7 @@ __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* later
                                         : isAllowed(there, makeImage(target, frame), IMAGE(mask)));
     }
     if (get_local_id(0) == 0 && index < count) {
-        const Corner result = {holds ? keyOfNumber(index) : 0, holds ? there.x : 0,
+        const Corner result = {holds ? trackKey(index) : 0, holds ? there.x : 0,
                                holds ? there.y : 0};
         ENTRIES(Corner, to)[(appends ? count : 0) + index] = result;
     }

@@ -5,7 +5,7 @@
 #include "shared/list.h"
 
 // All of `first`, and then those of `second` that leave the count within `limit`, which get the key
-// of a gap. The note is the count of `first`.
+// of a gap.
 __kernel void join(__global const ListHeader* first, __global const ListHeader* second, int limit,
                    __global ListHeader* to, COMPLETION_PARAMETER)
 {
@@ -19,7 +19,7 @@ __kernel void join(__global const ListHeader* first, __global const ListHeader* 
     }
     if (index == 0) {
         to->count = count;
-        to->note = own;
+        to->needed = 0;
     }
     SIGNAL_COMPLETION_IN(to);
 }

@@ -39,7 +39,7 @@ INLINE void place(Corner corner, int index, int greater, int first, int together
         const int rank = first + counted[me];
         if (index == count) {
             to->count = limit ? min(rank, limit) : count;
-            to->note = from->note;
+            to->needed = from->needed;
         } else if (!limit || (corner.key > END_KEY && rank < limit)) {
             ENTRIES(Corner, to)[rank] = corner;
         }
@@ -102,16 +102,9 @@ __kernel void mergeRuns(__global const ListHeader* from, __global ListHeader* to
 
         int greater = 0;
         NO_UNROLL
-        for (int run = firstRun + quotient(me, together); run < endRun; run += slices) {
-            __global const Corner* sorted = ENTRIES(const Corner, from) + run * runLength;
-            const int length = min(runLength, count - run * runLength);
-            int before = 0;
-            for (int step = runLength; step > 0; step /= 2) {
-                const int next = min(before + step, length);
-                before = sorted[next - 1].key > corner.key ? next : before;
-            }
-            greater += before;
-        }
+        for (int run = firstRun + quotient(me, together); run < endRun; run += slices)
+            greater += countGreater(corner.key, ENTRIES(const Corner, from) + run * runLength,
+                                    min(runLength, count - run * runLength), runLength);
         place(corner, index, greater, firstRun * runLength, together, limit, from, to, counted);
     }
     SIGNAL_COMPLETION_IN(to);

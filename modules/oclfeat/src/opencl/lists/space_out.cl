@@ -83,7 +83,7 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
 
     if (me == 0) {
         to->count = min(total, wanted);
-        to->note = from->note;
+        to->needed = from->needed;
     }
     SIGNAL_COMPLETION_IN(to);
 }

@@ -8,9 +8,11 @@ SHARED_BEGIN
 
 struct ListHeader {
     int count;
-    int note; // A word for the host from the kernel that made the list; 0 if it has nothing to say.
-    unsigned sequence; // Of the last kernel that wrote it; see completion.h.
-    int unused;
+    // The capacity that would have held every candidate. If it is over the list's own, some were
+    // left out. Stages that sort or thin a list pass it on. It is 0 where nothing can overflow.
+    int needed;
+    unsigned sequence; // Of the last kernel that wrote the list; see completion.h.
+    int hasStrays;     // For fastNMS: one of the caller's candidates lay outside the image.
 };
 SHARED_STRUCT(ListHeader, 16);
 

@@ -7,15 +7,10 @@
 #include "shared/corner.h"
 #include "shared/list.h"
 
-// Of `count` corners, best first.
-INLINE int countBetter(__global const Corner* corners, int count, ulong key)
+// The corner with more room left in its cell comes first, then the stronger, then the earlier cell.
+INLINE ulong roundKey(int room, uint strength, int cell, int cells)
 {
-    int better = 0;
-    for (int step = count ? MAX_MAXIMA : 0; step > 0; step /= 2) {
-        const int next = min(better + step, count);
-        better = corners[next - 1].key > key ? next : better;
-    }
-    return better;
+    return upsample((uint)room, strength) * cells + (cells - 1 - cell);
 }
 
 // `list` is empty, and perCell times the number of cells fits an int.
@@ -38,11 +33,11 @@ __kernel void rankInCells(__global const ListHeader* found, __global const PartR
         int room = roomIn(cell, occupied, rules) - i;
         NO_UNROLL
         for (int other = cell * parts.perCell; other < (cell + 1) * parts.perCell; ++other)
-            room -= countBetter(slots + other * parts.slots,
-                                other == part ? 0 : results[other].count, corner.key);
-        corner.key =
-            room > 0 ? upsample((uint)room, (uint)(corner.key >> 32)) * cells + (cells - 1 - cell)
-                     : (ulong)(part * parts.slots + i);
+            if (other != part && results[other].count > 0)
+                room -= countGreater(corner.key, slots + other * parts.slots, results[other].count,
+                                     MAX_MAXIMA);
+        corner.key = room > 0 ? roundKey(room, strengthIn(corner), cell, cells)
+                              : gapAt(part * parts.slots + i).key;
         ENTRIES(Corner, list)[first + i] = corner;
     }
     SIGNAL_COMPLETION();

@@ -67,7 +67,7 @@ INLINE ulong keyOf(__local const Atlas* atlas, uint place, Inputs inputs, GridRu
                                 pixel, rules.blockSize, rules.responseScale, rules.k)
                    : ((__local const Src*)atlas->scores)[place];
     const uint index = patch->level.firstIndex + pixel.y * patch->level.across.pixels + pixel.x;
-    return upsample(strengthOf(as_uint(response)), ~index);
+    return keypointKey(strengthOf(as_uint(response)), index);
 }
 
 INLINE void makeKeys(__local Atlas* atlas, int maxima, Inputs inputs, GridRules rules,
@@ -151,10 +151,8 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
     const int count = min(passes[last].kept, max(room, 0)), firstSlot = own * rules.parts.slots;
     writeBest(&atlas, passes[last].maxima, inputs, count, ENTRIES(Corner, found) + firstSlot);
     NO_UNROLL
-    for (int slot = count + me; hasPart && !results && slot < rules.parts.slots; slot += size) {
-        const Corner gap = {(ulong)(firstSlot + slot), 0, 0};
-        ENTRIES(Corner, found)[firstSlot + slot] = gap;
-    }
+    for (int slot = count + me; hasPart && !results && slot < rules.parts.slots; slot += size)
+        ENTRIES(Corner, found)[firstSlot + slot] = gapAt(firstSlot + slot);
     if (me == 0 && hasPart && results) {
         const PartResult result = {count, count > 0 && last == 0};
         results[part] = result;

@@ -28,7 +28,7 @@ typedef struct {
 // Within the level, or past its pixels if the corner is another level's.
 INLINE uint pixelOf(Corner corner, GridLevel level)
 {
-    return ~(uint)corner.key - level.firstIndex;
+    return pixelIn(corner) - level.firstIndex;
 }
 
 INLINE bool isOwn(Corner corner, GridLevel level)

@@ -26,10 +26,8 @@ INLINE void closeShare(__global ListHeader* list, Share share, int filled)
 {
     NO_UNROLL
     for (int slot = share.first + filled + get_local_id(0); slot < share.first + share.count;
-         slot += get_local_size(0)) {
-        const Corner gap = {(ulong)slot, 0, 0};
-        ENTRIES(Corner, list)[slot] = gap;
-    }
+         slot += get_local_size(0))
+        ENTRIES(Corner, list)[slot] = gapAt(slot);
     if (get_local_id(0) == 0 && get_group_id(0) == get_num_groups(0) - 1) {
         const ListHeader header = {share.first + share.count, 0};
         *list = header;

@@ -64,8 +64,7 @@ INLINE int leastScore(__global const int* byScore, uint wanted)
     return least;
 }
 
-// Each level has `groupsEach` groups. The list starts empty, and its note becomes the length that
-// it would need.
+// Each level has `groupsEach` groups. The list starts empty.
 __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                         __global const GridLevel* levels, OrbRules rules, int groupsEach,
                         __global const int* firstSlots, __global OrbCounts* counts,
@@ -82,7 +81,7 @@ __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
     for (; slot < end; slot += stride) {
         if (scores[slot] < least)
             continue;
-        const int place = atomic_inc(&list->note);
+        const int place = atomic_inc(&list->needed);
         if (place >= capacity)
             continue;
         const int index = pixels[slot];
@@ -113,7 +112,7 @@ INLINE int countWithTies(__global const Corner* corners, int count, int wanted)
     return wanted;
 }
 
-// From the sorted shortlist. The result has GridDetector's keys, and positions in the image.
+// From the sorted shortlist. The result has a keypointKey, and positions in the image.
 __kernel void keepBest(__global const ListHeader* from, __global const GridLevel* levels,
                        int levelCount, OrbRules rules, __global const OrbCounts* counts,
                        __global ListHeader* to, COMPLETION_PARAMETER)
@@ -141,14 +140,14 @@ __kernel void keepBest(__global const ListHeader* from, __global const GridLevel
         const Corner own = ENTRIES(const Corner, from)[starts[level] + place - before];
         __global const float* positions = (__global const float*)levels;
         const Corner corner = {
-            upsample((uint)(own.key >> ORB_PIXEL_BITS),
-                     ~(levels[level].firstIndex + (~(uint)own.key & PIXEL_MASK))),
+            keypointKey((uint)(own.key >> ORB_PIXEL_BITS),
+                        levels[level].firstIndex + (~(uint)own.key & PIXEL_MASK)),
             positions[levels[level].across.positions + (int)own.x],
             positions[levels[level].down.positions + (int)own.y]};
         ENTRIES(Corner, to)[place] = corner;
     }
     if (get_global_id(0) == 0) {
-        const ListHeader header = {before, from->note};
+        const ListHeader header = {before, from->needed};
         *to = header;
     }
     SIGNAL_COMPLETION();

@@ -10,7 +10,7 @@ __kernel void clearCounts(__global int* counts, int words, __global ListHeader* 
                           COMPLETION_PARAMETER)
 {
     if (get_global_id(0) == 0)
-        shortlist->count = shortlist->note = shortlist->sequence = shortlist->unused = 0;
+        shortlist->count = shortlist->needed = shortlist->sequence = shortlist->hasStrays = 0;
     if (get_global_id(0) < words)
         counts[get_global_id(0)] = 0;
     SIGNAL_COMPLETION();
