@@ -2,8 +2,8 @@
 // ORB's angles and descriptors of keypoints on a pyramid of CV_8U levels, for ORB and GridDetector.
 #pragma once
 
+#include "frames/frames.hpp"
 #include "lists/corners_device.hpp"
-#include "pyramid/pyramid.hpp"
 #include "shared/descriptor.h"
 
 #include <optional>
@@ -61,18 +61,17 @@ Mat describeOnCpu(const pyramid::Layout& layout, const std::vector<Mat>& levels,
 /// The last stage of a batch, with its working space.
 class DeviceDescriber {
 public:
-    /// The layout and the pyramid outlive this.
-    DeviceDescriber(const pyramid::Layout& layout, const pyramid::DevicePyramid& pyramid);
+    /// The layout outlives this.
+    explicit DeviceDescriber(const pyramid::Layout& layout);
 
-    /// For a list of up to `most` corners, each with a keypointKey. `image` stands
-    /// for level 0. The first `guess` results arrive with the batch's next wait, as does the header
-    /// that this returns.
-    const shared::ListHeader* enqueue(device::Batch& batch, const device::View& image,
+    /// For a list of up to `most` corners, each with a keypointKey. The first `guess` results
+    /// arrive with the batch's next wait, as does the header that this returns.
+    const shared::ListHeader* enqueue(device::Batch& batch, const frames::Frame& frame,
                                       const lists::CornerList& corners, int most, int guess,
                                       const DescriptorOutput& output, Angles angles = Angles::FIND);
 
     /// The rest of a batch for keypoints that the caller has.
-    void describeGiven(device::Batch& batch, const device::View& image, Angles angles,
+    void describeGiven(device::Batch& batch, const frames::Frame& frame, Angles angles,
                        const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
 
     /// After the wait: ends the batch, and gives the caller the results. A keypoint's size is
@@ -84,7 +83,6 @@ private:
     const shared::Oriented* finish(device::Batch& batch, const DescriptorOutput& output);
 
     const pyramid::Layout& layout_;
-    const pyramid::DevicePyramid& pyramid_;
     device::Buffer tables_;
     device::List<shared::Oriented> keypoints_;
     std::optional<device::Download<shared::Oriented>> keypointDownload_;

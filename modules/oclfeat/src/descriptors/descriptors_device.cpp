@@ -14,14 +14,13 @@ using device::Batch;
 using device::View;
 using shared::Oriented;
 
-DeviceDescriber::DeviceDescriber(const pyramid::Layout& layout,
-                                 const pyramid::DevicePyramid& pyramid)
-    : layout_(layout), pyramid_(pyramid)
+DeviceDescriber::DeviceDescriber(const pyramid::Layout& layout) : layout_(layout)
 {
     const std::vector<unsigned> firstIndices = layout.firstIndices();
+    const std::vector<View> views = layout.views();
     std::vector<shared::DescribedLevel> levels;
     for (size_t i = 0; i < layout.levels.size(); ++i) {
-        const shared::Layout& own = pyramid.levels()[i].layout;
+        const shared::Layout& own = views[i].layout;
         levels.push_back({own.offset, own.step, own.cols, own.rows, firstIndices[i],
                           shrinkOf(layout.levels[i])});
     }
@@ -30,7 +29,7 @@ DeviceDescriber::DeviceDescriber(const pyramid::Layout& layout,
     tables_ = tables.upload(levels);
 }
 
-const shared::ListHeader* DeviceDescriber::enqueue(Batch& batch, const View& image,
+const shared::ListHeader* DeviceDescriber::enqueue(Batch& batch, const frames::Frame& frame,
                                                    const lists::CornerList& corners, int most,
                                                    int guess, const DescriptorOutput& output,
                                                    Angles angles)
@@ -51,7 +50,7 @@ const shared::ListHeader* DeviceDescriber::enqueue(Batch& batch, const View& ima
         programs::describe, "describe",
         device::Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned));
     const int groups = std::clamp(most, 1, 16 * device::currentDevice().computeUnits);
-    kernel.runGroups(batch, groups, kernel.parallelGroupSize(128), image, pyramid_.buffer(),
+    kernel.runGroups(batch, groups, kernel.parallelGroupSize(128), frame.image, frame.levels,
                      tables_, static_cast<int>(layout_.levels.size()), corners,
                      int{angles == Angles::FIND}, keypoints_,
                      output.dst.needed() ? rows_.buffer() : device::Buffer());
@@ -80,7 +79,7 @@ const Oriented* DeviceDescriber::finish(Batch& batch, const DescriptorOutput& ou
     return keypoints;
 }
 
-void DeviceDescriber::describeGiven(Batch& batch, const View& image, Angles angles,
+void DeviceDescriber::describeGiven(Batch& batch, const frames::Frame& frame, Angles angles,
                                     const DescriptorOutput& output,
                                     std::vector<KeyPoint>& keypoints)
 {
@@ -98,7 +97,7 @@ void DeviceDescriber::describeGiven(Batch& batch, const View& image, Angles angl
     }
     const lists::CornerList list(count);
     list.assign(batch, count, count > 0 ? corners.data() : nullptr);
-    enqueue(batch, image, list, count, count, output, angles);
+    enqueue(batch, frame, list, count, count, output, angles);
     batch.wait();
     const Oriented* const found = finish(batch, output);
     for (int i = 0; angles == Angles::FIND && i < count; ++i)

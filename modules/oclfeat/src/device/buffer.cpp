@@ -3,6 +3,7 @@
 
 #include "call/dispatch.hpp"
 #include "call/environment.hpp"
+#include "call/pool.hpp"
 #include "device/context.hpp"
 #include "device/keep_alive.hpp"
 #include "device/pinned.hpp"
@@ -48,66 +49,25 @@ struct Block {
 
 namespace {
 
-/// Idle blocks. There are never more than were once in use together.
-class Pool {
-public:
-    /// A list of one block, so that giving it back cannot fail.
-    std::list<Block> take(size_t bytes, Place place)
-    {
-        std::list<Block> taken;
-        {
-            const std::lock_guard lock(mutex_);
-            std::list<Block>& idle = idleAt(place);
-            auto block = std::find_if(idle.begin(), idle.end(),
-                                      [&](const Block& other) { return other.bytes >= bytes; });
-            if (block == idle.end() && !idle.empty())
-                --block; // The largest is replaced.
-            if (block != idle.end())
-                taken.splice(taken.end(), idle, block);
-        }
-        if (taken.empty() || taken.front().bytes < bytes) {
-            taken.clear();
-            taken.emplace_back(bytes, place);
-        }
-        return taken;
-    }
-
-    void giveBack(std::list<Block>& taken)
-    {
-        const std::lock_guard lock(mutex_);
-        idleAt(taken.front().place).merge(taken, [](const Block& a, const Block& b) {
-            return a.bytes < b.bytes;
-        });
-    }
-
-    void clear()
-    {
-        const std::lock_guard lock(mutex_);
-        for (const Place place : {Place::ON_DEVICE, Place::PINNED})
-            idleAt(place).clear();
-    }
-
-private:
-    std::list<Block>& idleAt(Place place) { return idle_[static_cast<size_t>(place)]; }
-
-    std::mutex mutex_;
-    std::array<std::list<Block>, 3> idle_; ///< By place, smallest first.
+struct SmallestFirst {
+    bool operator()(const Block& a, const Block& b) const { return a.bytes < b.bytes; }
 };
 
-struct Loan {
-    Loan(size_t bytes, Place place) : pool(perContext<Pool>()), block(pool->take(bytes, place)) {}
-    Loan(const Loan&) = delete;
-    Loan& operator=(const Loan&) = delete;
-    ~Loan()
-    {
-        // Not after a failure: a driver that allocates lazily may have just failed to.
-        if (std::uncaught_exceptions() == 0 && !isDriverLost())
-            pool->giveBack(block);
-    }
+using BlockPool = Pool<Block, SmallestFirst>;
 
-    std::shared_ptr<Pool> pool;
-    std::list<Block> block;
+/// A context's, by Place.
+struct BlockPools {
+    BlockPool& at(Place place) { return pools[static_cast<size_t>(place)]; }
+
+    std::array<BlockPool, 3> pools{BlockPool(), BlockPool(), BlockPool()};
 };
+
+std::shared_ptr<BlockPool::Lease> leaseBlock(size_t bytes, Place place)
+{
+    return std::make_shared<BlockPool::Lease>(perContext<BlockPools>()->at(place).lease(
+        [&](const Block& block) { return block.bytes >= bytes; },
+        [&] { return std::make_shared<Block>(bytes, place); }));
+}
 
 /// Not if another allocator made it, or OpenCV's may have made it in shared virtual memory.
 bool hasBufferObject(const UMat& image)
@@ -148,9 +108,9 @@ bool Buffer::takes(const UMat& image)
 
 Buffer Buffer::borrow(size_t bytes, Place place)
 {
-    const auto loan = std::make_shared<Loan>(addressable(bytes), place);
-    Block& block = loan->block.front();
-    Buffer buffer(driver::Memory(loan, block.memory.get()));
+    const auto lease = leaseBlock(addressable(bytes), place);
+    Block& block = **lease;
+    Buffer buffer(driver::Memory(lease, block.memory.get()));
     buffer.block_ = &block;
     return buffer;
 }
@@ -172,8 +132,8 @@ int addressable(uint64 bytes)
 
 Mat borrowPinned(size_t bytes)
 {
-    const auto loan = std::make_shared<Loan>(bytes, Place::PINNED);
-    return matOwning({loan, loan->block.front().memory.get()}, {addressable(bytes), 1}, CV_8UC1);
+    const auto lease = leaseBlock(bytes, Place::PINNED);
+    return matOwning({lease, (*lease)->memory.get()}, {addressable(bytes), 1}, CV_8UC1);
 }
 
 Buffer constantBuffer(const std::vector<float>& values)
@@ -208,7 +168,8 @@ void releaseScratch()
         return;
     device::releaseEnded();
     if (device::hasContext())
-        device::perContext<device::Pool>()->clear();
+        for (const device::Place place : {device::Place::ON_DEVICE, device::Place::PINNED})
+            device::perContext<device::BlockPools>()->at(place).clear();
 }
 
 } // namespace cv::oclfeat

@@ -19,6 +19,15 @@ inline View isolatedView(Batch& batch, const Input& source)
     return source.empty() ? View() : sourceView(batch, source, {BORDER_CONSTANT, true});
 }
 
+/// The same without new working space: a Mat is uploaded into `room`, which has packed rows.
+inline View viewOrUpload(Batch& batch, const Input& source, const View& room)
+{
+    if (source.empty() || source.umat())
+        return isolatedView(batch, source);
+    batch.upload(source.host(), room);
+    return room;
+}
+
 /// A new UMat, if kernels can address it.
 UMat allocateImage(Size size, int type, UMatUsageFlags usage = USAGE_DEFAULT);
 

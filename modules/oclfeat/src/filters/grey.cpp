@@ -52,14 +52,4 @@ device::View greyOnDevice(device::Batch& batch, const Input& image)
     return greyOnDevice(batch, given, device::borrowImage(given.size(), given.depth()));
 }
 
-device::View greyOnDevice(device::Batch& batch, const Input& image, const device::View& room,
-                          device::Ramp& ramp)
-{
-    if (!image.umat()) { // Converting first leaves a third as much to upload.
-        ramp.upload(batch, greyOnCpu(image.host(), ramp.room()), room);
-        return room;
-    }
-    return greyOnDevice(batch, device::isolatedView(batch, image), room);
-}
-
 } // namespace cv::oclfeat::filters

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "device/image.hpp"
-#include "device/ramp.hpp"
 
 namespace cv::oclfeat::filters {
 
@@ -23,10 +22,5 @@ device::View greyOnDevice(device::Batch& batch, const device::View& image,
 
 /// The same with working space for the conversion.
 device::View greyOnDevice(device::Batch& batch, const Input& image);
-
-/// A grey UMat itself, and otherwise `room`, which has packed rows and gets the grey pixels. A Mat
-/// gets there by the ramp.
-device::View greyOnDevice(device::Batch& batch, const Input& image, const device::View& room,
-                          device::Ramp& ramp);
 
 } // namespace cv::oclfeat::filters

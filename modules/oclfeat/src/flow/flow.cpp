@@ -45,10 +45,10 @@ using flow::Spec;
 
 constexpr const char* FUNCTION = "calcOpticalFlowPyrLK";
 
-/// One of the two frames: an image, or the levels that were given for it.
-class Frame {
+/// One of the two arguments: an image, or the levels that were given for it.
+class Pyramid {
 public:
-    Frame(const char* name, InputArray given, const Spec& spec) : window_(spec.window)
+    Pyramid(const char* name, InputArray given, const Spec& spec) : window_(spec.window)
     {
         const bool isPyramid = isImageList(given);
         OCLFEAT_REQUIRE(FUNCTION, !given.empty(), "%s is empty; give an image or its levels", name);
@@ -82,28 +82,37 @@ public:
         return levels;
     }
 
-    flow::DeviceLevels onDevice(Batch& batch) const
+    /// Each level after the first is stored with its margin.
+    frames::Spec specOnDevice() const
     {
-        const Size margin = borderOf(1).isolated ? Size() : window_;
         pyramid::Layout layout(sizes.front(), CV_8UC1, static_cast<int>(sizes.size()), 2, 1);
         for (size_t i = 1; i < sizes.size(); ++i) {
             if (sizes[i] != layout.levels[i].size)
                 throw Declined("the device takes only levels that halve, rounding up");
-            layout.levels[i].size += margin * 2;
+            layout.levels[i].size += margin() * 2;
         }
-        const auto viewOf = [&](size_t i) {
-            return device::sourceView(batch, images_[i], borderOf(i),
-                                      std::max(window_.width, window_.height));
-        };
-        flow::DeviceLevels levels{viewOf(0),
-                                  pyramid::DevicePyramid(layout),
-                                  {sizes[0].width, sizes[0].height, margin.width, margin.height}};
-        if (images_.size() == 1)
-            levels.rest.build(batch, levels.first.part({{}, sizes.front()}));
+        return {std::move(layout)};
+    }
+
+    /// Level 0 with its parent; no view if windows read none.
+    View parentOnDevice(Batch& batch) const { return readsParent_ ? viewOf(batch, 0) : View(); }
+
+    frames::Source sourceOnDevice(Batch& batch, const View& parent) const
+    {
+        frames::Source source = readsParent_ ? frames::Source(parent.part({{}, sizes.front()}))
+                                             : frames::Source(first());
         for (size_t i = 1; i < std::min(images_.size(), sizes.size()); ++i)
-            batch.copy(viewOf(i).part({-Point(margin), layout.levels[i].size}),
-                       levels.rest.levels()[i]);
-        return levels;
+            source.laterLevels.push_back(
+                viewOf(batch, i).part({-Point(margin()), sizes[i] + margin() * 2}));
+        return source;
+    }
+
+    flow::DeviceLevels levelsOnDevice(const frames::Frame& frame, const View& parent) const
+    {
+        return {readsParent_ ? parent : frame.image,
+                frame.levels,
+                static_cast<int>(sizes.size()),
+                {sizes[0].width, sizes[0].height, margin().width, margin().height}};
     }
 
     std::vector<Size> sizes; ///< Of the levels in use.
@@ -122,6 +131,14 @@ private:
                 ? readsParent_
                 : images_.size() > 1 && std::all_of(images_.begin() + 1, images_.end(), isPadded);
         return {BORDER_REFLECT_101, !readsOn};
+    }
+
+    Size margin() const { return borderOf(1).isolated ? Size() : window_; }
+
+    View viewOf(Batch& batch, size_t level) const
+    {
+        return device::sourceView(batch, images_[level], borderOf(level),
+                                  std::max(window_.width, window_.height));
     }
 
     void takeLevels(const char* name, InputArray given, const Spec& spec)
@@ -151,7 +168,7 @@ private:
 };
 
 /// Leaves both with the levels that both have.
-void matchLevels(Frame& earlier, Frame& later)
+void matchLevels(Pyramid& earlier, Pyramid& later)
 {
     OCLFEAT_REQUIRE(FUNCTION, earlier.first().type() == later.first().type(),
                     "prevImg is %s and nextImg is %s; give both one type",
@@ -174,8 +191,14 @@ struct Job {
     {
         flow::requireDeviceFlow(spec, earlier.first().type());
         Batch batch(device::isAnyOnHost(outputs));
-        const flow::DeviceLevels before = earlier.onDevice(batch);
-        const flow::DeviceLevels after = later.onDevice(batch);
+        frames::Frames pair({earlier.specOnDevice(), later.specOnDevice()},
+                            frames::Use::SINGLE_CALLS);
+        const View parents[] = {earlier.parentOnDevice(batch), later.parentOnDevice(batch)};
+        const std::vector<frames::Frame> loaded =
+            pair.load(batch, {earlier.sourceOnDevice(batch, parents[0]),
+                              later.sourceOnDevice(batch, parents[1])});
+        const flow::DeviceLevels before = earlier.levelsOnDevice(loaded[0], parents[0]);
+        const flow::DeviceLevels after = later.levelsOnDevice(loaded[1], parents[1]);
         const View points = device::pointsOnDevice(batch, starts);
         const View initial = device::pointsOnDevice(batch, guesses);
         device::PointResults results(outputs, countOf(starts),
@@ -197,8 +220,8 @@ struct Job {
     }
 
     const Spec& spec;
-    const Frame& earlier;
-    const Frame& later;
+    const Pyramid& earlier;
+    const Pyramid& later;
     const Input& starts;
     const Input& guesses;
     int errorKind;
@@ -225,8 +248,8 @@ void calcOpticalFlowPyrLK(InputArray prevImg, InputArray nextImg, InputArray pre
         Call::skip("there are no points");
         return;
     }
-    Frame earlier("prevImg", prevImg, spec);
-    Frame later("nextImg", nextImg, spec);
+    Pyramid earlier("prevImg", prevImg, spec);
+    Pyramid later("nextImg", nextImg, spec);
     matchLevels(earlier, later);
     const bool hasGuesses = (flags & FLOW_USE_INITIAL) != 0;
     const Input guesses(hasGuesses ? nextPts : noArray());

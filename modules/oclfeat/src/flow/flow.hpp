@@ -4,8 +4,8 @@
 
 #include "device/points.hpp"
 #include "flow/window_cpu.hpp"
+#include "frames/frames.hpp"
 #include "lists/corners_device.hpp"
-#include "pyramid/pyramid.hpp"
 #include "shared/flow.h"
 
 #include <vector>
@@ -57,10 +57,11 @@ std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const std::vector<Mat>
 /// Declines what the kernels do not take.
 void requireDeviceFlow(const Spec& spec, int type);
 
-/// A pyramid whose level 0 lies elsewhere, perhaps in a parent.
+/// A frame's levels, with the pixels around them.
 struct DeviceLevels {
-    device::View first;
-    pyramid::DevicePyramid rest;
+    device::View first; ///< Level 0, perhaps with its parent.
+    device::Buffer rest;
+    int count;
     shared::Surroundings around;
 
     bool hasSurroundings() const
@@ -79,8 +80,8 @@ void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& 
 struct CheckedFollow {
     void enqueue(device::Batch& batch, const Spec& spec, float tolerance) const;
 
-    const pyramid::DevicePyramid& earlier;
-    const pyramid::DevicePyramid& later;
+    const frames::Frame& earlier;
+    const frames::Frame& later;
     const lists::CornerList& from;
     int most; ///< That the list has.
     const lists::CornerList& to;

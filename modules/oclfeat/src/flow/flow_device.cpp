@@ -88,26 +88,24 @@ void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& 
                     const DeviceLevels& later, const device::View& starts,
                     const device::View& guesses, int errorKind, const device::PointResults& results)
 {
-    const shared::FlowRules rules =
-        rulesOf(spec, static_cast<int>(earlier.rest.levels().size()), guesses);
+    const shared::FlowRules rules = rulesOf(spec, earlier.count, guesses);
     const auto [kernel, group] =
         kernelFor(programs::flow_points, "followPoints", spec.window, mostSteps(rules),
                   earlier.hasSurroundings() || later.hasSurroundings());
-    kernel.runGroups(batch, starts.layout.rows, group, earlier.first, earlier.rest.buffer(),
-                     earlier.around, later.first, later.rest.buffer(), later.around, rules,
-                     errorKind, starts, guesses, results.column(0), results.column(1),
-                     results.column(2), results.header());
+    kernel.runGroups(batch, starts.layout.rows, group, earlier.first, earlier.rest, earlier.around,
+                     later.first, later.rest, later.around, rules, errorKind, starts, guesses,
+                     results.column(0), results.column(1), results.column(2), results.header());
 }
 
 void CheckedFollow::enqueue(device::Batch& batch, const Spec& spec, float tolerance) const
 {
-    const device::View& frame = earlier.levels().front();
+    const device::View& frame = earlier.image;
     const shared::FlowRules rules = rulesOf(spec, spec.levelsFor(frame.size()), guesses);
     const auto [kernel, group] = kernelFor(programs::flow_checked, "followChecked", spec.window,
                                            2 * mostSteps(rules), false);
-    kernel.runGroups(batch, std::max(most, 1), group, earlier.buffer(), later.buffer(),
-                     frame.layout, rules, reachOf(double{tolerance} * std::abs(tolerance)), mask,
-                     guesses, from, to, int{appends});
+    kernel.runGroups(batch, std::max(most, 1), group, earlier.levels, later.levels, frame.layout,
+                     rules, reachOf(double{tolerance} * std::abs(tolerance)), mask, guesses, from,
+                     to, int{appends});
 }
 
 } // namespace cv::oclfeat::flow

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Gaussian pyramids, for pyrDown, buildPyramid and the pyramids of pyramid/pyramid.hpp.
+// Gaussian pyramids, for pyrDown, buildPyramid and frames/.
 #pragma once
 
 #include "device/image.hpp"

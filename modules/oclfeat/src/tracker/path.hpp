@@ -9,7 +9,7 @@
 namespace cv::oclfeat::tracker {
 
 /// All but `left` may be empty.
-struct Frame {
+struct Inputs {
     Input left;
     Input right;
     Input mask;
@@ -42,7 +42,7 @@ public:
 
     /// `live` is this path's last result, perhaps less some, or any list after adopt(). If it is
     /// empty, the predictions are not read. The last image stays.
-    virtual std::vector<Step> run(const Frame& frame, const std::vector<Point2f>& live) = 0;
+    virtual std::vector<Step> run(const Inputs& inputs, const std::vector<Point2f>& live) = 0;
 
     /// Makes the frame that was just run the last.
     virtual void advance() = 0;

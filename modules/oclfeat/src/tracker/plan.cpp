@@ -20,18 +20,18 @@ Plan::Plan(const FeatureTracker::Params& parameters, Size frameSize, int liveTra
            params.minEigThreshold),
       grid(detectorOf(params), size, CV_8UC1),
       detectorHasOwnLevels(!grid.pyramid.halves && grid.levels.size() > 1),
-      levels(size, CV_8UC1,
+      frame{{size, CV_8UC1,
              std::max(flow.levelsFor(size),
                       detectorHasOwnLevels ? 1 : static_cast<int>(grid.levels.size())),
-             2, 1)
+             2, 1}}
 {
     if (grid.cells > 0 && params.maxTracks > int64{grid.cells} * params.detector.perCell)
         grid.openCells();
     if (params.equalization == EQUALIZE_HISTOGRAM)
-        equalization.emplace(FEATURE_TRACKER, size);
+        frame.equalization.emplace(FEATURE_TRACKER, size);
     if (params.equalization == EQUALIZE_CLAHE)
-        equalization.emplace(FEATURE_TRACKER, size, CV_8U,
-                             histogram::ClaheSettings{params.clipLimit, params.claheTiles});
+        frame.equalization.emplace(FEATURE_TRACKER, size, CV_8U,
+                                   histogram::ClaheSettings{params.clipLimit, params.claheTiles});
     if (params.subPixWindow > 0)
         subPixel.emplace(FEATURE_TRACKER, "subPixWindow", size,
                          Size(params.subPixWindow, params.subPixWindow), Size(-1, -1),

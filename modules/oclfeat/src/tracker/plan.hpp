@@ -5,7 +5,6 @@
 #include "corners/sub_pixel.hpp"
 #include "detectors/grid/layout.hpp"
 #include "flow/flow.hpp"
-#include "histogram/histogram.hpp"
 #include "tracker/params.hpp"
 
 #include <optional>
@@ -22,9 +21,8 @@ struct Plan {
     int capacity; ///< The most tracks that there can be.
     flow::Spec flow;
     detectors::GridLayout grid;
-    bool detectorHasOwnLevels; ///< Otherwise it looks at the first few of `levels`.
-    pyramid::Layout levels;
-    std::optional<histogram::Spec> equalization;
+    bool detectorHasOwnLevels; ///< Otherwise it looks at the first few of the frame's.
+    frames::Spec frame;
     std::optional<corners::SubPixelSpec> subPixel;
 };
 

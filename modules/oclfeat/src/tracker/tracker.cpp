@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "call/configured.hpp"
 #include "call/dispatch.hpp"
+#include "call/pool.hpp"
 #include "detectors/checks.hpp"
 #include "device/context.hpp"
 #include "filters/grey.hpp"
@@ -12,7 +13,7 @@ namespace cv::oclfeat {
 namespace {
 
 using tracker::FEATURE_TRACKER;
-using tracker::Frame;
+using tracker::Inputs;
 using tracker::Path;
 using tracker::Step;
 
@@ -46,12 +47,12 @@ public:
         CV_TRACE_FUNCTION();
         Call call(FEATURE_TRACKER);
         const auto exclusive = calls_.hold();
-        const Frame frame{checkedImage("left", left), checkedImage("right", right), Input(mask),
-                          Input(predicted)};
+        const Inputs inputs{checkedImage("left", left), checkedImage("right", right), Input(mask),
+                            Input(predicted)};
         OCLFEAT_REQUIRE(call.name, left.size() == right.size(),
                         "left is %dx%d and right is %dx%d; give both one size", left.cols(),
                         left.rows(), right.cols(), right.rows());
-        run(call, frame);
+        run(call, inputs);
         tracks = tracks_;
     }
 
@@ -96,18 +97,10 @@ private:
         return plan_;
     }
 
-    /// After a failure a path is made anew, since the driver may have failed to provide memory. So
-    /// it is in a child that was forked while the path was at work.
-    std::shared_ptr<Path> take(std::shared_ptr<Path>& idle)
+    void run(Call& call, const Inputs& inputs)
     {
-        const std::lock_guard lock(mutex());
-        return std::move(idle);
-    }
-
-    void run(Call& call, const Frame& frame)
-    {
-        const Size size = frame.left.size();
-        checkExtras(frame);
+        const Size size = inputs.left.size();
+        checkExtras(inputs);
         const std::shared_ptr<const tracker::Plan> plan = planFor(size);
         if (plan->grid.levels.empty()) {
             endTracks();
@@ -122,20 +115,17 @@ private:
         if (!last_ || last_->plan->size != size)
             live.clear();
 
+        const auto serves = [&](const Path& path) { return path.serves(*plan); };
         const auto onDevice = [&] {
-            std::shared_ptr<Path> path = take(device_);
-            if (!path || !path->serves(*plan))
-                path = tracker::makeDevicePath(plan);
-            if (path != last_ && !live.empty())
+            const auto path = device_.lease(serves, [&] { return tracker::makeDevicePath(plan); });
+            if (path.share() != last_ && !live.empty())
                 path->adopt(last_->lastImage());
-            commit(path, path->run(frame, live), device_);
+            commit(path.share(), path->run(inputs, live));
         };
         const auto onCpu = [&] {
-            std::shared_ptr<Path> path = take(cpu_);
-            if (!path || !path->serves(*plan))
-                path = tracker::makeCpuPath(plan);
+            const auto path = cpu_.lease(serves, [&] { return tracker::makeCpuPath(plan); });
             try {
-                if (path != last_ && !live.empty())
+                if (path.share() != last_ && !live.empty())
                     path->adopt(last_->lastImage());
             } catch (const Declined& declined) {
                 Call::addReason(format("every track has ended, because the last frame could not be "
@@ -143,26 +133,25 @@ private:
                                        declined.what()));
                 live.clear();
             }
-            commit(path, path->run(frame, live), cpu_);
+            commit(path.share(), path->run(inputs, live));
         };
-        call.dispatch(frame.left.umat() || frame.right.umat() || device::isGpuCurrent(), onDevice,
+        call.dispatch(inputs.left.umat() || inputs.right.umat() || device::isGpuCurrent(), onDevice,
                       onCpu);
     }
 
-    void checkExtras(const Frame& frame) const
+    void checkExtras(const Inputs& inputs) const
     {
-        detectors::checkPixelCount(FEATURE_TRACKER, Size2l(frame.left.size()).area());
-        detectors::checkMask(FEATURE_TRACKER, frame.mask.array(), frame.left.size());
-        checkPoints(FEATURE_TRACKER, "predicted", frame.predicted, CV_32F);
-        const size_t predictions = countOf(frame.predicted);
+        detectors::checkPixelCount(FEATURE_TRACKER, Size2l(inputs.left.size()).area());
+        detectors::checkMask(FEATURE_TRACKER, inputs.mask.array(), inputs.left.size());
+        checkPoints(FEATURE_TRACKER, "predicted", inputs.predicted, CV_32F);
+        const size_t predictions = countOf(inputs.predicted);
         OCLFEAT_REQUIRE(
             FEATURE_TRACKER, predictions == 0 || predictions == tracks_.size(),
             "predicted has %zu points; give none, or one for each of the %zu live tracks",
             predictions, tracks_.size());
     }
 
-    void commit(const std::shared_ptr<Path>& path, const std::vector<Step>& steps,
-                std::shared_ptr<Path>& idle)
+    void commit(const std::shared_ptr<Path>& path, const std::vector<Step>& steps)
     {
         const std::shared_ptr<Path> before = last_; // Freeing it may wait for the driver.
         std::vector<Track> tracks;
@@ -174,17 +163,17 @@ private:
                                               tracks_[from].point, right});
         tracks_.swap(tracks);
         path->advance();
-        last_ = idle = path;
+        last_ = path;
     }
 
     CallMutex calls_;
+    Pool<Path> device_;
+    Pool<Path> cpu_;
     // The rest changes only under mutex().
     std::vector<Track> tracks_;
     int64 nextId_ = 0;
     std::shared_ptr<const tracker::Plan> plan_; ///< For the latest size; none after setParams.
-    std::shared_ptr<Path> device_;
-    std::shared_ptr<Path> cpu_;
-    std::shared_ptr<Path> last_; ///< Has the image that the tracks lie in.
+    std::shared_ptr<Path> last_;                ///< Has the image that the tracks lie in.
 };
 
 } // namespace

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/grid/grid.hpp"
-#include "filters/grey.hpp"
 #include "tracker/path.hpp"
 
 #include <cmath>
@@ -8,21 +7,21 @@
 namespace cv::oclfeat::tracker {
 namespace {
 
-using pyramid::HostPyramid;
+using frames::HostFrame;
 
 class CpuPath final : public Path {
 public:
     using Path::Path;
 
-    Mat lastImage() const override { return last_.levels().front(); }
+    Mat lastImage() const override { return previous_.levels().front(); }
 
-    void adopt(const Mat& image) override { last_.build(plan->levels, image); }
+    void adopt(const Mat& image) override { previous_.load({plan->frame.levels}, image); }
 
-    std::vector<Step> run(const Frame& frame, const std::vector<Point2f>& live) override
+    std::vector<Step> run(const Inputs& inputs, const std::vector<Point2f>& live) override
     {
-        const Mat mask = frame.mask.host();
-        prepare(frame.left, next_);
-        std::vector<Step> steps = follow(live, frame.predicted, mask);
+        const Mat mask = inputs.mask.host();
+        next_.load(plan->frame, inputs.left.host());
+        std::vector<Step> steps = follow(live, inputs.predicted, mask);
         std::vector<Point2f> points;
         points.reserve(steps.size());
         for (const Step& step : steps)
@@ -32,8 +31,8 @@ public:
             steps.push_back({-1, point, {NAN, NAN}});
             points.push_back(point);
         }
-        if (!frame.right.empty()) {
-            prepare(frame.right, right_);
+        if (!inputs.right.empty()) {
+            right_.load(plan->frame, inputs.right.host());
             const std::vector<Point2f> matches =
                 flow::followCheckedOnCpu(plan->flow, next_.levels(), right_.levels(), points,
                                          points, plan->params.backwardTolerance, Mat());
@@ -43,25 +42,14 @@ public:
         return steps;
     }
 
-    void advance() override { std::swap(last_, next_); }
+    void advance() override { std::swap(previous_, next_); }
 
 private:
-    void prepare(const Input& image, HostPyramid& pyramid) const
-    {
-        Mat& first = pyramid.firstLevel(plan->levels);
-        const Mat grey = filters::greyOnCpu(image.host(), first);
-        if (plan->equalization)
-            histogram::equalizeOnCpu(*plan->equalization, grey, first);
-        else
-            grey.copyTo(first);
-        pyramid.buildFromFirst(plan->levels);
-    }
-
     std::vector<Step> follow(const std::vector<Point2f>& live, const Input& predicted,
                              const Mat& mask) const
     {
         const std::vector<Point2f> ends = flow::followCheckedOnCpu(
-            plan->flow, last_.levels(), next_.levels(), live,
+            plan->flow, previous_.levels(), next_.levels(), live,
             predicted.empty() || live.empty() ? live : pointsOf<float>(predicted),
             plan->params.backwardTolerance, mask);
         lists::Spacer spacer(plan->size, plan->params.mergeDistance, plan->capacity);
@@ -80,20 +68,19 @@ private:
             return fresh;
         const Mat& image = next_.levels().front();
         if (plan->detectorHasOwnLevels)
-            detectorLevels_.build(plan->grid.pyramid, image);
-        KeyPoint::convert(detectors::gridOnCpu(plan->grid,
-                                               plan->detectorHasOwnLevels ? detectorLevels_ : next_,
-                                               mask, tracked, shortfall),
-                          fresh);
+            detectorFrame_.load({plan->grid.pyramid}, image);
+        const HostFrame& searched = plan->detectorHasOwnLevels ? detectorFrame_ : next_;
+        KeyPoint::convert(
+            detectors::gridOnCpu(plan->grid, searched.levels(), mask, tracked, shortfall), fresh);
         if (plan->subPixel)
             corners::refineOnCpu(*plan->subPixel, image, fresh);
         return fresh;
     }
 
-    HostPyramid last_;
-    HostPyramid next_;
-    HostPyramid right_;
-    HostPyramid detectorLevels_;
+    HostFrame previous_;
+    HostFrame next_;
+    HostFrame right_;
+    HostFrame detectorFrame_;
 };
 
 } // namespace

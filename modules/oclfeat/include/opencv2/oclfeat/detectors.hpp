@@ -248,7 +248,7 @@ public:
     @param levels A vector of Mat or UMat. Level 0 is the grey image, and level n has the keypoints
     whose `octave` is n. From the device into UMats the call does not wait.
     */
-    CV_WRAP virtual void getLevels(OutputArrayOfArrays levels) const;
+    CV_WRAP virtual void getLevels(OutputArrayOfArrays levels) const = 0;
 
     using Feature2D::read;
     using Feature2D::write;

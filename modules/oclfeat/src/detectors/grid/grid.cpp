@@ -1,75 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "call/configured.hpp"
 #include "call/dispatch.hpp"
-#include "call/lease.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
-#include "detectors/grid/camera.hpp"
 #include "detectors/grid/params.hpp"
+#include "detectors/grid/rig.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
-
-#include <list>
 
 namespace cv::oclfeat {
 namespace {
 
-using detectors::Camera;
-using detectors::Frame;
 using detectors::GRID_DETECTOR;
+using detectors::Inputs;
+using detectors::Rig;
 using KeyPointLists = std::vector<std::vector<KeyPoint>>;
-using CameraPtr = std::shared_ptr<Camera>;
 
-struct Workspace {
-    uint64 revision = 0;          ///< Of the settings that the cameras were made for.
-    std::list<CameraPtr> cameras; ///< The most recently used first.
-};
-
-/// The cameras that one call has to itself. A few more are kept for callers who alternate sizes.
-class Cameras {
-public:
-    Cameras(IdleSpaces<Workspace>& idle, const GridDetector::Params& params, uint64 revision,
-            const std::vector<Frame>& frames)
-        : ofFrames(frames.size()), lease_(idle)
-    {
-        constexpr size_t spareCameras = 3;
-        std::list<CameraPtr>& kept = lease_.space().cameras;
-        if (std::exchange(lease_.space().revision, revision) != revision)
-            kept.clear();
-        auto unused = kept.begin();
-        for (size_t i = 0; i < frames.size(); ++i) {
-            const Frame& frame = frames[i];
-            if (frame.image.empty())
-                continue;
-            const Size size = frame.image.size();
-            const int type = frame.image.depth(); // Once it is grey.
-            detectors::checkFrame(GRID_DETECTOR, frame.image.array(), {CV_8U, CV_16U});
-            detectors::checkThreshold(GRID_DETECTOR, params.threshold, type);
-            detectors::checkMask(GRID_DETECTOR, frame.mask.array(), size);
-            auto camera = std::find_if(unused, kept.end(), [&](const CameraPtr& other) {
-                return other->layout.size == size && other->layout.pyramid.type == type;
-            });
-            if (camera == kept.end())
-                camera = kept.insert(
-                    camera, std::make_shared<Camera>(detectors::GridLayout(params, size, type)));
-            if (camera == unused)
-                ++unused;
-            else
-                kept.splice(unused, kept, camera);
-            if (!(*camera)->layout.levels.empty()) {
-                ofFrames[i] = *camera;
-                turns_.push_back((*camera)->calls.hold());
-            }
-        }
-        while (kept.size() > frames.size() + spareCameras)
-            kept.pop_back();
-    }
-
-    std::vector<CameraPtr> ofFrames; ///< None for an image that cannot hold a corner.
-
-private:
-    Lease<Workspace> lease_;
-    std::vector<std::unique_lock<std::mutex>> turns_;
+/// Settings, with the working spaces that were made for them.
+struct Setup {
+    GridDetector::Params params;
+    Pool<Rig> rigs{3}; ///< With spares for callers who alternate sizes.
 };
 
 class GridDetectorImpl final : public Configured<GridDetector, detectors::StoredGrid> {
@@ -116,12 +66,12 @@ public:
         OCLFEAT_REQUIRE(call.name, masks.empty() || countOf(masks) == count,
                         "masks has %zu images; give none, or one for each of the %zu images",
                         countOf(masks), count);
-        std::vector<Frame> frames;
-        frames.reserve(count);
+        std::vector<Inputs> inputs;
+        inputs.reserve(count);
         for (int i = 0; i < static_cast<int>(count); ++i)
-            frames.push_back({Input(images, i), masks.empty() ? Input(noArray()) : Input(masks, i),
+            inputs.push_back({Input(images, i), masks.empty() ? Input(noArray()) : Input(masks, i),
                               Input(tracked[i])});
-        run(call, frames, [&] {
+        run(call, inputs, [&] {
             keypoints.resize(count);
             return keypoints.data();
         });
@@ -140,23 +90,22 @@ public:
             descriptors::checkOctaves(call.name, keypoints, settings().levels);
             output.checkCount(static_cast<int>(given));
         }
-        const Frame frame{Input(image), useProvidedKeypoints ? Input(noArray()) : Input(mask),
-                          Input(noArray())};
-        const Cameras cameras = camerasFor({frame});
-        const CameraPtr& camera = cameras.ofFrames.front();
-        if (camera) {
-            call.dispatch(
-                frame.image.umat() || descriptors.isUMat(),
-                [&] { camera->describeOnDevice(frame, useProvidedKeypoints, output, keypoints); },
-                [&] { camera->describeOnCpu(frame, useProvidedKeypoints, output, keypoints); });
-        } else {
+        const Inputs inputs{Input(image), useProvidedKeypoints ? Input(noArray()) : Input(mask),
+                            Input(noArray())};
+        withRig({inputs}, [&](Rig& rig) {
+            if (rig.usesLastCamera()) {
+                call.dispatch(
+                    inputs.image.umat() || descriptors.isUMat(),
+                    [&] { rig.describeOnDevice(inputs, useProvidedKeypoints, output, keypoints); },
+                    [&] { rig.describeOnCpu(inputs, useProvidedKeypoints, output, keypoints); });
+                return;
+            }
             output.deliver(Mat::zeros(static_cast<int>(given), descriptorSize(), CV_8UC1));
             keypoints.resize(given);
             for (KeyPoint& keypoint : keypoints)
                 keypoint.angle = -1;
             Call::skip("the image is too small to hold a corner");
-        }
-        remember(camera);
+        });
     }
 
     int descriptorSize() const override { return descriptors::DESCRIPTOR_BYTES; }
@@ -167,11 +116,11 @@ public:
         CV_TRACE_FUNCTION();
         Call call("GridDetector::getLevels");
         std::unique_lock lock(mutex());
-        const CameraPtr camera = last_;
+        const std::shared_ptr<Rig> rig = last_;
         lock.unlock();
-        const auto exclusive = camera ? camera->calls.hold() : std::unique_lock<std::mutex>();
-        if (camera && camera->hasLevels()) {
-            camera->getLevels(call, levels);
+        const auto exclusive = rig ? rig->calls.hold() : std::unique_lock<std::mutex>();
+        if (rig && rig->hasLevels()) {
+            rig->getLevels(call, levels);
         } else {
             checkImageList(call.name, "levels", levels, 0, 0);
             levels.release();
@@ -184,7 +133,7 @@ private:
     {
         const std::lock_guard lock(mutex());
         Configured::replace(params);
-        ++revision_;
+        isSetupOutdated_ = true;
     }
 
     static size_t countOf(InputArrayOfArrays array)
@@ -192,91 +141,64 @@ private:
         return isImageList(array) ? array.total() : 0;
     }
 
-    /// `lists` gives the caller's list for each frame, and is called once nothing can fail.
-    template <typename Lists>
-    void run(Call& call, const std::vector<Frame>& frames, const Lists& lists)
+    void run(Call& call, const std::vector<Inputs>& inputs, const Rig::Results& results)
     {
-        const Cameras taken = camerasFor(frames);
-        const std::vector<CameraPtr>& cameras = taken.ofFrames;
-        const auto deliver = [&](const auto& fill) {
-            std::vector<KeyPoint>* const keypoints = lists();
-            for (size_t i = 0; i < frames.size(); ++i) {
-                if (cameras[i])
-                    fill(i, keypoints[i]);
-                else
-                    keypoints[i].clear();
+        const auto anyImage = [&](const auto& test) {
+            return std::any_of(inputs.begin(), inputs.end(),
+                               [&](const Inputs& own) { return test(own.image); });
+        };
+        withRig(inputs, [&](Rig& rig) {
+            const auto onCpu = [&] { rig.detectOnCpu(inputs, results); };
+            if (anyImage([](const Input& image) { return !image.empty(); })) {
+                call.dispatch(
+                    anyImage([](const Input& image) { return image.umat() != nullptr; }),
+                    [&] { rig.detectOnDevice(inputs, results); }, onCpu);
+            } else {
+                onCpu();
+                Call::skipEmptyImage();
             }
-            remember(cameras.empty() ? nullptr : cameras.back());
-        };
-        if (std::all_of(frames.begin(), frames.end(),
-                        [](const Frame& frame) { return frame.image.empty(); })) {
-            deliver([](size_t, std::vector<KeyPoint>&) {});
-            Call::skipEmptyImage();
-            return;
+        });
+    }
+
+    /// Checks the images and masks, and leases working space for them. If `body` succeeds,
+    /// getLevels reads that space.
+    template <typename Body>
+    void withRig(const std::vector<Inputs>& inputs, const Body& body)
+    {
+        const std::shared_ptr<Setup> setup = currentSetup();
+        for (const Inputs& own : inputs) {
+            if (own.image.empty())
+                continue;
+            detectors::checkFrame(GRID_DETECTOR, own.image.array(), {CV_8U, CV_16U});
+            detectors::checkThreshold(GRID_DETECTOR, setup->params.threshold, own.image.depth());
+            detectors::checkMask(GRID_DETECTOR, own.mask.array(), own.image.size());
         }
-        const auto onDevice = [&] {
-            runOnDevice(frames, cameras);
-            deliver([&](size_t i, auto& keypoints) { cameras[i]->makeKeypoints(keypoints); });
-        };
-        const auto onCpu = [&] {
-            KeyPointLists found(frames.size());
-            for (size_t i = 0; i < frames.size(); ++i)
-                if (cameras[i])
-                    found[i] = cameras[i]->runOnCpu(frames[i]);
-            deliver([&](size_t i, auto& keypoints) { keypoints = std::move(found[i]); });
-        };
-        call.dispatch(std::any_of(frames.begin(), frames.end(),
-                                  [](const Frame& frame) { return frame.image.umat() != nullptr; }),
-                      onDevice, onCpu);
-    }
+        const auto rig =
+            setup->rigs.lease([&](const Rig& idle) { return idle.takes(inputs); },
+                              [&] { return std::make_shared<Rig>(setup->params, inputs); });
+        const auto exclusive = rig->calls.hold();
+        body(*rig);
 
-    Cameras camerasFor(const std::vector<Frame>& frames)
-    {
-        std::unique_lock lock(mutex());
-        const Params params = settings();
-        const uint64 revision = revision_;
-        lock.unlock();
-        return {idle_, params, revision, frames};
-    }
-
-    void remember(CameraPtr camera)
-    {
+        std::shared_ptr<Rig> other = rig.share(); // Frees the previous one outside the lock.
         const std::lock_guard lock(mutex());
-        last_.swap(camera);
+        last_.swap(other);
     }
 
-    static void runOnDevice(const std::vector<Frame>& frames, const std::vector<CameraPtr>& cameras)
+    std::shared_ptr<Setup> currentSetup()
     {
-        const auto forEach = [&](const auto& step) {
-            for (size_t i = 0; i < frames.size(); ++i)
-                if (cameras[i])
-                    step(*cameras[i], frames[i]);
-        };
-        try {
-            device::Batch batch;
-            forEach([&](Camera& camera, const Frame& frame) { camera.enqueue(batch, frame); });
-            // The downloads come last, since each one interrupts the kernels.
-            forEach([&](Camera& camera, const Frame&) { camera.requestResult(batch); });
-            batch.wait();
-            forEach([&](Camera& camera, const Frame&) { camera.completeResult(batch); });
-        } catch (...) {
-            forEach([](Camera& camera, const Frame&) { camera.abandonFrame(); });
-            throw;
-        }
+        std::shared_ptr<Setup> outdated; // Freed outside the lock.
+        const std::lock_guard lock(mutex());
+        if (std::exchange(isSetupOutdated_, false))
+            outdated = std::exchange(setup_, std::make_shared<Setup>(Setup{settings()}));
+        return setup_;
     }
 
-    IdleSpaces<Workspace> idle_;
-    uint64 revision_ = 0; ///< Counts the changes of settings.
-    CameraPtr last_;      ///< Of the last image.
+    std::shared_ptr<Setup> setup_;
+    bool isSetupOutdated_ = true;
+    std::shared_ptr<Rig> last_; ///< Of the last call that succeeded.
 };
 
 } // namespace
-
-// Not pure, so that a user's own implementation of the class need not have it.
-void GridDetector::getLevels(OutputArrayOfArrays) const
-{
-    CV_Error(Error::StsNotImplemented, "GridDetector: this implementation keeps no levels");
-}
 
 Ptr<GridDetector> GridDetector::create()
 {

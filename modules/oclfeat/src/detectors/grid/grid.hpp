@@ -3,12 +3,13 @@
 #pragma once
 
 #include "detectors/grid/shares.hpp"
+#include "frames/frames.hpp"
 
 namespace cv::oclfeat::detectors {
 
-/// The pyramid may have more levels than the layout, and `tracks` points that do not count.
+/// There may be more levels than the layout has, and `tracks` points that do not count.
 /// `shortfall` takes the place of maxFeatures if it is above 0.
-std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyramid& pyramid,
+std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const std::vector<Mat>& levels,
                                 const Mat& mask, std::vector<Point2f> tracks, int shortfall = 0);
 
 /// The tracked points of a list on the device.
@@ -31,13 +32,11 @@ inline void requireDeviceResponse(const GridLayout& layout)
 class DeviceGrid {
 public:
     /// The layout has a level, and outlives this. There is room for `tracks` from the start.
-    DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid, int tracks);
+    DeviceGrid(const GridLayout& layout, int tracks);
 
-    /// Lists the keypoints, and completes the pyramid's first level. `image` is what that was built
-    /// from, and `mask` may be no view.
-    const lists::CornerList& replenish(device::Batch& batch, const pyramid::DevicePyramid& pyramid,
-                                       const device::View& image, const device::View& mask,
-                                       const Tracked& tracked);
+    /// Lists the keypoints, and copies level 0 of a frame that is not whole. `mask` may be no view.
+    const lists::CornerList& replenish(device::Batch& batch, const frames::Frame& frame,
+                                       const device::View& mask, const Tracked& tracked);
 
     /// The most that replenish lists.
     int mostKeypoints() const { return layout_.limit(plan_.mostCorners); }
@@ -49,9 +48,8 @@ public:
 private:
     void reserveTracks(int count);
     shared::Bins binTracks(device::Batch& batch, const Tracked& tracked);
-    void select(device::Batch& batch, const pyramid::DevicePyramid& pyramid,
-                const device::View& image, const device::View& mask, const Tracked& tracked,
-                const shared::GridRules& rules);
+    void select(device::Batch& batch, const frames::Frame& frame, const device::View& mask,
+                const Tracked& tracked, const shared::GridRules& rules);
 
     const GridLayout& layout_;
     GridPlan plan_;

@@ -252,7 +252,7 @@ void shareOut(const GridLayout& layout, int total, std::vector<GridKey>& keys)
 
 } // namespace
 
-std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyramid& pyramid,
+std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const std::vector<Mat>& levels,
                                 const Mat& mask, std::vector<Point2f> tracks, int shortfall)
 {
     tracks = layout.inside(std::move(tracks));
@@ -263,7 +263,7 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const pyramid::HostPyr
                tree.hasNear(keypointOf(layout, key).pt, layout.params.trackRadius);
     };
     std::vector<GridKey> keys =
-        applyQuotas(candidates(layout, pyramid.levels(), mask, room), room, isBlocked);
+        applyQuotas(candidates(layout, levels, mask, room), room, isBlocked);
     if (layout.byRounds)
         sortByRounds(layout, room, keys);
     else

@@ -16,10 +16,21 @@ using device::View;
 /// Up to so many slots a cell, sorting the unused ones costs less than a launch that removes them.
 constexpr int MAX_SLOTS_WITH_GAPS = 4;
 
+/// How many groups of this size to add for opencl/pyramid/first_level.cl.
+int copyingGroups(const frames::Frame& frame, int groupSize)
+{
+    if (frame.isWhole())
+        return 0;
+    constexpr int chunkBytes = 16;
+    const Size size = frame.image.size();
+    const int chunks = divUp(size.width * CV_ELEM_SIZE(frame.image.type), chunkBytes) * size.height;
+    return std::min(divUp(chunks, groupSize), 2 * device::currentDevice().computeUnits);
+}
+
 } // namespace
 
-DeviceGrid::DeviceGrid(const GridLayout& layout, const pyramid::DevicePyramid& pyramid, int tracks)
-    : layout_(layout), plan_(layout, pyramid),
+DeviceGrid::DeviceGrid(const GridLayout& layout, int tracks)
+    : layout_(layout), plan_(layout),
       corners_(int64{plan_.parts.count} * plan_.parts.slots, layout.size, layout.params.minDistance,
                layout.hasQuotas() ? plan_.mostCorners : mostKeypoints()),
       occupied_(Buffer::borrow(layout.cells * sizeof(int)))
@@ -50,15 +61,15 @@ shared::Bins DeviceGrid::binTracks(Batch& batch, const Tracked& tracked)
     return bins;
 }
 
-void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, const View& image,
-                        const View& mask, const Tracked& tracked, const shared::GridRules& rules)
+void DeviceGrid::select(Batch& batch, const frames::Frame& frame, const View& mask,
+                        const Tracked& tracked, const shared::GridRules& rules)
 {
     const GridDetector::Params& params = layout_.params;
     const bool byMeasure = params.response != RESPONSE_FAST;
     const bool hasTracks = tracked.points.buffer.handle() != nullptr;
     const bool hasTree = tracked.tree.handle() != nullptr;
     device::Defines defines;
-    defines.source(image.type)
+    defines.source(frame.image.type)
         .set("ARC", params.arcLength)
         .set("TIES", params.ties)
         .set("HAS_PAIRS", device::usesPairs())
@@ -72,8 +83,8 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     const bool combines = partResults_.handle() != nullptr;
     const Kernel select(programs::grid_select, "selectInParts", defines);
     const int size = select.parallelGroupSize(plan_.mostStrips <= 64 ? 64 : 128);
-    select.runGroups(batch, pyramid.copyingGroups(image, size) + plan_.parts.count, size, image,
-                     mask, pyramid.buffer(), plan_.tables,
+    select.runGroups(batch, copyingGroups(frame, size) + plan_.parts.count, size, frame.image, mask,
+                     frame.levels, plan_.tables,
                      hasTree     ? tracked.tree
                      : hasTracks ? trackBins_
                                  : none,
@@ -92,9 +103,8 @@ void DeviceGrid::select(Batch& batch, const pyramid::DevicePyramid& pyramid, con
     }
 }
 
-const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::DevicePyramid& pyramid,
-                                               const View& image, const View& mask,
-                                               const Tracked& tracked)
+const lists::CornerList& DeviceGrid::replenish(Batch& batch, const frames::Frame& frame,
+                                               const View& mask, const Tracked& tracked)
 {
     const GridDetector::Params& params = layout_.params;
     const bool hasTracks = tracked.points.buffer.handle() != nullptr;
@@ -107,7 +117,7 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const pyramid::Devi
                                   params.trackRadius,
                                   hasTracks ? binTracks(batch, tracked) : shared::Bins(),
                                   plan_.parts};
-    select(batch, pyramid, image, mask, tracked, rules);
+    select(batch, frame, mask, tracked, rules);
     if (!sharer_)
         return corners_.choose(batch, plan_.mostCorners);
     if (params.gridPerLevel && params.minDistance == 0 && !partResults_.handle())

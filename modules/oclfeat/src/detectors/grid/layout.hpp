@@ -4,7 +4,7 @@
 
 #include "corners/response.hpp"
 #include "lists/spacing.hpp"
-#include "pyramid/pyramid.hpp"
+#include "pyramid/layout.hpp"
 #include "shared/shares.h"
 
 #include <opencv2/oclfeat/detectors.hpp>

@@ -172,12 +172,13 @@ void appendPatches(std::vector<shared::GridPatch>& patches,
 
 } // namespace
 
-GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyramid)
+GridPlan::GridPlan(const GridLayout& layout)
 {
     const GridDetector::Params& params = layout.params;
     std::vector<shared::GridLevel> levels(layout.levels.size());
     std::vector<DividedLevel> divided;
     Tables ints(levels.size());
+    const std::vector<device::View> views = layout.pyramid.views();
     const std::vector<unsigned> firstIndices = layout.pyramid.firstIndices();
     for (size_t i = 0; i < levels.size(); ++i) {
         const GridLevel& given = layout.levels[i];
@@ -185,8 +186,8 @@ GridPlan::GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyram
         shared::GridLevel& level = levels[i];
         level.across = appendAxis(ints, given.cols);
         level.down = appendAxis(ints, given.rows);
-        level.offset = pyramid.levels()[i].layout.offset;
-        level.step = pyramid.levels()[i].layout.step;
+        level.offset = views[i].layout.offset;
+        level.step = views[i].layout.step;
         level.firstCell = given.firstCell;
         level.firstIndex = firstIndices[i];
         blanks.resize(firstIndices[i + 1] >> pyramid::Layout::INDEX_BLOCK_BITS,

@@ -10,7 +10,7 @@
 namespace cv::oclfeat::detectors {
 
 struct GridPlan {
-    GridPlan(const GridLayout& layout, const pyramid::DevicePyramid& pyramid);
+    explicit GridPlan(const GridLayout& layout);
 
     /// A keypoint of a pixel's level, without its position and response.
     const KeyPoint& blankAt(unsigned index) const

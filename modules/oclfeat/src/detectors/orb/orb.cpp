@@ -3,7 +3,6 @@
 
 #include "call/configured.hpp"
 #include "call/dispatch.hpp"
-#include "call/lease.hpp"
 #include "detectors/checks.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -83,10 +82,20 @@ struct StoredOrb {
     }
 };
 
-struct Workspace {
-    pyramid::HostPyramid levels;
-    pyramid::HostPyramid masks;
-    detectors::DeviceOrb device;
+struct HostSpace {
+    frames::HostFrame image;
+    frames::HostFrame mask;
+};
+
+struct Spaces {
+    Pool<HostSpace>::Lease leaseOnHost()
+    {
+        return onHost.lease([](const HostSpace&) { return true; },
+                            [] { return std::make_shared<HostSpace>(); });
+    }
+
+    Pool<HostSpace> onHost;
+    Pool<detectors::DeviceOrb> onDevice;
 };
 
 /// One call.
@@ -105,16 +114,16 @@ struct Job {
         }
         const pyramid::Layout layout = settings.layoutOf(size, settings.levels);
         const auto onDevice = [&] {
-            space.device.detect(settings, layout, image, mask, output, result);
+            detectOnDevice(spaces.onDevice, settings, layout, image, mask, output, result);
         };
         const auto onCpu = [&] {
-            const std::vector<Mat>& levels = buildOnCpu(layout);
-            pyramid::Layout maskLayout = layout;
-            maskLayout.isMask = true;
+            const auto space = spaces.leaseOnHost();
+            space->image.load({layout}, image.host());
             if (!mask.empty())
-                space.masks.build(maskLayout, mask.host());
+                space->mask.load(detectors::maskSpec(layout), mask.host());
+            const std::vector<Mat>& levels = space->image.levels();
             std::vector<KeyPoint> found = detectors::orbOnCpu(
-                settings, layout, levels, mask.empty() ? std::vector<Mat>() : space.masks.levels());
+                settings, layout, levels, mask.empty() ? std::vector<Mat>() : space->mask.levels());
             const Mat rows = describeOnCpu(layout, levels, Angles::FIND, output, found);
             deliver(std::move(found), rows);
         };
@@ -148,12 +157,15 @@ struct Job {
         const auto onDevice = [&] {
             // With the levels of detect, so that the two share their working space.
             const int levels = settings.areUsual(settings.levels) ? settings.levels : 1;
-            space.device.describe(settings.layoutOf(size, std::max(needed, levels)), image, output,
-                                  kept);
+            describeOnDevice(spaces.onDevice, settings.layoutOf(size, std::max(needed, levels)),
+                             image, output, kept);
             result = std::move(kept);
         };
         const auto onCpu = [&] {
-            const Mat rows = describeOnCpu(layout, buildOnCpu(layout), Angles::GIVEN, output, kept);
+            const auto space = spaces.leaseOnHost();
+            space->image.load({layout}, image.host());
+            const Mat rows =
+                describeOnCpu(layout, space->image.levels(), Angles::GIVEN, output, kept);
             deliver(std::move(kept), rows);
         };
         call.dispatch(hasUMat(), onDevice, onCpu);
@@ -194,11 +206,12 @@ struct Job {
     /// Refuses a pyramid beyond the limits. Gives the shorter side of its largest level.
     float checkLevels(int count) const
     {
+        const double widest = settings.widestLevel(image.size());
         double pixels = 0;
         float side = 0;
         for (int level = 0; level < count; ++level) {
             const Size2d size = settings.sizeOf(image.size(), level);
-            OCLFEAT_REQUIRE(ORB_NAME, size.width <= settings.widestLevel(image.size()),
+            OCLFEAT_REQUIRE(ORB_NAME, size.width <= widest,
                             "scaleFactor is %g, which makes level %d wider than level 0; use a "
                             "number above 1, such as 1.2",
                             settings.scaleFactor, level);
@@ -226,13 +239,6 @@ struct Job {
         });
     }
 
-    const std::vector<Mat>& buildOnCpu(const pyramid::Layout& layout) const
-    {
-        space.levels.build(layout,
-                           filters::greyOnCpu(image.host(), space.levels.firstLevel(layout)));
-        return space.levels.levels();
-    }
-
     void deliver(std::vector<KeyPoint> keypoints, const Mat& rows) const
     {
         output.deliver(rows);
@@ -243,7 +249,7 @@ struct Job {
 
     Call& call;
     OrbSettings settings;
-    Workspace& space;
+    Spaces& spaces;
     Input image;
     Input mask;
     const DescriptorOutput& output;
@@ -268,14 +274,12 @@ public:
             return;
         }
         detectors::checkFrame(call.name, image, {CV_8U});
-        Lease lease(spaces_);
         if (useProvidedKeypoints) {
-            Job{call, settings(), lease.space(), Input(image), Input(noArray()), output, keypoints}
+            Job{call, settings(), spaces_, Input(image), Input(noArray()), output, keypoints}
                 .describe();
         } else {
             detectors::checkMask(call.name, mask, image.size());
-            Job{call, settings(), lease.space(), Input(image), Input(mask), output, keypoints}
-                .find();
+            Job{call, settings(), spaces_, Input(image), Input(mask), output, keypoints}.find();
         }
     }
 
@@ -303,7 +307,7 @@ public:
     int getFastThreshold() const override { return settings().fastThreshold; }
 
 private:
-    IdleSpaces<Workspace> spaces_;
+    Spaces spaces_;
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "call/input.hpp"
+#include "call/pool.hpp"
 #include "descriptors/descriptors.hpp"
 #include "shared/orb.h"
 
@@ -67,6 +68,13 @@ inline bool precedesInOrb(const KeyPoint& a, const KeyPoint& b)
            std::tie(b.octave, a.response, b.pt.y, b.pt.x);
 }
 
+/// A mask is resized along with its image.
+inline frames::Spec maskSpec(pyramid::Layout layout)
+{
+    layout.isMask = true;
+    return {std::move(layout)};
+}
+
 /// The keypoints without their angles. `masks` has a level for each of the image's, or none.
 std::vector<KeyPoint> orbOnCpu(const OrbSettings& settings, const pyramid::Layout& layout,
                                const std::vector<Mat>& levels, const std::vector<Mat>& masks);
@@ -75,30 +83,17 @@ std::vector<KeyPoint> orbOnCpu(const OrbSettings& settings, const pyramid::Layou
 Mat orbByOpenCv(const OrbSettings& settings, const Mat& grey, const Mat& mask, bool areGiven,
                 bool describes, std::vector<KeyPoint>& keypoints);
 
-/// The device's path, with the working space of the last call's layout.
-class DeviceOrb {
-public:
-    DeviceOrb();
-    DeviceOrb(const DeviceOrb&) = delete;
-    DeviceOrb& operator=(const DeviceOrb&) = delete;
-    ~DeviceOrb();
+/// The device path's working space for one layout.
+struct DeviceOrb;
 
-    /// Level 0 has a pixel within the margin.
-    void detect(const OrbSettings& settings, const pyramid::Layout& layout, const Input& image,
-                const Input& mask, const descriptors::DescriptorOutput& output,
-                std::vector<KeyPoint>& keypoints);
+/// Level 0 has a pixel within the margin.
+void detectOnDevice(Pool<DeviceOrb>& spaces, const OrbSettings& settings,
+                    const pyramid::Layout& layout, const Input& image, const Input& mask,
+                    const descriptors::DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
 
-    /// For at least one keypoint.
-    void describe(const pyramid::Layout& layout, const Input& image,
-                  const descriptors::DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
-
-private:
-    struct Space;
-
-    template <typename Body>
-    void withSpace(const pyramid::Layout& layout, const Body& body);
-
-    std::unique_ptr<Space> space_;
-};
+/// For at least one keypoint.
+void describeOnDevice(Pool<DeviceOrb>& spaces, const pyramid::Layout& layout, const Input& image,
+                      const descriptors::DescriptorOutput& output,
+                      std::vector<KeyPoint>& keypoints);
 
 } // namespace cv::oclfeat::detectors

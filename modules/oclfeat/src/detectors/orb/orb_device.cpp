@@ -6,7 +6,6 @@
 #include "device/context.hpp"
 #include "device/kernel.hpp"
 #include "device/tuning.hpp"
-#include "filters/grey.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
 
@@ -17,15 +16,17 @@ using descriptors::DescriptorOutput;
 using device::Batch;
 using device::Buffer;
 using device::Kernel;
-using device::View;
-using pyramid::DevicePyramid;
+using frames::Frame;
+using frames::Frames;
+using frames::Source;
+using frames::Use;
 
 /// The stages from a pyramid to the corners that are kept.
 class Finder {
 public:
-    Finder(const pyramid::Layout& layout, const DevicePyramid& pyramid, int itsMargin)
+    Finder(const pyramid::Layout& layout, int itsMargin)
         : margin(itsMargin), levels_(static_cast<int>(layout.levels.size())),
-          plan_(GridLayout(layout, margin), pyramid),
+          plan_(GridLayout(layout, margin)),
           counts_(Buffer::borrow(levels_ * sizeof(shared::OrbCounts)))
     {
         std::vector<int> firstSlots;
@@ -59,10 +60,9 @@ public:
             corners_.emplace(room, Size(), 0, room);
     }
 
-    /// The result is wrong if the shortlist needed more than the capacity. The mask is no view if
-    /// `masks` is no buffer.
-    const lists::CornerList& run(Batch& batch, const OrbSettings& settings, const View& image,
-                                 const Buffer& pyramid, const View& mask, const Buffer& masks)
+    /// The result is wrong if the shortlist needed more than the capacity. The mask may be empty.
+    const lists::CornerList& run(Batch& batch, const OrbSettings& settings, const Frame& frame,
+                                 const Frame& mask)
     {
         device::Defines defines;
         defines.source(CV_8UC1)
@@ -73,9 +73,9 @@ public:
         Kernel(programs::orb_find, "clearCounts", defines)
             .runItems(batch, words, counts_, words, corners_->list);
         const Kernel find(programs::orb_find, "findCandidates", defines);
-        find.runGroups(batch, plan_.parts.count, find.parallelGroupSize(128), image, pyramid, mask,
-                       masks, plan_.tables, plan_.parts, settings.clampedThreshold(), firstSlots_,
-                       counts_, pixels_, scores_);
+        find.runGroups(batch, plan_.parts.count, find.parallelGroupSize(128), frame.image,
+                       frame.levels, mask.image, mask.levels, plan_.tables, plan_.parts,
+                       settings.clampedThreshold(), firstSlots_, counts_, pixels_, scores_);
 
         const shared::OrbRules rules = settings.rules();
         const device::Defines cutDefines =
@@ -83,9 +83,9 @@ public:
         const Kernel shortlist(programs::orb_cuts, "shortlist", cutDefines);
         const int size = shortlist.parallelGroupSize(64);
         const int groupsEach = device::groupsFor(slots_, 32 * size);
-        shortlist.runGroups(batch, levels_ * groupsEach, size, image, pyramid, plan_.tables, rules,
-                            groupsEach, firstSlots_, counts_, pixels_, scores_, corners_->list,
-                            capacity());
+        shortlist.runGroups(batch, levels_ * groupsEach, size, frame.image, frame.levels,
+                            plan_.tables, rules, groupsEach, firstSlots_, counts_, pixels_, scores_,
+                            corners_->list, capacity());
         const lists::CornerList& sorted = corners_->choose(batch, capacity());
         const Kernel keep(programs::orb_cuts, "keepBest", cutDefines);
         keep.runGroups(batch, device::groupsFor(capacity(), shared::MAX_GROUP), keep.groupSize(),
@@ -108,103 +108,67 @@ private:
 
 } // namespace
 
-struct DeviceOrb::Space {
-    explicit Space(pyramid::Layout levels)
-        : layout(std::move(levels)), pyramid(layout), describer(layout, pyramid)
-    {
-    }
+struct DeviceOrb {
+    explicit DeviceOrb(pyramid::Layout levels) : layout(std::move(levels)) {}
 
-    /// Gives what stands for level 0.
-    View build(Batch& batch, const Input& image) const
-    {
-        View grey = pyramid.levels().front();
-        if (image.umat())
-            grey = filters::greyOnDevice(batch, device::isolatedView(batch, image), grey);
-        else
-            batch.upload(filters::greyOnCpu(image), grey);
-        pyramid.build(batch, grey);
-        return grey;
-    }
-
-    /// The same for a mask; no view if it is empty.
-    View buildMasks(Batch& batch, const Input& mask)
-    {
-        if (mask.empty())
-            return {};
-        if (!masks) {
-            pyramid::Layout own = layout;
-            own.isMask = true;
-            masks.emplace(own);
-        }
-        View first = mask.umat() ? device::isolatedView(batch, mask) : masks->levels().front();
-        if (!mask.umat())
-            batch.upload(mask.host(), first);
-        masks->build(batch, first);
-        return first;
-    }
-
-    device::SavedContext savedContext;
-    pyramid::Layout layout;
-    DevicePyramid pyramid;
-    descriptors::DeviceDescriber describer;
+    const pyramid::Layout layout;
+    Frames images{{{layout}}, Use::SINGLE_CALLS};
+    descriptors::DeviceDescriber describer{layout};
     // Each is made when a call first needs it.
-    std::optional<DevicePyramid> masks;
+    std::optional<Frames> masks;
     std::optional<Finder> finder;
 };
 
-DeviceOrb::DeviceOrb() = default;
+namespace {
 
-DeviceOrb::~DeviceOrb() = default;
-
-template <typename Body>
-void DeviceOrb::withSpace(const pyramid::Layout& layout, const Body& body)
+Pool<DeviceOrb>::Lease leaseFor(Pool<DeviceOrb>& spaces, const pyramid::Layout& layout)
 {
+    static_assert(MAX_DEVICE_ORB_PIXELS == 1 << shared::ORB_PIXEL_BITS);
     if (layout.levels.front().size.area() > MAX_DEVICE_ORB_PIXELS)
         throw Declined(
             format("the device takes ORB's images up to %d pixels", MAX_DEVICE_ORB_PIXELS));
-    // After a failure there is none, since the driver may have failed to provide its memory.
-    std::unique_ptr<Space> space = std::move(space_);
-    if (!space || !space->savedContext.isCurrent() || space->layout.levels != layout.levels) {
-        space.reset();
-        space = std::make_unique<Space>(layout);
-    }
+    return spaces.lease(
+        [&](const DeviceOrb& idle) {
+            return idle.images.isInCurrentContext() && idle.layout.levels == layout.levels;
+        },
+        [&] { return std::make_shared<DeviceOrb>(layout); });
+}
+
+} // namespace
+
+void detectOnDevice(Pool<DeviceOrb>& spaces, const OrbSettings& settings,
+                    const pyramid::Layout& layout, const Input& image, const Input& mask,
+                    const DescriptorOutput& output, std::vector<KeyPoint>& keypoints)
+{
+    const auto space = leaseFor(spaces, layout);
+    if (!space->finder || space->finder->margin != settings.margin())
+        space->finder.emplace(layout, settings.margin());
+    if (!space->masks && !mask.empty())
+        space->masks.emplace(std::vector{maskSpec(layout)}, Use::SINGLE_CALLS);
+    Finder& finder = *space->finder;
+
     Batch batch;
-    body(*space, batch);
-    space_ = std::move(space);
+    const Frame frame = space->images.load(batch, {Source(image)}).front();
+    const Frame allowed =
+        mask.empty() ? Frame() : space->masks->load(batch, {Source(mask)}).front();
+    const auto enqueue = [&](int capacity, int guess) {
+        finder.reserve(capacity);
+        const lists::CornerList& kept = finder.run(batch, settings, frame, allowed);
+        return space->describer.enqueue(batch, frame, kept, finder.capacity(), guess, output);
+    };
+    const int usual = finder.usualLength(settings.rules());
+    device::waitWithRetry(batch, std::max(usual, finder.capacity()),
+                          std::min(settings.features, usual) * 9 / 8, enqueue);
+    space->describer.deliver(batch, output, ORB_PATCH, keypoints);
 }
 
-void DeviceOrb::detect(const OrbSettings& settings, const pyramid::Layout& layout,
-                       const Input& image, const Input& mask, const DescriptorOutput& output,
-                       std::vector<KeyPoint>& keypoints)
+void describeOnDevice(Pool<DeviceOrb>& spaces, const pyramid::Layout& layout, const Input& image,
+                      const DescriptorOutput& output, std::vector<KeyPoint>& keypoints)
 {
-    static_assert(MAX_DEVICE_ORB_PIXELS == 1 << shared::ORB_PIXEL_BITS);
-    withSpace(layout, [&](Space& space, Batch& batch) {
-        if (!space.finder || space.finder->margin != settings.margin())
-            space.finder.emplace(layout, space.pyramid, settings.margin());
-        Finder& finder = *space.finder;
-        const View grey = space.build(batch, image);
-        const View allowed = space.buildMasks(batch, mask);
-        const auto enqueue = [&](int length, int guess) {
-            finder.reserve(length);
-            const lists::CornerList& kept =
-                finder.run(batch, settings, grey, space.pyramid.buffer(), allowed,
-                           mask.empty() ? Buffer() : space.masks->buffer());
-            return space.describer.enqueue(batch, grey, kept, finder.capacity(), guess, output);
-        };
-        const int usual = finder.usualLength(settings.rules());
-        device::waitWithRetry(batch, std::max(usual, finder.capacity()),
-                              std::min(settings.features, usual) * 9 / 8, enqueue);
-        space.describer.deliver(batch, output, ORB_PATCH, keypoints);
-    });
-}
-
-void DeviceOrb::describe(const pyramid::Layout& layout, const Input& image,
-                         const DescriptorOutput& output, std::vector<KeyPoint>& keypoints)
-{
-    withSpace(layout, [&](Space& space, Batch& batch) {
-        space.describer.describeGiven(batch, space.build(batch, image), descriptors::Angles::GIVEN,
-                                      output, keypoints);
-    });
+    const auto space = leaseFor(spaces, layout);
+    Batch batch;
+    const Frame frame = space->images.load(batch, {Source(image)}).front();
+    space->describer.describeGiven(batch, frame, descriptors::Angles::GIVEN, output, keypoints);
 }
 
 } // namespace cv::oclfeat::detectors

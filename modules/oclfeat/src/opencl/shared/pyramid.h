@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Where a DevicePyramid's levels lie in its buffer: level 0 first, with packed rows, and then the
+// Where a frame's levels lie in its buffer: level 0 first, with packed rows, and then the
 // others in their order.
 #pragma once
 

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "device/ramp.hpp"
+#include "frames/staging.hpp"
 
+#include "device/buffer.hpp"
 #include "device/pinned.hpp"
 
 #include <opencv2/core/hal/intrin.hpp>
 
 #include <atomic>
 
-namespace cv::oclfeat::device {
+namespace cv::oclfeat::frames {
 namespace {
 
 constexpr ptrdiff_t CACHE_LINE = 64;
@@ -30,23 +31,21 @@ void stream(const uchar* from, ptrdiff_t count, uchar* to)
 
 } // namespace
 
-Ramp::Ramp(Size size) : room_(borrowPinned(size.area()).reshape(1, size.height)) {}
+Staging::Staging(Size size) : memory_(device::borrowPinned(size.area()).reshape(1, size.height)) {}
 
-void Ramp::upload(Batch& batch, const Mat& frame, const View& to)
+const Mat& Staging::pinned(const Mat& frame)
 {
-    if (isPinned(frame) && frame.isContinuous()) {
-        batch.upload(frame, to);
-        return;
-    }
+    if (device::isPinned(frame) && frame.isContinuous())
+        return frame;
     constexpr int bytesEach = 1 << 20; // For less, waking a thread costs more than it saves.
     const auto copyRows = [&](const Range& rows) {
         const int together = frame.isContinuous() ? rows.size() : 1;
         for (int y = rows.start; y < rows.end; y += together)
-            stream(frame.ptr(y), ptrdiff_t{together} * frame.cols, room_.ptr(y));
+            stream(frame.ptr(y), ptrdiff_t{together} * frame.cols, memory_.ptr(y));
         std::atomic_thread_fence(std::memory_order_seq_cst); // Such writes may lag otherwise.
     };
     parallel_for_(Range(0, frame.rows), copyRows, divUp(frame.size().area(), bytesEach));
-    batch.upload(room_, to);
+    return memory_;
 }
 
-} // namespace cv::oclfeat::device
+} // namespace cv::oclfeat::frames

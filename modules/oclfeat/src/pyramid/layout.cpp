@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "pyramid/pyramid.hpp"
+#include "pyramid/layout.hpp"
 
 #include "pyramid/reduce.hpp"
+#include "shared/pyramid.h"
 
 #include <cmath>
 
@@ -27,6 +28,21 @@ std::vector<unsigned> Layout::firstIndices() const
     for (const Level& level : levels)
         indices.push_back(alignSize(indices.back() + level.size.area(), 1 << INDEX_BLOCK_BITS));
     return indices;
+}
+
+std::vector<device::View> Layout::views() const
+{
+    std::vector<device::View> views;
+    views.reserve(levels.size());
+    size_t end = 0;
+    for (const Level& level : levels) {
+        const size_t step = alignSize(device::packedStep(level.size.width, type),
+                                      views.empty() ? 1 : shared::ROW_ALIGNMENT);
+        const size_t offset = alignSize(end, shared::LEVEL_ALIGNMENT);
+        views.emplace_back(device::Buffer(), level.size, type, step, offset);
+        end = offset + step * level.size.height;
+    }
+    return views;
 }
 
 } // namespace cv::oclfeat::pyramid
