@@ -11,7 +11,6 @@
 #include <opencv2/features2d.hpp>
 #endif
 
-#include <type_traits>
 #include <vector>
 
 namespace cv {
@@ -97,19 +96,6 @@ CV_EXPORTS CV_WRAP_AS(goodFeaturesToTrackWithQuality) void goodFeaturesToTrack(
     InputArray image, OutputArray corners, int maxCorners, double qualityLevel, double minDistance,
     InputArray mask, OutputArray cornersQuality, int blockSize = 3, int gradientSize = 3,
     bool useHarrisDetector = false, double k = 0.04);
-
-//! A call that ends in an integer and a real, such as `1, 0.04`, gives useHarrisDetector and k.
-template <typename Flag, typename Real>
-typename std::enable_if<std::is_convertible<Flag, bool>::value &&
-                        std::is_floating_point<Real>::value>::type
-goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, double qualityLevel,
-                    double minDistance, InputArray mask, int blockSize, Flag useHarrisDetector,
-                    Real k)
-{
-    oclfeat::goodFeaturesToTrack(image, corners, maxCorners, qualityLevel, minDistance, mask,
-                                 blockSize, 3, static_cast<bool>(useHarrisDetector),
-                                 static_cast<double>(k));
-}
 
 /** @brief A cv::FastFeatureDetector that runs oclfeat::FAST.
 
