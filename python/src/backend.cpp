@@ -91,13 +91,13 @@ void bindPaths(nb::module_& module)
     define(
         module, "setNumThreads",
         [](int count) {
-            if (!oclfeat::avoidLostThreads())
+            if (!oclfeat::replaceLostThreads())
                 cv::setNumThreads(count);
         },
         "How many threads the CPU path uses; negative restores the default.", "nthreads"_a);
     define(
         module, "getNumThreads",
-        [] { return oclfeat::avoidLostThreads() ? 1 : cv::getNumThreads(); },
+        [] { return oclfeat::replaceLostThreads() ? 1 : cv::getNumThreads(); },
         "How many threads the CPU path uses.");
 }
 

@@ -87,7 +87,7 @@ void reportFallback(const char* function, const String& reason)
 
 Call::Call(const char* function) : name(function)
 {
-    avoidLostThreads();
+    prepareThreads();
     lastCall.backend = BACKEND_NONE;
     lastCall.setReason("");
 }

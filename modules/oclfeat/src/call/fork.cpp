@@ -31,8 +31,8 @@ std::atomic<unsigned> forks{0};
 enum class Driver { USABLE, LOST, UNKNOWN };
 std::atomic<Driver> driver{Driver::USABLE};
 
-enum class Pool { UNUSED, USED, LOST, REPLACED };
-std::atomic<Pool> pool{Pool::UNUSED};
+enum class Threads { UNUSED, USED, LOST, REPLACED };
+std::atomic<Threads> threads{Threads::UNUSED};
 
 class CallingThread final : public parallel::ParallelForAPI {
 public:
@@ -109,8 +109,8 @@ void inChild()
 {
     ++forks;
     driver = hadContext || driver == Driver::LOST ? Driver::LOST : Driver::UNKNOWN;
-    if (pool == Pool::USED)
-        pool = Pool::LOST;
+    if (threads == Threads::USED)
+        threads = Threads::LOST;
     if (hadContext)
         ocl::setUseOpenCL(false); // Or OpenCV's own calls would hang before ours can refuse.
     entrance.unlock();
@@ -151,18 +151,22 @@ void checkDriverNotLost()
                  "multiprocessing.get_context(\"spawn\"))");
 }
 
-bool avoidLostThreads()
+bool replaceLostThreads()
 {
-    if (pool == Pool::UNUSED) {
-        pool = Pool::USED;
-    } else if (pool == Pool::LOST) {
+    if (threads == Threads::LOST) {
         static StateMutex mutex;
         const std::lock_guard lock(mutex);
-        if (pool == Pool::LOST)
+        if (threads == Threads::LOST)
             parallel::setParallelForBackend(std::make_shared<CallingThread>(), false);
-        pool = Pool::REPLACED;
+        threads = Threads::REPLACED;
     }
-    return pool == Pool::REPLACED;
+    return threads == Threads::REPLACED;
+}
+
+void prepareThreads()
+{
+    if (!replaceLostThreads() && threads == Threads::UNUSED)
+        threads = Threads::USED;
 }
 
 void StateMutex::lock()

@@ -18,10 +18,12 @@ bool isDriverLost();
 /// Throws if the driver is lost.
 void checkDriverNotLost();
 
-/// Before any use of OpenCV's pool of threads. In a child of a process that has called this, the
-/// pool has lost its threads and may hang, so its loops run on the calling thread from then on.
-/// True there.
-bool avoidLostThreads();
+/// Whether this is a child of a process that had used OpenCV's pool of threads. The pool has then
+/// lost its threads and may hang, so this makes its loops run on the calling thread.
+bool replaceLostThreads();
+
+/// Call this before any use of that pool. It does the same, and tells later children of the use.
+void prepareThreads();
 
 /// A recursive mutex for short changes of state. A fork waits until no thread holds one, so a child
 /// finds that state whole. Its holder must not wait for a driver or for Python: either may be the

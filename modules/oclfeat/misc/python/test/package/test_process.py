@@ -187,6 +187,18 @@ in_child(work)
 
 
 @needs_fork
+def test_a_child_keeps_its_threads_if_the_parent_only_counted_them(python):
+    child = """
+def work():
+    assert oclfeat.getNumThreads() == 2
+oclfeat.setNumThreads(2)
+assert oclfeat.getNumThreads() == 2
+in_child(work)
+"""
+    python("-c", PRELUDE + FORK + child)
+
+
+@needs_fork
 def test_a_forked_child_uses_what_another_thread_was_using(python):
     child = """
 import threading
