@@ -81,11 +81,16 @@ double wholeGain(const LinearFilter& filter)
     return gain;
 }
 
+double largestWholeSum(const LinearFilter& filter, int sourceDepth)
+{
+    return sourceDepth > CV_16S ? HUGE_VAL : wholeGain(filter) * (fullScale(sourceDepth) + 1);
+}
+
 int wholeSumBits(const LinearFilter& filter, int sourceDepth)
 {
-    if (sourceDepth > CV_16S || filter.toGrey || filter.floors)
+    if (filter.toGrey || filter.floors)
         return 0;
-    const double largest = wholeGain(filter) * (fullScale(sourceDepth) + 1);
+    const double largest = largestWholeSum(filter, sourceDepth);
     return largest <= 0x1p24 || largest > 0x1p53         ? 0
            : largest + std::abs(filter.delta) <= INT_MAX ? 32
                                                          : 64;

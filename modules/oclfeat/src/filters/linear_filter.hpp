@@ -57,6 +57,9 @@ double wholeSize(double value);
 /// At least the sum of the wholeSize of the weights, of the kernel and of each row and column.
 double wholeGain(const LinearFilter& filter);
 
+/// A bound on the size of any sum of pixels of this depth; infinite unless all of them are whole.
+double largestWholeSum(const LinearFilter& filter, int sourceDepth);
+
 /// 32 or 64 if pixels of this depth and the weights are whole, and their sums may be too large for
 /// floats but not for doubles; otherwise 0. Both paths keep such sums exact.
 int wholeSumBits(const LinearFilter& filter, int sourceDepth);

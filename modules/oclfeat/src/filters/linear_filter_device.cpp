@@ -196,14 +196,13 @@ void runTwoPasses(Batch& batch, const View& src, const View& dst, const LinearFi
 /// Whether floats hold every sum and result exactly, so that they can stand for doubles.
 bool floatsAreExact(const LinearFilter& filter, int sourceDepth)
 {
-    const double largestPixel = sourceDepth == CV_32F ? HUGE_VAL : fullScale(sourceDepth) + 1;
     // A power of two moves only the exponent.
     int exponent = 0;
     const double unit =
         std::abs(std::frexp(filter.scale, &exponent)) == 0.5 && std::abs(exponent) < 64
             ? filter.scale
             : 1;
-    return largestPixel * wholeGain(filter) * wholeSize(filter.scale / unit) +
+    return largestWholeSum(filter, sourceDepth) * wholeSize(filter.scale / unit) +
                wholeSize(filter.delta / unit) <=
            1 << FLT_MANT_DIG;
 }
