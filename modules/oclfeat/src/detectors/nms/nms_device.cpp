@@ -6,6 +6,7 @@
 #include "device/tuning.hpp"
 
 #include <cmath>
+#include <optional>
 
 namespace cv::oclfeat::detectors {
 namespace {
