@@ -19,7 +19,7 @@ struct Kernel::Built {
     String failure;
     std::vector<std::string> bound; ///< Each argument's bytes; none if it must be set again.
     size_t maxGroup = 0;
-    std::array<size_t, 3> maxGroupSides{};
+    const DeviceInfo* device = nullptr; ///< Saves each launch a look-up.
 };
 
 namespace {
@@ -80,7 +80,7 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
                                name, built.kernel.localMemSize(), device.localBytes);
     } else {
         built.maxGroup = std::max<size_t>(built.kernel.workGroupSize(), 1);
-        built.maxGroupSides = device.maxGroupSides;
+        built.device = &device;
     }
     built.tried = true;
 }
@@ -147,7 +147,8 @@ Kernel::Kernel(const programs::Program& program, const char* name, const Defines
 
 int Kernel::groupSize(int wanted) const
 {
-    while (static_cast<size_t>(wanted) > std::min(built_->maxGroup, built_->maxGroupSides[0]))
+    while (static_cast<size_t>(wanted) >
+           std::min(built_->maxGroup, built_->device->maxGroupSides[0]))
         wanted /= 2;
     return wanted;
 }
@@ -164,7 +165,7 @@ Size Kernel::groupOf(const Shape& shape) const
     const size_t cols = groupSize(std::min(shape.groupCols, most));
     size_t rows = shape.groupRows;
     while (cols * rows > std::min<size_t>(built_->maxGroup, most) ||
-           rows > built_->maxGroupSides[1])
+           rows > built_->device->maxGroupSides[1])
         rows /= 2;
     return {static_cast<int>(cols), static_cast<int>(rows)};
 }
@@ -191,7 +192,7 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
     size_t piece = length;
     if (operationsEach_ > 0) {
         const double slice = operationsEach_ * static_cast<double>(range.global[1 - axis] * side);
-        piece = side * static_cast<size_t>(std::max(currentDevice().mostOperations() / slice, 1.0));
+        piece = side * static_cast<size_t>(std::max(built_->device->mostOperations() / slice, 1.0));
     }
     for (size_t& first = range.offset[axis]; first < length; first += piece) {
         range.global[axis] = std::min(piece, length - first);

@@ -61,6 +61,15 @@ std::atomic<bool> hasOverrides{false}; // Spares most launches the lock.
 StateMutex overridesMutex;
 std::array<std::optional<Shape>, FAMILY_NAMES.size()> overrides;
 
+Shape shapeIn(const Tuning& row, Family family)
+{
+    const auto index = static_cast<size_t>(family);
+    if (!hasOverrides)
+        return row.shapes[index];
+    const std::lock_guard lock(overridesMutex);
+    return overrides[index].value_or(row.shapes[index]);
+}
+
 size_t checkedFamily(const char* function, const String& name)
 {
     const size_t family =
@@ -79,20 +88,15 @@ const Tuning& currentTuning()
 
 Shape shapeOf(Family family)
 {
-    const auto index = static_cast<size_t>(family);
-    if (hasOverrides) {
-        const std::lock_guard lock(overridesMutex);
-        if (const std::optional<Shape>& shape = overrides[index])
-            return *shape;
-    }
-    return (isOpenClOn() ? currentTuning() : TUNING_TABLE.front()).shapes[index];
+    return shapeIn(isOpenClOn() ? currentTuning() : TUNING_TABLE.front(), family);
 }
 
 const ListTraits& listTraits()
 {
-    const bool loops = shapeOf(Family::fastScore).style == TILE_LOOPS;
-    const ListTraits& own = currentTuning().lists;
-    return own.hasSerialGroups == loops ? own : tuningNamed(loops ? "cpu" : "gpu")->lists;
+    const Tuning& row = currentTuning();
+    const bool loops = shapeIn(row, Family::fastScore).style == TILE_LOOPS;
+    return row.lists.hasSerialGroups == loops ? row.lists
+                                              : tuningNamed(loops ? "cpu" : "gpu")->lists;
 }
 
 } // namespace device
