@@ -102,7 +102,7 @@ void checkDestination(const char* function, OutputArray dst, Size size, int type
     OCLFEAT_REQUIRE(function, !dst.fixedType() || dst.type() == type,
                     "the destination is fixed to %s; the result is %s",
                     typeToString(dst.type()).c_str(), typeToString(type).c_str());
-    // As in OpenCV, a Vec is a row as much as a column.
+    // As in OpenCV, a Vec can hold either a row or a column.
     const bool isLine = dst.isMatx() && size.height == 1 && dst.size() == Size(1, size.width);
     OCLFEAT_REQUIRE(function, !dst.fixedSize() || dst.size() == size || isLine,
                     "the destination is fixed to %dx%d; the result is %dx%d", dst.size().width,

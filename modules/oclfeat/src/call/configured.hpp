@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The base of a class whose settings are one struct, which is checked as a whole and stored.
+// A base for classes that keep their settings in one struct, which is checked and saved as a whole.
 #pragma once
 
 #include "call/fork.hpp"
@@ -9,8 +9,8 @@
 
 namespace cv::oclfeat {
 
-/// `Base` is an Algorithm. `Stored` has the class's NAME, its `Settings`, check(settings) and the
-/// forEachKey(settings, visit) of call/stored.hpp.
+/// `Base` is an Algorithm. `Stored` provides the class's NAME, its `Settings` type,
+/// check(settings), and forEachKey(settings, visit) as described in call/stored.hpp.
 template <typename Base, typename Stored>
 class Configured : public Base {
 public:
@@ -44,7 +44,7 @@ public:
     }
 
 protected:
-    /// A call takes one copy, since another thread may change them.
+    /// Returns a copy. Take it once per call, since another thread may change the settings.
     Settings settings() const
     {
         const std::lock_guard lock(mutex_);
@@ -54,7 +54,7 @@ protected:
     /// Guards the settings, and whatever the class keeps with them.
     StateMutex& mutex() const { return mutex_; }
 
-    /// Bad ones throw and change nothing.
+    /// Replaces all settings. If they are invalid, it throws and changes nothing.
     virtual void replace(const Settings& settings)
     {
         Stored::check(settings);

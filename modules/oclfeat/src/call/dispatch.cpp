@@ -43,7 +43,7 @@ std::atomic<int> strictOverride{STRICT_UNSET};
 
 bool isNewReason(const String& reason)
 {
-    // Never destroyed, for the reason given at LastCall.
+    // Never destroyed, so that a call from a static object's destructor still finds them.
     static auto* const mutex = new StateMutex;
     static auto* const reasons = new std::set<String>;
     const std::lock_guard lock(*mutex);

@@ -13,7 +13,7 @@ struct Declined : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Throws in strict mode, and otherwise logs a reason the first time that it comes up.
+/// Throws in strict mode. Otherwise it logs each distinct reason once.
 void reportFallback(const char* function, const String& reason);
 
 /// One call of a public function, from its argument checks to its result.
@@ -21,7 +21,7 @@ class Call {
 public:
     explicit Call(const char* function);
 
-    /// Runs onDevice if a UMat is involved and OpenCL is on; otherwise, or if it declines, onCpu.
+    /// Runs onDevice if `hasUMat` and OpenCL is on. Runs onCpu otherwise, or if that declines.
     template <typename OnDevice, typename OnCpu>
     void dispatch(bool hasUMat, const OnDevice& onDevice, const OnCpu& onCpu)
     {
@@ -42,12 +42,11 @@ public:
         recordCpu();
     }
 
-    /// Ends a detector's call that has nothing to look at.
     static void skipEmptyImage() { skip("the image is empty"); }
-    /// Ends a call that has nothing to do.
+    /// Records that the call ended early because it had nothing to do.
     static void skip(const char* reason);
 
-    /// Adds to the reason for which this call runs on the CPU.
+    /// Prepends `more` to the reason why this call runs on the CPU.
     static void addReason(const String& more);
 
     const char* const name;

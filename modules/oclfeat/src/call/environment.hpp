@@ -6,7 +6,7 @@
 
 namespace cv::oclfeat {
 
-/// Empty if the variable is not set.
+/// Returns the variable's value, or an empty string if it is not set.
 inline std::string environmentValue(const char* name)
 {
     const char* const value = std::getenv(name);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A source image, whichever way it was given.
+// A source image that the caller passed as either a Mat or a UMat.
 #pragma once
 
 #include "call/fork.hpp"
@@ -11,7 +11,7 @@
 
 namespace cv::oclfeat {
 
-/// The value of white.
+/// Returns the pixel value of white at this depth.
 inline double fullScale(int depth)
 {
     return depth == CV_8U    ? UCHAR_MAX
@@ -30,12 +30,12 @@ inline size_t offsetOf(const UMat& image)
     return image.offset;
 }
 
-/// Where a Mat's or a UMat's parent lies, counted from the image's first pixel.
+/// Returns the rectangle of a ROI's parent image, relative to the ROI's first pixel.
 template <typename Image>
 Rect parentOf(const Image& image)
 {
-    // A UMat knows only its step and the size of its buffer, so in memory that OpenCV was given, a
-    // Mat's or a cl_mem, locateROI takes any padding for pixels.
+    // A UMat knows only its step and the size of its buffer. If it wraps outside memory (a Mat's,
+    // or a cl_mem), locateROI would mistake any padding for pixels.
     const UMatData* const data = image.u;
     const bool isForeign = data && ((data->flags & UMatData::USER_ALLOCATED) != 0 ||
                                     (data->handle && !data->allocatorContext));
@@ -46,10 +46,10 @@ Rect parentOf(const Image& image)
     return {-origin, whole};
 }
 
-/// Holds its own header, so it outlives a destination that is the same object being re-created.
+/// Holds its own image header, so it stays valid if the same object is re-created as an output.
 class Input {
 public:
-    /// With an index, one image of a vector.
+    /// A non-negative `index` selects one image of a vector.
     explicit Input(InputArray array, int index = -1)
     {
         if (array.isUMat() || array.isUMatVector()) {
@@ -60,10 +60,10 @@ public:
         }
     }
 
-    /// Null if the image is not a UMat.
+    /// Returns null if the image is not a UMat.
     const UMat* umat() const { return std::get_if<UMat>(&image_); }
 
-    /// The pixels on the host. The Mat must not outlive this Input.
+    /// Returns the pixels in host memory. The Mat must not outlive this Input.
     Mat host() const { return umat() ? umat()->getMat(ACCESS_READ) : std::get<Mat>(image_); }
 
     _InputArray array() const

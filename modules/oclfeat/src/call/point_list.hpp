@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Lists of points as callers give and take them.
+// Point lists in the forms that callers pass in and get back.
 #pragma once
 
 #include "call/checks.hpp"
@@ -10,7 +10,7 @@
 
 namespace cv::oclfeat {
 
-/// A list is a vector of points, N x 1 or 1 x N with two channels, or N x 2.
+/// Requires a vector of points, an N x 1 or 1 x N array with two channels, or an N x 2 array.
 inline void checkPoints(const char* function, const char* name, const Input& list, int depth)
 {
     if (list.empty())
@@ -24,43 +24,43 @@ inline void checkPoints(const char* function, const char* name, const Input& lis
                     typeToString(CV_MAKETYPE(depth, 2)).c_str());
 }
 
-/// Of a list that passed checkPoints.
+/// Returns the number of points in a list that passed checkPoints.
 inline int countOf(const Input& list)
 {
     return list.empty() ? 0 : list.size().area() * list.channels() / 2;
 }
 
-/// One of the caller's arrays, which gets a value for each point of a list.
+/// An output array of the caller's that receives one value per input point.
 class PointOutput {
 public:
-    /// Refuses a destination that cannot take `count` values of this type. It keeps its shape if it
-    /// has such a one. Otherwise it gets that of `like`, or if that is null one column.
+    /// Throws if the destination cannot hold `count` values of this type. One whose shape already
+    /// fits keeps it. Any other gets the shape of `like`, or one column if `like` is null.
     PointOutput(const char* function, const char* name, OutputArray destination, int count,
                 int valueType, const Input* like = nullptr);
 
-    /// `values` is one for each point, side by side.
+    /// Copies `values`, a packed array with one value per point, to the destination.
     void deliver(const void* values) const;
 
     _OutputArray dst;
     Size size;
     int type;
-    int entryType; ///< Of one point's value.
+    int entryType; ///< The type of one point's value.
 };
 
-/// One of the caller's arrays, for a list whose length is known only at the end. As in OpenCV, one
-/// of a fixed depth gets the values converted, and one of a fixed size must have that length.
+/// An output array for a list whose length is known only at the end. As in OpenCV, values are
+/// converted if the array has a fixed depth, and a fixed size must match the list's length.
 class ListOutput {
 public:
-    /// Refuses a destination that can take no list with the channels of this type.
+    /// Throws if the destination cannot hold a list with the channels of `valueType`.
     ListOutput(const char* function, const char* name, OutputArray destination, int valueType);
 
-    /// Whether it is a UMat that takes the values as they are.
+    /// Whether the destination is a UMat that needs no conversion of the values.
     bool staysOnDevice() const { return dst.isUMat() && (!dst.fixedType() || dst.type() == type); }
 
-    /// Refuses a length that it cannot take.
+    /// Throws if the destination cannot hold `count` values.
     void checkCount(int count) const;
 
-    /// As one column. An empty list has that shape too, and so differs from no list at all.
+    /// Writes the values as one column. An empty list gets the shape 0 x 1, unlike an unset array.
     void deliver(const void* values, size_t count) const;
 
     template <typename Value>
@@ -78,7 +78,7 @@ private:
     const char* name_;
 };
 
-/// The points of a list that passed checkPoints.
+/// Copies the points of a list that passed checkPoints into a vector.
 template <typename Coordinate>
 std::vector<Point_<Coordinate>> pointsOf(const Input& list)
 {

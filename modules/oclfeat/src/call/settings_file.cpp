@@ -14,7 +14,7 @@
 namespace cv::oclfeat {
 namespace {
 
-/// Not by FileStorage, which takes parts of a file's name for options.
+/// Reads the file directly, because FileStorage treats parts of a file name as options.
 String contentsOf(const String& path, size_t mostBytes)
 {
     std::ifstream file(path, std::ios::binary);
@@ -46,7 +46,7 @@ String contentsOf(const String& path, size_t mostBytes)
                                 line, typed.c_str(), complaint.c_str(), form));
 }
 
-/// The parser reports "SOURCE(LINE): COMPLAINT", and its versions differ in the field.
+/// The parser reports "SOURCE(LINE): COMPLAINT", in a field that depends on OpenCV's version.
 [[noreturn]] void refuseSyntax(const String& path, const SettingsText& text, const Exception& error)
 {
     for (const String& report : {error.err, error.func})
@@ -57,8 +57,8 @@ String contentsOf(const String& path, size_t mostBytes)
     refuseSyntax(path, text, 1, error.err);
 }
 
-/// A gzip file of one stored block (RFC 1951 and 1952). OpenCV has zlib, but uses it only to write
-/// a file in place, and reports no failure.
+/// Wraps the text as a gzip file of one stored block (RFC 1951 and 1952). OpenCV has zlib, but uses
+/// it only to write a file in place, and reports no failure.
 String asGzip(const String& text)
 {
     CV_Assert(text.size() <= USHRT_MAX);
@@ -80,7 +80,7 @@ String asGzip(const String& text)
 void readUnder(const String& name, const FileNode& root, const String& path, Algorithm& algorithm)
 {
     try {
-        // The object finds its own name, and refuses its keys beside that.
+        // The object looks up its default name itself, and rejects its keys outside that map.
         const bool isOwn =
             name.empty() || (name == algorithm.getDefaultName() && root[name].isMap());
         algorithm.read(isOwn ? root : soleEntry("readSettings", root, name));

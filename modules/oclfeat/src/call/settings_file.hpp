@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Opens a settings file as people type and save it.
+// Opens a settings file, and accepts the variations that hand-written files have.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -8,11 +8,11 @@ namespace cv::oclfeat {
 
 class SettingsFile {
 public:
-    /// Both refuse what cannot be read or parsed, in the name of its path.
+    /// Both constructors throw an error that names the path if they cannot read or parse the file.
     SettingsFile(const String& path, size_t mostBytes);
     SettingsFile(const String& path, String bytes);
 
-    /// The top of the file, with all of its YAML documents together.
+    /// Returns the top-level node, with all of the file's YAML documents merged.
     FileNode root() const { return root_; }
 
 private:

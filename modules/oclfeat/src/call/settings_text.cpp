@@ -23,7 +23,7 @@ size_t indentOf(string_view line)
     return std::min(line.find_first_not_of(BLANKS), line.size());
 }
 
-/// Keys and values are ASCII, so any other letter may as well be a question mark.
+/// Converts UTF-16 to ASCII. Keys and values are ASCII, so any other character becomes '?'.
 string narrowed(const string& utf16)
 {
     const size_t low = utf16[0] == '\xff' ? 0 : 1;
@@ -43,7 +43,7 @@ bool isMisreadNumber(string_view word)
            (word.size() > safeLength || (!isHex && word.size() > 1 && word[0] == '0'));
 }
 
-/// Without its YAML comment, and with such numbers in quotes.
+/// Returns the line without its YAML comment, and with misread numbers in quotes.
 string respelledLine(string_view line, Syntax syntax)
 {
     const bool isYaml = syntax == Syntax::YAML;
@@ -63,7 +63,7 @@ string respelledLine(string_view line, Syntax syntax)
             while (end < line.size() && line[end] != first)
                 end += first == '"' && line[end] == '\\' ? 2 : 1;
             ++end;
-            // The parser would take a key's quotes for letters.
+            // The parser would treat a key's quotes as part of its name.
             const bool isKey = isYaml && end < line.size() && line[end] == ':';
             out += isKey ? line.substr(at + 1, end - at - 2) : line.substr(at, end - at);
         } else {
@@ -76,8 +76,8 @@ string respelledLine(string_view line, Syntax syntax)
     return out.erase(out.find_last_not_of(BLANKS) + 1);
 }
 
-/// Makes one document of all, gives a key without a value an empty map, and indents a list that
-/// starts right under its key.
+/// Merges all YAML documents into one, gives a key without a value an empty map, and indents a list
+/// that starts in the same column as its key.
 void respellBlocks(std::vector<string>& lines)
 {
     string* openKey = nullptr; // The line before, if it ends in a colon.
@@ -111,7 +111,7 @@ SettingsText::SettingsText(string bytes)
         bytes = narrowed(bytes);
     if (startsWith(bytes, "\xef\xbb\xbf"))
         bytes.erase(0, 3);
-    std::replace(bytes.begin(), bytes.end(), '\0', '\1'); // The parser would stop there in silence.
+    std::replace(bytes.begin(), bytes.end(), '\0', '\1'); // The parser silently stops at a NUL.
     for (size_t at = 0; at < bytes.size();) {
         const size_t end = std::min(bytes.find_first_of("\r\n", at), bytes.size());
         lines.push_back(bytes.substr(at, end - at));

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Respells what OpenCV's parser would refuse or misread in a typed file. Every line keeps its
-// number, so that the parser's errors can be traced.
+// Rewrites what OpenCV's parser would reject or misread in a hand-written file. Lines are neither
+// merged nor split, so that the parser's errors can be traced back to the file.
 #pragma once
 
 #include <string>
@@ -11,11 +11,11 @@ namespace cv::oclfeat {
 enum class Syntax { YAML, JSON, XML };
 
 struct SettingsText {
-    /// From UTF-8 or UTF-16, with any line ends.
+    /// Accepts UTF-8 or UTF-16, with any line endings.
     explicit SettingsText(std::string bytes);
 
-    /// What the parser should read. Its line 2 is the file's first. JSON is put under the key
-    /// "file", because the parser would ignore whatever follows the closing brace.
+    /// Returns the text for the parser, in which line 2 is the file's first line. JSON is put under
+    /// the key "file", because the parser would ignore whatever follows the closing brace.
     std::string respelled() const;
 
     std::vector<std::string> lines;

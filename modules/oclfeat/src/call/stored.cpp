@@ -14,7 +14,7 @@
 namespace cv::oclfeat {
 namespace {
 
-/// A string node as a stream, without the comment that OpenCV's YAML parser leaves in it.
+/// Returns a string node's text, without the comment that OpenCV's YAML parser leaves in it.
 std::istringstream textOf(const FileNode& node)
 {
     const String text = node.isString() ? node.string() : "";
@@ -23,7 +23,7 @@ std::istringstream textOf(const FileNode& node)
     return stream;
 }
 
-/// The one value that the text holds.
+/// Parses a string node that holds exactly one value; returns nullopt for anything else.
 template <typename T>
 std::optional<T> soleValueOf(const FileNode& node)
 {
@@ -46,14 +46,14 @@ std::optional<int> wholeOf(const FileNode& node)
     return std::nullopt;
 }
 
-/// In capitals, and without a namespace or a module before it.
+/// Returns the node's word in upper case, without any namespace or module prefix.
 String wordOf(const FileNode& node)
 {
     const String word = soleValueOf<String>(node).value_or("");
     return toUpperCase(word.substr(word.find_last_of(":.") + 1));
 }
 
-/// Letters to insert, delete or replace, whatever their case.
+/// Returns the edit distance between two strings, ignoring case.
 size_t editsBetween(const String& first, const String& second)
 {
     const String a = toLowerCase(first);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Saves and loads a class's settings. A `Stored` type has the class's NAME, and a function
-// forEachKey(settings, visit) that defines the stored format: it calls visit(key, field) for each
-// field, with the names of its values after an enum, and with its own Stored type after a struct.
+// forEachKey(settings, visit) that defines the file format by calling visit(key, field) for each
+// field. An enum adds its ValueNames as a third argument, and a struct adds its own Stored type.
 // Keys are never renamed or given another meaning.
 #pragma once
 
@@ -12,7 +12,7 @@
 
 namespace cv::oclfeat {
 
-/// Of a stored enum's values, which count from 0. A number that is no value has null.
+/// The names of a stored enum's values, indexed by value. Unused numbers have null.
 using ValueNames = std::vector<const char*>;
 
 using Keys = std::vector<String>;
@@ -29,21 +29,21 @@ void listKeys(const typename Stored::Settings& settings, Keys& keys)
     Stored::forEachKey(settings, list);
 }
 
-/// Refuses a key that is given twice, of which OpenCV would find the first.
+/// Returns map[key]. Throws if the key appears twice, where OpenCV would use the first.
 FileNode soleEntry(const char* owner, const FileNode& map, const String& key);
 
-/// The map under this name if the node has one, as a file from Algorithm::save does; else the node.
-/// Refuses one of the format's keys beside that map.
+/// Returns the map called `name` if the node has one, as files from Algorithm::save do, and
+/// otherwise the node itself. Throws if one of the format's keys lies beside that map.
 FileNode settingsIn(const char* owner, const FileNode& node, const String& name,
                     const Keys& format);
 
-/// Reads values in the forms that people type, and knows which keys were asked for.
+/// Reads values in the forms that people type, and records which keys were asked for.
 class MapReader {
 public:
-    /// `format` has the keys of this map, of those around it and of those within.
+    /// `format` lists the keys of this map and of all maps around it and inside it.
     MapReader(const char* owner, const FileNode& node, const Keys& format);
 
-    /// Replaces each field that the map has.
+    /// Overwrites each field whose key is in the map.
     template <typename Stored>
     void read(typename Stored::Settings& settings)
     {
@@ -51,7 +51,7 @@ public:
         checkKeys();
     }
 
-    // Each replaces the value if the map has the key.
+    // Each overload overwrites the value if the map has the key.
     void operator()(const char* key, int& value);
     void operator()(const char* key, float& value);
     void operator()(const char* key, double& value);
@@ -75,12 +75,12 @@ public:
 
 private:
     FileNode find(const char* key);
-    /// None if it holds nothing.
+    /// Returns an empty node if the key is absent or has no content.
     FileNode findMap(const char* key);
     int choiceOf(const char* key, const FileNode& node, const ValueNames& names) const;
 
-    /// Refuses a key of another of the format's maps, and warns of every other that was not asked
-    /// for. Refuses a map that has only those.
+    /// Throws for a key that belongs in another of the format's maps, and warns about unknown keys.
+    /// Also throws if the map has no known key at all.
     void checkKeys() const;
 
     const char* owner_;
@@ -95,8 +95,7 @@ String storedName()
     return String("oclfeat_") + Stored::NAME;
 }
 
-/// Replaces each field that the node has, itself or under its storedName. The result is not yet
-/// checked.
+/// Overwrites each field found in the node or under its storedName. Does not check the result.
 template <typename Stored>
 void readStored(const FileNode& node, typename Stored::Settings& settings)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Replaces a file whole or not at all. The programs include this too, so it has no source file.
+// Replaces a file atomically. It is header-only because the stand-alone programs use it too.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -21,7 +21,7 @@
 namespace cv::oclfeat {
 
 /// Writes to a temporary file beside the path, which commit() renames. Until then, and after any
-/// failure, the path holds what it held. A link is followed, an old file's permissions stay, and a
+/// failure, the old contents stay. Links are followed, an old file's permissions are kept, and a
 /// pipe or a device is written directly. Every failure throws a cv::Exception that names the path.
 class WholeFile {
 public:
@@ -31,7 +31,7 @@ public:
         std::error_code missing;
         const fs::file_status old = fs::status(path, missing);
         if (old.type() != fs::file_type::not_found) {
-            open(path, "ab"); // A rename would replace a read-only file too.
+            open(path, "ab"); // Fails on a read-only file, which a rename would replace.
             if (!fs::is_regular_file(old))
                 return;
         }
@@ -42,7 +42,7 @@ public:
         open(temporary, "wbx");
         temporary_ = temporary;
         if (fs::exists(old))
-            fs::permissions(temporary_, old.permissions(), missing); // FAT has none.
+            fs::permissions(temporary_, old.permissions(), missing); // FAT has no such bits.
     }
     WholeFile(const WholeFile&) = delete;
     WholeFile& operator=(const WholeFile&) = delete;
@@ -60,7 +60,7 @@ public:
         return *this;
     }
 
-    /// Call it once, after the last write.
+    /// Puts the file in place. Call it once, after the last write.
     void commit()
     {
         check(std::fflush(file_.get()) == 0);
