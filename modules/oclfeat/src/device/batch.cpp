@@ -50,7 +50,7 @@ Batch::~Batch()
         if (pending_.commands > 0)
             driver::finish();
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
-        // A queue that fails to finish runs nothing more, and the first error is on its way up.
+        // A queue that fails to finish runs nothing more, and the first error is propagating.
     }
 }
 
@@ -166,7 +166,7 @@ void Batch::leave()
         if (device.needsFlush)
             driver::flush();
     } catch (const Declined&) {
-        // Waiting serves both ends. A fallback would not do: the result may lie over its source.
+        // A wait does instead. Falling back is unsafe, since the result may overlap its source.
         driver::finish();
     }
     pending_ = {};

@@ -10,16 +10,15 @@
 
 namespace cv::oclfeat::device {
 
-/// Whether a call must wait for this result, which is no UMat, or is a view of a Mat.
+/// Whether a call must wait for this result, because it is not a UMat or it wraps a Mat's memory.
 bool isOnHost(OutputArray dst);
 
-/// Stages take a Batch and only enqueue; the entry point that made it ends it with wait() or
-/// leave(). It holds whatever its commands use until that is safe to let go, and waits for them if
-/// an exception ends it first.
+/// Stages take a Batch and only enqueue; the entry point that created it ends it with wait() or
+/// leave(). It keeps alive whatever its commands use until that is safe to release, and its
+/// destructor waits for them if an exception ends it first.
 class Batch {
 public:
-    /// One that will wait for results also learns whether its kernels finished; see
-    /// shared/completion.h.
+    /// If `awaitsResults`, waits also verify that all kernels finished; see shared/completion.h.
     explicit Batch(bool awaitsResults = true) : awaitsResults_(awaitsResults) {}
     /// For a call whose result is an image, or a vector of them.
     explicit Batch(OutputArray dst) : Batch(isOnHost(dst)) {}
@@ -27,49 +26,48 @@ public:
     Batch& operator=(const Batch&) = delete;
     ~Batch();
 
-    /// Readies a buffer for a launch that follows.
+    /// Registers a buffer that the next command will use.
     void use(const Buffer& buffer);
-    /// The next launch's COMPLETION_PARAMETER. The buffer is empty unless this batch awaits
-    /// results.
+    /// Returns the next launch's COMPLETION_PARAMETER. Its buffer is empty unless `awaitsResults`.
     std::pair<const Buffer&, shared::Completion> nextCompletion(unsigned groups);
     void launch(const ocl::Kernel& kernel, const driver::Launch& range);
 
-    /// The one way to the device. `to` has packed rows, and as many bytes as the image.
+    /// Queues an upload; all uploads go through here. `to` must have packed rows, and as many bytes
+    /// as the image.
     void upload(const Mat& image, const View& to);
 
-    /// `to` has room for the pixels, and holds them once the batch has ended.
+    /// Queues a download. `to` must be allocated, and holds the pixels after the next wait.
     void download(const View& from, const Mat& to);
 
-    /// A list's header will be at this place on the host by the next wait, which checks its
-    /// sequence number. The last kernel before that wait must write one such header.
+    /// Registers a list header that is being downloaded, so that the next wait checks its sequence
+    /// number. The last kernel before that wait must write one such header.
     void expect(const shared::ListHeader* header) { pending_.headers.push_back(header); }
 
-    /// The two have one size and type, and do not overlap.
+    /// Queues a copy between views of the same size and type, which must not overlap.
     void copy(const View& from, const View& to);
 
-    /// Waits for every command so far, and reports a failure. More may follow.
+    /// Waits for every command so far, and throws Declined if one failed. More may follow.
     void wait();
 
-    /// Before a command that overwrites a source, which a fallback would need: waits if a kernel
-    /// may yet turn out to have failed.
+    /// Waits if an earlier kernel may still turn out to have failed. Call it before overwriting a
+    /// source, which the CPU fallback would need.
     void confirmKernels()
     {
         if (pending_.hasUnconfirmedLaunch)
             wait();
     }
 
-    /// Ends a call and leaves its commands running, as soon as they have no more use for the
-    /// caller's host memory.
+    /// Ends the call with its commands still running, once they no longer need host memory.
     void leave();
 
 private:
     struct Pending {
         int commands = 0;
-        size_t bytes = 0;         ///< Of the UMats that they use.
-        bool touchesHost = false; ///< They write for the host, or use a UMat that is a view of one.
-        driver::Event lastUpload; ///< After it, every Mat has been read.
-        std::vector<Mat> hostImages; ///< The ends of transfers.
-        std::vector<UMat> images;    ///< Those whose memory OpenCV would reuse at once.
+        size_t bytes = 0;            ///< The total size of the UMats that the commands use.
+        bool touchesHost = false;    ///< A command downloads, or uses a UMat that wraps a Mat.
+        driver::Event lastUpload;    ///< Once this completes, every source Mat has been read.
+        std::vector<Mat> hostImages; ///< The sources of uploads and the targets of downloads.
+        std::vector<UMat> images;    ///< UMats whose memory OpenCV would reuse on release.
         std::vector<const shared::ListHeader*> headers;
         bool hasUnconfirmedLaunch = false;
     };
@@ -82,7 +80,7 @@ private:
     Buffer progress_;
     unsigned firstSequence_ = 0;
     unsigned lastSequence_ = 0;
-    shared::ListHeader progressCopy_{}; ///< For the last sequence number, if no list brings it.
+    shared::ListHeader progressCopy_{}; ///< Gets the last sequence number if no list header does.
 };
 
 } // namespace cv::oclfeat::device

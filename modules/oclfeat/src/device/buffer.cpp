@@ -55,7 +55,7 @@ struct SmallestFirst {
 
 using BlockPool = Pool<Block, SmallestFirst>;
 
-/// A context's, by Place.
+/// A context's pools, one for each Place.
 struct BlockPools {
     BlockPool& at(Place place) { return pools[static_cast<size_t>(place)]; }
 
@@ -69,7 +69,7 @@ std::shared_ptr<BlockPool::Lease> leaseBlock(size_t bytes, Place place)
         [&] { return std::make_shared<Block>(bytes, place); }));
 }
 
-/// Not if another allocator made it, or OpenCV's may have made it in shared virtual memory.
+/// Whether the UMat is a plain cl_mem: from OpenCV's allocator, and not shared virtual memory.
 bool hasBufferObject(const UMat& image)
 {
     const bool isShared = ocl::Context::getDefault().useSVM() &&

@@ -11,44 +11,42 @@ namespace cv::oclfeat::device {
 enum class Place {
     ON_DEVICE,
     PINNED, ///< Only for borrowPinned.
-    /// On the device, for a Batch's few bytes, which start as zeros. These are neither counted nor
-    /// released as scratch.
+    /// Device memory for a Batch's progress words: zeroed, and not counted or released as scratch.
     PROGRESS
 };
 
 struct Block;
 
-/// Owns a share of a cl_mem, or nothing. It may be let go as soon as its last command is queued:
-/// the Batch sees to the rest.
+/// A shared reference to a cl_mem, which may be empty. It can be dropped as soon as its last
+/// command is queued, because the Batch keeps the memory alive where that is needed.
 class Buffer {
 public:
     Buffer() = default;
 
-    /// A UMat's memory. Declines one that kernels cannot use, and refuses one of another context.
+    /// Wraps a UMat. Declines one that kernels cannot use; one from another context is an error.
     Buffer(const UMat& image, AccessFlag access);
 
-    /// Whether the constructor takes this UMat.
+    /// Whether the constructor would accept this UMat.
     static bool takes(const UMat& image);
 
-    /// Uninitialised working space. It comes from a pool of the context's, and goes back there,
-    /// because allocating is slow.
+    /// Returns uninitialised working space from the context's pool, since allocating is slow.
     static Buffer borrow(size_t bytes, Place place = Place::ON_DEVICE);
 
-    /// A copy of the values, for kernels to read.
+    /// Returns a new buffer with a copy of the values, for kernels to read.
     template <typename T>
     static Buffer holding(const std::vector<T>& values)
     {
         return Buffer(driver::allocate(values.size() * sizeof(T), values.data()));
     }
 
-    /// The cl_mem. Kernels are bound to its address.
+    /// Returns the cl_mem by reference, because kernel arguments are set from its address.
     void* const& handle() const { return handle_; }
 
-    /// Empty unless the memory is a UMat's.
+    /// Returns the UMat that owns the memory, or an empty UMat if there is none.
     const UMat& owner() const { return owner_; }
 
-    /// Readies working space for a command. It serves one queue at a time, so this waits for the
-    /// one before if that was another.
+    /// Prepares working space for a command on `queue`. If another queue used it last, this waits
+    /// for that queue to finish.
     void claimFor(const ocl::Queue& queue) const;
 
 private:
@@ -60,13 +58,13 @@ private:
     Block* block_ = nullptr; ///< Kept alive by memory_; null unless this is working space.
 };
 
-/// Declines a buffer that kernels, which address with 32 bits, cannot reach the end of.
+/// Returns `bytes` as an int. Declines a size that kernels cannot address with 32 bits.
 int addressable(uint64 bytes);
 
-/// A row of page-locked bytes from the context's pool.
+/// Returns one row of page-locked host bytes from the context's pool.
 Mat borrowPinned(size_t bytes);
 
-/// Buffer::holding. The latest few are kept, so a repeated call uploads nothing.
+/// Like Buffer::holding, but caches the latest few, so that a repeated call uploads nothing.
 Buffer constantBuffer(const std::vector<float>& values);
 
 } // namespace cv::oclfeat::device

@@ -21,7 +21,7 @@ struct QueriedDevice : DeviceInfo {
         if ((device.singleFPConfig() & ocl::Device::FP_ROUND_TO_NEAREST) == 0)
             throw Declined("the device rounds floats towards zero, not to the nearest");
 #ifdef __linux__
-        needsFlush = !device.isNVidia(); // Its driver starts at once, and a flush costs up to 1 us.
+        needsFlush = !device.isNVidia(); // NVIDIA's starts at once, and a flush costs up to 1 us.
 #else
         needsFlush = true;
 #endif

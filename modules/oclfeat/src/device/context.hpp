@@ -16,12 +16,12 @@
 namespace cv::oclfeat::device {
 
 struct DeviceInfo {
-    /// That one launch should take. A watchdog stops a long one, Panfrost's after 500 ms, and this
-    /// is some tens of milliseconds on a phone's GPU.
+    /// Returns the operation limit for one launch, some tens of milliseconds on a phone's GPU. A
+    /// watchdog stops a launch that runs too long; Panfrost's does so after 500 ms.
     double mostOperations() const { return 0x1p28 * computeUnits; }
 
-    bool needsFlush; ///< The driver may keep commands back.
-    // The next four are the macros of opencl/lib/vendor.cl.
+    bool needsFlush; ///< Whether the driver may hold commands back until a flush.
+    // The next four set the macros of opencl/lib/vendor.cl.
     bool hasFma;
     bool isMesaGpu;
     bool isLlvmpipe;
@@ -36,8 +36,8 @@ struct DeviceInfo {
 /// Counts the values of perContext that have been destroyed with their contexts.
 inline std::atomic<unsigned> contextValuesDestroyed{0};
 
-/// The current context's one T, made at first use and destroyed with the context. A T must hold no
-/// UMat, which would keep the context alive.
+/// Returns the current context's single T, created at first use and destroyed with the context. A T
+/// must not hold a UMat, which would keep the context alive.
 template <typename T>
 const std::shared_ptr<T>& perContext()
 {
@@ -45,8 +45,8 @@ const std::shared_ptr<T>& perContext()
         ~Holder() override { ++contextValuesDestroyed; }
         std::shared_ptr<T> value = std::make_shared<T>();
     };
-    // The lookup below would be a tenth of a small launch. A new context can have an old one's
-    // address, but only after that one's values were destroyed.
+    // Caches the lookup below, which costs a tenth of a small launch. A new context can reuse an
+    // old one's address, but only after the old one's values were destroyed.
     thread_local struct {
         const void* context = nullptr;
         unsigned destroyed = 0;
@@ -68,24 +68,24 @@ const std::shared_ptr<T>& perContext()
     return holder->value;
 }
 
-/// Declines a device that the kernels cannot run on.
+/// Returns the current device's properties. Declines a device that the kernels cannot run on.
 const DeviceInfo& currentDevice();
 
-/// ocl::useOpenCL(), but false in a child that has lost the driver.
+/// Like ocl::useOpenCL(), but false in a child that lost the driver in a fork.
 bool isOpenClOn();
 
 /// Whether OpenCL is on, and its current device is a GPU.
 bool isGpuCurrent();
 
-/// Identifies the current context while anything that was allocated in it is alive.
+/// Returns an id of the current context, unique while anything allocated in it is alive.
 const void* currentContext();
 
-/// The context and queue that were current when this was made. It keeps them alive.
+/// Captures the context and queue that are current at construction, and keeps them alive.
 class SavedContext {
 public:
     bool isCurrent() const { return context_.getContext().ptr() == currentContext(); }
 
-    /// Makes them current again for a call.
+    /// Runs `body` with the saved context and queue made current.
     template <typename Body>
     void runIn(const Body& body) const
     {
@@ -99,7 +99,7 @@ private:
     ocl::OpenCLExecutionContext context_ = ocl::OpenCLExecutionContext::getCurrent();
 };
 
-/// Groups for a kernel that spreads its items over as many as keep the device busy.
+/// Returns a group count for a kernel that loops over its items: enough to fill the device.
 inline int groupsFor(int items, int itemsPerGroup)
 {
     return std::min(divUp(items, itemsPerGroup), 8 * currentDevice().computeUnits);

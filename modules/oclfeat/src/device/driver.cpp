@@ -62,7 +62,7 @@ cl_mem asBuffer(void* memory)
     return static_cast<cl_mem>(memory);
 }
 
-/// A child that has lost the driver leaves what it inherited as it is.
+/// Wraps a handle in a shared_ptr, which releases nothing if the driver was lost in a fork.
 template <typename Handle, typename Release>
 std::shared_ptr<void> owning(Handle handle, const Release& release)
 {
@@ -102,8 +102,8 @@ public:
     Backlog(const Backlog&) = delete;
     Backlog& operator=(const Backlog&) = delete;
 
-    // A driver that is still compiling or running while static objects are destroyed crashes.
-    // This runs before they are. Windows has stopped the driver's threads by then.
+    // Waits at exit, since a driver that is still working when static objects are destroyed
+    // crashes. This runs before they are. Windows has stopped the driver's threads by then.
     ~Backlog()
     {
         backlogIsDestroyed = true;
@@ -135,7 +135,7 @@ public:
 
 private:
     ocl::Queue queue_;
-    Event marker_; ///< The latest one that was queued.
+    Event marker_; ///< The most recently queued marker.
     int commands_ = 0;
     uint64 bytes_ = 0;
 };

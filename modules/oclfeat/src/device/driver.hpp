@@ -13,13 +13,13 @@ namespace cv::oclfeat::device::driver {
 /// Owns a cl_mem.
 using Memory = std::shared_ptr<void>;
 
-/// Device memory, filled from `contents` if that is given.
+/// Allocates device memory, filled from `contents` if that is not null.
 Memory allocate(size_t bytes, const void* contents = nullptr);
 
-/// Host memory that the device can write at full speed. The pointer is the memory itself.
+/// Allocates host memory that the device can write at full speed, and returns its host address.
 std::shared_ptr<void> allocatePinned(size_t bytes);
 
-/// The cl_context that a cl_mem belongs to.
+/// Returns the cl_context that a cl_mem belongs to.
 void* contextOf(void* memory);
 
 /// Whether the current device's driver is Mesa's rusticl.
@@ -28,7 +28,7 @@ bool isMesa();
 /// Whether the current device has `long` and `ulong`, which embedded ones may lack.
 bool hasLongs();
 
-/// Of the current device, which is NVIDIA's: 9 for Hopper.
+/// Returns the major compute capability of the current device, an NVIDIA GPU: 9 for Hopper.
 int nvidiaGeneration();
 
 /// Owns a cl_event.
@@ -37,24 +37,24 @@ using Event = std::shared_ptr<void>;
 /// Rows of bytes in a cl_mem or in host memory.
 struct Rows {
     void* memory;
-    size_t offset; ///< 0 in host memory.
+    size_t offset; ///< In bytes; always 0 for host memory.
     size_t step;
 };
 
-/// The host memory of a transfer must stay as it is until that has ended.
+/// These do not block, so host memory must stay valid and unchanged until the transfer ends.
 Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset);
 void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows);
 void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows);
 
-/// Work-items across and down.
+/// A two-dimensional NDRange, in work-items.
 struct Launch {
     std::array<size_t, 2> offset, global, local;
 };
 
-/// ocl::Kernel::run without its event and callback, which triple the cost of a small launch.
+/// Like ocl::Kernel::run without its event and callback, which triple the cost of a small launch.
 void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel, const Launch& range);
 
-/// Ends when all that is in the queue has.
+/// Returns an event that completes when everything now in the queue has.
 Event enqueueMarker();
 
 /// Whether the command has completed or failed. Does not throw.
@@ -62,12 +62,12 @@ bool hasEnded(const Event& event);
 
 void waitFor(const Event& event);
 
-/// Counts commands that are left running and the bytes that they touch. Waits for old ones, never
-/// for the recent, so that a host that outruns the device cannot pile up work without bound. The
-/// commands may hold buffers that the caller has let go, so the bound follows the device's memory.
+/// Records commands that are left running, and waits for older ones so that a host that outruns the
+/// device cannot pile up unbounded work. The commands may hold buffers that the caller has
+/// released, so the limit on the `bytes` that they touch scales with `deviceBytes`.
 void limitBacklog(const ocl::Queue& queue, int commands, size_t bytes, uint64 deviceBytes);
 
-/// Makes the driver start what is in the queue. Some keep it back until a wait.
+/// Makes the driver start the queued commands. Some drivers hold them back until a wait.
 void flush();
 
 /// Waits for the queue. Unlike ocl::finish(), it reports a failure.

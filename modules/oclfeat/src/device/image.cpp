@@ -8,7 +8,7 @@
 namespace cv::oclfeat::device {
 namespace {
 
-/// Two UMats from getUMat can share a Mat's memory without sharing a buffer.
+/// Whether the UMats may overlap. Two from getUMat can share a Mat's memory but not a buffer.
 bool shareMemory(const UMat& first, const UMat& second)
 {
     const UMatData* const a = first.u;

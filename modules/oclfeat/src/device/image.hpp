@@ -9,17 +9,17 @@
 
 namespace cv::oclfeat::device {
 
-/// The source on the device: a UMat itself, or a Mat's copy in working space. Unless the border is
-/// isolated it includes the parent image, of a Mat at least `reach` pixels on each side.
+/// Returns a view of the UMat itself, or of a Mat's copy in working space. Unless the border is
+/// isolated it includes a ROI's parent image; for a Mat, at least `reach` pixels on each side.
 View sourceView(Batch& batch, const Input& source, Border border, int reach = 0);
 
-/// The source as a whole image with zeros around it; no view if it is empty.
+/// Returns a view of the source alone, with a border of zeros. An empty source gives an empty view.
 inline View isolatedView(Batch& batch, const Input& source)
 {
     return source.empty() ? View() : sourceView(batch, source, {BORDER_CONSTANT, true});
 }
 
-/// The same without new working space: a Mat is uploaded into `room`, which has packed rows.
+/// Like isolatedView, but allocates nothing: a Mat is uploaded into `room`, which has packed rows.
 inline View viewOrUpload(Batch& batch, const Input& source, const View& room)
 {
     if (source.empty() || source.umat())
@@ -28,20 +28,21 @@ inline View viewOrUpload(Batch& batch, const Input& source, const View& room)
     return room;
 }
 
-/// A new UMat, if kernels can address it.
+/// Returns a new UMat. Declines a size that kernels cannot address.
 UMat allocateImage(Size size, int type, UMatUsageFlags usage = USAGE_DEFAULT);
 
-/// Where a kernel writes a result. The destination keeps its contents until a kernel writes into
-/// view() or commit() is called, and the sources keep theirs until commit().
+/// The place where a kernel writes a result: the destination, or a temporary if that is on the host
+/// or overlaps a source. The destination keeps its contents until a kernel writes into view() or
+/// commit() is called, and the sources keep theirs until commit().
 class Output {
 public:
-    /// With an index, one image of a vector that already has that many.
+    /// A non-negative `index` selects one image of a vector, which must already be long enough.
     Output(OutputArray dst, Size size, int type, std::initializer_list<const View*> sources,
            int index = -1);
 
     const View& view() const { return view_; }
 
-    /// The result is in the destination for all that follows the batch.
+    /// Moves the result into the destination, where anything that follows the batch will see it.
     void commit(Batch& batch);
 
 private:
@@ -51,7 +52,7 @@ private:
     View view_;
 };
 
-/// Gives the caller a copy of an image that is not the caller's.
+/// Copies an internal image to the caller's destination.
 void returnCopy(Batch& batch, const View& image, OutputArray dst, int index = -1);
 
 } // namespace cv::oclfeat::device

@@ -44,7 +44,7 @@ void releaseEnded()
     Unfinished& state = unfinished();
     if (!state.any)
         return;
-    std::list<Hold> ended; // Released after the lock is, since freeing a buffer can wait.
+    std::list<Hold> ended; // Destroyed after the unlock, since freeing a buffer can block.
     const std::lock_guard lock(state.mutex);
     for (auto queue = state.byQueue.begin(); queue != state.byQueue.end();) {
         std::list<Hold>& holds = queue->second;

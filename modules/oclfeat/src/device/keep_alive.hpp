@@ -11,10 +11,10 @@
 
 namespace cv::oclfeat::device {
 
-/// Holds the images until all that is now in this thread's queue has ended.
+/// Holds the images until everything now in this thread's queue has completed.
 void keepAlive(const std::vector<UMat>& images);
 
-/// Lets go of the images whose commands have ended, whichever thread queued them.
+/// Releases the images whose commands have completed, whichever thread queued them.
 void releaseEnded();
 
 } // namespace cv::oclfeat::device

@@ -17,9 +17,9 @@ struct Kernel::Built {
     bool tried = false;
     ocl::Kernel kernel;
     String failure;
-    std::vector<std::string> bound; ///< Each argument's bytes; none if it must be set again.
+    std::vector<std::string> bound; ///< Each argument's last bytes; empty if it must be set again.
     size_t maxGroup = 0;
-    const DeviceInfo* device = nullptr; ///< Saves each launch a look-up.
+    const DeviceInfo* device = nullptr; ///< Cached to save each launch a lookup.
 };
 
 namespace {
@@ -44,7 +44,7 @@ BuiltProgram& cacheEntry(const programs::Program& source, const Defines& defines
     return cache.programs[&source][defines];
 }
 
-/// Writes the program, under a line with its options, if OPENCV_OCLFEAT_DUMP_DIR asks for that.
+/// Writes the program and its options to a file in OPENCV_OCLFEAT_DUMP_DIR, if that is set.
 void dump(const programs::Program& source, const String& options)
 {
     const String folder = environmentValue("OPENCV_OCLFEAT_DUMP_DIR");
@@ -65,7 +65,7 @@ void buildProgram(BuiltProgram& built, const programs::Program& source, Defines 
     dump(source, defines.options());
     // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
     const ocl::ProgramSource text("oclfeat", source.name, source.text, "");
-    // Some drivers print warnings to the terminal, and conditions on macros draw them.
+    // Some drivers print warnings to the terminal, and conditions on macros trigger warnings.
     built.program.create(text, defines.options() + " -w", built.log);
     built.tried = true;
 }
@@ -85,8 +85,8 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
     built.tried = true;
 }
 
-/// From this index on; gives the next. Most values are those of the last launch, and stay. A buffer
-/// is always set, since a new one may have an old one's handle.
+/// Sets the arguments from `index` on, and returns the next index. It skips values that have not
+/// changed since the last launch, but never a buffer, since a new one may reuse an old handle.
 int bind(Kernel::Built& built, int index, const Arguments& arguments)
 {
     for (const auto& [buffer, given] : arguments) {

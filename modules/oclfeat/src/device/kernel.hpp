@@ -18,7 +18,7 @@ namespace cv::oclfeat::device {
 /// distinct set is compiled, so image sizes, weights and thresholds do not belong here.
 class Defines {
 public:
-    /// `name` is a string literal.
+    /// `name` must be a string literal, since it is stored and compared by address.
     Defines& set(const char* name, int value)
     {
         CV_Assert(count_ < CAPACITY);
@@ -27,37 +27,37 @@ public:
         return *this;
     }
 
-    /// SRC_DEPTH and SRC_CN.
+    /// Sets SRC_DEPTH and SRC_CN from an image type.
     Defines& source(int type)
     {
         return set("SRC_DEPTH", CV_MAT_DEPTH(type)).set("SRC_CN", CV_MAT_CN(type));
     }
-    /// COLS, ROWS, IN_REGISTERS and ALIGNED, for lib/tile.cl.
+    /// Sets COLS, ROWS, IN_REGISTERS and ALIGNED, for lib/tile.cl.
     Defines& tile(const Shape& shape, bool aligned);
 
-    /// As compiler options.
+    /// Returns the macros as compiler options.
     std::string options() const;
     bool operator<(const Defines& other) const;
 
 private:
-    // Not a string, since every launch makes one of these and looks it up.
+    // Fixed arrays instead of a string, since every launch builds a Defines and looks it up.
     static constexpr size_t CAPACITY = 32;
     std::array<const char*, CAPACITY> names_{};
     std::array<int, CAPACITY> values_{};
     size_t count_ = 0;
 };
 
-/// A value argument of a size that is known only at run time.
+/// A by-value kernel argument whose size is known only at run time.
 struct Bytes {
     const void* data;
     size_t size;
 };
 
-/// A kernel's arguments, up to its COMPLETION_PARAMETER. They are referred to, not copied.
+/// References to a kernel's arguments, all but its COMPLETION_PARAMETER. Nothing is copied.
 class Arguments {
 public:
     struct Item {
-        const Buffer* buffer; ///< Null for a value.
+        const Buffer* buffer; ///< Null for a by-value argument.
         Bytes value;
     };
 
@@ -102,25 +102,25 @@ public:
     /// Declines if the program does not build or does not fit the device.
     Kernel(const programs::Program& program, const char* name, const Defines& defines = {});
 
-    /// Says about how many operations a work-item takes at most, so that a long launch is made in
-    /// pieces. The kernel must then find its work by global ids and the global offset.
+    /// Sets a rough bound on the operations per work-item, so that a long launch is split into
+    /// pieces. The kernel must then find its work from its global ids and the global offset.
     Kernel& costing(double operationsEach)
     {
         operationsEach_ = operationsEach;
         return *this;
     }
 
-    /// The largest power of two, up to `wanted`, that a one-dimensional group can have.
+    /// Returns the largest 1D group size that the kernel allows: a power of two up to `wanted`.
     int groupSize(int wanted = shared::MAX_GROUP) const;
 
-    /// The same for a kernel that shares its work among any number of work-items: 1 on a device
-    /// with ListTraits::hasSerialGroups.
+    /// Like groupSize, but returns 1 on a device with ListTraits::hasSerialGroups. Use it for a
+    /// kernel that can share its work among any number of work-items.
     int parallelGroupSize(int wanted = shared::MAX_GROUP) const;
 
-    /// Whether runTiles keeps this shape's group as it is.
+    /// Whether runTiles can use the shape's group size without shrinking it.
     bool takesGroupOf(const Shape& shape) const;
 
-    /// One work-item for each of the shape's tiles in `area`, and some more to fill the groups.
+    /// Launches one work-item per tile of `area`, rounded up to whole groups.
     template <typename... Args>
     void runTiles(Batch& batch, Size area, const Shape& shape, const Args&... args) const
     {
@@ -128,14 +128,14 @@ public:
                groupOf(shape), Arguments(args...));
     }
 
-    /// One-dimensional groups of a size that groupSize() gave.
+    /// Launches one-dimensional groups. `size` must come from groupSize().
     template <typename... Args>
     void runGroups(Batch& batch, int groups, int size, const Args&... args) const
     {
         launch(batch, {int64{groups} * size, 1}, {size, 1}, Arguments(args...));
     }
 
-    /// At least `items` work-items in one dimension.
+    /// Launches at least `items` work-items in one dimension.
     template <typename... Args>
     void runItems(Batch& batch, int items, const Args&... args) const
     {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Lists whose length only the device knows, and their way to and from the host.
+// Lists whose length only the device knows, and their transfer to and from the host.
 #pragma once
 
 #include "device/batch.hpp"
@@ -10,8 +10,8 @@
 
 namespace cv::oclfeat::device {
 
-/// Working space for a shared::ListHeader and up to `capacity` entries. Kernels read the count
-/// from the header, so one stage follows another without the host.
+/// Working space for a shared::ListHeader and up to `capacity` entries. Kernels read the count from
+/// the header, so stages can follow each other without a round trip to the host.
 template <typename Entry>
 class List {
 public:
@@ -29,13 +29,13 @@ public:
     const Buffer& buffer() const { return buffer_; }
     int capacity() const { return capacity_; }
 
-    /// The header and the first entries, as one row of bytes.
+    /// Returns a view of the header and the first `entries` entries, as one row of bytes.
     View bytes(int entries) const
     {
         return {buffer_, {addressable(bytesFor(entries)), 1}, CV_8UC1, bytesFor(entries)};
     }
 
-    /// The first entries as an image of one column. A pixel starts `member` bytes into its entry.
+    /// Returns a one-column view of the field that starts `member` bytes into each entry.
     View column(int entries, int type, size_t member = 0) const
     {
         return {buffer_, {1, entries}, type, sizeof(Entry), bytesFor(0) + member};
@@ -59,13 +59,13 @@ private:
     int capacity_ = 0;
 };
 
-/// The one way for a list to reach the host. The read is queued before the length is known, so it
-/// takes a guess, and a longer list costs a second wait.
+/// Downloads a list; all lists reach the host this way. The read is queued before the length is
+/// known, so it uses a guess, and a longer list costs a second wait.
 template <typename Entry>
 class Download {
 public:
-    /// Reserves pinned memory for the largest guess, up to 4 MiB, since that memory is scarce. With
-    /// 0, only the header comes with the first wait.
+    /// Reserves pinned memory for `largestGuess` entries, but at most 4 MiB, since that memory is
+    /// scarce. With 0, the first wait fetches only the header.
     explicit Download(int largestGuess)
         : largestGuess_(std::min<int>(largestGuess, (4 << 20) / sizeof(Entry))),
           pinned_(borrowPinned(List<Entry>::bytesFor(largestGuess_)))
@@ -79,13 +79,13 @@ public:
         read(batch, std::min({guess, largestGuess_, list.capacity()}));
     }
 
-    // What follows is valid once the batch has waited, and until the next request.
+    // The accessors below are valid after the batch has waited, until the next request.
     const List<Entry>& list() const { return list_; }
     const shared::ListHeader* header() const { return host_.ptr<shared::ListHeader>(); }
     int count() const { return header()->count; }
     const Entry* entries(Batch& batch) { return entries(batch, count()); }
 
-    /// For a list whose length the host knows.
+    /// Returns the first `length` entries. Waits again if the guess was too short.
     const Entry* entries(Batch& batch, int length)
     {
         CV_Assert(length <= list_.capacity());
@@ -96,7 +96,7 @@ public:
         return reinterpret_cast<const Entry*>(header() + 1);
     }
 
-    /// All of those steps for the last list of a batch, with its wait.
+    /// Requests the last list of a batch, waits, and returns its entries.
     const Entry* finish(Batch& batch, const List<Entry>& list, int guess)
     {
         request(batch, list, guess);
@@ -119,14 +119,14 @@ private:
     int largestGuess_;
     Mat pinned_;
     Mat pageable_;
-    Mat host_; ///< One of those two.
+    Mat host_; ///< Whichever of the two above the last read used.
     List<Entry> list_;
     int read_ = 0;
 };
 
-/// Waits for a list that may overflow, and if it did, makes it once more with the room that it
-/// needed. `enqueue(capacity, guess)` queues its stages and their Download, and returns the
-/// latter's header. A list with `enough` entries will do in any case.
+/// Builds a list and waits for it. If it overflowed and has fewer than `enough` entries, builds it
+/// once more with the capacity that it needed. `enqueue(capacity, guess)` must queue the stages and
+/// their Download, and return that Download's header.
 template <typename Enqueue>
 void waitWithRetry(Batch& batch, int capacity, int guess, const Enqueue& enqueue,
                    int enough = INT_MAX)

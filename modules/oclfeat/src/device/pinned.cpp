@@ -16,7 +16,7 @@ struct OwnedData : UMatData {
     std::shared_ptr<void> memory;
 };
 
-/// Only frees. A Mat that needs other memory gets it from its own allocator, the usual one.
+/// An allocator that only frees. A Mat that is re-created gets its memory from the default one.
 class OwnedDataReleaser final : public MatAllocator {
 public:
     UMatData* allocate(int, const int*, int, void*, size_t*, AccessFlag,
@@ -30,7 +30,7 @@ public:
 
 const MatAllocator* releaser()
 {
-    static const auto* const instance = new OwnedDataReleaser; // Static Mats may outlive a static.
+    static const auto* const instance = new OwnedDataReleaser; // Leaked: static Mats may need it.
     return instance;
 }
 

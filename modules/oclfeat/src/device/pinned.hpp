@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Mats in memory that the driver gave.
+// Mats in memory that the driver allocated.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -8,10 +8,10 @@
 
 namespace cv::oclfeat::device {
 
-/// A continuous Mat over `memory`, which it and its copies keep alive.
+/// Returns a continuous Mat over `memory`, which the Mat and its copies keep alive.
 Mat matOwning(std::shared_ptr<void> memory, Size size, int type);
 
-/// Whether its memory is that of a pinnedMat or of matOwning.
+/// Whether the Mat's memory came from pinnedMat or matOwning.
 bool isPinned(const Mat& image);
 
 } // namespace cv::oclfeat::device

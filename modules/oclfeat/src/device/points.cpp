@@ -54,7 +54,7 @@ void PointResults::finish(Batch& batch)
         batch.wait();
         values = download->entries(batch, bytes);
     }
-    // The first may lie over the kernel's input, which a fallback after it would need.
+    // In reverse, because the first output may overlap the input, which a fallback would need.
     for (auto output = onDevice_.rbegin(); output != onDevice_.rend(); ++output)
         output->commit(batch);
     batch.leave();

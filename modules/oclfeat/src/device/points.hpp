@@ -9,7 +9,7 @@
 
 namespace cv::oclfeat::device {
 
-/// A list that passed checkPoints as N x 1 with two channels, whatever its shape.
+/// Reshapes a list that passed checkPoints to N x 1 with two channels.
 inline View pointColumn(View list)
 {
     if (list.layout.rows == 1 && list.channels() == 2) {
@@ -21,7 +21,7 @@ inline View pointColumn(View list)
     return list;
 }
 
-/// Such a list on the device; no view if it is empty.
+/// Returns the list on the device as one column. An empty list gives an empty view.
 inline View pointsOnDevice(Batch& batch, const Input& list)
 {
     return list.empty() ? View() : pointColumn(isolatedView(batch, list));
@@ -29,22 +29,21 @@ inline View pointsOnDevice(Batch& batch, const Input& list)
 
 bool isAnyOnHost(const std::vector<PointOutput>& outputs);
 
-/// Where a kernel writes a value for each point, for several of the caller's arrays. Those on the
-/// host share one transfer, and none is touched before all has gone well.
+/// The places where a kernel writes one value per point, for several of the caller's arrays. Host
+/// arrays share one transfer, and none is modified until everything has succeeded.
 class PointResults {
 public:
-    /// `sources` are what the kernel reads.
+    /// `sources` are the kernel's inputs, which the outputs may overlap.
     PointResults(std::vector<PointOutput> outputs, int count,
                  std::initializer_list<const View*> sources);
 
-    /// One row for each point; no view past the last output.
+    /// Returns an output's view, with one row per point. It is empty past the last output.
     View column(size_t output) const
     {
         return output < columns_.size() ? columns_[output] : View();
     }
 
-    /// The header that the kernel writes its sequence number into; no buffer if no array is on the
-    /// host.
+    /// Returns the header for the kernel's sequence number; it is empty if all arrays are UMats.
     const Buffer& header() const { return forHost_.buffer(); }
 
     /// Ends the batch, and waits only if an array is on the host.
@@ -54,11 +53,11 @@ private:
     std::vector<PointOutput> outputs_;
     std::vector<Output> onDevice_;
     std::vector<View> columns_;
-    List<uchar> forHost_; ///< The columns of the arrays on the host.
+    List<uchar> forHost_; ///< The packed columns of all host arrays.
 };
 
-/// Gives the caller a value for each entry of a list whose header has arrived. A UMat gets, without
-/// a wait, the one that lies `member` bytes into the entry; anything else gets `valueOf` the entry.
+/// Outputs one value per entry of a list whose header has arrived. A UMat gets the field that
+/// starts `member` bytes into each entry, without a wait. Any other array gets valueOf(entry).
 template <typename Entry, typename ValueOf>
 void returnList(Batch& batch, Download<Entry>& result, size_t member, const ListOutput& output,
                 const ValueOf& valueOf)

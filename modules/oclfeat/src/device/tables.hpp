@@ -9,13 +9,13 @@
 
 namespace cv::oclfeat::device {
 
-/// One buffer of ints: a Head for each level, and then the tables whose places those hold.
+/// Builds one buffer of ints: a Head for each level, then the tables that the Heads point to.
 template <typename Head>
 class Tables {
 public:
     explicit Tables(size_t levels) : ints_(levels * sizeof(Head) / sizeof(int)) {}
 
-    /// Gives the table's place, in ints.
+    /// Appends a table and returns its offset in the buffer, in ints.
     template <typename Item>
     int append(const std::vector<Item>& items)
     {

@@ -10,14 +10,14 @@
 namespace cv::oclfeat::device {
 namespace {
 
-/// The height of the fewest equal windows that cover the rows.
+/// Returns the window height that covers the rows in the fewest equal loads.
 int windowRows(const Budget& budget, int rows, int rowBytes, int overlap)
 {
     const int loads = divUp(rows, std::max(budget.windowBytes / rowBytes - overlap, 1));
     return divUp(rows, loads) + overlap;
 }
 
-/// Of a group's stage: quads across and rows.
+/// Returns the size of a group's stage, as float4s per row by rows.
 Size stageSize(const Shape& shape, const TileWork& work)
 {
     const TileWork::Stage& stage = work.stage;
@@ -25,7 +25,7 @@ Size stageSize(const Shape& shape, const TileWork& work)
             work.rows + (shape.groupRows - 1) * shape.rows * stage.rowStride};
 }
 
-/// The shape with its group halved until the stage fits, unless too few work-items are left.
+/// Halves the shape's group until the stage fits. Fails if too few work-items would be left.
 std::optional<Shape> fitStage(Shape shape, const TileWork& work)
 {
     constexpr size_t driversShare = 64;

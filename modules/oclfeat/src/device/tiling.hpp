@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Fits a kernel's way through its input rows to a shape and the device.
+// Chooses how a tiled kernel loads and loops over its input rows, for a shape and the device.
 #pragma once
 
 #include "device/kernel.hpp"
@@ -8,26 +8,25 @@ namespace cv::oclfeat::device {
 
 /// What one tile of a kernel reads and does.
 struct TileWork {
-    int rows = 0;       ///< Input rows.
-    int rowBytes = 0;   ///< Of the source, for one of them.
-    int overlap = 0;    ///< Further source rows that each load needs and the next repeats.
-    int operations = 0; ///< All of its arithmetic.
+    int rows = 0;       ///< The number of input rows.
+    int rowBytes = 0;   ///< Source bytes per input row.
+    int overlap = 0;    ///< Extra source rows that each load needs and the next load repeats.
+    int operations = 0; ///< Arithmetic operations for the whole tile.
 
-    /// The form of opencl/lib/stage.cl, if the kernel has one.
+    /// The kernel's staged form (see opencl/lib/stage.cl), if it has one.
     struct Stage {
-        int planes = 0; ///< Floats for each element; 0 if there is no such form.
-        int left = 0;   ///< Elements of halo.
+        int planes = 0; ///< Floats per element; 0 if the kernel has no staged form.
+        int left = 0;   ///< The halo on each side, in elements.
         int right = 0;
         int rowStride = 1;
-        int partRowBytes = 0; ///< Of the source, for one row of a part.
-        int operations = 0;   ///< What is left for the tile to do.
+        int partRowBytes = 0; ///< Source bytes per row of a part.
+        int operations = 0;   ///< Operations left for the tile after staging.
     } stage;
 };
 
 /// Builds the kernel with WINDOW_ROWS, UNROLL_ROWS and STAGED added to its macros. It loads as many
-/// rows together as fit the registers, unrolls as far as fits the instruction cache, and stages if
-/// the shape asks for it and the device can. It may shrink the shape's group so that the stage
-/// fits.
+/// rows at once as fit in registers, unrolls as far as the instruction cache allows, and stages if
+/// the shape asks for it and the device can. It may shrink the shape's group to fit the stage.
 Kernel tiledKernel(const programs::Program& program, const char* name, Defines defines,
                    Shape& shape, const TileWork& work);
 

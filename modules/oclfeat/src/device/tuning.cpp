@@ -22,7 +22,7 @@ const char* rowNameFor(const ocl::Device& device)
 {
     if ((device.type() & ocl::Device::TYPE_CPU) != 0)
         return "cpu";
-    // The compiler decides, and Mesa has its own for every vendor.
+    // The row depends on the compiler, and Mesa uses its own for every vendor.
     if (driver::isMesa())
         return "mesa";
     return device.isNVidia()  ? "nvidia"
@@ -57,7 +57,7 @@ struct ChosenTuning : Tuning {
     }
 };
 
-std::atomic<bool> hasOverrides{false}; // Spares most launches the lock.
+std::atomic<bool> hasOverrides{false}; // Lets most launches skip the lock.
 StateMutex overridesMutex;
 std::array<std::optional<Shape>, FAMILY_NAMES.size()> overrides;
 

@@ -7,17 +7,17 @@
 
 namespace cv::oclfeat::device {
 
-/// The current device's row of the table, with the shapes of the user's file in it.
+/// Returns the current device's row of the table, overlaid with the shapes of the user's file.
 const Tuning& currentTuning();
 
-/// That row's shape, unless setShape has overridden it.
+/// Returns the family's shape from currentTuning(), unless setShape has overridden it.
 Shape shapeOf(Family family);
 
-/// That row's traits, as long as fastScore keeps its kind of style. TILE_LOOPS gives any device the
-/// CPU's, and another style a GPU's, so that setShape can try either.
+/// Returns the current list traits. They follow the style of fastScore's shape: TILE_LOOPS selects
+/// the CPU's and any other style a GPU's, so that setShape can try either on any device.
 const ListTraits& listTraits();
 
-/// For HAS_PAIRS in opencl/lib/pairs.cl.
+/// Returns the value of HAS_PAIRS in opencl/lib/pairs.cl.
 inline bool usesPairs()
 {
     return listTraits().comparesPairs && !currentDevice().isBeforeHopper;

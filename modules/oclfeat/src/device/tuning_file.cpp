@@ -51,7 +51,7 @@ struct StoredTuning {
     {
         visit("version", settings.version);
         visit("shapes", settings.shapes, StoredShapes());
-        visit("device", settings.device); // Last, so that a file that was cut short is for none.
+        visit("device", settings.device); // Last, so that a truncated file matches no device.
     }
 };
 

@@ -6,7 +6,7 @@
 
 namespace cv::oclfeat::device {
 
-/// `shapes`, with those that the file has in their place. The file must be for `deviceName`.
+/// Returns `shapes` overlaid with those in the file, which must be for `deviceName`.
 Shapes readShapes(const String& path, const String& deviceName, const Shapes& shapes);
 
 void writeShapes(const String& path, const String& deviceName, const Shapes& shapes);

@@ -55,13 +55,13 @@ constexpr Tuning gpuRow(const char* name, int unrolledOperations, Shape response
              STAGED, PLAIN, fastScore}};
 }
 
-// Its compiler leaves the rows of a plain response in a loop, and so in scratch memory.
+// Intel's compiler leaves the rows of an unstaged response in a loop, and so in scratch memory.
 constexpr Tuning INTEL = gpuRow("intel", 500, {4, 2, 16, 8, TILE_STAGED}, PLAIN);
 // Unrolling a 7x7 blur, or scoring two rows, takes gfx9 from three waves down to two.
 constexpr Tuning AMD =
     gpuRow("amd", 250, {4, 2, 16, 8, TILE_STAGED}, {4, 1, 16, 4, TILE_REGISTERS});
 constexpr Tuning MESA = gpuRow("mesa", 500, PLAIN, PLAIN);
-// The least of all three, since a phone's GPU has no more registers than they have.
+// The most cautious of the three rows above, since a phone's GPU has no more registers.
 constexpr Tuning GPU{"gpu", AMD.budget, GPU_LISTS, AMD.shapes};
 
 void checkPowerOfTwo(const char* function, const char* name, int value, int lowest, int highest)

@@ -10,13 +10,13 @@ namespace cv::oclfeat::device {
 
 enum class Family {
     denseSmall,  ///< Up to 25 taps.
-    denseBytes,  ///< Up to 25 taps, to 8 or 16 bits.
+    denseBytes,  ///< Up to 25 taps, with results of 8 or 16 bits.
     denseMedium, ///< Up to 121 taps.
     denseLarge,
     separableSmall, ///< Up to 11 taps a side.
     separableLarge,
     oneRow,    ///< Over 11 taps; also the first pass of a large separable kernel.
-    oneColumn, ///< Likewise, and the second pass.
+    oneColumn, ///< Over 11 taps; also the second pass of a large separable kernel.
     energy,
     responseSmall, ///< Blocks up to 4.
     responseLarge,
@@ -29,27 +29,27 @@ inline constexpr std::array FAMILY_NAMES{
     "separableLarge", "oneRow",     "oneColumn",   "energy",     "responseSmall",
     "responseLarge",  "pyrDown",    "fastScore"};
 
-/// In the order of Family.
+/// One shape for each Family, in that order.
 using Shapes = std::array<Shape, FAMILY_NAMES.size()>;
 
-/// How much a GPU's compiler can keep in registers. Like a shape, it changes no result.
+/// Limits on what a GPU's compiler can keep in registers. Like shapes, they change no result.
 struct Budget {
-    int windowBytes;          ///< Of the source, loaded at once by one work-item.
-    int unrolledOperations;   ///< A tile with more goes through its rows in a loop.
-    int fusedLevelRows;       ///< That a work-item of pyrLevels makes at once.
-    int slidingRows;          ///< That a group of sliding_response.cl advances at once.
-    bool takesWeightsByValue; ///< A filter's weights are an argument, and not a buffer.
-    bool recomputesAddresses; ///< Lucas-Kanade does so at each step, to keep none in registers.
+    int windowBytes;          ///< Source bytes that one work-item loads at once.
+    int unrolledOperations;   ///< The most operations in a tile whose row loop is unrolled.
+    int fusedLevelRows;       ///< Rows that a work-item of pyrLevels computes at once.
+    int slidingRows;          ///< Rows that a group of sliding_response.cl advances at once.
+    bool takesWeightsByValue; ///< Filter weights are passed by value, not in a buffer.
+    bool recomputesAddresses; ///< Lucas-Kanade recomputes addresses each step to save registers.
 };
 
-/// What suits the kernels that work on lists and points. None changes a result.
+/// Tuning for the kernels that work on lists and points. None of it changes a result.
 struct ListTraits {
     /// A group's work-items run one after another, as on a CPU, so more than one only adds work.
     bool hasSerialGroups;
-    bool loadsUnaligned; ///< A word may start at any byte at no cost.
+    bool loadsUnaligned; ///< Unaligned word loads cost nothing extra.
     bool comparesPairs;  ///< FAST packs two pixels into a word, if the device has the instruction.
-    /// Of the 16 pixels that a work-item of goodFeaturesToTrack tests. A square has the fewest
-    /// neighbours to load, and a row suits a CPU's vectors.
+    /// The width of the 16-pixel tile that a work-item of goodFeaturesToTrack tests. A square has
+    /// the fewest neighbours to load, and a row suits a CPU's vectors.
     int peakTileCols;
 
     struct Sort {
@@ -64,19 +64,19 @@ struct ListTraits {
 };
 
 struct Tuning {
-    const char* name; ///< For OPENCV_OCLFEAT_SHAPES.
+    const char* name; ///< The name by which OPENCV_OCLFEAT_SHAPES selects this row.
     Budget budget;
     ListTraits lists;
     Shapes shapes;
 };
 
-/// The first row is for a GPU that has no other.
+/// The first row is the default for a GPU that has no row of its own.
 extern const std::array<Tuning, 6> TUNING_TABLE;
 
-/// Null if there is none.
+/// Returns the row with this name, or null if there is none.
 const Tuning* tuningNamed(const String& name);
 
-/// Refuses a shape that no kernel can have.
+/// Throws if no kernel can have this shape.
 void checkShape(const char* function, const Shape& shape);
 
 } // namespace cv::oclfeat::device

@@ -11,23 +11,23 @@ namespace cv::oclfeat::device {
 struct View {
     View() = default;
 
-    /// An image with zeros around it, `offset` bytes into a buffer.
+    /// Views an image that starts `offset` bytes into a buffer, with a border of zeros.
     View(Buffer memory, Size size, int pixelType, size_t step, size_t offset = 0);
 
-    /// Unless the border is isolated, this includes a ROI's parent.
+    /// Views a UMat. Unless the border is isolated, the view includes a ROI's parent image.
     View(const UMat& image, AccessFlag access, Border border = {BORDER_CONSTANT, true});
 
     Size size() const { return {layout.cols, layout.rows}; }
     int depth() const { return CV_MAT_DEPTH(type); }
     int channels() const { return CV_MAT_CN(type); }
 
-    /// Whether every row has its origin on a multiple of 16 bytes.
+    /// Whether the origin's column lies on a multiple of 16 bytes in every row.
     bool aligned() const;
 
-    /// The same pixels with another border, and the origin moved by `shift`.
+    /// Returns a copy with another border type, and with the origin moved by `shift`.
     View with(int border, Point shift = {}) const;
 
-    /// These pixels, counted from the origin, as an image with zeros around it.
+    /// Returns a view of a rectangle, given relative to the origin, with a border of zeros.
     View part(Rect pixels) const;
 
     Buffer buffer;
@@ -35,22 +35,22 @@ struct View {
     int type = 0;
 };
 
-/// Bytes in a row that has no padding, as transfers want it.
+/// Returns the bytes in a row without padding, which suits transfers.
 inline size_t packedStep(int cols, int type)
 {
     return static_cast<size_t>(cols) * CV_ELEM_SIZE(type);
 }
 
-/// Bytes in a row that is padded as kernels want it.
+/// Returns the bytes in a row that is padded to the alignment that kernels prefer.
 size_t alignedStep(int cols, int type);
 
-/// Working space for an image with aligned rows.
+/// Returns an image in working space, with aligned rows.
 View borrowImage(Size size, int type);
 
-/// Working space for an image with packed rows.
+/// Returns an image in working space, with packed rows.
 View borrowPackedImage(Size size, int type);
 
-/// Declines a type that the kernels of filters and pyramids do not take.
+/// Declines a type that the filter and pyramid kernels do not support.
 void requireDeviceType(int type);
 
 } // namespace cv::oclfeat::device
