@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-// Angles in degrees, from vectors and back. Libraries' routines differ in their last bits, which
-// would show in descriptors.
+// Conversions between vectors and angles in degrees. The standard libraries' routines differ in
+// their last bits, which would change descriptors.
 #pragma once
 
 #include "shared/exact.h"
 
 SHARED_BEGIN
 
-// From 0 to 360, by the polynomial of cv::fastAtan2.
+// Returns the angle of (x, y), from 0 to 360, using the polynomial of cv::fastAtan2.
 SHARED_FUNCTION float angleOf(int x, int y)
 {
     const int across = x < 0 ? -x : x;
@@ -29,7 +29,7 @@ struct Direction {
 };
 SHARED_STRUCT(Direction, 8);
 
-// The Bits64 below are fractions of 2^64.
+// The Bits64 values below are fixed-point fractions, in units of 2^-64.
 
 SHARED_FUNCTION Bits64 productOf(Bits64 a, Bits64 b)
 {
@@ -37,7 +37,7 @@ SHARED_FUNCTION Bits64 productOf(Bits64 a, Bits64 b)
            ((b >> 32U) * (unsigned)a >> 32U);
 }
 
-// 1 / factorial - square * rest: a step of Horner's rule for a Taylor series.
+// Returns 1 / factorial - square * rest: a step of Horner's rule for a Taylor series.
 SHARED_FUNCTION Bits64 seriesFrom(Bits64 factorial, Bits64 square, Bits64 rest)
 {
     return ~(Bits64)0 / factorial - productOf(square, rest);
@@ -45,8 +45,8 @@ SHARED_FUNCTION Bits64 seriesFrom(Bits64 factorial, Bits64 square, Bits64 rest)
 
 enum { MAX_DEGREES = 1000000000 };
 
-// The floats nearest to the cosine and the sine of an angle, once that is a float in radians. It is
-// within MAX_DEGREES of 0.
+// Returns the floats nearest to the cosine and sine of the angle, after that is rounded to a float
+// in radians. The angle must be within MAX_DEGREES of 0.
 SHARED_FUNCTION Direction directionOf(float degrees)
 {
     const Bits64 turnsInRadian = 0x28be60db9391054aU;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// What lets a header in this folder be read as C++ and as OpenCL C, so that the host and the
-// kernels have one definition of what they exchange.
+// Macros that let a header in this folder compile as both C++ and OpenCL C, so that the host and
+// the kernels have one definition of what they exchange.
 #pragma once
 
 #ifdef __cplusplus
@@ -11,7 +11,7 @@
 #define SHARED_END }
 #define SHARED_FUNCTION inline
 #define SHARED_GLOBAL
-// Follows each struct. Both compilers check the size, so neither can pad it in its own way.
+// Put this after each struct. Both compilers check the size, so they cannot pad it differently.
 #define SHARED_STRUCT(Name, bytes) static_assert(sizeof(Name) == (bytes))
 SHARED_BEGIN
 using Bits64 = std::uint64_t;

@@ -4,8 +4,8 @@
 //
 // Every launch has a sequence number that no recent launch had. Its groups count themselves in the
 // call's progress buffer as they finish. The last group writes the sequence number there, but only
-// if it finds that of the previous launch. So the last number vouches for the whole chain, and the
-// host reads it in a list's header.
+// if it finds the previous launch's. The last number therefore proves that the whole chain ran, and
+// the host reads it from a list's header.
 #pragma once
 
 #include "shared/both.h"
@@ -20,7 +20,7 @@ enum { SEQUENCE_SLOTS = 2, PROGRESS_WORDS = SEQUENCE_SLOTS + 1 };
 struct Completion {
     unsigned previous; // The previous launch's sequence number; 0 for the first launch.
     unsigned sequence;
-    unsigned groups; // How many the host launched.
+    unsigned groups; // The number of groups in this launch.
 };
 SHARED_STRUCT(Completion, 12);
 
@@ -32,11 +32,10 @@ SHARED_STRUCT(Completion, 12);
 // garbage, so a kernel that reads any must take its input as empty.
 #define INPUTS_COMPLETE() (!progress || previousCompleted(progress, completion))
 
-// Ends every kernel, and every work-item must reach it. It is true for the one work-item that wrote
-// the sequence number.
+// Ends every kernel; all work-items must reach it. True for the one that wrote the sequence number.
 #define SIGNAL_COMPLETION() signalCompletion(progress, completion)
 
-// The same for a kernel whose list may go to the host. `header` may be null.
+// Like SIGNAL_COMPLETION, and also writes the sequence number to a list's `header`, unless null.
 #define SIGNAL_COMPLETION_IN(header)                                                               \
     if (SIGNAL_COMPLETION() && (header))                                                           \
     (header)->sequence = completion.sequence

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// What the kernel and the CPU path of ORB's descriptors share.
+// The arithmetic of ORB's descriptors, shared by the kernel and the CPU path.
 //
-// A keypoint's angle points to the centre of brightness of a disc around it. Each bit compares two
-// pixels of the blurred level, at offsets that turn with the angle.
+// A keypoint's angle points to the intensity centroid of a disc around it. Each bit compares two
+// pixels of the blurred level, at offsets that rotate with the angle.
 #pragma once
 
 #include "shared/angle.h"
@@ -13,8 +13,8 @@ enum {
     DESCRIPTOR_WORDS = 8,
     DESCRIPTOR_BITS = 32 * DESCRIPTOR_WORDS,
     DISC_RADIUS = 15,
-    DISC_SQUARE = DISC_RADIUS * (DISC_RADIUS + 1), // The most of x * x + y * y within it.
-    PATTERN_REACH = 18,                            // At any angle.
+    DISC_SQUARE = DISC_RADIUS * (DISC_RADIUS + 1), // The largest x * x + y * y in the disc.
+    PATTERN_REACH = 18,                            // The largest offset of a pair, at any angle.
     BLUR_REACH = 3,
     BLUR_TAPS = 2 * BLUR_REACH + 1
 };
@@ -30,16 +30,16 @@ struct PixelPair {
 };
 SHARED_STRUCT(PixelPair, 4);
 
-// The tables start with one of these for each level, and go on with the pairs.
+// The kernel's tables hold one of these for each level, followed by the PixelPairs.
 struct DescribedLevel {
-    int offset, step; // In the pyramid's buffer.
+    int offset, step; // The level's start and row step in the pyramid's buffer, in bytes.
     int cols, rows;
-    unsigned firstIndex; // See pyramid::Layout.
-    float shrink;        // Turns a position in the image into one in the level.
+    unsigned firstIndex; // The index of the level's first pixel; see pyramid::Layout.
+    float shrink;        // The factor from image coordinates to level coordinates.
 };
 SHARED_STRUCT(DescribedLevel, 24);
 
-// A keypoint on its way to the host.
+// A keypoint with its angle, as the host downloads it.
 struct Oriented {
     float x, y, angle;
     unsigned strength; // The high word of its Corner's key.
@@ -47,18 +47,18 @@ struct Oriented {
 };
 SHARED_STRUCT(Oriented, 20);
 
-// A small number plus this has no fraction left, and is rounded as by nearestInt.
+// Adding this to a small number rounds it to an integer, as nearestInt does.
 #define UNITS_ONLY 0x1.8p23F
 
-// What the blur works on at once. C++ compilers make vectors of their own.
+// The values that the blur works on at once. C++ uses scalars, which its compilers vectorise.
 #ifdef __cplusplus
 using Blurring = float;
 #else
 typedef float4 Blurring;
 #endif
 
-// value * weight + sum, rounded once as in OpenCV's blur with AVX2. Without an instruction for
-// that, whole numbers do it: the blur's values and weights are multiples of 2^-27.
+// Returns value * weight + sum, rounded once as in OpenCV's blur with AVX2. A device without FMA
+// uses integers, which is exact because the blur's values and weights are multiples of 2^-27.
 SHARED_FUNCTION Blurring fused(Blurring value, float weight, Blurring sum)
 {
 #ifdef __cplusplus
@@ -72,7 +72,7 @@ SHARED_FUNCTION Blurring fused(Blurring value, float weight, Blurring sum)
 #endif
 }
 
-// Of a Gaussian with sigma 2.
+// Returns the weight of a Gaussian with sigma 2 at this distance from its centre.
 SHARED_FUNCTION float blurWeight(int distance)
 {
     return distance == 0   ? 0.216105938F
@@ -81,7 +81,7 @@ SHARED_FUNCTION float blurWeight(int distance)
                            : 0.0701593235F;
 }
 
-// The blur's two passes, each in OpenCV's order.
+// The blur's two passes. Each adds its terms in OpenCV's order.
 
 SHARED_FUNCTION Blurring blurredAcross(const Blurring* centre)
 {

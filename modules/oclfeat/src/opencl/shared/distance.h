@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
-// The one distance rule: whether two points are closer than a limit, without rounding. A coordinate
-// counts in steps of 2^-32, which every float from 2^-9 up is a multiple of.
+// The exact test of whether two points are closer than a limit, used by every distance rule. It
+// works in fixed point with units of 2^-32, which represents every float from 2^-9 up exactly.
 #pragma once
 
 #include "shared/both.h"
 
 SHARED_BEGIN
 
-// The square of the limit.
+// The square of a distance limit.
 struct Distance {
-    Bits64 whole, fraction; // The fraction is in steps of 2^-64, rounded up.
-    // A square that was summed in floats settles the matter if it lies outside these two.
+    Bits64 whole, fraction; // Its integer part, and its fraction in units of 2^-64, rounded up.
+    // A squared distance computed in floats needs the exact test only between these two bounds.
     float surelyCloser, surelyFarther;
 };
 SHARED_STRUCT(Distance, 24);

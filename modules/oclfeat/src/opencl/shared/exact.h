@@ -20,7 +20,7 @@ inline float exactQuotient(float dividend, float divisor)
 }
 #endif
 
-// Halves go to the even one.
+// Rounds to the nearest integer, with halves to even.
 SHARED_FUNCTION int nearestInt(float value)
 {
 #ifdef __cplusplus

@@ -7,23 +7,23 @@
 SHARED_BEGIN
 
 enum {
-    FLOW_RUN = 8,          // Columns of a window's row that are worked on together.
+    FLOW_RUN = 8,          // Columns in a *run*, the piece of a window's row processed at once.
     FLOW_WEIGHT_BITS = 14, // The four bilinear weights add up to 2 to this power.
     FLOW_VALUE_BITS = 5    // Fractional bits of an interpolated pixel.
 };
 
-// The greatest square that a vector's length may have, for a comparison as in doubles.
+// A limit on a vector's squared length, in a form that gives the same answer as doubles would.
 struct Reach {
-    Bits64 most; // In steps of 2^exponent, and below 2^62. Whatever rounds to the limit is within.
+    Bits64 most; // The largest square that rounds to the limit, in units of 2^exponent; < 2^62.
     int exponent;
     int isUnlimited;
-    // A square that was summed in floats settles the matter if it lies outside these two.
+    // A square computed in floats needs the exact test only between these two bounds.
     float surelyWithin, surelyBeyond;
 };
 SHARED_STRUCT(Reach, 24);
 
 struct FlowRules {
-    Reach lastStep; // A step within it ends a level.
+    Reach lastStep; // A step no longer than this ends the iterations on a level.
     int topLevel;
     int iterations;
     float leastEigenvalue;
@@ -31,14 +31,14 @@ struct FlowRules {
 };
 SHARED_STRUCT(FlowRules, 40);
 
-// A pyramid whose levels have pixels around them.
+// The readable pixels around a pyramid's levels.
 struct Surroundings {
-    int cols, rows;       // Of level 0, within its parent.
-    int marginX, marginY; // On each side of the other levels.
+    int cols, rows;       // The size of level 0, without its parent image.
+    int marginX, marginY; // The margin on each side of the other levels, in pixels.
 };
 SHARED_STRUCT(Surroundings, 16);
 
-// What a point's error is.
+// What the `err` output holds for each point.
 enum { ERROR_NONE, ERROR_RESIDUAL, ERROR_EIGENVALUE };
 
 SHARED_END

@@ -20,9 +20,9 @@ enum {
     PATCH_TOP = 4,
     MAX_PART_COLS = ATLAS_COLS - PATCH_LEFT - 4,
     MAX_PATCHES = 5,
-    MAX_SCORED = 2048, // Pixels of an atlas, with those rings.
+    MAX_SCORED = 2048, // Scored pixels per atlas, including those rings.
     MAX_MAXIMA = 512,
-    // A work-item loads, and tests, a strip that is four pixels wide and this high.
+    // The heights of the *strips*, four pixels wide, that a work-item loads and tests.
     LOADED_ROWS = 7,
     TESTED_ROWS = 4
 };
@@ -31,37 +31,37 @@ enum {
 struct Strips {
     int first, end;
     int across;
-    int reciprocal; // 65536 / across + 1
-    int inAtlas;    // All of the atlas's; set in its first patch.
+    int reciprocal; // 65536 / across + 1, for dividing by `across`.
+    int inAtlas;    // The number of strips in the whole atlas; set only in its first patch.
 };
 SHARED_STRUCT(Strips, 20);
 
-// The columns or the rows of a level.
+// One axis of a level: its columns or its rows.
 struct GridAxis {
     int pixels;
     int cells;
-    // Places in the tables, of floats.
-    int positions; // Of each pixel, in the image.
-    int borders;   // The least position of a tracked point in each cell, and one more.
+    // Offsets into the tables, each of an array of floats.
+    int positions; // Each pixel's position in the image.
+    int borders;   // The least position of a tracked point in each cell, and the last cell's end.
 };
 SHARED_STRUCT(GridAxis, 16);
 
 // The tables start with these, one for each level.
 struct GridLevel {
     GridAxis across, down;
-    int offset, step;    // In the pyramid's buffer.
-    unsigned firstIndex; // Of its pixels, which are numbered in raster order for the keys.
-    int firstCell;       // 0 on every level of a shared grid.
+    int offset, step;    // The level's start and row step in the pyramid's buffer, in bytes.
+    unsigned firstIndex; // The index of its first pixel; keys number the pixels in raster order.
+    int firstCell;       // The index of its first cell; 0 on every level of a shared grid.
     int atlasTop, atlasEnd;
     Strips loads, tests;
 };
 SHARED_STRUCT(GridLevel, 96);
 
-// A part's pixels of one level.
+// The pixels that a part covers on one level.
 struct GridPatch {
     int level;
     int left, top;
-    short cols, rows; // Both 0 if it has none there.
+    short cols, rows; // Both are 0 if the part has no pixel on this level.
 };
 SHARED_STRUCT(GridPatch, 16);
 
@@ -69,20 +69,20 @@ SHARED_STRUCT(GridPatch, 16);
 struct GridParts {
     int count;
     int perCell;
-    int patches;    // Of each part. An atlas with fewer repeats its last.
-    int patchTable; // The place in the tables of all parts' patches.
-    int slots;      // For the corners of each part.
+    int patches;    // Patches per part. A part with fewer repeats its last one.
+    int patchTable; // The offset in the tables of all parts' GridPatches.
+    int slots;      // Slots for corners per part.
 };
 SHARED_STRUCT(GridParts, 20);
 
 struct GridRules {
     int threshold;
-    int fallbackThreshold; // The threshold again if there is none.
+    int fallbackThreshold; // Equal to `threshold` if there is no fallback.
     int perCell;
     int blockSize;
     float responseScale, k;
     float trackRadius;
-    Bins bins; // Of the tracked points.
+    Bins bins; // The bins of the tracked points.
     GridParts parts;
 };
 SHARED_STRUCT(GridRules, 60);
@@ -90,18 +90,18 @@ SHARED_STRUCT(GridRules, 60);
 // What a part found, for a cell whose parts are combined afterwards.
 struct PartResult {
     int count;
-    int isStrong; // Its corners reach the threshold; otherwise none of them does.
+    int isStrong; // Whether its corners reach the main threshold; either all do or none does.
 };
 SHARED_STRUCT(PartResult, 8);
 
-// For levelQuotas.
+// The settings of the levelQuotas kernels.
 struct ShareRules {
     Shares shares;
     int maxFeatures;
-    int enough; // Less the tracked points, this also limits what is shared.
+    int enough; // The levels share at most this many, minus the number of tracked points.
     int cellCols, cellRows;
     int isGridShared;
-    int mostRounds; // No later one can reach a level's share.
+    int mostRounds; // The number of rounds to count. A level's share never needs a later one.
 };
 SHARED_STRUCT(ShareRules, 40);
 

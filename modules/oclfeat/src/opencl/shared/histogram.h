@@ -9,11 +9,11 @@ SHARED_BEGIN
 enum {
     BYTE_BINS = 256,
     STRIP_ROWS =
-        8 // A work-item takes a *strip* of one column at a time, so that its loads overlap.
+        8 // Rows in a one-column *strip*. A work-item loads a whole strip, to overlap its loads.
 };
 
-// Tiles cover an image from its first pixel, and past its edge it reflects. A group counts one
-// *band* of a tile's rows.
+// Tiles cover the image from its first pixel, and the image is reflected past its edge. A group
+// counts one *band* of a tile's rows.
 struct Tiles {
     int across, down;
     int cols, rows;
@@ -22,13 +22,13 @@ struct Tiles {
 SHARED_STRUCT(Tiles, 20);
 
 struct ClaheRules {
-    int clipLimit;                  // The most that a bin keeps.
-    float scale;                    // From a cumulative count to a grey level.
-    float inverseCols, inverseRows; // Of a tile.
+    int clipLimit;                  // The largest count that a bin keeps.
+    float scale;                    // The factor from a cumulative count to a grey level.
+    float inverseCols, inverseRows; // The reciprocals of a tile's width and height.
 };
 SHARED_STRUCT(ClaheRules, 16);
 
-// Where a pixel lies among the tiles' centres along one axis: 0 at the first, 1 at the second.
+// Returns a pixel's position among the tile centres of one axis: 0 at the first, 1 at the second.
 SHARED_FUNCTION float amongCentres(int pixel, float inverseSide)
 {
     return (float)pixel * inverseSide - 0.5F;
@@ -41,8 +41,8 @@ SHARED_FUNCTION float blendTiles(float upperLeft, float upperRight, float lowerL
            (lowerLeft * (1 - right) + lowerRight * right) * lower;
 }
 
-// How much of what was clipped goes to the bins up to and including `bin`. All get an equal share,
-// and evenly spaced ones get one each of the rest.
+// Returns how much of the clipped `excess` is redistributed to bins 0 to `bin`. Every bin gets an
+// equal share, and evenly spaced bins get one each of the remainder.
 SHARED_FUNCTION int sharedUpTo(int bin, int bins, int excess)
 {
     const int rest = excess % bins;

@@ -6,12 +6,12 @@
 
 SHARED_BEGIN
 
-// Positions count from the first readable pixel.
+// Positions are relative to the first readable pixel.
 struct Layout {
-    int offset;     // Of that pixel, in bytes.
+    int offset;     // The byte offset of that pixel in the buffer.
     int step;       // Bytes from one row to the next.
-    int cols, rows; // The readable pixels; the border starts beyond them.
-    int x, y;       // The pixel that corresponds to the result's (0, 0).
+    int cols, rows; // The size of the readable area. The border rule applies outside it.
+    int x, y;       // The *origin*: the pixel that corresponds to the result's (0, 0).
     int border;
 };
 SHARED_STRUCT(Layout, 28);

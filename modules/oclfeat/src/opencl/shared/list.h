@@ -8,10 +8,10 @@ SHARED_BEGIN
 
 struct ListHeader {
     int count;
-    // The capacity that would have held every candidate. If it is over the list's own, some were
-    // left out. Stages that sort or thin a list pass it on. It is 0 where nothing can overflow.
+    // The capacity that would have held every candidate. If it exceeds the list's capacity, some
+    // were left out. Stages that sort or thin a list pass it on. It is 0 if nothing can overflow.
     int needed;
-    unsigned sequence; // Of the last kernel that wrote the list; see completion.h.
+    unsigned sequence; // The sequence number of the last kernel to write it; see completion.h.
     int hasStrays;     // For fastNMS: one of the caller's candidates lay outside the image.
 };
 SHARED_STRUCT(ListHeader, 16);

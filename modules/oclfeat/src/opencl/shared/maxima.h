@@ -7,11 +7,11 @@
 SHARED_BEGIN
 
 enum {
-    SPAN = 16,            // Pixels of a row that one 16-bit mark stands for.
-    BAND_BYTES = 63 * 256 // Of the scores that a group of markCorners keeps.
+    SPAN = 16,            // Pixels in a *span*, whose maxima are marked in one 16-bit word.
+    BAND_BYTES = 63 * 256 // Local memory for the scores of one group of markCorners.
 };
 
-// A pixel, with a byte of its 16-bit score above each coordinate. With a score of 0 it is a Point.
+// A position with one byte of a 16-bit score atop each coordinate. With score 0 it is a Point.
 struct ScoredPixel {
     unsigned xAndLow, yAndHigh;
 };

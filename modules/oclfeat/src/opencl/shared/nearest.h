@@ -1,28 +1,28 @@
 // SPDX-License-Identifier: Apache-2.0
-// The two nearest rows to a descriptor.
+// What the Hamming search kernels and the host agree on.
 #pragma once
 
 #include "shared/both.h"
 
 SHARED_BEGIN
 
-// Each has the distance in its high word and the row in its low one, so the less is the better. One
-// that was not found has all bits set.
+// The two nearest rows to a descriptor. Each has the distance in its high word and the row in its
+// low word, so smaller is better. All bits are set if none was found.
 struct Nearest {
     Bits64 first, second;
 };
 SHARED_STRUCT(Nearest, 16);
 
-// One launch's part of a search. Each row of the set that is searched from has `slices` results,
-// one for each slice of the rows that are searched among.
+// One launch of a search, which finds for each row of the set `from` its nearest rows in the set
+// `among`. That set is split into `slices`, and each row of `from` has one result per slice.
 struct Search {
-    int firstResult;     // The number of the first row that is searched from.
-    unsigned firstIndex; // And of the first that is searched among.
-    int begin, end;      // Those of the latter that this launch takes.
+    int firstResult;     // The number of the first row of `from`, counted through all sets.
+    unsigned firstIndex; // The number of the first row of `among`, counted through all sets.
+    int begin, end;      // The rows of `among` that this launch covers.
     int slices;
-    int continues; // The results so far count.
-    int together;  // Rows that a group searches from; a power of two.
-    // A pair's place in the mask is the offset plus these steps for each of its two rows.
+    int continues; // Whether to merge with the results of earlier launches.
+    int together;  // Rows of `from` per group; a power of two.
+    // A pair's byte in the mask is maskOffset + fromRow * fromStep + amongRow * amongStep.
     int maskOffset, fromStep, amongStep;
 };
 SHARED_STRUCT(Search, 40);

@@ -2,8 +2,8 @@
 // What the kernels of ORB's detector and the host agree on.
 //
 // A level's *candidates* are its FAST corners within the margin and the mask. Those with the best
-// FAST scores make the *shortlist*, and those of it with the best responses are kept. Both cuts
-// keep all that tie with their last.
+// FAST scores form the *shortlist*, of which those with the best responses are kept. Both cuts also
+// keep every corner that ties with the last one.
 #pragma once
 
 #include "shared/shares.h"
@@ -22,14 +22,14 @@ enum {
 struct OrbCounts {
     int candidates;
     int shortlisted;
-    int byScore[FAST_SCORES]; // Candidates.
+    int byScore[FAST_SCORES]; // The number of candidates with each FAST score.
 };
 SHARED_STRUCT(OrbCounts, 1032);
 
 struct OrbRules {
     Shares shares;
     int features;
-    int byHarris; // The response is Harris's, and the shortlist twice a level's share.
+    int byHarris; // Whether Harris's response ranks. The shortlist is then twice a level's share.
 };
 SHARED_STRUCT(OrbRules, 24);
 
@@ -38,7 +38,7 @@ SHARED_FUNCTION unsigned shortlistLength(OrbRules rules, int level)
     return (unsigned)shareOf(rules.shares, rules.features, level) * (rules.byHarris ? 2 : 1);
 }
 
-// Of the sums of products of Sobel's gradients over a block.
+// Returns Harris's response from a block's sums of products of Sobel gradients.
 SHARED_FUNCTION float harrisOf(int xx, int xy, int yy)
 {
     const float unit = 3.84775331e-16F; // (4 * HARRIS_BLOCK * 255) to the power of -4

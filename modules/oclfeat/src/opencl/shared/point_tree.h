@@ -19,7 +19,8 @@ SHARED_FUNCTION float gapTo(float position, float lowest, float highest)
     return position < lowest ? lowest - position : position > highest ? position - highest : 0;
 }
 
-// Rounding never makes a box seem further than one of its points, so none is missed.
+// Whether any point is closer than `radius`. Rounding never makes a box seem further away than one
+// of its points, so none is missed.
 SHARED_FUNCTION bool isNearInTree(SHARED_GLOBAL const Box* boxes, float x, float y, float radius)
 {
     const float leaves = boxes[0].left;

@@ -7,7 +7,7 @@
 
 SHARED_BEGIN
 
-// In bytes, of a level's start and of the rows of the levels after the first.
+// The alignment in bytes of each level's start, and of the rows of every level but the first.
 enum { LEVEL_ALIGNMENT = 256, ROW_ALIGNMENT = 16 };
 
 SHARED_END

@@ -9,15 +9,15 @@ SHARED_BEGIN
 
 struct Shares {
     int levels;
-    float ratio;        // Of a level's share to the one before it.
-    float first, whole; // Level 0 has first / whole.
+    float ratio;        // A level's share divided by that of the level before.
+    float first, whole; // Level 0 gets first / whole of the total.
 };
 SHARED_STRUCT(Shares, 16);
 
-// Through rounding, the shares may come to a little more than the total.
+// Returns a level's share of `total`. Because of rounding, the shares may add up to a little more.
 SHARED_FUNCTION int shareOf(Shares shares, int total, int level)
 {
-    const float largest = 0x1p31F - 128; // That an int holds.
+    const float largest = 0x1p31F - 128; // The largest float that fits an int.
     float share = exactQuotient((float)total * shares.first, shares.whole);
     share = share < largest ? share : largest;
     int left = total;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // The arithmetic of cornerSubPix, which the kernel and the CPU path share so that they round alike.
 //
-// At a corner every gradient nearby is at right angles to the line from there. A step goes to the
-// point for which that holds best.
+// Near a corner, every gradient is perpendicular to the line from the corner to its pixel. Each
+// step moves to the point that satisfies this best.
 #pragma once
 
 #include "shared/exact.h"
@@ -11,7 +11,7 @@ SHARED_BEGIN
 
 struct SubPixelRules {
     int iterations;
-    float lastStep; // A step whose square is at most this is the last.
+    float lastStep; // A step whose squared length is at most this is the last.
 };
 SHARED_STRUCT(SubPixelRules, 8);
 
@@ -26,13 +26,13 @@ SHARED_FUNCTION float between(float first, float second, float fraction)
     return first * (1 - fraction) + second * fraction;
 }
 
-// OpenCV samples bytes no closer than this to a column, unless the patch crosses the image's edge.
+// OpenCV raises the x fraction to this minimum for bytes, unless the patch crosses the edge.
 SHARED_FUNCTION float liftedFraction(float fraction)
 {
     return fraction < 0.0001F ? 0.0001F : fraction;
 }
 
-// These two follow the rule IN_PLACE of lib/vendor.cl.
+// This function and the next follow the rule IN_PLACE of lib/vendor.cl.
 SHARED_FUNCTION void takeMoments(Moments* pixel, float dx, float dy, float weight, float x, float y)
 {
     pixel->xx = dx * dx * weight;
@@ -42,7 +42,7 @@ SHARED_FUNCTION void takeMoments(Moments* pixel, float dx, float dy, float weigh
     pixel->y = pixel->xy * x + pixel->yy * y;
 }
 
-// A window's pixels are added down each column, and then the columns from the left.
+// Callers add a window's pixels down each column, and then the columns from left to right.
 SHARED_FUNCTION void addMoments(Moments* sum, const Moments* more)
 {
     sum->xx += more->xx;
@@ -52,7 +52,7 @@ SHARED_FUNCTION void addMoments(Moments* sum, const Moments* more)
     sum->y += more->y;
 }
 
-// Moves (x, y) by one step, unless there is none or it leaves the image. Says whether to go on.
+// Takes one step, unless there is no solution inside the image. Returns whether to continue.
 SHARED_FUNCTION bool takeStep(float* x, float* y, Moments m, int cols, int rows, float lastStep)
 {
     const float trace = m.xx + m.yy;
