@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A small block of bytes at any distance from an image, which reflects as BORDER_REFLECT_101 does.
+// Loads a small block of bytes at any position, in or outside the image, with BORDER_REFLECT_101.
 #include "lib/mirror.cl"
 
 PARAMETER(LOADS_UNALIGNED); // See device::ListTraits.
@@ -18,7 +18,7 @@ INLINE int byteAt(const BlockRow* row, int c)
     return row->words[c / 4] >> c % 4 * 8 & 0xff;
 }
 
-// Loads `cols` by `rows` bytes from `at` on. Both are constants.
+// Loads the `cols` by `rows` bytes whose top left is `at`. Both sizes must be constants.
 INLINE void loadBlock(BlockRow* block, int cols, int rows, Image image, int2 at)
 {
     uint starts[MAX_BLOCK_ROWS];
@@ -27,7 +27,7 @@ INLINE void loadBlock(BlockRow* block, int cols, int rows, Image image, int2 at)
     for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
         starts[r] = rowOffset(image, takeMirrored(&down));
 
-    // Whole words are shifted into place, if all that they hold belongs to the row.
+    // The fast path loads whole words and shifts them, if all of their bytes lie inside the row.
     const int words = DIV_UP(cols + 3, 4);
     if (at.x >= 3 && at.x + 4 * words <= image.cols) {
         const uint skew = (uint)(uintptr_t)image.data % 4;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Zeros for a later kernel, written by all work-items of one that has other work too. If that is
-// launched in pieces, the first writes them all.
+// Zeroes a buffer for a later kernel, as a side job of all work-items of this one. If this kernel
+// is launched in pieces, the first piece writes all of the zeros.
 
 INLINE void clearWords(__global uint* words, int count)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // Pixel types and macros for all programs. The build puts this file at the start of each.
 
-// Declares a macro that the host sets (device::Defines). The program does not build without it,
-// where the preprocessor alone would take it for 0.
+// Declares a macro that the host sets (device::Defines). A missing one then fails the build, where
+// the preprocessor alone would treat it as 0.
 #define PARAMETER(name) typedef char name##_must_be_defined[1 + 0 * (name)]
 
 #include "lib/vendor.cl"
@@ -32,5 +32,5 @@
 #define BYTES_OF(depth)                                                                            \
     ((depth) == DEPTH_8U ? 1 : (depth) < DEPTH_32S ? 2 : (depth) < DEPTH_64F ? 4 : 8)
 
-// Words in the widest load or store that a run of this many words divides into.
+// The widest load or store, in words, that divides a run of this many words evenly.
 #define CHUNK_OF(words) ((words) % 4 == 0 ? 4 : (words) % 2 == 0 ? 2 : 1)

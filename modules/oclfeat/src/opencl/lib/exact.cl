@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// Division and the square root, rounded to nearest as on the CPU. OpenCL's own may be a few units
-// off, so their result is a guess that the exact remainder corrects. This needs no fused
-// multiplication. Operands and results are zero or normal, and a divisor is not zero.
+// Division and square root, rounded to nearest as on the CPU. OpenCL's own may be a few ULP off, so
+// their result is a guess that the exact remainder corrects. This needs no FMA. Operands and
+// results must be zero or normal, and a divisor must not be zero.
 
-// From 2^23 to 2^24.
+// Returns the significand with its implicit bit, in [2^23, 2^24).
 INLINE int significandOf(float value)
 {
     return as_int(value) & 0x7fffff | 0x800000;
@@ -14,7 +14,7 @@ INLINE int biasedExponentOf(float value)
     return as_int(value) >> 23 & 0xff;
 }
 
-// The significand may have been rounded up to 2^24.
+// Builds a float from its parts. The significand may have been rounded up to 2^24.
 INLINE float composed(int significand, int biasedExponent)
 {
     return as_float((biasedExponent - 1) * 0x800000 + significand);
@@ -42,7 +42,7 @@ INLINE int rootRemainder(uint scaled, int root)
     return as_int((scaled << 23) - (uint)root * root);
 }
 
-// Newton's step comes within one, and the remainder then says on which side the nearest lies.
+// One Newton step gets within 1 ULP, and the remainder then tells on which side the nearest lies.
 INLINE float exactRoot(float square)
 {
     const int exponent = biasedExponentOf(square);

@@ -2,8 +2,8 @@
 // Cooperation in a one-dimensional group whose size is a power of two, at most MAX_GROUP.
 #include "shared/group.h"
 
-// The sum of the values of the work-items before this one. Every work-item must call it.
-// The last work-item's place in `shared` then holds the sum of all.
+// Returns the exclusive prefix sum of `value` over the group. Every work-item must call it.
+// Afterwards the last work-item's element of `shared` holds the total.
 INLINE int sumBefore(int value, __local int* shared)
 {
     const int me = get_local_id(0);
@@ -21,7 +21,7 @@ INLINE int sumBefore(int value, __local int* shared)
     return sum - value;
 }
 
-// How many of the first `count` keys are greater than `key`.
+// Returns how many of the first `count` keys are greater than `key`.
 INLINE int rankAmong(ulong key, __local const ulong* keys, int count)
 {
     int rank = 0;
@@ -31,7 +31,7 @@ INLINE int rankAmong(ulong key, __local const ulong* keys, int count)
     return rank;
 }
 
-// Clears the lowest set bit and gives its position.
+// Clears the lowest set bit and returns its position.
 INLINE int takeBit(uint* bits)
 {
     const uint lowest = *bits & -*bits;

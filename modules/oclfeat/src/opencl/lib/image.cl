@@ -15,7 +15,7 @@ typedef struct {
     PADDING_WORD;
 } Image;
 
-// A device::View among a kernel's parameters, and the Image made of it.
+// IMAGE_PARAMETER declares a device::View as kernel parameters, and IMAGE makes an Image of them.
 #define IMAGE_PARAMETER(name) __global uchar *name##Data, const Layout name##Layout
 #define IMAGE(name) makeImage(name##Data, name##Layout)
 
@@ -37,23 +37,23 @@ INLINE bool isInside(int position, int length)
     return (uint)position < (uint)length;
 }
 
-// One reflection of a position that lies outside.
+// Reflects a position that lies outside the image, once.
 INLINE int reflect(int position, int length, int border)
 {
     const int skipsEdge = border == BORDER_REFLECT_101 && length > 1;
     return (position < 0 ? skipsEdge : 2 * length - skipsEdge) - 1 - position;
 }
 
-// n / divisor for an n below 2^20, at a fifth of the cost.
+// Returns n / divisor for n below 2^20, at a fifth of the cost of an integer division.
 INLINE int smallQuotient(int n, int divisor)
 {
     return (int)((n + 0.5f) / divisor);
 }
 
-// Where a position outside lands if the border reflects or wraps. It is a formula (FLAT_LOOPS).
+// Where a reflecting or wrapping border maps an outside position. It uses no loop (FLAT_LOOPS).
 typedef struct {
     int index;
-    int laps; // How often it has crossed the whole image.
+    int laps; // The number of times that it crossed the whole image.
 } Landing;
 
 INLINE Landing landingOf(int position, int length, int border)
@@ -67,7 +67,7 @@ INLINE Landing landingOf(int position, int length, int border)
     return landing;
 }
 
-// The row or column that a position stands for, or -1 for a zero.
+// Returns the row or column that the border maps a position to, or -1 where the border is zero.
 INLINE int borderIndex(int position, int length, int border)
 {
 #if LOOPS_OVER_BORDER

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// Positions at any distance from an image, which reflects as BORDER_REFLECT_101 does.
+// Maps any position, however far outside, into the image as BORDER_REFLECT_101 does.
 #include "lib/image.cl"
 
-// Goes along the columns or the rows of the reflected image.
+// An iterator over the columns or the rows of the reflected image.
 typedef struct {
     int phase, period;
 } Mirror;

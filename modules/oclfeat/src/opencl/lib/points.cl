@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// Lists of points that are images of one column. A row may lie on any multiple of 4 bytes.
+// Point lists, stored as images of one column. A row need only be aligned to 4 bytes.
 #include "lib/image.cl"
 
-// For a kernel whose groups each take a point. A long list is launched in pieces.
+// Returns the group's index in the whole launch, even if that was split into pieces.
 INLINE int groupIndex(void)
 {
     return (uint)get_global_offset(0) / (uint)get_local_size(0) + (uint)get_group_id(0);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// How a tile goes through its input rows, as device::tiledKernel has fitted that to the device.
+// How a tile loops over its input rows, as device::tiledKernel chose for the device.
 #include "lib/tile.cl"
 
 PARAMETER(UNROLL_ROWS); // All of the tile's work fits the instruction cache.
@@ -12,7 +12,7 @@ PARAMETER(STAGED);      // The group shares its input through lib/stage.cl.
 #define ROW_LOOP NO_UNROLL
 #endif
 
-// Bounds that include the rows of a tile whose window of `taps` rows holds input row i. They are
-// tight for loops and constant for registers.
+// Loop bounds that cover the tile's output rows whose window of `taps` rows holds input row i. They
+// are tight for TILE_LOOPS, and constant otherwise so that the loop unrolls.
 #define FIRST_REACHED(i, taps) (IN_REGISTERS ? 0 : max((i) - (taps) + 1, 0))
 #define END_REACHED(i) (IN_REGISTERS ? ROWS : min((i) + 1, ROWS))

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// A group's copy, in local memory, of the floats that its tiles read. That costs a barrier, and
-// saves each work-item preparing its neighbours' values and handling the border.
+// The *stage*: a group's copy, in local memory, of the floats that its tiles read. It costs a
+// barrier, and saves each work-item from preparing its neighbours' values and handling the border.
 //
 // A tile reads INPUT_ROWS lines of STAGE_LEFT + COLS + STAGE_RIGHT values. The stage is filled in
 // parts that are four values wide and PART_ROWS high.
@@ -8,7 +8,7 @@
 #include "lib/schedule.cl"
 
 PARAMETER(GROUP_COLS); // Work-items across a group.
-PARAMETER(GROUP_ROWS); // And down.
+PARAMETER(GROUP_ROWS); // Work-items down a group.
 
 #define LEFT_QUADS DIV_UP(STAGE_LEFT, 4)
 #define LINE_QUADS (LEFT_QUADS + COLS / 4 + DIV_UP(STAGE_RIGHT, 4))
@@ -18,7 +18,7 @@ PARAMETER(GROUP_ROWS); // And down.
 #define STAGE_PARTS (STAGE_QUADS * DIV_UP(STAGE_ROWS, PART_ROWS))
 #define GROUP_SIZE (GROUP_COLS * GROUP_ROWS)
 
-// A part starts at the result's element x, at input row `top` of the result's row y.
+// A part starts in the column of output element x, at input row `top` counted from output row y.
 typedef struct {
     int x, y, top, quad;
 } Part;

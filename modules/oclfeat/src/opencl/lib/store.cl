@@ -9,7 +9,7 @@ typedef JOIN(TYPE_OF(DST_DEPTH), 2) Dst2;
 typedef JOIN(TYPE_OF(DST_DEPTH), 4) Dst4;
 #define DST_BYTES BYTES_OF(DST_DEPTH)
 
-// Rounds to even and saturates. For a double, the value is 0 or a normal float.
+// Rounds half to even and saturates. For a double result, the value must be 0 or a normal float.
 INLINE Dst toDst(float value)
 {
 #if DST_DEPTH == DEPTH_32F
@@ -63,7 +63,7 @@ INLINE void storeWhole(__global Dst* to, const Dst* values)
 
 #elif IN_REGISTERS
 
-// Each four elements go in the widest pieces that the row's alignment allows.
+// Stores each four elements in the widest pieces that the row's alignment allows.
 INLINE void storeWhole(__global Dst* to, const Dst* values)
 {
     const uint phase = (uint)(uintptr_t)to / DST_BYTES % 4;
@@ -93,7 +93,7 @@ INLINE void storeWhole(__global Dst* to, const Dst* values)
 
 #endif
 
-// From element x of row y, as far as the image goes.
+// Stores STORE_LENGTH values from element x of row y on, clipped to the image.
 INLINE void storeRow(Image image, int x, int y, const Dst* values)
 {
     if (y >= image.rows)

@@ -2,24 +2,22 @@
 // Every vendor's instruction and every work-around for a compiler, each with the driver that needs
 // it. No other kernel file tests for a vendor. Each function gives the same bits on all of them.
 //
-// Some faults are avoided by the form of the code, which no macro can hide. Such code names its
-// rule:
+// Some faults are avoided by the form of the code, which no macro can hide. Such code names a rule:
 //
-//   FLAT_LOOPS  Mesa unrolls no loop that holds another, and Mesa 25 miscompiles a loop over arrays
-//   of
-//               structs. Write the inner loop out, or use a formula.
-//   SHORT_LOOPS Intel and Mesa ignore UNROLL on a long loop, and its arrays go to scratch memory.
-//   IN_PLACE    Intel builds a struct that is assigned whole in scratch memory. Mesa 25 drops the
-//               writes to one that is copied and then written again. Set the fields through a
-//               pointer.
-//   NO_NEGATION NVIDIA's driver 580 gives wrong minima and maxima of negated integers. Use the
-//               complement.
+// FLAT_LOOPS   Mesa does not unroll a loop that holds another, and Mesa 25 miscompiles a loop over
+//              arrays of structs. Write the inner loop out, or use a formula.
+// SHORT_LOOPS  Intel and Mesa ignore UNROLL on a long loop, and its arrays go to scratch memory.
+// IN_PLACE     Intel builds a struct that is assigned whole in scratch memory. Mesa 25 drops the
+//              writes to one that is copied and then written again. Set fields through a pointer.
+// NO_NEGATION  NVIDIA's driver 580 gives wrong minima and maxima of negated integers. Use the
+//              complement.
 //
-// Two more hold everywhere. PoCL miscompiles a barrier that an early return may skip, so a kernel
-// takes its input as empty instead. NVIDIA rejects a parameter `int a[][N]`, so pass a pointer.
+// Two more rules hold everywhere. PoCL miscompiles a barrier that an early return may skip, so a
+// kernel treats its input as empty instead. NVIDIA rejects a parameter that is an array of arrays
+// with no outer size, so pass a pointer to rows.
 
 PARAMETER(HAS_FMA);          // The device fuses a multiplication and an addition.
-PARAMETER(IS_MESA_GPU);      // Any of Mesa's drivers but the next.
+PARAMETER(IS_MESA_GPU);      // Any of Mesa's drivers except llvmpipe.
 PARAMETER(IS_LLVMPIPE);      // Mesa's CPU driver.
 PARAMETER(IS_BEFORE_HOPPER); // An NVIDIA GPU older than the H100.
 
@@ -37,8 +35,8 @@ PARAMETER(IS_BEFORE_HOPPER); // An NVIDIA GPU older than the H100.
 #define MULADD(a, b, c) ((a) * (b) + (c))
 #endif
 
-// Mesa's GPU drivers inline every function anyway, and keep the structs of one that is marked in
-// scratch memory. llvmpipe makes real calls unless it is told not to, and crashes on some.
+// Mesa's GPU drivers inline every function anyway, and put the structs of an always_inline one in
+// scratch memory. llvmpipe makes real calls without the attribute, and crashes on some.
 #if IS_MESA_GPU
 #define INLINE static inline
 #else
@@ -48,33 +46,32 @@ PARAMETER(IS_BEFORE_HOPPER); // An NVIDIA GPU older than the H100.
 // Fills a struct's last word. Mesa keeps a struct that has padding in scratch memory.
 #define PADDING_WORD int padding
 
-// Element n of a vector, for a constant n. Mesa keeps an array with initial values in scratch
-// memory.
+// Element n of a vector, for a constant n. Mesa would put an initialised array in scratch memory.
 #define ONE_OF_FOUR(vector, n)                                                                     \
     ((n) == 0 ? (vector).x : (n) == 1 ? (vector).y : (n) == 2 ? (vector).z : (vector).w)
 
-// The same pointer or index, in a one-dimensional group. llvmpipe 26 makes a load whose address all
-// work-items share even if none of them reaches it; this hides that they share it.
+// Returns the pointer or index unchanged, in a one-dimensional group. llvmpipe 26 executes a load
+// from a uniform address even if no work-item reaches it; this hides that the address is uniform.
 #define NOT_HOISTED(pointer) ((pointer) + (IS_LLVMPIPE ? get_local_id(1) : 0))
 
-// For a pointer that is not valid unless the condition holds.
+// A conditional load, for a pointer that is valid only if the condition holds.
 #define LOAD_IF(condition, pointer, otherwise) ((condition) ? *NOT_HOISTED(pointer) : (otherwise))
 
 // A barrier for local memory, in a group whose size is a constant. A lone work-item needs none, and
 // PoCL 7 miscompiles the loops around it.
 #define LOCAL_BARRIER(groupSize) ((groupSize) > 1 ? barrier(CLK_LOCAL_MEM_FENCE) : (void)0)
 
-// Makes the compiler load again what it has loaded before, and not hold that in registers.
+// Makes the compiler reload values that it has loaded before, instead of keeping them in registers.
 #define FORGET_LOADS() mem_fence(CLK_LOCAL_MEM_FENCE)
 
-// 0, from any number that is not negative. AMD's compiler holds whatever is constant in a loop in
-// registers; an address that depends on this is computed again when the number changes.
+// Returns 0 for any non-negative number, which the compiler cannot tell. AMD's compiler keeps all
+// loop invariants in registers; adding this to an address makes it recompute that address instead.
 #define OPAQUE_ZERO(number) ((uint)(number) >> 31)
 
-// A border is followed by a loop, which makes NVIDIA's filters 4% faster, and not by a formula.
+// Whether borderIndex uses a loop instead of a formula. The loop makes NVIDIA's filters 4% faster.
 #define LOOPS_OVER_BORDER IS_NVIDIA
 
-// Asks the L2 cache for an address, which must be valid. Only NVIDIA's drivers gain by it.
+// Prefetches an address, which must be valid, into the L2 cache. Only NVIDIA's drivers gain by it.
 #define HAS_PREFETCH IS_NVIDIA
 INLINE void prefetchToCache(__global const void* address)
 {
@@ -94,8 +91,8 @@ INLINE uint permuteBytes(uint low, uint high, uint choice)
 }
 #endif
 
-// The word that starts `bytes` into `low`. AMD and Intel put an array into scratch memory if two of
-// its words are joined into a ulong, so each is shifted by itself.
+// Returns the word that starts `bytes` bytes into `low` and continues in `high`. Each is shifted by
+// itself, since AMD and Intel put an array in scratch memory if two of its words form a ulong.
 INLINE uint shiftBytes(uint low, uint high, uint bytes)
 {
 #if IS_NVIDIA
@@ -105,7 +102,7 @@ INLINE uint shiftBytes(uint low, uint high, uint bytes)
 #endif
 }
 
-// The high bytes of the 16-bit halves of two words, interleaved.
+// Interleaves the high bytes of the 16-bit halves of two words.
 INLINE uint zipHighBytes(uint even, uint odd)
 {
 #if IS_NVIDIA
@@ -115,7 +112,7 @@ INLINE uint zipHighBytes(uint even, uint odd)
 #endif
 }
 
-// `count` bytes of `word` from `first` on, under the other bytes of `above`, whose own are zero.
+// Extracts `count` bytes of `word`, from byte `first` on, into the zero low bytes of `above`.
 INLINE uint pickBytes(uint word, int first, int count, uint above)
 {
     if (count == 4)
@@ -127,8 +124,8 @@ INLINE uint pickBytes(uint word, int first, int count, uint above)
     return (word >> first * 8 & (1u << count * 8) - 1) | above;
 }
 
-// sum + first * (byte c of the words) + second * (byte c + 1), for a constant c and weights that
-// fit 16 bits. If c is odd, the word after its own must exist.
+// Returns sum + first * (byte c of the words) + second * (byte c + 1), for a constant c and weights
+// that fit 16 bits. If c is odd, the word after the one that holds byte c must exist.
 INLINE int addTwoBytes(int sum, const uint* words, int c, int first, int second)
 {
 #if IS_NVIDIA && !IS_BEFORE_HOPPER
@@ -145,7 +142,7 @@ INLINE int addTwoBytes(int sum, const uint* words, int c, int first, int second)
 #endif
 }
 
-// The lower or the higher of each 16-bit half of two words.
+// Returns the minimum (if `lower`) or the maximum of two words, in each 16-bit half separately.
 INLINE uint pickInPairs(bool lower, uint a, uint b)
 {
 #if IS_NVIDIA && !IS_BEFORE_HOPPER
@@ -161,9 +158,9 @@ INLINE uint pickInPairs(bool lower, uint a, uint b)
 #endif
 }
 
-// pickInPairs for a caller that wants both the lower and the higher. The higher is their sum less
-// the lower, and NVIDIA's otherwise idle multiplier takes that sum if the compiler cannot see that
-// its factor is 1. A group is always one work-item deep.
+// Like pickInPairs, for a caller that needs both results. The maximum is a + b - minimum, which
+// runs on NVIDIA's otherwise idle multiplier if the compiler cannot see that the factor is 1. That
+// factor is the group's depth, which is always one work-item.
 INLINE uint pickBothInPairs(bool lower, uint a, uint b)
 {
 #if IS_NVIDIA && !IS_BEFORE_HOPPER

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
-// A work-item's private copy of part of an image, with the border applied.
+// The *window*: a work-item's private copy of part of an image, with the border applied.
 //
 // The includer defines, in elements (pixels times channels), WINDOW_BODY, by which work-items
 // advance, and the halos WINDOW_LEFT and WINDOW_RIGHT.
 // loadWindow(&window, image, x, y) puts the body at element x of row y; windowAt(&window, r, i) and
-// windowFloat(&window, r, i) then give element x + i of row y + r.
+// windowFloat(&window, r, i) then return element x + i of row y + r.
 #include "lib/image.cl"
 #include "lib/source.cl"
 #include "lib/tile.cl"
 
 PARAMETER(WINDOW_ROWS); // Rows that are loaded together. The includer may fix this itself.
 
-// The element of a row that an element outside it stands for, or a negative number for a zero.
+// Like borderIndex, for the elements of a row. Returns a negative number where the border is zero.
 INLINE int borderElement(Image image, int element)
 {
     const int pixel = (int)((uint)(element + 1024 * SRC_CN) / SRC_CN) - 1024;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // The window of lib/window.cl in registers. Pixels stay packed in 32-bit words until they are used,
-// so all of a window's loads are in flight together. Each column of words comes by wide loads if it
-// lies inside the image, and element by element if not.
+// so all of a window's loads are in flight together. Each column of words is read with wide loads
+// if it lies inside the image, and element by element if not.
 
 #define PER_WORD (4 / SRC_BYTES)
 #define ELEMENT_BITS (8 * SRC_BYTES)
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef const __global uchar* Bytes;
 
-// Words in the load that word w belongs to.
+// Returns the width, in words, of the load that fetches word w.
 INLINE int loadWidth(int w)
 {
     return (w < 0 && LEFT_WORDS == 1) || (w >= BODY_WORDS && RIGHT_WORDS == 1) ? 1 : LOAD_WORDS;
@@ -100,7 +100,7 @@ INLINE void gatherWord(Window* window, Image image, const Bytes* rows, int x, in
 
 INLINE void loadWindow(Window* window, Image image, int x, int y)
 {
-    Bytes rows[WINDOW_ROWS]; // At element x.
+    Bytes rows[WINDOW_ROWS]; // Each points to element x of its row.
     const Bytes column = image.data + (image.offset + x * SRC_BYTES);
     const bool hasBorderRows = y < 0 || y + WINDOW_ROWS > image.rows;
     UNROLL
@@ -152,14 +152,14 @@ INLINE void loadWindow(Window* window, Image image, int x, int y)
     }
 }
 
-// Element i, with the higher bytes of `above` above it.
+// Returns element i of row r in the low bytes, combined with the high bytes of `above`.
 INLINE uint windowBits(const Window* window, int r, int i, uint above)
 {
     const int n = LEFT_WORDS * PER_WORD + i;
     return pickBytes(window->words[r][n / PER_WORD], n % PER_WORD * SRC_BYTES, SRC_BYTES, above);
 }
 
-// The word that starts with element i.
+// Returns the word that starts with element i of row r.
 INLINE uint windowWord(const Window* window, int r, int i)
 {
     const int n = LEFT_WORDS * PER_WORD + i;
@@ -169,7 +169,7 @@ INLINE uint windowWord(const Window* window, int r, int i)
 
 #define EACH_ELEMENT (0xffffffffu / ELEMENT_MASK)
 
-// Of two words of unsigned elements: 1 where the first has the greater, and 0 elsewhere.
+// Compares two words of unsigned elements. Each element of the result is 1 if a > b, and else 0.
 INLINE uint exceedIn(uint a, uint b)
 {
     const uint lowBits = ~(EACH_ELEMENT << ELEMENT_BITS - 1);
