@@ -24,7 +24,7 @@ std::vector<double> checkedLine(const char* function, const char* name, InputArr
     return taps;
 }
 
-/// What to divide a row by so that it stays whole if it is, which keeps integer filters exact.
+/// Returns the GCD of a row of integers, which keeps integer filters exact; else `otherwise`.
 double commonFactor(const std::vector<double>& row, double otherwise)
 {
     int64 factor = 0;
@@ -36,7 +36,7 @@ double commonFactor(const std::vector<double>& row, double otherwise)
     return static_cast<double>(factor);
 }
 
-/// The row and column whose product is the kernel, to within the rounding of its own weights.
+/// Factors the kernel into a row and a column, if they match it to within its weights' rounding.
 std::optional<SeparableTerm> separate(const std::vector<double>& weights, Size size,
                                       double precision)
 {
@@ -77,7 +77,7 @@ void convolve(InputArray src, OutputArray dst, int ddepth, InputArray kernel, Po
     filter.anchor = checkedAnchor(call.name, anchor, filter.size);
     filter.setGain(call.name, 1, delta);
 
-    // Up to 5x5 memory is the limit either way, and one program then serves all weights.
+    // Up to 5x5, memory bandwidth is the limit either way, and one dense program serves all.
     if (filter.size.area() > 25 && std::min(filter.size.width, filter.size.height) > 1) {
         const bool inDoubles = src.depth() == CV_64F || filter.depth == CV_64F;
         if (auto term =

@@ -8,7 +8,7 @@
 namespace cv::oclfeat::filters {
 namespace {
 
-/// Where the taps along one axis go.
+/// Maps the taps along one axis to those of the shortened kernel.
 class Fold {
 public:
     Fold(int taps, int givenAnchor, int length, int border)

@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* FUNCTION = "GaussianBlur";
 
-/// The bell along one axis.
+/// The Gaussian along one axis.
 struct Bell {
     Bell(const char* sideName, const char* sigmaName, int side, double givenSigma, int depth)
         : taps(side), sigma(std::max(givenSigma, 0.0))
@@ -32,8 +32,8 @@ struct Bell {
         checkOdd(FUNCTION, sideName, taps, MAX_KERNEL_SIZE);
     }
 
-    /// Unless `unit` is 0 they are whole numbers with that sum, as in OpenCV's integer blur: each
-    /// takes on the rounding error of the one outside it, and the centre is what remains.
+    /// Returns the weights. Unless `unit` is 0 they are integers with that sum, as in OpenCV: each
+    /// absorbs the rounding error of its outer neighbour, and the centre gets what remains.
     std::vector<double> weights(int unit) const
     {
         const Mat_<double> exact = getGaussianKernel(taps, sigma, CV_64F);
@@ -54,10 +54,10 @@ struct Bell {
     bool operator==(const Bell& other) const { return taps == other.taps && sigma == other.sigma; }
 
     int taps;
-    double sigma; ///< 0 if it follows from the taps.
+    double sigma; ///< In pixels; 0 if it is derived from the number of taps.
 };
 
-/// OpenCV's exact exponential takes as long as a launch, so a thread keeps its last weights.
+/// Each thread caches its last weights, since OpenCV's exact exponential costs as much as a launch.
 const filters::SeparableTerm& productOf(Bell x, Bell y, int unit)
 {
     thread_local std::optional<std::tuple<Bell, Bell, int>> last;
@@ -77,7 +77,7 @@ void setWeights(filters::LinearFilter& filter, Bell x, Bell y)
     filter.mirrored = true;
     if (unit == 0)
         return;
-    // Halves go up. For CV_8U every sum is exact in a float.
+    // Rounds halves up. For CV_8U every sum is exact in a float.
     filter.scale = 1.0 / unit / unit;
     filter.delta = 0.5;
     filter.floors = true;

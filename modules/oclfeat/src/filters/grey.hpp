@@ -6,21 +6,21 @@
 
 namespace cv::oclfeat::filters {
 
-/// checkImage, with such channels in one of the depths.
+/// Like checkImage, and also requires 1, 3 or 4 channels of one of the given depths.
 void checkGreyOrColour(const char* function, const char* name, InputArray image,
                        std::initializer_list<int> depths);
 
-/// The image itself if it is grey, and otherwise `room`, which gets its conversion.
+/// Returns a grey image unchanged. Converts any other into `room`, and returns that.
 Mat greyOnCpu(const Mat& image, Mat& room);
 
-/// The same with a new image for the conversion. It must not outlive the Input.
+/// Converts into a new image where needed. The result must not outlive the Input.
 Mat greyOnCpu(const Input& image);
 
-/// The image itself if it is grey, and otherwise `room`, which gets its conversion.
+/// Returns a grey image unchanged. Converts any other into `room`, and returns that.
 device::View greyOnDevice(device::Batch& batch, const device::View& image,
                           const device::View& room);
 
-/// The same with working space for the conversion.
+/// Converts into working space where needed.
 device::View greyOnDevice(device::Batch& batch, const Input& image);
 
 } // namespace cv::oclfeat::filters

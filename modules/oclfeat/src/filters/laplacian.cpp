@@ -20,7 +20,7 @@ void setSide(LinearFilter& filter, int side)
     filter.mirrored = true;
 }
 
-/// The second derivative along each axis, smoothed along the other.
+/// Sets two terms: the second derivative along each axis, smoothed along the other.
 void setTerms(LinearFilter& filter, const std::vector<double>& smooth,
               const std::vector<double>& second)
 {

@@ -44,7 +44,7 @@ std::vector<double> checkedWeights(const char* function, const char* name, Input
     checkSides(function, name, kernel.size(), 1, MAX_KERNEL_SIZE);
     const Mat given = kernel.getMat();
     std::vector<double> weights(given.total());
-    if (given.depth() == CV_32F && given.isContinuous()) // At a fifth of convertTo's cost.
+    if (given.depth() == CV_32F && given.isContinuous()) // A fifth of convertTo's cost.
         std::copy_n(given.ptr<float>(), weights.size(), weights.begin());
     else
         given.convertTo(Mat(given.dims, given.size.p, CV_64F, weights.data()), CV_64F);

@@ -22,8 +22,8 @@ struct SeparableTerm {
 struct LinearFilter {
     Size size;
     Point anchor;
-    std::vector<double> dense;        ///< The kernel row by row, or
-    std::vector<SeparableTerm> terms; ///< the terms that sum to it.
+    std::vector<double> dense;        ///< The kernel row by row; empty if `terms` is used.
+    std::vector<SeparableTerm> terms; ///< The separable terms whose sum is the kernel.
     bool mirrored = false;            ///< Every row is symmetric about its centre.
     bool toGrey = false;              ///< The source is mixed into one channel first.
     bool absolute = false;            ///< With toGrey: the result is the magnitude.
@@ -31,41 +31,41 @@ struct LinearFilter {
     double scale = 1;
     double delta = 0;
     Border border{};
-    int depth = 0; ///< Of the result.
+    int depth = 0; ///< The depth of the result.
 
-    /// The kernel is one term, with the anchor at its centre.
+    /// Sets the kernel to one separable term, with the anchor at its centre.
     void setProduct(SeparableTerm term);
 
-    /// Once the weights are set. Refuses what is not finite.
+    /// Sets scale and delta, which must be finite. Call it after the weights are set.
     void setGain(const char* function, double newScale, double newDelta);
 
     int resultType(int channels) const { return CV_MAKETYPE(depth, toGrey ? 1 : channels); }
 };
 
-/// A filter without weights yet, after the checks that all filters share.
+/// Makes the checks that all filters share, and returns a filter that has no weights yet.
 LinearFilter checkedFilter(const char* function, InputArray src, int ddepth, int borderType);
 
-/// The elements of a kernel of one channel, row by row.
+/// Checks a single-channel kernel, and returns its elements row by row.
 std::vector<double> checkedWeights(const char* function, const char* name, InputArray kernel);
 
-/// The taps of Sobel's derivative of this order, which is 0 for smoothing and less than `count`.
+/// Returns the taps of Sobel's derivative. `order` is 0 for smoothing, and less than `count`.
 std::vector<double> sobelTaps(int count, int order);
 
-/// The size of a whole number; infinite for any other.
+/// Returns the absolute value of an integer, and infinity for any other number.
 double wholeSize(double value);
 
-/// At least the sum of the wholeSize of the weights, of the kernel and of each row and column.
+/// Returns a bound on the sum of wholeSize over the kernel, and over each term's row and column.
 double wholeGain(const LinearFilter& filter);
 
-/// A bound on the size of any sum of pixels of this depth; infinite unless all of them are whole.
+/// Returns a bound on the magnitude of any sum; infinite unless pixels and weights are integers.
 double largestWholeSum(const LinearFilter& filter, int sourceDepth);
 
-/// 32 or 64 if pixels of this depth and the weights are whole, and their sums may be too large for
-/// floats but not for doubles; otherwise 0. Both paths keep such sums exact.
+/// Returns 32 or 64 if pixels and weights are integers whose sums may be too large for floats but
+/// not for doubles, and otherwise 0. Both paths keep such sums exact.
 int wholeSumBits(const LinearFilter& filter, int sourceDepth);
 
-/// The same filter for an image of this size, with sides of at most twice the image's plus 1: taps
-/// that the border always leads to the same pixel become one.
+/// Returns an equivalent filter for an image of this size, with sides of at most twice the image's
+/// plus 1. It merges the taps that the border always maps to the same pixel.
 LinearFilter foldedInto(Size image, LinearFilter filter);
 
 void applyFilter(Call& call, InputArray src, OutputArray dst, const LinearFilter& filter);

@@ -18,7 +18,7 @@ using device::Batch;
 using device::Family;
 using device::View;
 
-/// At least what the kernel's other arguments take.
+/// An upper bound on the size of the kernel's arguments other than the weights.
 constexpr size_t OTHER_ARGUMENT_BYTES = 148;
 
 /// Past this side, a tile repeats so many of its neighbours' rows that a temporary is cheaper.
@@ -38,7 +38,7 @@ Family familyOf(const LinearFilter& filter)
     return filter.size.area() <= 121 ? Family::denseMedium : Family::denseLarge;
 }
 
-/// With `areWhole`, the floats have the bits of ints.
+/// Returns the weights in the kernel's order. With `areWhole`, each float holds the bits of an int.
 std::vector<float> weightsOf(const LinearFilter& filter, bool areWhole)
 {
     std::vector<float> weights;
@@ -64,8 +64,8 @@ std::vector<float> weightsOf(const LinearFilter& filter, bool areWhole)
     return weights;
 }
 
-/// Whether a stage holds the sums across. The rows of floats with their halos take longer to load
-/// than that saves, on all but the largest images.
+/// Whether the stage holds horizontal sums instead of pixels. For a float source, loading the rows
+/// with their halos takes longer than that saves, on all but the largest images.
 bool sharesSums(const LinearFilter& filter, int srcType)
 {
     return !filter.terms.empty() && CV_MAT_DEPTH(srcType) != CV_32F;
@@ -98,7 +98,7 @@ device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcT
              operations}};
 }
 
-/// `mayHaveHoles` says that a pixel can be NaN or infinite. Unless `sumBits` is 0, the sums are
+/// `mayHaveHoles` means that a pixel can be NaN or infinite. Unless `sumBits` is 0, the sums are
 /// integers of that width.
 void runPass(Batch& batch, const View& source, const View& dst, const LinearFilter& filter,
              bool mayHaveHoles, int rowStride = 1, int sumBits = 0)
@@ -153,7 +153,7 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
         run(device::constantBuffer(weights));
 }
 
-/// The temporary of runTwoPasses: each input row that a window reaches, once for each term.
+/// Returns the size of runTwoPasses' temporary: each input row that a window reaches, per term.
 Size rowsBetweenPasses(Size image, const LinearFilter& filter)
 {
     return {image.width,
@@ -193,10 +193,10 @@ void runTwoPasses(Batch& batch, const View& src, const View& dst, const LinearFi
     runPass(batch, rows, dst, down, mayHaveHoles, terms);
 }
 
-/// Whether floats hold every sum and result exactly, so that they can stand for doubles.
+/// Whether floats hold every sum and result exactly, so that they can replace doubles.
 bool floatsAreExact(const LinearFilter& filter, int sourceDepth)
 {
-    // A power of two moves only the exponent.
+    // Scaling by a power of two changes only the exponent, so it is exact.
     int exponent = 0;
     const double unit =
         std::abs(std::frexp(filter.scale, &exponent)) == 0.5 && std::abs(exponent) < 64

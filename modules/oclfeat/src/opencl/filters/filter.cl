@@ -5,17 +5,17 @@
 
 PARAMETER(DST_DEPTH);
 PARAMETER(TAPS_X); // The kernel's width.
-PARAMETER(TAPS_Y); // Its height.
+PARAMETER(TAPS_Y); // The kernel's height.
 // 0 for dense weights, row by row. Otherwise the kernel is a sum of this many separable ones, each
 // given as its TAPS_X and then its TAPS_Y weights.
 PARAMETER(TERMS);
 PARAMETER(MIRRORED);    // Every row of weights is symmetric, which halves the multiplications.
 PARAMETER(TO_GREY);     // The source's channels are mixed into one.
 PARAMETER(FLOORS);      // Results are rounded down.
-PARAMETER(SKIPS_ZEROS); // A weight is 0, and a pixel may be NaN or infinite.
+PARAMETER(SKIPS_ZEROS); // Some weight is 0, and a pixel may be NaN or infinite.
 PARAMETER(ROW_STRIDE);  // Input rows from one output row to the next.
-PARAMETER(SHARES_SUMS); // Only of a separable kernel without SKIPS_ZEROS; see lines.cl.
-PARAMETER(SUM_BITS);    // Of whole sums, which are never staged; 0 for floats.
+PARAMETER(SHARES_SUMS); // The stage holds horizontal sums. Needs TERMS, and no SKIPS_ZEROS.
+PARAMETER(SUM_BITS);    // The width of integer sums, which are never staged; 0 for floats.
 PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
 
 #define DST_CN (TO_GREY ? 1 : SRC_CN)
@@ -26,7 +26,7 @@ PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
 // One long sum of floats drifts; a sum of row sums does not.
 #define SUMS_ROWS_APART (TAPS_X * TAPS_Y > 400)
 
-// `sum` plus what row `tap` of the kernel makes of an input row, in column c.
+// Adds to `sum` the contribution of an input row to column c, through row `tap` of the kernel.
 INLINE Sum addTap(Sum sum, const Sum* line, const Across* across, int c, int tap, Taps taps)
 {
     if (TERMS == 0)
@@ -65,7 +65,7 @@ INLINE void clearSums(Sum sums[ROWS][COLS])
 
 typedef struct {
     float scale, delta;
-    int wholeDelta; // Added to whole sums, before they are rounded to floats.
+    int wholeDelta; // Added to integer sums before they are rounded to floats.
     int absolute;
 } Gain;
 
@@ -83,7 +83,7 @@ INLINE void storeResults(Image dst, int x, int y, const Sum* sums, Gain gain)
     storeRow(dst, x, y, results);
 }
 
-// Stores the tile's results, and says whether a sum was NaN.
+// Computes and stores the tile's results, and returns whether any sum was NaN.
 INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps taps, Gain gain)
 {
     Sum sums[ROWS][COLS];

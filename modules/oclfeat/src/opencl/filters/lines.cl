@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Where filter.cl's input rows come from: as floats, mixed to grey if TO_GREY, and with their sums
-// across. The stage holds the first, or with SHARES_SUMS the second.
+// Supplies filter.cl's input rows as floats, mixed to grey if TO_GREY, and their horizontal sums.
+// The stage holds the floats, or with SHARES_SUMS the sums.
 //
 // openLines prepares what the group shares, so every work-item must call it. A tile then calls
 // fetchLines for each LINES_TOGETHER rows, and readLine for each row of those.
@@ -19,7 +19,7 @@
 #include "lib/schedule.cl"
 #include "lib/window.cl"
 
-// The part of a separable kernel's sum that is the same for every output row.
+// An input row's horizontal sums for each separable term. Every output row uses the same ones.
 typedef struct {
     Sum terms[TERMS ? TERMS : 1][COLS];
 } Across;
@@ -45,7 +45,7 @@ INLINE float valueAt(const Window* window, int r, int i)
 #endif
 }
 
-// The window of the result's element x, at input row `row` of the result's row y.
+// Loads the window for output element x, at input row `row` counted from output row y.
 INLINE void loadFor(Window* window, Image src, int x, int y, int row)
 {
     loadWindow(window, src, src.x * SRC_CN + x * SRC_PER_DST,
@@ -64,7 +64,7 @@ typedef struct {
     __local const float4* stage;
 } Lines;
 
-// Asks the cache for a later group's part, which hides the wait before its barrier.
+// Prefetches a part for a later group, which hides that group's wait before its barrier.
 INLINE void prefetchBelow(Image src, Part part)
 {
     const int x = src.x * SRC_CN + part.x, top = src.y + part.y + part.top + 128;

@@ -17,7 +17,7 @@ typedef long Sum;
 #define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 
-#define ZERO ((Sum)(-0.0f)) // The one that adding to costs nothing.
+#define ZERO ((Sum)(-0.0f)) // Adding to -0, unlike +0, changes nothing and so costs nothing.
 
 #if BY_VALUE
 typedef struct {
@@ -32,8 +32,7 @@ typedef const Weight* Weights;
 typedef __constant Weight* Weights;
 #endif
 
-// The weights, and whether those of 0 are skipped. That costs time, and changes only a sum that
-// would be NaN.
+// The weights, and whether to skip those of 0. Skipping costs time, and affects only NaN sums.
 typedef struct {
     Weights at;
     bool skipsZeros;
@@ -44,7 +43,7 @@ INLINE Sum addProduct(Sum sum, Sum value, Taps taps, int index)
     return taps.skipsZeros && taps.at[index] == 0 ? sum : MULTIPLY_ADD(value, taps.at[index], sum);
 }
 
-// With the row of weights that starts at `first`.
+// Adds to `sum` the dot product of `line` with the row of weights that starts at `first`.
 INLINE Sum addRow(Sum sum, const Sum* line, Taps taps, int first)
 {
     UNROLL
