@@ -8,7 +8,7 @@ namespace cv::oclfeat::corners {
 
 enum Measure { MEASURE_HARRIS, MEASURE_MIN_EIGEN };
 
-/// `scale` normalises the sums.
+/// Returns the measure of a structure tensor, whose sums `scale` normalises.
 template <Measure Kind>
 float measure(float xx, float xy, float yy, float scale, float k)
 {

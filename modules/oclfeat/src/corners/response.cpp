@@ -44,7 +44,7 @@ bool isLong(Size block)
     return std::max(block.width, block.height) > MAX_FLOAT_BLOCK;
 }
 
-/// `second` is null unless the two are gradients.
+/// `second` is null unless the sources are the gradients dx and dy.
 void respond(Call& call, InputArray src, const Input* second, OutputArray dst,
              const ResponseSpec& spec, int borderType)
 {

@@ -43,13 +43,12 @@ device::Defines definesFor(const Shape& shape, bool aligned, int type, const Res
         .set("DERIVE_3", derive[3]);
 }
 
-/// False if the tiles of response.cl are the faster way, or the only one.
+/// Queues sliding_response.cl, or returns false if response.cl is faster or the only option.
 bool slide(device::Batch& batch, const device::View& src, const device::View& dst,
            const ResponseSpec& spec, const device::Buffer& cleared, int clearedWords)
 {
     constexpr int group = 64;
-    // Tiles win below the first block, and up to the second on an image that leaves the device
-    // idle.
+    // Tiles are faster below leastBlock, and below leastBlockIfIdle on a small image.
     constexpr int leastBlock = 11;
     constexpr int leastBlockIfIdle = 17;
     constexpr int idleRows = 8; // Strips no taller than this mean an idle device.
@@ -62,7 +61,7 @@ bool slide(device::Batch& batch, const device::View& src, const device::View& ds
     const device::DeviceInfo& device = device::currentDevice();
     const int rowsTogether = device::currentTuning().budget.slidingRows;
     const int across = divUp(dst.layout.cols, 4 * (group - 2 * divUp(block / 2, 4)));
-    // A strip first sums a block's rows, so it is as tall as leaves enough groups.
+    // Each strip first sums a whole block's rows, so make it as tall as still fills the device.
     const int fillingRows = dst.layout.rows / divUp(9 * device.computeUnits, across);
     const int stripRows =
         roundUp(std::clamp(fillingRows, 1, block < leastBlockIfIdle ? 24 : 32), rowsTogether);

@@ -10,7 +10,7 @@
 namespace cv::oclfeat::corners {
 
 struct SubPixelSpec {
-    /// Refuses bad arguments, and clamps the criteria as OpenCV does. `name` is the window's.
+    /// Checks the arguments, and clamps the criteria as OpenCV does. Errors call the window `name`.
     SubPixelSpec(const char* function, const char* name, Size image, Size halfWindow, Size zeroZone,
                  TermCriteria criteria);
 
@@ -18,17 +18,17 @@ struct SubPixelSpec {
 
     Size half;
     shared::SubPixelRules rules{};
-    std::vector<float> weights; ///< Of the window's pixels, row by row.
+    std::vector<float> weights; ///< The weight of each pixel of the window, row by row.
 };
 
 void refineOnCpu(const SubPixelSpec& spec, const Mat& image, std::vector<Point2f>& points);
 
-/// Declines a window that the kernel does not take.
+/// Declines a window that is too large for the kernel.
 void requireDeviceWindow(const SubPixelSpec& spec);
 
-/// `weights` holds the spec's. `from` and `to` are columns of points, and may be one. `header`
-/// heads the results, or is no buffer. With the buffer of a list `done`, only the rows from its
-/// count up to the header's are refined.
+/// Queues the refinement of the point column `from` into `to`, which may be the same. `weights`
+/// holds spec.weights. `header` is the results' list header, and may be empty. If the list `done`
+/// is given, only the points from its count up to the count in `header` are refined.
 void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
                     const device::View& image, const device::View& from, const device::View& to,
                     const device::Buffer& done, const device::Buffer& header);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Where response.cl's rows of gradients come from: the two sources themselves, the tile's own
-// window of the image, or the group's stage.
+// Supplies response.cl's rows of gradients, from one of three places: the two sources themselves,
+// the tile's own window of the image, or the group's stage.
 //
 // openGradients prepares what the group shares, so every work-item must call it. A tile then calls
 // fetchGradients for each ROWS_TOGETHER rows, and gradientRow for each row of those.
@@ -17,7 +17,7 @@
 
 #include "corners/gradients.cl"
 
-// The source's row of the tile's first gradients.
+// Returns the source row of the first gradients that a tile at row y needs.
 INLINE int topRow(Image src, int y)
 {
     return src.y + y - BLOCK_Y / 2;
@@ -54,7 +54,7 @@ INLINE void gradientRow(Gradients* g, const GradientRows* rows, Image src, int f
 
 typedef struct {
     Window window;
-    int left, top; // Of the first gradient.
+    int left, top; // The position of the first gradient in the source.
     bool isAtEdge;
     Value colFactors[GRADIENT_COLS];
 } GradientRows;
@@ -89,8 +89,8 @@ typedef struct {
     __local const float4* dy;
 } GradientRows;
 
-// What extendGradients does, to a part that is on the stage. Done there, it leaves the parts inside
-// the image without a branch.
+// Like extendGradients, for a part that is already on the stage. Correcting it there keeps the code
+// for parts inside the image free of branches.
 INLINE void extendPart(__local float4* dx, __local float4* dy, Part part, Image src, int left,
                        int top)
 {
@@ -107,7 +107,7 @@ INLINE void extendPart(__local float4* dx, __local float4* dy, Part part, Image 
     }
 }
 
-// Not for BORDER_REPLICATE, where a part beyond the edge would not hold the gradient to repeat.
+// Does not support BORDER_REPLICATE: a part beyond the edge would lack the gradient to repeat.
 INLINE void openGradients(GradientRows* rows, Image src, int x, int y, __local float4* stage)
 {
     __local float4* dx = stage;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-// The gradients of an image, a row at a time: GRADIENT_RUN of them, all that a window holds.
+// Computes an image's gradients one row of a window at a time, GRADIENT_RUN per row.
 
-// The taps that smooth and that derive, by their distance from the centre.
+// The smoothing taps and the derivative taps, by their distance from the centre.
 PARAMETER(SMOOTH_0);
 PARAMETER(SMOOTH_1);
 PARAMETER(SMOOTH_2);
@@ -16,7 +16,7 @@ PARAMETER(DERIVE_3);
 
 #define GRADIENT_RUN (WINDOW_LEFT + WINDOW_BODY + WINDOW_RIGHT - 2 * RADIUS)
 
-// Both pair the values around the centre, so a mirrored image gives exactly the mirrored result.
+// smooth and derive pair the values around the centre, so mirrored input gives a mirrored result.
 INLINE Value smooth(const Value* centre)
 {
     const int taps[] = {SMOOTH_0, SMOOTH_1, SMOOTH_2, SMOOTH_3};
@@ -57,8 +57,8 @@ INLINE void takeGradients(Gradients* g, const Window* window, int r)
     }
 }
 
-// The border extends the gradient products, but takeGradients saw an extended image. This is what
-// turns the second into the first along one axis: a reflection has changed a derivative's sign,
+// The border rule applies to the gradient products, but takeGradients applied it to the image. This
+// returns the factor that corrects for that along one axis: a reflection flips a derivative's sign,
 // and a constant or replicated border has no gradient of its own.
 INLINE int borderFactor(int position, int length, int border)
 {
@@ -68,7 +68,7 @@ INLINE int borderFactor(int position, int length, int border)
                                                                : -1;
 }
 
-// `left` is the column of the first gradient, and `row` their row.
+// Applies the border rule to a row of gradients, the first of which is at (left, row).
 INLINE void extendGradients(Gradients* g, Image src, const Value* colFactors, int left, int row)
 {
     const Value rowFactor = borderFactor(row, src.rows, src.border);

@@ -4,13 +4,13 @@
 #include "lib/exact.cl"
 #include "lib/source.cl"
 
-PARAMETER(MEASURE); // One of the two below.
+PARAMETER(MEASURE); // MEASURE_HARRIS or MEASURE_MIN_EIGEN.
 
 #define MEASURE_HARRIS 0
 #define MEASURE_MIN_EIGEN 1
 
 #if HAS_FMA
-// OpenCL lets sqrt be 3 units off. One Newton step comes within one, and the sign of the exact
+// OpenCL lets sqrt be 3 ULP off. One Newton step gets within 1 ULP, and the sign of the exact
 // remainder against each neighbouring float then picks the nearest.
 INLINE float roundedSqrt(float square)
 {
@@ -27,7 +27,7 @@ INLINE float roundedSqrt(float square)
 #define roundedSqrt exactRoot
 #endif
 
-// `scale` normalises the sums.
+// Returns the measure of a structure tensor, whose sums `scale` normalises.
 INLINE float measure(float xx, float xy, float yy, float scale, float k)
 {
 #if MEASURE == MEASURE_HARRIS

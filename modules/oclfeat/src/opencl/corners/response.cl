@@ -9,17 +9,17 @@
 #include "shared/completion.h"
 
 PARAMETER(BLOCK_X);      // The width of the summed window.
-PARAMETER(BLOCK_Y);      // Its height.
-PARAMETER(RADIUS);       // Of the derivative kernel; 0 if the two sources are the gradients.
-PARAMETER(EXACT_SUMS);   // No sum rounds.
+PARAMETER(BLOCK_Y);      // The height of the summed window.
+PARAMETER(RADIUS);       // The derivative kernel's radius; 0 if the sources are the gradients.
+PARAMETER(EXACT_SUMS);   // All sums are exact.
 PARAMETER(INTEGER_SUMS); // The window is summed in integers, because floats would not be exact.
-PARAMETER(INTEGER_ROWS); // So is each of its rows.
+PARAMETER(INTEGER_ROWS); // Each row of the window is summed in integers too.
 PARAMETER(REPLICATE);    // The border is BORDER_REPLICATE.
 
 #define INPUT_ROWS (ROWS + BLOCK_Y - 1)
 #define GRADIENT_COLS (COLS + BLOCK_X - 1)
 
-// An exact sum can be had from its neighbour's, which suits registers but not vectors.
+// An exact sum can be updated from its neighbour's, which suits registers but not vectors.
 #define SLIDES (EXACT_SUMS && IN_REGISTERS)
 
 // A tall tile stores each row as soon as it is complete, to free its registers. A short one
@@ -33,9 +33,9 @@ typedef int Value;
 #define ADD_PRODUCT(sum, a, b) ((sum) + (a) * (b))
 #else
 typedef float Value;
-#define ZERO (-0.0f) // The one that adding to costs nothing.
+#define ZERO (-0.0f) // Adding to -0, unlike +0, changes nothing and so costs nothing.
 #define VALUE_AT windowFloat
-// Where the sums of bytes round, they do so in the same steps as on the CPU.
+// For 8-bit sources, sums that are not exact round in the same steps as on the CPU.
 #define ADD_PRODUCT(sum, a, b)                                                                     \
     (SRC_DEPTH == DEPTH_8U && !EXACT_SUMS ? (sum) + (a) * (b) : MULADD(a, b, sum))
 #endif

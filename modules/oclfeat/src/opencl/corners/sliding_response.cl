@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// response.cl for a large block of whole numbers, whose sums are exact in any order.
+// The counterpart of response.cl for a large block of integers, whose sums are exact in any order.
 //
 // A group goes down a strip of the image. Each work-item keeps the sums of four columns over the
-// block's height, by adding the row that enters and taking off the one that leaves. The group
-// shares those, ROWS rows at a time, for the sums across.
+// block's height, by adding the row that enters and subtracting the one that leaves. The group
+// shares these column sums, ROWS rows at a time, to form the horizontal sums.
 #define DST_DEPTH DEPTH_32F
 #define DST_CN 1
 #define STORE_LENGTH 4
@@ -18,7 +18,7 @@
 #include "shared/completion.h"
 
 PARAMETER(BLOCK);  // The side of the summed window.
-PARAMETER(RADIUS); // Of the derivative kernel.
+PARAMETER(RADIUS); // The radius of the derivative kernel.
 PARAMETER(GROUP);  // Work-items in a group.
 
 // Work-items at each end of a group that only provide sums.
@@ -40,7 +40,7 @@ typedef struct {
     int4 xx, xy, yy;
 } Tensors;
 
-// What ROWS rows of gradients are made of.
+// The pixels needed for ROWS rows of gradients.
 typedef struct {
     Window window;
     int top, isAtEdge;
@@ -53,7 +53,7 @@ INLINE void loadSlab(Slab* slab, Image src, int left, int top)
     slab->isAtEdge = top < 0 || top + ROWS > src.rows;
 }
 
-// Columns outside the image get no meaningful sums.
+// Adds `sign` times the products of row r. Columns outside the image get meaningless sums.
 INLINE void addRow(Tensors* sums, const Slab* slab, Image src, int r, int sign)
 {
     Gradients g;
@@ -70,8 +70,8 @@ INLINE void addRow(Tensors* sums, const Slab* slab, Image src, int r, int sign)
     sums->yy += sign * y * y;
 }
 
-// Gives each column just outside the image the sums of the one that it stands for. `first` is the
-// group's first column.
+// Gives each column just outside the image the sums of the column that the border maps it to.
+// `first` is the group's first column.
 INLINE void extendSums(__local int* sums, Image src, int first)
 {
     const int me = get_local_id(0), halo = 4 * HALO_ITEMS;
@@ -84,7 +84,7 @@ INLINE void extendSums(__local int* sums, Image src, int first)
         sums[outside - first] = inside < 0 ? 0 : sums[clamp(inside - first, 0, 4 * GROUP - 1)];
 }
 
-// The blocks of the four columns of `own`, which is among its neighbours' sums.
+// Returns the block sums around the four columns of `own`, which points into the group's sums.
 INLINE float4 sumAcross(__local const int4* own)
 {
     int columns[4 * (2 * HALO_ITEMS + 1)];
@@ -105,7 +105,7 @@ INLINE float4 sumAcross(__local const int4* own)
     return convert_float4((int4)(first, second, third, third - block[2] + block[BLOCK + 2]));
 }
 
-// A strip has `stripRows` rows, a multiple of ROWS. The border is zeros or a reflection.
+// A strip has `stripRows` rows, a multiple of ROWS. The border must be zeros or a reflection.
 __kernel void slidingResponse(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int stripsAcross,
                               int stripRows, float scale, float k, __global uint* cleared,
                               int clearedWords, COMPLETION_PARAMETER)
@@ -117,7 +117,7 @@ __kernel void slidingResponse(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int st
     const int x = (strip % stripsAcross * (GROUP - 2 * HALO_ITEMS) + me - HALO_ITEMS) * 4;
     const int firstY = strip / stripsAcross * stripRows, endY = min(firstY + stripRows, dst.rows);
     const bool stores = isInside(me - HALO_ITEMS, GROUP - 2 * HALO_ITEMS) && x < dst.cols;
-    const int left = src.x + x, top = src.y - BLOCK / 2; // Of row 0's block.
+    const int left = src.x + x, top = src.y - BLOCK / 2; // `top` is where row 0's block starts.
     const bool isNeeded = left + 4 > 0 && left < src.cols && x < dst.cols + 4 * HALO_ITEMS;
 
     Tensors sums;

@@ -15,7 +15,7 @@ PARAMETER(HALF_ROWS);
 #define PATCH_COLS (WINDOW_COLS + 2)
 #define PATCH_ROWS (WINDOW_ROWS + 2)
 
-// The image's edge is repeated.
+// Interpolates the patch around `centre` bilinearly, repeating the image's edge.
 INLINE void samplePatch(__local float* patch, Image image, float2 centre)
 {
     const float2 origin = centre - (float2)(HALF_COLS + 1, HALF_ROWS + 1);
@@ -53,8 +53,8 @@ INLINE void sumColumns(__local Moments* columns, __local const float* patch,
     }
 }
 
-// `header` heads the results, and is null unless they go to the host. With a list `done`, only the
-// points from its count up to the header's are refined.
+// `header` is the results' list header, and may be null. If the list `done` is not null, only the
+// points from its count up to the count in `header` are refined.
 __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weights,
                             SubPixelRules rules, IMAGE_PARAMETER(from), IMAGE_PARAMETER(to),
                             __global const ListHeader* done, __global ListHeader* header,
@@ -69,7 +69,7 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
     const float2 start = hasPoint ? loadPoint(IMAGE(from), NOT_HOISTED(index)) : (float2)(-1);
     float x = start.x, y = start.y;
     bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;
-    barrier(CLK_GLOBAL_MEM_FENCE); // The two lists may be one.
+    barrier(CLK_GLOBAL_MEM_FENCE); // `from` and `to` may be the same list.
     for (int step = 0; step < rules.iterations && goesOn; ++step) {
         samplePatch(patch, image, (float2)(x, y));
         barrier(CLK_LOCAL_MEM_FENCE);
