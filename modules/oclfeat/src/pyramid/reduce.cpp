@@ -61,7 +61,7 @@ void pyrDownOnCpu(const Input& source, OutputArray dst, Size size, PyramidRule r
     output.commit();
 }
 
-/// Replaces the header, since a copy into it would overwrite the source of an earlier call.
+/// Replaces level 0's header, since copying into it could overwrite an earlier call's source.
 void setFirstLevel(const Input& source, OutputArrayOfArrays dst)
 {
     if (dst.isUMatVector() && source.umat()) {

@@ -14,14 +14,14 @@ struct PyramidRule {
     int border;
     PyramidConvention convention;
 
-    /// The source pixel that the result's first is centred on.
+    /// Returns the source pixel on which the result's first pixel is centred.
     Point firstCentre(Size source) const
     {
         return convention == PYR_ARM_COMPUTE ? Point(1 - source.width % 2, 1 - source.height % 2)
                                              : Point();
     }
 
-    /// Added to an integer sum before it is divided by 256.
+    /// Returns what is added to an integer sum before it is divided by 256.
     int rounding() const { return convention == PYR_ARM_COMPUTE ? 0 : 128; }
 };
 
@@ -30,8 +30,8 @@ inline Size halved(Size size)
     return {(size.width + 1) / 2, (size.height + 1) / 2};
 }
 
-/// Asked for one column more than half an even width, OpenCV centres that column on the last pixel
-/// instead of the one beyond it.
+/// Whether the result has one column more than half an even source width. OpenCV centres that
+/// column on the last source pixel instead of the one beyond it.
 inline bool hasCrowdedColumn(Size source, Size result)
 {
     return source.width > 2 && 2 * result.width == source.width + 2;
@@ -41,7 +41,7 @@ inline bool hasCrowdedColumn(Size source, Size result)
 void reduceOnDevice(device::Batch& batch, const std::vector<device::View>& levels,
                     PyramidRule rule);
 
-/// Fills `result`, which has its size and does not overlap the source.
+/// Fills `result`, which must already be allocated and must not overlap the source.
 void reduceOnCpu(const Mat& source, Mat& result, PyramidRule rule);
 
 } // namespace cv::oclfeat::pyramid

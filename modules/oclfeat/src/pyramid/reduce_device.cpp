@@ -12,7 +12,7 @@ namespace {
 using device::Batch;
 using device::View;
 
-/// From a source up to this size, a launch costs more than the slower kernel that saves it.
+/// For a source up to this size, one slower kernel for several levels beats a launch for each.
 constexpr int MAX_FUSED_ELEMENTS = 2200000;
 
 View asSource(const View& level, PyramidRule rule)
@@ -20,7 +20,7 @@ View asSource(const View& level, PyramidRule rule)
     return level.with(rule.border, rule.firstCentre(level.size()));
 }
 
-/// A shape is given for one byte a pixel. Wider pixels get fewer, so that a tile keeps its size.
+/// Shapes are tuned for one byte per pixel. Wider pixels get fewer columns, to keep a tile's bytes.
 Shape shapeFor(int type)
 {
     Shape shape = device::shapeOf(device::Family::pyrDown);
@@ -56,7 +56,7 @@ bool isTiny(const View& src)
     return src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
 }
 
-/// How many of the `left` levels after `src` to make in the next launch.
+/// Returns how many of the `left` levels after `src` to compute in the next launch.
 int levelsTogether(const View& src, int left, PyramidRule rule)
 {
     if (rule.border == BORDER_WRAP || src.size().area() * src.channels() > MAX_FUSED_ELEMENTS ||
@@ -64,7 +64,7 @@ int levelsTogether(const View& src, int left, PyramidRule rule)
         return 1;
     if (isTiny(src))
         return std::min(left, 4);
-    // Four levels take two launches either way, and the first level is the one to do fast.
+    // Four levels take two launches either way, so give the largest to the faster kernel.
     return left == 4 ? 1 : std::min(left, 3);
 }
 

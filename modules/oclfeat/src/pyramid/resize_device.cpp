@@ -13,11 +13,11 @@ namespace {
 
 using device::View;
 
-/// One launch goes no further than this, since each level adds to the first one's overlap.
+/// Limits on one launch, since each further level widens the halo computed on the first.
 constexpr int MAX_LEVELS_TOGETHER = 8;
 constexpr double MAX_SHRINKING_TOGETHER = 3.5;
 
-/// Up to this many pixels, low regions spread an image better over the device.
+/// Up to this many pixels, shorter regions spread an image better over the device.
 constexpr int SMALL_IMAGE = 1 << 20;
 constexpr int SMALL_REGION_ROWS = 36;
 
@@ -44,7 +44,7 @@ struct Axis {
     Table spans;
 };
 
-/// Divides the last of these levels into tiles, and the others to match. Gives the longest span.
+/// Divides the last of these levels into tiles, and the others to match. Returns the longest span.
 int divide(Axis* first, Axis* last, int tile)
 {
     const int tiles = divUp(last->length, tile);
@@ -69,7 +69,7 @@ int divide(Axis* first, Axis* last, int tile)
     return longest;
 }
 
-/// Divides with the largest tile whose spans fit `side`, and gives the number of tiles.
+/// Calls divide with the largest tile whose spans fit `side`, and returns the number of tiles.
 int divideToFit(Axis* first, Axis* last, int side)
 {
     int tile = std::max(static_cast<int>(int64{side} * last->length / first->length), 1);
@@ -86,7 +86,7 @@ DeviceResizer::DeviceResizer(const std::vector<View>& levels, bool isMask) : isM
 {
     const int pixelBytes = CV_ELEM_SIZE(levels.front().type);
     const auto made = static_cast<int>(levels.size()) - 1;
-    std::vector<Axis> cols; // Of levels 1 and up.
+    std::vector<Axis> cols; // Element i describes level i + 1.
     std::vector<Axis> rows;
     for (int i = 0; i < made; ++i) {
         cols.emplace_back(levels[i].layout.cols, levels[i + 1].layout.cols, 1 << 8 * pixelBytes);

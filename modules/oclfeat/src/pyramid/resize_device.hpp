@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A chain of cv::resize with INTER_LINEAR_EXACT on the device, bit for bit, for shrinking CV_8UC1
-// and CV_16UC1.
+// A chain of bit-exact cv::resize calls with INTER_LINEAR_EXACT, to shrink CV_8UC1 or CV_16UC1.
 #pragma once
 
 #include "device/batch.hpp"
@@ -11,15 +10,15 @@ namespace cv::oclfeat::pyramid {
 
 class DeviceResizer {
 public:
-    /// Plans to fill each level from the one before it. All but the first lie in one buffer, and
-    /// every side is at least 2. Layout describes `isMask`.
+    /// Plans to fill each level from the one before it. All but the first must lie in one buffer,
+    /// and every side must be at least 2. For `isMask`, see Layout.
     DeviceResizer(const std::vector<device::View>& levels, bool isMask);
 
-    /// The same levels, except that the first may be any image of its size.
+    /// Queues the launches for the planned levels. The first may be any image of the planned size.
     void run(device::Batch& batch, const std::vector<device::View>& levels) const;
 
 private:
-    /// It makes levels (source, last].
+    /// One launch, which computes levels source + 1 to last.
     struct Launch {
         int source;
         int last;

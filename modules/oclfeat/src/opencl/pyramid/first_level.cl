@@ -3,8 +3,8 @@
 #include "lib/image.cl"
 #include "lib/source.cl"
 
-// By the first `groups` groups of a one-dimensional launch. Level 0 starts the pyramid's buffer,
-// and has packed rows.
+// The first `groups` groups of a one-dimensional launch must call this. Level 0 lies at the start
+// of the pyramid's buffer, and has packed rows.
 INLINE void copyToFirstLevel(Image image, __global uchar* pyramid, int groups)
 {
     const uint rowBytes = image.cols * SRC_BYTES, perRow = DIV_UP(rowBytes, 16);

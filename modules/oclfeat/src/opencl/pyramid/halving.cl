@@ -6,7 +6,7 @@
 
 PARAMETER(HAS_SURROUNDINGS); // Otherwise level 0 has no parent, and no level has a margin.
 
-// Level 0 need not be the buffer's own.
+// `first` is level 0, which may lie outside `buffer`.
 typedef struct {
     Image first;
     __global uchar* buffer;
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Image own;
-    Image all; // With the pixels around it. Its x and y are the place of `own`.
+    Image all; // The level with the pixels around it. Its x and y are the position of `own`.
 } Level;
 
 #define PYRAMID_PARAMETER(name)                                                                    \

@@ -2,7 +2,7 @@
 // A level of a pyramid as an image.
 #include "lib/image.cl"
 
-// Level 0 is read from the frame, which need not have been copied into the pyramid.
+// Returns a level. Level 0 is read from the frame, which need not be in the pyramid's buffer.
 INLINE Image levelImage(Image frame, __global uchar* pyramid, uint firstIndex, int offset, int step,
                         int cols, int rows)
 {
@@ -17,7 +17,7 @@ INLINE Image levelImage(Image frame, __global uchar* pyramid, uint firstIndex, i
     return makeImage(isFrame ? frame.data : pyramid, layout);
 }
 
-// Of a pointer to a GridLevel, in any address space.
+// Calls levelImage for a pointer to a GridLevel, in any address space.
 #define GRID_LEVEL_IMAGE(level, frame, pyramid)                                                    \
     levelImage(frame, pyramid, (level)->firstIndex, (level)->offset, (level)->step,                \
                (level)->across.pixels, (level)->down.pixels)

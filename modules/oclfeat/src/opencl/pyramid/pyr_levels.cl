@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// LEVELS small pyramid levels in one launch, for any border but BORDER_WRAP.
+// Computes LEVELS small pyramid levels in one launch, for any border but BORDER_WRAP.
 //
-// A group owns a square of one channel in each level, TILE pixels wide in the last. It makes what
-// that needs of the levels before, halo included, in local memory.
+// A group owns a square of one channel in each level, TILE pixels wide in the last. It computes the
+// parts of the earlier levels that this needs, halo included, in local memory.
 #include "lib/group.cl"
 #include "lib/image.cl"
 #include "pyramid/binomial.cl"
@@ -10,10 +10,10 @@
 
 PARAMETER(LEVELS);      // From 2 to 4.
 PARAMETER(TILE);        // The side of a group's square in the last level.
-PARAMETER(MOST_ROWS);   // That a work-item has the registers to make at once.
+PARAMETER(MOST_ROWS);   // The most rows that a work-item has the registers to compute at once.
 PARAMETER(ZERO_BORDER); // The border is BORDER_CONSTANT.
 
-// A border maps a position into the same span, so the clipped halo is enough.
+// The side of a group's region. Borders map into that region, so its halo can be clipped.
 #define SPAN(level) (((TILE + 3) << (LEVELS - (level))) - 3)
 
 // Pixels [begin, end) of a level.
@@ -32,7 +32,7 @@ INLINE Region ownedBy(int2 tile, int side, Image level)
     return owned;
 }
 
-// What `next` reads of the level before it.
+// Returns the region of `level` that is read to compute region `next` of the level after it.
 INLINE Region readBy(Region next, Image level)
 {
     const int2 origin = (int2)(level.x, level.y);
@@ -41,7 +41,7 @@ INLINE Region readBy(Region next, Image level)
     return read;
 }
 
-// What a group makes of a level.
+// Returns the region that a group computes: its own in the last level, else all that is read.
 INLINE Region regionOf(bool isLast, Region owned, Region read)
 {
     const Region region = {isLast ? owned.begin : read.begin, isLast ? owned.end : read.end};
@@ -52,7 +52,7 @@ INLINE Region regionOf(bool isLast, Region owned, Region read)
 #define STRIP_FOR(span) DIV_UP(span, MAX_GROUP / (span))
 #define MAX_STRIP (STRIP_FOR(SPAN(1)) < MOST_ROWS ? STRIP_FOR(SPAN(1)) : MOST_ROWS)
 
-// borderIndex up to two pixels from the edge, and some pixel beyond that. It is far less code.
+// A far smaller borderIndex. Beyond two pixels from the edge it returns an arbitrary valid index.
 INLINE int nearIndex(int position, int length, int border)
 {
     if (ZERO_BORDER)
@@ -63,7 +63,7 @@ INLINE int nearIndex(int position, int length, int border)
                : clamp(reflects ? reflect(position, length, border) : position, 0, length - 1);
 }
 
-// The `count` rows or columns from `position` on, less `first`; negative for zeros.
+// Writes `count` border-mapped indices from `position` on, minus `first`. Zeros get negative ones.
 INLINE void tapPositions(int* taps, int count, int position, int length, int border, int first)
 {
     const bool hasBorder = position < 0 || position + count > length;
@@ -79,8 +79,8 @@ INLINE void tapPositions(int* taps, int count, int position, int length, int bor
     }
 }
 
-// Makes `region` of `dst` from `src`, whose part `held` is in `from` unless it is the first source.
-// The result goes to `to`, and what the group owns of it to `dst` too.
+// Computes `region` of `dst` into `to`, and writes the `owned` part of it to `dst` too. It reads
+// `src` itself if `isFirst`, and otherwise src's region `held`, which is in `from`.
 INLINE void reduce(Image src, bool isFirst, __local const Src* from, int fromSpan, Region held,
                    Image dst, __local Src* to, int span, Region region, Region owned, int channel,
                    int rounding)
@@ -122,7 +122,7 @@ INLINE void reduce(Image src, bool isFirst, __local const Src* from, int fromSpa
     }
 }
 
-// Each level's origin is the centre of the next one's first pixel. Those past LEVELS have no data.
+// Each level's origin is the centre of the next one's first pixel. Levels past LEVELS are unused.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
                         IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding,
                         COMPLETION_PARAMETER)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Several levels of a pyramid in one launch, each the one before through cv::resize with
-// INTER_LINEAR_EXACT. For one channel of 8 or 16 bits.
+// Computes several levels of a pyramid in one launch, each from the one before as cv::resize does
+// with INTER_LINEAR_EXACT. It supports one channel of 8 or 16 bits.
 //
 // A group owns a rectangle of each level. It computes a slightly larger region, all that its share
 // of the next level reads, and keeps that in local memory.
@@ -48,8 +48,8 @@ INLINE Src rounded(Wide blended)
     return IS_MASK && pixel != UCHAR_MAX ? 0 : pixel;
 }
 
-// Makes `region` of a level from the one before: from `src` if `isFirst`, and otherwise from its
-// region `held`. A work-item goes down a strip that is one pixel wide.
+// Computes `region` of a level from the level before: from `src` if `isFirst`, and otherwise from
+// its region `held`, which is in `from`. A work-item goes down a strip that is one pixel wide.
 INLINE void resizeRegion(Image src, bool isFirst, __local const Src* from, Region held,
                          ResizedLevel level, Region region, __global const int* tables,
                          __local Src* to, __global uchar* pyramid)
