@@ -72,7 +72,7 @@ struct StoredClahe {
     }
 };
 
-// The bit shift's two functions override OpenCV's only from 4.13 on, so they cannot say so.
+// The bit-shift accessors override OpenCV's only from 4.13 on, so they cannot be marked `override`.
 #if defined __clang__
 #pragma clang diagnostic ignored "-Winconsistent-missing-override"
 #endif
@@ -131,7 +131,7 @@ Spec::Spec(const char* function, Size size, int depth, const ClaheSettings& sett
     tiles = {grid.width, grid.height, size.width / grid.width + growth,
              size.height / grid.height + growth, 1};
     checkArea(function, {tiles.cols * grid.width, tiles.rows * grid.height});
-    // No pixel lies in or beside a later tile.
+    // Leaves out the tiles that contribute to no pixel.
     tiles.across = std::min(grid.width, (size.width - 1) / tiles.cols + 2);
     tiles.down = std::min(grid.height, (size.height - 1) / tiles.rows + 2);
     const int area = tiles.cols * tiles.rows;

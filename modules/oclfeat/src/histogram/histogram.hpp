@@ -8,7 +8,7 @@
 namespace cv::oclfeat::histogram {
 
 struct ClaheSettings {
-    /// Refuses settings that suit no image.
+    /// Throws for settings that are invalid for every image.
     void check(const char* function, const char* gridName) const;
 
     double clipLimit;
@@ -16,9 +16,9 @@ struct ClaheSettings {
     int bitShift = 0; ///< Low bits of a pixel that are ignored.
 };
 
-/// An equalisation of images of one size and type.
+/// An equalisation, prepared for images of one size and type.
 struct Spec {
-    /// equalizeHist. Both refuse an image beyond the limits.
+    /// The first is for equalizeHist and the second for CLAHE. Both throw if the image is too big.
     Spec(const char* function, Size size);
     Spec(const char* function, Size size, int depth, const ClaheSettings& settings);
 
@@ -29,16 +29,16 @@ struct Spec {
     shared::ClaheRules rules{};
 };
 
-/// `dst` has the size and type of `src`, and either is it or does not overlap it.
+/// `dst` must have the size and type of `src`, and either be the same image or not overlap it.
 void equalizeOnCpu(const Spec& spec, const Mat& src, Mat& dst);
 
-/// The stage, with its working space.
+/// Equalisation as a stage on the device, with its working space.
 class DeviceEqualizer {
 public:
-    /// Declines anything but whole bytes.
+    /// Declines a spec that has a bit shift. The images must be CV_8U.
     explicit DeviceEqualizer(const Spec& spec);
 
-    /// As for equalizeOnCpu.
+    /// Queues the kernels. `src` and `dst` are as for equalizeOnCpu.
     void run(device::Batch& batch, const device::View& src, const device::View& dst) const;
 
 private:

@@ -10,12 +10,12 @@ namespace {
 
 using device::Kernel;
 
-/// With fewer, a group spends longer on its histogram than on its pixels.
+/// With fewer pixels than this, a group spends longer on its histogram than on its pixels.
 constexpr int LEAST_PIXELS = 2048;
-/// Of a tile; every group of the second launch adds them all up.
+/// The most bands per tile; every group of the second launch adds them all up.
 constexpr int MOST_BANDS = 128;
 
-/// Among how many groups to share each of `areas` areas of this size, so that the device is busy.
+/// Returns how many groups should share each of `areas` areas of this size, to fill the device.
 int groupsEach(int areas, Size size)
 {
     const int64 worthwhile = (int64{size.width} * size.height + LEAST_PIXELS - 1) / LEAST_PIXELS;

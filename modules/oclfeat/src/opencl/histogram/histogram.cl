@@ -6,8 +6,8 @@
 #include "shared/completion.h"
 #include "shared/histogram.h"
 
-// Goes through this work-item's strips of the rectangle [begin, end). A strip's `at` is its first
-// pixel, and its last rows may lie past the end.
+// Loops over this work-item's strips of the rectangle [begin, end). `at` is a strip's first pixel,
+// and the strip's last rows may lie past the end.
 #define FOR_EACH_STRIP(at, begin, end)                                                             \
     NO_UNROLL                                                                                      \
     for (int2 at = begin + stripAfter(get_local_id(0), begin, end),                                \
@@ -29,14 +29,14 @@ INLINE int2 wrapped(int2 at, int2 begin, int2 end)
     NO_UNROLL                                                                                      \
     for (int bin = get_local_id(0); bin < BYTE_BINS; bin += get_local_size(0))
 
-// Band `band` of `bands` of the rows [begin, end).
+// Splits the rows [begin, end) into `bands` bands, and returns the range of one of them.
 INLINE int2 bandOf(int begin, int end, int band, int bands)
 {
     const int rows = DIV_UP(end - begin, bands * STRIP_ROWS) * STRIP_ROWS;
     return (int2)(begin + band * rows, min(begin + (band + 1) * rows, end));
 }
 
-// A CPU gets groups of one, for which an atomic is only slow.
+// A CPU runs groups of one work-item, for which an atomic would only cost time.
 INLINE void increment(__local int* count)
 {
     if (get_local_size(0) == 1)
@@ -77,7 +77,7 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
     SIGNAL_COMPLETION();
 }
 
-// Of one bin in four tiles, which are given by their numbers.
+// Returns one bin's count, summed over the bands, for each of the four tiles numbered in `tiles`.
 INLINE int4 countsOf(__global const int* counts, int4 tiles, int bands, int bin)
 {
     const int4 first = tiles * bands * BYTE_BINS + bin;
@@ -96,8 +96,7 @@ INLINE int4 countsOf(__global const int* counts, int4 tiles, int bands, int bin)
 
 #define CHUNK 16
 
-// By the whole group, once it has filled `bins` with four histograms: each bin becomes the sum up
-// to it.
+// Turns four histograms into cumulative ones. The whole group must call it after filling `bins`.
 INLINE void cumulate(__local int4* bins, __local int4* chunks)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -122,7 +121,7 @@ INLINE void cumulate(__local int4* bins, __local int4* chunks)
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// Rows past the end are 0.
+// Loads one strip. Rows from `end` on are read as 0.
 INLINE void loadStrip(int* values, Image src, int2 at, int end)
 {
     UNROLL
@@ -130,18 +129,18 @@ INLINE void loadStrip(int* values, Image src, int2 at, int end)
         values[r] = at.y + r < end ? ROW(uchar, src, at.y + r)[at.x] : 0;
 }
 
-// There is one tile. A group takes a piece of the image, of this size. `dst` may be `src`.
+// equalizeHist, which has one tile. A group maps one piece of the image. `dst` may be `src`.
 __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
                        __global const int* counts, int pieceCols, int pieceRows,
                        COMPLETION_PARAMETER)
 {
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
-    __local int darkest; // Its count.
+    __local int darkest; // The count of the darkest grey level that occurs.
     __local uchar table[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int pixels = src.cols * src.rows, across = DIV_UP(src.cols, pieceCols);
     FOR_EACH_BIN (bin) {
-        // The bands are a multiple of 4, and count as four tiles so that more loads overlap.
+        // The band count is a multiple of 4. Reading them as four tiles overlaps more loads.
         const int4 quarters = countsOf(counts, (int4)(0, 1, 2, 3), tiles.bands / 4, bin);
         bins[bin] = quarters.x + quarters.y + quarters.z + quarters.w;
     }
@@ -171,7 +170,7 @@ __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
     SIGNAL_COMPLETION();
 }
 
-// The first pixel from a tile's centre on, which may be the one before the first.
+// Returns the first pixel at or after a tile's centre, along one axis. `tile` may be -1.
 INLINE int firstFromCentre(int tile, int side, float inverseSide, int length)
 {
     int pixel = clamp(tile * side + side / 2, 0, length);
@@ -188,7 +187,7 @@ INLINE uchar claheLevel(int sum, int kept, int bin, Tiles tiles, ClaheRules rule
     return convert_uchar_sat_rte((sum + sharedUpTo(bin, BYTE_BINS, excess)) * rules.scale);
 }
 
-// The pixels between the centres of four tiles are shared by `bands` groups. `dst` may be `src`.
+// CLAHE. `bands` groups share the pixels between the centres of four tiles. `dst` may be `src`.
 __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
                                  __global const int* counts, ClaheRules rules, int bands,
                                  COMPLETION_PARAMETER)
@@ -197,7 +196,7 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
     __local uchar4 tables[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);
     const int region = get_group_id(0) / bands;
-    // The upper left tile, from -1.
+    // The upper left of the four tiles. Its column and row start at -1.
     const int col = region % (tiles.across + 1) - 1, row = region / (tiles.across + 1) - 1;
     const int left = max(col, 0), right = min(col + 1, tiles.across - 1);
     const int upper = max(row, 0), lower = min(row + 1, tiles.down - 1);
@@ -233,7 +232,7 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
                                            amongCentres(at.x, rules.inverseCols) - col,
                                            amongCentres(at.y + r, rules.inverseRows) - row);
             if (at.y + r < end.y)
-                ROW(uchar, dst, at.y + r)[at.x] = as_int(level + 0x1p23f); // Rounds, half to even.
+                ROW(uchar, dst, at.y + r)[at.x] = as_int(level + 0x1p23f); // Rounds half to even.
         }
     }
     SIGNAL_COMPLETION();
