@@ -19,7 +19,7 @@ DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const devic
     : spacing_(image, minDistance, most), image_(image), hasMap_(map.handle() != nullptr),
       taken_(hasMap_ ? map : device::Buffer::borrow(bytesOf(spacing_.bins, most)))
 {
-    // The fuller the image gets, the more corners must be tested for a groupful to pass.
+    // The fuller the image gets, the more corners must be tested to fill a group with survivors.
     const double fullness = most * minDistance * minDistance / Size2d(image).area();
     if (hasMap_ && !device::listTraits().hasSerialGroups)
         testedEach_ = fullness > 1 ? 4 : fullness > 1.0 / 16 ? 2 : 1;
@@ -27,7 +27,7 @@ DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const devic
 
 int DeviceSpacer::mapWords(Size image, double minDistance, int most)
 {
-    // A large disc takes longer to paint than a few steps' tests take in bins.
+    // Painting a large disc takes longer than a few steps of tests in bins.
     const double mostDistance = most > 4 * shared::MAX_GROUP ? 64 : 16;
     return minDistance > 0 && minDistance <= mostDistance ? divUp(image.width, 32) * image.height
                                                           : 0;
@@ -66,7 +66,7 @@ void DeviceCorners::sort(device::Batch& batch, int most, int limit)
     const device::ListTraits::Sort& shape = device::listTraits().sort;
     const int runLength =
         most < shape.fanIn * shape.runLength ? shape.runLength : shape.longListRunLength;
-    // The kernels rank one key more than the list has.
+    // The kernels rank one extra key, END_KEY, after the list's own.
     const auto pass = [&](const char* name, int64 sorted, const auto&... runs) {
         const device::Kernel kernel(programs::sort, name);
         const int size = kernel.groupSize(shape.group);

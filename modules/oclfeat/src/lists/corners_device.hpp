@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A list of corners on the device, and the stages that put it in order and thin it out.
+// Corner lists on the device, and the stages that sort them and thin them out.
 #pragma once
 
 #include "device/list.hpp"
@@ -12,27 +12,27 @@ namespace cv::oclfeat::lists {
 
 using CornerList = device::List<shared::Corner>;
 
-/// The positions of a list's first `count` corners.
+/// Returns a one-column view of the positions of the list's first `count` corners.
 inline device::View positionsOf(const CornerList& list, int count)
 {
     return list.column(count, CV_32FC2, offsetof(shared::Corner, x));
 }
 
-/// All of `first`, and then those of `second` that leave the count within `limit`; see
-/// opencl/lists/join.cl.
+/// Writes all of `first` to `to`, then as much of `second` as keeps the count within `limit`.
+/// Corners from `second` get the key of a gap.
 void join(device::Batch& batch, const CornerList& first, const CornerList& second, int limit,
           const CornerList& to);
 
-/// The distance rule as a stage, with its working space.
+/// The distance rule of lists/spacing.hpp as a stage on the device, with its working space.
 class DeviceSpacer {
 public:
-    /// As for Spacing. `map` is no buffer, or has mapWords(), all 0 at the start of each run.
+    /// See Spacing. `map` is optional; it must hold mapWords() words, all 0 before each run.
     DeviceSpacer(Size image, double minDistance, int most, const device::Buffer& map = {});
 
-    /// Of the map that spaces out corners on whole pixels faster; 0 if it would not.
+    /// Returns the size of a bit map that speeds up corners on whole pixels, or 0 if none helps.
     static int mapWords(Size image, double minDistance, int most);
 
-    /// Takes the corners in their order, and passes over gaps.
+    /// Queues the rule, which visits the corners of `from` in order and skips gaps.
     void run(device::Batch& batch, const CornerList& from, const CornerList& to) const;
 
 private:
@@ -40,19 +40,19 @@ private:
     Size image_;
     bool hasMap_;
     device::Buffer taken_;
-    int testedEach_ = 1; ///< By a work-item in a step.
+    int testedEach_ = 1; ///< Corners that a work-item tests in each step.
 };
 
-/// A list with a spare of its capacity: a stage writes into the spare, and the two change places.
+/// A list and a spare of the same capacity. A stage writes into the spare, and the two are swapped.
 class DeviceCorners {
 public:
-    /// For choosing up to `wanted` corners of an image. With a distance of 0 none is passed over.
-    /// `map` is as for DeviceSpacer.
+    /// Prepares to choose up to `wanted` corners of an image. A distance of 0 disables the distance
+    /// rule. `map` is as for DeviceSpacer.
     DeviceCorners(int64 capacity, Size image, double minDistance, int wanted,
                   const device::Buffer& map = {});
 
-    /// The wanted corners that keep the distance, strongest first and without gaps. The list's
-    /// count is known to be at most `most`.
+    /// Sorts `list`, strongest first, drops its gaps, applies the distance rule, and keeps at most
+    /// `wanted` corners. `most` is an upper bound on the list's count.
     const CornerList& choose(device::Batch& batch, int most);
 
     CornerList list;
@@ -62,7 +62,7 @@ private:
     void sort(device::Batch& batch, int most, int limit);
 
     int wanted_;
-    std::optional<DeviceSpacer> spacer_; ///< None without a distance.
+    std::optional<DeviceSpacer> spacer_; ///< Empty if the distance is 0.
 };
 
 } // namespace cv::oclfeat::lists

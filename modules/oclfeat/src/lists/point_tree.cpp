@@ -15,7 +15,7 @@ PointTree::PointTree(std::vector<Point2f> points)
     auto* const boxes = boxes_.ptr<shared::Box>();
     boxes[0] = {static_cast<float>(leaves), 0, 0, 0};
 
-    // The boxes of a level share the points evenly. One without a point is near nothing.
+    // The boxes of a tree level share the points evenly. An empty box is near nothing.
     for (int count = 1; count <= leaves; count *= 2) {
         const auto boundary = [&](int64 halves) {
             return points.begin() + halves * static_cast<int64>(points.size()) / (int64{2} * count);

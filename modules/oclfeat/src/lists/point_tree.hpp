@@ -12,16 +12,16 @@ namespace cv::oclfeat::lists {
 
 class PointTree {
 public:
-    /// Of finite points, which may be none.
+    /// The points must be finite. There may be none.
     explicit PointTree(std::vector<Point2f> points);
 
-    /// Whether a point is closer than the radius, with the squares summed in floats.
+    /// Whether any point is closer to `at` than `radius`, with the squares summed in floats.
     bool hasNear(Point2f at, float radius) const
     {
         return isNearInTree(boxes_.ptr<shared::Box>(), at.x, at.y, radius);
     }
 
-    /// One row, for the device.
+    /// Returns the boxes as one row, ready to upload.
     const Mat& boxes() const { return boxes_; }
 
 private:

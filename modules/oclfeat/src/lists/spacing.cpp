@@ -8,7 +8,7 @@
 namespace cv::oclfeat::lists {
 namespace {
 
-/// A distance that acts as `distance` does within the image, and is small enough to compute with.
+/// Caps a distance at a value that acts the same within the image, but is safe to compute with.
 double within(Size image, double distance)
 {
     return std::min<double>(distance, image.width + image.height);
@@ -16,7 +16,7 @@ double within(Size image, double distance)
 
 shared::Distance limitOf(double distance)
 {
-    constexpr double rounding = 8 * FLT_EPSILON; // Of a square that is summed in floats.
+    constexpr double rounding = 8 * FLT_EPSILON; // The relative error of a square in floats.
     const double square = distance * distance;
     const double whole = std::floor(square);
     return {static_cast<shared::Bits64>(whole),

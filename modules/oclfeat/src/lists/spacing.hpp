@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// The greedy distance rule: points are taken in order, and one that is closer than a distance to
-// one already taken is passed over.
+// The greedy *distance rule*: points are visited in order, and each is taken unless it is closer
+// than a minimum distance to one that was already taken.
 #pragma once
 
 #include "shared/bins.h"
@@ -12,17 +12,17 @@
 
 namespace cv::oclfeat::lists {
 
-/// Bins for up to `points` points of an image, in which all within `distance` are neighbours.
+/// Sizes bins for up to `points` points, so that any two within `distance` are in adjacent bins.
 shared::Bins binsFor(Size image, double distance, int points);
 
-/// Whether those bins would hold so many each that searching from every pixel is no longer linear.
+/// Whether those bins would be so full that a search from every pixel is no longer linear in time.
 bool wouldCrowdBins(Size image, double distance, int points);
 
-/// Bytes of the bins' heads and points.
+/// Returns the bytes needed for the bins' list heads and points.
 size_t bytesOf(shared::Bins bins, int points);
 
 struct Spacing {
-    /// For taking up to `most` points of an image. The distance may be infinite.
+    /// Prepares the rule for taking up to `most` points of an image. The distance may be infinite.
     Spacing(Size image, double minDistance, int most);
 
     shared::Distance distance;
@@ -33,13 +33,13 @@ struct Spacing {
 /// Applies the rule on the CPU.
 class Spacer {
 public:
-    /// As for Spacing. With a distance of 0 it takes every point, at no cost.
+    /// See Spacing. With a distance of 0 it takes every point, at no cost.
     Spacer(Size image, double minDistance, int most)
         : spacing_(image, minDistance, most), heads_(minDistance > 0 ? spacing_.bins.lists : 0)
     {
     }
 
-    /// Whether the point is taken.
+    /// Takes the point unless it is too close to an earlier one, and returns whether it did.
     bool offer(Point2f at);
 
 private:

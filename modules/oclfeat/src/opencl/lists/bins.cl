@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Fills and searches shared/bins.h's bins. Their memory holds the lists' heads and then the points.
+// Fills and searches the bins of shared/bins.h, stored as the list heads followed by the points.
 //
 // The includer defines a type Nearness and isNear(a, b, nearness).
 #include "shared/bins.h"
@@ -9,7 +9,7 @@ INLINE __global float4* binnedPoints(__global int* heads, Bins bins)
     return (__global float4*)(heads + bins.lists);
 }
 
-// By one whole group, which needs a barrier afterwards.
+// Empties the bins. One whole group must call it, and a barrier must follow.
 INLINE void clearBins(__global int* heads, Bins bins)
 {
     NO_UNROLL
@@ -17,7 +17,7 @@ INLINE void clearBins(__global int* heads, Bins bins)
         ((__global int4*)heads)[i] = 0;
 }
 
-// `number` is the point's own, from 0.
+// Adds a point. `number` is its unique index, from 0.
 INLINE void addToBins(__global int* heads, Bins bins, float2 at, int number)
 {
     const int next = atomic_xchg(&heads[listAround(bins, at.x, at.y, 4)], number + 1);
@@ -34,7 +34,7 @@ INLINE bool isNearBinned(__global int* heads, Bins bins, float2 at, Nearness nea
     }
     bool near = false;
     while (any && !near) {
-        float4 points[9]; // A list that has ended loads another's point, so that all nine overlap.
+        float4 points[9]; // An ended list reloads another's point, so that all nine loads overlap.
         UNROLL
         for (int n = 0; n < 9; ++n)
             points[n] = binnedPoints(heads, bins)[(next[n] ? next[n] : any) - 1];

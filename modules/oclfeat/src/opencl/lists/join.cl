@@ -4,8 +4,8 @@
 #include "shared/corner.h"
 #include "shared/list.h"
 
-// All of `first`, and then those of `second` that leave the count within `limit`, which get the key
-// of a gap.
+// Writes all of `first` to `to`, then as much of `second` as keeps the count within `limit`.
+// Corners from `second` get the key of a gap.
 __kernel void join(__global const ListHeader* first, __global const ListHeader* second, int limit,
                    __global ListHeader* to, COMPLETION_PARAMETER)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// The greedy distance rule among as many points as a group has work-items, each of which takes one.
+// The greedy distance rule in parallel, among the points of one group, one per work-item.
 //
-// A point wins once no earlier one near it has won or is undecided, which is the answer that going
-// one by one gives.
+// A point wins once every earlier point near it has lost, and loses once one of them has won. That
+// gives the same answer as visiting the points one by one.
 //
 // The includer defines isNear(a, b, distance).
 #include "lib/group.cl"
@@ -12,11 +12,11 @@
 #define STRIPES 64
 typedef char DecideNamesEightWords[WORDS == 8 ? 1 : -1];
 
-// Sets have a bit for each point. The image is cut into *stripes* as wide as the distance, across
-// and down, which repeat. Points can be near only if both their stripes are.
+// Each set has one bit per point. Both axes are cut into *stripes* as wide as the distance, and
+// numbered modulo STRIPES. Points can be near only if their stripes are adjacent on both axes.
 typedef struct {
     uint inStripes[2][WORDS][STRIPES];
-    float2 points[MAX_GROUP]; // One that has lost is moved far above the image.
+    float2 points[MAX_GROUP]; // A point that has lost is moved far above the image.
     uint undecided[WORDS], lost[WORDS];
 } Contest;
 
@@ -39,7 +39,7 @@ INLINE int winnersBefore(__local const Contest* contest, int point)
     return count;
 }
 
-// A barrier must follow, and another after the points have entered.
+// Resets the contest. A barrier must follow, and another after the points have been written.
 INLINE void openContest(__local Contest* contest)
 {
     for (int w = get_local_id(0); w < WORDS; w += get_local_size(0))
@@ -59,7 +59,7 @@ INLINE uint around(__local const uint* sets, uint stripe)
     return sets[(stripe - 1) % STRIPES] | sets[stripe % STRIPES] | sets[(stripe + 1) % STRIPES];
 }
 
-// Those of the points in word w's bits that are too close.
+// Returns the bits of `suspects`, word w of a set, whose points are too close to this work-item's.
 INLINE uint rivalsAmong(uint suspects, int w, __local const float2* points, Distance distance)
 {
     uint rivals = 0;
@@ -71,7 +71,8 @@ INLINE uint rivalsAmong(uint suspects, int w, __local const float2* points, Dist
     return rivals;
 }
 
-// Every work-item must call it. It ends with a barrier. `side` is at least the distance.
+// Decides which points win. Every work-item must call it, and it ends with a barrier. `side` must
+// be at least the distance.
 INLINE void decide(__local Contest* contest, int points, Distance distance, int side)
 {
     const int me = get_local_id(0);
@@ -91,7 +92,7 @@ INLINE void decide(__local Contest* contest, int points, Distance distance, int 
                                    around(contest->inStripes[1][w], stripes.y) & bitsBefore(me, w)
                              : 0;
 
-// FLAT_LOOPS
+// The loop is written out (FLAT_LOOPS).
 #define KEEP(w) (rivals[w] = rivalsAmong(rivals[w], w, contest->points, distance))
     bool isOpen = KEEP(0) | KEEP(1) | KEEP(2) | KEEP(3) | KEEP(4) | KEEP(5) | KEEP(6) | KEEP(7);
     if (isOpen)

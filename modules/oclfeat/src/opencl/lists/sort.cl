@@ -3,18 +3,18 @@
 // keys: first within its run, by comparing with each, and then among `fanIn` sorted runs at a time,
 // by searching each.
 //
-// A group places `together` corners at once, and its work-items share out the counting for each.
-// That number, `runLength` and `fanIn` are powers of two, and a run is no shorter than `together`.
+// A group places `together` corners at once, and its work-items share the counting for each.
+// `together`, `runLength` and `fanIn` are powers of two, and a run is no shorter than `together`.
 // The last pass, the one with a `limit` above 0, also drops the gaps and what is past that limit.
 #include "lib/group.cl"
 #include "shared/completion.h"
 #include "shared/corner.h"
 #include "shared/list.h"
 
-// Just above every gap. The last pass ranks it after the list's own, to learn the result's length.
+// A key just above every gap's. Its rank in the last pass is the number of real corners.
 #define END_KEY 0xffffffffUL
 
-// Of a division by a power of two.
+// Returns n / divisor, for a divisor that is a power of two.
 INLINE int quotient(int n, int divisor)
 {
     return n >> (31 - clz(divisor));
@@ -26,8 +26,8 @@ INLINE Corner cornerOrEnd(__global const ListHeader* list, int index, int count)
     return index < count ? ENTRIES(const Corner, list)[index] : end;
 }
 
-// Adds up what the work-items of a corner counted, and moves the corner there from `first` on.
-// Every work-item must call it, after a barrier that follows its clearing of counted[its id].
+// Adds up the counts of a corner's work-items, and writes the corner at `first` plus that rank.
+// Every work-item must call it, after it has cleared its element of `counted` and passed a barrier.
 INLINE void place(Corner corner, int index, int greater, int first, int together, int limit,
                   __global const ListHeader* from, __global ListHeader* to, __local int* counted)
 {
@@ -46,7 +46,7 @@ INLINE void place(Corner corner, int index, int greater, int first, int together
     }
 }
 
-// In a last pass, `runLength` is more than the count.
+// Sorts each run of `runLength` corners. If this is the last pass, `runLength` exceeds the count.
 __kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
                        int together, int limit, COMPLETION_PARAMETER)
 {
@@ -81,7 +81,7 @@ __kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to,
     SIGNAL_COMPLETION_IN(to);
 }
 
-// In a last pass, `fanIn` runs hold more than the count.
+// Merges `fanIn` sorted runs at a time. In the last pass, fanIn * runLength exceeds the count.
 __kernel void mergeRuns(__global const ListHeader* from, __global ListHeader* to, int runLength,
                         int fanIn, int together, int limit, COMPLETION_PARAMETER)
 {

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// The greedy distance rule, exactly, by one group: corners are taken in their order, and one that
-// is too close to one already taken is passed over.
+// The greedy distance rule, exactly, in a single group: corners are visited in order, and each is
+// taken unless it is too close to one already taken.
 //
-// Each step tests the next corners against those taken, and up to a groupful of those that pass
-// then contend among themselves.
+// Each step tests the next corners against those taken. Up to one survivor per work-item then
+// enters the contest of rivals.cl, which resolves the conflicts among them.
 #include "lists/taken.cl"
 #include "shared/completion.h"
 #include "shared/corner.h"
@@ -11,7 +11,7 @@
 
 #define MOST_OFFERS (HAS_MAP ? 4 : 1)
 
-// A work-item's corners of the step that starts at `first`. The last one fills the end.
+// Loads this work-item's corners for the step from `first`. Past the end it repeats the last one.
 INLINE void loadOffers(Corner* offers, __global const ListHeader* from, int first, int each,
                        int count)
 {
@@ -23,8 +23,8 @@ INLINE void loadOffers(Corner* offers, __global const ListHeader* from, int firs
         offers[n] = ENTRIES(const Corner, from)[min(own + min(n, each - 1), count - 1)];
 }
 
-// Writes the first `wanted` corners that are taken. Gaps are passed over. A work-item tests `each`
-// corners in a step.
+// Writes the first `wanted` corners that are taken, and skips gaps. A work-item tests `each`
+// corners per step.
 __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
                        __global int* memory, Bins bins, Distance distance, int cols, int rows,
                        int each, int wanted, COMPLETION_PARAMETER)
@@ -69,7 +69,7 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
         first = allPassed > size ? firstLeftOver : first + size * each;
-        loadOffers(offers, from, first, each, count); // They arrive during the contest.
+        loadOffers(offers, from, first, each, count); // Loaded early, to overlap the contest.
         decide(&contest, points, distance, bins.side);
         const int number = total + winnersBefore(&contest, me);
         total += winnersBefore(&contest, points);

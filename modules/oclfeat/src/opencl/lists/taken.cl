@@ -7,9 +7,9 @@
 #include "shared/bins.h"
 #include "shared/distance.h"
 
-PARAMETER(HAS_MAP); // Then the memory is the map, and has been cleared.
+PARAMETER(HAS_MAP); // The memory is a map, which an earlier kernel has cleared.
 
-// On a map, the greatest square of a distance that is too close.
+// Returns the largest integer squared distance that is too close.
 INLINE int lastSquare(Distance distance)
 {
     return (int)distance.whole - (distance.fraction == 0);
@@ -28,13 +28,13 @@ typedef struct {
     __global int* memory;
     Distance distance;
     Bins bins;
-    int cols, rows; // Of the image.
+    int cols, rows; // The size of the image.
     PADDING_WORD;
 } Taken;
 
 #if HAS_MAP
 
-// The words go down the image first, so that a disc's rows lie together.
+// The map's words are stored column by column, so that a disc's rows are adjacent in memory.
 INLINE __global int* wordAt(Taken taken, int word, int y)
 {
     return taken.memory + (uint)(word * taken.rows + y);
@@ -48,7 +48,7 @@ INLINE bool isNearTaken(Taken taken, float2 at)
     return *(volatile __global int*)wordAt(taken, pixel.x >> 5, pixel.y) >> (pixel.x & 31) & 1;
 }
 
-// 32 pixels from (x, y) on, as far as they lie in the image's words.
+// ORs a mask of 32 pixels into the map from (x, y) on, clipped to the map.
 INLINE void paint(Taken taken, int x, int y, uint pixels)
 {
     const ulong shifted = (ulong)pixels << (x & 31);
@@ -60,13 +60,13 @@ INLINE void paint(Taken taken, int x, int y, uint pixels)
     }
 }
 
-// Of a number below 2^16, rounded down.
+// Returns the square root of a number below 2^16, rounded down.
 INLINE int wholeRoot(int square)
 {
     return (int)sqrt(square + 0.5f);
 }
 
-// A work-item paints the same 32 pixels of several discs.
+// Paints the winners' discs. A work-item paints the same 32-pixel piece of several discs.
 INLINE void addWinners(Taken taken, __local const Contest* contest, int points, int number)
 {
     const int square = lastSquare(taken.distance);
@@ -101,7 +101,7 @@ INLINE bool isNearTaken(Taken taken, float2 at)
     return isNearBinned(taken.memory, taken.bins, at, taken.distance);
 }
 
-// `number` is what this work-item's point has among all that are taken, if it has won.
+// Adds the winners to the bins. `number` is this work-item's index among all points taken.
 INLINE void addWinners(Taken taken, __local const Contest* contest, int points, int number)
 {
     const int me = get_local_id(0);
