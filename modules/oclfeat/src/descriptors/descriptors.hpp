@@ -16,8 +16,8 @@ extern const shared::PixelPair PATTERN[shared::DESCRIPTOR_BITS];
 
 enum class Angles { FIND, GIVEN };
 
-/// Whether the keypoint has a level and lies in the image. Any other gets an angle of -1 and a
-/// descriptor of zeros. Whoever gives the angles has already chosen the keypoints.
+/// Whether the keypoint has a valid level and lies in the image. Any other gets an angle of -1 and
+/// a descriptor of zeros. With Angles::GIVEN the caller has already filtered the keypoints.
 inline bool isDescribable(const KeyPoint& keypoint, const pyramid::Layout& layout, Angles angles)
 {
     const Size2f image = layout.levels.front().size;
@@ -27,25 +27,25 @@ inline bool isDescribable(const KeyPoint& keypoint, const pyramid::Layout& layou
             x < image.width && y < image.height);
 }
 
-/// Refuses a keypoint whose octave is not one of so many levels.
+/// Throws unless every keypoint's octave is in [0, levels).
 void checkOctaves(const char* function, const std::vector<KeyPoint>& keypoints, int levels);
 
-/// A position in the image times this, rounded, is a pixel of the level.
+/// Returns the factor that takes an image position, after rounding, to a pixel of the level.
 inline float shrinkOf(const pyramid::Layout::Level& level)
 {
     return 1 / static_cast<float>(level.scale);
 }
 
-/// The caller's array for a row a keypoint, or noArray().
+/// The caller's array for descriptors, one row per keypoint. It may be noArray().
 class DescriptorOutput {
 public:
-    /// Refuses a destination that can take no descriptors.
+    /// Throws if the destination cannot hold descriptors.
     DescriptorOutput(const char* function, OutputArray destination);
 
-    /// Refuses a number of rows that it cannot take.
+    /// Throws if the destination cannot hold `count` rows.
     void checkCount(int count) const;
 
-    /// Without rows it is released, as in OpenCV.
+    /// Copies the rows to the destination. If there are none it is released, as in OpenCV.
     void deliver(const Mat& rows) const;
 
     const _OutputArray dst;
@@ -54,28 +54,28 @@ private:
     const char* function_;
 };
 
-/// Gives the descriptors if the output needs them.
+/// Sets the angles, if they are to be found, and returns the descriptors if `output` needs them.
 Mat describeOnCpu(const pyramid::Layout& layout, const std::vector<Mat>& levels, Angles angles,
                   const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
 
-/// The last stage of a batch, with its working space.
+/// Description as a stage on the device, with its working space. It is a batch's last stage.
 class DeviceDescriber {
 public:
-    /// The layout outlives this.
+    /// The layout must outlive this object.
     explicit DeviceDescriber(const pyramid::Layout& layout);
 
-    /// For a list of up to `most` corners, each with a keypointKey. The first `guess` results
-    /// arrive with the batch's next wait, as does the header that this returns.
+    /// Queues the description of up to `most` corners; see describe.cl for their keys. The returned
+    /// header and the first `guess` results arrive with the batch's next wait.
     const shared::ListHeader* enqueue(device::Batch& batch, const frames::Frame& frame,
                                       const lists::CornerList& corners, int most, int guess,
                                       const DescriptorOutput& output, Angles angles = Angles::FIND);
 
-    /// The rest of a batch for keypoints that the caller has.
+    /// Describes keypoints that the caller supplies, outputs the results, and ends the batch.
     void describeGiven(device::Batch& batch, const frames::Frame& frame, Angles angles,
                        const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
 
-    /// After the wait: ends the batch, and gives the caller the results. A keypoint's size is
-    /// `diameter` pixels of its level.
+    /// Outputs the results of enqueue and ends the batch; call it after the wait. A keypoint's size
+    /// is `diameter` pixels of its level.
     void deliver(device::Batch& batch, const DescriptorOutput& output, int diameter,
                  std::vector<KeyPoint>& keypoints);
 

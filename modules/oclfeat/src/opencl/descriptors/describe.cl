@@ -10,13 +10,13 @@
 #include "shared/descriptor.h"
 #include "shared/list.h"
 
-// A work-item reads a block of pixels, and blurs all but the ends of its rows.
+// A work-item reads a block of pixels and blurs its rows, except for BLUR_REACH at each end.
 #define BLOCK_ROWS 4
 #define BLURRED_COLS (BLOCK_COLS - 2 * BLUR_REACH)
 #define ROWS_ABOVE (PATTERN_REACH + BLUR_REACH)
 #define BLOCKS_ACROSS DIV_UP(2 * PATTERN_REACH + 1, BLURRED_COLS)
 #define BLOCKS_DOWN DIV_UP(2 * ROWS_ABOVE + 1, BLOCK_ROWS)
-// The patch lies column by column.
+// The patch is stored column by column.
 #define PATCH_STEP (BLOCKS_DOWN * BLOCK_ROWS)
 
 typedef struct {
@@ -42,8 +42,8 @@ INLINE Site siteOf(Corner corner, DescribedLevel level, Image frame, __global uc
     return site;
 }
 
-// Removes a block's first column. No index varies, so the block stays in registers even where the
-// loop over its columns is not unrolled.
+// Shifts out and returns a block's first column. All indices are constant, so the block stays in
+// registers even where the loop over its columns is not unrolled.
 INLINE float4 takeColumn(BlockRow* block)
 {
     const int4 column = (int4)(byteAt(&block[0], 0), byteAt(&block[1], 0), byteAt(&block[2], 0),
@@ -63,7 +63,7 @@ INLINE int wholeSum(float4 values)
     return (int)(values.x + values.y + values.z + values.w);
 }
 
-// Gives this work-item's part of the disc's moments. Its vectors go down the rows of a block.
+// Blurs horizontally into `patch`, and returns this work-item's share of the disc's moments.
 INLINE int2 blurRows(Site site, __local float4* patch)
 {
     int2 moments = 0;
@@ -75,12 +75,12 @@ INLINE int2 blurRows(Site site, __local float4* patch)
         BlockRow block[BLOCK_ROWS];
         loadBlock(block, BLOCK_COLS, BLOCK_ROWS, site.level,
                   site.pixel + offset - (int2)(BLUR_REACH, 0));
-        float4 cols[BLUR_TAPS]; // Around the column that is blurred.
+        float4 cols[BLUR_TAPS]; // The columns around the one being blurred; a lane for each row.
         UNROLL
         for (int c = 1; c < BLUR_TAPS; ++c)
             cols[c] = takeColumn(block);
         const float4 y = (float)offset.y + (float4)(0, 1, 2, 3);
-        float4 inRows = 0, momentX = 0; // Whole numbers under 2^24.
+        float4 inRows = 0, momentX = 0; // Integers under 2^24, so exact.
         UNROLL
         for (int c = 0; c < BLURRED_COLS; ++c) {
             UNROLL
@@ -99,13 +99,13 @@ INLINE int2 blurRows(Site site, __local float4* patch)
     return moments;
 }
 
-// nearestInt for small numbers, at a fraction of its cost.
+// Like nearestInt for small numbers, at a fraction of its cost.
 INLINE int4 rounded(float4 values)
 {
     return as_int4(values + UNITS_ONLY) - as_int(UNITS_ONLY);
 }
 
-// Outside the level, ORB reads reflected pixels that are not blurred.
+// Returns `blurred` inside the level. Outside it, ORB reads reflected pixels that are not blurred.
 INLINE int sampleAt(int x, int y, int blurred, Site site)
 {
     const int2 at = site.pixel + (int2)(x, y);
@@ -115,7 +115,7 @@ INLINE int sampleAt(int x, int y, int blurred, Site site)
     return ROW(uchar, site.level, takeMirrored(&down))[takeMirrored(&across)];
 }
 
-// The bits of two pairs.
+// Returns the descriptor bits of two pixel pairs.
 INLINE uint compareTwo(char8 pairs, Direction turned, Site site, __local const float* patch)
 {
     const float8 offsets = convert_float8(pairs);
