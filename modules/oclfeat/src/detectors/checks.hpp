@@ -24,14 +24,14 @@ inline void checkDetectorImage(const char* function, const char* name, InputArra
     checkPixelCount(function, static_cast<int64>(image.total()));
 }
 
-/// For a detector class, which also takes colour.
+/// Checks the image of a detector class, which unlike the functions also accepts colour.
 inline void checkFrame(const char* function, InputArray image, std::initializer_list<int> depths)
 {
     filters::checkGreyOrColour(function, "the image", image, depths);
     checkPixelCount(function, static_cast<int64>(image.total()));
 }
 
-/// A mask is empty, or CV_8UC1 of the image's size.
+/// Requires a mask that is empty, or CV_8UC1 of the image's size.
 inline void checkMask(const char* function, InputArray mask, Size size)
 {
     if (mask.empty())

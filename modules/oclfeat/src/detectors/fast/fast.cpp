@@ -35,7 +35,7 @@ void detectors::findFastKeypoints(Call& call, InputArray image, InputArray mask,
     };
     const auto onCpu = [&] {
         allowedOnHost.release();
-        // On those rings OpenCV's early tests reject some corners, so only its own code matches it.
+        // On small rings OpenCV's early tests reject some corners, which only its own code matches.
         if (isSmallRing)
             cv::FAST(filters::greyOnCpu(source), keypoints, rule.threshold, suppresses,
                      static_cast<cv::FastFeatureDetector::DetectorType>(type));

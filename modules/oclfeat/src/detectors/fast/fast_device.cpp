@@ -28,14 +28,14 @@ void score(Batch& batch, const View& src, const View& dst, FastRule rule)
                     rule.bias);
 }
 
-/// Afterwards `scores` holds at least those of the marked corners.
+/// Scores and marks the corners. Afterwards `scores` is valid at least at the marked pixels.
 Marks markCorners(Batch& batch, const View& src, const View& scores, FastRule rule, int ties)
 {
     const Shape shape = device::shapeOf(device::Family::fastScore);
     const int spansAcross = divUp(src.layout.cols, int{shared::SPAN});
     const int fitting = shared::BAND_BYTES / (spansAcross * shared::SPAN * CV_ELEM_SIZE(src.type));
-    // A band also scores the rows above and below it. That is worth a launch if it is tall, or if
-    // the device would be idle otherwise.
+    // The fused kernel also scores the row above and below each band. That is worth the saved
+    // launch if bands are tall, or if the device would otherwise be idle.
     constexpr int tallRows = 12;
     const int idleRows =
         roundUp(divUp(src.layout.rows, 2 * device::currentDevice().computeUnits) + 2, shape.rows);

@@ -25,8 +25,7 @@ struct StoredGftt {
     }
 };
 
-// The gradient size's two functions override OpenCV's only in its later versions, so they cannot
-// say so.
+// Only later versions of OpenCV have the gradient-size accessors, so ours cannot say `override`.
 #if defined __clang__
 #pragma clang diagnostic ignored "-Winconsistent-missing-override"
 #endif

@@ -78,7 +78,7 @@ void findGoodFeatures(const char* function, InputArray image, bool takesColour, 
     const Input source(image);
     const Input allowed(mask);
     const auto onCpu = [&] {
-        // Apart, so that the images are no longer mapped when a UMat takes the result.
+        // A separate statement, so that the images are unmapped before a UMat takes the result.
         const std::vector<Maximum> found =
             goodFeaturesOnCpu(filters::greyOnCpu(source), allowed.host(), rule);
         deliver(found, outputs);
@@ -114,7 +114,7 @@ void goodFeaturesToTrack(InputArray image, OutputArray corners, int maxCorners, 
         "goodFeaturesToTrack", image, false, mask,
         {maxCorners, qualityLevel, minDistance, blockSize, gradientSize, useHarrisDetector, k},
         corners, cornersQuality);
-    // As OpenCV's, an empty result has no shape, and so is None in Python.
+    // As in OpenCV, an empty result has no shape, and so is None in Python.
     for (const _OutputArray* list : {&corners, &cornersQuality})
         if (list->empty() && !list->fixedSize())
             list->release();

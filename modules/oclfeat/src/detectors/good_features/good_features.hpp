@@ -11,7 +11,7 @@
 
 namespace cv::oclfeat::detectors {
 
-/// The function's arguments.
+/// The arguments of goodFeaturesToTrack.
 struct GoodFeatureSettings {
     void check(const char* function) const;
 
@@ -24,21 +24,21 @@ struct GoodFeatureSettings {
     double k;
 };
 
-/// A whole call. The image may be in colour only if it `takesColour`.
+/// Implements a whole call, checks included. Colour images are accepted only if `takesColour`.
 void findGoodFeatures(const char* function, InputArray image, bool takesColour, InputArray mask,
                       const GoodFeatureSettings& settings, OutputArray corners,
                       OutputArray qualities);
 
-/// What the settings mean for an image.
+/// The settings, resolved for one image.
 struct GoodFeatureRule {
     corners::ResponseSpec response;
-    int wanted;         ///< At most the number of pixels.
-    float quality;      ///< At most 1.
-    double minDistance; ///< 0 if it parts no two pixels.
+    int wanted;         ///< The most corners to return, capped at the number of pixels.
+    float quality;      ///< qualityLevel, capped at 1.
+    double minDistance; ///< In pixels; 0 if it is too small to reject any corner.
 };
 
 struct GoodFeatureOutputs {
-    /// Refuses a length that either cannot take, before one of them is touched.
+    /// Throws if either output cannot hold `count` values. Call it before writing to either.
     void checkCount(int count) const
     {
         corners.checkCount(count);

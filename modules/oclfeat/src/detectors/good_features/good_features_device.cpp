@@ -19,8 +19,8 @@ using device::Buffer;
 using device::Kernel;
 using device::View;
 
-/// The strongest so many peaks nearly always hold the answer. Past so many corners, a second wait
-/// costs less than a wrong guess of their number.
+/// The answer nearly always lies among this many of the strongest peaks. It also caps the first
+/// download: for more corners, a second wait costs less than guessing their number wrongly.
 constexpr int USUAL_PEAKS = 8192;
 
 /// The local maxima of an image's response.
@@ -31,7 +31,7 @@ public:
     {
     }
 
-    /// The answer among as many of the strongest as `capacity`. The first call also finds them.
+    /// Chooses corners among the strongest `capacity` peaks. The first call also finds the peaks.
     lists::CornerList choose(Batch& batch, int capacity)
     {
         lists::DeviceCorners found(capacity, image_.size(), rule_.minDistance,
@@ -93,7 +93,7 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     device::waitWithRetry(batch, likely, likely, enqueue, rule.wanted);
 
     outputs.checkCount(result.count());
-    if (outputs.qualities) // The high word of a peakKey.
+    if (outputs.qualities) // The quality is the high word of a peakKey.
         device::returnList(batch, result, sizeof(unsigned), *outputs.qualities,
                            [](shared::Corner corner) {
                                Cv32suf quality;

@@ -19,7 +19,7 @@ using KeyPointLists = std::vector<std::vector<KeyPoint>>;
 /// Settings, with the working spaces that were made for them.
 struct Setup {
     GridDetector::Params params;
-    Pool<Rig> rigs{3}; ///< With spares for callers who alternate sizes.
+    Pool<Rig> rigs{3}; ///< Keeps spares for callers that alternate image sizes.
 };
 
 class GridDetectorImpl final : public Configured<GridDetector, detectors::StoredGrid> {
@@ -160,8 +160,8 @@ private:
         });
     }
 
-    /// Checks the images and masks, and leases working space for them. If `body` succeeds,
-    /// getLevels reads that space.
+    /// Checks the images and masks, leases working space for them, and runs `body` on it. If that
+    /// succeeds, later calls of getLevels read that space.
     template <typename Body>
     void withRig(const std::vector<Inputs>& inputs, const Body& body)
     {
@@ -195,7 +195,7 @@ private:
 
     std::shared_ptr<Setup> setup_;
     bool isSetupOutdated_ = true;
-    std::shared_ptr<Rig> last_; ///< Of the last call that succeeded.
+    std::shared_ptr<Rig> last_; ///< The rig of the last call that succeeded.
 };
 
 } // namespace

@@ -7,21 +7,23 @@
 
 namespace cv::oclfeat::detectors {
 
-/// There may be more levels than the layout has, and `tracks` points that do not count.
-/// `shortfall` takes the place of maxFeatures if it is above 0.
+/// Detects keypoints. Levels beyond the layout's, and tracked points outside the image, are
+/// ignored. A `shortfall` above 0 replaces maxFeatures.
 std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const std::vector<Mat>& levels,
                                 const Mat& mask, std::vector<Point2f> tracks, int shortfall = 0);
 
-/// The tracked points of a list on the device.
+/// The tracked points, as a list on the device.
 struct Tracked {
-    /// Their column in the list's buffer, with a row for the most that there can be. No view if
-    /// there are surely none.
+    /// The column of positions in the list's buffer. Its height is an upper bound on the count, and
+    /// the view is empty if there are known to be no points.
     device::View points;
-    int enough = INT_MAX;  ///< With so many, nothing is detected. Quotas share what is lacking.
-    device::Buffer tree{}; ///< A lists::PointTree of them, if they would crowd the bins.
+    /// The target number of tracks. Once it is reached nothing is detected, and until then level
+    /// quotas share only the shortfall.
+    int enough = INT_MAX;
+    device::Buffer tree{}; ///< A lists::PointTree of the points, if bins would be crowded.
 };
 
-/// Declines a response that the device does not take.
+/// Declines a response whose block is too large for the device.
 inline void requireDeviceResponse(const GridLayout& layout)
 {
     if (layout.params.response != RESPONSE_FAST)
@@ -31,17 +33,17 @@ inline void requireDeviceResponse(const GridLayout& layout)
 /// GridDetector's stages on the device, with their working space for one layout.
 class DeviceGrid {
 public:
-    /// The layout has a level, and outlives this. There is room for `tracks` from the start.
+    /// The layout must have a level, and outlive this object. Reserves room for `tracks` points.
     DeviceGrid(const GridLayout& layout, int tracks);
 
-    /// Lists the keypoints, and copies level 0 of a frame that is not whole. `mask` may be no view.
+    /// Queues detection, and copies level 0 into the frame's buffer if needed. `mask` is optional.
     const lists::CornerList& replenish(device::Batch& batch, const frames::Frame& frame,
                                        const device::View& mask, const Tracked& tracked);
 
-    /// The most that replenish lists.
+    /// Returns an upper bound on the length of replenish's list.
     int mostKeypoints() const { return layout_.limit(plan_.mostCorners); }
 
-    /// Makes keypoints of downloaded corners.
+    /// Converts downloaded corners to keypoints.
     void makeKeypoints(const shared::Corner* corners, int count,
                        std::vector<KeyPoint>& keypoints) const;
 
@@ -54,11 +56,11 @@ private:
     const GridLayout& layout_;
     GridPlan plan_;
     lists::DeviceCorners corners_;
-    std::optional<DeviceSharer> sharer_; ///< None without quotas.
+    std::optional<DeviceSharer> sharer_; ///< Empty without level quotas.
     int trackRoom_ = 0;
     device::Buffer trackBins_;
-    device::Buffer occupied_;    ///< Tracked points in each cell.
-    device::Buffer partResults_; ///< None if the parts need no combining.
+    device::Buffer occupied_;    ///< The number of tracked points in each cell.
+    device::Buffer partResults_; ///< Empty if the parts need no combining.
 };
 
 } // namespace cv::oclfeat::detectors

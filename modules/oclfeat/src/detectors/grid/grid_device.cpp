@@ -13,10 +13,10 @@ using device::Buffer;
 using device::Kernel;
 using device::View;
 
-/// Up to so many slots a cell, sorting the unused ones costs less than a launch that removes them.
+/// Up to this many slots per cell, sorting the unused ones is cheaper than a launch to remove them.
 constexpr int MAX_SLOTS_WITH_GAPS = 4;
 
-/// How many groups of this size to add for opencl/pyramid/first_level.cl.
+/// Returns how many extra groups to launch to copy level 0; see opencl/pyramid/first_level.cl.
 int copyingGroups(const frames::Frame& frame, int groupSize)
 {
     if (frame.isWhole())

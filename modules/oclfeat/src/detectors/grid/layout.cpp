@@ -24,7 +24,7 @@ GridAxis axisOf(int length, double scale, int cellSide, int cellCount, bool ownG
     return axis;
 }
 
-/// As few cells as have at most `mostPixels` each, all about the same.
+/// Divides an axis into the fewest cells of at most `mostPixels` each, all of about the same size.
 GridAxis tiledAxis(int length, double scale, int margin, int mostPixels)
 {
     const int inner = std::max(length - 2 * margin, 0);
@@ -44,7 +44,7 @@ GridLayout::GridLayout(pyramid::Layout resized, int margin)
     params.gridPerLevel = true;
     params.ties = TIES_DROP;
     params.margin = margin;
-    const Size tile(34, 54); // With its ring, a whole number of strips.
+    const Size tile(34, 54); // With its ring of pixels, this is a whole number of strips.
     for (const auto& [levelSize, scale] : pyramid.levels) {
         levels.push_back({levelSize, 0, cells,
                           tiledAxis(levelSize.width, scale, margin, tile.width),
@@ -86,7 +86,7 @@ void GridLayout::openCells()
 {
     params.threshold = leastThreshold();
     params.perCell = INT_MAX / cells;
-    byRounds = !hasQuotas(); // Those have rounds of their own.
+    byRounds = !hasQuotas(); // Level quotas do their own ranking by rounds.
 }
 
 std::vector<Point2f> GridLayout::inside(std::vector<Point2f> points) const

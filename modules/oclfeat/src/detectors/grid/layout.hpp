@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The levels and cells of a GridDetector frame. Both paths work by this layout, so they agree.
+// The levels and cells of a GridDetector frame. Both paths use this layout, so they agree.
 #pragma once
 
 #include "corners/response.hpp"
@@ -16,22 +16,22 @@ namespace cv::oclfeat::detectors {
 constexpr const char* GRID_DETECTOR = "GridDetector";
 constexpr int FAST_DIAMETER = 7;
 
-/// Columns or rows of one level.
+/// One axis of a level: its columns or its rows.
 struct GridAxis {
-    /// The cell that a tracked point occupies, which may lie beyond the last.
+    /// Returns the cell that a tracked point occupies, which may be past the last cell.
     double cellOfTrack(float position) const { return std::floor(position / scale / cellSide); }
 
     double scale;
     int cellSide;
     int cellCount;
-    std::vector<float> positions; ///< Of each pixel, in the image.
-    std::vector<int> cells;       ///< Of each pixel.
+    std::vector<float> positions; ///< Each pixel's position in the image.
+    std::vector<int> cells;       ///< Each pixel's cell.
 };
 
 struct GridLevel {
     Size size;
-    int firstPixel = 0; ///< Among all levels' pixels.
-    int firstCell = 0;  ///< 0 on every level of a shared grid.
+    int firstPixel = 0; ///< The index of its first pixel, counted through all levels.
+    int firstCell = 0;  ///< The index of its first cell; 0 on every level of a shared grid.
     GridAxis cols;
     GridAxis rows;
 
@@ -44,29 +44,29 @@ struct GridLevel {
 };
 
 struct GridLayout {
-    /// Refuses a frame beyond the limits.
+    /// Throws if the frame has too many pixels or cells.
     GridLayout(const GridDetector::Params& parameters, Size imageSize, int type);
 
-    /// For a detector without cells: these only tile what lies within each level's margin, and
-    /// each fills an atlas. Level 0 has such pixels.
+    /// For a detector that has no cells of its own, such as ORB. The cells then only tile each
+    /// level inside the margin, one atlas each. Level 0 must have a pixel inside the margin.
     GridLayout(pyramid::Layout resized, int margin);
 
-    /// Lets each cell offer all of its candidates, from the least threshold on.
+    /// Lifts the limit per cell, so that each cell offers every candidate from leastThreshold() up.
     void openCells();
 
-    /// The tracked points that count: those in the image.
+    /// Returns the points that lie in the image. Other tracked points are ignored.
     std::vector<Point2f> inside(std::vector<Point2f> points) const;
 
-    /// The threshold of a cell that has no candidate at the usual one.
+    /// Returns the threshold for a cell that has no candidate at the main one.
     int leastThreshold() const
     {
         return params.fallbackThreshold > 0 ? params.fallbackThreshold : params.threshold;
     }
 
-    /// How many levels, from the first, have a grid of their own.
+    /// Returns how many levels, from the first, have a grid of their own.
     int gridCount() const { return params.gridPerLevel ? static_cast<int>(levels.size()) : 1; }
 
-    /// The most keypoints that come of so many.
+    /// Returns `count`, capped at maxFeatures if that is set.
     int limit(int count) const
     {
         return params.maxFeatures > 0 ? std::min(params.maxFeatures, count) : count;
@@ -74,7 +74,7 @@ struct GridLayout {
 
     bool hasQuotas() const { return params.levelQuotas && params.maxFeatures > 0; }
 
-    /// By the scale factor as ORB::create takes it.
+    /// Returns the levels' shares. The scale factor is rounded to a float, as in ORB::create.
     shared::Shares shares() const
     {
         return shared::sharesFor(params.levels,
@@ -85,10 +85,10 @@ struct GridLayout {
     Size size;
     pyramid::Layout pyramid;
     corners::ResponseSpec response;
-    std::vector<GridLevel> levels; ///< None if the image is too small to hold a corner.
+    std::vector<GridLevel> levels; ///< Empty if the image is too small to hold a corner.
     int cells = 0;
-    /// Corners rank by their round, then by their response, then by their cell. A round is the
-    /// number of tracked points and better corners in the cell.
+    /// Whether corners rank by round, then by response, then by cell. A corner's *round* is the
+    /// number of tracked points and better corners in its cell.
     bool byRounds = false;
 };
 

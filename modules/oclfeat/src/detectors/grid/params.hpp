@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// GridDetector::Params, as call/stored.hpp takes them.
+// The stored format of GridDetector::Params; see call/stored.hpp.
 #pragma once
 
 #include "call/stored.hpp"

@@ -10,7 +10,7 @@ namespace {
 
 using Tables = device::Tables<shared::GridLevel>;
 
-/// The kernels have no doubles, so they compare a tracked point with these.
+/// Returns the cell borders as floats that agree with cellOfTrack, since kernels have no doubles.
 std::vector<float> trackBorders(const GridAxis& axis)
 {
     std::vector<float> borders{0};
@@ -31,7 +31,7 @@ shared::GridAxis appendAxis(Tables& tables, const GridAxis& axis)
             tables.append(trackBorders(axis))};
 }
 
-/// A level's columns or rows that can hold a keypoint, by cell and by piece of a cell.
+/// The pixels along one axis that can hold a keypoint, divided into cells and pieces of cells.
 struct Division {
     Division(const GridAxis& axis, int margin)
     {
@@ -55,8 +55,8 @@ struct Division {
         return {begin, std::min(begin + longest, end)};
     }
 
-    std::vector<int> bounds; ///< The first pixel of each cell, and one more.
-    int longest = 1;         ///< The most pixels of a piece.
+    std::vector<int> bounds; ///< The first pixel of each cell, and the end of the last.
+    int longest = 1;         ///< The length of the longest piece, in pixels.
 };
 
 struct DividedLevel {
@@ -66,7 +66,7 @@ struct DividedLevel {
     Division rows;
 };
 
-/// What patches take of an atlas.
+/// How much of an atlas a set of patches uses.
 struct Load {
     int patches = 0;
     int rows = 0;
@@ -92,7 +92,7 @@ struct Load {
     }
 };
 
-/// Splits every cell into so many parts across and down that each level's patch fits an atlas.
+/// Splits the cells until each level's patch fits an atlas. Returns the pieces across and down.
 Size splitCells(std::vector<DividedLevel>& levels, const GridLayout& layout)
 {
     Size cell;

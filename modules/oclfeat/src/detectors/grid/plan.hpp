@@ -12,7 +12,7 @@ namespace cv::oclfeat::detectors {
 struct GridPlan {
     explicit GridPlan(const GridLayout& layout);
 
-    /// A keypoint of a pixel's level, without its position and response.
+    /// Returns a keypoint with this pixel index's size and octave, but no position or response.
     const KeyPoint& blankAt(unsigned index) const
     {
         return blanks[index >> pyramid::Layout::INDEX_BLOCK_BITS];
@@ -20,9 +20,9 @@ struct GridPlan {
 
     device::Buffer tables;
     shared::GridParts parts{};
-    int mostStrips = 0;           ///< That a part tests.
-    int mostCorners = 0;          ///< That the cells keep.
-    std::vector<KeyPoint> blanks; ///< For each block of indices.
+    int mostStrips = 0;           ///< The most strips that any part tests.
+    int mostCorners = 0;          ///< The most corners that all cells together keep.
+    std::vector<KeyPoint> blanks; ///< blankAt's result for each block of pixel indices.
 };
 
 } // namespace cv::oclfeat::detectors

@@ -25,13 +25,13 @@ std::pair<Size, int> formatOf(const Inputs& inputs)
 /// One camera's stages. Space for a mask and for tracked points is there from the start, so that a
 /// later frame allocates nothing.
 struct DeviceCamera {
-    /// Keypoints that are downloaded before their number is known, unless the last frame had more.
+    /// Keypoints to download before their number is known, unless the last frame had more.
     static constexpr int USUAL_KEYPOINTS = 1 << 15;
     static constexpr int USUAL_TRACKS = 1 << 14;
 
     explicit DeviceCamera(const GridLayout& itsLayout) : layout(itsLayout) {}
 
-    /// Fills `tracks`.
+    /// Copies the caller's tracked points into `tracks`, and builds a tree if they are crowded.
     Tracked takeTracks(Batch& batch, const Input& tracked)
     {
         const int count = countOf(tracked);
@@ -65,7 +65,7 @@ struct DeviceCamera {
     device::List<Point2f> tracks{USUAL_TRACKS};
     device::Download<shared::Corner> result{grid.mostKeypoints()};
     int lastCount = 0;
-    std::optional<descriptors::DeviceDescriber> describer; ///< None until a call needs it.
+    std::optional<descriptors::DeviceDescriber> describer; ///< Created when a call first needs it.
 };
 
 } // namespace
@@ -155,7 +155,7 @@ Pool<Rig::OnDevice>::Lease Rig::leaseDevice()
 std::vector<Rig::Loaded> Rig::loadOnDevice(Batch& batch, OnDevice& space,
                                            const std::vector<Inputs>& inputs)
 {
-    // First whatever can refuse an image, so that a refusal leaves the last call's levels.
+    // Steps that can reject an image come first, so that a failure keeps the last call's levels.
     std::vector<frames::Source> sources;
     std::vector<Loaded> loaded(cameras_.size());
     for (size_t i = 0; i < cameras_.size(); ++i) {
@@ -190,7 +190,7 @@ void Rig::detectOnDevice(const std::vector<Inputs>& inputs, const Results& resul
         cameras[i].result.request(batch, *found[i], cameras[i].guess());
     batch.wait();
     for (DeviceCamera& camera : cameras) {
-        camera.result.entries(batch); // A list that is longer than was guessed waits again.
+        camera.result.entries(batch); // This waits again if the list is longer than the guess.
         camera.lastCount = camera.result.count();
     }
 

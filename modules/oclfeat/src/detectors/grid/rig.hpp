@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// GridDetector's working space for one list of cameras, and a call's way through either path.
+// GridDetector's working space for one list of cameras, and the steps of a call on either path.
 #pragma once
 
 #include "call/dispatch.hpp"
@@ -20,11 +20,11 @@ struct Inputs {
 
 class Rig {
 public:
-    /// Gives the first of the caller's lists, one for each camera. It is called once nothing can
+    /// Returns the caller's array of lists, one per camera. It is called only once nothing can
     /// fail.
     using Results = std::function<std::vector<KeyPoint>*()>;
 
-    /// Refuses an image beyond the limits.
+    /// Throws if an image has too many pixels or cells.
     Rig(const GridDetector::Params& params, const std::vector<Inputs>& inputs);
 
     /// Whether the images have the sizes and depths that this was made for.
@@ -37,10 +37,10 @@ public:
     }
 
     void detectOnCpu(const std::vector<Inputs>& inputs, const Results& results);
-    /// All cameras share one wait.
+    /// Runs all cameras in one batch, with one wait.
     void detectOnDevice(const std::vector<Inputs>& inputs, const Results& results);
 
-    // detectAndCompute, for one camera that is in use.
+    // The two paths of detectAndCompute, for a single camera whose image can hold a corner.
     void describeOnCpu(const Inputs& inputs, bool areGiven,
                        const descriptors::DescriptorOutput& output,
                        std::vector<KeyPoint>& keypoints);
@@ -48,18 +48,18 @@ public:
                           const descriptors::DescriptorOutput& output,
                           std::vector<KeyPoint>& keypoints);
 
-    /// Of the last camera. There are none if the last call failed.
+    /// Whether the last camera's levels are available. They may not be after a failed call.
     bool hasLevels() const { return usesLastCamera() && (areLevelsOnHost_ || levelsOnDevice_); }
     void getLevels(Call& call, OutputArrayOfArrays levels) const;
 
-    CallMutex calls; ///< Keeps getLevels apart from the call that has leased this.
+    CallMutex calls; ///< Keeps getLevels from running during a call that has leased this rig.
 
 private:
     struct OnDevice;
 
-    /// One whose image can hold a corner.
+    /// A camera whose image is large enough to hold a corner.
     struct Camera {
-        size_t index; ///< Among the inputs.
+        size_t index; ///< Its position among the inputs.
         GridLayout layout;
         frames::HostFrame onHost{};
     };

@@ -9,7 +9,7 @@ namespace {
 
 using device::Buffer;
 
-/// The most that the levels' shares come to, with their rounding.
+/// Returns an upper bound on the sum of the levels' shares, allowing for their rounding.
 int64 slotsFor(const GridLayout& layout, int mostCorners)
 {
     const int64 total = layout.params.maxFeatures;

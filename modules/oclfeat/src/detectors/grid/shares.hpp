@@ -12,12 +12,12 @@ class DeviceSharer {
 public:
     DeviceSharer(const GridLayout& layout, const GridPlan& plan);
 
-    /// From a sorted list to one that is cut to maxFeatures. The levels share that many, or if it
-    /// is less, what the list `tracks` lacks of `enough`; it may be no buffer.
+    /// Applies the quotas to a sorted list, and cuts it to maxFeatures. The levels share that many
+    /// or, if it is less, `enough` minus the count of the list `tracks`, which is optional.
     const lists::CornerList& run(device::Batch& batch, const lists::CornerList& ranked,
                                  const device::Buffer& tracks, int enough);
 
-    /// The same from a list that is not sorted, in which each cell of each level has so many slots.
+    /// Like run, for an unsorted list in which each cell of each level has `slotsPerCell` slots.
     const lists::CornerList& runOnSlots(device::Batch& batch, const lists::CornerList& slots,
                                         int slotsPerCell, const device::Buffer& tracks, int enough);
 

@@ -14,17 +14,17 @@
 
 namespace cv::oclfeat::detectors {
 
-/// Beside the values of Ties: every score above 0 passes.
+/// An internal extra value of Ties that turns suppression off: every score above 0 passes.
 constexpr int TIES_UNTESTED = 3;
 
-/// The macros of opencl/detectors/maxima.cl.
+/// Returns the macros that opencl/detectors/maxima.cl needs.
 device::Defines maximaDefines(const device::View& scores, int ties, Size span = {shared::SPAN, 1});
 
 using MaximaDownload = device::Download<shared::ScoredPixel>;
 
 enum class Fetch { COUNT_ONLY, POINTS, POINTS_AND_SCORES };
 
-/// Where the maxima are: a bit for each pixel or candidate, in spans, and a count for each group.
+/// Where the maxima are: one bit per pixel or candidate, in 16-bit spans, and a count per group.
 struct Marks {
     Marks(Size size, int spansInGroup);
 
@@ -35,24 +35,24 @@ struct Marks {
     device::Buffer counts;
 };
 
-/// `candidates` has no buffer, or one point a row.
+/// Queues the marking of maxima among `candidates` (one point per row), or all pixels if empty.
 Marks markMaxima(device::Batch& batch, const device::View& scores, const device::View& candidates,
                  int ties);
 
-/// The marked pixels in raster order, or in that of the candidates. It ends with the batch's wait,
-/// and needs a second if the list is far longer than the last one.
+/// Lists the marked pixels in raster order, or in the candidates' order, and waits for the batch.
+/// It needs a second wait if the list is far longer than this thread's previous one.
 MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const device::View& scores,
                            const device::View& candidates, int ties, Fetch fetch);
 
-/// fastNMS. `candidates` is null if they are omitted.
+/// The two paths of fastNMS. `candidates` is null if the caller omitted them.
 void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
                       const ListOutput& corners);
 std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Ties ties);
 
-/// Refuses a point outside the scores.
+/// Returns the candidates as a vector. Throws if one lies outside an image of this size.
 std::vector<Point> checkedCandidates(const Input& candidates, Size size);
 
-/// Whether the centre of three pixels in three rows survives.
+/// Whether row[0] survives suppression by its eight neighbours.
 template <int Rule, typename Score>
 bool isMaximum(const Score* above, const Score* row, const Score* below)
 {
@@ -88,10 +88,10 @@ struct Maximum {
     float score;
 };
 
-/// Writes row y of a score image; called from several threads.
+/// Writes row y of a score image. It is called from several threads at once.
 using RowScorer = std::function<void(int y, void* scores)>;
 
-/// The maxima above 0 of a CV_8U, CV_16U, CV_32S or CV_32F image, in raster order.
+/// Returns the maxima above 0 of a CV_8U, CV_16U, CV_32S or CV_32F image, in raster order.
 std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow);
 std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties);
 

@@ -84,7 +84,7 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
     thread_local double lastDensity = 1.0 / 64;
     const double pixels = scores.size().area();
     const double guess = std::min(std::max(lastDensity * 1.125, 1.0 / 64) * pixels + 256, pixels);
-    // In doublings, so that the working space seldom has to grow.
+    // Rounded up to a power of two, so that the working space seldom has to grow.
     const double capacity = std::min(std::exp2(std::ceil(std::log2(guess))), pixels);
     device::waitWithRetry(batch, static_cast<int>(capacity), static_cast<int>(guess), enqueue);
     lastDensity = maxima->count() / pixels;
@@ -107,7 +107,7 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
         awaitMaxima(batch, markMaxima(batch, image, points, ties), image, points, ties,
                     corners.staysOnDevice() ? Fetch::COUNT_ONLY : Fetch::POINTS);
     if (candidates && maxima.header()->hasStrays != 0)
-        checkedCandidates(*candidates, scores.size()); // Names the point that lies outside.
+        checkedCandidates(*candidates, scores.size()); // Throws, naming the point that is outside.
 
     device::returnList(batch, maxima, 0, corners,
                        [](shared::ScoredPixel entry) { return Point(colOf(entry), rowOf(entry)); });

@@ -98,7 +98,7 @@ struct Spaces {
     Pool<detectors::DeviceOrb> onDevice;
 };
 
-/// One call.
+/// The arguments and steps of one call of detectAndCompute.
 struct Job {
     void find() const
     {
@@ -155,7 +155,7 @@ struct Job {
                         "a keypoint has octave %d; a %dx%d image has levels up to %zu", needed - 1,
                         size.width, size.height, layout.levels.size() - 1);
         const auto onDevice = [&] {
-            // With the levels of detect, so that the two share their working space.
+            // Uses as many levels as detect does, so that the two share their working space.
             const int levels = settings.areUsual(settings.levels) ? settings.levels : 1;
             describeOnDevice(spaces.onDevice, settings.layoutOf(size, std::max(needed, levels)),
                              image, output, kept);
@@ -171,8 +171,8 @@ struct Job {
         call.dispatch(hasUMat(), onDevice, onCpu);
     }
 
-    /// Without an edge threshold OpenCV keeps every point. Ours are those whose pixels it has, in
-    /// the border around their level.
+    /// With an edge threshold of 0, OpenCV keeps every point. We keep only those whose pixels lie
+    /// within the border that OpenCV puts around their level.
     bool liesInBorder(const KeyPoint& keypoint) const
     {
         const float reach = settings.areUsual(keypoint.octave + 1) ? 4 : 1;
@@ -182,7 +182,7 @@ struct Job {
             .contains(Point2f(std::rint(at.x), std::rint(at.y)));
     }
 
-    /// Those within the edge threshold, by level and otherwise in their order.
+    /// Returns the given keypoints that pass the edge threshold, stably sorted by level.
     std::vector<KeyPoint> describable() const
     {
         const auto edge = static_cast<float>(settings.edgeThreshold);
@@ -203,7 +203,7 @@ struct Job {
         return kept;
     }
 
-    /// Refuses a pyramid beyond the limits. Gives the shorter side of its largest level.
+    /// Throws if the pyramid exceeds the limits. Returns the shorter side of its largest level.
     float checkLevels(int count) const
     {
         const double widest = settings.widestLevel(image.size());

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// ORB's settings, and its three paths: the device's, the CPU's, and OpenCV's own for other
-// settings.
+// ORB's settings and its three paths: the device, the CPU, and cv::ORB for unusual settings.
 #pragma once
 
 #include "call/input.hpp"
@@ -19,7 +18,7 @@ constexpr int ORB_PATCH = 2 * shared::DISC_RADIUS + 1;
 
 /// The arguments of ORB::create.
 struct OrbSettings {
-    /// Whether the first two paths take them, for so many levels.
+    /// Whether our own device and CPU paths support these settings, with `levelCount` levels.
     bool areUsual(int levelCount) const
     {
         return comparedPixels == 2 && patchSize == ORB_PATCH && firstLevel == 0 &&
@@ -31,16 +30,16 @@ struct OrbSettings {
         return static_cast<float>(std::pow(scaleFactor, level - firstLevel));
     }
 
-    /// Not rounded to an int, which it may be too large for.
+    /// Returns a level's size in whole pixels, as floats because it may be too large for an int.
     Size2f sizeOf(Size image, int level) const;
 
-    /// OpenCV keeps all levels, with their borders, in an image as wide as level 0's needs.
+    /// Returns the widest level that OpenCV can hold: it packs all into an image sized for level 0.
     double widestLevel(Size image) const;
 
-    /// For usual settings: up to so many levels, those that have no side under 2.
+    /// Lays out up to `levelCount` levels, omitting any with a side under 2. Requires areUsual().
     pyramid::Layout layoutOf(Size image, int levelCount) const;
 
-    /// Pixels along each edge of a level that hold no keypoint.
+    /// Returns the width of the band along each edge of a level that holds no keypoint.
     int margin() const { return std::max(edgeThreshold, 3); }
 
     int clampedThreshold() const { return std::clamp(fastThreshold, 0, UCHAR_MAX); }
@@ -55,43 +54,43 @@ struct OrbSettings {
     int levels;
     int edgeThreshold;
     int firstLevel;
-    int comparedPixels; ///< WTA_K
+    int comparedPixels; ///< OpenCV's WTA_K.
     ORB::ScoreType score;
     int patchSize;
     int fastThreshold;
 };
 
-/// By level, then strongest first, then in raster order.
+/// ORB's output order: by level, then strongest first, then in raster order.
 inline bool precedesInOrb(const KeyPoint& a, const KeyPoint& b)
 {
     return std::tie(a.octave, b.response, a.pt.y, a.pt.x) <
            std::tie(b.octave, a.response, b.pt.y, b.pt.x);
 }
 
-/// A mask is resized along with its image.
+/// Returns the spec for a mask's pyramid, which has the same levels as its image's.
 inline frames::Spec maskSpec(pyramid::Layout layout)
 {
     layout.isMask = true;
     return {std::move(layout)};
 }
 
-/// The keypoints without their angles. `masks` has a level for each of the image's, or none.
+/// Returns the keypoints without their angles. `masks` has one mask per level, or is empty.
 std::vector<KeyPoint> orbOnCpu(const OrbSettings& settings, const pyramid::Layout& layout,
                                const std::vector<Mat>& levels, const std::vector<Mat>& masks);
 
-/// Runs cv::ORB under our rules for ROIs, masks and order. Gives the descriptors if it `describes`.
+/// Runs cv::ORB with our rules for ROIs, masks and order. Returns the descriptors if `describes`.
 Mat orbByOpenCv(const OrbSettings& settings, const Mat& grey, const Mat& mask, bool areGiven,
                 bool describes, std::vector<KeyPoint>& keypoints);
 
 /// The device path's working space for one layout.
 struct DeviceOrb;
 
-/// Level 0 has a pixel within the margin.
+/// Detects and describes keypoints. Level 0 must have a pixel inside the margin.
 void detectOnDevice(Pool<DeviceOrb>& spaces, const OrbSettings& settings,
                     const pyramid::Layout& layout, const Input& image, const Input& mask,
                     const descriptors::DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
 
-/// For at least one keypoint.
+/// Describes keypoints at their given angles. There must be at least one.
 void describeOnDevice(Pool<DeviceOrb>& spaces, const pyramid::Layout& layout, const Input& image,
                       const descriptors::DescriptorOutput& output,
                       std::vector<KeyPoint>& keypoints);

@@ -41,7 +41,7 @@ public:
         scores_ = Buffer::borrow(slots_);
     }
 
-    /// The length of shortlist that is seldom passed: ties add little, and few pixels are corners.
+    /// Returns a length that the shortlist seldom exceeds: ties add little, and corners are sparse.
     int usualLength(const shared::OrbRules& rules) const
     {
         constexpr int spare = 512;
@@ -52,7 +52,7 @@ public:
 
     int capacity() const { return corners_ ? corners_->list.capacity() : 0; }
 
-    /// A list that has to grow gets some more, so that it seldom grows again.
+    /// Makes room for `length` corners. A list that must grow gets an eighth extra, to grow seldom.
     void reserve(int length)
     {
         const int room = corners_ ? length + length / 8 : length;
@@ -60,7 +60,7 @@ public:
             corners_.emplace(room, Size(), 0, room);
     }
 
-    /// The result is wrong if the shortlist needed more than the capacity. The mask may be empty.
+    /// Queues the stages. The result is wrong if the shortlist overflows. The mask may be empty.
     const lists::CornerList& run(Batch& batch, const OrbSettings& settings, const Frame& frame,
                                  const Frame& mask)
     {
@@ -99,7 +99,7 @@ private:
     int levels_;
     GridPlan plan_;
     Buffer counts_;
-    int slots_ = 0; ///< The most candidates that there can be.
+    int slots_ = 0; ///< An upper bound on the number of candidates.
     Buffer firstSlots_;
     Buffer pixels_;
     Buffer scores_;

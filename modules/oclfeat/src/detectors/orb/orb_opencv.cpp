@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The settings of ORB that only OpenCV's own code takes.
+// ORB through OpenCV's own code, for the settings that our paths do not support.
 #include "detectors/orb/orb.hpp"
 
 #include <numeric>

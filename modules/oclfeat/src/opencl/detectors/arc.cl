@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// The heart of FAST's score: the best arc on the ring of 16 pixels around a centre.
+// The core of FAST's score: the best arc on the ring of 16 pixels around a centre.
 //
-// The includer defines a type Level, and pick(lower, a, b), which gives the lower or the higher.
-// It may define PICK_PIXELS, which does the same to two pixels of the ring: bright and dark arcs
-// need both results for those.
+// The includer defines a type Level for grey levels, and pick(lower, a, b), which returns the lower
+// or the higher. It may define PICK_PIXELS, a pick for two pixels of the ring, where the bright and
+// the dark search between them need both results.
 
 PARAMETER(ARC); // The arc's length, from 9 to 12.
 
@@ -11,7 +11,7 @@ PARAMETER(ARC); // The arc's length, from 9 to 12.
 #define PICK_PIXELS pick
 #endif
 
-// Where pixel n of the ring lies from the centre.
+// The offset of ring pixel n from the centre.
 INLINE int ringCol(int n)
 {
     const int dx[16] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
@@ -23,11 +23,11 @@ INLINE int ringRow(int n)
     return ringCol(n + 4);
 }
 
-// With `bright`, the highest level that a whole arc reaches; otherwise the lowest that one stays
-// under. It is the centre's if no arc does better.
+// With `bright`, returns the highest level that a whole arc reaches; otherwise the lowest that a
+// whole arc stays under. It returns the centre's level if no arc does better.
 //
-// The arcs that start at ring[2n - 1] and ring[2n] share all but their ends, and each two values of
-// n share six pixels.
+// To save comparisons, it uses that the arcs from ring[2n - 1] and ring[2n] differ only in their
+// ends, and that two consecutive values of n share six pixels.
 INLINE Level bestArc(const Level* ring, Level centre, bool bright)
 {
     Level twos[8];

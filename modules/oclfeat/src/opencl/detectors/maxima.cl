@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// 3x3 non-maximum suppression, a *span* at a time: ROWS rows of COLS pixels, 16 in all. Bit
-// COLS r + c of its mark stands for pixel c of row r.
+// 3x3 non-maximum suppression, a *span* at a time: ROWS rows of COLS pixels, 16 in all. Bit COLS *
+// r + c of a span's *mark* is set if pixel c of row r is a maximum.
 #define WINDOW_LEFT 1
 #define WINDOW_RIGHT 1
 #define WINDOW_BODY COLS
@@ -9,10 +9,10 @@
 #include "lib/pairs.cl"
 #include "lib/window.cl"
 
-// maximaIn marks the maxima above 0.
+// maximaIn returns the mark of the window's span. Only scores above 0 can be maxima.
 #if HAS_PAIRS && SRC_DEPTH == DEPTH_8U && TIES == TIES_DROP && ROWS == 1
 
-// The highest neighbours of pixels c and c + 2, as the high bytes of a pair.
+// Returns the highest neighbours of pixels c and c + 2, as the high bytes of a pair.
 INLINE uint highestAround(const Window* window, int c)
 {
     uint sides[3];
@@ -32,7 +32,7 @@ INLINE uint maximaIn(const Window* window)
     UNROLL
     for (int c = 0; c < COLS; c += 4) {
         const uint highest = zipHighBytes(highestAround(window, c), highestAround(window, c + 1));
-        // The product has the four bytes' ones side by side at its top.
+        // The multiplication gathers the low bits of the four bytes into the top four bits.
         bits |= exceedIn(windowWord(window, 1, c), highest) * 0x10204080u >> 28 << c;
     }
     return bits;
@@ -56,11 +56,11 @@ INLINE uint maximaIn(const Window* window)
 
 #endif
 
-// The span that starts at a pixel.
+// Returns the mark of the span that starts at pixel `at`.
 INLINE uint maximaAt(Image image, int2 at)
 {
 #if !IN_REGISTERS && ROWS == 1
-    // A CPU copies a window at the cost of all the rest, so it reads the image itself where it can.
+    // On a CPU, copying a window costs as much as all the rest, so read the image where possible.
     if (at.x > 0 && at.y > 0 && at.x + COLS < image.cols && at.y + 1 < image.rows) {
 #define SPAN_AT(r, c) JOIN(vload, COLS)(0, ROW(Src, image, at.y + (r)) + at.x + (c))
         typedef JOIN(TYPE_OF(SRC_DEPTH), COLS) Span;
@@ -85,7 +85,7 @@ INLINE uint maximaAt(Image image, int2 at)
     return maximaIn(&window);
 }
 
-// The first pixel of a span; spans are numbered in raster order.
+// Returns the first pixel of a span. Spans are numbered in raster order.
 INLINE int2 spanStart(int span, int cols)
 {
     const uint perRow = DIV_UP(cols, COLS);

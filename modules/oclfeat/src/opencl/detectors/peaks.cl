@@ -24,7 +24,7 @@ INLINE float greater(float best, float value)
     return value > best ? value : best;
 }
 
-// The pixels that the mask allows. Their responses raise `best`.
+// Returns a bit for each pixel of the span that the mask allows. Their responses raise `best`.
 INLINE uint allowedBits(Image response, Image mask, int2 start, float* best)
 {
     uint bits = 0;
@@ -39,7 +39,7 @@ INLINE uint allowedBits(Image response, Image mask, int2 start, float* best)
     return bits;
 }
 
-// Of the pixels that are not on the image's edge.
+// Returns a bit for each pixel of the span that is not on the image's edge.
 INLINE uint innerBits(Image image, int2 start)
 {
     const uint cols = (1u << clamp(image.cols - 1 - start.x, 0, COLS)) - 1 & ~(uint)(start.x == 0);
@@ -50,8 +50,8 @@ INLINE uint innerBits(Image image, int2 start)
     return bits;
 }
 
-// Marks the peaks, and finds their histogram and the best response. The state starts as zeros.
-// Empties the list.
+// Marks the peaks, and finds their histogram and the best response. `state` must start as zeros. It
+// also empties `list`.
 __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int spans,
                         __global ushort* marks, __global PeakState* state,
                         __global ListHeader* list, COMPLETION_PARAMETER)
@@ -97,8 +97,7 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
 }
 
 // Lists, in any order, the peaks above the quality level from as many of the top bins as fit. The
-// list starts empty.
-// The spacer's map is cleared on the way.
+// list must start empty. It also clears `map` for space_out.cl.
 __kernel void gatherPeaks(IMAGE_PARAMETER(response), int spans, __global const ushort* marks,
                           __global const PeakState* state, float quality, __global ListHeader* list,
                           int capacity, __global uint* map, int mapWords, COMPLETION_PARAMETER)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// The list of a score image's maxima, in an order that does not depend on timing: one kernel marks
-// and counts them, the next sums the counts and writes each to its place.
+// Lists a score image's maxima in an order that does not depend on timing: one kernel marks and
+// counts them, and the next sums the counts and writes each maximum to its place.
 //
-// Both give each group the same `spansPerGroup` spans.
+// Both kernels give each group the same `spansPerGroup` spans.
 #include "detectors/maxima.cl"
 #include "lib/group.cl"
 #include "shared/completion.h"
@@ -102,7 +102,7 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
     int place = sumBefore(found, shared);
     const int total = shared[size - 1], before = earlier & ~OUTSIDE_FLAG;
 
-    // Entries go through local memory, since only neighbours' writes to the host are joined.
+    // Entries go through local memory so that neighbouring work-items' writes coalesce.
     const Image scores = IMAGE(scores);
     int span = first - 1;
     uint bits = 0;

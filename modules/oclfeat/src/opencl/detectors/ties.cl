@@ -9,7 +9,7 @@ PARAMETER(TIES); // A value of Ties, or TIES_UNTESTED to pass every score.
 #define TIES_FIRST 2
 #define TIES_UNTESTED 3
 
-// Of two scores, or vectors of them. The neighbour is number n of the 3x3 in raster order.
+// Whether a score or vector beats its neighbour, which is number n of the 3x3 in raster order.
 #define BEATS(centre, neighbour, n)                                                                \
     (TIES == TIES_KEEP || (TIES == TIES_FIRST && (n) > 4) ? (centre) >= (neighbour)                \
                                                           : (centre) > (neighbour))

@@ -9,7 +9,7 @@
 
 typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
 
-// `step` is in pixels.
+// Scores `rows` rows from `top` on into `band`, whose `step` is in pixels.
 INLINE void scoreBand(__local Quad* band, int step, Image src, int top, int rows, int threshold,
                       int bias)
 {
@@ -33,7 +33,8 @@ INLINE void scoreBand(__local Quad* band, int step, Image src, int top, int rows
     }
 }
 
-// No corner lies at the image's edge, so all its neighbours are in the band.
+// Returns a span's mark, and stores the scores of its maxima in `kept`. No corner lies at the
+// image's edge, so all of its neighbours are in the band.
 INLINE uint markSpan(__local const Quad* span, int step, __global Src* kept)
 {
     uint corners = 0, bits = 0;

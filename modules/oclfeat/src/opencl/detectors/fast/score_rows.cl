@@ -13,10 +13,10 @@ typedef uint Level;
 #elif IN_REGISTERS
 typedef int Level;
 #else
-typedef Src Level; // Narrow, so that a vector holds many.
+typedef Src Level; // A narrow type, so that a vector holds many.
 #endif
 
-// levelAt gives pixel (c, r) of the window; with pairs, also the one 16 bits on.
+// levelAt returns pixel (c, r) of the window; with pairs, also the pixel 16 bits further on.
 #if HAS_PAIRS
 #define pick pickInPairs
 #define PICK_PIXELS pickBothInPairs
@@ -40,11 +40,11 @@ INLINE Level bestArcAt(const Window* window, int r, int c, bool bright)
     return bestArc(ring, levelAt(window, r, c), bright);
 }
 
-// Any two arcs overlap, so the best bright one or the best dark one is the centre's own level.
-// Their difference is the *contrast*: OpenCV's score plus 1.
+// Any two arcs overlap, so either the best bright or the best dark result is the centre's level.
+// The difference of the two results is the *contrast*: OpenCV's score plus 1.
 #if HAS_PAIRS
 
-// Of the pixels of word w.
+// Returns bestArc for each pixel of word w, packed as the pixels are.
 INLINE uint bestArcsIn(const Window* window, int r, int w, bool bright)
 {
     const uint even = bestArcAt(window, r, w * PER_WORD, bright);
@@ -87,8 +87,8 @@ INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerC
 
 #endif
 
-// Row o of the tile at (x, y), whose window starts 3 rows above it: the contrast less `bias` at
-// each corner, and 0 elsewhere.
+// Scores row o of the tile at (x, y), whose window starts 3 rows above the tile. The score is the
+// contrast minus `bias` at a corner, and 0 elsewhere.
 INLINE void scoreTileRow(Src* scores, const Window* window, Image src, int x, int y, int o,
                          int threshold, int bias)
 {

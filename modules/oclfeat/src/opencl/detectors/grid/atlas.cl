@@ -9,17 +9,17 @@
 typedef struct {
     GridLevel level;
     int left, top, cols, rows; // As in GridPatch.
-    // The part with its ring, less what is too near the level's edge to be a corner. It counts from
-    // the ring's first pixel.
+    // The pixels to score: the part and its ring, except those too near the level's edge to be
+    // corners. The coordinates are relative to the ring's first pixel.
     int2 scoredBegin, scoredEnd;
 } Patch;
 
-// Pixels are named by their place in the atlas.
+// The lists identify a pixel by its *place*: its index in the atlas.
 typedef struct {
     Quad pixels[ATLAS_BYTES / sizeof(Quad)], scores[ATLAS_BYTES / sizeof(Quad)];
     union {
         ushort likely[MAX_SCORED];
-        ulong keys[MAX_MAXIMA]; // Of the maxima, once those are found.
+        ulong keys[MAX_MAXIMA]; // The keys of the maxima, once `likely` is no longer needed.
     } work;
     ushort maxima[MAX_MAXIMA];
     Patch patches[MAX_PATCHES];
@@ -46,18 +46,18 @@ INLINE void findPatches(__local Atlas* atlas, __global const int* tables, GridPa
     }
 }
 
-// Which strip across and down a number stands for.
+// Converts a strip's number to its column and row among the patch's strips.
 INLINE int2 stripOf(int number, __local const Strips* strips)
 {
     const int own = number - strips->first, down = own * strips->reciprocal >> 16;
     return (int2)(own - down * strips->across, down);
 }
 
-// The words of a strip of quads. Outside the image any pixel will do.
+// Loads a strip that is four pixels wide. Pixels outside the image get arbitrary values.
 INLINE void loadStrip(uint words[LOADED_ROWS][SRC_BYTES], Image image, int x, int y)
 {
     if (x >= 0 && x + 8 <= image.cols && y >= 0 && y + LOADED_ROWS <= image.rows) {
-        // Whole words, one more than a quad has, are shifted into place.
+        // The fast path loads whole words, one more than four pixels fill, and shifts them.
         const uint skew = (uint)(uintptr_t)image.data % 4;
         uint at = rowOffset(image, y) + x * SRC_BYTES + skew;
         UNROLL
@@ -84,7 +84,7 @@ INLINE void loadStrip(uint words[LOADED_ROWS][SRC_BYTES], Image image, int x, in
     }
 }
 
-// Fills the pixels and clears the scores.
+// Loads the atlas's pixels and clears its scores.
 INLINE void loadAtlas(__local Atlas* atlas, Image frame, __global uchar* pyramid)
 {
     __local const Patch* patch = atlas->patches;
@@ -114,7 +114,7 @@ INLINE void loadAtlas(__local Atlas* atlas, Image frame, __global uchar* pyramid
     }
 }
 
-// The bits of likelyCorners that lie in [begin, end), which counts from the strip's first pixel.
+// Returns a mask for likelyCorners of the pixels in [begin, end), relative to the strip's start.
 INLINE uint bitsWithin(int2 begin, int2 end)
 {
     const int2 first = max(begin, (int2)(0)), last = clamp(end, (int2)(0), (int2)(4));
@@ -122,7 +122,7 @@ INLINE uint bitsWithin(int2 begin, int2 end)
     return cols * 0x1111u & (1u << 4 * last.y) - 1 & ~0u << 4 * first.y;
 }
 
-// Lists the pixels that may be corners. `count` starts at 0, here and below.
+// Lists the pixels that may be corners. `count` must start at 0, here and in listMaxima.
 INLINE void listLikely(__local Atlas* atlas, int threshold, __local int* count)
 {
     __local const Patch* patch = atlas->patches;
@@ -158,7 +158,7 @@ INLINE void scoreLikely(__local Atlas* atlas, int threshold, int count)
     }
 }
 
-// The ring around a part has no scores beyond it, so its own maxima may be false ones.
+// Lists the maxima. Those in the ring around a part may be false, since no scores lie beyond it.
 INLINE void listMaxima(__local Atlas* atlas, int likely, __local int* count)
 {
     NO_UNROLL
@@ -176,7 +176,7 @@ INLINE void listMaxima(__local Atlas* atlas, int likely, __local int* count)
     }
 }
 
-// The patch of a place in the atlas, and its pixel in that patch's level.
+// Returns the patch that holds a place of the atlas, and sets `pixel` to its position in the level.
 INLINE __local const Patch* locate(__local const Atlas* atlas, uint place, int2* pixel)
 {
     const int row = place / ATLAS_COLS, col = place % ATLAS_COLS;
@@ -188,7 +188,7 @@ INLINE __local const Patch* locate(__local const Atlas* atlas, uint place, int2*
     return patch;
 }
 
-// Not in the ring around it.
+// Whether the pixel belongs to the part itself, and not to the ring around it.
 INLINE bool isInPart(__local const Patch* patch, int2 pixel)
 {
     return isInside(pixel.x - patch->left, patch->cols) &&

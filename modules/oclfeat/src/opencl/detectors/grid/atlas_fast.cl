@@ -8,7 +8,7 @@
 typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
 #define ATLAS_QUADS (ATLAS_COLS / 4)
 
-// A Level is a pixel beside its complement, so that one search finds bright and dark arcs.
+// A Level holds a pixel and its complement, so that one search finds both bright and dark arcs.
 #if HAS_PAIRS
 
 typedef uint Level;
@@ -33,7 +33,7 @@ INLINE Level pick(bool lower, Level a, Level b)
     return lower ? min(a, b) : max(a, b);
 }
 
-// NO_NEGATION
+// Uses the complement (NO_NEGATION).
 INLINE Level levelOf(int pixel)
 {
     return (int2)(pixel, pixel ^ 0xffff);
@@ -48,7 +48,7 @@ INLINE int higherOf(Level level)
 
 #include "detectors/arc.cl"
 
-// How far the best arc is from a pixel: OpenCV's score plus 1.
+// Returns how far the best arc's level is from the centre pixel's: OpenCV's score plus 1.
 INLINE int contrastAt(__local const Src* pixel)
 {
     Level ring[16];
@@ -59,19 +59,19 @@ INLINE int contrastAt(__local const Src* pixel)
     return higherOf(bestArc(ring, centre, true) - centre);
 }
 
-// Every arc holds one of each two opposite pixels, so four such pairs bound the contrast. `at(n)`
-// is pixel n of the ring, in a type that `lower` and `higher` take.
+// Every arc contains one of any two opposite pixels, so four such pairs bound the contrast. `at(n)`
+// is pixel n of the ring, in a type that `lower` and `higher` accept.
 #define EITHER(at, higher, n) higher(at(n), at((n) + 8))
 #define ARC_BOUND(at, lower, higher)                                                               \
     lower(lower(lower(EITHER(at, higher, 0), EITHER(at, higher, 2)), EITHER(at, higher, 4)),       \
           EITHER(at, higher, 6))
 
-// In likelyCorners, bit 4 r + c stands for pixel c in row r of the strip that starts at `strip`. It
-// is set for every pixel whose contrast exceeds the threshold, and for some others.
+// likelyCorners returns a mask in which bit 4 r + c is pixel c of row r of the strip. The bit is
+// set for every pixel whose contrast exceeds the threshold, and for some others.
 #if HAS_PAIRS && SRC_DEPTH == DEPTH_8U
 
-// Pixels c and c + 2 of row r as the high bytes of a pair. The low bytes change a difference
-// by less than one grey level.
+// Returns pixels c and c + 2 of row r as the high bytes of a pair. The low bytes change a
+// difference by less than one grey level.
 INLINE uint pairAt(__local const Quad* strip, int r, int c)
 {
     __local const uint* words = (__local const uint*)strip + r * ATLAS_QUADS + (c + 3) / 4 - 1;
@@ -104,7 +104,7 @@ INLINE uint likelyCorners(__local const Quad* strip, int threshold)
 
 typedef JOIN(TYPE_OF(SRC_DEPTH), 16) Block;
 
-// The strip's pixels, all moved by (c, r).
+// Returns the 16 pixels that lie at offset (c, r) from those of the strip.
 INLINE Block blockAt(__local const Quad* strip, int r, int c)
 {
     __local const Src* first = (__local const Src*)strip + r * ATLAS_COLS + c;

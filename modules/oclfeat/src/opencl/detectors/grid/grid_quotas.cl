@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 // Lists the best corners of each cell, in any order, from those of its parts. A group takes a cell.
 //
-// It finds the least key to keep by ranking the keys in local memory. While they are too many for
-// that, it settles their leading digits one by one, and goes on with those that have these digits.
+// It finds the least key to keep by ranking the keys in local memory. While there are too many for
+// that, a radix selection fixes the leading digits one by one and keeps the keys that have them.
 #include "detectors/grid/tracks.cl"
 #include "lib/group.cl"
 #include "shared/completion.h"
@@ -30,7 +30,7 @@ INLINE int countIn(Cell cell, int part)
     return cell.hasStrong && !result.isStrong ? 0 : result.count;
 }
 
-// Goes through this work-item's share of the cell's corners. Each is cell.slots[slot].
+// Loops over this work-item's share of the cell's corners. Each is cell.slots[slot].
 #define FOR_EACH_SLOT(slot, cell)                                                                  \
     NO_UNROLL                                                                                      \
     for (uint item = get_local_id(0); item < LANES * cell.parts.perCell;                           \
@@ -45,7 +45,7 @@ typedef struct {
     int byDigit[DIGITS];
 } Round;
 
-// `list` is empty.
+// `list` must start empty.
 __kernel void applyQuotas(__global const ListHeader* found, __global const PartResult* results,
                           __global const int* occupied, GridRules rules, __global ListHeader* list,
                           COMPLETION_PARAMETER)
@@ -59,7 +59,7 @@ __kernel void applyQuotas(__global const ListHeader* found, __global const PartR
     const int firstPart = get_group_id(0) * rules.parts.perCell;
     Cell cell = {results + firstPart, ENTRIES(const Corner, found) + firstPart * rules.parts.slots,
                  rules.parts, false};
-    // A cell without room has no corners.
+    // At least 1 is safe, because a cell without room has no corners.
     int room = max(roomIn(get_group_id(0), occupied, rules), 1);
     NO_UNROLL
     for (int i = me; i < (int)(sizeof rounds / sizeof(int)); i += size)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// Lists all corners of each part, in any order, with keys that sort as GridLayout::byRounds says. A
-// group takes a part.
+// Lists all corners of each part, in any order, with keys that sort as GridLayout::byRounds
+// describes. A group takes a part.
 #include "detectors/grid/tracks.cl"
 #include "lib/points.cl"
 #include "shared/completion.h"
@@ -13,7 +13,7 @@ INLINE ulong roundKey(int room, uint strength, int cell, int cells)
     return upsample((uint)room, strength) * cells + (cells - 1 - cell);
 }
 
-// `list` is empty, and perCell times the number of cells fits an int.
+// `list` must start empty, and perCell times the number of cells must fit an int.
 __kernel void rankInCells(__global const ListHeader* found, __global const PartResult* results,
                           __global const int* occupied, GridRules rules, __global ListHeader* list,
                           COMPLETION_PARAMETER)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// grid_shares.cl without the sort before it, for a list in which every cell of every level has its
+// Like grid_shares.cl but without the sort, for a list in which every cell of every level has its
 // own slots, best first. A corner's round is then its slot. A group takes a level.
 //
-// It finds the least key to keep in the last round by ranking keys in local memory. While they are
-// too many for that, it settles their leading bytes one by one.
+// It finds the least key to keep in the last round by ranking keys in local memory. While there are
+// too many for that, a radix selection fixes the leading bytes one by one.
 #include "detectors/grid/share.cl"
 #include "lib/group.cl"
 #include "shared/completion.h"
@@ -12,7 +12,7 @@
 #define RANKED_KEYS 256
 #define TOGETHER 8 // Loads that a work-item has in flight.
 
-// Goes through this work-item's share of one slot of all `cells`, without the gaps.
+// Runs `body` for this work-item's share of the `cells`, on the key in one slot. It skips gaps.
 #define FOR_EACH_KEY(slots, stride, body)                                                          \
     NO_UNROLL                                                                                      \
     for (int first = me; first < cells; first += TOGETHER * size) {                                \
@@ -29,11 +29,11 @@
         }                                                                                          \
     }
 
-// The keys that have the settled bytes, by their next byte.
+// The keys that start with the bytes fixed so far, and a histogram of their next byte.
 typedef struct {
     int byDigit[DIGITS];
     int count;
-    int digit, above; // Where the room runs out, and the keys with a higher byte.
+    int digit, above; // The byte at which the room runs out, and the count of keys above it.
     ulong keys[RANKED_KEYS];
 } Tally;
 
@@ -47,7 +47,7 @@ INLINE void addToTally(__local Tally* tally, ulong key, ulong digit)
         tally->keys[place] = key;
 }
 
-// Every work-item must call it. It ends with a barrier.
+// Sets the tally's `digit` and `above`. Every work-item must call it. It ends with a barrier.
 INLINE void findDigit(__local Tally* tally, int room, __local int* sums)
 {
     const int each = DIGITS / get_local_size(0), top = DIGITS - 1 - get_local_id(0) * each;
@@ -111,7 +111,7 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
             const ulong lowest = max(least, settled);
             FOR_EACH_KEY(round, slotsPerCell,
                          if (key >= lowest) kept[atomic_inc(&filled)] = round[cell * slotsPerCell])
-            room -= tallied; // Some is left only after a whole round, with no byte settled.
+            room -= tallied; // Room is left only if the whole round fitted, with no byte fixed.
             shift = 64;
             ++round;
             --roundsLeft;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// The best corners of each part of a GridDetector frame, straight from the pyramid: no score ever
-// leaves local memory. A group takes a part.
+// Finds the best corners of each part of a GridDetector frame, straight from the pyramid: no score
+// image ever leaves local memory. A group takes a part.
 //
-// It looks for corners at the threshold, and only if it is left with none, at the fallback
-// threshold. A part of a cell that tracked points have filled looks at nothing.
+// It looks for corners at the threshold and, only if none is left, at the fallback threshold. A
+// part whose cell is already full of tracked points is skipped.
 #include "detectors/grid/atlas.cl"
 #include "detectors/grid/tracks.cl"
 #include "pyramid/first_level.cl"
@@ -25,10 +25,10 @@ typedef struct {
     Image frame, mask;
     __global uchar* pyramid;
     __global const int* tables;
-    __global int* tracks; // Null if there are none.
+    __global int* tracks; // The tracked points' bins or tree; null if there are none.
 } Inputs;
 
-// Counts of one pass, at one threshold.
+// The counters of one pass, at one threshold.
 typedef struct {
     int likely, maxima, kept;
 } Pass;
@@ -51,7 +51,7 @@ INLINE bool isNearTrack(float2 at, __global int* tracks, GridRules rules)
                    : isNearBinned(tracks, rules.bins, at, rules.trackRadius);
 }
 
-// The key of a maximum, or 0 if it is dropped.
+// Returns a maximum's key, or 0 if it is outside the part, masked, or near a tracked point.
 INLINE ulong keyOf(__local const Atlas* atlas, uint place, Inputs inputs, GridRules rules)
 {
     int2 pixel;
@@ -82,7 +82,7 @@ INLINE void makeKeys(__local Atlas* atlas, int maxima, Inputs inputs, GridRules 
     }
 }
 
-// Writes the `count` best, in their order.
+// Writes the `count` best maxima to `slots`, best first.
 INLINE void writeBest(__local const Atlas* atlas, int maxima, Inputs inputs, int count,
                       __global Corner* slots)
 {
@@ -100,7 +100,7 @@ INLINE void writeBest(__local const Atlas* atlas, int maxima, Inputs inputs, int
     }
 }
 
-// The groups before those of the parts copy the frame into the pyramid.
+// Any groups beyond one per part come first, and copy the frame into level 0 of the pyramid.
 //
 // Each part has its slots in `found`. If a part is a whole cell, `results` and `combined` may be
 // null: unused slots then become gaps, and `found` is a list. Otherwise `combined` is emptied.

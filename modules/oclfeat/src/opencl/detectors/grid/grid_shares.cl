@@ -10,22 +10,22 @@
 // Corners of the list that a group looks at together.
 #define STEP 1024
 
-// The step's corners of this level, in chains by cell.
+// This level's corners of one step, in linked lists hashed by cell.
 typedef struct {
     int heads[STEP];
-    int cells[STEP]; // -1 for another level's corner.
+    int cells[STEP]; // Each corner's cell, or -1 if it is on another level.
     short next[STEP];
 } Chains;
 
 typedef struct {
     __global const Corner* corners;
     GridLevel level;
-    __global int* rounds;  // Of each corner of the list.
-    __global int* inCells; // Corners of earlier steps.
+    __global int* rounds;  // The round of each corner of the list.
+    __global int* inCells; // The number of corners counted so far in each cell.
     __global int* inRounds;
 } Tally;
 
-// Within the level, or past its pixels if the corner is another level's.
+// Returns the corner's pixel index in the level. It is out of range for another level's corner.
 INLINE uint pixelOf(Corner corner, GridLevel level)
 {
     return pixelIn(corner) - level.firstIndex;
@@ -84,14 +84,14 @@ INLINE void countStep(Tally tally, int first, int length, ShareRules rules,
     }
 }
 
-// INT_MAX for another level's corner.
+// Returns a corner's round, or INT_MAX if it is on another level.
 INLINE int roundAt(Tally tally, int index)
 {
     return isOwn(tally.corners[index], tally.level) ? tally.rounds[index] : INT_MAX;
 }
 
-// From a sorted list without gaps. The three arrays of ints are working space: one for each corner,
-// for each cell of each level, and for each round of each level.
+// `from` must be sorted and have no gaps. The three arrays are working space, with an int for each
+// corner, for each cell of each level, and for each round of each level.
 __kernel void shareOut(__global const ListHeader* from, __global const GridLevel* levels,
                        ShareRules rules, __global const ListHeader* tracks, __global int* rounds,
                        __global int* inCells, __global int* inRounds, __global ListHeader* to,
@@ -112,7 +112,7 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
     if (me == 0)
         filled = 0;
 
-    // Once the first round is enough, no later corner can be kept.
+    // Once the first round fills the share, no later corner can be kept.
     int seen = 0;
     do {
         const int length = min(count - seen, STEP);

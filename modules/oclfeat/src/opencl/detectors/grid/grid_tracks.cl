@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-// Puts the tracked points into bins, and counts those of each cell. By one group.
+// Puts the tracked points into bins, and counts them per cell. It runs as a single group.
 #include "detectors/grid/tracks.cl"
 #include "lib/points.cl"
 #include "shared/completion.h"
 #include "shared/list.h"
 
-// The cell of a position along one axis, or the number of cells if it lies beyond the last.
+// Returns a position's cell along one axis, or the number of cells if it lies beyond the last.
 INLINE int cellAlong(GridAxis axis, __global const int* tables, float position)
 {
     __global const float* borders = (__global const float*)tables + axis.borders;
@@ -17,8 +17,8 @@ INLINE int cellAlong(GridAxis axis, __global const int* tables, float position)
     return cell;
 }
 
-// The list has the count, and `points` says where in its buffer they are. The first `grids` levels
-// have a grid of their own. With `enough` tracks every cell counts as full, and is not looked at.
+// `points` locates the positions in the buffer of the list `tracks`. The first `grids` levels have
+// their own grids. With `enough` tracks, every cell is marked as full and so is not searched.
 __kernel void binTracks(__global const ListHeader* tracks, Layout points, int enough,
                         __global const int* tables, int grids, Bins bins, __global int* heads,
                         __global int* occupied, int cells, COMPLETION_PARAMETER)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// corners/response.cl's answer for one pixel, with a Sobel aperture of 3 and BORDER_REFLECT_101.
+// The result of corners/response.cl at one pixel, for Sobel aperture 3 and BORDER_REFLECT_101.
 #include "corners/measure.cl"
 #include "lib/image.cl"
 #include "lib/source.cl"

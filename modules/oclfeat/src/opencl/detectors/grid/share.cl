@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// A level's slots in the result of levelQuotas. It has as many as it may keep, and fills them in
-// any order, and then with gaps. A group takes a level.
+// A level's range of slots in the result of levelQuotas, one for each corner that it may keep. A
+// group takes a level, writes its corners in any order, and fills the other slots with gaps.
 #include "shared/corner.h"
 #include "shared/grid.h"
 #include "shared/list.h"
@@ -9,7 +9,7 @@ typedef struct {
     int first, count;
 } Share;
 
-// `tracks` may be null.
+// Returns the slots of this group's level. `tracks` may be null.
 INLINE Share shareFor(ShareRules rules, int corners, __global const ListHeader* tracks)
 {
     const int total =

@@ -13,7 +13,7 @@ INLINE bool isNear(float2 a, float2 b, float radius)
 
 #include "lists/bins.cl"
 
-// What a cell may still keep. `occupied` is null if there are no tracked points.
+// Returns how many corners a cell may still keep. `occupied` is null without tracked points.
 INLINE int roomIn(int cell, __global const int* occupied, GridRules rules)
 {
     return rules.perCell - LOAD_IF(occupied, occupied + cell, 0);

@@ -13,7 +13,7 @@
 
 #define HARRIS_SIDE (HARRIS_BLOCK + 2)
 
-// The sums of dx dx, dx dy and dy dy along the middle one of three rows.
+// Returns the sums of dx dx, dx dy and dy dy along the middle one of three rows.
 INLINE int3 productsAlong(const BlockRow* rows)
 {
     int smoothed[HARRIS_SIDE], rise[HARRIS_SIDE];
@@ -34,7 +34,7 @@ INLINE int3 productsAlong(const BlockRow* rows)
     return (int3)(xx, xy, yy);
 }
 
-// Loads three rows at a time, below the last two that it has.
+// Returns Harris's response at a pixel. It loads three rows at a time, and keeps the last two.
 INLINE float harrisAt(Image image, int2 pixel)
 {
     BlockRow rows[5];
@@ -51,7 +51,7 @@ INLINE float harrisAt(Image image, int2 pixel)
     return harrisOf(sums.x, sums.y, sums.z);
 }
 
-// The highest score that `wanted` candidates reach, or 0. No candidate has the highest of all.
+// Returns the highest score that `wanted` candidates reach, or 0. No candidate scores 255.
 INLINE int leastScore(__global const int* byScore, uint wanted)
 {
     uint reaching = 0;
@@ -64,7 +64,7 @@ INLINE int leastScore(__global const int* byScore, uint wanted)
     return least;
 }
 
-// Each level has `groupsEach` groups. The list starts empty.
+// The first cut. Each level has `groupsEach` groups, and the list must start empty.
 __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                         __global const GridLevel* levels, OrbRules rules, int groupsEach,
                         __global const int* firstSlots, __global OrbCounts* counts,
@@ -98,7 +98,7 @@ __kernel void shortlist(IMAGE_PARAMETER(frame), __global uchar* pyramid,
     SIGNAL_COMPLETION();
 }
 
-// The first `wanted` of so many sorted corners, and those that tie with the last of them.
+// Counts the first `wanted` of `count` sorted corners, plus those that tie with the last of them.
 INLINE int countWithTies(__global const Corner* corners, int count, int wanted)
 {
     if (count <= wanted || wanted == 0)
@@ -112,7 +112,7 @@ INLINE int countWithTies(__global const Corner* corners, int count, int wanted)
     return wanted;
 }
 
-// From the sorted shortlist. The result has a keypointKey, and positions in the image.
+// The second cut, on the sorted shortlist. Its results have keypointKeys and image positions.
 __kernel void keepBest(__global const ListHeader* from, __global const GridLevel* levels,
                        int levelCount, OrbRules rules, __global const OrbCounts* counts,
                        __global ListHeader* to, COMPLETION_PARAMETER)

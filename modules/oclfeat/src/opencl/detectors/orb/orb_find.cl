@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Lists the candidates of ORB's levels in any order, and counts them by score; see shared/orb.h. A
-// group takes a part of a level on GridDetector's atlas.
+// group takes a part of a level, using GridDetector's atlas.
 #include "detectors/grid/atlas.cl"
 #include "shared/completion.h"
 #include "shared/list.h"
@@ -16,7 +16,7 @@ __kernel void clearCounts(__global int* counts, int words, __global ListHeader* 
     SIGNAL_COMPLETION();
 }
 
-// Moves the maxima that count to the front of the atlas's working list.
+// Copies the maxima that are in the part and not masked to the start of atlas->work.likely.
 INLINE void keepAllowed(__local Atlas* atlas, int maxima, Image mask, __global uchar* masks,
                         __local int* kept)
 {
@@ -30,8 +30,8 @@ INLINE void keepAllowed(__local Atlas* atlas, int maxima, Image mask, __global u
     }
 }
 
-// `masks` is laid out as the pyramid is. Each level's candidates go into `pixels` and `scores` from
-// its first slot on.
+// `masks` has the same layout as `pyramid`. Each level's candidates go into `pixels` and `scores`,
+// from that level's entry in `firstSlots` on.
 __kernel void findCandidates(IMAGE_PARAMETER(frame), __global uchar* pyramid, IMAGE_PARAMETER(mask),
                              __global uchar* masks, __global const int* tables, GridParts parts,
                              int threshold, __global const int* firstSlots,
