@@ -45,7 +45,7 @@ using flow::Spec;
 
 constexpr const char* FUNCTION = "calcOpticalFlowPyrLK";
 
-/// One of the two arguments: an image, or the levels that were given for it.
+/// The argument prevImg or nextImg: either an image, or the levels of its pyramid.
 class Pyramid {
 public:
     Pyramid(const char* name, InputArray given, const Spec& spec) : window_(spec.window)
@@ -94,7 +94,7 @@ public:
         return {std::move(layout)};
     }
 
-    /// Level 0 with its parent; no view if windows read none.
+    /// Returns level 0 with its parent image, or an empty view if windows do not read a parent.
     View parentOnDevice(Batch& batch) const { return readsParent_ ? viewOf(batch, 0) : View(); }
 
     frames::Source sourceOnDevice(Batch& batch, const View& parent) const
@@ -115,11 +115,11 @@ public:
                 {sizes[0].width, sizes[0].height, margin().width, margin().height}};
     }
 
-    std::vector<Size> sizes; ///< Of the levels in use.
+    std::vector<Size> sizes; ///< The sizes of the levels in use.
 
 private:
-    /// OpenCV's windows read a ROI's parent, and the padding of a pyramid's levels. It refuses
-    /// levels with less padding than the window; here they reflect.
+    /// OpenCV's windows read a ROI's parent, and the padding of a pyramid's levels. It rejects
+    /// levels with less padding than the window; here such levels are reflected instead.
     Border borderOf(size_t level) const
     {
         const auto isPadded = [&](const Input& image) {
@@ -167,7 +167,7 @@ private:
     bool readsParent_;
 };
 
-/// Leaves both with the levels that both have.
+/// Trims both pyramids to the same number of levels, and checks that their types and sizes match.
 void matchLevels(Pyramid& earlier, Pyramid& later)
 {
     OCLFEAT_REQUIRE(FUNCTION, earlier.first().type() == later.first().type(),

@@ -13,7 +13,7 @@
 namespace cv::oclfeat::flow {
 
 struct Spec {
-    /// Refuses bad arguments, and clamps the criteria as OpenCV does.
+    /// Checks the arguments, and clamps the criteria as OpenCV does.
     Spec(const char* function, Size winSize, int lastLevel, TermCriteria criteria,
          double minEigThreshold);
 
@@ -23,13 +23,13 @@ struct Spec {
         return level.width > window.width && level.height > window.height;
     }
 
-    /// How many levels are used of a pyramid that halves this image.
+    /// Returns how many levels are used for an image of this size, each half the one before.
     int levelsFor(Size image) const;
 
     Size window;
     int maxLevel;
     int iterations;
-    double lastStep; ///< A step whose square is at most this ends a level.
+    double lastStep; ///< A step whose squared length is at most this ends a level.
     float leastEigenvalue;
 };
 
@@ -40,26 +40,26 @@ struct Found {
     std::vector<float> errors;
 };
 
-/// The two pyramids have the same levels. `errorKind` is a shared::ERROR_ value.
+/// Tracks the points through two pyramids of equal sizes. `errorKind` is a shared::ERROR_ value.
 Found followOnCpu(const Spec& spec, const std::vector<HostLevel>& earlier,
                   const std::vector<HostLevel>& later, const std::vector<Point2f>& starts,
                   const std::vector<Point2f>& guesses, int errorKind);
 
-/// Where each point went, or NaN unless it was found, lies in the image, is not masked, and came
-/// back within the tolerance, if that is not negative. A guess with a NaN is none, and `mask` may
-/// be empty.
+/// Returns each point's new position, or NaN if it was not found, left the image, is masked, or
+/// does not track back to within `tolerance`. A negative tolerance skips that check, a guess with a
+/// NaN is ignored, and `mask` may be empty.
 std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const std::vector<Mat>& earlier,
                                         const std::vector<Mat>& later,
                                         const std::vector<Point2f>& starts,
                                         const std::vector<Point2f>& guesses, float tolerance,
                                         const Mat& mask);
 
-/// Declines what the kernels do not take.
+/// Declines an image type or a window size that the kernels do not support.
 void requireDeviceFlow(const Spec& spec, int type);
 
 /// A frame's levels, with the pixels around them.
 struct DeviceLevels {
-    device::View first; ///< Level 0, perhaps with its parent.
+    device::View first; ///< Level 0, with its parent image if windows read that.
     device::Buffer rest;
     int count;
     shared::Surroundings around;
@@ -70,20 +70,20 @@ struct DeviceLevels {
     }
 };
 
-/// `guesses` may be no view. `results` has the ends, the status and perhaps the errors.
+/// Queues the tracking. `guesses` is optional. `results` gets the ends, status and optional errors.
 void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& earlier,
                     const DeviceLevels& later, const device::View& starts,
                     const device::View& guesses, int errorKind,
                     const device::PointResults& results);
 
-/// followCheckedOnCpu for a list; see opencl/flow/flow_checked.cl.
+/// The device's followCheckedOnCpu, for a corner list; see opencl/flow/flow_checked.cl.
 struct CheckedFollow {
     void enqueue(device::Batch& batch, const Spec& spec, float tolerance) const;
 
     const frames::Frame& earlier;
     const frames::Frame& later;
     const lists::CornerList& from;
-    int most; ///< That the list has.
+    int most; ///< An upper bound on the count of `from`.
     const lists::CornerList& to;
     bool appends;
     device::View mask;

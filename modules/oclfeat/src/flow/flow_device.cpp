@@ -15,17 +15,17 @@ namespace {
 
 using device::Kernel;
 
-/// For vectors whose square, as a double, is at most this; unlimited if it is negative.
+/// Returns a Reach for squared lengths up to `square`. A negative one means no limit.
 shared::Reach reachOf(double square)
 {
     if (square < 0)
         return {0, 0, 1, 0, 0};
-    // No square of a normal float lies outside these.
+    // The square of any normal float lies within these bounds.
     square = std::clamp(square, 0x1p-260, 0x1p260);
     int exponent = 0;
     const auto significand =
         static_cast<shared::Bits64>(std::ldexp(std::frexp(square, &exponent), DBL_MANT_DIG));
-    // Up to half a unit more rounds down to the limit; exactly half only if that is even.
+    // Up to half a ULP more still rounds to the limit; exactly half only if the limit is even.
     constexpr int spareBits = 8;
     constexpr double rounding = 8 * FLT_EPSILON;
     const auto toFloat = [](double value) {
@@ -42,18 +42,18 @@ shared::FlowRules rulesOf(const Spec& spec, int levels, const device::View& gues
             guesses.buffer.handle() != nullptr};
 }
 
-/// Loading the earlier window takes about as long as four.
+/// Returns the most steps for one point. Loading a level's earlier window costs about four.
 int mostSteps(const shared::FlowRules& rules)
 {
     return (rules.topLevel + 1) * (rules.iterations + 4);
 }
 
-/// With a work-item for each run of the window, if a group can have so many. A point takes up to
-/// `steps`, on all levels together.
+/// Returns the kernel and its group size: one work-item per run of the window, if a group can be
+/// that large. `steps` is the most steps that a point takes, on all levels together.
 std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* name, Size window,
                                  int steps, bool hasSurroundings)
 {
-    constexpr double operationsPerStep = 16 * shared::FLOW_RUN; // Of a run.
+    constexpr double operationsPerStep = 16 * shared::FLOW_RUN; // For one run.
     const int runs = divUp(window.width, shared::FLOW_RUN) * window.height;
     int group = device::listTraits().hasSerialGroups ? 1 : 32;
     while (group > 1 && group < runs)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Follows a list of corners there and back, for FeatureTracker. A group takes a corner.
+// Tracks a list of corners forwards and back again, for FeatureTracker. A group takes a corner.
 #include "flow/follow.cl"
 #include "lib/points.cl"
 #include "shared/completion.h"
@@ -13,8 +13,8 @@ INLINE bool isAllowed(float2 at, Image image, Image mask)
     return LOAD_IF(mask.data, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x), 1);
 }
 
-// A guess with a NaN is none. Each corner's result has trackKey(its index), or is a gap. The
-// results make the list `to`, or if `appends` they come after as many entries there.
+// Each corner's result has trackKey(its index), or is a gap if it was lost. The results form the
+// list `to`, or with `appends` follow its first from->count entries. Guesses with NaN are ignored.
 __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* laterBuffer,
                             Layout frame, FlowRules rules, Reach roundTrip, IMAGE_PARAMETER(mask),
                             IMAGE_PARAMETER(guesses), __global const ListHeader* from,
@@ -29,7 +29,7 @@ __kernel void followChecked(__global uchar* earlierBuffer, __global uchar* later
         to->needed = 0;
     }
 
-    // A group past the count follows nothing, and reads the first entry in place of its own.
+    // A group past the count tracks nothing, and reads the first entry in place of its own.
     bool holds = index < count;
     const Corner corner = ENTRIES(const Corner, from)[holds ? index : 0];
     const float2 start = (float2)(corner.x, corner.y);

@@ -5,7 +5,7 @@
 #include "shared/completion.h"
 #include "shared/list.h"
 
-// The mean size of the change, in grey levels. Its sum is exact in any order.
+// Returns the mean absolute difference in grey levels. Its sum is exact in any order.
 INLINE float residualAt(Run* runs, Level later, float2 origin, __local Sums* sums)
 {
     const Placement placement = placementAt(origin);
@@ -21,7 +21,7 @@ INLINE float residualAt(Run* runs, Level later, float2 origin, __local Sums* sum
     return exactQuotient(totalOf(sums, 0), WINDOW_COLS * WINDOW_ROWS << FLOW_VALUE_BITS);
 }
 
-// `header` heads the results that go to the host, and is null if none does.
+// `header` is the list header of the results that go to the host, and is null if none does.
 __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later), FlowRules rules,
                            int errorKind, IMAGE_PARAMETER(starts), IMAGE_PARAMETER(guesses),
                            IMAGE_PARAMETER(ends), IMAGE_PARAMETER(status), IMAGE_PARAMETER(errors),
@@ -34,7 +34,7 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
     const float2 start = loadPoint(IMAGE(starts), index);
     const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
     Flow flow = follow(PYRAMID(earlier), PYRAMID(later), start, guess, rules, runs, &sums);
-    // Devices differ in the bits of a NaN that they have computed with.
+    // Devices differ in the bits of a computed NaN, so pass on the guess's own.
     flow.at = select(flow.at, guess, isnan(guess));
 
     float error = errorKind == ERROR_EIGENVALUE ? flow.eigenvalue : 0;
@@ -45,7 +45,7 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
     if (errorKind == ERROR_RESIDUAL && flow.isFound)
         error = residualAt(runs, finest, origin, &sums);
 
-    if (get_local_id(0) == 0 && inputsComplete) { // The ends may replace the guesses.
+    if (get_local_id(0) == 0 && inputsComplete) { // `ends` may overwrite `guesses`.
         storePoint(flow.at, IMAGE(ends), index);
         *ROW(uchar, IMAGE(status), index) = flow.isFound;
         if (errorKind != ERROR_NONE)

@@ -9,7 +9,7 @@
 typedef struct {
     float2 at;
     bool isFound;
-    float eigenvalue; // Of level 0, or 0 if the point's window does not touch that.
+    float eigenvalue; // At level 0; 0 if the point's window does not touch that level.
 } Flow;
 
 // The gradients' covariance.
@@ -39,7 +39,7 @@ INLINE float eigenvaluePerPixel(Tensor t)
     return exactQuotient(t.yy + t.xx - spread, 2 * WINDOW_COLS * WINDOW_ROWS);
 }
 
-// The change, weighted by the gradient. `held` is the pixel that the runs were last loaded for.
+// Sums the differences times the gradients. `held` is the pixel that the runs were last loaded for.
 INLINE float2 mismatchAt(Run* runs, int2* held, Level later, float2 origin, __local Sums* sums)
 {
     const Placement placement = placementAt(origin);
@@ -60,7 +60,7 @@ INLINE float2 mismatchAt(Run* runs, int2* held, Level later, float2 origin, __lo
     return (float2)(totalOf(sums, 0), totalOf(sums, 1)) * SUM_SCALE;
 }
 
-// Moves `at` to where the window fits the later image. False if it leaves the level.
+// Iterates `at` to where the window fits the later image. Returns false if it leaves the level.
 INLINE bool descend(float2* at, Run* runs, Tensor t, float determinant, Level later,
                     FlowRules rules, __local Sums* sums)
 {
@@ -89,7 +89,7 @@ INLINE float2 onLevel(float2 point, int level)
     return point * as_float((127 - level) << 23);
 }
 
-// If the point is found, `runs` are left with its window of level 0.
+// Tracks one point through all levels. If it is found, `runs` still hold its window of level 0.
 INLINE Flow follow(Pyramid from, Pyramid to, float2 start, float2 guess, FlowRules rules, Run* runs,
                    __local Sums* sums)
 {

@@ -3,7 +3,7 @@
 #include "lib/exact.cl"
 #include "shared/flow.h"
 
-// In steps of 2^exponent, and at most 2^62. The lowest bit is set if any were lost.
+// Returns the square in units of 2^exponent, capped at 2^62. Bit 0 is set if bits were lost.
 INLINE ulong squareInSteps(float value, int exponent)
 {
     const ulong square = (ulong)significandOf(value) * significandOf(value);

@@ -16,7 +16,7 @@
 #define RUN_CHAIN_LENGTH(paired) (WHOLE_RUNS * WINDOW_ROWS * ((paired) ? 1 : 2))
 #define LAST_CHAIN_LENGTH (LEFT_OVER * WINDOW_ROWS)
 
-// In fours of terms. Odd, so that the chains start in different banks.
+// A chain's room, in float4s. It is odd, so that the chains start in different banks.
 #define ROOM_FOR(length) (DIV_UP(length, 4) | 1)
 #define RUN_CHAIN_ROOM ROOM_FOR(RUN_CHAIN_LENGTH(false))
 #define SUM_ROOM (4 * RUN_CHAIN_ROOM + ROOM_FOR(LAST_CHAIN_LENGTH))
@@ -52,7 +52,7 @@ INLINE void storeProducts(__local Sums* sums, int sum, int2 place, const int* a,
     storeTerms(sums, sum, place, terms, paired);
 }
 
-// Goes on with terms [begin, end). Both are constants.
+// Adds terms [begin, end) of a chain to `total`. Both bounds must be constants.
 INLINE float addTerms(float total, __local const float4* chain, int begin, int end)
 {
     UNROLL
@@ -68,7 +68,7 @@ INLINE float addTerms(float total, __local const float4* chain, int begin, int e
     return total;
 }
 
-// By the whole group, once it has stored the terms of the first `count` sums.
+// Adds up the chains of the first `count` sums. The whole group calls it after storing the terms.
 INLINE void addChains(__local Sums* sums, int count, bool paired)
 {
     const int runLength = RUN_CHAIN_LENGTH(paired);

@@ -14,17 +14,17 @@ PARAMETER(RECOMPUTES_ADDRESSES); // See device::Budget.
 #define RUNS_EACH DIV_UP(RUNS, GROUP)
 
 typedef struct {
-    int value[FLOW_RUN], dx[FLOW_RUN], dy[FLOW_RUN]; // Of the earlier image.
-    BlockRow later[2];                               // The later image's pixels around it.
+    int value[FLOW_RUN], dx[FLOW_RUN], dy[FLOW_RUN]; // Interpolated from the earlier image.
+    BlockRow later[2];                               // Two rows of the later image's pixels.
 } Run;
 
-// A window between pixels: its first one, and the weights of that one's 2x2 block.
+// A window's sub-pixel position: its first pixel, and the bilinear weights of a 2x2 block.
 typedef struct {
     int2 pixel;
     int4 weights;
 } Placement;
 
-// Goes through this work-item's runs. `place` counts runs across and rows down.
+// Loops over this work-item's runs. `place` is the run's index within its row, and the row.
 #define FOR_EACH_RUN(n, place, placement)                                                          \
     for (int n = 0; n < RUNS_EACH; ++n)                                                            \
         for (int2 place = placeOfRun(n, placement); place.y < WINDOW_ROWS; place.y = WINDOW_ROWS)
@@ -41,14 +41,14 @@ INLINE float2 windowCentre(void)
     return (float2)(WINDOW_COLS - 1, WINDOW_ROWS - 1) * 0.5f;
 }
 
-// False for a NaN.
+// Whether a window that starts at `origin` touches the level. It is false for a NaN.
 INLINE bool touches(float2 origin, Level level)
 {
     return origin.x >= -WINDOW_COLS && origin.x < level.own.cols && origin.y >= -WINDOW_ROWS &&
            origin.y < level.own.rows;
 }
 
-// For values from 0 to 2^22. The sum has no fraction, so its last bits are the answer.
+// Rounds a value from 0 to 2^22. Adding 2^23 leaves no fraction, so the low bits are the answer.
 INLINE int rounded(float value)
 {
     return as_int(value + 0x1p23f) - as_int(0x1p23f);
@@ -65,7 +65,7 @@ INLINE Placement placementAt(float2 origin)
     return placement;
 }
 
-// Rounded half up.
+// Interpolates a 2x2 block bilinearly, rounding halves up.
 INLINE int blend(const int* above, const int* below, int4 weights)
 {
     return (1 << FLOW_WEIGHT_BITS - 1) + above[0] * weights.x + above[1] * weights.y +
@@ -73,7 +73,7 @@ INLINE int blend(const int* above, const int* below, int4 weights)
            FLOW_WEIGHT_BITS;
 }
 
-// Between the 2x2 pixels from column c on, with FLOW_VALUE_BITS fractional bits.
+// Interpolates the 2x2 pixels from column c on. The result has FLOW_VALUE_BITS fractional bits.
 INLINE int valueAt(const BlockRow* rows, int c, Placement placement)
 {
     const int lost = FLOW_WEIGHT_BITS - FLOW_VALUE_BITS;
@@ -87,21 +87,21 @@ INLINE int2 firstPixelOf(int2 place, Placement placement)
     return placement.pixel + (int2)(place.x * FLOW_RUN, place.y);
 }
 
-// Scharr's smoothing and slope down column c of three rows.
+// Returns Scharr's vertical smoothing and difference, in column c of three rows.
 INLINE int2 scharrDown(const BlockRow* rows, int c)
 {
     const int above = byteAt(&rows[0], c), below = byteAt(&rows[2], c);
     return (int2)(3 * (above + below) + 10 * byteAt(&rows[1], c), below - above);
 }
 
-// The derivatives at the centre of the 3x3 pixels from column c on.
+// Returns the derivatives at the centre of the 3x3 pixels from column c on.
 INLINE int2 scharrAt(const BlockRow* rows, int c)
 {
     const int2 left = scharrDown(rows, c), right = scharrDown(rows, c + 2);
     return (int2)(right.x - left.x, 3 * (left.y + right.y) + 10 * scharrDown(rows, c + 1).y);
 }
 
-// The two rows that a run's values lie between.
+// Loads the two rows of pixels that a run's values are interpolated from.
 INLINE void loadRows(Run* run, int2 place, Level level, Placement placement)
 {
     loadBlock(run->later, FLOW_RUN + 1, 2, level.all,
@@ -144,7 +144,7 @@ INLINE void loadEarlier(Run* run, int2 place, Level level, Placement placement)
         run->later[0].words[w] = run->later[1].words[w] = 0;
 }
 
-// The later image less the earlier, at one column of a run.
+// Returns the later image minus the earlier, at column c of a run.
 INLINE int changeAt(const Run* run, int c, Placement placement)
 {
     return valueAt(run->later, c, placement) - run->value[c];
