@@ -52,7 +52,7 @@ struct StoredMatcher {
     }
 };
 
-/// Each array of a vector, or the one array. noArray() has none.
+/// Returns the arrays of a vector, or a single array as a list of one. noArray() gives none.
 std::vector<Input> arraysOf(const char* name, InputArrayOfArrays arrays)
 {
     std::vector<Input> inputs;
@@ -67,7 +67,7 @@ std::vector<Input> arraysOf(const char* name, InputArrayOfArrays arrays)
     return inputs;
 }
 
-/// The base class's two collections have one length, and each set is in one of them.
+/// Merges the base class's two collections. They have equal lengths, and each set is in only one.
 std::vector<Input> setsOf(const std::vector<Mat>& onHost, const std::vector<UMat>& onDevice)
 {
     std::vector<Input> sets;
@@ -77,7 +77,7 @@ std::vector<Input> setsOf(const std::vector<Mat>& onHost, const std::vector<UMat
     return sets;
 }
 
-/// What a call asks for.
+/// The parameters of one matching call.
 struct Question {
     int norm;
     bool isMutual;
@@ -85,7 +85,7 @@ struct Question {
     float bound = FLT_MAX;
 };
 
-/// The sets that are not empty.
+/// Checks the train sets and their masks, and returns the sets that are not empty.
 std::vector<TrainSet> checkedSets(InputArray query, const std::vector<Input>& sets,
                                   std::vector<Input> masks)
 {
@@ -122,7 +122,7 @@ std::vector<TrainSet> checkedSets(InputArray query, const std::vector<Input>& se
     return checked;
 }
 
-/// A whole call, but for the form of its result.
+/// Runs a whole call in its constructor; deliver() then converts the result to the caller's form.
 class Answer {
 public:
     Answer(Question question, InputArray query, const std::vector<Input>& sets,
@@ -166,7 +166,7 @@ public:
             fill(query, matches.data() + beginOf(query));
     }
 
-    /// Lists that the caller has already are used again, which saves allocating them.
+    /// Reuses the lists that `matches` already has, which saves allocating them.
     void deliver(MatchLists& matches, bool isCompact) const
     {
         matches.resize(found_.ends.size());

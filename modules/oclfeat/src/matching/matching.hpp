@@ -10,22 +10,22 @@ namespace cv::oclfeat::matching {
 
 struct TrainSet {
     Input rows;
-    Input mask;   ///< A row for each query, or empty.
-    int image;    ///< Its matches' imgIdx.
-    int firstRow; ///< The rows of all sets are numbered through.
+    Input mask;   ///< One row per query and one column per train row; may be empty.
+    int image;    ///< The imgIdx of its matches.
+    int firstRow; ///< The number of its first row, counted through all sets.
 };
 
-/// Checked, and with at least one query and one train row.
+/// A search whose arguments have been checked. It has at least one query and one train row.
 struct Job {
     int queries() const { return query.size().height; }
     int trainRows() const { return sets.back().firstRow + sets.back().rows.size().height; }
 
     Input query;
-    std::vector<TrainSet> sets; ///< None is empty.
+    std::vector<TrainSet> sets; ///< Only the sets that are not empty.
     int norm;
-    int most;      ///< Neighbours of a query.
-    float bound;   ///< A neighbour's distance is less.
-    bool isMutual; ///< `most` is 1, and the query must be the nearest to its neighbour.
+    int most;      ///< The most neighbours to find per query.
+    float bound;   ///< An exclusive upper bound on a neighbour's distance.
+    bool isMutual; ///< crossCheck: `most` is 1, and the query must be its neighbour's nearest.
 };
 
 struct Neighbour {
@@ -38,10 +38,10 @@ struct Neighbour {
     int row;
 };
 
-/// Of all queries, each one's nearest first.
+/// The neighbours of all queries, query by query, and nearest first within each.
 struct Neighbours {
     std::vector<Neighbour> all;
-    std::vector<size_t> ends; ///< Of each query's.
+    std::vector<size_t> ends; ///< Where each query's neighbours end in `all`.
 };
 
 Neighbours searchOnDevice(const Job& job);

@@ -18,7 +18,7 @@ using device::Batch;
 using device::View;
 using shared::Nearest;
 
-/// Rows that a group searches from. Their work-items read the same rows of the other set.
+/// Rows of `from` per group. Their work-items read the same rows of the other set.
 constexpr int TOGETHER = 8;
 
 device::Defines definesFor(int bytes, bool areAligned)
@@ -26,8 +26,8 @@ device::Defines definesFor(int bytes, bool areAligned)
     return device::Defines().set("BYTES", bytes).set("ALIGNED", areAligned && bytes % 16 == 0);
 }
 
-/// The results of a search in one direction. With few rows to search from, it slices the others to
-/// keep the device busy.
+/// A search in one direction, with its results. If there are few rows to search from, it splits the
+/// other set into slices to keep the device busy.
 struct Direction {
     Direction(int fromRows, int amongRows)
     {
@@ -38,7 +38,7 @@ struct Direction {
         results = device::Buffer::borrow(sizeof(Nearest) * fromRows * slices);
     }
 
-    /// `search` has the numbers of the first rows, and the mask's steps.
+    /// Queues the search. The caller sets firstResult, firstIndex and the mask's steps in `search`.
     void run(Batch& batch, const View& from, const View& among, const View& mask,
              shared::Search search) const
     {
@@ -104,7 +104,7 @@ Neighbours searchOnDevice(const Job& job)
         if (backward)
             backward->run(batch, train, query, mask, back);
     }
-    // From a program that is built already.
+    // These macros select a program that is already built.
     device::Kernel(programs::hamming, "listNearest", definesFor(query.layout.cols, areAligned))
         .runItems(batch, queries, forward.results, forward.slices, queries,
                   backward ? backward->results : device::Buffer(), backward ? backward->slices : 0,

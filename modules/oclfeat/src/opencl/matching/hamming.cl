@@ -7,8 +7,8 @@
 #include "shared/list.h"
 #include "shared/nearest.h"
 
-PARAMETER(BYTES);   // Of a descriptor.
-PARAMETER(ALIGNED); // Every one is whole chunks, and starts on a multiple of a chunk's size.
+PARAMETER(BYTES);   // The length of a descriptor.
+PARAMETER(ALIGNED); // Every descriptor is whole chunks, and is aligned to a chunk.
 
 typedef ulong2 Chunk;
 #define CHUNK_BYTES 16
@@ -42,7 +42,7 @@ INLINE Nearest merged(Nearest a, Nearest b)
     return both;
 }
 
-// The mask may be null.
+// Finds the two nearest rows of `among` for each row of `from`, per slice. `mask` may be null.
 __kernel void findNearest(IMAGE_PARAMETER(from), IMAGE_PARAMETER(among), __global const uchar* mask,
                           Search search, __global Nearest* results, COMPLETION_PARAMETER)
 {
@@ -67,7 +67,7 @@ __kernel void findNearest(IMAGE_PARAMETER(from), IMAGE_PARAMETER(among), __globa
             const Chunk differing = chunks[c] ^ chunkOf(ROW(uchar, among, other), c);
             distance += (uint)popcount(differing.x) + (uint)popcount(differing.y);
         }
-        // Rows come in order, so one that only ties is worse.
+        // Rows are visited in order, so a later one that only ties is worse.
         if (distance < (uint)(nearest.second >> 32) &&
             (!mask || mask[search.maskOffset + own * search.fromStep + other * search.amongStep])) {
             const Nearest offered = {upsample(distance, search.firstIndex + other), ULONG_MAX};
@@ -95,8 +95,8 @@ INLINE Nearest ofAllSlices(__global const Nearest* results, uint row, int slices
     return nearest;
 }
 
-// Lists each query's result. Unless `backward`, the search from the train rows, is null, a query
-// keeps its nearest only if that is mutual.
+// Merges the slices and lists each query's result. If `backward`, the search from the train rows,
+// is not null, a query keeps its nearest row only if that is mutual.
 __kernel void listNearest(__global const Nearest* forward, int slices, int queries,
                           __global const Nearest* backward, int backwardSlices,
                           __global ListHeader* list, COMPLETION_PARAMETER)
