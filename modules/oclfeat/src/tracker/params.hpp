@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// FeatureTracker::Params, as call/stored.hpp takes them.
+// The stored format of FeatureTracker::Params; see call/stored.hpp.
 #pragma once
 
 #include "detectors/grid/params.hpp"

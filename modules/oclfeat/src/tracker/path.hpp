@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A frame's way through the device or through the CPU. Ids and ages stay with the tracker.
+// The interface of the tracker's device and CPU paths. Ids and ages stay with the tracker.
 #pragma once
 
 #include "tracker/plan.hpp"
@@ -8,7 +8,7 @@
 
 namespace cv::oclfeat::tracker {
 
-/// All but `left` may be empty.
+/// One frame's checked arguments. All but `left` may be empty.
 struct Inputs {
     Input left;
     Input right;
@@ -18,12 +18,12 @@ struct Inputs {
 
 /// A track of the new frame.
 struct Step {
-    int from; ///< Its place among the last frame's; negative if it is new.
+    int from; ///< Its index among the last frame's tracks; negative if it is new.
     Point2f point;
     Point2f right;
 };
 
-/// Holds the last image that it ran, as it was tracked: grey and equalised.
+/// Tracks frames on the device or the CPU. It keeps the last image, in grey and equalised.
 class Path {
 public:
     explicit Path(std::shared_ptr<const Plan> itsPlan) : plan(std::move(itsPlan)) {}
@@ -31,20 +31,20 @@ public:
     Path& operator=(const Path&) = delete;
     virtual ~Path() = default;
 
-    /// Whether it can run a frame of this plan now.
+    /// Whether this path can run a frame of the `wanted` plan now.
     virtual bool serves(const Plan& wanted) const { return plan.get() == &wanted; }
 
-    /// Declines if the device cannot give it.
+    /// Returns the last image. Declines if it cannot be read back from the device.
     virtual Mat lastImage() const = 0;
 
-    /// Takes over from another path.
+    /// Takes over from another path, given that path's lastImage().
     virtual void adopt(const Mat& image) = 0;
 
-    /// `live` is this path's last result, perhaps less some, or any list after adopt(). If it is
-    /// empty, the predictions are not read. The last image stays.
+    /// Tracks a frame, but keeps the last image until advance(). `live` is this path's last result
+    /// or a subset of it, or any list after adopt(). If it is empty, predictions are not read.
     virtual std::vector<Step> run(const Inputs& inputs, const std::vector<Point2f>& live) = 0;
 
-    /// Makes the frame that was just run the last.
+    /// Makes the frame that was just run the last image.
     virtual void advance() = 0;
 
     const std::shared_ptr<const Plan> plan;
@@ -52,7 +52,7 @@ public:
 
 std::shared_ptr<Path> makeCpuPath(const std::shared_ptr<const Plan>& plan);
 
-/// Declines a plan that the device does not take.
+/// Declines a plan that the device does not support.
 std::shared_ptr<Path> makeDevicePath(const std::shared_ptr<const Plan>& plan);
 
 } // namespace cv::oclfeat::tracker

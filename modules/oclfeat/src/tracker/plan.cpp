@@ -4,7 +4,7 @@
 namespace cv::oclfeat::tracker {
 namespace {
 
-/// The limit leaves room for any shortfall, which only the device may know.
+/// Sets maxFeatures to maxTracks, to cover any shortfall. Only the device may know the real one.
 GridDetector::Params detectorOf(const FeatureTracker::Params& params)
 {
     GridDetector::Params detector = params.detector;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// What FeatureTracker does to frames of one size. Both paths work by this plan, so they agree.
+// What FeatureTracker does to frames of one size. Both paths use this plan, so they agree.
 #pragma once
 
 #include "corners/sub_pixel.hpp"
@@ -12,16 +12,16 @@
 namespace cv::oclfeat::tracker {
 
 struct Plan {
-    /// Refuses a size that does not suit the parameters. `liveTracks` may exceed maxTracks, if that
+    /// Throws if the size does not suit the parameters. `liveTracks` may exceed maxTracks, if that
     /// was lowered.
     Plan(const FeatureTracker::Params& parameters, Size frameSize, int liveTracks);
 
     FeatureTracker::Params params;
     Size size;
-    int capacity; ///< The most tracks that there can be.
+    int capacity; ///< An upper bound on the number of tracks.
     flow::Spec flow;
     detectors::GridLayout grid;
-    bool detectorHasOwnLevels; ///< Otherwise it looks at the first few of the frame's.
+    bool detectorHasOwnLevels; ///< If false, the detector uses the frame's first few levels.
     frames::Spec frame;
     std::optional<corners::SubPixelSpec> subPixel;
 };

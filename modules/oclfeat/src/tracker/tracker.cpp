@@ -153,7 +153,7 @@ private:
 
     void commit(const std::shared_ptr<Path>& path, const std::vector<Step>& steps)
     {
-        const std::shared_ptr<Path> before = last_; // Freeing it may wait for the driver.
+        const std::shared_ptr<Path> before = last_; // Freed after the unlock: that can block.
         std::vector<Track> tracks;
         tracks.reserve(steps.size());
         const std::lock_guard lock(mutex());
@@ -172,8 +172,8 @@ private:
     // The rest changes only under mutex().
     std::vector<Track> tracks_;
     int64 nextId_ = 0;
-    std::shared_ptr<const tracker::Plan> plan_; ///< For the latest size; none after setParams.
-    std::shared_ptr<Path> last_;                ///< Has the image that the tracks lie in.
+    std::shared_ptr<const tracker::Plan> plan_; ///< For the latest size; null after setParams.
+    std::shared_ptr<Path> last_;                ///< The path that holds the tracks' image.
 };
 
 } // namespace

@@ -22,8 +22,8 @@ struct Tracks {
     int most;
 };
 
-/// In a frame's result each corner has a trackKey, or is a gap if it is new. In stereo as many
-/// corners follow, for the right image.
+/// Converts a frame's result, in which each corner has a trackKey, or is a gap if it is new. In
+/// stereo, `count` more corners follow, for the right image.
 std::vector<Step> stepsOf(const Corner* corners, int count, bool isStereo)
 {
     std::vector<Step> steps(count);
@@ -87,7 +87,7 @@ public:
 private:
     static constexpr int UNKNOWN = -1;
 
-    /// The live tracks that are found again, less those that have run into an older one.
+    /// Queues the tracking of the live points, and drops those lost or too close to an older one.
     Tracks follow(Batch& batch, const Frame& previous, const Frame& next,
                   const std::vector<Point2f>& live, const Input& predicted, const View& mask)
     {
@@ -103,7 +103,7 @@ private:
         return {kept_, count};
     }
 
-    /// Those, and then new corners up to maxTracks.
+    /// Queues detection, and returns the kept tracks followed by new corners, up to maxTracks.
     Tracks replenish(Batch& batch, const Frame& next, const Tracks& kept, const View& mask)
     {
         const int wanted = plan->params.maxTracks;
@@ -120,7 +120,7 @@ private:
         return all;
     }
 
-    /// Appends each track's match to its list.
+    /// Queues stereo matching, which appends each track's match in the right image to the list.
     void matchInRight(Batch& batch, const Frame& left, const Input& image, const Tracks& tracks)
     {
         if (!right_)
@@ -130,7 +130,7 @@ private:
             .enqueue(batch, plan->flow, plan->params.backwardTolerance);
     }
 
-    /// For when the caller has dropped tracks, or another path has made them.
+    /// Replaces live_, after the caller has dropped tracks or another path has run a frame.
     void uploadLive(Batch& batch, const std::vector<Point2f>& live)
     {
         liveCount_ = UNKNOWN;
@@ -148,12 +148,11 @@ private:
     detectors::DeviceGrid grid_{plan->grid, plan->capacity};
     lists::DeviceSpacer merger_{plan->size, plan->params.mergeDistance, plan->capacity};
     device::Buffer subPixelWeights_;
-    // For those that come from the host. They are there from the start, so that a later frame
-    // allocates nothing.
+    // Room for a host mask and predictions, reserved now so that later frames allocate nothing.
     View mask_ = device::borrowPackedImage(plan->size, CV_8UC1);
     View predicted_ = device::borrowPackedImage({1, plan->capacity}, CV_32FC2);
 
-    CornerList live_{int64{2} * plan->capacity}; ///< The last result.
+    CornerList live_{int64{2} * plan->capacity}; ///< The last frame's result.
     int liveCount_ = UNKNOWN;
     CornerList followed_{plan->capacity};
     CornerList kept_{plan->capacity};
