@@ -7,6 +7,15 @@
 
 #include <opencv2/oclfeat/settings.hpp>
 
+// Some accessors, such as CLAHE's for the bit shift, override OpenCV's only in its later versions,
+// so the derived classes cannot mark them.
+#if defined __clang__
+#pragma clang diagnostic ignored "-Winconsistent-missing-override"
+#endif
+#if defined __GNUC__
+#pragma GCC diagnostic ignored "-Wsuggest-override"
+#endif
+
 namespace cv::oclfeat {
 
 /// `Base` is an Algorithm. `Stored` provides the class's NAME, its `Settings` type,

@@ -67,8 +67,8 @@ public:
     /// `spares` serves callers who alternate between a few kinds of input.
     explicit Pool(size_t spares = 0) : spares_(spares) {}
 
-    /// The first idle space that `fits`. Otherwise `make` gives a pointer to a new one, which
-    /// replaces the last idle one.
+    /// Leases the first idle space that `fits`. If none does, `make` must return a shared_ptr to a
+    /// new one, and the last idle space is freed unless it is within the spares.
     template <typename Fits, typename Make>
     Lease lease(const Fits& fits, const Make& make)
     {

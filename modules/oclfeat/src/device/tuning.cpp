@@ -144,6 +144,7 @@ void resetShapes()
 {
     const std::lock_guard lock(device::overridesMutex);
     device::overrides.fill(std::nullopt);
+    device::hasOverrides = false;
 }
 
 void saveShapes(const String& filename)

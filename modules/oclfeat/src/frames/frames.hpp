@@ -13,7 +13,7 @@
 
 namespace cv::oclfeat::frames {
 
-/// What becomes of one camera's images. There is at least one level.
+/// How one camera's images are processed. The layout must have at least one level.
 struct Spec {
     pyramid::Layout levels;
     std::optional<histogram::Spec> equalization{};
@@ -33,53 +33,54 @@ private:
 
 /// One camera's image, which is grey, BGR or BGRA.
 struct Source {
-    /// Declines a UMat that kernels cannot read, before any frame is touched.
+    /// Throws Declined for a UMat that kernels cannot read, before any level is overwritten.
     explicit Source(const Input& image);
     explicit Source(device::View image) : onDevice(std::move(image)) {}
 
-    Mat onHost; ///< Empty if it is on the device.
+    Mat onHost; ///< Empty if the image is on the device.
     device::View onDevice;
-    std::vector<device::View> laterLevels; ///< The caller's own, to copy; otherwise they are made.
+    std::vector<device::View> laterLevels; ///< Levels to copy; if empty, they are computed.
 };
 
-/// One camera's levels, as a stage takes them. It lasts for one call.
+/// One camera's levels, as stages take them. It is valid for one call.
 struct Frame {
     /// Whether level 0 is in `levels`. If not, it is the source itself; see Use::SINGLE_CALLS.
-    bool isWhole() const { return image.buffer.handle() == levels.handle(); }
+    bool hasOwnFirstLevel() const { return image.buffer.handle() == levels.handle(); }
 
     device::View image;    ///< Level 0.
-    device::Buffer levels; ///< All of them, where pyramid::Layout::views puts them.
+    device::Buffer levels; ///< The buffer of all levels; see pyramid::Layout::views.
 };
 
 enum class Use {
     /// The next call reads these levels too. Images from the host go through pinned memory, which
     /// is reserved at the start.
     VIDEO,
-    /// The stages read a grey image that is on the device where it lies, because copying it first
-    /// would slow a short call. If level 0 must outlast the call, a stage makes the copy on its way
+    /// A grey image that is already on the device is read in place, which saves a copy command
+    /// (8 us on an H100). If level 0 must outlast the call, a stage copies it as a side job
     /// (opencl/pyramid/first_level.cl), or keepFirstLevel does.
     SINGLE_CALLS
 };
 
-/// Every level of any number of cameras, in the OpenCL context that was current at the start.
+/// Owns the levels of any number of cameras, in the OpenCL context that was current when it was
+/// made.
 class Frames {
 public:
     /// Declines an equalisation that the device does not take.
     Frames(const std::vector<Spec>& cameras, Use use);
 
-    /// Queues the work for one source of each camera.
+    /// Queues the commands that fill each camera's levels from its source.
     std::vector<Frame> load(device::Batch& batch, const std::vector<Source>& sources);
 
-    /// The same for a grey image that needs no equalising, such as download() gave.
+    /// Fills one camera's levels from a level 0 that is already grey and equalised.
     void loadPrepared(device::Batch& batch, size_t camera, const Mat& image) const;
 
-    /// Copies level 0 of a frame that load() gave, unless it is whole.
+    /// Copies level 0 into the camera's buffer, unless load() has put it there.
     void keepFirstLevel(device::Batch& batch, size_t camera, const Frame& frame) const;
 
-    // These give what an earlier call loaded and kept.
+    // These return the levels that an earlier call loaded and kept.
     const std::vector<device::View>& levels(size_t camera) const { return cameras_[camera].levels; }
     Frame frame(size_t camera) const { return {levels(camera)[0], levels(camera)[0].buffer}; }
-    /// Copies of the first `count` levels, whichever context is current.
+    /// Downloads the first `count` levels and waits, whichever context is current.
     std::vector<Mat> download(size_t camera, size_t count) const;
 
     bool isInCurrentContext() const { return context_.isCurrent(); }

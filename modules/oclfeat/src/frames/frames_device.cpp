@@ -94,7 +94,7 @@ void Frames::loadPrepared(Batch& batch, size_t camera, const Mat& image) const
 
 void Frames::keepFirstLevel(Batch& batch, size_t camera, const Frame& frame) const
 {
-    if (!frame.isWhole())
+    if (!frame.hasOwnFirstLevel())
         batch.copy(frame.image, levels(camera).front());
 }
 

@@ -15,7 +15,8 @@ public:
     /// A frame that is made here is not copied again.
     Mat& memory() { return memory_; }
 
-    /// The frame itself if it is pinned, and otherwise a copy that lasts until the next call.
+    /// Returns the frame itself if it is pinned, and otherwise a copy that the next call
+    /// overwrites.
     const Mat& pinned(const Mat& frame);
 
 private:

@@ -72,14 +72,6 @@ struct StoredClahe {
     }
 };
 
-// The bit-shift accessors override OpenCV's only from 4.13 on, so they cannot be marked `override`.
-#if defined __clang__
-#pragma clang diagnostic ignored "-Winconsistent-missing-override"
-#endif
-#if defined __GNUC__
-#pragma GCC diagnostic ignored "-Wsuggest-override"
-#endif
-
 class ClaheImpl final : public Configured<CLAHE, StoredClahe> {
 public:
     using Configured::Configured;

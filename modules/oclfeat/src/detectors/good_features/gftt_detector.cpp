@@ -25,14 +25,6 @@ struct StoredGftt {
     }
 };
 
-// Only later versions of OpenCV have the gradient-size accessors, so ours cannot say `override`.
-#if defined __clang__
-#pragma clang diagnostic ignored "-Winconsistent-missing-override"
-#endif
-#if defined __GNUC__
-#pragma GCC diagnostic ignored "-Wsuggest-override"
-#endif
-
 class GfttDetectorImpl final : public detectors::Undescribed<GFTTDetector, StoredGftt> {
 public:
     using Undescribed::detect;

@@ -19,7 +19,7 @@ constexpr int MAX_SLOTS_WITH_GAPS = 4;
 /// Returns how many extra groups to launch to copy level 0; see opencl/pyramid/first_level.cl.
 int copyingGroups(const frames::Frame& frame, int groupSize)
 {
-    if (frame.isWhole())
+    if (frame.hasOwnFirstLevel())
         return 0;
     constexpr int chunkBytes = 16;
     const Size size = frame.image.size();

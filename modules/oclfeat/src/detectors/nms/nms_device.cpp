@@ -101,8 +101,7 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
         corners.deliver(nullptr, 0);
         return;
     }
-    const View points =
-        candidates ? device::pointColumn(device::isolatedView(batch, *candidates)) : View();
+    const View points = candidates ? device::pointsOnDevice(batch, *candidates) : View();
     MaximaDownload maxima =
         awaitMaxima(batch, markMaxima(batch, image, points, ties), image, points, ties,
                     corners.staysOnDevice() ? Fetch::COUNT_ONLY : Fetch::POINTS);
