@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The command line.
-#ifndef OCLFEAT_BENCHMARKS_OPTIONS_HPP
-#define OCLFEAT_BENCHMARKS_OPTIONS_HPP
+#pragma once
 
 #include "common/program.hpp"
 #include "rows.hpp"
@@ -67,5 +66,3 @@ cv::oclfeat::Shape parseShape(const std::string& text, cv::oclfeat::TileStyle st
 std::string shapeText(const cv::oclfeat::Shape& shape, cv::oclfeat::TileStyle style);
 
 } // namespace bench
-
-#endif

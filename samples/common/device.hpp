@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_DEVICE_HPP
-#define OCLFEAT_SAMPLES_DEVICE_HPP
+#pragma once
 
 #include <opencv2/core.hpp>
 
@@ -28,5 +27,3 @@ private:
 std::string lastPath();
 
 } // namespace samples
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_DISPLAY_HPP
-#define OCLFEAT_SAMPLES_DISPLAY_HPP
+#pragma once
 
 #include <opencv2/core.hpp>
 
@@ -38,5 +37,3 @@ cv::Mat heatMap(const cv::Mat& magnitudes);
 int strokeWidth(cv::Size size);
 
 } // namespace samples
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_FILES_HPP
-#define OCLFEAT_SAMPLES_FILES_HPP
+#pragma once
 
 #include <opencv2/core.hpp>
 
@@ -57,5 +56,3 @@ void requireFormatHolds(const fs::path& path, const cv::Mat& picture);
 void makeFolder(const fs::path& folder);
 
 } // namespace samples
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_NUMBER_ORDER_HPP
-#define OCLFEAT_SAMPLES_NUMBER_ORDER_HPP
+#pragma once
 
 #include <filesystem>
 #include <vector>
@@ -13,5 +12,3 @@ namespace samples {
 void sortByNumber(std::vector<std::filesystem::path>& paths);
 
 } // namespace samples
-
-#endif

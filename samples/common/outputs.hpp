@@ -2,8 +2,7 @@
 // A file that the user named is replaced unless it is an input. One that the program named is
 // replaced or deleted only if it has a mark: an empty file in the folder .written-by-oclfeat beside
 // it, named after the digest of its name and content.
-#ifndef OCLFEAT_SAMPLES_OUTPUTS_HPP
-#define OCLFEAT_SAMPLES_OUTPUTS_HPP
+#pragma once
 
 #include "../../modules/oclfeat/src/call/whole_file.hpp"
 #include "common/files.hpp"
@@ -57,5 +56,3 @@ void writePicture(const fs::path& path, const cv::Mat& picture);
 void writeOwnPicture(const fs::path& path, const cv::Mat& picture);
 
 } // namespace samples
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_PROGRAM_HPP
-#define OCLFEAT_SAMPLES_PROGRAM_HPP
+#pragma once
 
 #include <functional>
 #include <map>
@@ -66,5 +65,3 @@ void attempt(const std::string& subject, const std::function<void()>& work);
 int runProgram(int argc, const char* const* argv, Usage (*usage)(), void (*body)(const Arguments&));
 
 } // namespace samples
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // FeatureTracker's steps as separate calls, OpenCV's or oclfeat's, to compare with and to time.
-#ifndef OCLFEAT_SAMPLES_STAGED_TRACKER_HPP
-#define OCLFEAT_SAMPLES_STAGED_TRACKER_HPP
+#pragma once
 
 #include <opencv2/oclfeat/tracking.hpp>
 
@@ -38,5 +37,3 @@ public:
 };
 
 } // namespace samples
-
-#endif

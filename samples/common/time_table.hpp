@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The table that sets oclfeat's CPU path, the device and stock OpenCV side by side.
-#ifndef OCLFEAT_SAMPLES_TIME_TABLE_HPP
-#define OCLFEAT_SAMPLES_TIME_TABLE_HPP
+#pragma once
 
 #include <opencv2/core.hpp>
 
@@ -62,5 +61,3 @@ private:
 };
 
 } // namespace samples
-
-#endif

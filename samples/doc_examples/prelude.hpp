@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // What the manual's short examples take for granted.
-#ifndef OCLFEAT_SAMPLES_DOC_EXAMPLES_PRELUDE_HPP
-#define OCLFEAT_SAMPLES_DOC_EXAMPLES_PRELUDE_HPP
+#pragma once
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/imgcodecs.hpp>
@@ -11,5 +10,3 @@
 #include <functional>
 #include <iostream>
 #include <vector>
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_FEATURES_COMPARISON_HPP
-#define OCLFEAT_SAMPLES_FEATURES_COMPARISON_HPP
+#pragma once
 
 #include "common/time_table.hpp"
 
@@ -111,5 +110,3 @@ private:
 };
 
 } // namespace samples
-
-#endif

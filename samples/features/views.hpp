@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_FEATURES_VIEWS_HPP
-#define OCLFEAT_SAMPLES_FEATURES_VIEWS_HPP
+#pragma once
 
 #include <opencv2/core.hpp>
 
@@ -24,5 +23,3 @@ cv::Mat dotsView(const cv::Mat& grey, const std::vector<cv::Point>& points);
 cv::Mat ringsView(const cv::Mat& colour, const std::vector<cv::Point2f>& points);
 
 } // namespace samples
-
-#endif

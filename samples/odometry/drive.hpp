@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // A recording in the layout of KITTI's odometry benchmark.
-#ifndef OCLFEAT_SAMPLES_ODOMETRY_DRIVE_HPP
-#define OCLFEAT_SAMPLES_ODOMETRY_DRIVE_HPP
+#pragma once
 
 #include "common/files.hpp"
 
@@ -33,5 +32,3 @@ Drive openDrive(const fs::path& folder, const fs::path& posesFile, size_t frames
 std::string textOf(const Poses& poses);
 
 } // namespace samples
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_ODOMETRY_ODOMETER_HPP
-#define OCLFEAT_SAMPLES_ODOMETRY_ODOMETER_HPP
+#pragma once
 
 #include "odometry/drive.hpp"
 
@@ -33,5 +32,3 @@ private:
 };
 
 } // namespace samples
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_ODOMETRY_PLOT_HPP
-#define OCLFEAT_SAMPLES_ODOMETRY_PLOT_HPP
+#pragma once
 
 #include "odometry/drive.hpp"
 
@@ -10,5 +9,3 @@ namespace samples {
 cv::Mat plotPaths(const Poses& estimate, const Poses& truth);
 
 } // namespace samples
-
-#endif

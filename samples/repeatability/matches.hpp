@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_REPEATABILITY_MATCHES_HPP
-#define OCLFEAT_SAMPLES_REPEATABILITY_MATCHES_HPP
+#pragma once
 
 #include "repeatability/pairs.hpp"
 
@@ -36,5 +35,3 @@ private:
 };
 
 } // namespace samples
-
-#endif

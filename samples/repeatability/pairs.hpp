@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_REPEATABILITY_PAIRS_HPP
-#define OCLFEAT_SAMPLES_REPEATABILITY_PAIRS_HPP
+#pragma once
 
 #include "common/files.hpp"
 
@@ -28,5 +27,3 @@ std::vector<fs::path> findHomographies(const fs::path& folder);
 ViewPair readPair(const fs::path& homographyFile);
 
 } // namespace samples
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Markdown tables on the standard output.
-#ifndef OCLFEAT_SAMPLES_REPEATABILITY_TABLE_HPP
-#define OCLFEAT_SAMPLES_REPEATABILITY_TABLE_HPP
+#pragma once
 
 #include <string>
 #include <vector>
@@ -14,5 +13,3 @@ void printHeading(const std::string& label, const std::vector<std::string>& colu
 void printRow(const std::string& label, const std::vector<std::string>& cells);
 
 } // namespace samples
-
-#endif

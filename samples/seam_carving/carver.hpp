@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_SEAM_CARVING_CARVER_HPP
-#define OCLFEAT_SAMPLES_SEAM_CARVING_CARVER_HPP
+#pragma once
 
 #include "common/device.hpp"
 
@@ -50,5 +49,3 @@ private:
 };
 
 } // namespace samples
-
-#endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_SEAM_CARVING_PROGRESS_BAR_HPP
-#define OCLFEAT_SAMPLES_SEAM_CARVING_PROGRESS_BAR_HPP
+#pragma once
 
 #include <iostream>
 #include <string>
@@ -28,5 +27,3 @@ private:
 };
 
 } // namespace samples
-
-#endif

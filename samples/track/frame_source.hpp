@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_TRACK_FRAME_SOURCE_HPP
-#define OCLFEAT_SAMPLES_TRACK_FRAME_SOURCE_HPP
+#pragma once
 
 #include "common/files.hpp"
 
@@ -37,5 +36,3 @@ std::unique_ptr<FrameSource> openFiles(const std::vector<fs::path>& paths);
 std::unique_ptr<FrameSource> openCamera(int index);
 
 } // namespace samples
-
-#endif

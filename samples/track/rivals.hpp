@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OCLFEAT_SAMPLES_TRACK_RIVALS_HPP
-#define OCLFEAT_SAMPLES_TRACK_RIVALS_HPP
+#pragma once
 
 #include "common/staged_tracker.hpp"
 #include "common/time_table.hpp"
@@ -26,5 +25,3 @@ private:
 };
 
 } // namespace samples
-
-#endif
