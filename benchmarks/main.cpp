@@ -25,9 +25,9 @@ void listRows(const std::vector<bench::Row>& rows)
     }
 }
 
-void run(const samples::Arguments& arguments)
+void run(samples::CommandLine& line)
 {
-    const bench::Options options = bench::parseOptions(arguments);
+    const bench::Options options = bench::parseOptions(line);
     if (options.list) {
         listRows(options.rows);
         return;
@@ -57,5 +57,5 @@ void run(const samples::Arguments& arguments)
 
 int main(int argc, char** argv)
 {
-    return samples::runProgram(argc, argv, bench::usage, run);
+    return samples::runProgram(argc, argv, run);
 }

@@ -16,13 +16,7 @@ namespace {
 
 namespace ours = cv::oclfeat;
 
-using samples::Arguments;
-
-std::string valueOf(const Arguments& arguments, const std::string& name,
-                    const std::string& otherwise = "")
-{
-    return arguments.has(name) ? arguments.text(name) : otherwise;
-}
+using samples::UsageError;
 
 std::vector<std::string> split(const std::string& list)
 {
@@ -39,15 +33,14 @@ std::vector<std::string> fields(const std::string& text, const char* pattern,
 {
     std::smatch match;
     if (!std::regex_match(text, match, std::regex(pattern)))
-        throw samples::UsageError(complaint + ", not '" + text + "'");
+        throw UsageError(complaint + ", not '" + text + "'");
     return {match.begin() + 1, match.end()};
 }
 
-double number(const Arguments& arguments, const std::string& name,
-              const std::string& otherwise = "")
+double number(const std::string& name, const std::string& text)
 {
-    return std::stod(fields(valueOf(arguments, name, otherwise), R"((\d{1,6}|\d{0,6}\.\d{1,9}))",
-                            "--" + name + " takes a number from 0 to 999999")[0]);
+    return std::stod(fields(text, R"((\d{1,6}|\d{0,6}\.\d{1,9}))",
+                            name + " takes a number from 0 to 999999")[0]);
 }
 
 std::vector<cv::Size> parseSizes(const std::string& list)
@@ -86,14 +79,14 @@ std::set<Column> parseColumns(const std::string& list)
         const size_t index =
             std::find(columnNames.begin(), columnNames.end(), name) - columnNames.begin();
         if (index == columnNames.size())
-            throw samples::UsageError("--columns: there is no column '" + name + "'");
+            throw UsageError("--columns: there is no column '" + name + "'");
         const auto column = static_cast<Column>(index);
         if (isMeasurable(column))
             columns.insert(column);
         else if (!all)
-            throw samples::UsageError("--columns: '" + name + "' needs " +
-                                      (column == Column::npp ? "a build with NPP and a CUDA device"
-                                                             : "an OpenCL device"));
+            throw UsageError("--columns: '" + name + "' needs " +
+                             (column == Column::npp ? "a build with NPP and a CUDA device"
+                                                    : "an OpenCL device"));
     }
     return columns;
 }
@@ -104,14 +97,14 @@ Shard parseShard(const std::string& text)
     const auto parts = fields(text, R"((\d{1,4})/(\d{1,4}))", complaint);
     const Shard shard{std::stoi(parts[0]), std::stoi(parts[1])};
     if (shard.index >= shard.count)
-        throw samples::UsageError(complaint + ", not '" + text + "'");
+        throw UsageError(complaint + ", not '" + text + "'");
     return shard;
 }
 
 std::vector<std::string> parseFamilies(const std::string& list)
 {
     std::vector<std::string> known = ours::tunableKernels();
-    if (list.empty())
+    if (list == "all")
         return known;
     std::string names;
     for (const std::string& name : known)
@@ -120,29 +113,6 @@ std::vector<std::string> parseFamilies(const std::string& list)
     for (const std::string& family : families)
         fields(family, names.c_str(), "--sweep takes " + names);
     return families;
-}
-
-void parseSweep(const Arguments& arguments, Options& options)
-{
-    const std::string shapes = valueOf(arguments, "shapes");
-    options.sweep = arguments.has("sweep");
-    if (!options.sweep) {
-        if (!shapes.empty() || arguments.has("save"))
-            throw samples::UsageError("--shapes and --save need --sweep");
-        return;
-    }
-    if (!cv::ocl::useOpenCL())
-        throw samples::UsageError("--sweep needs an OpenCL device");
-    options.families = parseFamilies(arguments.text("sweep"));
-    options.tuningFile = valueOf(arguments, "save");
-    if (arguments.has("save") && (arguments.has("check-only") || arguments.has("shard")))
-        throw samples::UsageError(
-            "--save needs every shape's time, so it goes without --check-only and --shard");
-    options.allStyles = shapes == "all";
-    if (!options.allStyles)
-        options.shapes = split(shapes);
-    for (const std::string& shape : options.shapes)
-        parseShape(shape, ours::TILE_REGISTERS);
 }
 
 void requireWritable(const std::string& output, const std::vector<std::string>& inputs)
@@ -154,87 +124,96 @@ try {
                 files.push_back(frame);
     samples::Outputs(files).requireWritable(output);
 } catch (const std::exception& error) {
-    throw samples::UsageError(samples::describe(error));
+    throw UsageError(samples::describe(error));
+}
+
+/// The options' values as they were typed; empty where the default depends on the run.
+struct Typed {
+    std::string rows, sizes, rotateMb, families, shapes;
+    std::string columns = "all", tflops = "0", budget = "0.3", shard = "0/1";
+    bool checkOnly = false;
+};
+
+void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
+{
+    line.text("--rows=LIST", typed.rows,
+              "sets, or regular expressions for row names (default: targets). Sets:\n"
+              "targets, histograms, cliffs (types, borders, windows, layouts, slam), tuning, all");
+    line.text("--sizes=LIST", typed.sizes,
+              "WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU\n"
+              "3840x2160,7680x4320)");
+    line.text("--columns=LIST", typed.columns,
+              "ours,alone,host,pinned,fallback,umat,mat,npp,floor");
+    line.text("--out=FILE", options.out, "also write the table to a .csv or .json file");
+    line.text("--tflops=N", typed.tflops,
+              "the device's float peak, for the floor; 0 for bytes only");
+    line.text("--budget=SECONDS", typed.budget, "about the most to spend on one figure");
+    line.text("--rotate-mb=N", typed.rotateMb,
+              "rotate over this much memory (default: 128 on a GPU, else 64)");
+    line.flag("--check-only", typed.checkOnly, "run and check everything once, without timing");
+    line.text("--shard=I/N", typed.shard, "do only part I (from 0) of N, to compile in parallel");
+    line.flag("--transfers", options.transfers,
+              "time only copyTo between the device and a Mat or a pinnedMat");
+    line.flag("--tracking", options.tracking,
+              "time FeatureTracker, Lucas-Kanade and cornerSubPix on the frames in\n"
+              "one folder or a stereo pair of them, or on moving views of a picture");
+    line.text("--sweep[=LIST]", typed.families,
+              "time the tile shapes of these kernel families, or of all, and print the best");
+    line.text("--save=FILE", options.tuningFile,
+              "for --sweep: write the best to a file for OPENCV_OCLFEAT_TUNING");
+    line.text("--shapes=LIST", typed.shapes,
+              "for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:STYLE] each, or all. Styles:\n"
+              "registers, staged, loops (default: the candidates for this kind of device)");
+    line.flag("--list", options.list, "print the chosen rows' names, families and sets");
+    line.needs("--shapes", "--sweep");
+    line.needs("--save", "--sweep");
+    line.excludes("--save", {"--check-only", "--shard"}); // It needs every shape's time.
+    line.excludes("--tracking", {"--list", "--transfers", "--sweep"});
+    line.excludes("--transfers", {"--sweep", "--columns", "--out"});
+    line.excludes("--sweep", {"--columns", "--out"});
 }
 
 } // namespace
 
-samples::Usage usage()
-{
-    return {
-        "PICTURE [OPTION]... | --tracking (LEFT [RIGHT] | PICTURE) [OPTION]...",
-        "Times oclfeat beside stock OpenCV, NPP and a device copy, in microseconds a call.\n"
-        "The picture is cropped or mirrored to each size; use a detailed photograph.\n"
-        "Exit status: 1 if a row failed, 2 for a bad argument.",
-        {{"rows", "LIST",
-          "sets, or regular expressions for row names (default: targets). Sets:\n"
-          "targets, histograms, cliffs (types, borders, windows, layouts, slam), tuning, all",
-          ""},
-         {"sizes", "LIST",
-          "WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU\n"
-          "3840x2160,7680x4320)",
-          ""},
-         {"columns", "LIST", "ours,alone,host,pinned,fallback,umat,mat,npp,floor (default: all)",
-          ""},
-         {"out", "FILE", "also write the table to a .csv or .json file", ""},
-         {"tflops", "N", "the device's float peak, which raises the floor of arithmetic-bound rows",
-          ""},
-         {"budget", "SECONDS", "about the most to spend on one figure", "0.3"},
-         {"rotate-mb", "N", "rotate over this much memory (default: 128 on a GPU, else 64)", ""},
-         {"check-only", "", "run and check everything once, without timing", ""},
-         {"shard", "I/N", "do only part I (from 0) of N, to compile kernels in parallel processes",
-          ""},
-         {"transfers", "", "time only copyTo between the device and a Mat or a pinnedMat", ""},
-         {"tracking", "",
-          "time FeatureTracker, Lucas-Kanade and cornerSubPix on the frames in\n"
-          "one folder or a stereo pair of them, or on moving views of a picture",
-          ""},
-         {"sweep", "[=LIST]",
-          "time the tile shapes of these kernel families (default: all) and print\n"
-          "the best",
-          ""},
-         {"save", "FILE", "for --sweep: write the best to a file for OPENCV_OCLFEAT_TUNING", ""},
-         {"shapes", "LIST",
-          "for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:STYLE] each, or all. Styles:\n"
-          "registers, staged, loops (default: the candidates for this kind of device)",
-          ""},
-         {"list", "", "print the chosen rows' names, families and sets", ""}}};
-}
-
-Options parseOptions(const Arguments& arguments)
+Options parseOptions(samples::CommandLine& line)
 {
     Options options;
-    options.list = arguments.has("list");
-    options.transfers = arguments.has("transfers");
-    options.tracking = arguments.has("tracking");
-    if (options.tracking && (options.list || options.transfers || arguments.has("sweep")))
-        throw samples::UsageError("--tracking goes without --list, --transfers and --sweep");
+    Typed typed;
+    declareOptions(line, typed, options);
+    for (const samples::fs::path& input : line.parse(
+             "PICTURE [OPTION]... | --tracking (LEFT [RIGHT] | PICTURE) [OPTION]...",
+             "Times oclfeat beside stock OpenCV, NPP and a device copy, in microseconds a call.\n"
+             "The picture is cropped or mirrored to each size; use a detailed photograph.\n"
+             "Exit status: 1 if a row failed, 2 for a bad argument."))
+        options.inputs.push_back(input.string());
     if (!options.list)
         samples::chooseDevice();
-    parseSweep(arguments, options);
-    options.rowChoices = split(valueOf(arguments, "rows",
-                                       options.tracking ? "all"
-                                       : options.sweep  ? "tuning"
-                                                        : "targets"));
+    options.sweep = !typed.families.empty();
+    if ((options.sweep || options.transfers) && !cv::ocl::useOpenCL())
+        throw UsageError("--sweep and --transfers need an OpenCL device");
+
+    const auto orElse = [](const std::string& text, const char* otherwise) {
+        return text.empty() ? otherwise : text;
+    };
+    const char* const defaultRows = options.tracking ? "all" : options.sweep ? "tuning" : "targets";
+    options.rowChoices = split(orElse(typed.rows, defaultRows));
     if (!options.tracking)
         options.rows = chooseRows(options.rowChoices);
-    options.sizes = parseSizes(valueOf(arguments, "sizes", defaultSizes(options.sweep)));
-    options.teraflops = number(arguments, "tflops", "0");
-    options.shard = parseShard(valueOf(arguments, "shard", "0/1"));
-    options.method.timed = !arguments.has("check-only");
-    options.method.budgetSeconds = number(arguments, "budget");
+    options.sizes = parseSizes(orElse(typed.sizes, defaultSizes(options.sweep)));
+    options.teraflops = number("--tflops", typed.tflops);
+    options.shard = parseShard(typed.shard);
+    options.method.timed = !typed.checkOnly;
+    options.method.budgetSeconds = number("--budget", typed.budget);
     options.method.rotationBytes =
-        1e6 * number(arguments, "rotate-mb", samples::isGpuChosen() ? "128" : "64");
-    const std::string columns = valueOf(arguments, "columns");
-    options.out = valueOf(arguments, "out");
-
-    if (options.transfers && (options.sweep || !cv::ocl::useOpenCL()))
-        throw samples::UsageError("--transfers needs an OpenCL device, and goes without --sweep");
-    if ((options.sweep || options.transfers) && !(columns.empty() && options.out.empty()))
-        throw samples::UsageError(
-            "--columns and --out apply to the table, not to --sweep or --transfers");
-    if (!options.sweep)
-        options.columns = parseColumns(columns.empty() ? "all" : columns);
+        1e6 * number("--rotate-mb", orElse(typed.rotateMb, samples::isGpuChosen() ? "128" : "64"));
+    if (options.sweep)
+        options.families = parseFamilies(typed.families);
+    else
+        options.columns = parseColumns(typed.columns);
+    options.allStyles = typed.shapes == "all";
+    options.shapes = split(options.allStyles ? "" : typed.shapes);
+    for (const std::string& shape : options.shapes)
+        parseShape(shape, ours::TILE_REGISTERS);
     if (options.tracking)
         for (const Column column : {Column::alone, Column::npp, Column::floor})
             options.columns.erase(column);
@@ -242,10 +221,9 @@ Options parseOptions(const Arguments& arguments)
         fields(options.out, R"(.+\.(?:csv|json))", "--out takes a .csv or .json file");
     if (options.list)
         return options;
-    options.inputs = arguments.operands();
     if (options.inputs.empty() || options.inputs.size() > (options.tracking ? 2 : 1))
-        throw samples::UsageError(options.tracking ? "give one or two folders, or a picture"
-                                                   : "give one picture");
+        throw UsageError(options.tracking ? "give one or two folders, or a picture"
+                                          : "give one picture");
     for (const std::string& output : {options.out, options.tuningFile})
         if (!output.empty())
             requireWritable(output, options.inputs);

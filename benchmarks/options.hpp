@@ -50,11 +50,9 @@ struct Options {
     std::vector<std::string> shapes; ///< Empty means the library's candidates.
 };
 
-samples::Usage usage();
-
 /// Throws samples::UsageError for a bad option. Chooses and prints the OpenCL device, on which the
 /// defaults depend.
-Options parseOptions(const samples::Arguments& arguments);
+Options parseOptions(samples::CommandLine& line);
 
 /// By the values of TileStyle.
 inline constexpr std::array<const char*, 3> styleNames{"registers", "loops", "staged"};

@@ -3,10 +3,12 @@
 
 #include "common/files.hpp"
 
+#include <CLI/CLI.hpp>
+
 #include <algorithm>
 #include <charconv>
+#include <climits>
 #include <csignal>
-#include <iomanip>
 #include <iostream>
 
 namespace samples {
@@ -14,26 +16,99 @@ namespace {
 
 bool anyFailure = false;
 
-void printHelp(const std::string& program, const Usage& usage)
+std::string withDefault(const std::string& help, const std::string& value)
 {
-    const auto printOption = [](const std::string& form, const std::string& help) {
-        std::cout << "  " << std::left << std::setw(18) << form;
-        for (const char letter : help)
-            std::cout << letter << std::string(letter == '\n' ? 20 : 0, ' ');
-        std::cout << '\n';
-    };
-    std::cout << "Usage: " << program << ' ' << usage.synopsis << "\n\n"
-              << usage.description << "\n\nOptions:\n";
-    for (const Option& option : usage.options) {
-        const std::string& fallback = option.defaultValue;
-        printOption("--" + option.name + (option.needsValue() ? "=" : "") + option.placeholder,
-                    option.help + (fallback.empty() ? "" : " (default: " + fallback + ')'));
+    return value.empty() ? help : help + " (default: " + value + ')';
+}
+
+/// CLI11 takes whatever follows for a missing value: the picture, in `--out= a.png`.
+void requireValues(const CLI::App& app, const std::vector<std::string>& words)
+{
+    for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+        const std::string name = word->substr(0, word->find('='));
+        const CLI::Option* const option = app.get_option_no_throw(name);
+        const std::string next = word + 1 != words.end() ? word[1] : "";
+        if (option != nullptr && option->get_items_expected_min() > 0 &&
+            (*word == name ? next.empty() || next.rfind("--", 0) == 0 : *word == name + '='))
+            throw UsageError(name + " needs a value");
     }
-    printOption("--help", "print this text");
-    std::cout << "\nOPENCV_OPENCL_DEVICE chooses the device: ':GPU:1', ':CPU:' or 'disabled'.\n";
 }
 
 } // namespace
+
+void CommandLine::text(const std::string& form, std::string& value, const std::string& help)
+{
+    const size_t end = form.find_first_of("[=");
+    if (form[end] == '[')
+        app.add_flag(form.substr(0, end) + "{all}", value, help)->option_text(form.substr(end));
+    else
+        app.add_option(form.substr(0, end), value, withDefault(help, value))
+            ->option_text(form.substr(end + 1));
+}
+
+void CommandLine::number(const std::string& name, int& value, int lowest, int highest,
+                         const std::string& help)
+{
+    const auto take = [=, &value](const std::string& text) {
+        value = wholeNumber(name, text, lowest, highest);
+    };
+    const std::string shown = value >= lowest && value != INT_MAX ? std::to_string(value) : "";
+    app.add_option_function<std::string>(name, take, withDefault(help, shown))->option_text("N");
+}
+
+void CommandLine::flag(const std::string& name, bool& value, const std::string& help)
+{
+    app.add_flag(name, value, help);
+}
+
+void CommandLine::needs(const std::string& name, const std::string& other)
+{
+    app.get_option(name)->needs(other);
+}
+
+void CommandLine::excludes(const std::string& name, const std::vector<std::string>& others)
+{
+    for (const std::string& other : others)
+        app.get_option(name)->excludes(other);
+}
+
+std::vector<fs::path> CommandLine::parse(const std::string& synopsis,
+                                         const std::string& description)
+try {
+    requireValues(app, words);
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    // The operands are what is left over, since a positional list would unpack the name "[a,b]".
+    std::vector<fs::path> operands;
+    bool optionsEnded = false;
+    for (const std::string& word : app.remaining()) {
+        if (optionsEnded || word.size() < 2 || word[0] != '-')
+            operands.emplace_back(word);
+        else if (word == "--")
+            optionsEnded = true;
+        else
+            throw UsageError("unknown option " + word.substr(0, word.find('=')));
+    }
+    return operands;
+} catch (const CLI::CallForHelp&) {
+    std::cout << "Usage: " << app.get_name() << ' ' << synopsis << "\n\n"
+              << description << '\n'
+              << CLI::Formatter().make_groups(&app, CLI::AppFormatMode::Normal)
+              << "\nOPENCV_OPENCL_DEVICE chooses the device: ':GPU:1', ':CPU:' or 'disabled'.\n";
+    throw;
+} catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+}
+
+int wholeNumber(const std::string& name, const std::string& text, int lowest, int highest)
+{
+    const char* const end = text.data() + text.size();
+    int number = 0;
+    const auto parsed = std::from_chars(text.data(), end, number);
+    if (parsed.ec != std::errc() || parsed.ptr != end || number < lowest || number > highest)
+        throw UsageError(cv::format("%s is '%s'; give a whole number from %d to %d", name.c_str(),
+                                    text.c_str(), lowest, highest));
+    return number;
+}
 
 std::string describe(const std::exception& error)
 {
@@ -43,92 +118,41 @@ std::string describe(const std::exception& error)
     return text;
 }
 
-Arguments::Arguments(const std::vector<std::string>& words, const Usage& usage)
-{
-    for (const Option& option : usage.options) {
-        if (!option.defaultValue.empty())
-            values_[option.name] = option.defaultValue;
-    }
-    bool optionsEnded = false;
-    for (size_t i = 0; i < words.size() && !wantsHelp_; ++i) {
-        const std::string& word = words[i];
-        if (optionsEnded || word.size() < 2 || word[0] != '-') {
-            operands_.push_back(word);
-        } else if (word == "--") {
-            optionsEnded = true;
-        } else if (word == "--help" || word == "-h") {
-            wantsHelp_ = true;
-        } else {
-            const size_t equals = word.find('=');
-            const std::string flag = word.substr(0, equals);
-            const auto option =
-                std::find_if(usage.options.begin(), usage.options.end(),
-                             [&](const Option& known) { return "--" + known.name == flag; });
-            if (option == usage.options.end())
-                throw UsageError("unknown option " + flag);
-            std::string value;
-            if (equals != std::string::npos)
-                value = word.substr(equals + 1);
-            else if (option->needsValue() && i + 1 < words.size() &&
-                     words[i + 1].rfind("--", 0) != 0)
-                value = words[++i];
-            if (value.empty() && option->needsValue())
-                throw UsageError(flag + " needs a value");
-            values_[option->name] = value;
-        }
-    }
-}
-
-int Arguments::integer(const std::string& name, int lowest, int highest) const
-{
-    const std::string& value = text(name);
-    const char* const end = value.data() + value.size();
-    int number = 0;
-    const auto parsed = std::from_chars(value.data(), end, number);
-    if (parsed.ec != std::errc() || parsed.ptr != end || number < lowest || number > highest) {
-        throw UsageError(cv::format("--%s is '%s'; give a whole number from %d to %d", name.c_str(),
-                                    value.c_str(), lowest, highest));
-    }
-    return number;
-}
-
 void reportFailure(const std::string& message)
 {
     anyFailure = true;
     std::cerr << "error: " << message << '\n';
 }
 
-void attempt(const std::string& subject, const std::function<void()>& work)
-{
-    try {
-        work();
-    } catch (const FileError& error) {
-        reportFailure(error.what());
-    } catch (const std::exception& error) {
-        reportFailure(subject + ": " + describe(error));
-    }
+void attempt(const fs::path& subject, const std::function<void()>& work)
+try {
+    work();
+} catch (const FileError& error) {
+    reportFailure(error.what());
+} catch (const std::exception& error) {
+    reportFailure(subject.string() + ": " + describe(error));
 }
 
-int runProgram(int argc, const char* const* argv, Usage (*usage)(), void (*body)(const Arguments&))
+int runProgram(int argc, const char* const* argv, void (*body)(CommandLine&))
 {
 #ifdef SIGXFSZ
     // A write past the limit on a file's size then fails, and does not end the process.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 #endif
     try {
-        const Arguments arguments({argv + 1, argv + argc}, usage());
-        if (arguments.wantsHelp())
-            printHelp(fs::path(argv[0]).stem().string(), usage());
-        else
-            body(arguments);
-        if (!std::cout.flush())
-            reportFailure("the standard output cannot be written");
+        CLI::App app("", fs::path(argv[0]).stem().string());
+        app.allow_extras()->allow_windows_style_options(false)->option_defaults()->take_last();
+        CommandLine line{app, {argv + 1, argv + argc}};
+        body(line);
+    } catch (const CLI::CallForHelp&) { // NOLINT(bugprone-empty-catch): the help is printed.
     } catch (const UsageError& error) {
         reportFailure(describe(error) + " (see --help)");
         return 2;
     } catch (const std::exception& error) {
         reportFailure(describe(error));
     }
+    if (!std::cout.flush())
+        reportFailure("the standard output cannot be written");
     return anyFailure ? 1 : 0;
 }
 

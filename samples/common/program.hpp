@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
+// What a program's main does: its command line, its error messages and its exit status.
 #pragma once
 
+#include <filesystem>
 #include <functional>
-#include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+namespace CLI {
+class App;
+}
 
 namespace samples {
 
@@ -15,42 +20,28 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// An option, given as `--name=VALUE` or `--name VALUE`, or a switch, given as `--name`.
-struct Option {
-    bool needsValue() const { return !placeholder.empty() && placeholder.front() != '['; }
+/// Binds options to variables, whose values are the defaults. CLI11 does the parsing; its header is
+/// slow to compile, so only program.cpp includes it.
+struct CommandLine {
+    /// `form` is as --help shows it: "--out=DIR", or "--sweep[=LIST]" if the bare option means all.
+    void text(const std::string& form, std::string& value, const std::string& help);
+    /// A value that is out of range or INT_MAX is not shown as a default.
+    void number(const std::string& name, int& value, int lowest, int highest,
+                const std::string& help);
+    void flag(const std::string& name, bool& value, const std::string& help);
+    void needs(const std::string& name, const std::string& other);
+    void excludes(const std::string& name, const std::vector<std::string>& others);
 
-    std::string name;
-    std::string
-        placeholder; ///< Empty for a switch, or like "[=LIST]" for one that may have a value.
-    std::string help;
-    std::string defaultValue; ///< Empty if it has none.
+    /// Sets the variables and returns the operands. After --help or a mistake it does not return.
+    std::vector<std::filesystem::path> parse(const std::string& synopsis,
+                                             const std::string& description);
+
+    CLI::App& app;
+    std::vector<std::string> words;
 };
 
-/// What `--help` prints, and which options the program takes.
-struct Usage {
-    std::string synopsis;
-    std::string description;
-    std::vector<Option> options;
-};
-
-/// A command line. cv::CommandLineParser takes no list of files and ignores misspelt options.
-class Arguments {
-public:
-    /// Throws UsageError for an option that is unknown or has no value.
-    Arguments(const std::vector<std::string>& words, const Usage& usage);
-
-    const std::vector<std::string>& operands() const { return operands_; }
-    bool wantsHelp() const { return wantsHelp_; }
-    bool has(const std::string& name) const { return values_.count(name) != 0; }
-    const std::string& text(const std::string& name) const { return values_.at(name); }
-    /// Throws UsageError unless the value is a whole number from `lowest` to `highest`.
-    int integer(const std::string& name, int lowest, int highest) const;
-
-private:
-    std::vector<std::string> operands_;
-    std::map<std::string, std::string> values_;
-    bool wantsHelp_ = false;
-};
+/// Throws UsageError unless `text` is decimal and in range. CLI11 would read 010 as eight.
+int wholeNumber(const std::string& name, const std::string& text, int lowest, int highest);
 
 /// One line, without the source position that cv::Exception::what() holds.
 std::string describe(const std::exception& error);
@@ -59,9 +50,9 @@ std::string describe(const std::exception& error);
 void reportFailure(const std::string& message);
 
 /// Runs `work`, and reports what it throws as a failure that names `subject`.
-void attempt(const std::string& subject, const std::function<void()>& work);
+void attempt(const std::filesystem::path& subject, const std::function<void()>& work);
 
 /// The whole of main. Returns 0, 1 after any failure, or 2 after a UsageError.
-int runProgram(int argc, const char* const* argv, Usage (*usage)(), void (*body)(const Arguments&));
+int runProgram(int argc, const char* const* argv, void (*body)(CommandLine&));
 
 } // namespace samples

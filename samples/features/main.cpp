@@ -28,20 +28,9 @@ constexpr std::array suffixes{"filtered", "laplacian", "energy", "pyramid",
                               "harris",   "fast",      "corners"};
 
 struct CornerSettings {
-    int threshold;
-    int maxCorners;
+    int threshold = 20;
+    int maxCorners = 1000;
 };
-
-Usage usage()
-{
-    return {"IMAGE... [--out=DIR]",
-            "Takes each picture through oclfeat's filters, pyramid and corner detectors. Prints\n"
-            "each step's time on the CPU, on the device and in stock OpenCV, and whether the\n"
-            "device's answer is the CPU's. Writes the results as DIR/NAME_STEP.png.",
-            {{"out", "DIR", "the folder to write to", "oclfeat-features"},
-             {"threshold", "N", "FAST threshold, 1 to 255", "20"},
-             {"corners", "N", "the most corners that goodFeaturesToTrack keeps", "1000"}}};
-}
 
 void runFilters(Comparison& comparison, const SaveView& save)
 {
@@ -123,14 +112,20 @@ std::string claimName(const fs::path& input, std::set<std::string>& taken)
     return name;
 }
 
-void run(const Arguments& arguments)
+void run(CommandLine& line)
 {
-    const std::vector<fs::path> inputs(arguments.operands().begin(), arguments.operands().end());
+    std::string folder = "oclfeat-features";
+    CornerSettings settings;
+    line.text("--out=DIR", folder, "the folder to write to");
+    line.number("--threshold", settings.threshold, 1, 255, "FAST threshold, 1 to 255");
+    line.number("--corners", settings.maxCorners, 1, 1000000, "the most good features to keep");
+    const std::vector<fs::path> inputs = line.parse(
+        "IMAGE... [--out=DIR]",
+        "Takes each picture through oclfeat's filters, pyramid and corner detectors. Prints\n"
+        "each step's time on the CPU, on the device and in stock OpenCV, and whether the\n"
+        "device's answer is the CPU's. Writes the results as DIR/NAME_STEP.png.");
     if (inputs.empty())
         throw UsageError("give one or more pictures");
-    const CornerSettings settings{arguments.integer("threshold", 1, 255),
-                                  arguments.integer("corners", 1, 1000000)};
-    const fs::path folder = arguments.text("out");
     makeFolder(folder);
     const Outputs outputs(inputs);
     chooseDevice();
@@ -142,9 +137,9 @@ void run(const Arguments& arguments)
 
     std::set<std::string> names;
     for (const fs::path& input : inputs) {
-        attempt(input.string(), [&] {
+        attempt(input, [&] {
             const cv::Mat picture = readPicture(input);
-            const std::string prefix = (folder / claimName(input, names)).string() + '_';
+            const std::string prefix = (fs::path(folder) / claimName(input, names)).string() + '_';
             for (const char* suffix : suffixes)
                 outputs.claim(prefix + suffix + ".png");
             const SaveView save = [&](const std::string& suffix, const cv::Mat& view) {
@@ -172,5 +167,5 @@ void run(const Arguments& arguments)
 
 int main(int argc, char** argv)
 {
-    return samples::runProgram(argc, argv, samples::usage, samples::run);
+    return samples::runProgram(argc, argv, samples::run);
 }

@@ -43,14 +43,6 @@ struct Matches {
     std::vector<cv::Point2f> second;
 };
 
-Usage usage()
-{
-    return {"FIRST SECOND OUTPUT",
-            "Matches two photographs of a flat or distant scene, prints the homography from the\n"
-            "first to the second, and draws its inliers on the two side by side.",
-            {{"features", "N", "ORB keypoints taken from each picture", "2000"}}};
-}
-
 Features featuresOf(cv::ORB& orb, const cv::Mat& picture)
 {
     Uploader upload;
@@ -108,12 +100,17 @@ cv::Mat sideBySide(const cv::Mat& first, const cv::Mat& second, const Matches& i
     return both;
 }
 
-void run(const Arguments& arguments)
+void run(CommandLine& line)
 {
-    const std::vector<std::string>& files = arguments.operands();
+    int features = 2000;
+    line.number("--features", features, 1, 100000, "ORB keypoints taken from each picture");
+    const std::vector<fs::path> files = line.parse(
+        "FIRST SECOND OUTPUT",
+        "Matches two photographs of a flat or distant scene, prints the homography from the\n"
+        "first to the second, and draws its inliers on the two side by side.");
     if (files.size() != 3)
         throw UsageError("give two pictures to read and one to write");
-    const auto orb = cv::oclfeat::ORB::create(arguments.integer("features", 1, 100000));
+    const auto orb = cv::oclfeat::ORB::create(features);
     const cv::Mat first = toBgr8(readPicture(files[0]));
     const cv::Mat second = toBgr8(readPicture(files[1]));
     requireFormatHolds(files[2], cv::Mat(1, 1, CV_8UC3, cv::Scalar::all(128)));
@@ -129,11 +126,11 @@ void run(const Arguments& arguments)
                             inFirst.keypoints.size(), inSecond.keypoints.size(),
                             matches.first.size(), inliers.first.size());
     if (inliers.first.size() < leastInliers)
-        throw std::runtime_error(files[0] + " and " + files[1] +
+        throw std::runtime_error(files[0].string() + " and " + files[1].string() +
                                  ": too few matches agree on a homography");
 
     writePicture(files[2], sideBySide(first, second, inliers));
-    std::cout << "Matched on " << lastPath() << "; wrote " << files[2] << '\n';
+    std::cout << "Matched on " << lastPath() << "; wrote " << files[2].string() << '\n';
     for (int row = 0; row < 3; ++row) {
         const auto* const values = homography.ptr<double>(row);
         std::cout << cv::format("%14.7g %14.7g %14.7g\n", values[0], values[1], values[2]);
@@ -145,5 +142,5 @@ void run(const Arguments& arguments)
 
 int main(int argc, char** argv)
 {
-    return samples::runProgram(argc, argv, samples::usage, samples::run);
+    return samples::runProgram(argc, argv, samples::run);
 }

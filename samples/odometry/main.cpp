@@ -21,29 +21,6 @@ namespace {
 
 using cv::oclfeat::FeatureTracker;
 
-Usage usage()
-{
-    return {
-        "FOLDER [--out=DIR]",
-        "Finds the path of a rectified stereo camera. FOLDER is laid out like KITTI's: image_l\n"
-        "and image_r (or image_0 and image_1), calib.txt, and perhaps the true poses.txt.\n"
-        "Writes DIR/poses.txt and DIR/path.png, and prints the error and the times.",
-        {{"out", "DIR", "the folder to write to", "oclfeat-odometry"},
-         {"poses", "FILE", "the true poses, if they lie elsewhere", ""},
-         {"frames", "N", "stop after this many frames", ""},
-         {"tracks", "N", "how many points to track", "200"}}};
-}
-
-FeatureTracker::Params trackerParams(const Arguments& arguments)
-{
-    FeatureTracker::Params params;
-    params.maxTracks = arguments.integer("tracks", 10, cv::oclfeat::MAX_TRACKS);
-    params.equalization = cv::oclfeat::EQUALIZE_CLAHE;
-    params.subPixWindow = 5;
-    params.detector.ties = cv::oclfeat::TIES_DROP; // As stock's FAST, so that both start alike.
-    return params;
-}
-
 /// Seconds of each frame, by the name of what took them.
 using Times = std::map<std::string, std::vector<double>>;
 
@@ -105,17 +82,30 @@ cv::Mat readFrame(const fs::path& path, cv::Size& size)
     return frame;
 }
 
-void run(const Arguments& arguments)
+void run(CommandLine& line)
 {
-    if (arguments.operands().size() != 1)
+    std::string folder = "oclfeat-odometry";
+    std::string truePoses;
+    int frames = INT_MAX;
+    FeatureTracker::Params params;
+    params.maxTracks = 200;
+    params.equalization = cv::oclfeat::EQUALIZE_CLAHE;
+    params.subPixWindow = 5;
+    params.detector.ties = cv::oclfeat::TIES_DROP; // As stock's FAST, so that both start alike.
+    line.text("--out=DIR", folder, "the folder to write to");
+    line.text("--poses=FILE", truePoses, "the true poses, if they lie elsewhere");
+    line.number("--frames", frames, 1, INT_MAX, "stop after this many frames");
+    line.number("--tracks", params.maxTracks, 10, cv::oclfeat::MAX_TRACKS, "points to track");
+    const std::vector<fs::path> inputs = line.parse(
+        "FOLDER [--out=DIR]",
+        "Finds the path of a rectified stereo camera. FOLDER is laid out like KITTI's: image_l\n"
+        "and image_r (or image_0 and image_1), calib.txt, and perhaps the true poses.txt.\n"
+        "Writes DIR/poses.txt and DIR/path.png, and prints the error and the times.");
+    if (inputs.size() != 1)
         throw UsageError("give one folder");
-    const FeatureTracker::Params params = trackerParams(arguments);
-    const Drive drive = openDrive(
-        arguments.operands().front(), arguments.has("poses") ? arguments.text("poses") : "",
-        arguments.has("frames") ? arguments.integer("frames", 1, INT_MAX) : INT_MAX);
-    const fs::path folder = arguments.text("out");
-    const fs::path posesPath = folder / "poses.txt";
-    const fs::path plotPath = folder / "path.png";
+    const Drive drive = openDrive(inputs[0], truePoses, frames);
+    const fs::path posesPath = fs::path(folder) / "poses.txt";
+    const fs::path plotPath = fs::path(folder) / "path.png";
     makeFolder(folder);
     const Outputs outputs(drive.texts);
     outputs.claim(posesPath);
@@ -135,7 +125,7 @@ void run(const Arguments& arguments)
     std::string path;
     cv::Size size;
     // The path up to a frame that cannot be read is kept.
-    attempt(arguments.operands().front(), [&] {
+    attempt(inputs[0], [&] {
         for (size_t n = 0; n < drive.left.size(); ++n) {
             const cv::Mat left = readFrame(drive.left[n], size);
             const cv::Mat right = readFrame(drive.right[n], size);
@@ -176,5 +166,5 @@ void run(const Arguments& arguments)
 
 int main(int argc, char** argv)
 {
-    return samples::runProgram(argc, argv, samples::usage, samples::run);
+    return samples::runProgram(argc, argv, samples::run);
 }

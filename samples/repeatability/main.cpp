@@ -38,18 +38,6 @@ struct Scores {
     std::vector<double> coverage;
 };
 
-Usage usage()
-{
-    return {"FOLDER",
-            "Measures the share of corners that are found again in a second view, with the same\n"
-            "number of corners from every detector, and counts the right matches of descriptors.\n"
-            "FOLDER, or each folder in it, holds img1, imgN and the homographies H1toNp, as the\n"
-            "Oxford affine covariant regions data set does.",
-            {{"corners", "N", "corners taken from each picture", "300"},
-             {"features", "N", "descriptors taken from each picture", "1000"},
-             {"tolerance", "N", "pixels within which a corner counts as found again", "3"}}};
-}
-
 Points strongestFirst(std::vector<cv::KeyPoint> keypoints)
 {
     std::stable_sort(
@@ -187,14 +175,24 @@ void printTable(std::vector<std::string> columns, const std::vector<std::string>
     printRow("corners in each view", cells);
 }
 
-void run(const Arguments& arguments)
+void run(CommandLine& line)
 {
-    if (arguments.operands().size() != 1)
+    int count = 300;
+    int features = 1000;
+    int tolerance = 3;
+    line.number("--corners", count, 1, 10000, "corners taken from each picture");
+    line.number("--features", features, 1, 100000, "descriptors taken from each picture");
+    line.number("--tolerance", tolerance, 1, 100, "pixels within which a corner is found again");
+    const std::vector<fs::path> folders = line.parse(
+        "FOLDER",
+        "Measures the share of corners that are found again in a second view, with the same\n"
+        "number of corners from every detector, and counts the right matches of descriptors.\n"
+        "FOLDER, or each folder in it, holds img1, imgN and the homographies H1toNp, as the\n"
+        "Oxford affine covariant regions data set does.");
+    if (folders.size() != 1)
         throw UsageError("give one folder");
-    const int count = arguments.integer("corners", 1, 10000);
-    const int tolerance = arguments.integer("tolerance", 1, 100);
-    MatchTable matches(arguments.integer("features", 1, 100000), tolerance);
-    const std::vector<fs::path> files = findHomographies(arguments.operands()[0]);
+    MatchTable matches(features, tolerance);
+    const std::vector<fs::path> files = findHomographies(folders[0]);
     chooseDevice();
 
     const std::vector<Detector> all = detectors(count);
@@ -202,7 +200,7 @@ void run(const Arguments& arguments)
     std::vector<std::string> names;
     std::vector<std::string> counts;
     for (const fs::path& file : files) {
-        attempt(file.string(), [&] {
+        attempt(file, [&] {
             const ViewPair pair = readPair(file);
             const std::vector<Points> first = detectEqually(all, pair.first, count);
             const std::vector<Points> second = detectEqually(all, pair.second, count);
@@ -228,5 +226,5 @@ void run(const Arguments& arguments)
 
 int main(int argc, char** argv)
 {
-    return samples::runProgram(argc, argv, samples::usage, samples::run);
+    return samples::runProgram(argc, argv, samples::run);
 }

@@ -16,41 +16,24 @@
 namespace samples {
 namespace {
 
-Usage usage()
+int targetLength(const std::string& name, const std::string& text, int current)
 {
-    return {"IN OUT [--width=W] [--height=H]",
-            "Shrinks a picture by removing its least noticeable paths of pixels, and keeps its\n"
-            "depth and alpha. A mask has the picture's size and marks pixels in white, or in any\n"
-            "paint on a transparent layer. With --remove and no size, carves until the marked\n"
-            "pixels are gone.",
-            {{"width", "W", "the new width, in pixels or as a share such as 80%", ""},
-             {"height", "H", "the new height, likewise", ""},
-             {"protect", "MASK", "pixels that seams avoid", ""},
-             {"remove", "MASK", "pixels that seams take first", ""},
-             {"energy", "FILE", "also write a picture of the input's energy", ""},
-             {"seams", "FILE", "also write the input with the removed pixels in red", ""}}};
-}
-
-int targetLength(const Arguments& arguments, const std::string& name, int current)
-{
-    if (!arguments.has(name))
+    if (text.empty())
         return current;
-    const std::string& text = arguments.text(name);
     if (text.back() != '%')
-        return arguments.integer(name, 1, current);
+        return wholeNumber(name, text, 1, current);
     char* end = nullptr;
     const double percent = std::strtod(text.c_str(), &end);
     if (end != &text.back() || !(percent > 0 && percent <= 100))
-        throw UsageError("--" + name + " is '" + text + "'; give a share above 0% and up to 100%");
+        throw UsageError(name + " is '" + text + "'; give a share above 0% and up to 100%");
     return std::max(cvRound(current * percent / 100), 1);
 }
 
 /// Half of the mask's own peak divides it, so that 0/1 labels and JPEG ringing both come out right.
-cv::Mat readMask(const Arguments& arguments, const std::string& name, cv::Size size)
+cv::Mat readMask(const fs::path& path, cv::Size size)
 {
-    if (!arguments.has(name))
+    if (path.empty())
         return cv::Mat::zeros(size, CV_8UC1);
-    const fs::path path = arguments.text(name);
     const cv::Mat mask = readPicture(path);
     if (mask.size() != size) {
         throw FileError(path, cv::format("the mask is %dx%d but the picture is %dx%d", mask.cols,
@@ -68,8 +51,9 @@ cv::Mat readMask(const Arguments& arguments, const std::string& name, cv::Size s
     return paint > peak / 2;
 }
 
-/// Finds out before the carving whether its results can be kept.
-void checkOutputs(const Arguments& arguments, const Outputs& outputs, const cv::Mat& picture)
+/// Finds out before the carving whether the result and the optional views of it can be kept.
+void checkOutputs(const Outputs& outputs, const fs::path& result, const cv::Mat& picture,
+                  const std::vector<fs::path>& views)
 {
     std::set<fs::path> taken;
     const auto check = [&](const fs::path& path, const cv::Mat& content) {
@@ -78,11 +62,10 @@ void checkOutputs(const Arguments& arguments, const Outputs& outputs, const cv::
         if (!taken.insert(fs::weakly_canonical(fs::absolute(path))).second)
             throw FileError(path, "is named for two outputs");
     };
-    check(arguments.operands()[1], picture);
-    for (const char* view : {"energy", "seams"}) {
-        if (arguments.has(view))
-            check(arguments.text(view), cv::Mat(1, 1, CV_8UC3, cv::Scalar::all(128)));
-    }
+    check(result, picture);
+    for (const fs::path& view : views)
+        if (!view.empty())
+            check(view, cv::Mat(1, 1, CV_8UC3, cv::Scalar::all(128)));
 }
 
 void carveToSize(Carver& carver, cv::Size target)
@@ -131,46 +114,54 @@ cv::Mat seamsView(const cv::Mat& picture, const cv::Mat& carved)
     return view;
 }
 
-void run(const Arguments& arguments)
+void run(CommandLine& line)
 {
-    if (arguments.operands().size() != 2)
+    std::string width, height, protectFile, removeFile, energyFile, seamsFile;
+    line.text("--width=W", width, "the new width, in pixels or as a share such as 80%");
+    line.text("--height=H", height, "the new height, likewise");
+    line.text("--protect=MASK", protectFile, "pixels that seams avoid");
+    line.text("--remove=MASK", removeFile, "pixels that seams take first");
+    line.text("--energy=FILE", energyFile, "also write a picture of the input's energy");
+    line.text("--seams=FILE", seamsFile, "also write the input with the removed pixels in red");
+    const std::vector<fs::path> files = line.parse(
+        "IN OUT [--width=W] [--height=H]",
+        "Shrinks a picture by removing its least noticeable paths of pixels, and keeps its\n"
+        "depth and alpha. A mask has the picture's size and marks pixels in white, or in any\n"
+        "paint on a transparent layer. With --remove and no size, carves until the marked\n"
+        "pixels are gone.");
+    if (files.size() != 2)
         throw UsageError("give one picture to read and one to write");
-    const bool hasSize = arguments.has("width") || arguments.has("height");
-    if (!hasSize && !arguments.has("remove"))
+    const bool hasSize = !width.empty() || !height.empty();
+    if (!hasSize && removeFile.empty())
         throw UsageError("give --width, --height or --remove");
 
-    std::vector<fs::path> inputs = {arguments.operands()[0]};
-    for (const char* mask : {"protect", "remove"}) {
-        if (arguments.has(mask))
-            inputs.emplace_back(arguments.text(mask));
-    }
-    const cv::Mat picture = readPicture(inputs[0]);
-    const cv::Size target(targetLength(arguments, "width", picture.cols),
-                          targetLength(arguments, "height", picture.rows));
-    const cv::Mat protect = readMask(arguments, "protect", picture.size());
-    const cv::Mat remove = readMask(arguments, "remove", picture.size());
-    checkOutputs(arguments, Outputs(inputs), picture);
+    const cv::Mat picture = readPicture(files[0]);
+    const cv::Size target(targetLength("--width", width, picture.cols),
+                          targetLength("--height", height, picture.rows));
+    const cv::Mat protect = readMask(protectFile, picture.size());
+    const cv::Mat remove = readMask(removeFile, picture.size());
+    checkOutputs(Outputs({files[0], protectFile, removeFile}), files[1], picture,
+                 {energyFile, seamsFile});
     chooseDevice();
 
-    attempt(inputs[0].string(), [&] {
+    attempt(files[0], [&] {
         cv::TickMeter clock;
         clock.start();
         Carver carver(picture, protect, remove);
-        if (arguments.has("energy"))
-            writePicture(arguments.text("energy"), heatMap(carver.energy()));
+        if (!energyFile.empty())
+            writePicture(energyFile, heatMap(carver.energy()));
         if (hasSize)
             carveToSize(carver, target);
         else
             carveOutMarked(carver, remove);
         clock.stop();
 
-        const std::string& output = arguments.operands()[1];
-        writePicture(output, carver.picture());
-        if (arguments.has("seams"))
-            writePicture(arguments.text("seams"), seamsView(picture, carver.carved()));
+        writePicture(files[1], carver.picture());
+        if (!seamsFile.empty())
+            writePicture(seamsFile, seamsView(picture, carver.carved()));
         std::cout << cv::format("%dx%d to %dx%d in %.1f s, energy on %s; wrote %s\n", picture.cols,
                                 picture.rows, carver.picture().cols, carver.picture().rows,
-                                clock.getTimeSec(), lastPath().c_str(), output.c_str());
+                                clock.getTimeSec(), lastPath().c_str(), files[1].string().c_str());
         if (carver.protectedPixelsLost() > 0)
             std::cerr << "warning: seams had to cross " << carver.protectedPixelsLost()
                       << " protected pixels\n";
@@ -185,5 +176,5 @@ void run(const Arguments& arguments)
 
 int main(int argc, char** argv)
 {
-    return samples::runProgram(argc, argv, samples::usage, samples::run);
+    return samples::runProgram(argc, argv, samples::run);
 }

@@ -30,6 +30,21 @@ def test_a_value_may_follow_a_space_and_a_name_may_start_with_a_dash(carve):
     assert "to 30x32" in carve.succeeds("--width", "30", "--", "-in.png", "out.png").stdout
 
 
+def test_the_last_value_counts_and_is_decimal_and_a_name_may_look_like_a_list(carve):
+    Path("in.png").rename("[a,b]")
+    assert "to 10x32" in carve.succeeds("[a,b]", "out.png", "--width=9", "--width=010").stdout
+
+
+@pytest.mark.parametrize("value", ["0x10", "nan", "1e99", "1.0", "-1", "256", "99999999999"])
+def test_refuses_a_bad_number(sample, value):
+    sample("features").fails("a.png", "--threshold", value, naming=[f"is '{value}'"], status=2)
+
+
+@pytest.mark.parametrize("words", [["--out="], ["--out", ""], ["--out", "--corners=5"]])
+def test_the_next_word_is_not_taken_for_a_missing_value(sample, words):
+    sample("features").fails(*words, "a.png", "b.png", naming=["--out needs a value"], status=2)
+
+
 def test_takes_an_opencl_device_unasked(carve):
     output = carve.succeeds(*CARVE, device="").stdout
     assert output.startswith("Device: OpenCL, ")

@@ -17,6 +17,7 @@
 #include <climits>
 #include <csignal>
 #include <iostream>
+#include <map>
 #include <utility>
 
 namespace samples {
@@ -28,43 +29,45 @@ using Trails = std::map<int64, std::vector<cv::Point>>;
 
 volatile std::sig_atomic_t interrupted = 0;
 
-Usage usage()
-{
-    return {"VIDEO | FOLDER | FRAME... | --camera=N [--out=DIR]",
-            "Tracks corners through a video, a folder of frames or a camera's stream. Writes\n"
-            "DIR/tracks.csv and DIR/frame_NNNNNN.jpg, in place of an earlier run's.\n"
-            "Ctrl-C stops and keeps what is written.",
-            {{"out", "DIR", "the folder to write to", "oclfeat-tracks"},
-             {"camera", "N", "read the camera with this number, from 0", ""},
-             {"frames", "N", "stop after this many frames", ""},
-             {"every", "N", "write a picture of every Nth frame; 0 for none", "1"},
-             {"cell", "N", "the side of a grid cell in pixels; each gets one track", "32"},
-             {"threshold", "N", "FAST threshold, 1 to 255; empty cells try half of it", "20"},
-             {"levels", "N", "pyramid levels to detect on", "3"},
-             {"compare", "", "also track on the CPU and in stock OpenCV; compare times and tracks",
-              ""}}};
-}
+struct Settings {
+    std::vector<fs::path> inputs;
+    std::string folder = "oclfeat-tracks";
+    int camera = -1;
+    int frames = INT_MAX;
+    int every = 1;
+    bool compare = false;
+    cv::oclfeat::FeatureTracker::Params tracker;
+};
 
-cv::oclfeat::GridDetector::Params detectorParams(const Arguments& arguments)
+Settings readSettings(CommandLine& line)
 {
-    cv::oclfeat::GridDetector::Params params;
-    const int cell = arguments.integer("cell", 4, 4096);
-    params.cellSize = cv::Size(cell, cell);
-    params.threshold = arguments.integer("threshold", 1, 255);
-    params.fallbackThreshold = params.threshold / 2;
-    params.levels = arguments.integer("levels", 1, cv::oclfeat::MAX_LEVELS);
+    Settings settings;
+    settings.tracker.mergeDistance = 3;
+    cv::oclfeat::GridDetector::Params& detector = settings.tracker.detector = {};
     // The smaller eigenvalue is what decides whether Lucas-Kanade can hold a point.
-    params.response = cv::oclfeat::RESPONSE_MIN_EIGEN;
-    params.margin = 8;
-    return params;
-}
-
-cv::Ptr<cv::oclfeat::FeatureTracker> makeTracker(const Arguments& arguments)
-{
-    cv::oclfeat::FeatureTracker::Params params;
-    params.detector = detectorParams(arguments);
-    params.mergeDistance = 3;
-    return cv::oclfeat::FeatureTracker::create(params);
+    detector.response = cv::oclfeat::RESPONSE_MIN_EIGEN;
+    detector.margin = 8;
+    detector.threshold = 20;
+    detector.levels = 3;
+    int cell = 32;
+    line.text("--out=DIR", settings.folder, "the folder to write to");
+    line.number("--camera", settings.camera, 0, 99, "read the camera with this number, from 0");
+    line.number("--frames", settings.frames, 1, INT_MAX, "stop after this many frames");
+    line.number("--every", settings.every, 0, INT_MAX, "draw every Nth frame; 0 for none");
+    line.number("--cell", cell, 4, 4096, "the side of a grid cell in pixels; each gets one track");
+    line.number("--threshold", detector.threshold, 1, 255, "FAST threshold; empty cells try half");
+    line.number("--levels", detector.levels, 1, cv::oclfeat::MAX_LEVELS, "levels to detect on");
+    line.flag("--compare", settings.compare, "also track on the CPU and in stock OpenCV, and time");
+    settings.inputs = line.parse(
+        "VIDEO | FOLDER | FRAME... | --camera=N [--out=DIR]",
+        "Tracks corners through a video, a folder of frames or a camera's stream. Writes\n"
+        "DIR/tracks.csv and DIR/frame_NNNNNN.jpg, in place of an earlier run's.\n"
+        "Ctrl-C stops and keeps what is written.");
+    if (settings.inputs.empty() != (settings.camera >= 0))
+        throw UsageError("give a video, a folder of frames or --camera, and only one of them");
+    detector.cellSize = cv::Size(cell, cell);
+    detector.fallbackThreshold = detector.threshold / 2;
+    return settings;
 }
 
 void askForOneTrackInEachCell(cv::oclfeat::FeatureTracker& tracker, cv::Size frame)
@@ -78,19 +81,15 @@ void askForOneTrackInEachCell(cv::oclfeat::FeatureTracker& tracker, cv::Size fra
         tracker.setParams(params);
 }
 
-std::unique_ptr<FrameSource> openSource(const Arguments& arguments)
+std::unique_ptr<FrameSource> openSource(const Settings& settings)
 {
-    const std::vector<fs::path> paths(arguments.operands().begin(), arguments.operands().end());
-    if (paths.empty() != arguments.has("camera"))
-        throw UsageError("give a video, a folder of frames or --camera, and only one of them");
-    if (paths.empty())
-        return openCamera(arguments.integer("camera", 0, 99));
+    if (settings.inputs.empty())
+        return openCamera(settings.camera);
+    const fs::path& first = settings.inputs[0];
     std::error_code missing;
-    if (fs::is_directory(paths[0], missing) &&
-        fs::equivalent(paths[0], arguments.text("out"), missing)) {
-        throw FileError(paths[0], "holds the frames; give another folder to --out");
-    }
-    return openFiles(paths);
+    if (fs::is_directory(first, missing) && fs::equivalent(first, settings.folder, missing))
+        throw FileError(first, "holds the frames; give another folder to --out");
+    return openFiles(settings.inputs);
 }
 
 fs::path picturePath(const fs::path& folder, int frame)
@@ -163,25 +162,22 @@ cv::Mat tracksView(const cv::Mat& picture, const std::vector<Track>& tracks, con
     return view;
 }
 
-void run(const Arguments& arguments)
+void run(CommandLine& line)
 {
-    const int frameLimit =
-        arguments.has("frames") ? arguments.integer("frames", 1, INT_MAX) : INT_MAX;
-    const int pictureInterval = arguments.integer("every", 0, INT_MAX);
-    const cv::Ptr<cv::oclfeat::FeatureTracker> tracker = makeTracker(arguments);
-    const std::unique_ptr<FrameSource> source = openSource(arguments);
-
-    const fs::path folder = arguments.text("out");
+    const Settings settings = readSettings(line);
+    const auto tracker = cv::oclfeat::FeatureTracker::create(settings.tracker);
+    const std::unique_ptr<FrameSource> source = openSource(settings);
+    const fs::path folder = settings.folder;
     makeFolder(folder);
     const Outputs outputs(source->files());
     const fs::path csvPath = folder / "tracks.csv";
     const auto isDrawn = [&](int frame) {
-        return pictureInterval > 0 && frame % pictureInterval == 0;
+        return settings.every > 0 && frame % settings.every == 0;
     };
     const double announced = source->announcedFrames();
     std::map<int, fs::path> stale = earlierPictures(folder);
     for (const auto& [frame, picture] : stale) {
-        const bool isExpected = frame < frameLimit && (announced <= 0 || frame < announced);
+        const bool isExpected = frame < settings.frames && (announced <= 0 || frame < announced);
         if ((isExpected && isDrawn(frame)) || isOwn(picture))
             outputs.claim(picture);
     }
@@ -201,7 +197,7 @@ void run(const Arguments& arguments)
     Trails trails;
     std::string path;
     Rivals rivals;
-    for (; frames < frameLimit && interrupted == 0; ++frames) {
+    for (; frames < settings.frames && interrupted == 0; ++frames) {
         const std::optional<Frame> frame = source->next();
         if (!frame)
             break;
@@ -209,7 +205,7 @@ void run(const Arguments& arguments)
         askForOneTrackInEachCell(*tracker, grey.size());
         const double seconds = secondsFor([&] { tracker->track(upload(grey), tracks); });
         path = lastPath();
-        if (arguments.has("compare"))
+        if (settings.compare)
             rivals.follow(tracker->getParams(), grey, tracks, seconds);
         trails = extended(std::move(trails), tracks);
         observations += tracks.size();
@@ -234,7 +230,7 @@ void run(const Arguments& arguments)
                                 frames, count,
                                 static_cast<double>(observations) / std::max(count, 1.0),
                                 path.c_str(), csvPath.string().c_str());
-        if (arguments.has("compare"))
+        if (settings.compare)
             rivals.print();
     }
 }
@@ -244,5 +240,5 @@ void run(const Arguments& arguments)
 
 int main(int argc, char** argv)
 {
-    return samples::runProgram(argc, argv, samples::usage, samples::run);
+    return samples::runProgram(argc, argv, samples::run);
 }
