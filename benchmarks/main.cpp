@@ -25,7 +25,9 @@ void listRows(const std::vector<bench::Row>& rows)
     }
 }
 
-void run(samples::CommandLine& line)
+} // namespace
+
+void samples::run(CommandLine& line)
 {
     const bench::Options options = bench::parseOptions(line);
     if (options.list) {
@@ -37,25 +39,18 @@ void run(samples::CommandLine& line)
     if (options.tracking) {
 #ifdef HAVE_OPENCV_VIDEO
         if (!bench::runTracking(options))
-            samples::reportFailure("a row failed");
+            reportFailure("a row failed");
         return;
 #else
-        throw samples::UsageError("--tracking needs an OpenCV with the video module");
+        throw UsageError("--tracking needs an OpenCV with the video module");
 #endif
     }
     const std::string& file = options.inputs.front();
     const cv::Mat picture = std::ifstream(file) ? cv::imread(file, cv::IMREAD_COLOR) : cv::Mat();
     if (picture.empty())
-        throw samples::UsageError("cannot read the picture " + file);
+        throw UsageError("cannot read the picture " + file);
     if (options.transfers)
         bench::runTransfers(options, picture);
     else if (!(options.sweep ? bench::runSweep : bench::runTable)(options, picture))
-        samples::reportFailure("a row failed");
-}
-
-} // namespace
-
-int main(int argc, char** argv)
-{
-    return samples::runProgram(argc, argv, run);
+        reportFailure("a row failed");
 }

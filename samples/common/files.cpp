@@ -2,7 +2,6 @@
 #include "common/files.hpp"
 
 #include "common/display.hpp"
-#include "common/number_order.hpp"
 #include "common/program.hpp"
 
 #include <opencv2/imgcodecs.hpp>
@@ -13,6 +12,7 @@
 #include <fstream>
 #include <iterator>
 #include <set>
+#include <sstream>
 #include <string_view>
 #include <system_error>
 #include <utility>
@@ -122,6 +122,41 @@ cv::Mat readPicture(const fs::path& path)
     if (picture.channels() == 2) // Grey with alpha.
         cv::extractChannel(picture, picture, 0);
     return picture;
+}
+
+cv::Mat readGrey(const fs::path& path)
+{
+    return toGrey(toBgr8(readPicture(path)));
+}
+
+std::vector<NumberLine> readNumbers(const fs::path& path)
+{
+    requireReadable(path);
+    std::ifstream file(path);
+    std::vector<NumberLine> lines;
+    std::string text;
+    for (int number = 1; std::getline(file, text); ++number) {
+        if (text.find('\0') != std::string::npos)
+            throw FileError(path, "is not plain text; save it as UTF-8");
+        if (text.rfind("\xEF\xBB\xBF", 0) == 0) // A byte order mark.
+            text.erase(0, 3);
+        text = text.substr(0, text.find('#'));
+        for (const char separator : {',', ';'})
+            std::replace(text.begin(), text.end(), separator, ' ');
+        NumberLine line{cv::format("line %d: ", number), {}, {}};
+        const size_t labelEnd = text.find(':') + 1;
+        std::istringstream(text.substr(0, labelEnd)) >> line.label;
+        std::istringstream fields(text.substr(labelEnd));
+        for (std::string field; fields >> field;) {
+            std::istringstream digits(field);
+            if (!(digits >> line.values.emplace_back()) || !digits.eof())
+                throw FileError(path,
+                                line.place + cv::format("'%.40s' is not a number", field.c_str()));
+        }
+        if (!line.values.empty())
+            lines.push_back(line);
+    }
+    return lines;
 }
 
 std::vector<uchar> encodePicture(const fs::path& path, const cv::Mat& picture)

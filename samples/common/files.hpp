@@ -29,6 +29,11 @@ std::string lowerCase(std::string text);
 /// Whether the extension, in either case, is that of a picture format.
 bool hasPictureExtension(const fs::path& path);
 
+/// Sorts with the numbers in the names compared by value: 9.png comes before 10.png, and 0.15.png
+/// before 0.2.png. Digits after a point count whole if the names show them to be a counter, as
+/// 1.9.png beside 1.10.png does, or if there are several points, as in a date.
+void sortByNumber(std::vector<fs::path>& paths);
+
 /// A folder's entries sorted by number, without the hidden ones.
 std::vector<fs::path> listFolder(const fs::path& folder);
 
@@ -38,8 +43,20 @@ std::vector<fs::path> listPictures(const fs::path& folder);
 /// Throws FileError unless the path is a file that can be read and is not empty.
 void requireReadable(const fs::path& path);
 
-/// The picture turned upright: grey, BGR or BGRA, in the file's own depth.
+/// The picture after its EXIF rotation: grey, BGR or BGRA, in the file's own depth.
 cv::Mat readPicture(const fs::path& path);
+
+/// What a viewer shows of the picture, as CV_8UC1.
+cv::Mat readGrey(const fs::path& path);
+
+struct NumberLine {
+    std::string place; ///< Such as "line 3: ", to begin a message with.
+    std::string label; ///< Such as "P0:", or empty.
+    std::vector<double> values;
+};
+
+/// The lines that hold numbers, between spaces, commas or semicolons. `#` starts a comment.
+std::vector<NumberLine> readNumbers(const fs::path& path);
 
 /// In the format that the extension names.
 std::vector<uchar> encodePicture(const fs::path& path, const cv::Mat& picture);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "common/number_order.hpp"
-
+// The order of file names that hold numbers.
 #include "common/files.hpp"
 
 #include <algorithm>

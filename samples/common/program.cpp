@@ -133,8 +133,11 @@ try {
     reportFailure(subject.string() + ": " + describe(error));
 }
 
-int runProgram(int argc, const char* const* argv, void (*body)(CommandLine&))
+} // namespace samples
+
+int main(int argc, char** argv)
 {
+    using namespace samples;
 #ifdef SIGXFSZ
     // A write past the limit on a file's size then fails, and does not end the process.
     static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
@@ -143,7 +146,7 @@ int runProgram(int argc, const char* const* argv, void (*body)(CommandLine&))
         CLI::App app("", fs::path(argv[0]).stem().string());
         app.allow_extras()->allow_windows_style_options(false)->option_defaults()->take_last();
         CommandLine line{app, {argv + 1, argv + argc}};
-        body(line);
+        run(line);
     } catch (const CLI::CallForHelp&) { // NOLINT(bugprone-empty-catch): the help is printed.
     } catch (const UsageError& error) {
         reportFailure(describe(error) + " (see --help)");
@@ -155,5 +158,3 @@ int runProgram(int argc, const char* const* argv, void (*body)(CommandLine&))
         reportFailure("the standard output cannot be written");
     return anyFailure ? 1 : 0;
 }
-
-} // namespace samples

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// What a program's main does: its command line, its error messages and its exit status.
+// The main of every program: its command line, its error messages and its exit status.
 #pragma once
 
 #include <filesystem>
@@ -46,13 +46,14 @@ int wholeNumber(const std::string& name, const std::string& text, int lowest, in
 /// One line, without the source position that cv::Exception::what() holds.
 std::string describe(const std::exception& error);
 
-/// Prints one line on the standard error and makes runProgram return 1; the program goes on.
+/// Prints one line on the standard error and makes main return 1; the program goes on.
 void reportFailure(const std::string& message);
 
 /// Runs `work`, and reports what it throws as a failure that names `subject`.
 void attempt(const std::filesystem::path& subject, const std::function<void()>& work);
 
-/// The whole of main. Returns 0, 1 after any failure, or 2 after a UsageError.
-int runProgram(int argc, const char* const* argv, void (*body)(CommandLine&));
+/// Each program defines this. main calls it, and returns 0, 1 after any failure, or 2 after a
+/// UsageError.
+void run(CommandLine& line);
 
 } // namespace samples

@@ -112,6 +112,8 @@ std::string claimName(const fs::path& input, std::set<std::string>& taken)
     return name;
 }
 
+} // namespace
+
 void run(CommandLine& line)
 {
     std::string folder = "oclfeat-features";
@@ -162,10 +164,4 @@ void run(CommandLine& line)
     }
 }
 
-} // namespace
 } // namespace samples
-
-int main(int argc, char** argv)
-{
-    return samples::runProgram(argc, argv, samples::run);
-}

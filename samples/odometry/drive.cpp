@@ -3,74 +3,36 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <sstream>
 
 namespace samples {
 namespace {
 
-struct MatrixLine {
-    std::string label; ///< Such as "P0:", or empty.
-    cv::Matx34d matrix;
-    int number;
-};
-
-FileError lineError(const fs::path& path, int number, const std::string& problem)
+/// One 3x4 matrix a line, row by row.
+std::vector<NumberLine> readMatrices(const fs::path& path)
 {
-    return {path, "line " + std::to_string(number) + ": " + problem};
-}
-
-/// One 3x4 matrix a line, row by row. Blank lines and what follows a # are passed over.
-std::vector<MatrixLine> readMatrices(const fs::path& path)
-{
-    requireReadable(path);
-    std::ifstream file(path);
-    std::vector<MatrixLine> lines;
-    std::string text;
-    for (int number = 1; std::getline(file, text); ++number) {
-        if (text.rfind("\xEF\xBB\xBF", 0) == 0)
-            text.erase(0, 3);
-        text = text.substr(0, text.find('#'));
-        std::replace_if(
-            text.begin(), text.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
-        const size_t labelEnd = text.find(':') + 1;
-        std::string label;
-        std::istringstream(text.substr(0, labelEnd)) >> label;
-        std::istringstream fields(text.substr(labelEnd));
-        std::vector<double> values;
-        for (std::string field; fields >> field;) {
-            std::istringstream digits(field);
-            if (!(digits >> values.emplace_back()) || !digits.eof())
-                throw lineError(path, number,
-                                "field " + std::to_string(values.size()) +
-                                    " is not a number in plain text");
-        }
-        if (values.size() == cv::Matx34d::channels)
-            lines.push_back({label, cv::Matx34d(values.data()), number});
-        else if (!values.empty())
-            throw lineError(
-                path, number,
-                cv::format("has %zu numbers; give the 12 of a 3x4 matrix, with decimal points",
-                           values.size()));
-    }
+    std::vector<NumberLine> lines = readNumbers(path);
+    for (const NumberLine& line : lines)
+        if (line.values.size() != cv::Matx34d::channels)
+            throw FileError(path, line.place + "has " + std::to_string(line.values.size()) +
+                                      " numbers; give the 12 of a 3x4 matrix, with decimal points");
     return lines;
 }
 
 /// `leftCamera` is the number in its label, if the lines have labels.
 StereoRig readRig(const fs::path& path, int leftCamera)
 {
-    const std::vector<MatrixLine> lines = readMatrices(path);
+    const std::vector<NumberLine> lines = readMatrices(path);
     const auto projectionOf = [&](int camera) {
         const std::string label = cv::format("P%d:", camera);
-        for (const MatrixLine& line : lines)
+        for (const NumberLine& line : lines)
             if (line.label == label)
-                return line.matrix;
+                return line.values.data();
         if (lines.size() < 2 || !lines.front().label.empty())
             throw FileError(path, "has no " + label + " line, nor two lines without labels");
-        return lines[camera - leftCamera].matrix;
+        return lines[camera - leftCamera].values.data();
     };
-    const cv::Matx34d left = projectionOf(leftCamera);
-    const cv::Matx34d right = projectionOf(leftCamera + 1);
+    const cv::Matx34d left(projectionOf(leftCamera));
+    const cv::Matx34d right(projectionOf(leftCamera + 1));
     const StereoRig rig{left.get_minor<3, 3>(0, 0), (left(0, 3) - right(0, 3)) / left(0, 0),
                         left(0, 2) - right(0, 2)};
     if (!(left(0, 0) > 0 && left(1, 1) > 0 && rig.baseline > 0) ||
@@ -83,11 +45,12 @@ StereoRig readRig(const fs::path& path, int leftCamera)
 Poses readPoses(const fs::path& path, size_t frames)
 {
     Poses poses;
-    for (const MatrixLine& line : readMatrices(path)) {
-        const cv::Matx33d rotation = line.matrix.get_minor<3, 3>(0, 0);
+    for (const NumberLine& line : readMatrices(path)) {
+        const cv::Matx34d matrix(line.values.data());
+        const cv::Matx33d rotation = matrix.get_minor<3, 3>(0, 0);
         if (!(cv::norm(rotation * rotation.t() - cv::Matx33d::eye()) < 0.05))
-            throw lineError(path, line.number, "its first three columns are not a rotation");
-        poses.emplace_back(rotation, cv::Vec3d(line.matrix.col(3).val));
+            throw FileError(path, line.place + "its first three columns are not a rotation");
+        poses.emplace_back(rotation, cv::Vec3d(matrix.col(3).val));
     }
     if (poses.size() < frames)
         throw FileError(path, cv::format("has %zu poses for %zu frames", poses.size(), frames));

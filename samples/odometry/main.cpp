@@ -75,12 +75,14 @@ void printErrors(const Poses& ours, const Poses& stock, const Poses& truth)
 
 cv::Mat readFrame(const fs::path& path, cv::Size& size)
 {
-    cv::Mat frame = toGrey(toBgr8(readPicture(path)));
+    cv::Mat frame = readGrey(path);
     if (!size.empty() && frame.size() != size)
         throw FileError(path, "has another size than the first frame");
     size = frame.size();
     return frame;
 }
+
+} // namespace
 
 void run(CommandLine& line)
 {
@@ -161,10 +163,4 @@ void run(CommandLine& line)
     printTimes(ours, stock);
 }
 
-} // namespace
 } // namespace samples
-
-int main(int argc, char** argv)
-{
-    return samples::runProgram(argc, argv, samples::run);
-}

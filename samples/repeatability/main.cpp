@@ -3,177 +3,117 @@
 
 #include "common/device.hpp"
 #include "common/program.hpp"
-#include "repeatability/matches.hpp"
-#include "repeatability/pairs.hpp"
-#include "repeatability/table.hpp"
+#include "repeatability/measures.hpp"
 
-#include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat.hpp>
 
-#include <algorithm>
-#include <functional>
-#include <tuple>
+#include <iostream>
 
 namespace samples {
 namespace {
 
 namespace oclfeat = cv::oclfeat;
-using Points = std::vector<cv::Point2f>;
+using Cells = std::vector<std::string>;
 
 /// Low enough that the count, not the threshold, ends every list.
 constexpr int fastThreshold = 7;
 constexpr double quality = 0.001;
 constexpr double minDistance = 10;
-constexpr int coverageCell = 32;
 
-struct Detector {
+/// A row of a table.
+struct Method {
+    /// OpenCV's own methods are given a Mat, and use OpenCV's matcher.
+    bool isStock() const { return name.rfind("cv::", 0) == 0; }
+
     std::string name;
-    /// Takes the picture as a Mat and as oclfeat should have it. Returns the strongest first.
-    std::function<Points(const cv::Mat&, cv::InputArray)> detect;
+    cv::Ptr<cv::Feature2D> algorithm;
+    /// For each pair: the repeatability and the coverage, or the right matches and all matches.
+    std::vector<cv::Vec2d> figures = {};
 };
 
-/// Percentages, one for each pair.
-struct Scores {
-    std::vector<double> repeatability;
-    std::vector<double> coverage;
-};
-
-Points strongestFirst(std::vector<cv::KeyPoint> keypoints)
-{
-    std::stable_sort(
-        keypoints.begin(), keypoints.end(),
-        [](const cv::KeyPoint& a, const cv::KeyPoint& b) { return a.response > b.response; });
-    Points points;
-    cv::KeyPoint::convert(keypoints, points);
-    return points;
-}
-
-Detector gridDetector(const std::string& name, oclfeat::Response response, int perCell)
+cv::Ptr<cv::Feature2D> grid(oclfeat::Response response, int perCell)
 {
     oclfeat::GridDetector::Params params;
     params.fallbackThreshold = fastThreshold;
     params.response = response;
     params.perCell = perCell;
-    const auto grid = oclfeat::GridDetector::create(params);
-    return {name, [grid](const cv::Mat&, cv::InputArray image) {
-                std::vector<cv::KeyPoint> keypoints;
-                grid->detect(image, keypoints);
-                return strongestFirst(keypoints);
-            }};
+    return oclfeat::GridDetector::create(params);
 }
 
-std::vector<Detector> detectors(int count)
+/// The manual's settings for ORB-SLAM3.
+cv::Ptr<cv::Feature2D> orbSlamGrid(int features)
 {
-    return {{"cv::FAST",
-             [](const cv::Mat& image, cv::InputArray) {
-                 std::vector<cv::KeyPoint> keypoints;
-                 cv::FAST(image, keypoints, fastThreshold);
-                 return strongestFirst(keypoints);
-             }},
-            {"oclfeat::FAST",
-             [](const cv::Mat&, cv::InputArray image) {
-                 std::vector<cv::KeyPoint> keypoints;
-                 oclfeat::FAST(image, keypoints, fastThreshold);
-                 return strongestFirst(keypoints);
-             }},
-            {"cv::goodFeaturesToTrack",
-             [count](const cv::Mat& image, cv::InputArray) {
-                 Points points;
-                 cv::goodFeaturesToTrack(image, points, count, quality, minDistance);
-                 return points;
-             }},
-            {"oclfeat::goodFeaturesToTrack",
-             [count](const cv::Mat&, cv::InputArray image) {
-                 Points points;
-                 oclfeat::goodFeaturesToTrack(image, points, count, quality, minDistance);
-                 return points;
-             }},
-            gridDetector("GridDetector, FAST", oclfeat::RESPONSE_FAST, 1),
-            gridDetector("GridDetector, eigenvalue", oclfeat::RESPONSE_MIN_EIGEN, 1),
-            gridDetector("GridDetector, Harris", oclfeat::RESPONSE_HARRIS, 1),
-            gridDetector("GridDetector, FAST, 4 a cell", oclfeat::RESPONSE_FAST, 4)};
+    oclfeat::GridDetector::Params params;
+    params.levels = 8;
+    params.scaleFactor = 1.2;
+    params.gridPerLevel = true;
+    params.cellSize = cv::Size(35, 35);
+    params.fallbackThreshold = 7;
+    params.ties = oclfeat::TIES_DROP;
+    params.margin = 19;
+    params.perCell = 4;
+    params.maxFeatures = features;
+    params.levelQuotas = true;
+    return oclfeat::GridDetector::create(params);
 }
 
-/// Each detector's list, cut to `count` or to the shortest list.
-std::vector<Points> detectEqually(const std::vector<Detector>& all, const cv::Mat& image, int count)
+/// Each detector's strongest corners: `count`, or as many as the shortest list has.
+std::vector<Points> detectEqually(const std::vector<Method>& detectors, const cv::Mat& image,
+                                  size_t count)
 {
     Uploader upload;
     const cv::_InputArray onDevice = upload(image);
     std::vector<Points> lists;
-    auto length = static_cast<size_t>(count);
-    for (const Detector& detector : all) {
-        lists.push_back(detector.detect(image, onDevice));
-        length = std::min(length, lists.back().size());
+    for (const Method& detector : detectors) {
+        std::vector<cv::KeyPoint> found;
+        detector.algorithm->detect(detector.isStock() ? image : onDevice, found);
+        std::stable_sort(found.begin(), found.end(),
+                         [](const auto& a, const auto& b) { return a.response > b.response; });
+        cv::KeyPoint::convert(found, lists.emplace_back());
+        count = std::min(count, found.size());
     }
     for (Points& list : lists)
-        list.resize(length);
+        list.resize(count);
     return lists;
 }
 
-Points visibleIn(cv::Size other, const cv::Matx33d& toOther, Points points)
+Matching match(const Method& describer, const ViewPair& pair)
 {
-    const cv::Rect2f frame(cv::Point2f(), other);
-    const auto hidden = [&](cv::Point2f point) { return !frame.contains(project(toOther, point)); };
-    points.erase(std::remove_if(points.begin(), points.end(), hidden), points.end());
-    return points;
+    if (describer.isStock())
+        return matchPictures<cv::BFMatcher, cv::Mat>(*describer.algorithm, pair.first, pair.second);
+    Uploader uploadFirst, uploadSecond;
+    return matchPictures<oclfeat::BFMatcher, cv::UMat>(
+        *describer.algorithm, uploadFirst(pair.first), uploadSecond(pair.second));
 }
 
-/// One-to-one matches, nearest first, over the shorter list of corners that both views show.
-double repeatability(const ViewPair& pair, const Points& inFirst, const Points& inSecond,
-                     double tolerance)
+/// A row of a Markdown table: a cell for each pair, then the summary.
+void printRow(const std::string& label, Cells cells, const Cells& summary)
 {
-    const Points first = visibleIn(pair.second.size(), pair.homography, inFirst);
-    const Points second = visibleIn(pair.first.size(), pair.homography.inv(), inSecond);
-    std::vector<std::tuple<double, size_t, size_t>> candidates;
-    for (size_t i = 0; i < first.size(); ++i) {
-        const cv::Point2f expected = project(pair.homography, first[i]);
-        for (size_t j = 0; j < second.size(); ++j) {
-            const double distance = cv::norm(expected - second[j]);
-            if (distance <= tolerance)
-                candidates.emplace_back(distance, i, j);
-        }
-    }
-    std::sort(candidates.begin(), candidates.end());
-    std::vector<bool> firstMatched(first.size());
-    std::vector<bool> secondMatched(second.size());
-    int matches = 0;
-    for (const auto& [distance, i, j] : candidates) {
-        if (!firstMatched[i] && !secondMatched[j]) {
-            firstMatched[i] = secondMatched[j] = true;
-            ++matches;
-        }
-    }
-    const auto possible = static_cast<double>(std::min(first.size(), second.size()));
-    return possible > 0 ? 100 * matches / possible : 0;
+    cells.insert(cells.end(), summary.begin(), summary.end());
+    std::cout << cv::format("| %-30s |", label.c_str());
+    for (const std::string& cell : cells)
+        std::cout << cv::format(" %10s |", cell.c_str());
+    std::cout << '\n';
 }
 
-/// The share of the picture's cells that hold a corner.
-double coverage(cv::Size size, const Points& points)
+void printHeading(const std::string& label, const Cells& pairs, const Cells& summary)
 {
-    cv::Mat cells = cv::Mat::zeros(cv::divUp(size.height, coverageCell),
-                                   cv::divUp(size.width, coverageCell), CV_8UC1);
-    for (const cv::Point2f& point : points)
-        cells.at<uchar>(cvFloor(point.y / coverageCell), cvFloor(point.x / coverageCell)) = 100;
-    return cv::mean(cells)[0];
+    std::cout << '\n';
+    printRow(label, pairs, summary);
+    printRow("---", Cells(pairs.size() + summary.size(), "---:"), {});
 }
 
-void printTable(std::vector<std::string> columns, const std::vector<std::string>& counts,
-                const std::vector<Detector>& all, const std::vector<Scores>& scores)
+void printMethod(const Method& method, int decimals, const std::vector<double>& summary)
 {
-    columns.insert(columns.end(), {"mean", "coverage"});
-    printHeading("repeatability, %", columns);
-    for (size_t d = 0; d < all.size(); ++d) {
-        std::vector<std::string> cells;
-        for (const double value : scores[d].repeatability)
-            cells.push_back(cv::format("%.1f", value));
-        cells.push_back(cv::format("%.1f", cv::mean(scores[d].repeatability)[0]));
-        cells.push_back(cv::format("%.1f", cv::mean(scores[d].coverage)[0]));
-        printRow(all[d].name, cells);
-    }
-    std::vector<std::string> cells = counts;
-    cells.resize(columns.size());
-    printRow("corners in each view", cells);
+    Cells cells;
+    for (const cv::Vec2d& figures : method.figures)
+        cells.push_back(cv::format("%.*f", decimals, figures[0]));
+    for (const double value : summary)
+        cells.push_back(cv::format("%.1f", value));
+    printRow(method.name, cells, {});
 }
+
+} // namespace
 
 void run(CommandLine& line)
 {
@@ -191,40 +131,58 @@ void run(CommandLine& line)
         "Oxford affine covariant regions data set does.");
     if (folders.size() != 1)
         throw UsageError("give one folder");
-    MatchTable matches(features, tolerance);
     const std::vector<fs::path> files = findHomographies(folders[0]);
     chooseDevice();
 
-    const std::vector<Detector> all = detectors(count);
-    std::vector<Scores> scores(all.size());
-    std::vector<std::string> names;
-    std::vector<std::string> counts;
+    std::vector<Method> detectors{
+        {"cv::FAST", cv::FastFeatureDetector::create(fastThreshold)},
+        {"oclfeat::FAST", oclfeat::FastFeatureDetector::create(fastThreshold)},
+        {"cv::goodFeaturesToTrack", cv::GFTTDetector::create(count, quality, minDistance)},
+        {"oclfeat::goodFeaturesToTrack",
+         oclfeat::GFTTDetector::create(count, quality, minDistance)},
+        {"GridDetector, FAST", grid(oclfeat::RESPONSE_FAST, 1)},
+        {"GridDetector, eigenvalue", grid(oclfeat::RESPONSE_MIN_EIGEN, 1)},
+        {"GridDetector, Harris", grid(oclfeat::RESPONSE_HARRIS, 1)},
+        {"GridDetector, FAST, 4 a cell", grid(oclfeat::RESPONSE_FAST, 4)}};
+    std::vector<Method> describers{{"cv::ORB", cv::ORB::create(features)},
+                                   {"oclfeat::ORB", oclfeat::ORB::create(features)},
+                                   {"GridDetector, as for ORB-SLAM3", orbSlamGrid(features)}};
+    Cells names, counts;
     for (const fs::path& file : files) {
         attempt(file, [&] {
+            // All that can fail comes first, so that a pair adds a whole column or nothing.
             const ViewPair pair = readPair(file);
-            const std::vector<Points> first = detectEqually(all, pair.first, count);
-            const std::vector<Points> second = detectEqually(all, pair.second, count);
-            matches.add(pair);
-            for (size_t d = 0; d < all.size(); ++d) {
-                scores[d].repeatability.push_back(
-                    repeatability(pair, first[d], second[d], tolerance));
-                scores[d].coverage.push_back(coverage(pair.first.size(), first[d]));
-            }
+            const std::vector<Points> first = detectEqually(detectors, pair.first, count);
+            const std::vector<Points> second = detectEqually(detectors, pair.second, count);
+            std::vector<Matching> found(describers.size());
+            for (size_t d = 0; d < describers.size(); ++d)
+                found[d] = match(describers[d], pair);
+
+            for (size_t d = 0; d < describers.size(); ++d)
+                describers[d].figures.emplace_back(rightMatches(pair, found[d], tolerance),
+                                                   found[d].matches.size());
+            for (size_t d = 0; d < detectors.size(); ++d)
+                detectors[d].figures.emplace_back(
+                    repeatability(pair, first[d], second[d], tolerance),
+                    coverage(pair.first.size(), first[d]));
             names.push_back(pair.name);
-            counts.push_back(std::to_string(first[0].size()) + ", " +
-                             std::to_string(second[0].size()));
+            counts.push_back(cv::format("%zu, %zu", first[0].size(), second[0].size()));
         });
     }
     if (names.empty())
         return;
-    printTable(names, counts, all, scores);
-    matches.print(names);
+
+    printHeading("repeatability, %", names, {"mean", "coverage"});
+    for (const Method& detector : detectors) {
+        const cv::Scalar means = cv::mean(detector.figures);
+        printMethod(detector, 1, {means[0], means[1]});
+    }
+    printRow("corners in each view", counts, {"", ""});
+    printHeading("right matches", names, {"right, %"});
+    for (const Method& describer : describers) {
+        const cv::Scalar sums = cv::sum(describer.figures);
+        printMethod(describer, 0, {100 * sums[0] / std::max(sums[1], 1.0)});
+    }
 }
 
-} // namespace
 } // namespace samples
-
-int main(int argc, char** argv)
-{
-    return samples::runProgram(argc, argv, samples::run);
-}

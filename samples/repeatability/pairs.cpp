@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "repeatability/pairs.hpp"
 
-#include "common/display.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
+#include <regex>
 
 namespace samples {
 namespace {
@@ -15,14 +9,10 @@ namespace {
 /// The N of H1toNp or H1toNp.txt; empty for any other name.
 std::string secondViewNumber(const fs::path& file)
 {
-    const std::string prefix = "h1to";
-    const std::string name = lowerCase(file.filename().string());
-    const size_t end = name.find_first_not_of("0123456789", prefix.size());
-    if (name.rfind(prefix, 0) != 0 || end == std::string::npos ||
-        (name.substr(end) != "p" && name.substr(end) != "p.txt")) {
-        return "";
-    }
-    return name.substr(prefix.size(), end - prefix.size());
+    static const std::regex form(R"(h1to(\d+)p(\.txt)?)", std::regex::icase);
+    const std::string name = file.filename().string();
+    std::smatch match;
+    return std::regex_match(name, match, form) ? match.str(1) : "";
 }
 
 cv::Mat readView(const fs::path& folder, const std::string& number)
@@ -30,39 +20,20 @@ cv::Mat readView(const fs::path& folder, const std::string& number)
     const std::string stem = "img" + number;
     for (const fs::path& entry : listFolder(folder)) {
         if (hasPictureExtension(entry) && lowerCase(entry.stem().string()) == stem)
-            return toGrey(toBgr8(readPicture(entry)));
+            return readGrey(entry);
     }
     throw FileError(folder / stem, "there is no picture of this name");
 }
 
-/// Nine numbers between spaces, commas or semicolons. `#` starts a comment.
 cv::Matx33d readHomography(const fs::path& path)
 {
-    requireReadable(path);
-    const std::string byteOrderMark = "\xEF\xBB\xBF";
-    std::ifstream file(path);
     std::vector<double> numbers;
-    int lineNumber = 1;
-    for (std::string line; std::getline(file, line); ++lineNumber) {
-        if (line.find('\0') != std::string::npos)
-            throw FileError(path, "is not plain text; save it as UTF-8");
-        if (line.rfind(byteOrderMark, 0) == 0)
-            line.erase(0, byteOrderMark.size());
-        std::replace_if(
-            line.begin(), line.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
-        std::istringstream words(line);
-        for (std::string word; words >> word && word[0] != '#';) {
-            char* end = nullptr;
-            numbers.push_back(std::strtod(word.c_str(), &end));
-            if (*end != '\0' || !std::isfinite(numbers.back()))
-                throw FileError(
-                    path, cv::format("line %d: '%.40s' is not a number", lineNumber, word.c_str()));
-        }
-    }
-    if (numbers.size() != 9) {
-        throw FileError(path, cv::format("holds %d numbers; a homography is 9, with decimal points",
-                                         static_cast<int>(numbers.size())));
-    }
+    for (const NumberLine& line : readNumbers(path))
+        numbers.insert(numbers.end(), line.values.begin(), line.values.end());
+    if (numbers.size() != 9)
+        throw FileError(path,
+                        cv::format("holds %zu numbers; a homography is 9, with decimal points",
+                                   numbers.size()));
     const cv::Matx33d homography(numbers.data());
     if (cv::determinant(homography) == 0)
         throw FileError(path, "the homography has no inverse");
@@ -70,12 +41,6 @@ cv::Matx33d readHomography(const fs::path& path)
 }
 
 } // namespace
-
-cv::Point2f project(const cv::Matx33d& homography, cv::Point2f point)
-{
-    const cv::Vec3d p = homography * cv::Vec3d(point.x, point.y, 1);
-    return cv::Point2d(p[0] / p[2], p[1] / p[2]);
-}
 
 std::vector<fs::path> findHomographies(const fs::path& folder)
 {

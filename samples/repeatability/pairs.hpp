@@ -3,11 +3,6 @@
 
 #include "common/files.hpp"
 
-#include <opencv2/core.hpp>
-
-#include <string>
-#include <vector>
-
 namespace samples {
 
 /// Two views of a plane, and the homography that takes (x, y, 1) in the first to the second.
@@ -17,8 +12,6 @@ struct ViewPair {
     cv::Mat second; ///< CV_8UC1
     cv::Matx33d homography;
 };
-
-cv::Point2f project(const cv::Matx33d& homography, cv::Point2f point);
 
 /// The files named H1toNp in a folder and its direct subfolders, as the Oxford set lays them out.
 std::vector<fs::path> findHomographies(const fs::path& folder);

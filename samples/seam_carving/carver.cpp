@@ -58,12 +58,9 @@ void Carver::removeSeam()
 
 void Carver::transpose()
 {
-    // The energy's kernel is symmetric, so the energy turns with the picture.
-    for (cv::Mat* plane : {&picture_, &energy_, &bias_, &origin_}) {
-        cv::Mat turned;
-        cv::transpose(*plane, turned);
-        *plane = turned;
-    }
+    // The energy's kernel is symmetric, so the energy is transposed with the picture.
+    for (cv::Mat* plane : {&picture_, &energy_, &bias_, &origin_})
+        *plane = cv::Mat(plane->t());
 }
 
 cv::Mat Carver::energyOf(const cv::Mat& image)

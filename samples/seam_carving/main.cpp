@@ -114,6 +114,8 @@ cv::Mat seamsView(const cv::Mat& picture, const cv::Mat& carved)
     return view;
 }
 
+} // namespace
+
 void run(CommandLine& line)
 {
     std::string width, height, protectFile, removeFile, energyFile, seamsFile;
@@ -171,10 +173,4 @@ void run(CommandLine& line)
     });
 }
 
-} // namespace
 } // namespace samples
-
-int main(int argc, char** argv)
-{
-    return samples::runProgram(argc, argv, samples::run);
-}

@@ -86,7 +86,7 @@ def test_keeps_the_path_up_to_a_broken_frame(odometry):
         ("calib.txt", LEFT, "nor two lines"),
         ("calib.txt", f"{RIGHT}\n{LEFT}", "the left one first"),
         ("calib.txt", f"{LEFT}\n{RIGHT.replace('.', ',')}", "line 2: has 15 numbers"),
-        ("calib.txt", f"{LEFT}x\n{RIGHT}", "line 1: field 12 is not a number"),
+        ("calib.txt", f"{LEFT}x\n{RIGHT}", "line 1: '0x' is not a number"),
         ("poses.txt", "1 0 0 0 0 1 0 0 0 0 1 0", "has 1 poses for 6 frames"),
         ("poses.txt", LEFT, "line 1: its first three columns are not a rotation"),
         ("image_r/9.png", "one too many", "6 left and 7 right frames"),

@@ -2,7 +2,6 @@
 #include "track/frame_source.hpp"
 
 #include "common/display.hpp"
-#include "common/number_order.hpp"
 #include "common/program.hpp"
 
 #include <opencv2/core/utils/logger.hpp>
@@ -11,24 +10,24 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <iterator>
-#include <utility>
 
 namespace samples {
 namespace {
 
 class PictureSequence : public FrameSource {
 public:
-    explicit PictureSequence(std::vector<fs::path> files) : files_(std::move(files))
+    explicit PictureSequence(const std::vector<fs::path>& paths)
     {
-        sortByNumber(files_);
+        files = paths;
+        sortByNumber(files);
+        announcedFrames = static_cast<double>(files.size());
     }
 
     std::optional<Frame> next() override
     {
-        while (position_ < files_.size()) {
+        while (position_ < files.size()) {
             const int index = static_cast<int>(position_);
-            const fs::path& file = files_[position_++];
+            const fs::path& file = files[position_++];
             try {
                 return Frame{index, file.filename().string(), toEightBits(readPicture(file))};
             } catch (const FileError& error) {
@@ -37,9 +36,6 @@ public:
         }
         return std::nullopt;
     }
-
-    std::vector<fs::path> files() const override { return files_; }
-    double announcedFrames() const override { return static_cast<double>(files_.size()); }
 
 private:
     /// The levels follow the frames slowly, because Lucas-Kanade expects constant brightness.
@@ -56,7 +52,6 @@ private:
         return toBgr8(picture, levels_);
     }
 
-    std::vector<fs::path> files_;
     size_t position_ = 0;
     Levels levels_{0, 0};
 };
@@ -64,8 +59,9 @@ private:
 /// A video file or a camera.
 class Capture : public FrameSource {
 public:
-    explicit Capture(const fs::path& video) : name_(video.string()), files_{video}
+    explicit Capture(const fs::path& video) : name_(video.string())
     {
+        files = {video};
         requireReadable(video);
         // An absolute path cannot be mistaken for a URL or a pipeline.
         openQuietly(fs::absolute(video).string());
@@ -90,9 +86,6 @@ public:
         return std::nullopt;
     }
 
-    std::vector<fs::path> files() const override { return files_; }
-    double announcedFrames() const override { return capture_.get(cv::CAP_PROP_FRAME_COUNT); }
-
 private:
     /// Each back end complains about a source that it does not take, without naming it.
     template <typename Source>
@@ -104,30 +97,31 @@ private:
         const logging::LogLevel usual = logging::setLogLevel(logging::LOG_LEVEL_SILENT);
         capture_.open(source);
         logging::setLogLevel(usual);
+        announcedFrames = capture_.get(cv::CAP_PROP_FRAME_COUNT);
     }
 
     void reportEarlyEnd() const
     {
-        const double announced = announcedFrames();
         if (count_ == 0)
             reportFailure(name_ + ": has no frame that can be read");
-        else if (files_.empty())
+        else if (files.empty())
             reportFailure(name_ + ": stopped giving frames");
-        else if (count_ < 0.9 * announced) // Some containers only estimate the count.
+        else if (count_ < 0.9 * announcedFrames) // Some containers only estimate the count.
             reportFailure(cv::format("%s: ends after %d of %.0f frames; the video is damaged",
-                                     name_.c_str(), count_, announced));
+                                     name_.c_str(), count_, announcedFrames));
     }
 
     std::string name_;
-    std::vector<fs::path> files_;
     cv::VideoCapture capture_;
     int count_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<FrameSource> openFiles(const std::vector<fs::path>& paths)
+std::unique_ptr<FrameSource> openSource(const std::vector<fs::path>& paths, int camera)
 {
+    if (paths.empty())
+        return std::make_unique<Capture>(camera);
     const fs::path& first = paths.front();
     std::error_code missing;
     if (paths.size() == 1 && fs::is_directory(first, missing)) {
@@ -139,11 +133,6 @@ std::unique_ptr<FrameSource> openFiles(const std::vector<fs::path>& paths)
     if (paths.size() > 1 || hasPictureExtension(first))
         return std::make_unique<PictureSequence>(paths);
     return std::make_unique<Capture>(first);
-}
-
-std::unique_ptr<FrameSource> openCamera(int index)
-{
-    return std::make_unique<Capture>(index);
 }
 
 } // namespace samples

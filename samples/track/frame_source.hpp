@@ -3,12 +3,8 @@
 
 #include "common/files.hpp"
 
-#include <opencv2/core.hpp>
-
 #include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace samples {
 
@@ -24,15 +20,13 @@ public:
 
     /// Nothing at the end. A frame that cannot be read is reported as a failure and passed over.
     virtual std::optional<Frame> next() = 0;
-    /// The files that are read.
-    virtual std::vector<fs::path> files() const = 0;
-    /// The number of frames to expect; 0 or less if that is not known.
-    virtual double announcedFrames() const = 0;
+
+    std::vector<fs::path> files; ///< Those that are read.
+    double announcedFrames = 0;  ///< The number to expect; 0 or less if that is not known.
 };
 
-/// One video, one folder of pictures, or the pictures themselves. Pictures come in number order.
-std::unique_ptr<FrameSource> openFiles(const std::vector<fs::path>& paths);
-
-std::unique_ptr<FrameSource> openCamera(int index);
+/// One video, one folder of pictures, or the pictures themselves, which come in number order.
+/// Without paths, the camera of that number.
+std::unique_ptr<FrameSource> openSource(const std::vector<fs::path>& paths, int camera);
 
 } // namespace samples

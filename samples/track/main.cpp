@@ -5,8 +5,8 @@
 #include "common/display.hpp"
 #include "common/outputs.hpp"
 #include "common/program.hpp"
+#include "track/comparison.hpp"
 #include "track/frame_source.hpp"
-#include "track/rivals.hpp"
 
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat/limits.hpp>
@@ -81,17 +81,6 @@ void askForOneTrackInEachCell(cv::oclfeat::FeatureTracker& tracker, cv::Size fra
         tracker.setParams(params);
 }
 
-std::unique_ptr<FrameSource> openSource(const Settings& settings)
-{
-    if (settings.inputs.empty())
-        return openCamera(settings.camera);
-    const fs::path& first = settings.inputs[0];
-    std::error_code missing;
-    if (fs::is_directory(first, missing) && fs::equivalent(first, settings.folder, missing))
-        throw FileError(first, "holds the frames; give another folder to --out");
-    return openFiles(settings.inputs);
-}
-
 fs::path picturePath(const fs::path& folder, int frame)
 {
     return folder / cv::format("frame_%06d.jpg", frame);
@@ -162,19 +151,24 @@ cv::Mat tracksView(const cv::Mat& picture, const std::vector<Track>& tracks, con
     return view;
 }
 
+} // namespace
+
 void run(CommandLine& line)
 {
     const Settings settings = readSettings(line);
     const auto tracker = cv::oclfeat::FeatureTracker::create(settings.tracker);
-    const std::unique_ptr<FrameSource> source = openSource(settings);
+    const std::unique_ptr<FrameSource> source = openSource(settings.inputs, settings.camera);
     const fs::path folder = settings.folder;
+    if (std::error_code missing; !settings.inputs.empty() && fs::is_directory(folder, missing) &&
+                                 fs::equivalent(settings.inputs[0], folder, missing))
+        throw FileError(folder, "holds the frames; give another folder to --out");
     makeFolder(folder);
-    const Outputs outputs(source->files());
+    const Outputs outputs(source->files);
     const fs::path csvPath = folder / "tracks.csv";
     const auto isDrawn = [&](int frame) {
         return settings.every > 0 && frame % settings.every == 0;
     };
-    const double announced = source->announcedFrames();
+    const double announced = source->announcedFrames;
     std::map<int, fs::path> stale = earlierPictures(folder);
     for (const auto& [frame, picture] : stale) {
         const bool isExpected = frame < settings.frames && (announced <= 0 || frame < announced);
@@ -196,7 +190,7 @@ void run(CommandLine& line)
     std::vector<Track> tracks;
     Trails trails;
     std::string path;
-    Rivals rivals;
+    TrackerComparison comparison;
     for (; frames < settings.frames && interrupted == 0; ++frames) {
         const std::optional<Frame> frame = source->next();
         if (!frame)
@@ -206,7 +200,7 @@ void run(CommandLine& line)
         const double seconds = secondsFor([&] { tracker->track(upload(grey), tracks); });
         path = lastPath();
         if (settings.compare)
-            rivals.follow(tracker->getParams(), grey, tracks, seconds);
+            comparison.follow(tracker->getParams(), grey, tracks, seconds);
         trails = extended(std::move(trails), tracks);
         observations += tracks.size();
         started = std::max(started, tracks.empty() ? 0 : tracks.back().id + 1);
@@ -231,14 +225,8 @@ void run(CommandLine& line)
                                 static_cast<double>(observations) / std::max(count, 1.0),
                                 path.c_str(), csvPath.string().c_str());
         if (settings.compare)
-            rivals.print();
+            comparison.print();
     }
 }
 
-} // namespace
 } // namespace samples
-
-int main(int argc, char** argv)
-{
-    return samples::runProgram(argc, argv, samples::run);
-}

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0
+#pragma once
+
+#include <opencv2/oclfeat/matching.hpp>
+
+namespace samples {
+
+struct Matching {
+    cv::Point2f inFirst(const cv::DMatch& match) const { return first[match.queryIdx].pt; }
+    cv::Point2f inSecond(const cv::DMatch& match) const { return second[match.trainIdx].pt; }
+
+    std::vector<cv::KeyPoint> first, second;
+    std::vector<cv::DMatch> matches;
+};
+
+/// A match is a nearest descriptor that is clearly nearer than the second. Unlike a cross-check,
+/// that does not depend on the keypoints' order. As UMats, the descriptors stay on the device.
+template <typename Matcher, typename Descriptors>
+Matching matchPictures(cv::Feature2D& describer, cv::InputArray first, cv::InputArray second)
+{
+    constexpr float ratio = 0.8F;
+    Matching found;
+    Descriptors query, train;
+    describer.detectAndCompute(first, cv::noArray(), found.first, query);
+    describer.detectAndCompute(second, cv::noArray(), found.second, train);
+    std::vector<std::vector<cv::DMatch>> nearest;
+    if (!query.empty() && !train.empty())
+        Matcher(cv::NORM_HAMMING).knnMatch(query, train, nearest, 2);
+    for (const std::vector<cv::DMatch>& two : nearest)
+        if (two.size() == 2 && two[0].distance < ratio * two[1].distance)
+            found.matches.push_back(two[0]);
+    return found;
+}
+
+} // namespace samples
