@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #pragma once
 
+#include <opencv2/core/ocl.hpp>
 #include <opencv2/oclfeat/matching.hpp>
 
 namespace samples {
@@ -15,14 +16,16 @@ struct Matching {
 
 /// A match is a nearest descriptor that is clearly nearer than the second. Unlike a cross-check,
 /// that does not depend on the keypoints' order. As UMats, the descriptors stay on the device.
-template <typename Matcher, typename Descriptors>
-Matching matchPictures(cv::Feature2D& describer, cv::InputArray first, cv::InputArray second)
+template <typename Image, typename Matcher>
+Matching matchWith(cv::Feature2D& describer, const cv::Mat& first, const cv::Mat& second)
 {
     constexpr float ratio = 0.8F;
     Matching found;
-    Descriptors query, train;
-    describer.detectAndCompute(first, cv::noArray(), found.first, query);
-    describer.detectAndCompute(second, cv::noArray(), found.second, train);
+    Image picture, query, train;
+    first.copyTo(picture);
+    describer.detectAndCompute(picture, cv::noArray(), found.first, query);
+    second.copyTo(picture);
+    describer.detectAndCompute(picture, cv::noArray(), found.second, train);
     std::vector<std::vector<cv::DMatch>> nearest;
     if (!query.empty() && !train.empty())
         Matcher(cv::NORM_HAMMING).knnMatch(query, train, nearest, 2);
@@ -30,6 +33,14 @@ Matching matchPictures(cv::Feature2D& describer, cv::InputArray first, cv::Input
         if (two.size() == 2 && two[0].distance < ratio * two[1].distance)
             found.matches.push_back(two[0]);
     return found;
+}
+
+/// With oclfeat's matcher, on the OpenCL device if there is one.
+inline Matching matchPictures(cv::Feature2D& describer, const cv::Mat& first, const cv::Mat& second)
+{
+    using cv::oclfeat::BFMatcher;
+    return cv::ocl::useOpenCL() ? matchWith<cv::UMat, BFMatcher>(describer, first, second)
+                                : matchWith<cv::Mat, BFMatcher>(describer, first, second);
 }
 
 } // namespace samples

@@ -39,11 +39,12 @@ void requireValues(const CLI::App& app, const std::vector<std::string>& words)
 void CommandLine::text(const std::string& form, std::string& value, const std::string& help)
 {
     const size_t end = form.find_first_of("[=");
+    const std::string name = form.substr(0, end);
+    const auto bareIsAll = [](const std::string& text) { return text == "true" ? "all" : text; };
     if (form[end] == '[')
-        app.add_flag(form.substr(0, end) + "{all}", value, help)->option_text(form.substr(end));
+        app.add_flag(name, value, help)->transform(bareIsAll)->option_text(form.substr(end));
     else
-        app.add_option(form.substr(0, end), value, withDefault(help, value))
-            ->option_text(form.substr(end + 1));
+        app.add_option(name, value, withDefault(help, value))->option_text(form.substr(end + 1));
 }
 
 void CommandLine::number(const std::string& name, int& value, int lowest, int highest,

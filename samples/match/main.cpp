@@ -61,9 +61,7 @@ void run(CommandLine& line)
     Outputs({files[0], files[1]}).requireWritable(files[2]);
     chooseDevice();
 
-    Uploader uploadFirst, uploadSecond;
-    const Matching found = matchPictures<cv::oclfeat::BFMatcher, cv::UMat>(
-        *cv::oclfeat::ORB::create(features), uploadFirst(first), uploadSecond(second));
+    const Matching found = matchPictures(*cv::oclfeat::ORB::create(features), first, second);
     cv::Mat homography;
     const std::vector<cv::DMatch> inliers = inliersOf(found, homography);
     std::cout << cv::format("%zu and %zu keypoints, %zu matches, %zu inliers\n", found.first.size(),

@@ -77,15 +77,6 @@ std::vector<Points> detectEqually(const std::vector<Method>& detectors, const cv
     return lists;
 }
 
-Matching match(const Method& describer, const ViewPair& pair)
-{
-    if (describer.isStock())
-        return matchPictures<cv::BFMatcher, cv::Mat>(*describer.algorithm, pair.first, pair.second);
-    Uploader uploadFirst, uploadSecond;
-    return matchPictures<oclfeat::BFMatcher, cv::UMat>(
-        *describer.algorithm, uploadFirst(pair.first), uploadSecond(pair.second));
-}
-
 /// A row of a Markdown table: a cell for each pair, then the summary.
 void printRow(const std::string& label, Cells cells, const Cells& summary)
 {
@@ -154,9 +145,12 @@ void run(CommandLine& line)
             const ViewPair pair = readPair(file);
             const std::vector<Points> first = detectEqually(detectors, pair.first, count);
             const std::vector<Points> second = detectEqually(detectors, pair.second, count);
-            std::vector<Matching> found(describers.size());
-            for (size_t d = 0; d < describers.size(); ++d)
-                found[d] = match(describers[d], pair);
+            std::vector<Matching> found;
+            for (const Method& describer : describers) {
+                const auto match =
+                    describer.isStock() ? matchWith<cv::Mat, cv::BFMatcher> : matchPictures;
+                found.push_back(match(*describer.algorithm, pair.first, pair.second));
+            }
 
             for (size_t d = 0; d < describers.size(); ++d)
                 describers[d].figures.emplace_back(rightMatches(pair, found[d], tolerance),
