@@ -19,13 +19,6 @@ if [[ -d ../shared/data ]]; then export OCLFEAT_TEST_DATA=${OCLFEAT_TEST_DATA:-$
 mypy=mypy==2.5.0
 package_users=(benchmarks/package.py samples/python/track.py)
 
-# Installs the named packages in $tools, an environment that also sees the distribution's.
-install_python_tools() {
-    tools=$cache/python-tools
-    [[ -x $tools/bin/pip ]] || "$python" -m venv --system-site-packages "$tools"
-    "$tools/bin/pip" install --quiet "$@"
-}
-
 # test_package WHAT CV2...: has pip install WHAT in a fresh environment outside the checkout, and
 # tests it there with no cv2, and then beside each of those from PyPI.
 test_package() (
@@ -60,6 +53,23 @@ build_consumer() {
     rm -rf "$build"
     quietly cmake -S "$root/.ci/consumer" -B "$build" -GNinja "$@"
     cmake --build "$build"
+}
+
+# configure_with_conda NAME SPEC [CMAKE ARGUMENTS...]: configures the stand-alone build in $work/NAME
+# against an OpenCV from conda-forge, and sets `prefix` to where that is. None of them has OpenCL.
+configure_with_conda() {
+    fetch_conda "$1" "$2"
+    prefix=$cache/conda-$1
+    # The prefix's C++ library is newer than the system compiler's, and OpenCV needs it.
+    configure_standalone "$work/$1" "-DOpenCV_DIR=$(echo "$prefix"/lib/cmake/opencv[0-9])" \
+        "-DCMAKE_CXX_STANDARD_LIBRARIES=$prefix/lib/libstdc++.so.6" "${@:3}"
+}
+
+# build_objects BUILD PATTERN: compiles the object files whose paths match, and links nothing.
+build_objects() {
+    local objects
+    objects=$(ninja -C "$1" -t targets all | grep -oE "^($2).*\.o(bj)?:") || fail "$1 has no objects like $2"
+    xargs cmake --build "$1" --target <<<"${objects//:/}"
 }
 
 # Prints a folder with the OpenCL headers alone, since the rest of /usr/include would mislead a

@@ -39,8 +39,7 @@ for argument; do
     esac
 done
 
-install_compiler
-install_packages libopencv-dev
+install_standalone
 install_opencl
 if [[ ${#images[@]} == 0 && -z $video ]]; then
     fetch_once "$examples" fetch_examples

@@ -20,8 +20,8 @@ for gpu; do
     [[ -v row_of[$gpu] ]] || fail "unknown GPU $gpu; see --help"
 done
 
-install_compiler
-install_packages libopencv-dev ocl-icd-libopencl1 python3-pyelftools python3-pyopencl python3-yaml
+install_standalone
+install_packages ocl-icd-libopencl1 python3-pyelftools python3-pyopencl python3-yaml
 step "Building the benchmark"
 configure_standalone "$root/build"
 cmake --build "$root/build" --target oclfeat_benchmark

@@ -13,7 +13,7 @@
 #                   those. The default is answers with --runtime, and otherwise all
 #   --soak[=N]      run N times as many random cases (by default 10)
 #   --data=FOLDER   also test on the real images and published answers in FOLDER
-#   --sanitize      run a quick subset with the module built under AddressSanitizer and UBSan
+#   --sanitize      build the module and the tests under AddressSanitizer and UBSan
 #   --races         run the tests of shared objects under ThreadSanitizer, on the CPU
 #   --oclgrind      run the kernels under Oclgrind instead
 #   --gtest_...     passed to the tests, such as --gtest_filter='*Harris*'
@@ -23,6 +23,8 @@ set -euo pipefail
 source "$(dirname "$0")/lib/opencv.sh"
 # shellcheck source=scripts/lib/runtimes.sh
 source "$(dirname "$0")/lib/runtimes.sh"
+# shellcheck source=scripts/lib/test_sets.sh
+source "$(dirname "$0")/lib/test_sets.sh"
 
 opencv=distro flavour="" runtime="" chosen="" launcher=() oclgrind=false sanitize=false races=false cmake_arguments=() test_arguments=()
 for argument; do
@@ -59,43 +61,20 @@ if $oclgrind && { $sanitize || ((${#test_arguments[@]})); }; then
 fi
 if $races && { $sanitize || $oclgrind; }; then fail "--races goes with neither --sanitize nor --oclgrind"; fi
 if $oclgrind && [[ -n $runtime ]]; then fail "--oclgrind is a runtime itself, and goes without --runtime"; fi
-# A --gtest_filter option takes precedence over these filters.
-case ${chosen:-${runtime:+answers}} in
-'' | all) ;;
-answers)
-    GTEST_FILTER=-$(printf '*%s*:' Accuracy.Cpu Backend BadArguments BeyondTheDevice CandidateShape Cost \
-        DriverFault Leak Lifetime Limits OtherTileStyle Overlap Process Programs Property SmallWorkGroups \
-        Threads TrackerFault Tuning)
-    export GTEST_FILTER
-    ;;
-quick)
-    GTEST_FILTER=$(printf '%s:' '*Backend.Mats*' '*Backend.UMats*' '*BuildPyramid.Each*/0' '*/Grid.*/defaults' \
-        '*FlowCase.TakesEvery*' '*TrackerForm*' '*Oclfeat_Drivers.Work*')
-    export GTEST_FILTER
-    ;;
-*) fail "--tests=$chosen is not all, answers or quick" ;;
-esac
-[[ -z $runtime ]] || use_runtime "$runtime"
 if $sanitize; then
     cmake_arguments+=("-DOCLFEAT_SANITIZE=address,undefined")
-    # OpenCL drivers and OpenCV's singletons leak by design. The plain run has tests for leaks.
-    export ASAN_OPTIONS=${ASAN_OPTIONS:-detect_leaks=0} UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1}
-    # All host code and few kernels. A --gtest_filter option takes precedence.
-    GTEST_FILTER=$(printf '%s:' '*Accuracy.Cpu*' '*BeyondTheDevice*' '*BadArguments*' \
-        '*Published*/Mat' '*KnownFault*' '*Oclfeat_Backend*' '*Lifetime*' '*DriverFault*' \
-        '*Overlap*' '*/Grid.*/defaults' '*/Grid.*/minEigen' '*/Fast.*/0' '*/GoodFeatures.*/0' \
-        '*Suppression*/0' '*GridDetector.Se*' '*GridDetector.Su*' '*Limits.Huge*' '*Limits.MostLevels' \
-        '*GridLevels*' '*PinnedMat*' '*Spacing*' '*/Cost.*/0' '*FlowCase*' '*Flow.TheCpu*' \
-        '*Oclfeat_SubPixel*' '*Equalization*' '*TrackerForm*/1' '*TrackerFault*' \
-        '*Oclfeat_Settings*' '*SharedObject*' '*OrbForm*/1' '*Oclfeat_Orb*' '*GridDescriptors*' '*LevelQuotas*' \
-        '*MatcherForm*/1' '*Oclfeat_Matcher*')
-    export GTEST_FILTER
-fi
-if $races; then
+    chosen=${chosen:-sanitized}
+    set_sanitizer_options
+elif $races; then
     cmake_arguments+=(-DOCLFEAT_SANITIZE=thread)
+    chosen=${chosen:-races}
     # The driver and OpenCV's pool of threads are not instrumented, so their hand-overs look like races.
-    export GTEST_FILTER='*/SharedObject.*/0' OPENCV_FOR_THREADS_NUM=1
+    export OPENCV_FOR_THREADS_NUM=1
+elif [[ -n $runtime ]]; then
+    chosen=${chosen:-answers}
 fi
+choose_tests "${chosen:-all}"
+[[ -z $runtime ]] || use_runtime "$runtime"
 
 configure_opencv "$opencv" "${cmake_arguments[@]}"
 build_opencv_targets opencv_test_oclfeat
@@ -114,5 +93,5 @@ else
     # Saving a binary for this cache makes PoCL compile each kernel twice, and PoCL has its own.
     export OPENCV_OPENCL_CACHE_ENABLE=${OPENCV_OPENCL_CACHE_ENABLE:-0}
     step "Running the tests (a device's first run also compiles the kernels)"
-    "${launcher[@]}" "$tests" "${test_arguments[@]}"
+    run_tests "${launcher[@]}" "$tests" "${test_arguments[@]}"
 fi

@@ -14,6 +14,11 @@ step "The library and its tests"
 cmake --build "$work/mingw-inside" --target opencv_{test,perf}_oclfeat
 
 step "The samples and the benchmark"
+# CLI11 in a prefix of its own, since the rest of /usr/include would mislead the cross-compiler.
+mkdir -p "$work"/cli11/{include,share/cmake}
+cp -r /usr/include/CLI "$work/cli11/include"
+cp -r /usr/share/cmake/CLI11 "$work/cli11/share/cmake"
 configure_standalone "$work/mingw" "${windows[@]}" "-DOpenCV_DIR=$work/mingw-inside" \
-    "-DOCLFEAT_OPENCL_INCLUDE_DIR=$(opencl_headers)" -DOCLFEAT_BENCHMARK_NPP=OFF
-ninja -C "$work/mingw" -t targets all | grep -oE '^(samples/CMakeFiles|benchmarks).*\.obj' | xargs ninja -C "$work/mingw"
+    "-DCLI11_DIR=$work/cli11/share/cmake/CLI11" "-DOCLFEAT_OPENCL_INCLUDE_DIR=$(opencl_headers)" \
+    -DOCLFEAT_BENCHMARK_NPP=OFF
+build_objects "$work/mingw" 'samples/(common/)?CMakeFiles|benchmarks'

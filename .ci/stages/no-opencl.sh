@@ -3,18 +3,10 @@
 # shellcheck shell=bash source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
-# shellcheck source=scripts/lib/runtimes.sh
-source "$root/scripts/lib/runtimes.sh"
-
-fetch_conda opencv 'libopencv=4.13=headless*'
-prefix=$cache/conda-opencv
+configure_with_conda no-opencl 'libopencv=4.13=headless*' -DOCLFEAT_BUILD_BENCHMARKS=OFF
 if grep '^#define HAVE_OPENCL$' "$prefix/include/opencv4/opencv2/cvconfig.h"; then
     fail "this OpenCV has OpenCL"
 fi
-
-# The prefix's C++ library is newer than the system compiler's, and OpenCV needs it.
-configure_standalone "$work/no-opencl" "-DOpenCV_DIR=$prefix/lib/cmake/opencv4" \
-    "-DCMAKE_CXX_STANDARD_LIBRARIES=$prefix/lib/libstdc++.so.6" -DOCLFEAT_BUILD_BENCHMARKS=OFF
 cmake --build "$work/no-opencl" --target example_oclfeat_features
 
 cd "$work/no-opencl"

@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# The host code under AddressSanitizer and UBSan, on a quick subset of the tests, and shared objects
-# under ThreadSanitizer.
+# The library and the tests under AddressSanitizer and UBSan, and shared objects under ThreadSanitizer.
 # shellcheck shell=bash source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 

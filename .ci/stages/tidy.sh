@@ -28,7 +28,7 @@ configure_standalone "$work/tidy" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DOCLFEAT_B
 tidy "$work/tidy" '*.cpp' "${suites[@]/#/:!}" || status=1
 
 step "The tests"
-# In a folder of its own, so that neither lane waits for the other's OpenCV build.
+# In a folder of its own, so that neither group of stages waits for the other's OpenCV build.
 own_build=$work/tidy-tests configure_opencv distro
 tidy "$work/tidy-tests" "${suites[@]}" || status=1
 exit $status

@@ -110,6 +110,22 @@ private_apt() (
 
 install_compiler() { install_packages g++ cmake ninja-build ccache opencl-c-headers; }
 
+# What the stand-alone build needs for the library, the samples and the benchmark.
+install_standalone() {
+    install_compiler
+    install_packages libcli11-dev libopencv-dev
+}
+
+# Installs the named packages in $tools, an environment that also sees the distribution's.
+install_python_tools() {
+    tools=$cache/python-tools
+    (
+        lock_folder "$tools"
+        [[ -x $tools/bin/pip ]] || "$python" -m venv --system-site-packages "$tools"
+        "$tools/bin/pip" install --quiet "$@"
+    )
+}
+
 has_opencl_device() { [[ $(clinfo --raw --prop CL_DEVICE_TYPE 2>/dev/null) == *"CL_DEVICE_TYPE_${1:-}"* ]]; }
 
 # Installs the ICD loader, and PoCL, which runs OpenCL on the CPU, if there is no device.

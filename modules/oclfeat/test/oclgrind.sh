@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: Apache-2.0
-# Runs every kernel under Oclgrind, which checks each memory access and barrier.
+# Runs every kernel under Oclgrind, which checks each memory access and barrier. With --short it runs
+# one form of each.
 set -euo pipefail
 
-if [[ $# -ne 1 || ! -x $1 ]]; then
-    echo "usage: $0 PATH/TO/opencv_test_oclfeat" >&2
+if [[ ! -x ${1:-} || $# -gt 2 || ${2:---short} != --short ]]; then
+    echo "usage: $0 PATH/TO/opencv_test_oclfeat [--short]" >&2
     exit 2
 fi
 binary=$1
@@ -20,6 +21,15 @@ export OPENCV_OPENCL_ENABLE_MEM_USE_HOST_PTR=0
 export OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -Dalways_inline='
 unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX OCLFEAT_TEST_SOAK
 
+# A pattern that matches nothing, as after a renaming, would leave its tests out in silence.
+each_pattern_ran() {
+    local pattern patterns
+    IFS=: read -ra patterns <<<"${1%%-*}"
+    for pattern in "${patterns[@]}"; do
+        grep -q "^\[ *OK \] ${pattern//\*/.*} (" "$2" || { echo "No test matches $pattern." >&2 && return 1; }
+    done
+}
+
 # simulate NAME FILTER [OCLGRIND OPTIONS]: succeeds if tests ran on the simulator, passed, and drew
 # no report. Oclgrind's exit status says nothing of its reports, so its log decides.
 simulate() {
@@ -29,7 +39,7 @@ simulate() {
         --log "$work/$name.log" "$@" "$binary" --gtest_also_run_disabled_tests \
         --gtest_color=no --gtest_filter="$filter" >"$work/$name.out" 2>&1 &&
         grep -q '^OpenCL device: Oclgrind' "$work/$name.out" &&
-        grep -q '^\[  PASSED  \] [1-9]' "$work/$name.out" &&
+        each_pattern_ran "$filter" "$work/$name.out" &&
         [[ ! -s $work/$name.log ]]
 }
 
@@ -50,6 +60,12 @@ if simulate planted '*Planted*' || ! grep -q 'Invalid write of size 1' "$work/pl
     exit 1
 fi
 echo "Oclgrind, planted overrun: reported, as it must be."
+
+# Each family's smallest tile for a GPU, and each function that returns a list, with NVIDIA's row.
+if [[ ${2:-} == --short ]]; then
+    OPENCV_OCLFEAT_SHAPES=nvidia expect_clean short '*SafeShape*_group_16x4:*SafeLists*/0'
+    exit
+fi
 
 passes=()
 expect_clean shapes '*SafeShape*:*SafeLists*' &
