@@ -65,12 +65,14 @@ configure_with_conda() {
         "-DCMAKE_CXX_STANDARD_LIBRARIES=$prefix/lib/libstdc++.so.6" "${@:3}"
 }
 
-# build_objects BUILD PATTERN: compiles the object files whose paths match, and links nothing.
-build_objects() {
-    local objects
-    objects=$(ninja -C "$1" -t targets all | grep -oE "^($2).*\.o(bj)?:") || fail "$1 has no objects like $2"
-    xargs cmake --build "$1" --target <<<"${objects//:/}"
-}
+# compile_objects BUILD PATTERN: compiles the object files whose paths start with the pattern. It runs
+# their commands itself, because Ninja would first build the libraries that they are linked with.
+compile_objects() (
+    cd "$1"
+    objects=$(ninja -t targets all | grep -oP "^($2).*\.o(bj)?(?=:)") || fail "$1 has no objects like $2"
+    xargs -n 1 ninja -t commands -s <<<"$objects" | xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" sh -c
+    echo "$(wc -l <<<"$objects") files compile."
+)
 
 # Prints a folder with the OpenCL headers alone, since the rest of /usr/include would mislead a
 # cross-compiler.

@@ -21,4 +21,4 @@ cp -r /usr/share/cmake/CLI11 "$work/cli11/share/cmake"
 configure_standalone "$work/mingw" "${windows[@]}" "-DOpenCV_DIR=$work/mingw-inside" \
     "-DCLI11_DIR=$work/cli11/share/cmake/CLI11" "-DOCLFEAT_OPENCL_INCLUDE_DIR=$(opencl_headers)" \
     -DOCLFEAT_BENCHMARK_NPP=OFF
-build_objects "$work/mingw" 'samples/(common/)?CMakeFiles|benchmarks'
+compile_objects "$work/mingw" 'samples/(common/)?CMakeFiles|benchmarks'

@@ -15,4 +15,5 @@ step "The CPU paths give OpenCV 5's answers"
 step "The tests, and the library's sources that depend on OpenCL, inside OpenCV 5"
 own_build=$work/opencv5-inside configure_opencv 5.1.0 -DCMAKE_BUILD_TYPE=None
 with_opencl=$(cd modules/oclfeat && grep -rl --include='*.cpp' HAVE_OPENCL src | paste -sd '|')
-build_objects "$work/opencv5-inside" "modules/oclfeat/CMakeFiles/opencv_((test|perf)_oclfeat|oclfeat.dir/($with_opencl))"
+compile_objects "$work/opencv5-inside" "modules/oclfeat/CMakeFiles/opencv_(test|perf)_oclfeat"
+compile_objects "$work/opencv5-inside" "modules/oclfeat/CMakeFiles/opencv_oclfeat.dir/($with_opencl)"
