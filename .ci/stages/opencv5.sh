@@ -8,7 +8,7 @@ step "The library, the samples and the benchmark, on conda-forge's OpenCV 5"
 configure_with_conda opencv5 libopencv=5.0 -DCMAKE_BUILD_TYPE=None -DOCLFEAT_BENCHMARK_NPP=OFF
 cmake --build "$work/opencv5"
 write_picture "$work/opencv5/picture.pgm"
-step "The CPU paths give OpenCV 5's answers"
+step "The benchmark's rows run on the CPU"
 "$work"/opencv5/bin/oclfeat_benchmark "$work/opencv5/picture.pgm" --check-only --sizes=160x120
 
 # That OpenCV has neither OpenCL nor the test framework, so the rest is compiled in a source tree.
