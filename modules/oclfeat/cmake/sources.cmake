@@ -15,12 +15,39 @@ add_custom_command(
   VERBATIM)
 list(APPEND OCLFEAT_SOURCES "${oclfeat_embedded}")
 
+# One more translation unit of all *_simd.cpp for each level above the baseline; see
+# src/cpu/dispatch.hpp. They are empty on a processor without levels, so one list of sources and
+# options serves every architecture of a universal binary.
+set(oclfeat_simd ${OCLFEAT_SOURCES})
+list(FILTER oclfeat_simd INCLUDE REGEX "_simd\\.cpp$")
+list(TRANSFORM oclfeat_simd REPLACE ".+" "#include \"\\0\"\n")
+string(CONCAT oclfeat_simd "#include \"cpu/dispatch.hpp\"\n#ifdef OCLFEAT_SIMD_HAS_LEVELS\n"
+                           "#include \"cpu/simd.hpp\"\n" ${oclfeat_simd} "#endif\n")
+set(oclfeat_levels)
+foreach(level 1 2 3)
+  set(oclfeat_unit "${CMAKE_CURRENT_BINARY_DIR}/oclfeat_simd_level${level}.cpp")
+  file(GENERATE OUTPUT "${oclfeat_unit}"
+       CONTENT "#define OCLFEAT_SIMD_LEVEL ${level}\n${oclfeat_simd}")
+  list(APPEND oclfeat_levels "${oclfeat_unit}")
+endforeach()
+set_property(SOURCE ${oclfeat_levels} PROPERTY GENERATED ON)
+list(APPEND OCLFEAT_SOURCES ${oclfeat_levels})
+
 # On the sources, because inside opencv_world they have no target of their own.
 set_property(SOURCE ${OCLFEAT_SOURCES} PROPERTY INCLUDE_DIRECTORIES
              "${OCLFEAT_MODULE_DIR}/src" "${OCLFEAT_MODULE_DIR}/src/opencl")
 if(NOT MSVC)
   # Without contraction the CPU rounds as the kernels do; without errno, sqrt vectorises.
   set_property(SOURCE ${OCLFEAT_SOURCES} PROPERTY COMPILE_OPTIONS -ffp-contract=off -fno-math-errno)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC 12 warns of its own AVX-512 header. The baseline's compilation still checks our code.
+  set(oclfeat_level_options -Wno-uninitialized -Wno-maybe-uninitialized)
+  if(WIN32 AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    # GCC spills wide vectors with aligned moves, to a stack that it cannot align on Windows.
+    list(APPEND oclfeat_level_options -Wa,-muse-unaligned-vector-move)
+  endif()
+  set_property(SOURCE ${oclfeat_levels} APPEND PROPERTY COMPILE_OPTIONS ${oclfeat_level_options})
 endif()
 
 function(oclfeat_configure target)

@@ -42,22 +42,6 @@ void HostSource::crop(Size size, int reach)
     origin -= part.tl();
 }
 
-RowReader::RowReader(const HostSource& source, int x, int count) : source_(source)
-{
-    const ptrdiff_t channels = source.whole.channels();
-    const int first = source.origin.x + x;
-    const int begin = std::clamp(-first, 0, count);
-    const int end = std::clamp(source.whole.cols - first, begin, count);
-    begin_ = begin * channels;
-    end_ = end * channels;
-    firstInside_ = begin < end ? (first + begin) * channels : 0;
-    outside_.reserve(count * channels - (end_ - begin_));
-    for (const Range side : {Range(0, begin), Range(end, count)})
-        for (int i = side.start; i < side.end; ++i)
-            for (ptrdiff_t c = 0, col = source.mapCol(first + i); c < channels; ++c)
-                outside_.push_back(col * channels + c);
-}
-
 HostOutput::HostOutput(OutputArray dst, Size size, int type,
                        std::initializer_list<const Mat*> sources, int index)
 {

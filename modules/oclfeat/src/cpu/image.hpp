@@ -70,37 +70,6 @@ struct HostSource {
     int borderType;
 };
 
-/// Reads the same `count` columns, from x on, of any row. Both count from the source's origin.
-class RowReader {
-public:
-    RowReader(const HostSource& source, int x, int count);
-
-    template <typename Work>
-    void read(int y, Work* out) const
-    {
-        const int row = source_.mapRow(source_.origin.y + y);
-        if (row < 0) {
-            std::fill_n(out, end_ - begin_ + outside_.size(), Work{});
-            return;
-        }
-        withFilterDepth(source_.whole.depth(), [&](auto depth) {
-            const auto* const elements = source_.whole.ptr<decltype(depth)>(row);
-            for (size_t i = 0; i < outside_.size(); ++i)
-                out[i < begin_ ? i : i - begin_ + end_] =
-                    outside_[i] < 0 ? Work{} : static_cast<Work>(elements[outside_[i]]);
-            convert(elements + firstInside_, end_ - begin_, out + begin_);
-        });
-    }
-
-private:
-    const HostSource& source_;
-    // In elements: the run of a result that lies in the image, and where that starts there.
-    size_t begin_;
-    size_t end_;
-    size_t firstInside_;
-    std::vector<ptrdiff_t> outside_; ///< What each of the others stands for; negative for a zero.
-};
-
 /// Where a CPU path writes a result: the destination, or a temporary if that overlaps a source.
 class HostOutput {
 public:

@@ -2,42 +2,38 @@
 // Finds the few blocks of a row that are not all zero.
 #pragma once
 
-#include "cpu/lanes.hpp"
 #include "cpu/loops.hpp"
+#include "cpu/simd.hpp"
 
 namespace cv::oclfeat::cpu {
+OCLFEAT_SIMD_BEGIN
 
-/// Elements in a block.
-constexpr int SPARSE_BLOCK = 32;
-
-/// Whether so many blocks have a bit that is set.
-template <int Blocks = 1, typename Element>
-bool hasBits(const Element* first)
+/// Whether any of Count elements, which fill whole vectors, has a bit set.
+template <int Count, typename Element>
+bool anyBitSet(const Element* first)
 {
-    using Bytes = Lanes<uchar, SPARSE_BLOCK>;
     const auto* const bytes = reinterpret_cast<const uchar*>(first);
-    Bytes any = Bytes::load(bytes);
+    v_uint8 any = vx_load(bytes);
     OCLFEAT_UNROLL
-    for (size_t part = 1; part < Blocks * sizeof(Element); ++part)
-        any = any | Bytes::load(bytes + part * SPARSE_BLOCK);
-    std::array<uint64, 2> words{};
-    (any.half(0) | any.half(1)).as<uint64>().store(words.data());
-    return (words[0] | words[1]) != 0;
+    for (size_t at = LANES<uchar>; at < Count * sizeof(Element); at += LANES<uchar>)
+        any = v_or(any, vx_load(bytes + at));
+    return v_check_any(v_ne(any, vx_setzero_u8()));
 }
 
-/// Calls body(x) for each block of the row that has a bit set, and starts at an x below `end`.
-template <typename Element, typename Body>
-void forEachBusyBlock(const Element* row, int end, const Body& body)
+/// Calls body(x) for each block of the row that has a bit set and starts at an x below `end`.
+template <int Block, typename Element, typename Body>
+void forEachNonZeroBlock(const Element* row, int end, const Body& body)
 {
-    constexpr int together = 8;
-    for (int first = 0; first < end; first += together * SPARSE_BLOCK) {
-        const int stop = std::min(first + together * SPARSE_BLOCK, end);
-        if (stop - first > (together - 1) * SPARSE_BLOCK && !hasBits<together>(row + first))
+    constexpr int stride = 8 * Block;
+    for (int first = 0; first < end; first += stride) {
+        const int stop = std::min(first + stride, end);
+        if (stop - first > stride - Block && !anyBitSet<stride>(row + first))
             continue;
-        for (int x = first; x < stop; x += SPARSE_BLOCK)
-            if (hasBits(row + x))
+        for (int x = first; x < stop; x += Block)
+            if (anyBitSet<Block>(row + x))
                 body(x);
     }
 }
 
+OCLFEAT_SIMD_END
 } // namespace cv::oclfeat::cpu

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "filters/fourier_cpu.hpp"
 
+#include "cpu/rows.hpp"
+
 #include <cfloat>
 #include <cmath>
 #include <mutex>
@@ -201,10 +203,8 @@ private:
             return;
         const double rounder = step_ * 1.5 / DBL_EPSILON;
         for (int y = 0; y < sums.rows; ++y)
-            cpu::vectorized([rounder, row = sums[y], cols = sums.cols] {
-                for (int x = 0; x < cols; ++x)
-                    row[x] = (row[x] + rounder) - rounder;
-            });
+            std::transform(sums[y], sums[y] + sums.cols, sums[y],
+                           [rounder](double sum) { return (sum + rounder) - rounder; });
     }
 
     Spectrum weights_;

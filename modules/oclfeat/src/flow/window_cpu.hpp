@@ -27,10 +27,27 @@ struct HostLevel {
     cpu::HostSource all;
 };
 
+/// The working space of a window.
+struct WindowData {
+    WindowData(Size window, int channelCount);
+
+    Size size;
+    int channels;
+    int width; ///< Values in a row.
+    int pitch;
+    std::vector<uchar> reflected; ///< A block that crosses the left or the right edge.
+    std::vector<int> columns;     ///< Where its values come from.
+    // These have rows of `pitch` ints or pairs of shorts, and a Mat starts on a cache line.
+    Mat1s block;   ///< Pixels under the window, of either image, each with its right neighbour.
+    Point blockAt; ///< The later image's first pixel there.
+    Mat1i bias;    ///< This, dx and dy are the earlier image's window; see interpolate().
+    Mat1s dx, dy;
+};
+
 /// An origin is the position of the window's first pixel.
 class HostWindow {
 public:
-    HostWindow(Size size, int channels);
+    HostWindow(Size size, int channels) : data_(size, channels) {}
 
     /// False for a NaN. The other calls need such an origin.
     bool touches(Point2f origin, const HostLevel& level) const;
@@ -45,43 +62,7 @@ public:
     float residualAt(const HostLevel& later, Point2f origin);
 
 private:
-    struct Placement;
-
-    /// Rows of `pitch_` pairs or ints each, which start on a cache line.
-    template <typename Value>
-    class Plane {
-    public:
-        explicit Plane(size_t places) : values_((places + 16) * sizeof(int) / sizeof(Value)) {}
-        Value* data() { return alignPtr(values_.data(), 64); }
-
-    private:
-        std::vector<Value> values_;
-    };
-
-    void reflectBlock(const Mat& level, Rect block);
-    template <typename Pairing>
-    void loadBlock(Pairing pairing, const Mat& level, Point first, int ring);
-    template <typename Pairing>
-    void interpolate(Pairing pairing, Size level, const Placement& placement);
-    template <typename Pairing>
-    void replaceValues(Pairing pairing, const cpu::HostSource& from, const Placement& placement);
-    template <typename Pairing>
-    Tensor sumTensor(Pairing pairing);
-    template <typename Pairing, typename Body>
-    void forEachChange(Pairing pairing, const HostLevel& later, Point2f origin, const Body& body);
-
-    Size size_;
-    int channels_;
-    int width_; ///< Values in a row.
-    ptrdiff_t pitch_;
-    std::vector<uchar> reflected_; ///< A block that crosses the left or the right edge.
-    std::vector<int> columns_;     ///< Where its values come from.
-    Plane<short>
-        block_;  ///< Pixels under the window, of either image, each with its right neighbour.
-    Point held_; ///< The later image's first pixel there.
-    // The earlier image's window; see interpolate().
-    Plane<int> bias_;
-    Plane<short> dx_, dy_;
+    WindowData data_;
 };
 
 } // namespace cv::oclfeat::flow

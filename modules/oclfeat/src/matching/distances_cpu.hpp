@@ -20,13 +20,10 @@ public:
     Mat distancesTo(const Mat& queries);
 
 private:
-    void countBits(const uchar* query, float* distances);
-
     int norm_ = 0;
     Mat rows_;
-    int words_ = 0;
-    /// For NORM_HAMMING: word 0 of eight rows, then their word 1, and so on; then the next eight.
-    std::vector<unsigned> interleaved_;
+    /// For NORM_HAMMING: a column of 32-bit words for each row, padded to whole vectors.
+    Mat transposed_;
     std::vector<unsigned> query_;
     Mat distances_;
     Mat whole_;

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 // Blurs only the pixels around each keypoint, in loops of whole vectors.
-#include "cpu/lanes.hpp"
 #include "cpu/loops.hpp"
 #include "cpu/patch.hpp"
+#include "cpu/simd.hpp"
 #include "descriptors/descriptors.hpp"
 
 namespace cv::oclfeat::descriptors {
-namespace {
+OCLFEAT_SIMD_BEGIN
 
 using shared::BLUR_REACH;
 using shared::DESCRIPTOR_BITS;
@@ -46,25 +46,23 @@ struct Tables {
 
 float angleAt(const Pixels& pixels, const Tables& tables)
 {
-    using Floats = cpu::Lanes<float>;
-    constexpr int lanes = sizeof(Floats) / sizeof(float);
+    constexpr int lanes = LANES<float>;
     Point moments;
     for (int col = 0; col < DISC_COLS; col += lanes) {
         const float* const centre = &pixels[CENTRE * PATCH_COLS + CENTRE - DISC_RADIUS + col];
         const auto inDisc = [&](int y) {
-            return (Floats::load(centre + y * PATCH_COLS).as<int>() &
-                    cpu::Lanes<int>::load(&tables.disc[std::abs(y)][col]))
-                .as<float>();
+            return v_and(vx_load(centre + y * PATCH_COLS),
+                         v_reinterpret_as_f32(vx_load(&tables.disc[std::abs(y)][col])));
         };
-        Floats sums = inDisc(0); // Whole numbers under 2^24.
-        Floats down{};
+        v_float32 sums = inDisc(0); // Whole numbers under 2^24, so their order does not matter.
+        v_float32 down = vx_setzero_f32();
         for (int y = 1; y <= DISC_RADIUS; ++y) {
-            sums = sums + (inDisc(y) + inDisc(-y));
-            down = down + (inDisc(y) - inDisc(-y)) * static_cast<float>(y);
+            sums = v_add(sums, v_add(inDisc(y), inDisc(-y)));
+            down = v_add(down, v_mul(v_sub(inDisc(y), inDisc(-y)), broadcast<float>(y)));
         }
         float columns[2][lanes];
-        sums.store(columns[0]);
-        down.store(columns[1]);
+        v_store(columns[0], sums);
+        v_store(columns[1], down);
         for (int lane = 0; lane < lanes; ++lane)
             moments += Point((col + lane - DISC_RADIUS) * static_cast<int>(columns[0][lane]),
                              static_cast<int>(columns[1][lane]));
@@ -80,7 +78,7 @@ float rounded(float value)
 
 void blur(const Pixels& pixels, Blurred& blurred)
 {
-    alignas(32) float across[PATCH_ROWS * BLURRED_COLS];
+    alignas(CV_SIMD_WIDTH) float across[PATCH_ROWS * BLURRED_COLS];
     for (int y = 0; y < PATCH_ROWS; ++y)
         for (int x = 0; x < BLURRED_COLS; ++x)
             across[y * BLURRED_COLS + x] =
@@ -127,23 +125,23 @@ void describe(const Mat& level, Point pixel, Angles angles, float& angle, uchar*
 {
     static const Tables tables;
     const Patch patch(level, pixel - Point(CENTRE, CENTRE));
-    cpu::vectorized([&] {
-        alignas(32) Pixels pixels;
-        for (int y = 0; y < PATCH_ROWS; ++y)
-            std::copy_n(patch[y], PATCH_COLS, &pixels[y * PATCH_COLS]);
-        if (angles == Angles::FIND)
-            angle = angleAt(pixels, tables);
-        if (!descriptor)
-            return;
-        alignas(32) Blurred blurred;
-        blur(pixels, blurred);
-        restoreOutside(patch, {Point(PATTERN_REACH, PATTERN_REACH) - pixel, level.size()}, blurred);
-        comparePairs(blurred, angle, tables, descriptor);
-    });
+    alignas(CV_SIMD_WIDTH) Pixels pixels;
+    for (int y = 0; y < PATCH_ROWS; ++y)
+        std::copy_n(patch[y], PATCH_COLS, &pixels[y * PATCH_COLS]);
+    if (angles == Angles::FIND)
+        angle = angleAt(pixels, tables);
+    if (!descriptor)
+        return;
+    alignas(CV_SIMD_WIDTH) Blurred blurred;
+    blur(pixels, blurred);
+    restoreOutside(patch, {Point(PATTERN_REACH, PATTERN_REACH) - pixel, level.size()}, blurred);
+    comparePairs(blurred, angle, tables, descriptor);
 }
 
-} // namespace
+OCLFEAT_SIMD_END
+OCLFEAT_SIMD_EXPORT(describe, AVX2);
 
+#if OCLFEAT_SIMD_LEVEL == 0
 Mat describeOnCpu(const pyramid::Layout& layout, const std::vector<Mat>& levels, Angles angles,
                   const DescriptorOutput& output, std::vector<KeyPoint>& keypoints)
 {
@@ -153,14 +151,15 @@ Mat describeOnCpu(const pyramid::Layout& layout, const std::vector<Mat>& levels,
         for (int i = part.start; i < part.end; ++i) {
             KeyPoint& keypoint = keypoints[i];
             if (isDescribable(keypoint, layout, angles))
-                describe(levels[keypoint.octave],
-                         keypoint.pt * shrinkOf(layout.levels[keypoint.octave]), angles,
-                         keypoint.angle, rows.empty() ? nullptr : rows.ptr(i));
+                OCLFEAT_SIMD_CALL(describe, levels[keypoint.octave],
+                                  keypoint.pt * shrinkOf(layout.levels[keypoint.octave]), angles,
+                                  keypoint.angle, rows.empty() ? nullptr : rows.ptr(i));
             else
                 keypoint.angle = -1;
         }
     });
     return rows;
 }
+#endif
 
 } // namespace cv::oclfeat::descriptors

@@ -2,12 +2,13 @@
 // cornerSubPix on the CPU, in the steps of opencl/corners/sub_pixel.cl. The loops along a row
 // vectorise, since every column has sums of its own.
 #include "corners/sub_pixel.hpp"
+#include "cpu/dispatch.hpp"
 #include "cpu/loops.hpp"
 
 #include <cmath>
 
 namespace cv::oclfeat::corners {
-namespace {
+OCLFEAT_SIMD_BEGIN
 
 using shared::Moments;
 
@@ -29,10 +30,10 @@ public:
     Point2f refine(Point2f start)
     {
         Point2f at = start;
-        bool goesOn = Rect2f({}, Size2f(image_.size())).contains(at);
-        for (int step = 0; step < spec_.rules.iterations && goesOn; ++step) {
+        bool continues = Rect2f({}, Size2f(image_.size())).contains(at);
+        for (int step = 0; step < spec_.rules.iterations && continues; ++step) {
             samplePatch(at);
-            goesOn =
+            continues =
                 takeStep(&at.x, &at.y, sumWindow(), image_.cols, image_.rows, spec_.rules.lastStep);
         }
         const bool hasStrayed = std::abs(at.x - start.x) > static_cast<float>(spec_.half.width) ||
@@ -41,14 +42,14 @@ public:
     }
 
 private:
-    void hold(Point first)
+    void loadPixels(Point first)
     {
         for (int y = 0; y <= patch_.height; ++y) {
             const Pixel* const row = image_.ptr<Pixel>(std::clamp(first.y + y, 0, image_.rows - 1));
             for (int x = 0; x <= patch_.width; ++x)
                 pixels_[y * pitch_ + x] = row[std::clamp(first.x + x, 0, image_.cols - 1)];
         }
-        held_ = first;
+        loadedAt_ = first;
     }
 
     void samplePatch(Point2f centre)
@@ -58,8 +59,8 @@ private:
         Point2f fraction = origin - Point2f(first);
         if (std::is_same_v<Pixel, uchar> && Rect({}, image_.size() - patch_).contains(first))
             fraction.x = shared::liftedFraction(fraction.x);
-        if (first != held_)
-            hold(first);
+        if (first != loadedAt_)
+            loadPixels(first);
         const float* const above = pixels_.data();
         const float* const below = above + pitch_;
         float* const samples = samples_.data();
@@ -103,34 +104,37 @@ private:
     Size window_;
     Size patch_; ///< The window with a pixel around it, for the differences.
     size_t pitch_;
-    std::vector<float> pixels_; ///< Under the patch, from held_ on.
+    std::vector<float> pixels_; ///< Under the patch, from loadedAt_ on.
     std::vector<float> samples_;
     std::vector<float> weights_;
-    Point held_{INT_MIN, INT_MIN};
+    Point loadedAt_{INT_MIN, INT_MIN};
 };
 
 template <typename Pixel>
-void refineAll(const SubPixelSpec& spec, const Mat& image, std::vector<Point2f>& points)
+void refineEach(const SubPixelSpec& spec, const Mat& image, Point2f* points, Range range)
+{
+    Refiner<Pixel> refiner(spec, image);
+    for (int i = range.start; i < range.end; ++i)
+        points[i] = refiner.refine(points[i]);
+}
+
+void refineRange(const SubPixelSpec& spec, const Mat& image, Point2f* points, Range range)
+{
+    (image.depth() == CV_8U ? refineEach<uchar> : refineEach<float>)(spec, image, points, range);
+}
+
+OCLFEAT_SIMD_END
+OCLFEAT_SIMD_EXPORT(refineRange, AVX2);
+
+#if OCLFEAT_SIMD_LEVEL == 0
+void refineOnCpu(const SubPixelSpec& spec, const Mat& image, std::vector<Point2f>& points)
 {
     constexpr int usualSteps = 8;
     const Size work(usualSteps * spec.window().area(), static_cast<int>(points.size()));
-    cpu::Bands(work, 0).run([&](int, Range part) {
-        Refiner<Pixel> refiner(spec, image);
-        cpu::vectorized([&] {
-            for (int i = part.start; i < part.end; ++i)
-                points[i] = refiner.refine(points[i]);
-        });
+    cpu::Bands(work, 0).run([&](int, Range range) {
+        OCLFEAT_SIMD_CALL(refineRange, spec, image, points.data(), range);
     });
 }
-
-} // namespace
-
-void refineOnCpu(const SubPixelSpec& spec, const Mat& image, std::vector<Point2f>& points)
-{
-    if (image.depth() == CV_8U)
-        refineAll<uchar>(spec, image, points);
-    else
-        refineAll<float>(spec, image, points);
-}
+#endif
 
 } // namespace cv::oclfeat::corners

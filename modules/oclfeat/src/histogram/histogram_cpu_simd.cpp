@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // equalizeHist and CLAHE on the CPU. OpenCV's own CLAHE rounds differently where its compiler fuses
 // the blend, as on Arm.
+#include "cpu/dispatch.hpp"
 #include "cpu/loops.hpp"
 #include "histogram/histogram.hpp"
 
@@ -8,10 +9,10 @@
 #include <numeric>
 
 namespace cv::oclfeat::histogram {
-namespace {
+OCLFEAT_SIMD_BEGIN
 
 /// Neighbouring pixels are often equal, and an increment waits for the last one of its bin. So they
-/// take turns among copies of a small histogram.
+/// are counted in separate copies of a small histogram.
 class Counter {
 public:
     explicit Counter(const Spec& spec)
@@ -110,26 +111,26 @@ int nearestWhole(float value)
 template <typename Pixel>
 void makeTable(const Spec& spec, int* counts, Pixel* table)
 {
-    cpu::vectorized([=, bins = spec.bins, limit = spec.rules.clipLimit, scale = spec.rules.scale] {
-        int excess = 0;
-        for (int bin = 0; bin < bins; ++bin)
-            excess += std::max(counts[bin] - limit, 0);
-        for (int bin = 0; bin < bins; ++bin)
-            counts[bin] = std::min(counts[bin], limit) + excess / bins;
-        for (int rest = excess % bins, given = 0; given < rest; ++given)
-            ++counts[given * (bins / rest)];
-        std::partial_sum(counts, counts + bins, counts);
-        for (int bin = 0; bin < bins; ++bin) {
-            const int level = nearestWhole(static_cast<float>(counts[bin]) * scale);
-            table[bin] =
-                static_cast<Pixel>(std::min<int>(level, std::numeric_limits<Pixel>::max()));
-        }
-    });
+    const int bins = spec.bins;
+    const int limit = spec.rules.clipLimit;
+    const float scale = spec.rules.scale;
+    int excess = 0;
+    for (int bin = 0; bin < bins; ++bin)
+        excess += std::max(counts[bin] - limit, 0);
+    for (int bin = 0; bin < bins; ++bin)
+        counts[bin] = std::min(counts[bin], limit) + excess / bins;
+    for (int rest = excess % bins, given = 0; given < rest; ++given)
+        ++counts[given * (bins / rest)];
+    std::partial_sum(counts, counts + bins, counts);
+    for (int bin = 0; bin < bins; ++bin) {
+        const int level = nearestWhole(static_cast<float>(counts[bin]) * scale);
+        table[bin] = static_cast<Pixel>(std::min<int>(level, std::numeric_limits<Pixel>::max()));
+    }
 }
 
 /// The two tiles that a column or row lies between, and the second one's weight.
-struct Between {
-    Between(int pixel, float inverseSide, int tiles)
+struct TilePair {
+    TilePair(int pixel, float inverseSide, int tiles)
     {
         const float place = shared::amongCentres(pixel, inverseSide);
         const int before = cvFloor(place);
@@ -151,28 +152,27 @@ void blendRows(const Spec& spec, const std::vector<Pixel>& tables, const Mat& sr
     std::vector<Point> places(cols); // Of the left and the right table, within a row of tiles.
     std::vector<float> weights(cols);
     for (int x = 0; x < cols; ++x) {
-        const Between across(x, spec.rules.inverseCols, spec.tiles.across);
+        const TilePair across(x, spec.rules.inverseCols, spec.tiles.across);
         places[x] = Point(across.first, across.second) * spec.bins;
         weights[x] = across.weight;
     }
     // Looking up comes first, by itself, so that the arithmetic vectorises.
-    std::vector<std::array<Pixel, 4>> levels(cols);
+    std::vector<std::array<Pixel, 4>> four(cols);
     for (int y = rows.start; y < rows.end; ++y) {
-        const Between down(y, spec.rules.inverseRows, spec.tiles.down);
+        const TilePair down(y, spec.rules.inverseRows, spec.tiles.down);
         const Pixel* const upper = &tables[down.first * spec.tiles.across * spec.bins];
         const Pixel* const lower = &tables[down.second * spec.tiles.across * spec.bins];
-        cpu::vectorized([=, in = src.ptr<Pixel>(y), out = dst.ptr<Pixel>(y), place = places.data(),
-                         four = levels.data(), right = weights.data()] {
-            for (int x = 0; x < cols; ++x) {
-                const Point at = place[x] + Point(in[x] >> shift, in[x] >> shift);
-                four[x] = {upper[at.x], upper[at.y], lower[at.x], lower[at.y]};
-            }
-            for (int x = 0; x < cols; ++x) {
-                const float level = shared::blendTiles(four[x][0], four[x][1], four[x][2],
-                                                       four[x][3], right[x], down.weight);
-                out[x] = static_cast<Pixel>(nearestWhole(level) << shift);
-            }
-        });
+        const Pixel* const in = src.ptr<Pixel>(y);
+        Pixel* const out = dst.ptr<Pixel>(y);
+        for (int x = 0; x < cols; ++x) {
+            const Point at = places[x] + Point(in[x] >> shift, in[x] >> shift);
+            four[x] = {upper[at.x], upper[at.y], lower[at.x], lower[at.y]};
+        }
+        for (int x = 0; x < cols; ++x) {
+            const float level = shared::blendTiles(four[x][0], four[x][1], four[x][2], four[x][3],
+                                                   weights[x], down.weight);
+            out[x] = static_cast<Pixel>(nearestWhole(level) << shift);
+        }
     }
 }
 
@@ -195,9 +195,7 @@ void equalizeAdaptively(const Spec& spec, const Mat& src, Mat& dst)
     });
 }
 
-} // namespace
-
-void equalizeOnCpu(const Spec& spec, const Mat& src, Mat& dst)
+void equalize(const Spec& spec, const Mat& src, Mat& dst)
 {
     if (!spec.isAdaptive)
         equalizeWhole(spec, src, dst);
@@ -206,5 +204,15 @@ void equalizeOnCpu(const Spec& spec, const Mat& src, Mat& dst)
     else
         equalizeAdaptively<ushort>(spec, src, dst);
 }
+
+OCLFEAT_SIMD_END
+OCLFEAT_SIMD_EXPORT(equalize, AVX2);
+
+#if OCLFEAT_SIMD_LEVEL == 0
+void equalizeOnCpu(const Spec& spec, const Mat& src, Mat& dst)
+{
+    OCLFEAT_SIMD_CALL(equalize, spec, src, dst);
+}
+#endif
 
 } // namespace cv::oclfeat::histogram

@@ -1,58 +1,69 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/nms/nms.hpp"
 
+#include "cpu/rows.hpp"
 #include "cpu/sparse.hpp"
-
-#include <opencv2/core/hal/intrin.hpp>
 
 #include <cstring>
 
 namespace cv::oclfeat::detectors {
-namespace {
+OCLFEAT_SIMD_BEGIN
 
 /// Appends the maxima of row y. The rows have zeros for a block past their end.
 template <int Rule, typename Score>
-void listRow(const Score* above, const Score* row, const Score* below, int count, int y,
-             std::vector<Maximum>& maxima)
+OCLFEAT_FLATTEN void listRow(const Score* above, const Score* row, const Score* below, int count,
+                             int y, std::vector<Maximum>& maxima)
 {
-    static constexpr int block = cpu::SPARSE_BLOCK;
-    cpu::vectorized([=, &maxima] {
-        cpu::forEachBusyBlock(row, count, [&](int first) {
-            std::array<uchar, block> marks;
-            for (int i = 0, x = first; i < block; ++i, ++x)
+    static constexpr int block = std::max(32, LANES<uchar>);
+    cpu::forEachNonZeroBlock<block>(row, count, [&](int start) {
+        for (int first = start; first < start + block; first += 32) {
+            uchar marks[32];
+            for (int i = 0, x = first; i < 32; ++i, ++x)
                 marks[i] = -((row[x] > 0) & isMaximum<Rule>(above + x, row + x, below + x));
-            auto bits = static_cast<unsigned>(v_signmask(v_load(marks.data()))) |
-                        static_cast<unsigned>(v_signmask(v_load(marks.data() + block / 2))) << 16U;
+            auto bits = static_cast<unsigned>(v_signmask(v_load(marks))) |
+                        static_cast<unsigned>(v_signmask(v_load(marks + 16))) << 16U;
             for (; bits != 0; bits &= bits - 1) {
                 const int x = first + static_cast<int>(trailingZeros32(bits));
                 maxima.push_back({{x, y}, static_cast<float>(row[x])});
             }
-        });
+        }
     });
 }
 
 template <typename Score>
-std::vector<Maximum> maximaInBand(Size size, int ties, const RowScorer& scoreRow, Range rows)
+std::vector<Maximum> listRows(Size size, int ties, const RowScorer& scoreRow, Range rows)
 {
     cpu::RowRing<Score> ring(3, size.width + 2); // Its first and last columns stay 0.
-    const auto take = [&](int y) {
-        if (y >= 0 && y < size.height)
-            scoreRow(y, ring[y] + 1);
-        else
-            std::fill_n(ring[y] + 1, size.width, Score{});
-    };
-    take(rows.start - 1);
-    take(rows.start);
-
+    std::array lines{ring[0] + 1, ring[1] + 1, ring[2] + 1};
     std::vector<Maximum> maxima;
-    for (int y = rows.start; y < rows.end; ++y) {
-        take(y + 1);
-        withTies(ties, [&](auto rule) {
-            listRow<rule>(ring[y - 1] + 1, ring[y] + 1, ring[y + 1] + 1, size.width, y, maxima);
-        });
+    for (int y = rows.start - 1; y <= rows.end; ++y) {
+        lines = {lines[1], lines[2], lines[0]};
+        if (y >= 0 && y < size.height)
+            scoreRow(y, lines[2]);
+        else
+            std::fill_n(lines[2], size.width, Score{});
+        if (y > rows.start)
+            withTies(ties, [&](auto rule) {
+                listRow<rule>(lines[0], lines[1], lines[2], size.width, y - 1, maxima);
+            });
     }
     return maxima;
 }
+
+std::vector<Maximum> maximaInBand(Size size, int depth, int ties, const RowScorer& scoreRow,
+                                  Range rows)
+{
+    std::vector<Maximum> maxima;
+    withScoreDepth(
+        depth, [&](auto score) { maxima = listRows<decltype(score)>(size, ties, scoreRow, rows); });
+    return maxima;
+}
+
+OCLFEAT_SIMD_END
+OCLFEAT_SIMD_EXPORT(maximaInBand, AVX2);
+
+#if OCLFEAT_SIMD_LEVEL == 0
+namespace {
 
 template <typename Score>
 bool survives(const Mat& scores, Point at, Ties ties)
@@ -75,9 +86,7 @@ std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer
     const cpu::Bands bands(size, 2);
     std::vector<std::vector<Maximum>> parts(bands.count());
     bands.run([&](int band, Range rows) {
-        withScoreDepth(depth, [&](auto score) {
-            parts[band] = maximaInBand<decltype(score)>(size, ties, scoreRow, rows);
-        });
+        parts[band] = OCLFEAT_SIMD_CALL(maximaInBand, size, depth, ties, scoreRow, rows);
     });
     std::vector<Maximum> maxima = std::move(parts.front());
     for (size_t band = 1; band < parts.size(); ++band)
@@ -107,5 +116,6 @@ std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Tie
     });
     return survivors;
 }
+#endif
 
 } // namespace cv::oclfeat::detectors

@@ -2,10 +2,12 @@
 // Corner responses on the CPU, row by row through rings of input rows and of row sums.
 #include "corners/response.hpp"
 
+#include "cpu/rows.hpp"
+
 #include <opencv2/oclfeat/limits.hpp>
 
 namespace cv::oclfeat::corners {
-namespace {
+OCLFEAT_SIMD_BEGIN
 
 using cpu::HostSource;
 using cpu::RowRing;
@@ -23,11 +25,11 @@ template <Measure Kind, typename Sum>
 void measureRow(const Sum* xx, const Sum* xy, const Sum* yy, const ResponseSpec& spec, int count,
                 float* out)
 {
-    cpu::vectorized([=, scale = spec.scale, k = spec.k] {
-        for (int x = 0; x < count; ++x)
-            out[x] = measure<Kind>(static_cast<float>(xx[x]), static_cast<float>(xy[x]),
-                                   static_cast<float>(yy[x]), scale, k);
-    });
+    const float scale = spec.scale;
+    const float k = spec.k;
+    for (int x = 0; x < count; ++x)
+        out[x] = measure<Kind>(static_cast<float>(xx[x]), static_cast<float>(xy[x]),
+                               static_cast<float>(yy[x]), scale, k);
 }
 
 /// One thread's state for a band of rows. Rings of three rows hold xx, xy and yy.
@@ -142,15 +144,16 @@ private:
 
     void multiply(const Sum* dx, const Sum* dy)
     {
-        cpu::vectorized([=, count = alignSize(gradientCols_, RowRing<Sum>::LANES),
-                         xx = products_[0], xy = products_[1], yy = products_[2]] {
-            for (size_t x = 0; x < count; ++x)
-                xx[x] = dx[x] * dx[x];
-            for (size_t x = 0; x < count; ++x)
-                xy[x] = dx[x] * dy[x];
-            for (size_t x = 0; x < count; ++x)
-                yy[x] = dy[x] * dy[x];
-        });
+        Sum* const xx = products_[0];
+        Sum* const xy = products_[1];
+        Sum* const yy = products_[2];
+        const size_t count = alignSize(gradientCols_, LANES<Sum>);
+        for (size_t x = 0; x < count; ++x)
+            xx[x] = dx[x] * dx[x];
+        for (size_t x = 0; x < count; ++x)
+            xy[x] = dx[x] * dy[x];
+        for (size_t x = 0; x < count; ++x)
+            yy[x] = dy[x] * dy[x];
     }
 
     void takeGradients(int y, Sum* dx, Sum* dy)
@@ -222,6 +225,23 @@ private:
     std::array<Taps, 3> runTaps_, acrossTaps_;
 };
 
+void respondInBand(const HostSource& src, const HostSource& second, Mat& dst,
+                   const ResponseSpec& spec, Range rows)
+{
+    if (spec.integersAreExact() && !spec.floatsAreExact())
+        BandResponse<int>(src, second, dst, spec).run(rows);
+    else if (spec.needsDoubles)
+        BandResponse<double>(src, second, dst, spec).run(rows);
+    else
+        BandResponse<float>(src, second, dst, spec).run(rows);
+}
+
+OCLFEAT_SIMD_END
+OCLFEAT_SIMD_EXPORT(respondInBand, AVX2);
+
+#if OCLFEAT_SIMD_LEVEL == 0
+namespace {
+
 template <typename Pixel>
 std::array<int64, 3> tensorAt(const Mat& image, Rect window)
 {
@@ -258,12 +278,7 @@ void respondOnCpu(const HostSource& src, const HostSource& second, Mat& dst,
                   const ResponseSpec& spec)
 {
     cpu::Bands(dst.size(), spec.block.height).run([&](int, Range rows) {
-        if (spec.integersAreExact() && !spec.floatsAreExact())
-            BandResponse<int>(src, second, dst, spec).run(rows);
-        else if (spec.needsDoubles)
-            BandResponse<double>(src, second, dst, spec).run(rows);
-        else
-            BandResponse<float>(src, second, dst, spec).run(rows);
+        OCLFEAT_SIMD_CALL(respondInBand, src, second, dst, spec, rows);
     });
 }
 
@@ -298,5 +313,6 @@ float SparseResponse::at(Point pixel) const
                                               static_cast<float>(sums[1]),
                                               static_cast<float>(sums[2]), spec_.scale, spec_.k);
 }
+#endif
 
 } // namespace cv::oclfeat::corners

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 // Linear filters on the CPU, row by row through a ring of converted input rows.
-#include "cpu/image.hpp"
+#include "cpu/rows.hpp"
 #include "filters/fourier_cpu.hpp"
 #include "filters/linear_filter.hpp"
 
 #include <cstring>
 #include <limits>
 #include <optional>
+#include <tuple>
 
 namespace cv::oclfeat::filters {
-namespace {
+OCLFEAT_SIMD_BEGIN
 
 using cpu::HostSource;
 using cpu::RowRing;
@@ -40,33 +41,32 @@ Dst roundAndSaturate(Work value)
 template <typename Work>
 void storeRow(Work* sums, const LinearFilter& filter, Mat& result, int y)
 {
-    const size_t count = static_cast<size_t>(result.cols) * result.channels();
-    const auto scale = static_cast<Work>(filter.scale);
-    const auto delta = static_cast<Work>(filter.delta);
+    const size_t length = static_cast<size_t>(result.cols) * result.channels();
     if (filter.absolute)
-        std::transform(sums, sums + count, sums, [](Work sum) { return std::abs(sum); });
+        for (size_t i = 0; i < length; ++i)
+            sums[i] = std::abs(sums[i]);
     cpu::withFilterDepth(result.depth(), [&](auto depth) {
         using Dst = decltype(depth);
-        cpu::vectorized([=, floors = filter.floors, out = result.ptr<Dst>(y)] {
-            if (floors) // Only a blur does, whose results are in range.
-                for (size_t i = 0; i < count; ++i)
-                    out[i] = static_cast<Dst>(sums[i] * scale + delta);
-            else
-                for (size_t i = 0; i < count; ++i)
-                    out[i] = roundAndSaturate<Dst>(sums[i] * scale + delta);
-        });
+        // Copies, which no store of a byte can alias.
+        const auto [in, count, out] = std::tuple(sums, length, result.ptr<Dst>(y));
+        const auto scale = static_cast<Work>(filter.scale);
+        const auto delta = static_cast<Work>(filter.delta);
+        if (filter.floors) // Only a blur does, whose results are in range.
+            for (size_t i = 0; i < count; ++i)
+                out[i] = static_cast<Dst>(in[i] * scale + delta);
+        else
+            for (size_t i = 0; i < count; ++i)
+                out[i] = roundAndSaturate<Dst>(in[i] * scale + delta);
     });
 }
 
 template <int Channels, typename Work>
 void mixToGrey(const Work* colour, int count, Work* grey)
 {
-    cpu::vectorized([=] {
-        for (ptrdiff_t i = 0; i < count; ++i)
-            grey[i] = static_cast<Work>(0.114) * colour[i * Channels] +
-                      static_cast<Work>(0.587) * colour[i * Channels + 1] +
-                      static_cast<Work>(0.299) * colour[i * Channels + 2];
-    });
+    for (ptrdiff_t i = 0; i < count; ++i)
+        grey[i] = static_cast<Work>(0.114) * colour[i * Channels] +
+                  static_cast<Work>(0.587) * colour[i * Channels + 1] +
+                  static_cast<Work>(0.299) * colour[i * Channels + 2];
 }
 
 bool isPlainSum(const LinearFilter& filter)
@@ -141,7 +141,7 @@ private:
             }
         }
         // The sums are the result, so they are written in place. The last vector overlaps.
-        constexpr size_t lanes = RowRing<Work>::LANES;
+        constexpr size_t lanes = LANES<Work>;
         if (length_ < lanes) {
             weightedSum(taps_, length_, sums_[0]);
             std::copy_n(sums_[0], length_, result_.ptr<Work>(y));
@@ -189,11 +189,11 @@ size_t tapsOf(const LinearFilter& filter)
 /// Both images have usual depths.
 void correlate(const HostSource& source, const LinearFilter& given, Mat& result)
 {
-    const bool outreaches = given.size.width > 2 * source.whole.cols + 1 ||
-                            given.size.height > 2 * source.whole.rows + 1;
+    const bool exceedsImage = given.size.width > 2 * source.whole.cols + 1 ||
+                              given.size.height > 2 * source.whole.rows + 1;
     std::optional<LinearFilter> folded;
     const LinearFilter& filter =
-        outreaches ? folded.emplace(foldedInto(source.whole.size(), given)) : given;
+        exceedsImage ? folded.emplace(foldedInto(source.whole.size(), given)) : given;
     const bool isLong = tapsOf(given) > MAX_FLOAT_TAPS;
     if (isLong && !filter.dense.empty()) {
         const Fourier fourier(filter, result.size());
@@ -220,8 +220,10 @@ void correlate(const HostSource& source, const LinearFilter& given, Mat& result)
     });
 }
 
-} // namespace
+OCLFEAT_SIMD_END
+OCLFEAT_SIMD_EXPORT(correlate, AVX2);
 
+#if OCLFEAT_SIMD_LEVEL == 0
 void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filter)
 {
     HostSource src(source.host(), filter.border);
@@ -232,10 +234,10 @@ void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filte
     }
     cpu::HostOutput output(dst, source.size(), filter.resultType(source.channels()), {&src.whole});
     if (isUsualDepth(filter.depth)) {
-        correlate(src, filter, output.mat());
+        OCLFEAT_SIMD_CALL(correlate, src, filter, output.mat());
     } else {
         Mat sums(source.size(), CV_64FC(source.channels()));
-        correlate(src, filter, sums);
+        OCLFEAT_SIMD_CALL(correlate, src, filter, sums);
         if (filter.depth <= CV_32S) // convertTo saturates only what fits an int.
             for (double& sum : Mat_<double>(sums.reshape(1)))
                 sum = std::clamp<double>(sum, INT_MIN, INT_MAX);
@@ -243,5 +245,6 @@ void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filte
     }
     output.commit();
 }
+#endif
 
 } // namespace cv::oclfeat::filters
