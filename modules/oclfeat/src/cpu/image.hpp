@@ -25,22 +25,18 @@ inline bool overlap(const uchar* begin, const uchar* end, const uchar* otherBegi
     return before(begin, otherEnd) && before(otherBegin, end);
 }
 
-/// Calls body with a value of the C++ type of a depth for which isUsualDepth holds.
+/// Calls body with a value of whichever of the types has this depth.
+template <typename... Types, typename Body>
+void withDepth(int depth, const Body& body)
+{
+    ((depth == DataType<Types>::depth ? body(Types{}) : void()), ...);
+}
+
+/// The same for the depths for which isUsualDepth holds.
 template <typename Body>
 void withFilterDepth(int depth, const Body& body)
 {
-    switch (depth) {
-    case CV_8U:
-        return body(uchar{});
-    case CV_16U:
-        return body(ushort{});
-    case CV_16S:
-        return body(short{});
-    case CV_32F:
-        return body(float{});
-    default:
-        return body(double{});
-    }
+    withDepth<uchar, ushort, short, float, double>(depth, body);
 }
 
 /// After so many pixels an axis repeats, under a border that wraps or reflects.

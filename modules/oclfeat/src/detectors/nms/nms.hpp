@@ -95,20 +95,4 @@ using RowScorer = std::function<void(int y, void* scores)>;
 std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow);
 std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties);
 
-/// Calls body with a value of the C++ type of a score depth.
-template <typename Body>
-void withScoreDepth(int depth, const Body& body)
-{
-    switch (depth) {
-    case CV_8U:
-        return body(uchar{});
-    case CV_16U:
-        return body(ushort{});
-    case CV_32S:
-        return body(int{});
-    default:
-        return body(float{});
-    }
-}
-
 } // namespace cv::oclfeat::detectors

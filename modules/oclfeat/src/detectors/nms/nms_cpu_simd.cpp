@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/nms/nms.hpp"
 
+#include "cpu/image.hpp"
 #include "cpu/rows.hpp"
 #include "cpu/sparse.hpp"
 
@@ -54,7 +55,7 @@ std::vector<Maximum> maximaInBand(Size size, int depth, int ties, const RowScore
                                   Range rows)
 {
     std::vector<Maximum> maxima;
-    withScoreDepth(
+    cpu::withDepth<uchar, ushort, int, float>(
         depth, [&](auto score) { maxima = listRows<decltype(score)>(size, ties, scoreRow, rows); });
     return maxima;
 }
@@ -109,7 +110,7 @@ std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Tie
             survivors.push_back(maximum.at);
         return survivors;
     }
-    withScoreDepth(scores.depth(), [&](auto score) {
+    cpu::withDepth<uchar, ushort, int, float>(scores.depth(), [&](auto score) {
         for (const Point& at : checkedCandidates(*candidates, scores.size()))
             if (survives<decltype(score)>(scores, at, ties))
                 survivors.push_back(at);
