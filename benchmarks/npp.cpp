@@ -108,18 +108,17 @@ NppCall nppCall(const Row& row, const cv::Mat& source, const cv::Mat& result)
     };
 }
 
-std::string differenceInside(const Row& row, const Workload& workload, const cv::Mat& result)
+Results insideTheReference(const Row& row, Results reference, const cv::Mat& result)
 {
     const cv::Rect inside(2, 2, result.cols - 4, result.rows - 4);
     if (inside.empty())
-        return "too small to compare";
-    Answer answer = workload.reference();
+        throw std::runtime_error("too small to compare");
     const cv::Mat got = result(inside);
-    const cv::Mat want = answer.front()(inside);
+    const cv::Mat want = reference.front()(inside);
     const double scale = row.npp == NppFunction::harris ? got.dot(want) / got.dot(got) : 1;
-    answer.front() = answer.front().clone();
-    got.convertTo(answer.front()(inside), -1, scale);
-    return workload.difference(answer);
+    reference.front() = reference.front().clone();
+    got.convertTo(reference.front()(inside), -1, scale);
+    return reference;
 }
 
 } // namespace
@@ -132,7 +131,7 @@ std::optional<std::string> nppDeviceName()
     return static_cast<const char*>(device.name);
 }
 
-NppTiming timeNpp(const Row& row, const Workload& workload, const Method& method)
+Timing timeNpp(const Row& row, const Workload& workload, const Method& method)
 {
     const cv::Mat& expected = workload.reference().front();
     cv::Mat result = cv::Mat::zeros(expected.size(), expected.type());
@@ -149,7 +148,7 @@ NppTiming timeNpp(const Row& row, const Workload& workload, const Method& method
                           [&] { results.front().upload(result); }};
     const double microseconds = microsecondsPerCall(subject, method, streamed);
     results.front().download(result);
-    return {microseconds, differenceInside(row, workload, result)};
+    return {microseconds, insideTheReference(row, workload.reference(), result)};
 }
 
 } // namespace bench
@@ -163,7 +162,7 @@ std::optional<std::string> nppDeviceName()
     return std::nullopt;
 }
 
-NppTiming timeNpp(const Row& /*row*/, const Workload& /*workload*/, const Method& /*method*/)
+Timing timeNpp(const Row& /*row*/, const Workload& /*workload*/, const Method& /*method*/)
 {
     throw std::logic_error("this build has no NPP");
 }

@@ -7,17 +7,12 @@
 
 namespace bench {
 
-struct NppTiming {
-    double microseconds = 0;
-    /// As Workload::difference, but blind to the borders and the scale, where NPP has its own
-    /// rules.
-    std::string difference;
-};
-
 /// Nothing in a build without NPP or on a machine without a CUDA device.
 std::optional<std::string> nppDeviceName();
 
-NppTiming timeNpp(const Row& row, const Workload& workload, const Method& method);
+/// NPP has its own rules for the borders and for Harris's scale, so the results take the
+/// reference's.
+Timing timeNpp(const Row& row, const Workload& workload, const Method& method);
 
 } // namespace bench
 

@@ -126,7 +126,7 @@ private:
     void timeShapes(const Row& row, cv::Size size, std::vector<Candidate>& candidates, size_t from)
     {
         std::optional<Workload> workload;
-        std::optional<Answer> first;
+        std::optional<Results> first;
         std::string faults;
         std::cout << row.family << ' ' << row.name << ' ' << size.width << 'x' << size.height
                   << ':';
@@ -139,8 +139,8 @@ private:
                 if (!workload)
                     workload.emplace(row, picture, size, options.method);
                 ours::setShape(row.family, candidate.shape);
-                const Timing timing = workload->time(withPathAsserted(row.ours.onUMat), streamed);
-                check(*workload, timing.answer, first);
+                const Timing timing = workload->timeOnDevice(Maker::ours, streamed);
+                check(*workload, timing.results, first);
                 candidate.microseconds.push_back(timing.microseconds);
                 std::cout << (options.method.timed ? figure(timing.microseconds) : "ok");
             } catch (const std::exception& error) {
@@ -153,7 +153,8 @@ private:
     }
 
     /// The first right answer is checked against the CPU's, and all the later ones against it.
-    static void check(const Workload& workload, const Answer& answer, std::optional<Answer>& first)
+    static void check(const Workload& workload, const Results& answer,
+                      std::optional<Results>& first)
     {
         if (first) {
             if (!sameBits(answer, *first))
@@ -198,12 +199,12 @@ bool runSweep(const Options& options, const cv::Mat& picture)
     const std::string& file = options.tuningFile;
     Sweep sweep(options, picture);
     const int64_t start = cv::getTickCount();
-    size_t turn = 0;
+    size_t started = 0;
     for (const std::string& family : options.families) {
         const double seconds =
             static_cast<double>(cv::getTickCount() - start) / cv::getTickFrequency();
-        std::cout << '[' << ++turn << '/' << options.families.size() << "] " << family << ", after "
-                  << cvRound(seconds) << " s" << std::endl;
+        std::cout << '[' << ++started << '/' << options.families.size() << "] " << family
+                  << ", after " << cvRound(seconds) << " s" << std::endl;
         sweep.tune(family);
     }
     const bool passed = sweep.finish();

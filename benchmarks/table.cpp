@@ -13,74 +13,47 @@
 namespace bench {
 namespace {
 
-/// Measures the columns of one line.
-class LineMeter {
-public:
-    LineMeter(const Options& options, const Row& row, Workload& workload, Line& line)
-        : options(options), row(row), workload(workload), line(line)
-    {
-    }
+double floorMicroseconds(const Options& options, const Row& row, const Workload& workload)
+{
+    const double copy = copyMicroseconds(workload.imageBytes(), options.method);
+    if (options.teraflops == 0 || !options.method.timed)
+        return copy;
+    const double operations = 2 * row.multiplyAdds * workload.size().area();
+    return std::max(copy, operations / (options.teraflops * 1e6));
+}
 
-    /// What is wrong with the answer; empty if nothing is, or if the row has no such column.
-    std::string timeAndCheck(Column column)
-    {
-        const Call<cv::UMat> ours = withPathAsserted(row.ours.onUMat);
-        switch (column) {
-        case Column::ours:
-            line.workingBytes = workload.measureWorkingBytes();
-            return record(column, workload.time(ours, streamed));
-        case Column::alone:
-            return record(column, workload.time(ours, oneAtATime));
-        case Column::host:
-            return record(column, workload.timeHostToHost(ours, false));
-        case Column::pinned:
-            return record(column, workload.timeHostToHost(ours, true));
-        case Column::fallback:
-            return record(column, workload.time(withPathAsserted(row.ours.onMat)));
-        case Column::umat:
-            if (row.stockCrashesOnCpuDevice && !samples::isGpuChosen())
-                return "not run: it crashes on PoCL";
-            return row.stock.onUMat ? record(column, workload.time(row.stock.onUMat, streamed))
-                                    : "";
-        case Column::mat:
-            return row.stock.onMat ? record(column, workload.time(row.stock.onMat)) : "";
-        case Column::npp:
-            return row.npp != NppFunction::none ? recordNpp() : "";
-        case Column::floor:
-            line.microseconds[column] = floorMicroseconds();
-            break;
-        }
-        return {};
-    }
-
-private:
-    std::string record(Column column, const Timing& timing)
-    {
+/// What is wrong with the results; empty if nothing is, or if the row has no such column.
+std::string timeAndCheck(const Options& options, const Row& row, Workload& workload, Column column,
+                         Line& line)
+{
+    const auto record = [&](const Timing& timing) {
         line.microseconds[column] = timing.microseconds;
-        return workload.difference(timing.answer);
+        return workload.difference(timing.results);
+    };
+    switch (column) {
+    case Column::ours:
+        line.workingBytes = workload.measureWorkingBytes();
+        return record(workload.timeOnDevice(Maker::ours, streamed));
+    case Column::alone:
+        return record(workload.timeOnDevice(Maker::ours, oneAtATime));
+    case Column::host:
+    case Column::pinned:
+        return record(workload.timeHostToHost(column == Column::pinned));
+    case Column::fallback:
+        return record(workload.timeOnHost(Maker::ours));
+    case Column::umat:
+        if (row.stockOnDevice == catalogue::StockOnDevice::crashesOnPocl && !samples::isGpuChosen())
+            return "not run: it crashes on PoCL";
+        return row.stock ? record(workload.timeOnDevice(Maker::stock, streamed)) : "";
+    case Column::mat:
+        return row.stock ? record(workload.timeOnHost(Maker::stock)) : "";
+    case Column::npp:
+        return row.npp != NppFunction::none ? record(timeNpp(row, workload, options.method)) : "";
+    case Column::floor:
+        line.microseconds[column] = floorMicroseconds(options, row, workload);
     }
-
-    std::string recordNpp()
-    {
-        const NppTiming timing = timeNpp(row, workload, options.method);
-        line.microseconds[Column::npp] = timing.microseconds;
-        return timing.difference;
-    }
-
-    double floorMicroseconds() const
-    {
-        const double copy = copyMicroseconds(workload.imageBytes(), options.method);
-        if (options.teraflops == 0 || !options.method.timed)
-            return copy;
-        const double operations = 2 * row.multiplyAdds * workload.size().area();
-        return std::max(copy, operations / (options.teraflops * 1e6));
-    }
-
-    const Options& options;
-    const Row& row;
-    Workload& workload;
-    Line& line;
-};
+    return {};
+}
 
 Line measureLine(const Options& options, const Row& row, const cv::Mat& picture, cv::Size size)
 {
@@ -91,9 +64,8 @@ Line measureLine(const Options& options, const Row& row, const cv::Mat& picture,
         Workload workload(row, picture, size, options.method);
         line.size = workload.size();
         line.imageBytes = workload.imageBytes();
-        LineMeter meter(options, row, workload, line);
         for (const Column column : options.columns)
-            line.fill(column, [&] { return meter.timeAndCheck(column); });
+            line.fill(column, [&] { return timeAndCheck(options, row, workload, column, line); });
     } catch (const std::exception& error) {
         line.failure = "reference: " + samples::describe(error);
     }

@@ -14,9 +14,9 @@ namespace bench {
 struct Method {
     bool timed = true;        ///< If not, everything runs once and takes "0 microseconds".
     double budgetSeconds = 0; ///< Slow calls get smaller and fewer batches to stay near this.
-    double rotationBytes = 0; ///< Calls take turns on this much memory, so no cache holds it.
+    double rotationBytes = 0; ///< Calls rotate over this much memory, so no cache holds it.
 
-    /// How many sets of buffers, each of `bytes`, the calls take turns on.
+    /// How many sets of buffers, each of `bytes`, the calls rotate over.
     size_t slotsFor(size_t bytes) const
     {
         const double wanted = std::ceil(rotationBytes / static_cast<double>(bytes));
@@ -44,11 +44,11 @@ constexpr Pace oneAtATime{1, 31};
 /// Microseconds a call: the median over batches, each ended by one finish.
 inline double microsecondsPerCall(const Subject& subject, const Method& method, Pace pace)
 {
-    size_t turn = 0;
+    size_t next = 0;
     const auto secondsPerCall = [&](int calls) {
         const auto start = std::chrono::steady_clock::now();
         for (int i = 0; i < calls; ++i)
-            subject.call(turn++ % subject.slots);
+            subject.call(next++ % subject.slots);
         subject.finish();
         const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
         return spent.count() / calls;
@@ -74,7 +74,7 @@ inline double microsecondsPerCall(const Subject& subject, const Method& method, 
 
     subject.wipe();
     subject.finish();
-    turn = 0;
+    next = 0;
     std::vector<double> seconds(limited(affordable / calls, pace.batches));
     for (double& batch : seconds)
         batch = secondsPerCall(calls);

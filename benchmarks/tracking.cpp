@@ -1,23 +1,36 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "tracking.hpp"
 
+#include "common/device.hpp"
 #include "common/display.hpp"
 #include "common/files.hpp"
+#include "common/staged_tracker.hpp"
 #include "report.hpp"
-#include "tracking_rows.hpp"
-
-#include <opencv2/core/ocl.hpp>
-
-#include <regex>
+#include "workload.hpp"
 
 namespace bench {
 namespace {
 
 namespace ours = cv::oclfeat;
+using catalogue::OpenClScope;
+using catalogue::Operation;
+using catalogue::Second;
 
 constexpr size_t mostFrames = 64;
 constexpr int rounds = 10;
 constexpr size_t mostStepsARound = 200;
+
+/// CV_8UC1 frames of one size, played forth and back without end.
+struct Sequence {
+    size_t period() const { return 2 * (left.size() - 1); }
+    size_t frameAt(size_t step) const
+    {
+        return std::min(step % period(), period() - step % period());
+    }
+
+    std::vector<cv::Mat> left;
+    std::vector<cv::Mat> right; ///< Empty, or as many.
+};
 
 std::vector<cv::Mat> readFrames(const std::string& folder)
 {
@@ -47,57 +60,93 @@ Sequence sequenceOfFolders(const std::vector<std::string>& folders)
     return sequence;
 }
 
-/// A camera that turns by half a degree and moves by a few pixels a frame.
+/// A camera that rotates by half a degree and moves by a few pixels a frame.
 Sequence sequenceOfPicture(const cv::Mat& picture, cv::Size size)
 {
-    const cv::Mat still = sourceImage(picture, size, CV_8UC1);
-    const auto viewAt = [&](int frame, double disparity) {
-        const double turn = frame * CV_PI / 360;
-        const cv::Matx22d rotation(std::cos(turn), std::sin(turn), -std::sin(turn), std::cos(turn));
-        const cv::Vec2d centre(size.width / 2.0, size.height / 2.0);
-        const cv::Vec2d shift =
-            centre - rotation * centre + cv::Vec2d(3 * frame - disparity, 2 * frame);
-        cv::Mat motion;
-        cv::hconcat(rotation, shift, motion);
-        cv::Mat view;
-        cv::warpAffine(still, view, motion, size, cv::INTER_LINEAR, cv::BORDER_REFLECT);
-        return view;
-    };
+    const cv::Mat still = catalogue::sourceImage(picture, size, CV_8UC1);
     Sequence sequence;
     for (int frame = 0; frame < 3; ++frame) {
-        sequence.left.push_back(viewAt(frame, 0));
-        sequence.right.push_back(viewAt(frame, 12));
+        const auto view = [&](int disparity) {
+            return catalogue::moved(still, cv::Point(3 * frame - disparity, 2 * frame), frame / 2.0,
+                                    cv::BORDER_REFLECT);
+        };
+        sequence.left.push_back(view(0));
+        sequence.right.push_back(view(12));
     }
     return sequence;
 }
-
-/// Keeps the tracker on the CPU: on a GPU it would take a Mat too.
-class OpenClScope {
-public:
-    explicit OpenClScope(bool isOn) { cv::ocl::setUseOpenCL(isOn); }
-    ~OpenClScope() { cv::ocl::setUseOpenCL(wasOn_); }
-    OpenClScope(const OpenClScope&) = delete;
-    OpenClScope& operator=(const OpenClScope&) = delete;
-
-private:
-    bool wasOn_ = cv::ocl::useOpenCL();
-};
 
 bool isOursOnDeviceIn(Column column)
 {
     return column == Column::ours || column == Column::host || column == Column::pinned;
 }
 
+/// One camera's frames, in the memory that a column stands for.
+class Feed {
+public:
+    /// `callUploads` if the call takes a Mat to the device by itself.
+    Feed(const std::vector<cv::Mat>& frames, Column column, bool callUploads)
+        : uploads_(!callUploads && (column == Column::host || column == Column::pinned))
+    {
+        for (const cv::Mat& frame : frames) {
+            if (column == Column::ours || column == Column::umat)
+                frame.copyTo(onDevice_.emplace_back());
+            else if (column == Column::pinned)
+                frame.copyTo(onHost_.emplace_back(ours::pinnedMat(frame.size(), frame.type())));
+            else
+                onHost_.push_back(frame);
+        }
+    }
+
+    /// It lasts until the next call but one.
+    cv::_InputArray take(size_t frame)
+    {
+        if (!uploads_)
+            return onHost_.empty() ? cv::_InputArray(onDevice_[frame]) : onHost_[frame];
+        const size_t slot = frame % 2;
+        if (std::exchange(held_.at(slot), frame) != frame)
+            onHost_[frame].copyTo(uploaded_.at(slot));
+        return uploaded_.at(slot);
+    }
+
+private:
+    bool uploads_;
+    std::vector<cv::Mat> onHost_;
+    std::vector<cv::UMat> onDevice_;
+    std::array<cv::UMat, 2> uploaded_;
+    std::array<size_t, 2> held_{SIZE_MAX, SIZE_MAX};
+};
+
+/// Empty if the row has no such column.
+catalogue::Function functionOf(const Operation& row, Column column)
+{
+    if (column == Column::umat && row.stockOnDevice == catalogue::StockOnDevice::absent)
+        return {};
+    if (column != Column::umat && column != Column::mat)
+        return row.ours;
+    if (!row.isTracker)
+        return row.stock;
+    const std::shared_ptr stock =
+        samples::StagedTracker::ofStockCalls(catalogue::trackerParams(row.name));
+    return [stock](const catalogue::Arguments& a) {
+        a.state.tracks = stock->track(a.src.getMat(), a.second.getMat());
+    };
+}
+
 /// The calls of one row in one column.
 class Run {
 public:
-    Run(const TrackingRow& row, const Sequence& sequence, Column column)
+    Run(const Operation& row, const Sequence& sequence, Column column)
         : isOursOnDevice(isOursOnDeviceIn(column)),
-          usesOpenCl_(isOursOnDevice || column == Column::umat), period_(sequence.period()),
-          player_(row.player(sequence, column))
+          usesOpenCl_(isOursOnDevice || column == Column::umat), sequence_(sequence),
+          second_(row.second), function_(functionOf(row, column)),
+          left_(sequence.left, column, row.isTracker && samples::isGpuChosen()),
+          right_(sequence.right, column, row.isTracker && samples::isGpuChosen())
     {
-        if (!player_.call)
+        if (!function_)
             return;
+        for (const cv::Mat& frame : sequence.left)
+            points_.push_back(row.inputsFrom(frame, {}, cv::theRNG()).points);
         const OpenClScope scope(usesOpenCl_);
         firstMicroseconds = step();
         step();
@@ -106,20 +155,21 @@ public:
     /// Times whole periods, so that every frame has the same weight in every column.
     void play(double seconds)
     {
-        if (!player_.call)
+        if (!function_)
             return;
         const OpenClScope scope(usesOpenCl_);
         // Another column has had the caches, left its threads spinning, and let the device idle.
         for (double warm = step(); warm < 1e6 * seconds / 2;)
             warm += step();
         double spent = 0;
-        for (size_t n = 0;
-             n == 0 || n % period_ != 0 || (spent < 1e6 * seconds && n < mostStepsARound); ++n)
+        for (size_t n = 0; n == 0 || n % sequence_.period() != 0 ||
+                           (spent < 1e6 * seconds && n < mostStepsARound);
+             ++n)
             spent += microseconds.emplace_back(step());
     }
 
     /// After `steps` calls in all, or more.
-    const Answer& answers(size_t steps = 0)
+    const std::vector<Results>& answers(size_t steps = 0)
     {
         const OpenClScope scope(usesOpenCl_);
         while (answers_.size() < steps)
@@ -136,18 +186,29 @@ private:
     {
         cv::TickMeter clock;
         clock.start();
-        player_.call(answers_.size());
+        const size_t frame = sequence_.frameAt(answers_.size());
+        function_({left_.take(frame),
+                   second_ == Second::nextFrame ? left_.take(sequence_.frameAt(answers_.size() + 1))
+                   : second_ == Second::rightCamera ? right_.take(frame)
+                                                    : cv::_InputArray(),
+                   points_[frame], cv::noArray(), state_});
         clock.stop();
-        if (isOursOnDevice && ours::lastBackend() != ours::BACKEND_OPENCL)
-            throw std::runtime_error("took the other path: " + ours::lastFallbackReason());
-        answers_.push_back(player_.answer());
+        if (isOursOnDevice)
+            requireBackend(ours::BACKEND_OPENCL);
+        answers_.push_back(catalogue::resultsOf(cv::Mat(), state_));
+        state_.wipe();
         return clock.getTimeMicro();
     }
 
     bool usesOpenCl_;
-    size_t period_;
-    Player player_;
-    Answer answers_;
+    const Sequence& sequence_;
+    Second second_;
+    catalogue::Function function_;
+    Feed left_;
+    Feed right_;
+    std::vector<catalogue::Points> points_; ///< Of each frame.
+    catalogue::State state_;
+    std::vector<Results> answers_;
 };
 
 void recordTimes(const Run& run, Column column, Line& line)
@@ -165,18 +226,18 @@ void recordTimes(const Run& run, Column column, Line& line)
     line.firstMilliseconds = line.firstMilliseconds.value_or(run.firstMicroseconds / 1e3);
 }
 
-std::string difference(const Answer& answers, Run& reference)
+std::string difference(const std::vector<Results>& answers, Run& reference)
 {
-    const Answer& expected = reference.answers(answers.size());
+    const std::vector<Results>& expected = reference.answers(answers.size());
     for (size_t step = 0; step < answers.size(); ++step)
-        if (!sameBits({answers[step]}, {expected[step]}))
+        if (!sameBits(answers[step], expected[step]))
             return cv::format("call %zu gives other points", step);
     return {};
 }
 
-/// The columns take turns, so that a slow spell of the machine is shared among them.
-void timeInTurns(const Options& options, const TrackingRow& row, const Sequence& sequence,
-                 bool onDevice, std::map<Column, Run>& all, Line& line)
+/// The columns alternate, so that a slow spell of the machine is shared among them.
+void timeInterleaved(const Options& options, const Operation& row, const Sequence& sequence,
+                     bool onDevice, std::map<Column, Run>& all, Line& line)
 {
     std::map<Column, Run> runs;
     for (const Column column : options.columns) {
@@ -200,7 +261,7 @@ void timeInTurns(const Options& options, const TrackingRow& row, const Sequence&
     all.merge(runs);
 }
 
-Line measureLine(const Options& options, const TrackingRow& row, const Sequence& sequence)
+Line measureLine(const Options& options, const Operation& row, const Sequence& sequence)
 {
     Line line;
     line.row = row.name;
@@ -209,7 +270,7 @@ Line measureLine(const Options& options, const TrackingRow& row, const Sequence&
     std::map<Column, Run> runs;
     // Apart, because a burst of work on every core slows the launches that follow it.
     for (const bool onDevice : {true, false})
-        timeInTurns(options, row, sequence, onDevice, runs, line);
+        timeInterleaved(options, row, sequence, onDevice, runs, line);
     Run reference(row, sequence, Column::fallback);
     for (auto& run : runs) {
         line.fill(run.first, [&] {
@@ -220,14 +281,15 @@ Line measureLine(const Options& options, const TrackingRow& row, const Sequence&
     return line;
 }
 
-std::vector<TrackingRow> chosenRows(const std::vector<std::string>& choices, bool hasRight)
+std::vector<Operation> chosenRows(const std::vector<std::string>& choices, bool hasRight)
 {
-    std::vector<TrackingRow> rows;
-    for (const TrackingRow& row : trackingRows()) {
+    std::vector<Operation> rows;
+    for (const Operation& row : catalogue::operations()) {
         const auto isChosen = [&](const std::string& choice) {
             return choice == "all" || std::regex_search(row.name, patternOf(choice));
         };
-        if ((hasRight || !row.needsRight) && std::any_of(choices.begin(), choices.end(), isChosen))
+        if (row.set == "tracking" && (hasRight || row.second != Second::rightCamera) &&
+            std::any_of(choices.begin(), choices.end(), isChosen))
             rows.push_back(row);
     }
     if (rows.empty())
@@ -244,7 +306,7 @@ bool runTracking(const Options& options)
         throw samples::FileError(options.inputs.front(), "is not a folder of frames");
     const cv::Mat picture =
         hasFolders ? cv::Mat() : samples::toBgr8(samples::readPicture(options.inputs.front()));
-    const std::vector<TrackingRow> rows =
+    const std::vector<Operation> rows =
         chosenRows(options.rowChoices, !hasFolders || options.inputs.size() > 1);
     Report report(options);
     for (size_t n = 0; n < (hasFolders ? 1 : options.sizes.size()); ++n) {

@@ -40,14 +40,14 @@ void runTransfers(const Options& options, const cv::Mat& picture)
     print("microseconds", "size", "Mat", "pinnedMat");
     for (const cv::Size size : options.sizes) {
         for (const int type : {CV_8UC1, CV_32FC1}) {
-            const cv::Mat image = sourceImage(picture, size, type);
+            const cv::Mat image = catalogue::sourceImage(picture, size, type);
             const cv::Mat ordinary(size, type);
             const cv::Mat pinned = cv::oclfeat::pinnedMat(size, type);
             const cv::UMat device(size, type);
             const auto time = [&](const auto& from, const auto& to) {
                 return figure(microsecondsPerCopy(image, from, to, options.method));
             };
-            const std::string depth = type == CV_8UC1 ? "8U" : "32F";
+            const std::string depth = catalogue::typeName(type);
             const std::string sides = cv::format("%dx%d", size.width, size.height);
             print("upload/" + depth, sides, time(ordinary, device), time(pinned, device));
             print("download/" + depth, sides, time(device, ordinary), time(device, pinned));

@@ -8,22 +8,20 @@
 
 namespace bench {
 
-/// Everything that a call produced, on the host: its images, then its lists as matrices.
-using Answer = std::vector<cv::Mat>;
+using catalogue::Results;
 
 struct Timing {
     double microseconds = 0;
-    Answer answer;
+    Results results;
 };
 
-/// The top left of the picture, mirrored where it is too small: scaling would change its detail.
-cv::Mat sourceImage(const cv::Mat& picture, cv::Size size, int type);
+bool sameBits(const Results& a, const Results& b);
 
-bool sameBits(const Answer& a, const Answer& b);
+/// Throws unless the library's last call ran there.
+void requireBackend(cv::oclfeat::Backend backend);
 
-/// The call, made to throw if the library takes another path than the type of Image asks for.
-template <typename Image>
-Call<Image> withPathAsserted(const Call<Image>& call);
+/// Whose function is timed. Only the library says which path it took, and that is asserted.
+enum class Maker { ours, stock };
 
 class Workload {
 public:
@@ -31,8 +29,8 @@ public:
     Workload(const Row& row, const cv::Mat& picture, cv::Size size, const Method& method);
 
     cv::Size size() const { return source().size(); }
-    const cv::Mat& source() const { return blank.src(); }
-    const Answer& reference() const { return expected; }
+    const cv::Mat& source() const { return blank.inputs[0]; }
+    const Results& reference() const { return expected; }
 
     /// The bytes of one call's input and output images.
     size_t imageBytes() const;
@@ -40,24 +38,29 @@ public:
     /// Device memory that the library needs beyond imageBytes(). Call it before any timing.
     size_t measureWorkingBytes();
 
-    Timing time(const Call<cv::UMat>& call, Pace pace);
-    Timing time(const Call<cv::Mat>& call);
+    Timing timeOnDevice(Maker maker, Pace pace);
+    Timing timeOnHost(Maker maker);
     /// Includes the upload of the inputs and the download of the outputs, with ordinary Mats or
     /// pinned ones.
-    Timing timeHostToHost(const Call<cv::UMat>& call, bool pinned);
+    Timing timeHostToHost(bool pinned);
 
-    /// How an answer differs from the reference by more than rounding; empty if it does not.
-    std::string difference(const Answer& answer) const;
+    /// How results differ from the reference by more than rounding; empty if they do not.
+    std::string difference(const Results& results) const;
 
 private:
     template <typename Image>
-    void fill(std::vector<Frame<Image>>& ring) const;
+    using Frame = catalogue::Frame<Image>;
+
     template <typename Image>
-    Timing timeOn(std::vector<Frame<Image>>& ring, const Call<Image>& call, Pace pace);
+    void run(Frame<Image>& frame, Maker maker) const;
+    template <typename Image>
+    void fill(std::vector<Frame<Image>>& ring) const;
+    template <typename Image, typename Call>
+    Timing timeOn(std::vector<Frame<Image>>& ring, Pace pace, const Call& call);
 
     const Row& row;
     Method method;
-    Answer expected;
+    Results expected;
     Frame<cv::Mat> blank; ///< The inputs, and outputs of the right sizes that hold no result.
     std::vector<Frame<cv::UMat>> deviceRing;
     std::vector<Frame<cv::Mat>> hostRing;

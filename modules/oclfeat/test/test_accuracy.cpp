@@ -1,20 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
-// Filters, pyrDown, responses and fastScore against their definitions and against OpenCV.
+// The catalogue's checked entries and the variants against their definitions and against OpenCV.
 #include "test_precomp.hpp"
-
-#include "support/environment.hpp"
-#include "support/trial.hpp"
 
 namespace opencv_test {
 namespace {
 
-constexpr int casesPerVariant = 24;
-
 //! Runs a trial with the given kinds of source and destination, and checks the result.
-void expectAccurate(const Trial& trial, const reference::Answer& answer, RNG& rng, Memory from,
-                    Memory to)
+void expectAccurate(const Trial& trial, const reference::Answer& answer, Memory from, Memory to)
 {
-    const Layout target = Layout::random(rng, trial.call.dstSize);
+    const Layout target = Layout::random(rng, trial.dstSize);
     SCOPED_TRACE(text(from, " to ", to, " ", target));
     const Mat result = oneIn(rng, 4) ? trial.run(from, to) : trial.runInto(target, from, to);
     EXPECT_EQ(trial.call.dstType, result.type());
@@ -29,71 +23,76 @@ using Accuracy = TestWithParam<Variant>;
 
 TEST_P(Accuracy, Cpu)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < casesPerVariant * soakFactor() && !HasFailure(); ++n) {
-        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, n)));
+    for (int n = 0; hasCase(n, 24); ++n) {
+        const Trial trial(GetParam(), Layout::random(rng, caseSize(rng, n)));
         SCOPED_TRACE(trial);
-        expectAccurate(trial, trial.answer(), rng, Memory::Host, Memory::Host);
+        expectAccurate(trial, trial.answer(), Memory::Host, Memory::Host);
         EXPECT_TRUE(ranOnCpu());
-        countCase("CPU meets the definition");
     }
 }
 
 TEST_P(Accuracy, Device)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < casesPerVariant * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 24); ++n) {
         const bool pooled = oneIn(rng, 2);
         const BufferPoolScope pool(pooled);
-        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, n)));
+        const Trial trial(GetParam(), Layout::random(rng, caseSize(rng, n)));
         SCOPED_TRACE(text(trial, ", buffer pool ", pooled));
         const int mix = rng.uniform(0, 6);
-        expectAccurate(trial, trial.answer(), rng, mix == 0 ? Memory::Host : Memory::Device,
+        expectAccurate(trial, trial.answer(), mix == 0 ? Memory::Host : Memory::Device,
                        mix == 1 ? Memory::Host : Memory::Device);
         EXPECT_TRUE(ranOnDevice());
-        countCase("device meets the definition");
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, Accuracy, ValuesIn(deviceVariants()), NameOfParam());
+INSTANTIATE_TEST_CASE_P(Oclfeat, Accuracy, ValuesIn(testedVariants()), NameOfParam());
 
 using BeyondTheDevice = TestWithParam<Variant>;
 
 TEST_P(BeyondTheDevice, FallsBackWithAReason)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 12 * soakFactor() && !HasFailure(); ++n) {
-        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, n)));
+    for (int n = 0; hasCase(n, 12); ++n) {
+        const Trial trial(GetParam(), Layout::random(rng, caseSize(rng, n)));
         SCOPED_TRACE(trial);
         const reference::Answer answer = trial.answer();
         for (const Memory memory : pathsAtHand()) {
-            expectAccurate(trial, answer, rng, memory, memory);
+            expectAccurate(trial, answer, memory, memory);
             EXPECT_TRUE(ranOnCpu());
         }
-        countCase("fallback meets the definition");
     }
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, BeyondTheDevice, ValuesIn(cpuOnlyVariants()), NameOfParam());
 
+using EntryAccuracy = TestWithParam<Operation>;
+
+TEST_P(EntryAccuracy, BothPaths)
+{
+    for (int n = 0; hasCase(n, 12); ++n) {
+        const Job job(GetParam(), caseSize(rng, n));
+        for (const Memory memory : pathsAtHand()) {
+            EXPECT_TRUE(job.isRight(placedInNoise(rng, job.source, memory).array(), memory))
+                << job.source.size() << " " << memory;
+            EXPECT_TRUE(ranIn(memory)) << job.source.size();
+        }
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, EntryAccuracy, ValuesIn(checkedOperations()), NameOfParam());
+
 // An error of 1 is allowed, but truncation would err to one side.
 TEST(Oclfeat_Convolve, RoundsToNearest)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {200, 100}, CV_8UC1);
     const Matx33f kernel(0.11F, 0.07F, 0.13F, 0.05F, 0.21F, 0.09F, 0.12F, 0.1F, 0.03F);
-    const Mat truth = reference::correlate(image, Mat(kernel), {-1, -1}, 0, BORDER_DEFAULT).value;
-    for (const Memory memory : pathsAtHand()) {
-        Placed dst(Mat(), memory);
-        oclfeat::convolve(Placed(image, memory).array(), dst.array(), -1, kernel);
-        EXPECT_TRUE(ranIn(memory));
-        EXPECT_NEAR(cv::mean(truth)[0], cv::mean(dst.pixels())[0], 0.02) << memory;
-    }
+    const Operation op = make::convolve(CV_8UC1, -1, Mat(kernel));
+    const double truth = cv::mean(op.define({image}).value)[0];
+    for (const Memory memory : pathsAtHand())
+        EXPECT_NEAR(truth, cv::mean(resultOf(op, image, memory))[0], 0.02) << memory;
 }
 
 TEST(Oclfeat_Convolve, TakesKernelsOfAnyKind)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {70, 30}, CV_32FC1);
     const Mat weights = noise(rng, {7, 5}, CV_32FC1);
     const Rect part(2, 1, 3, 3);
@@ -124,8 +123,7 @@ TEST_P(BuildPyramid, EachLevelIsPyrDownOfTheLast)
 {
     const int type = get<0>(GetParam());
     const auto convention = static_cast<oclfeat::PyramidConvention>(get<1>(GetParam()));
-    RNG rng = seededRng();
-    for (int n = 0; n < 14 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 14); ++n) {
         const Mat image = noise(rng, n == 13 ? Size(752, 480) : caseSize(rng, n), type);
         const int maxLevel = rng.uniform(n == 13 ? 5 : 0, 11);
         const int border = randomBorder(rng);
@@ -155,7 +153,6 @@ TEST_P(BuildPyramid, EachLevelIsPyrDownOfTheLast)
                     << "level " << level;
             }
         }
-        countCase("buildPyramid meets the definition");
     }
 }
 
@@ -167,21 +164,16 @@ INSTANTIATE_TEST_CASE_P(
 
 TEST(Oclfeat_PyrDown, EqualsOpenCVForEveryLegalSize)
 {
-    RNG rng = seededRng();
     for (int side = 1; side <= 20; ++side)
         for (int half = std::max(1, (side - 1) / 2); half <= side / 2 + 1; ++half)
             for (const int border : {BORDER_REPLICATE, BORDER_REFLECT_101, BORDER_WRAP}) {
                 const Mat image = noise(rng, {side, side}, CV_8UC1);
                 Mat expected;
                 cv::pyrDown(image, expected, {half, half}, border);
-                for (const Memory memory : pathsAtHand()) {
-                    Placed dst(Mat(), memory);
-                    oclfeat::pyrDown(Placed(image, memory).array(), dst.array(), {half, half},
-                                     border);
-                    ASSERT_TRUE(ranIn(memory));
-                    ASSERT_TRUE(sameBits(expected, dst.pixels()))
-                        << side << " to " << half << ", border " << border << ", " << memory;
-                }
+                const Operation op = make::pyrDown(CV_8UC1, border, {half, half});
+                for (const Memory memory : pathsAtHand())
+                    ASSERT_TRUE(sameBits(expected, resultOf(op, image, memory)))
+                        << side << ", " << op.arguments << ", " << memory;
             }
 }
 

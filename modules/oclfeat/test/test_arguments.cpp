@@ -2,13 +2,6 @@
 // Bad arguments are refused at once, by name, and before the destination is touched.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/tracking.hpp"
-
-#include <optional>
-
 namespace opencv_test {
 namespace {
 
@@ -39,13 +32,7 @@ protected:
         if (!isWithoutDevice())
             allocations.emplace(DriverCall::Allocate);
         inputsMade = 0;
-        try {
-            call();
-            ADD_FAILURE() << "nothing was thrown";
-        } catch (const cv::Exception& error) {
-            EXPECT_NE(std::string::npos, error.err.find(argument))
-                << "\"" << error.err << "\" does not name " << argument;
-        }
+        EXPECT_TRUE(isRefused(argument, call));
         EXPECT_LE(allocations ? allocations->calls() : 0, inputsMade);
         EXPECT_TRUE(sameBits(before, destination.pixels()));
         EXPECT_EQ(3U, keypoints.size());
@@ -241,7 +228,7 @@ TEST_P(BadArguments, GoodFeatures)
         "k ", of::goodFeaturesToTrack(image(), dst, 0, 0.01, 1, noArray(), 3, true, notANumber));
     EXPECT_REFUSAL("gradientSize",
                    of::goodFeaturesToTrack(image(), dst, 0, 0.01, 1, noArray(), 3, 4));
-    std::vector<Point2f> pairs;
+    Points pairs;
     EXPECT_REFUSAL("cornersQuality",
                    of::goodFeaturesToTrack(image(), dst, 0, 0.01, 1, noArray(), pairs));
     const Ptr<GFTTDetector> detector = of::GFTTDetector::create();
@@ -279,6 +266,8 @@ TEST_P(BadArguments, GridParameters)
     refuses("margin", &GridParams::margin, -1);
     for (const double radius : {-1.0, notANumber})
         refuses("trackRadius", &GridParams::trackRadius, static_cast<float>(radius));
+    for (const float distance : {-1.F, NAN, INFINITY})
+        refuses("minDistance", &GridParams::minDistance, distance);
     refuses("maxFeatures", &GridParams::maxFeatures, -1);
 }
 
@@ -292,9 +281,8 @@ TEST_P(BadArguments, GridInputs)
     EXPECT_REFUSAL("tracked", detector->replenish(image(), Mat::ones(4, 3, CV_32FC1), keypoints));
 
     const std::vector<Mat> pair{before, before};
-    std::vector<std::vector<KeyPoint>> lists;
-    EXPECT_REFUSAL("tracked",
-                   detector->replenish(pair, std::vector<std::vector<Point2f>>(3), lists));
+    std::vector<KeyPoints> lists;
+    EXPECT_REFUSAL("tracked", detector->replenish(pair, std::vector<Points>(3), lists));
     EXPECT_REFUSAL("masks", detector->detect(pair, lists, std::vector<Mat>{before}));
 
     GridParams p;
@@ -391,7 +379,6 @@ TEST_P(BadArguments, TrackerParameters)
 
 TEST_P(BadArguments, ARefusedFrameChangesNothing)
 {
-    RNG rng = seededRng();
     const std::vector<Mat> frames = movingScene(rng, {90, 70}, 2);
     DefinedTracker defined({});
     defined.params.subPixWindow = 3;
@@ -406,8 +393,8 @@ TEST_P(BadArguments, ARefusedFrameChangesNothing)
     EXPECT_REFUSAL("predicted", tracker->track(frame, tracks, noArray(), image(CV_32FC2, {1, 1})));
     EXPECT_REFUSAL("right", tracker->trackStereo(frame, nothing(), tracks));
     EXPECT_REFUSAL("one size", tracker->trackStereo(frame, image(), tracks));
-    EXPECT_TRUE(sameTracks(defined.track(frames[0]), tracks));
-    EXPECT_TRUE(sameTracks(defined.track(frames[1]), tracksOf(*tracker, GetParam(), frames[1])));
+    EXPECT_TRUE(sameList(defined.track(frames[0]), tracks));
+    EXPECT_TRUE(sameList(defined.track(frames[1]), tracksOf(*tracker, GetParam(), frames[1])));
     EXPECT_EQ(1, defined.tracks.front().age);
 }
 

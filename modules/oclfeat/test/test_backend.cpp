@@ -2,34 +2,16 @@
 // Which path runs, how a fallback is reported, and who owns the arguments' memory when.
 #include "test_precomp.hpp"
 
-#include "support/child.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-#include "support/trial.hpp"
-
 #include <thread>
 
 namespace opencv_test {
 namespace {
 
-//! A call on this UMat is right by fallback and throws in strict mode. The next call is unharmed.
-void expectFallback(const Job& job, const UMat& src)
-{
-    EXPECT_TRUE(job.isRight(src));
-    EXPECT_TRUE(ranOnCpu()) << job.name;
-    const StrictScope strict;
-    EXPECT_THROW(job.start(src, Memory::Device), cv::Exception) << job.name;
-    EXPECT_EQ(oclfeat::BACKEND_NONE, oclfeat::lastBackend());
-}
-
 //! A UMat without an OpenCL buffer.
 UMat madeWithOpenClOff(const Mat& image)
 {
-    cv::ocl::setUseOpenCL(false);
-    UMat made = uploaded(image);
-    cv::ocl::setUseOpenCL(true);
-    return made;
+    const OpenClScope off(false);
+    return uploaded(image);
 }
 
 void halveDoubles()
@@ -40,8 +22,7 @@ void halveDoubles()
 
 TEST(Oclfeat_Backend, MatsRunOnTheCpuEvenInStrictMode)
 {
-    RNG rng = seededRng();
-    const std::vector<Job> jobs = allJobs(rng);
+    const std::vector<Job> jobs = allJobs();
     const StrictScope strict;
     const DriverWatch launches(DriverCall::Launch);
     for (const Job& job : jobs) {
@@ -53,9 +34,8 @@ TEST(Oclfeat_Backend, MatsRunOnTheCpuEvenInStrictMode)
 
 TEST(Oclfeat_Backend, UMatsLaunchKernelsAndPassStrictMode)
 {
-    RNG rng = seededRng();
     const StrictScope strict;
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         const DriverWatch launches(DriverCall::Launch);
         EXPECT_TRUE(job.isRightOnDevice());
         EXPECT_GT(launches.calls(), 0) << job.name;
@@ -64,8 +44,7 @@ TEST(Oclfeat_Backend, UMatsLaunchKernelsAndPassStrictMode)
 
 TEST(Oclfeat_Backend, OpenClSwitchedOff)
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         const UMat src = uploaded(job.source);
         cv::ocl::setUseOpenCL(false);
         EXPECT_NO_THROW(expectFallback(job, src));
@@ -76,8 +55,7 @@ TEST(Oclfeat_Backend, OpenClSwitchedOff)
 
 TEST(Oclfeat_Backend, SourceMadeWhileOpenClWasOff)
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         expectFallback(job, madeWithOpenClOff(job.source));
         EXPECT_TRUE(job.isRightOnDevice());
     }
@@ -85,25 +63,22 @@ TEST(Oclfeat_Backend, SourceMadeWhileOpenClWasOff)
 
 TEST(Oclfeat_Backend, SourceWithALiveView)
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         const UMat src = uploaded(job.source);
         {
             const Mat view = src.getMat(ACCESS_READ);
             expectFallback(job, src);
         }
-        EXPECT_TRUE(job.isRight(src));
-        EXPECT_TRUE(ranOnDevice()) << job.name;
+        EXPECT_TRUE(job.isRightOnDevice(src));
     }
 }
 
 TEST(Oclfeat_Backend, UnusableDestination)
 {
-    RNG rng = seededRng();
     for (const Variant& variant : coreVariants()) {
-        const Trial trial(variant, rng, Layout::whole({50, 30}));
+        const Trial trial(variant, Layout::whole({50, 30}));
         SCOPED_TRACE(trial);
-        const Mat before = noise(rng, trial.call.dstSize, trial.call.dstType);
+        const Mat before = noise(rng, trial.dstSize, trial.call.dstType);
         UMat viewed = uploaded(before);
         UMat bufferless = madeWithOpenClOff(before);
         const Mat view = viewed.getMat(ACCESS_RW);
@@ -126,11 +101,10 @@ TEST(Oclfeat_Backend, UnusableDestination)
 
 TEST(Oclfeat_Backend, StrictModeRefusesWhatTheDeviceDoesNotTake)
 {
-    RNG rng = seededRng();
     const StrictScope strict;
     EXPECT_TRUE(oclfeat::isStrict());
     for (const Variant& variant : cpuOnlyVariants()) {
-        const Trial trial(variant, rng, Layout::whole({20, 10}));
+        const Trial trial(variant, Layout::whole({20, 10}));
         const Mat before = noise(rng, {3, 3}, CV_8UC1);
         UMat dst = uploaded(before);
         EXPECT_THROW(trial.call.run(uploaded(trial.parent), uploaded(trial.dyParent), dst),
@@ -142,10 +116,8 @@ TEST(Oclfeat_Backend, StrictModeRefusesWhatTheDeviceDoesNotTake)
 
 TEST(Oclfeat_Backend, StrictModeFromTheEnvironment)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OCLFEAT_STRICT", "1"}});
+    if (!isInOwnProcess({{"OPENCV_OCLFEAT_STRICT", "1"}}))
         return;
-    }
     EXPECT_TRUE(oclfeat::isStrict());
     EXPECT_THROW(halveDoubles(), cv::Exception);
     oclfeat::setStrict(false);
@@ -184,8 +156,7 @@ TEST(Oclfeat_Backend, EachThreadHasItsOwnLastCall)
 
 TEST(Oclfeat_Backend, AUMatOfAnotherContextIsRefused)
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         UMat foreign;
         {
             const cv::ocl::OpenCLExecutionContextScope scope(secondContext());
@@ -196,14 +167,11 @@ TEST(Oclfeat_Backend, AUMatOfAnotherContextIsRefused)
     }
 }
 
-//! Whether the buffer pool is on.
-using Lifetime = TestWithParam<bool>;
+using Lifetime = PoolTest;
 
 TEST_P(Lifetime, AHostSourceMayBeOverwrittenRightAfterTheCall)
 {
-    const BufferPoolScope pool(GetParam());
-    RNG rng = seededRng();
-    const std::vector<Job> jobs = allJobs(rng, {320, 160});
+    const std::vector<Job> jobs = allJobs({320, 160});
     const UMat ballast = uploaded(noise(rng, {1500, 1000}, CV_8UC1));
     UMat unused;
     for (const Job& job : jobs)
@@ -220,9 +188,7 @@ TEST_P(Lifetime, AHostSourceMayBeOverwrittenRightAfterTheCall)
 
 TEST_P(Lifetime, TemporariesMayBeReleasedRightAfterTheCall)
 {
-    const BufferPoolScope pool(GetParam());
-    RNG rng = seededRng();
-    const std::vector<Job> jobs = allJobs(rng);
+    const std::vector<Job> jobs = allJobs();
     std::vector<Placed> results;
     for (size_t n = 0; n < 20 * jobs.size(); ++n) {
         const Job& job = jobs[n % jobs.size()];
@@ -237,8 +203,6 @@ TEST_P(Lifetime, TemporariesMayBeReleasedRightAfterTheCall)
 
 TEST_P(Lifetime, ResultsFeedTheNextCallAndOpenCV)
 {
-    const BufferPoolScope pool(GetParam());
-    RNG rng = seededRng();
     const Mat image = scene(rng, {333, 222});
     const auto chain = [](auto current) {
         for (int step = 0; step < 3; ++step) {
@@ -258,7 +222,6 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Lifetime, testing::Bool());
 
 TEST(Oclfeat_BuildPyramid, SharesTheSourceAndReusesItsLevels)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {100, 60}, CV_8UC1);
     std::vector<Mat> expected;
     oclfeat::buildPyramid(image, expected, 3);

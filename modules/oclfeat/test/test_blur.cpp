@@ -2,10 +2,6 @@
 // GaussianBlur against OpenCV's.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-#include "support/variants.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -17,8 +13,7 @@ TEST_P(Blur, IsTheCropOfOpenCVsResult)
     const int type = get<0>(GetParam());
     const Size ksize = get<1>(GetParam());
     const int depth = CV_MAT_DEPTH(type);
-    RNG rng = seededRng();
-    for (int n = 0; n < 24 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 24); ++n) {
         const Layout layout = Layout::random(rng, caseSize(rng, n));
         const Mat parent = noise(rng, layout.parent, type);
         const double sigmaX = pick(rng, {0.0, 0.1, rng.uniform(0.3, 1.0 + ksize.width), 1e9});
@@ -46,7 +41,6 @@ TEST_P(Blur, IsTheCropOfOpenCVsResult)
             const double tolerance = depth == CV_8U ? 0 : depth == CV_32F ? 256e-5 : 1;
             EXPECT_TRUE(within(tolerance, expected, dst.pixels())) << memory;
         }
-        countCase("a blur equals OpenCV's");
     }
 }
 
@@ -59,17 +53,14 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Blur,
 
 TEST(Oclfeat_Blur, TakesItsSizeFromSigma)
 {
-    const Mat image = cameraFrame();
+    const Mat image = anyFrame();
     for (const auto& [ksize, sigma] :
          {std::pair(Size(), 1.0), {Size(), 1.08}, {Size(7, 0), 0.92}}) {
         Mat expected;
         cv::GaussianBlur(image, expected, ksize, sigma);
-        for (const Memory memory : pathsAtHand()) {
-            Placed dst(Mat(), memory);
-            oclfeat::GaussianBlur(Placed(image, memory).array(), dst.array(), ksize, sigma);
-            EXPECT_TRUE(ranIn(memory));
-            EXPECT_TRUE(sameBits(expected, dst.pixels())) << sigma << ", " << memory;
-        }
+        const Operation op = make::gaussianBlur(CV_8UC1, ksize, sigma);
+        for (const Memory memory : pathsAtHand())
+            EXPECT_TRUE(sameBits(expected, resultOf(op, image, memory))) << sigma << ", " << memory;
     }
     const Mat_<float> floats = image;
     Mat expected;

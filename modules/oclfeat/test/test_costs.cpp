@@ -3,18 +3,13 @@
 // allocations.
 #include "test_precomp.hpp"
 
-#include "support/describing.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/tracking.hpp"
-
 namespace opencv_test {
 namespace {
 
 using oclfeat::GridDetector;
 
-//! Whether the buffer pool is on. A GPU's forms launch the same on every device.
-class Cost : public TestWithParam<bool> {
+//! A GPU's forms launch the same on every device.
+class Cost : public PoolTest {
 protected:
     //! Of a call that has been made before.
     static DriverCost usualCost(const std::function<void()>& call)
@@ -44,13 +39,11 @@ protected:
         EXPECT_EQ(0, cost.allocations);
     }
 
-    const BufferPoolScope pool{GetParam()};
-    const ShapeScope form{"fastScore", {4, 4, 16, 4, oclfeat::TILE_REGISTERS}};
-    RNG rng = seededRng();
+    const ShapeScope form = listForm(oclfeat::TILE_REGISTERS);
     const Mat picture = scene(rng, {320, 240});
     const Mat mask = discMask(rng, picture.size());
     const UMat image = uploaded(picture);
-    std::vector<KeyPoint> keypoints;
+    KeyPoints keypoints;
 };
 
 //! A list's length, and the proof that this call wrote it.
@@ -67,12 +60,25 @@ TEST_P(Cost, TheCountersSeeOpenCVsOwnWork)
     EXPECT_GE(cost.waits, 2);
 }
 
+TEST_P(Cost, OfEachEntryIsWhatTheCatalogueSays)
+{
+    for (const Operation& op : operations()) {
+        if (!op.cost)
+            continue;
+        SCOPED_TRACE(op.name);
+        const Mat view = sourceImage(picture, picture.size(), op.type);
+        Frame<UMat> frame(op, op.inputsFrom(view, moved(view, {1, 1}), rng));
+        const auto [waits, launches, uploads, downloads] = *op.cost;
+        expectCost(usualCost([&] { frame.run(op.ours); }), waits, launches, uploads, downloads);
+        EXPECT_GT(numbersOf(frame.results()).rows, 1) << "it gave nothing";
+    }
+}
+
 TEST_P(Cost, AnImageWaitsOnlyForTheHost)
 {
     UMat half;
     Mat halfOnHost;
     UMat inPlace = uploaded(picture);
-    expectCost(usualCost([&] { oclfeat::pyrDown(image, half); }), 0, 1, 0, 0);
     expectCost(usualCost([&] { oclfeat::laplacian(inPlace, inPlace, -1); }), 0, 1, 0, 0);
     // This wait is for the upload alone.
     expectCost(usualCost([&] { oclfeat::pyrDown(picture, half); }), 1, 1, 1, 0);
@@ -82,10 +88,8 @@ TEST_P(Cost, AnImageWaitsOnlyForTheHost)
     EXPECT_EQ(1, usualCost([&] { oclfeat::buildPyramid(image, levels, 3); }).waits);
 }
 
-TEST_P(Cost, Fast)
+TEST_P(Cost, FastOnAWideImage)
 {
-    expectCost(usualCost([&] { oclfeat::FAST(image, keypoints, 20); }), 1, 2, 0, 1);
-    EXPECT_FALSE(keypoints.empty());
     const UMat wide = uploaded(scene(rng, {4100, 20}));
     expectCost(usualCost([&] { oclfeat::FAST(wide, keypoints, 20); }), 1, 3, 0, 1);
 }
@@ -123,9 +127,7 @@ TEST_P(Cost, Suppression)
 
 TEST_P(Cost, GoodFeatures)
 {
-    std::vector<Point2f> corners;
-    expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5); }), 1, 6,
-               0, 1);
+    Points corners;
     expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5, mask); }),
                1, 6, 1, 1);
 
@@ -140,8 +142,7 @@ TEST_P(Cost, GoodFeatures)
 // The first frame is empty, and has neither tracks nor a mask.
 TEST_P(Cost, GridDetectorFromItsSecondFrame)
 {
-    GridParams resizing;
-    resizing.levels = 8;
+    GridParams resizing = withLevels(8);
     resizing.scaleFactor = 1.2;
     resizing.maxFeatures = 10;
     resizing.gridPerLevel = true;
@@ -150,8 +151,8 @@ TEST_P(Cost, GridDetectorFromItsSecondFrame)
     spacing.perCell = 9;
     spacing.minDistance = 10;
     const UMat black = uploaded(Mat::zeros(picture.size(), CV_8UC1));
-    const std::vector<Point2f> tracked = randomTracks(rng, picture.size(), 30);
-    const UMat trackedOnDevice = uploaded(Mat(tracked).reshape(2, 30));
+    const Points tracked = randomTracks(rng, picture.size(), 30);
+    const UMat trackedOnDevice = uploaded(column(tracked));
     for (const auto& [p, launches] : {std::pair(GridParams(), 2), {resizing, 3}, {spacing, 4}}) {
         SCOPED_TRACE(describe(p));
         const Ptr<GridDetector> detector = GridDetector::create(p);
@@ -177,7 +178,7 @@ TEST_P(Cost, SeveralCamerasShareAWait)
 {
     const Ptr<GridDetector> detector = GridDetector::create();
     const std::vector<UMat> images{image, uploaded(scene(rng, {200, 100})), image};
-    std::vector<std::vector<KeyPoint>> lists;
+    std::vector<KeyPoints> lists;
     expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 6, 0, 3);
 }
 
@@ -209,49 +210,34 @@ TEST_P(Cost, Matching)
     const UMat rows = uploaded(noise(rng, {32, 300}, CV_8UC1));
     const UMat allowed = uploaded(noise(rng, {300, 300}, CV_8UC1));
     MatchLists lists;
-    const Ptr<DescriptorMatcher> plain = oclfeat::BFMatcher::create(NORM_HAMMING);
-    expectCost(usualCost([&] { plain->knnMatch(rows, rows, lists, 2); }), 1, 2, 0, 1);
     const oclfeat::BFMatcher mutual(NORM_HAMMING, true);
     expectCost(usualCost([&] { mutual.knnMatch(rows, rows, lists, 1, allowed); }), 1, 3, 0, 1);
-}
-
-TEST_P(Cost, Equalizing)
-{
-    UMat result;
-    const Ptr<CLAHE> clahe = oclfeat::createCLAHE();
-    expectCost(usualCost([&] { oclfeat::equalizeHist(image, result); }), 0, 2, 0, 0);
-    expectCost(usualCost([&] { clahe->apply(image, result); }), 0, 2, 0, 0);
 }
 
 TEST_P(Cost, PointsWaitOnlyForTheHost)
 {
     const ShapeScope levels("pyrDown", {4, 2, 16, 4, oclfeat::TILE_REGISTERS});
-    const ShapeScope lists("fastScore", {4, 4, 16, 4, oclfeat::TILE_REGISTERS});
     Points points = cornersOf(picture, 30);
     expectCost(usualCost([&] { flowOf(image, image, points); }), 1, 3, 1, 1);
-    UMat starts = uploaded(Mat(points).reshape(2, 30));
+    UMat starts = uploaded(column(points));
     UMat ends;
     UMat status;
     UMat errors;
-    expectCost(usualCost([&] {
-                   oclfeat::calcOpticalFlowPyrLK(image, image, starts, ends, status, errors);
-               }),
-               0, 3, 0, 0);
-    expectCost(usualCost([&] {
-                   oclfeat::cornerSubPix(image, points, {5, 5}, {-1, -1}, {});
-               }),
-               1, 1, 1, 1);
-    expectCost(usualCost([&] {
-                   oclfeat::cornerSubPix(image, starts, {5, 5}, {-1, -1}, {});
-               }),
-               0, 1, 0, 0);
+    const auto flow = [&] {
+        oclfeat::calcOpticalFlowPyrLK(image, image, starts, ends, status, errors);
+    };
+    expectCost(usualCost(flow), 0, 3, 0, 0);
+    const auto refine = [&](InputOutputArray list) {
+        oclfeat::cornerSubPix(image, list, {5, 5}, {-1, -1}, {});
+    };
+    expectCost(usualCost([&] { refine(points); }), 1, 1, 1, 1);
+    expectCost(usualCost([&] { refine(starts); }), 0, 1, 0, 0);
 }
 
 // The first frame is empty, and has neither a mask nor predictions.
 TEST_P(Cost, TrackerFromItsSecondFrame)
 {
     const ShapeScope levels("pyrDown", {4, 2, 16, 4, oclfeat::TILE_REGISTERS});
-    const ShapeScope lists("fastScore", {4, 4, 16, 4, oclfeat::TILE_REGISTERS});
     const UMat black = uploaded(Mat::zeros(picture.size(), CV_8UC1));
     TrackerParams p;
     p.maxTracks = 50;

@@ -2,15 +2,12 @@
 // fastNMS, FAST and goodFeaturesToTrack against their definitions and against OpenCV.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
 
 //! Few distinct values, so that ties abound. Signed depths also get negative ones, and CV_32S gets
 //! neighbours that a float cannot tell apart.
-Mat randomScores(RNG& rng, Size size, int depth)
+Mat randomScores(Size size, int depth)
 {
     const bool isSigned = depth == CV_32S || depth == CV_32F;
     Mat_<int> steps(size);
@@ -30,9 +27,8 @@ using Suppression = TestWithParam<tuple<perf::MatDepth, int>>;
 TEST_P(Suppression, MeetsTheDefinition)
 {
     const auto ties = static_cast<oclfeat::Ties>(get<1>(GetParam()));
-    RNG rng = seededRng();
-    for (int n = 0; n < 24 * soakFactor() && !HasFailure(); ++n) {
-        const Mat scores = randomScores(rng, caseSize(rng, n), get<0>(GetParam()));
+    for (int n = 0; hasCase(n, 24); ++n) {
+        const Mat scores = randomScores(caseSize(rng, n), get<0>(GetParam()));
         std::vector<Point> candidates(pick(rng, {1, 7, 300, 5000}));
         for (Point& point : candidates)
             point = {rng.uniform(0, scores.cols), rng.uniform(0, scores.rows)};
@@ -48,7 +44,6 @@ TEST_P(Suppression, MeetsTheDefinition)
             EXPECT_TRUE(ranIn(memory));
             EXPECT_TRUE(sameList(reference::suppress(scores, candidates, ties), corners));
         }
-        countCase("fastNMS: device, CPU and definition agree");
     }
 }
 
@@ -58,16 +53,8 @@ INSTANTIATE_TEST_CASE_P(
            make_tuple(CV_16U, oclfeat::TIES_KEEP), make_tuple(CV_32S, oclfeat::TIES_FIRST),
            make_tuple(CV_32F, oclfeat::TIES_DROP), make_tuple(CV_32F, oclfeat::TIES_KEEP)));
 
-//! A list as N x 1 with two channels. OpenCV 5 makes a vector one-dimensional.
-template <typename Item>
-Mat column(const std::vector<Item>& list)
-{
-    return Mat(list).reshape(2, static_cast<int>(list.size())).clone();
-}
-
 TEST(Oclfeat_FastNMS, TakesAndGivesListsOfAnyKind)
 {
-    RNG rng = seededRng();
     const Mat scores = noise(rng, {90, 50}, CV_8UC1);
     const std::vector<Point> all = reference::positivePixels(scores);
     const Mat expected = column(reference::suppress(scores, all, oclfeat::TIES_DROP));
@@ -104,7 +91,7 @@ TEST(Oclfeat_FastNMS, KeepsAWholePlateau)
     }
 }
 
-Mat randomPicture(RNG& rng, Size size, int depth)
+Mat randomPicture(Size size, int depth)
 {
     const int kind = rng.uniform(0, 4);
     const Mat picture = kind == 0 ? noise(rng, size, CV_8UC1) : scene(rng, size);
@@ -117,14 +104,12 @@ using Fast = TestWithParam<tuple<perf::MatDepth, int>>;
 TEST_P(Fast, MeetsTheDefinition)
 {
     const int depth = get<0>(GetParam());
-    RNG rng = seededRng();
-    for (int n = 0; n < 36 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 36); ++n) {
         const BufferPoolScope pool(oneIn(rng, 2));
-        const Mat image = randomPicture(rng, caseSize(rng, n), depth);
+        const Mat image = randomPicture(caseSize(rng, n), depth);
         const int level = pick(rng, {0, 1, 5, 20, 20, 63, 64, 127, 255});
         const bool suppression = !oneIn(rng, 3);
-        expectFast(rng, image, depth == CV_8U ? level : level * 257, suppression,
-                   get<1>(GetParam()));
+        expectFast(image, depth == CV_8U ? level : level * 257, suppression, get<1>(GetParam()));
     }
 }
 
@@ -137,17 +122,16 @@ using GoodFeatures = TestWithParam<tuple<perf::MatDepth, int, bool>>;
 
 TEST_P(GoodFeatures, MeetsTheDefinition)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 36 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 36); ++n) {
         const BufferPoolScope pool(oneIn(rng, 2));
-        const Mat image = randomPicture(rng, caseSize(rng, n), get<0>(GetParam()));
+        const Mat image = randomPicture(caseSize(rng, n), get<0>(GetParam()));
         const FeatureParams p{pick(rng, {0, 0, 1, 10, 150, 100000}),
                               pick(rng, {1e-6, 0.01, 0.01, 0.3, 1.0}),
                               pick(rng, {0.0, 0.5, 1.0, 1.5, 2.0, 5.0, 7.3, 10.0, 30.0, 500.0}),
                               get<1>(GetParam()),
                               get<2>(GetParam()),
                               pick(rng, {0.04, 0.1})};
-        expectFeatures(rng, image, p, oneIn(rng, 2) ? discMask(rng, image.size()) : Mat());
+        expectFeatures(image, p, oneIn(rng, 2) ? discMask(rng, image.size()) : Mat());
     }
 }
 
@@ -158,9 +142,8 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, GoodFeatures,
 
 TEST(Oclfeat_GoodFeatures, GivesListsOfAnyKind)
 {
-    RNG rng = seededRng();
     const Mat image = scene(rng, {160, 120});
-    const std::vector<Point2f> expected = definedFeatures(image, {50, 0.01, 5});
+    const Points expected = definedFeatures(image, {50, 0.01, 5});
     ASSERT_EQ(50U, expected.size());
     for (const Memory from : pathsAtHand()) {
         Placed src(image, from);
@@ -178,36 +161,29 @@ TEST(Oclfeat_GoodFeatures, GivesListsOfAnyKind)
 
 TEST(Oclfeat_GoodFeatures, LargeBlocksFallBack)
 {
-    RNG rng = seededRng();
-    const Mat image = scene(rng, {160, 120});
     const FeatureParams p{0, 0.01, 3, oclfeat::MAX_DEVICE_BLOCK_SIZE + 2};
-    const std::vector<Point2f> expected = definedFeatures(image, p);
-    EXPECT_TRUE(sameList(expected, featuresOf(uploaded(image), p)));
-    EXPECT_TRUE(ranOnCpu());
+    EXPECT_TRUE(Job(make::goodFeatures(p), Size(160, 120)).isRightOnCpu());
 }
 
 TEST(Oclfeat_Detectors, SixteenBitFrame)
 {
-    RNG rng = seededRng();
-    Mat image = greyFrame("sixteen_bit/thermal/moving_car.png");
+    Mat image = greyFrame(orSynthetic("sixteen_bit/thermal/moving_car.png"));
     image.convertTo(image, CV_16U);
     ASSERT_FALSE(fastOf(image, 20, true, 11).empty());
-    expectFast(rng, image, 20, true, 11);
-    expectFeatures(rng, image, {200, 0.001, 5, 2, true});
+    expectFast(image, 20, true, 11);
+    expectFeatures(image, {200, 0.001, 5, 2, true});
 }
 
 TEST(Oclfeat_Detectors, EverySizeUpToNine)
 {
-    RNG rng = seededRng();
-    GridParams pyramid;
-    pyramid.levels = 3;
+    GridParams pyramid = withLevels(3);
     pyramid.threshold = 1;
     for (int height = 1; height <= 9; ++height)
         for (int width = 1; width <= 9 && !HasFailure(); ++width) {
             const Mat image = noise(rng, {width, height}, CV_8UC1);
-            expectFast(rng, image, 1, true);
-            expectFeatures(rng, image, {});
-            expectGrid(rng, image, pyramid);
+            expectFast(image, 1, true);
+            expectFeatures(image, {});
+            expectGrid(image, pyramid);
         }
 }
 
@@ -226,34 +202,31 @@ using HardInput = TestWithParam<DetectorInput>;
 
 TEST_P(HardInput, Fast)
 {
-    RNG rng = seededRng();
     const Mat image = GetParam().make();
-    expectFast(rng, image, 20, true);
-    expectFast(rng, image, 0, false);
-    expectFast(rng, image, 7, true, 12);
+    expectFast(image, 20, true);
+    expectFast(image, 0, false);
+    expectFast(image, 7, true, 12);
 }
 
 TEST_P(HardInput, GoodFeatures)
 {
-    RNG rng = seededRng();
     const Mat image = GetParam().make();
-    expectFeatures(rng, image, {0, 0.001, 0});
-    expectFeatures(rng, image, {1000, 0.01, 10});
-    expectFeatures(rng, image, {0, 1e-4, 3, 3, true});
-    expectFeatures(rng, image, {150, 0.01, 30}, discMask(rng, image.size()));
-    expectFeatures(rng, image, {}, Mat::zeros(image.size(), CV_8UC1));
+    expectFeatures(image, {0, 0.001, 0});
+    expectFeatures(image, {1000, 0.01, 10});
+    expectFeatures(image, {0, 1e-4, 3, 3, true});
+    expectFeatures(image, {150, 0.01, 30}, discMask(rng, image.size()));
+    expectFeatures(image, {}, Mat::zeros(image.size(), CV_8UC1));
 }
 
 // OpenCV selects by the same definition, so the lists differ only through the responses' rounding.
 TEST_P(HardInput, GoodFeaturesSelectsAsOpenCVDoes)
 {
-    RNG rng = seededRng();
     const Mat image = GetParam().make();
     const Mat mask = discMask(rng, image.size());
     Mat response;
     cv::cornerMinEigenVal(image, response, 3);
     for (const double minDistance : {0.0, 2.5, 10.0}) {
-        std::vector<Point2f> stock;
+        Points stock;
         cv::goodFeaturesToTrack(image, stock, 2000, 0.01, minDistance, mask);
         EXPECT_TRUE(
             sameList(stock, reference::goodFeatures(response, 2000, 0.01, minDistance, mask)))
@@ -265,35 +238,24 @@ TEST_P(HardInput, OneAnswerInAHundredRepeats)
 {
     const Mat whole = GetParam().make();
     const Mat image = whole(Rect(0, 0, 256, 192) & Rect(Point(), whole.size()));
-    const UMat onDevice = uploaded(image);
-    const FeatureParams features{300, 0.01, 4};
-    GridParams grid;
-    grid.levels = 3;
-    grid.perCell = 3;
-    const std::vector<KeyPoint> fast = fastOf(image, 20);
-    const std::vector<Point2f> corners = featuresOf(image, features);
-    const std::vector<KeyPoint> spread = gridOf(image, grid);
-    const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create(grid);
-    for (int repeat = 0; repeat < 100; ++repeat) {
-        ASSERT_TRUE(sameList(fast, fastOf(onDevice, 20)) && ranOnDevice()) << repeat;
-        ASSERT_TRUE(sameList(corners, featuresOf(onDevice, features)) && ranOnDevice()) << repeat;
-        std::vector<KeyPoint> keypoints;
-        detector->detect(onDevice, keypoints);
-        ASSERT_TRUE(sameList(spread, keypoints) && ranOnDevice()) << repeat;
-    }
+    GridParams p = withLevels(3);
+    p.perCell = 3;
+    for (const Operation& op :
+         {make::fast(CV_8UC1, 20), make::goodFeatures({300, 0.01, 4}), make::grid("grid", p)})
+        expectRepeats(op, image, 100);
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, HardInput, ValuesIn(detectorInputs()), NameOfParam());
 
 TEST(Oclfeat_GoodFeatures, FindsOpenCVsCornersInAFrame)
 {
-    const Mat image = cameraFrame();
+    const Mat image = anyFrame();
     Mat response;
     cv::cornerMinEigenVal(image, response, 3);
     const double rounding = 1e-5 * cv::norm(response, NORM_INF);
-    std::vector<Point2f> stock;
+    Points stock;
     cv::goodFeaturesToTrack(image, stock, 500, 0.01, 10);
-    const std::vector<Point2f> ours = featuresOf(uploaded(image), {500, 0.01, 10});
+    const Points ours = featuresOf(uploaded(image), {500, 0.01, 10});
     EXPECT_TRUE(ranOnDevice());
     ASSERT_EQ(stock.size(), ours.size());
     for (size_t rank = 0; rank < ours.size(); ++rank)

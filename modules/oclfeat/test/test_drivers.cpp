@@ -2,11 +2,6 @@
 // Devices and drivers unlike the one at hand, which a child process disguises as each of them.
 #include "test_precomp.hpp"
 
-#include "support/child.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -19,10 +14,8 @@ constexpr unsigned profile = 0x102E;
 
 void expectDeclined(const std::string& reason)
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng)) {
-        EXPECT_TRUE(job.isRight(uploaded(job.source)));
-        EXPECT_TRUE(ranOnCpu()) << job.name;
+    for (const Job& job : allJobs()) {
+        EXPECT_TRUE(job.isRightOnCpu());
         EXPECT_EQ(reason, oclfeat::lastFallbackReason()) << job.name;
     }
     EXPECT_NO_THROW(oclfeat::getShape("denseSmall"));
@@ -46,44 +39,31 @@ TEST(Oclfeat_Drivers, ADeviceWithoutLongsIsDeclined)
 
 TEST(Oclfeat_Drivers, ADeviceThatRoundsToZeroIsDeclined)
 {
-    if (!inChild()) {
-        runInChild();
+    if (!isInOwnProcess())
         return;
-    }
     disguiseDevice(singleFpConfig, Device::FP_ROUND_TO_ZERO);
     expectDeclined("the device rounds floats towards zero, not to the nearest");
 }
 
 TEST(Oclfeat_Drivers, WithoutFmaBytesGiveTheCpusBits)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+    if (!isInOwnProcess({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}}))
         return;
-    }
     disguiseDevice(singleFpConfig, Device::FP_ROUND_TO_NEAREST | Device::FP_INF_NAN);
-    RNG rng = seededRng();
     const Mat image = scene(rng, {300, 200});
-    const std::vector<std::function<void(InputArray, OutputArray)>> calls{
-        [](InputArray src, OutputArray dst) { oclfeat::cornerMinEigenVal(src, dst, 3); },
-        [](InputArray src, OutputArray dst) { oclfeat::cornerHarris(src, dst, 3, 3, 0.04); },
-        [](InputArray src, OutputArray dst) {
-            oclfeat::GaussianBlur(src, dst, {7, 7}, 2);
-        },
-        [](InputArray src, OutputArray dst) { oclfeat::createCLAHE()->apply(src, dst); }};
-    for (const auto& call : calls) {
-        Mat expected;
-        UMat result;
-        call(image, expected);
-        for (const BuiltProgram& program : programsBuiltBy([&] { call(uploaded(image), result); }))
+    for (const Operation& op :
+         {make::response(CV_8UC1, 3, 3, {false, 0}), make::response(CV_8UC1, 3, 3, {true, 0.04}),
+          make::gaussianBlur(CV_8UC1, {7, 7}, 2), make::clahe(40, {8, 8})}) {
+        Mat result;
+        const auto call = [&] { result = resultOf(op, image, Memory::Device); };
+        for (const BuiltProgram& program : programsBuiltBy(call))
             EXPECT_NE(std::string::npos, program.options.find("HAS_FMA=0"));
-        EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameBits(expected, result));
+        EXPECT_TRUE(sameBits(resultOf(op, image, Memory::Host), result)) << op;
     }
 }
 
 TEST(Oclfeat_Drivers, WorkThatIsLeftRunningIsFlushed)
 {
-    RNG rng = seededRng();
     const UMat src = uploaded(noise(rng, {100, 60}, CV_8UC1));
     std::vector<UMat> levels;
     oclfeat::buildPyramid(src, levels, 2);
@@ -95,10 +75,8 @@ TEST(Oclfeat_Drivers, WorkThatIsLeftRunningIsFlushed)
 
 TEST(Oclfeat_Drivers, TheBacklogFollowsTheDevicesMemory)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_BUFFERPOOL_LIMIT", "0"}});
+    if (!isInOwnProcess({{"OPENCV_OPENCL_BUFFERPOOL_LIMIT", "0"}}))
         return;
-    }
     disguiseDevice(globalMemSize, uint64_t{32} << 20);
     const UMat src = uploaded(Mat::ones(1024, 1024, CV_8UC1));
     const DriverCost cost = costOf([&] {
@@ -108,7 +86,7 @@ TEST(Oclfeat_Drivers, TheBacklogFollowsTheDevicesMemory)
         }
     });
     EXPECT_TRUE(ranOnDevice());
-    // A stretch ends at 4 MiB, and a call touches 1.25.
+    // A marker is due after every 4 MiB of images, and a call touches 1.25.
     EXPECT_EQ(5, cost.markers);
 }
 

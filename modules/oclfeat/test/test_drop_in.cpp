@@ -2,19 +2,12 @@
 // The overloads, classes and kinds of array that OpenCV's functions take.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
-
-using Points = std::vector<Point2f>;
-using KeyPoints = std::vector<KeyPoint>;
 
 class DropIn : public TestWithParam<Memory> {
 protected:
     //! Noise has no responses that tie, so OpenCV's lists are the right ones.
-    RNG rng = seededRng();
     const Mat picture = noise(rng, {160, 120}, CV_8UC1);
     Placed placed{picture, GetParam()};
     const _InputOutputArray image = placed.array();
@@ -52,18 +45,6 @@ TEST_P(DropIn, GoodFeaturesHasEveryOverload)
     expectStockCorners(true, 3, 0);
     expectStockCorners(true, 3, true, 0.06F);
     expectStockCorners(false, 3, 9);
-}
-
-TEST_P(DropIn, AnIntegerFlagBeforeKStillMeansHarris)
-{
-    const Points harris = definedFeatures(picture, {60, 0.01, 7, 3, true, 0.04});
-    Points corners;
-    oclfeat::goodFeaturesToTrack(image, corners, 60, 0.01, 7, noArray(), 3, 1, 0.04);
-    EXPECT_TRUE(sameList(harris, corners));
-    oclfeat::goodFeaturesToTrack(image, corners, 60, 0.01, 7, noArray(), 3, 1U, 0.04F);
-    EXPECT_TRUE(sameList(harris, corners));
-    oclfeat::goodFeaturesToTrack(image, corners, 60, 0.01, 7, noArray(), 3, 0, 0.04);
-    EXPECT_TRUE(sameList(definedFeatures(picture, {60, 0.01, 7}), corners));
 }
 
 // With these apertures the window sums round.
@@ -162,7 +143,7 @@ TEST_P(DropIn, NoGoodFeaturesHaveNoShape)
 
 TEST_P(DropIn, FastTakesEveryType)
 {
-    const Mat frame = cameraFrame();
+    const Mat frame = anyFrame();
     for (const auto type : {FastFeatureDetector::TYPE_5_8, FastFeatureDetector::TYPE_7_12,
                             FastFeatureDetector::TYPE_9_16}) {
         KeyPoints expected;
@@ -210,13 +191,11 @@ TEST_P(DropIn, DetectorClassesEqualOpenCVs)
 
 TEST_P(DropIn, TheGridTakesColour)
 {
-    GridParams p;
-    p.levels = 2;
+    GridParams p = withLevels(2);
     const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create(p);
     for (const int type : {CV_8UC3, CV_8UC4, CV_16UC3}) {
         const Mat frame = noise(rng, picture.size(), type);
-        Mat grey;
-        cvtColor(frame, grey, COLOR_BGR2GRAY);
+        const Mat grey = greyOf(frame);
         KeyPoints keypoints;
         detector->detect(placedInNoise(rng, frame, GetParam()).array(), keypoints);
         EXPECT_TRUE(ranIn(GetParam()));
@@ -261,12 +240,11 @@ TEST_P(DropIn, RareDepthsSaturate)
 
 TEST_P(DropIn, SumsJustPastAShortSaturate)
 {
-    Placed white(Mat(9, 200, CV_8UC1, 255.0), GetParam());
+    const Mat white(9, 200, CV_8UC1, 255.0);
     for (const auto& [gain, sum] : {std::pair(128, 32640), {129, 32767}, {-129, -32768}}) {
-        Placed dst(Mat(), GetParam());
-        oclfeat::convolve(white.array(), dst.array(), CV_16S, Matx<int, 1, 3>(0, gain, 0));
-        EXPECT_TRUE(ranIn(GetParam()));
-        EXPECT_TRUE(sameBits(Mat_<short>(9, 200, static_cast<short>(sum)), dst.pixels())) << gain;
+        const Operation op = make::convolve(CV_8UC1, CV_16S, Mat(Matx<int, 1, 3>(0, gain, 0)));
+        const Mat_<short> sums(white.size(), static_cast<short>(sum));
+        EXPECT_TRUE(sameBits(sums, resultOf(op, white, GetParam()))) << gain;
     }
 }
 

@@ -2,16 +2,8 @@
 // A missing, limited or failing OpenCL runtime, and an unusual process around the library.
 #include "test_precomp.hpp"
 
-#include "support/child.hpp"
-#include "support/detection.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-#include "support/tracking.hpp"
-
 #include <filesystem>
 #include <locale>
-#include <optional>
 
 namespace opencv_test {
 namespace {
@@ -20,38 +12,28 @@ namespace fs = std::filesystem;
 
 void expectEveryFunctionOnDevice()
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng))
+    for (const Job& job : allJobs())
         EXPECT_TRUE(job.isRightOnDevice());
 }
 
 void expectOneFunctionOnDevice()
 {
-    RNG rng = seededRng();
-    EXPECT_TRUE(allJobs(rng).back().isRightOnDevice());
+    EXPECT_TRUE(allJobs().back().isRightOnDevice());
 }
 
 void expectEveryFunctionFallsBack()
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng)) {
-        // The second call meets whatever the first one cached.
-        for (int call = 0; call < 2; ++call) {
-            EXPECT_TRUE(job.isRight(uploaded(job.source)));
-            EXPECT_TRUE(ranOnCpu()) << job.name;
-        }
-        const StrictScope strict;
-        EXPECT_THROW(job.start(uploaded(job.source), Memory::Device), cv::Exception) << job.name;
+    for (const Job& job : allJobs()) {
+        EXPECT_TRUE(job.isRightOnCpu());
+        expectFallback(job, uploaded(job.source)); // It meets whatever the first call cached.
     }
 }
 
 TEST(Oclfeat_Process, NoOpenClLibrary)
 {
-    if (!inChild()) {
-        const TemporaryFolder folder;
-        runInChild({{"OPENCV_OPENCL_RUNTIME", folder.path + "/libOpenCL.so"}});
+    const TemporaryFolder folder;
+    if (!isInOwnProcess({{"OPENCV_OPENCL_RUNTIME", folder.path + "/libOpenCL.so"}}))
         return;
-    }
     ASSERT_FALSE(cv::ocl::haveOpenCL());
     expectEveryFunctionFallsBack();
     EXPECT_EQ(0U, oclfeat::scratchBytes());
@@ -61,35 +43,27 @@ TEST(Oclfeat_Process, NoOpenClLibrary)
 
 TEST(Oclfeat_Process, NoDevice)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_DEVICE", "::NoSuchDevice"}});
-        return;
-    }
-    expectEveryFunctionFallsBack();
+    if (isInOwnProcess({{"OPENCV_OPENCL_DEVICE", "::NoSuchDevice"}}))
+        expectEveryFunctionFallsBack();
 }
 
 TEST(Oclfeat_Process, KernelsFailToBuild)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_BUILD_EXTRA_OPTIONS", "-Dvoid=)"},
-                    {"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+    if (!isInOwnProcess({{"OPENCV_OPENCL_BUILD_EXTRA_OPTIONS", "-Dvoid=)"},
+                         {"OPENCV_OPENCL_CACHE_ENABLE", "0"}}))
         return;
-    }
     ASSERT_TRUE(cv::ocl::useOpenCL());
     expectEveryFunctionFallsBack();
 }
 
 TEST(Oclfeat_Process, UnwritableProgramCache)
 {
-    if (inChild()) {
-        expectOneFunctionOnDevice();
-        return;
-    }
     // Not even root can make a folder inside a file.
     const TemporaryFolder folder;
     std::ofstream(folder.path + "/file") << "in the way";
-    runInChild({{"OPENCV_OPENCL_CACHE_DIR", folder.path + "/file/cache"},
-                {"OPENCV_OPENCL_CACHE_ENABLE", "1"}});
+    if (isInOwnProcess({{"OPENCV_OPENCL_CACHE_DIR", folder.path + "/file/cache"},
+                        {"OPENCV_OPENCL_CACHE_ENABLE", "1"}}))
+        expectOneFunctionOnDevice();
 }
 
 TEST(Oclfeat_Process, DamagedProgramCache)
@@ -129,10 +103,8 @@ struct DecimalComma : std::numpunct<char> {
 TEST(Oclfeat_Process, DecimalCommaLocale)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    if (!inChild()) {
-        runInChild();
+    if (!isInOwnProcess())
         return;
-    }
     ASSERT_TRUE(cv::ocl::useOpenCL());
     const std::locale previous = std::locale::global(std::locale(std::locale(), new DecimalComma));
     expectEveryFunctionOnDevice();
@@ -144,15 +116,12 @@ using ProcessExit = TestWithParam<bool>;
 
 TEST_P(ProcessExit, IsCleanWithStaticsAndPendingWork)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_BUFFERPOOL_LIMIT", GetParam() ? "134217728" : "0"}});
+    if (!isInOwnProcess({{"OPENCV_OPENCL_BUFFERPOOL_LIMIT", GetParam() ? "134217728" : "0"}}))
         return;
-    }
-    RNG rng = seededRng();
     static const UMat image = uploaded(noise(rng, {2000, 1500}, CV_8UC1));
     static UMat response;
     static const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create();
-    std::vector<KeyPoint> keypoints;
+    KeyPoints keypoints;
     detector->detect(image, keypoints);
     oclfeat::FAST(image, keypoints, 100);
     for (int call = 0; call < 20; ++call) {
@@ -172,24 +141,21 @@ TEST_P(SmallWorkGroups, StillRunOnOpenCl)
 {
     applyTestTag(CV_TEST_TAG_LONG);
     const int limit = GetParam();
-    if (!inChild()) {
-        // OpenCV only reports the limit; PoCL also enforces it.
-        runInChild({{"OPENCV_OPENCL_DEVICE_MAX_WORK_GROUP_SIZE", text(limit)},
-                    {"POCL_MAX_WORK_GROUP_SIZE", text(limit)}});
+    // OpenCV only reports the limit; PoCL also enforces it.
+    if (!isInOwnProcess({{"OPENCV_OPENCL_DEVICE_MAX_WORK_GROUP_SIZE", text(limit)},
+                         {"POCL_MAX_WORK_GROUP_SIZE", text(limit)}}))
         return;
-    }
     ASSERT_EQ(limit, static_cast<int>(cv::ocl::Device::getDefault().maxWorkGroupSize()));
     expectEveryFunctionOnDevice();
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, SmallWorkGroups, Values(128, 64));
 
-//! Fails each call of one kind in turn, alone and with all that follow.
+//! Fails each call of one kind one after another, alone and with all that follow.
 void expectFallbacks(DriverCall kind)
 {
-    RNG rng = seededRng();
     int faults = 0;
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         ASSERT_TRUE(job.isRightOnDevice());
         const UMat src = uploaded(job.source);
         for (const bool lasting : {false, true})
@@ -211,29 +177,24 @@ void expectFallbacks(DriverCall kind)
     EXPECT_GT(faults, 20);
 }
 
-//! Whether the buffer pool is on.
-using DriverFault = TestWithParam<bool>;
+using DriverFault = PoolTest;
 
 TEST_P(DriverFault, FailedLaunch)
 {
-    const BufferPoolScope pool(GetParam());
     expectFallbacks(DriverCall::Launch);
 }
 
 // A fallback after a partial result would filter pixels that are already filtered.
 TEST_P(DriverFault, FailedLaunchInPlace)
 {
-    const BufferPoolScope pool(GetParam());
-    RNG rng = seededRng();
-    const Mat image = noise(rng, {90, 60}, CV_32FC1);
-    const Mat box = Mat::ones(19, 21, CV_32FC1);
-    const reference::Answer answer = reference::correlate(image, box, {-1, -1}, 0, BORDER_DEFAULT);
+    const Job job(make::convolve(CV_32FC1, -1, Mat::ones(19, 21, CV_32FC1)),
+                  Inputs{noise(rng, {90, 60}, CV_32FC1)});
     for (int failing = 0; failing < 3; ++failing) {
-        UMat inPlace = uploaded(image);
+        UMat inPlace = uploaded(job.source);
         const DriverWatch watch(DriverCall::Launch, failing, failing);
-        oclfeat::convolve(inPlace, inPlace, -1, box);
+        job.operation.run(inPlace, noArray(), inPlace);
         EXPECT_TRUE(failing < watch.calls() ? ranOnCpu() : ranOnDevice());
-        EXPECT_TRUE(meets(answer, inPlace)) << "launch " << failing << " failed";
+        EXPECT_TRUE(meets(job.answer, inPlace)) << "launch " << failing << " failed";
     }
 }
 
@@ -242,7 +203,6 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, DriverFault, testing::Bool());
 TEST(Oclfeat_DriverFault, AFailedMarkerDoesNotFilterTwice)
 {
     const BufferPoolScope pool(true);
-    RNG rng = seededRng();
     const Mat image = noise(rng, {90, 60}, CV_8UC1);
     Mat expected;
     cv::Laplacian(image, expected, -1);
@@ -256,9 +216,10 @@ TEST(Oclfeat_DriverFault, AFailedMarkerDoesNotFilterTwice)
 
 TEST(Oclfeat_DriverFault, AFailedTransferFallsBack)
 {
-    RNG rng = seededRng();
     int faults = 0;
-    for (const Job& job : listJobs(rng, {75, 50})) {
+    const std::vector<Operation> chosen = checkedOperations();
+    for (const Operation& op : chosen) {
+        const Job job(op, Size(75, 50));
         const UMat src = uploaded(job.source);
         // The number of transfers varies, because new working space may have to be mapped.
         for (int failing = 0;; ++failing, ++faults) {
@@ -273,16 +234,15 @@ TEST(Oclfeat_DriverFault, AFailedTransferFallsBack)
         }
         EXPECT_TRUE(job.isRightOnDevice());
     }
-    EXPECT_GE(faults, listJobCount);
+    EXPECT_GE(faults, static_cast<int>(chosen.size()));
 }
 
-//! Drops each call of one kind in turn, with all that follow if `lasting`, after the same job has
-//! left the results of another image in the working space.
+//! Drops each call of one kind one after another, with all that follow if `lasting`, after the same
+//! job has left the results of another image in the working space.
 int expectNoStaleResult(DriverCall kind, bool lasting)
 {
-    RNG rng = seededRng();
     int faults = 0;
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         const UMat src = uploaded(job.source);
         const UMat other = uploaded(noise(rng, job.source.size(), job.source.type()));
         for (int first = 0, calls = 1; first < calls; ++first) {
@@ -318,44 +278,27 @@ TEST(Oclfeat_DriverFault, AKernelThatIsStoppedMidwayIsNoticed)
 
 TEST(Oclfeat_Process, LongWorkIsLaunchedInPieces)
 {
-    if (!inChild()) {
-        runInChild();
+    if (!isInOwnProcess())
         return;
-    }
     constexpr unsigned computeUnits = 0x1002;
     disguiseDevice(computeUnits, std::string("\1\0\0\0", 4));
     const cv::ocl::OpenCLExecutionContextScope scope(secondContext());
-    RNG rng = seededRng();
     const Mat image = scene(rng, {700, 500});
-    const Mat weights = noise(rng, {41, 41}, CV_8SC1) / 16;
-    const Mat rows = noise(rng, {32, 5000}, CV_8UC1);
     const Mat later = moved(image, {2, 1});
+    const Mat rows = noise(rng, {32, 5000}, CV_8UC1);
     const Points corners = cornersOf(image, 2000);
-    const std::function<Mat(InputArray, InputArray)> calls[] = {
-        [&](InputArray src, InputArray) {
-            Mat sums;
-            oclfeat::convolve(src, sums, CV_32F, weights);
-            return sums;
-        },
-        [&](InputArray src, InputArray) { return Mat(flowOf(src, later, corners).ends, true); },
-        [&](InputArray src, InputArray) {
-            Points refined = corners;
-            oclfeat::cornerSubPix(src, refined, {15, 15}, {-1, -1}, {TermCriteria::COUNT, 40, 0});
-            return Mat(refined, true);
-        },
-        [&](InputArray, InputArray train) {
-            std::vector<DMatch> matches;
-            oclfeat::BFMatcher(NORM_HAMMING).match(Mat(~rows), train, matches);
-            return Mat(static_cast<int>(matches.size()), sizeof(DMatch), CV_8UC1, matches.data())
-                .clone();
-        }};
-    for (const auto& call : calls) {
-        Mat result;
-        const UMat src = uploaded(image);
-        const UMat train = uploaded(rows);
-        EXPECT_GT(costOf([&] { result = call(src, train); }).launches, 2);
+    const std::pair<Operation, Inputs> calls[] = {
+        {make::convolve(CV_8UC1, CV_32F, noise(rng, {41, 41}, CV_8SC1) / 16), {image}},
+        {make::flow(0), {image, later, corners}},
+        {make::subPixel(0, {15, 15}, {TermCriteria::COUNT, 40, 0}), {image, Mat(), corners}},
+        {make::hamming(0, false), {~rows, rows}}};
+    for (const auto& [op, inputs] : calls) {
+        Frame<Mat> onCpu(op, inputs);
+        Frame<UMat> onDevice(op, inputs);
+        onCpu.run(op.ours);
+        EXPECT_GT(costOf([&, call = op.ours] { onDevice.run(call); }).launches, 2) << op;
         EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameBits(call(image, rows), result));
+        EXPECT_TRUE(sameBits(numbersOf(onCpu.results()), numbersOf(onDevice.results()))) << op;
     }
 }
 
@@ -367,7 +310,6 @@ TEST(Oclfeat_DriverFault, ALostDownloadIsNoticed)
 
 TEST(Oclfeat_DriverFault, AnAbortedKernelFallsBack)
 {
-    RNG rng = seededRng();
     const UMat busy = uploaded(noise(rng, {200, 150}, CV_8UC1));
     const UMat black = uploaded(Mat::zeros(busy.size(), CV_8UC1));
     const int launches = costOf([&] { fastOf(black, 20); }).launches;
@@ -398,15 +340,13 @@ public:
 
 TEST(Oclfeat_DriverFault, AHandleThatIsNoBufferIsNotGivenToTheDriver)
 {
-    RNG rng = seededRng();
     ForeignAllocator allocator;
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         UMat foreign;
         foreign.allocator = &allocator;
         foreign.create(job.source.size(), job.source.type());
         job.source.copyTo(foreign.getMat(ACCESS_WRITE));
-        EXPECT_TRUE(job.isRight(foreign));
-        EXPECT_TRUE(ranOnCpu()) << job.name;
+        EXPECT_TRUE(job.isRightOnCpu(foreign));
     }
 }
 

@@ -2,10 +2,6 @@
 // calcOpticalFlowPyrLK against OpenCV's on Mat, bit for bit.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-#include "support/tracking.hpp"
-
 // Other processors' builds of OpenCV add in another order.
 #if defined HAVE_OPENCV_VIDEO && (defined __x86_64__ || defined _M_X64)
 #include <opencv2/video/tracking.hpp>
@@ -19,16 +15,12 @@ static_assert(int{oclfeat::FLOW_MIN_EIGENVALUES} == OPTFLOW_LK_GET_MIN_EIGENVALS
 Flow stockFlow(InputArray earlier, InputArray later, const Points& starts, const FlowParams& p = {},
                const Points& guesses = {})
 {
-    // OpenCV leaves some errors unwritten, which ours makes 0.
-    Flow flow{guesses, {}, std::vector<float>(p.wantsErrors ? starts.size() : 0)};
-    cv::calcOpticalFlowPyrLK(earlier, later, starts, flow.ends, flow.status,
-                             p.wantsErrors ? _OutputArray(flow.errors) : _OutputArray(), p.window,
-                             p.maxLevel, p.criteria, p.flags, p.minEig);
-    return flow;
+    // OpenCV leaves some errors unwritten, which are 0 in a new vector, as ours are.
+    return flowOf(earlier, later, starts, p, guesses, &Operation::stock);
 }
 
 //! On both paths, with the images as random ROIs, whose parents OpenCV reads.
-Flow expectStockFlow(RNG& rng, const Mat& earlier, const Mat& later, const Points& starts,
+Flow expectStockFlow(const Mat& earlier, const Mat& later, const Points& starts,
                      const FlowParams& p = {}, const Points& guesses = {})
 {
     const auto inParent = [&](const Mat& image) {
@@ -44,7 +36,8 @@ Flow expectStockFlow(RNG& rng, const Mat& earlier, const Mat& later, const Point
         const Flow flow = flowOf(Placed(before, from, path).array(),
                                  Placed(after, to, path).array(), starts, p, guesses);
         EXPECT_TRUE(ranIn(path));
-        EXPECT_TRUE(sameFlow(expected, flow)) << path << ", " << earlier.size() << ", " << p;
+        EXPECT_TRUE(sameFlow(expected, flow))
+            << path << ", " << earlier.size() << ", " << describe(p);
     }
     return expected;
 }
@@ -55,7 +48,7 @@ int foundIn(const Flow& flow)
 }
 
 //! Most lie within a window of an edge, on either side of it; some are whole.
-Points aroundTheEdges(RNG& rng, Size size, Size window, int count)
+Points aroundTheEdges(Size size, Size window, int count)
 {
     const auto along = [&](int length, int side) {
         const float offset = rng.uniform(-1.F, 1.F) * static_cast<float>(side);
@@ -68,7 +61,7 @@ Points aroundTheEdges(RNG& rng, Size size, Size window, int count)
     return points;
 }
 
-FlowParams randomParams(RNG& rng, Size window)
+FlowParams randomParams(Size window)
 {
     return {window,
             pick(rng, {0, 1, 2, 3, 50}),
@@ -80,14 +73,14 @@ FlowParams randomParams(RNG& rng, Size window)
 }
 
 struct RandomCase {
-    RandomCase(RNG& rng, Size window, int n)
-        : p(randomParams(rng, window)),
+    RandomCase(Size window, int n)
+        : p(randomParams(window)),
           size(n < 3 ? Size(rng.uniform(1, window.width + 2), rng.uniform(1, window.height + 2))
                      : Size(rng.uniform(20, 200), rng.uniform(20, 160))),
           // Stark noise makes the largest terms, whose sums round the most.
           earlier(oneIn(rng, 3) ? Mat(noise(rng, size, CV_8UC1) > 127) : scene(rng, size)),
           later(moved(earlier, {rng.uniform(-4.F, 4.F), rng.uniform(-4.F, 4.F)}, 2)),
-          starts(aroundTheEdges(rng, size, window, 40)), guesses(starts)
+          starts(aroundTheEdges(size, window, 40)), guesses(starts)
     {
         for (Point2f& guess : guesses)
             guess += Point2f(rng.uniform(-5.F, 5.F), rng.uniform(-5.F, 5.F));
@@ -108,12 +101,10 @@ TEST_P(FlowWindow, EqualsOpenCV)
 {
     const oclfeat::TileStyle own = oclfeat::getShape("fastScore").style;
     const ShapeScope shapes(get<1>(GetParam()) ? otherTileStyle() : own);
-    RNG rng = seededRng();
     int found = 0;
-    for (int n = 0; n < 25 * soakFactor() && !HasFailure(); ++n) {
-        const RandomCase c(rng, get<0>(GetParam()), n);
-        found += foundIn(expectStockFlow(rng, c.earlier, c.later, c.starts, c.p, c.guesses));
-        countCase("Lucas-Kanade equals OpenCV's");
+    for (int n = 0; hasCase(n, 25); ++n) {
+        const RandomCase c(get<0>(GetParam()), n);
+        found += foundIn(expectStockFlow(c.earlier, c.later, c.starts, c.p, c.guesses));
     }
     EXPECT_GT(found, 50);
 }
@@ -126,21 +117,19 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, FlowWindow,
 
 TEST(Oclfeat_Flow, RandomWindowsEqualOpenCV)
 {
-    RNG rng = seededRng();
-    for (int windows = 0; windows < 2 * soakFactor(); ++windows) {
+    for (int windows = 0; hasCase(windows, 2); ++windows) {
         const Size window(rng.uniform(3, 32), rng.uniform(3, 32));
         for (int n = 2; n < 8; ++n) {
-            const RandomCase c(rng, window, n);
-            expectStockFlow(rng, c.earlier, c.later, c.starts, c.p, c.guesses);
+            const RandomCase c(window, n);
+            expectStockFlow(c.earlier, c.later, c.starts, c.p, c.guesses);
         }
     }
 }
 
 TEST(Oclfeat_Flow, TheCpuTakesAnyWindowAndChannels)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 120 * soakFactor() && !HasFailure(); ++n) {
-        RandomCase c(rng, {rng.uniform(3, 70), rng.uniform(3, 70)}, n % 20);
+    for (int n = 0; hasCase(n, 120); ++n) {
+        RandomCase c({rng.uniform(3, 70), rng.uniform(3, 70)}, n % 20);
         const int channels = pick(rng, {1, 1, 2, 3, 4, 9});
         for (Mat* image : {&c.earlier, &c.later}) {
             std::vector<Mat> planes(channels);
@@ -156,13 +145,13 @@ TEST(Oclfeat_Flow, TheCpuTakesAnyWindowAndChannels)
         setUseOptimized(n % 4 != 0); // Without, as on a processor that has no AVX2.
         const Flow flow = flowOf(c.earlier, c.later, c.starts, c.p, c.guesses);
         setUseOptimized(true);
-        EXPECT_TRUE(sameFlow(expected, flow)) << c.size << ", " << channels << ", " << c.p;
+        EXPECT_TRUE(sameFlow(expected, flow))
+            << c.size << ", " << channels << ", " << describe(c.p);
     }
 }
 
 TEST(Oclfeat_Flow, WhatTheDeviceDoesNotTakeFallsBack)
 {
-    RNG rng = seededRng();
     const std::vector<Mat> frames = movingScene(rng, {120, 90}, 2);
     const Points starts = cornersOf(frames[0], 20);
     const FlowParams wide{{32, 9}};
@@ -180,26 +169,24 @@ using FlowSequence = TestWithParam<std::string>;
 TEST_P(FlowSequence, EqualsOpenCV)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    RNG rng = seededRng();
-    const std::vector<Mat> frames = realFrames(GetParam());
+    const std::vector<Mat> frames = greyFrames(GetParam());
     for (size_t n = 1; n < frames.size(); ++n) {
         const Points starts = cornersOf(frames[n - 1], 200);
         for (const int side : {15, 21, 24}) {
             FlowParams p{{side, side}};
-            const Flow first = expectStockFlow(rng, frames[n - 1], frames[n], starts, p);
+            const Flow first = expectStockFlow(frames[n - 1], frames[n], starts, p);
             EXPECT_GT(foundIn(first), 100);
             p.flags = OPTFLOW_USE_INITIAL_FLOW;
             p.maxLevel = 1;
-            expectStockFlow(rng, frames[n], frames[n - 1], first.ends, p, starts);
+            expectStockFlow(frames[n], frames[n - 1], first.ends, p, starts);
         }
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, FlowSequence, Values("euroc/cam0", "kitti/image_l"));
+INSTANTIATE_TEST_CASE_P(Oclfeat, FlowSequence, Values("euroc/cam0", "kitti/image_l", "synthetic"));
 
 class Oclfeat_FlowCase : public testing::Test {
 protected:
-    RNG rng = seededRng();
     const Mat earlier = scene(rng, {320, 240});
     const Mat later = moved(earlier, {2.3F, -1.6F}, 1);
     const Points starts = cornersOf(earlier, 50);
@@ -219,7 +206,7 @@ TEST_F(Oclfeat_FlowCase, AnExactGuessNeedsNoPyramid)
     FlowParams p;
     p.maxLevel = 0;
     p.flags = OPTFLOW_USE_INITIAL_FLOW;
-    const Flow flow = expectStockFlow(rng, earlier, moved(earlier, shift), inner, p, guesses);
+    const Flow flow = expectStockFlow(earlier, moved(earlier, shift), inner, p, guesses);
     ASSERT_GT(inner.size(), 20U);
     EXPECT_EQ(static_cast<int>(inner.size()), foundIn(flow));
     EXPECT_TRUE(sameList(guesses, flow.ends));
@@ -229,19 +216,19 @@ TEST_F(Oclfeat_FlowCase, AThresholdOfTenFindsNone)
 {
     FlowParams p;
     p.minEig = 10;
-    EXPECT_EQ(0, foundIn(expectStockFlow(rng, earlier, later, starts, p)));
+    EXPECT_EQ(0, foundIn(expectStockFlow(earlier, later, starts, p)));
 }
 
 TEST_F(Oclfeat_FlowCase, WildPointsAreLostAndDisturbNoOther)
 {
     const Points points{{NAN, NAN}, {1e9F, 1e9F},   {-5, 100},      starts[0],
                         {NAN, 50},  {50, INFINITY}, {-3e38F, 3e38F}};
-    const Flow flow = expectStockFlow(rng, earlier, later, points);
+    const Flow flow = expectStockFlow(earlier, later, points);
     EXPECT_EQ(std::vector<uchar>({0, 0, flow.status[2], 1, 0, 0, 0}), flow.status);
     FlowParams p;
     p.flags = OPTFLOW_USE_INITIAL_FLOW;
     const Points sane(points.size(), starts[0]);
-    expectStockFlow(rng, earlier, later, sane, p, points);
+    expectStockFlow(earlier, later, sane, p, points);
 
     // Without a step OpenCV never looks at the guess, and calls a NaN found.
     p.criteria.maxCount = 0;
@@ -280,8 +267,8 @@ TEST_F(Oclfeat_FlowCase, AStepIsMeasuredInDoubles)
             (sameFlow(oneStep, stockFlow(earlier, later, point, paramsFor(middle))) ? high : low) =
                 middle;
         }
-        expectStockFlow(rng, earlier, later, point, paramsFor(high));
-        if (!sameFlow(oneStep, expectStockFlow(rng, earlier, later, point, paramsFor(low))))
+        expectStockFlow(earlier, later, point, paramsFor(high));
+        if (!sameFlow(oneStep, expectStockFlow(earlier, later, point, paramsFor(low))))
             ++boundaries;
     }
     EXPECT_GT(boundaries, 8);
@@ -302,7 +289,7 @@ TEST_F(Oclfeat_FlowCase, ReadsAroundABoxAndAroundEachLevel)
         EXPECT_TRUE(sameFlow(expected, flow));
     };
     for (const Rect box : {Rect(100, 80, 64, 64), Rect(5, 0, 180, 130)}) {
-        const Points points = aroundTheEdges(rng, box.size(), p.window, 200);
+        const Points points = aroundTheEdges(box.size(), p.window, 200);
         expectStock(earlier(box), later(box), points);
         expectStock(earlier(box).clone(), later(box), points);
         for (const int border : {BORDER_REFLECT_101, BORDER_CONSTANT, BORDER_REPLICATE}) {
@@ -387,16 +374,15 @@ TEST_F(Oclfeat_FlowCase, ALongListIsTransferred)
 {
     const FlowParams quick{{3, 3}, 0, {TermCriteria::COUNT, 2, 0}};
     for (const int count : {9000, 270000})
-        expectStockFlow(rng, earlier, later, aroundTheEdges(rng, earlier.size(), {3, 3}, count),
-                        quick);
+        expectStockFlow(earlier, later, aroundTheEdges(earlier.size(), {3, 3}, count), quick);
 }
 
 // The calls of VINS-Fusion's trackImage, of which any may be ours.
 TEST(Oclfeat_Flow, VinsFusionKeepsItsTracks)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    const std::vector<Mat> left = realFrames("kitti/image_l");
-    const std::vector<Mat> right = realFrames("kitti/image_r");
+    const std::vector<Mat> left = greyFrames(orSynthetic("kitti/image_l"));
+    const std::vector<Mat> right = greyFrames(orSynthetic("kitti/image_r"));
     enum Call { FORWARD, BACKWARD, DETECT, STEREO, STEREO_BACKWARD, CALLS };
     const auto run = [&](int switched, Memory path) {
         const auto isOurs = [&](Call call) { return (switched >> call & 1) != 0; };

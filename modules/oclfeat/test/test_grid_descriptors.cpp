@@ -2,9 +2,6 @@
 // GridDetector's descriptors, and its quotas for levels.
 #include "test_precomp.hpp"
 
-#include "support/describing.hpp"
-#include "support/environment.hpp"
-
 #include <set>
 
 namespace opencv_test {
@@ -26,11 +23,9 @@ Features defined(const Mat& image, const GridParams& p, const Mat& mask)
 
 TEST(Oclfeat_GridDescriptors, MeetTheDefinition)
 {
-    RNG rng = seededRng();
     size_t found = 0;
-    for (int n = 0; n < 30 * soakFactor() && !HasFailure(); ++n) {
-        const ShapeScope form(
-            "fastScore", {4, 4, 16, 4, pick(rng, {oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS})});
+    for (int n = 0; hasCase(n, 30); ++n) {
+        const ShapeScope form = listForm(pick(rng, {oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS}));
         const Size size(rng.uniform(7, n % 2 == 0 ? 30 : 200), rng.uniform(7, 120));
         const Mat image = oneIn(rng, 2) ? noise(rng, size, CV_8UC1) : scene(rng, size);
         const Mat mask = oneIn(rng, 3) ? discMask(rng, size) : Mat();
@@ -55,14 +50,12 @@ TEST(Oclfeat_GridDescriptors, MeetTheDefinition)
             EXPECT_TRUE(sameFeatures(expected, describedBy(*detector, src.array(), plain, to)));
             EXPECT_TRUE(ranIn(memory));
         }
-        countCase("GridDetector's descriptors: device, CPU and definition agree");
     }
     EXPECT_GT(found, 300U);
 }
 
 TEST(Oclfeat_GridDescriptors, ComputeKeepsEveryKeypointInItsPlace)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {40, 30}, CV_8UC1);
     GridParams p;
     p.levels = 5; // The last two are too small.
@@ -109,7 +102,6 @@ TEST(Oclfeat_GridDescriptors, AreOrbsInKindAndRefuseWhatOrbCannotDescribe)
 TEST(Oclfeat_GridDescriptors, AVeryLongListOfThem)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    RNG rng = seededRng();
     const Mat image = noise(rng, {700, 560}, CV_8UC1);
     GridParams p;
     p.threshold = 1;
@@ -121,14 +113,14 @@ TEST(Oclfeat_GridDescriptors, AVeryLongListOfThem)
     EXPECT_TRUE(ranOnDevice());
 }
 
-TEST(Oclfeat_GridDescriptors, SurviveAQuarterTurn)
+TEST(Oclfeat_GridDescriptors, SurviveARotationByNinetyDegrees)
 {
-    const Mat frame = cameraFrame();
-    Mat turned;
-    rotate(frame, turned, ROTATE_90_CLOCKWISE);
+    const Mat frame = anyFrame();
+    Mat rotated;
+    rotate(frame, rotated, ROTATE_90_CLOCKWISE);
     const Ptr<GridDetector> detector = GridDetector::create(orbSlamPreset());
     const Features first = featuresOf(*detector, uploaded(frame));
-    const Features second = featuresOf(*detector, uploaded(turned));
+    const Features second = featuresOf(*detector, uploaded(rotated));
     EXPECT_TRUE(ranOnDevice());
     std::vector<DMatch> matches;
     oclfeat::BFMatcher(NORM_HAMMING, true).match(first.descriptors, second.descriptors, matches);
@@ -143,7 +135,6 @@ TEST(Oclfeat_GridDescriptors, SurviveAQuarterTurn)
 
 TEST(Oclfeat_LevelQuotas, AreOrbsShares)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {640, 480}, CV_8UC1);
     const auto perLevel = [](const KeyPoints& keypoints) {
         std::vector<int> counts(8);
@@ -167,11 +158,10 @@ TEST(Oclfeat_LevelQuotas, AreOrbsShares)
 // Lists of many steps, with one cell or many, and shares from none to more than there are corners.
 TEST(Oclfeat_LevelQuotas, MeetTheDefinitionOnLongLists)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {260, 200}, CV_8UC1);
-    for (int n = 0; n < 16 * soakFactor() && !HasFailure(); ++n) {
-        const ShapeScope form(
-            "fastScore", {4, 4, 16, 4, n % 2 == 0 ? oclfeat::TILE_REGISTERS : oclfeat::TILE_LOOPS});
+    for (int n = 0; hasCase(n, 16); ++n) {
+        const ShapeScope form =
+            listForm(n % 2 == 0 ? oclfeat::TILE_REGISTERS : oclfeat::TILE_LOOPS);
         GridParams p;
         p.levels = 3;
         p.scaleFactor = pick(rng, {2.0, 1.2});
@@ -180,18 +170,17 @@ TEST(Oclfeat_LevelQuotas, MeetTheDefinitionOnLongLists)
         p.perCell = pick(rng, {3, 100000});
         p.maxFeatures = pick(rng, {2, 300, 4000, 1000000000});
         p.levelQuotas = true;
-        expectGrid(rng, image, p);
+        expectGrid(image, p);
     }
 }
 
 // A model of ORB-SLAM3's extractor covers 65% of these cells on EuRoC's left camera and 70% on TUM.
 TEST(Oclfeat_LevelQuotas, TheOrbSlamPresetCoversAsMuchAsThatSystem)
 {
-    for (const auto& [name, least] : {std::pair("euroc/cam0/1403715277862142976.png", 0.65),
+    for (const auto& [name, least] : {std::pair(eurocFrame, 0.65),
                                       {"euroc/cam0/1403715277962142976.png", 0.65},
                                       {"tum/1.png", 0.70},
                                       {"tum/2.png", 0.70}}) {
-        requiredDataFile(name); // The figures hold for these frames, and not for a stand-in.
         const Mat frame = greyFrame(name);
         const KeyPoints keypoints = gridOf(uploaded(frame), orbSlamPreset());
         EXPECT_TRUE(ranOnDevice());

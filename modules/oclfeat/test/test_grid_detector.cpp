@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-
 #ifdef HAVE_OPENCV_VIDEO
 #include <opencv2/video/tracking.hpp>
 #endif
@@ -13,11 +9,9 @@ namespace opencv_test {
 namespace {
 
 using oclfeat::GridDetector;
-using KeyPoints = std::vector<KeyPoint>;
 
 //! The settings that select OpenCL programs.
-struct GridVariant {
-    std::string name;
+struct GridVariant : Named {
     int depth;
     int arcLength;
     oclfeat::Ties ties;
@@ -25,12 +19,7 @@ struct GridVariant {
     int blockSize;
 };
 
-std::ostream& operator<<(std::ostream& stream, const GridVariant& variant)
-{
-    return stream << variant.name;
-}
-
-GridParams randomParams(RNG& rng, const GridVariant& variant)
+GridParams randomParams(const GridVariant& variant)
 {
     const int unit = variant.depth == CV_8U ? 1 : 257;
     GridParams p;
@@ -54,22 +43,8 @@ GridParams randomParams(RNG& rng, const GridVariant& variant)
 
 GridParams orbSlamParams()
 {
-    GridParams p;
-    p.fallbackThreshold = 7;
-    p.levels = 8;
-    p.scaleFactor = 1.2;
-    p.cellSize = {35, 35};
-    p.gridPerLevel = true;
+    GridParams p = orbSlamLevels();
     p.margin = 19;
-    return p;
-}
-
-GridParams svoParams()
-{
-    GridParams p;
-    p.levels = 3;
-    p.cellSize = {30, 30};
-    p.response = oclfeat::RESPONSE_MIN_EIGEN;
     return p;
 }
 
@@ -77,31 +52,29 @@ using Grid = TestWithParam<GridVariant>;
 
 TEST_P(Grid, MeetsTheDefinition)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 48 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 48); ++n) {
         const BufferPoolScope pool(oneIn(rng, 2));
         const Size size =
             n % 2 == 0 ? Size{rng.uniform(60, 330), rng.uniform(60, 200)} : caseSize(rng, n / 2);
         const Mat picture = oneIn(rng, 4) ? noise(rng, size, CV_8UC1) : scene(rng, size);
         const Mat image = deepened(rng, picture, GetParam().depth);
-        const GridParams p = randomParams(rng, GetParam());
-        const std::vector<Point2f> tracked = randomTracks(rng, size, pick(rng, {0, 0, 3, 40, 300}));
-        expectGrid(rng, image, p, tracked, oneIn(rng, 2) ? discMask(rng, size) : Mat());
+        const GridParams p = randomParams(GetParam());
+        const Points tracked = randomTracks(rng, size, pick(rng, {0, 0, 3, 40, 300}));
+        expectGrid(image, p, tracked, oneIn(rng, 2) ? discMask(rng, size) : Mat());
     }
 }
 
 // The kernels have one form for CPUs and one for GPUs.
 TEST_P(Grid, MeetsTheDefinitionWithAMinDistanceInBothForms)
 {
-    RNG rng = seededRng();
-    for (const oclfeat::TileStyle style : {oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS}) {
-        const ShapeScope form("fastScore", {4, 4, 16, 4, style});
-        for (int n = 0; n < 24 * soakFactor() && !HasFailure(); ++n) {
+    for (const oclfeat::TileStyle style : bothForms) {
+        const ShapeScope form = listForm(style);
+        for (int n = 0; hasCase(n, 24); ++n) {
             const Size size{rng.uniform(7, 330), rng.uniform(7, 200)};
             const Mat picture = oneIn(rng, 3) ? noise(rng, size, CV_8UC1) : scene(rng, size);
-            GridParams p = randomParams(rng, GetParam());
+            GridParams p = randomParams(GetParam());
             p.minDistance = pick(rng, {0.F, 1e-30F, 1.F, 2.4F, 5.F, 6.F, 10.F, 33.3F, 1e30F});
-            expectGrid(rng, deepened(rng, picture, GetParam().depth), p,
+            expectGrid(deepened(rng, picture, GetParam().depth), p,
                        randomTracks(rng, size, pick(rng, {0, 3, 300})),
                        oneIn(rng, 2) ? discMask(rng, size) : Mat());
         }
@@ -110,17 +83,16 @@ TEST_P(Grid, MeetsTheDefinitionWithAMinDistanceInBothForms)
 
 INSTANTIATE_TEST_CASE_P(
     Oclfeat, Grid,
-    Values(GridVariant{"defaults", CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_FAST, 7},
-           GridVariant{"minEigen", CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_MIN_EIGEN, 7},
-           GridVariant{"harris", CV_8U, 10, oclfeat::TIES_DROP, oclfeat::RESPONSE_HARRIS, 4},
-           GridVariant{"sixteenBit", CV_16U, 11, oclfeat::TIES_KEEP, oclfeat::RESPONSE_FAST, 7}),
+    Values(GridVariant{{"defaults"}, CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_FAST, 7},
+           GridVariant{{"minEigen"}, CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_MIN_EIGEN, 7},
+           GridVariant{{"harris"}, CV_8U, 10, oclfeat::TIES_DROP, oclfeat::RESPONSE_HARRIS, 4},
+           GridVariant{{"sixteenBit"}, CV_16U, 11, oclfeat::TIES_KEEP, oclfeat::RESPONSE_FAST, 7}),
     NameOfParam());
 
 using GridOnHardInput = TestWithParam<DetectorInput>;
 
 TEST_P(GridOnHardInput, MeetsTheDefinition)
 {
-    RNG rng = seededRng();
     const Mat image = GetParam().make();
     GridParams openVins;
     openVins.cellSize = {(image.cols + 4) / 5, (image.rows + 4) / 5};
@@ -130,12 +102,12 @@ TEST_P(GridOnHardInput, MeetsTheDefinition)
     everything.levels = 2;
     everything.perCell = 100000;
 
-    expectGrid(rng, image, {});
-    expectGrid(rng, image, orbSlamParams());
-    expectGrid(rng, image, svoParams(), {}, discMask(rng, image.size()));
-    expectGrid(rng, image, openVins, randomTracks(rng, image.size(), 100));
-    expectGrid(rng, image, everything);
-    expectGrid(rng, image, {}, {}, Mat::zeros(image.size(), CV_8UC1));
+    expectGrid(image, {});
+    expectGrid(image, orbSlamParams());
+    expectGrid(image, svoParams(), {}, discMask(rng, image.size()));
+    expectGrid(image, openVins, randomTracks(rng, image.size(), 100));
+    expectGrid(image, everything);
+    expectGrid(image, {}, {}, Mat::zeros(image.size(), CV_8UC1));
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, GridOnHardInput, ValuesIn(detectorInputs()), NameOfParam());
@@ -156,7 +128,6 @@ TEST(Oclfeat_GridDetector, FindsEachCornerOfACleanSquare)
 
 TEST(Oclfeat_GridDetector, RanksSixteenBitImagesByResponse)
 {
-    RNG rng = seededRng();
     GridParams p = svoParams();
     p.threshold = 20 * 257;
     p.arcLength = 11;
@@ -178,21 +149,16 @@ TEST(Oclfeat_GridDetector, RanksSixteenBitImagesByResponse)
 
 TEST(Oclfeat_GridDetector, LargeBlocksFallBack)
 {
-    RNG rng = seededRng();
-    const Mat image = scene(rng, {160, 120});
     GridParams p = svoParams();
     p.blockSize = oclfeat::MAX_DEVICE_BLOCK_SIZE + 1;
-    const KeyPoints expected = definedGrid(image, p);
-    EXPECT_TRUE(sameList(expected, gridOf(uploaded(image), p)));
-    EXPECT_TRUE(ranOnCpu());
+    EXPECT_TRUE(Job(make::grid("grid", p), Size(160, 120)).isRightOnCpu());
 }
 
 TEST(Oclfeat_GridDetector, TakesTrackedPointsOfAnyKind)
 {
-    RNG rng = seededRng();
     const Mat image = scene(rng, {200, 150});
-    const std::vector<Point2f> tracked = randomTracks(rng, image.size(), 20);
-    const Mat asColumn = Mat(tracked).reshape(2, 20);
+    const Points tracked = randomTracks(rng, image.size(), 20);
+    const Mat asColumn = column(tracked);
     const KeyPoints expected = definedGrid(image, {}, tracked);
     const Ptr<GridDetector> detector = GridDetector::create();
     for (const Memory memory : pathsAtHand()) {
@@ -210,18 +176,17 @@ TEST(Oclfeat_GridDetector, TakesTrackedPointsOfAnyKind)
 // One object meets every change that could leave stale cells, tracks or masks behind.
 TEST(Oclfeat_GridDetector, RemembersNothingBetweenFrames)
 {
-    RNG rng = seededRng();
-    const GridVariant variant{"", CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_FAST, 7};
+    const GridVariant variant{{""}, CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_FAST, 7};
     const Ptr<GridDetector> detector = GridDetector::create();
     Size size(200, 120);
-    for (int n = 0; n < 40 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 40); ++n) {
         if (oneIn(rng, 3))
-            detector->setParams(randomParams(rng, variant));
+            detector->setParams(randomParams(variant));
         if (oneIn(rng, 3))
             size = {rng.uniform(5, 300), rng.uniform(5, 200)};
         const Mat image = oneIn(rng, 3) ? noise(rng, size, CV_8UC1) : scene(rng, size);
         const Mat mask = oneIn(rng, 2) ? discMask(rng, size) : Mat();
-        const std::vector<Point2f> tracked = randomTracks(rng, size, pick(rng, {0, 10, 200}));
+        const Points tracked = randomTracks(rng, size, pick(rng, {0, 10, 200}));
         const Memory memory = oneIn(rng, 4) ? Memory::Host : Memory::Device;
         KeyPoints keypoints;
         detector->replenish(Placed(image, memory).array(), tracked, keypoints, mask);
@@ -233,13 +198,13 @@ TEST(Oclfeat_GridDetector, RemembersNothingBetweenFrames)
 
 TEST(Oclfeat_GridDetector, SeveralCameras)
 {
-    RNG rng = seededRng();
-    const std::vector<Mat> images{cameraFrame(), greyFrame("euroc/cam1/1403715277862142976.png"),
+    const std::vector<Mat> images{anyFrame(),
+                                  greyFrame(orSynthetic("euroc/cam1/1403715277862142976.png")),
                                   noise(rng, {211, 97}, CV_8UC1), Mat(), scene(rng, {5, 5})};
     std::vector<Mat> masks(images.size());
     masks[1] = discMask(rng, images[1].size());
     masks[2] = discMask(rng, images[2].size());
-    std::vector<std::vector<Point2f>> tracked(images.size());
+    std::vector<Points> tracked(images.size());
     tracked[0] = randomTracks(rng, images[0].size(), 150);
     tracked[2] = randomTracks(rng, images[2].size(), 10);
     std::vector<UMat> deviceImages;
@@ -282,7 +247,6 @@ TEST(Oclfeat_GridDetector, SeveralCameras)
 
 TEST(Oclfeat_GridDetector, AllocatesNothingAfterTheFirstFrame)
 {
-    RNG rng = seededRng();
     const Size size(376, 240);
     const UMat mask = uploaded(discMask(rng, size));
     const UMat frames[] = {uploaded(Mat(size, CV_8UC1, Scalar(0))), uploaded(scene(rng, size)),
@@ -324,59 +288,9 @@ TEST(Oclfeat_GridDetector, HasTheDocumentedDefaults)
     EXPECT_FALSE(GridDetector::create()->empty());
 }
 
-//! No setting of release 1.0 has its default.
-GridParams unusualParams()
-{
-    return {33,
-            9,
-            11,
-            oclfeat::TIES_KEEP,
-            oclfeat::RESPONSE_HARRIS,
-            5,
-            4,
-            std::sqrt(2.0),
-            {21, 45},
-            true,
-            6,
-            8,
-            7.3F,
-            321};
-}
-
-TEST(Oclfeat_GridDetector, SurvivesFileStorage)
-{
-    GridParams unusual = unusualParams();
-    unusual.levelQuotas = true;
-    const Ptr<GridDetector> original = GridDetector::create(unusual);
-    EXPECT_EQ(describe(unusual), describe(original->getParams()));
-    for (const char* extension : {".yml", ".xml", ".json"}) {
-        const std::string path = tempfile(extension);
-        original->save(path);
-        const Ptr<GridDetector> loaded = Algorithm::load<GridDetector>(path);
-        EXPECT_EQ(0, std::remove(path.c_str()));
-        ASSERT_FALSE(loaded.empty()) << extension;
-        EXPECT_EQ(describe(unusual), describe(loaded->getParams())) << extension;
-        EXPECT_EQ(unusual.scaleFactor, loaded->getParams().scaleFactor) << extension;
-    }
-}
-
-// The files were written by release 1.0.
-TEST(Oclfeat_GridDetector, OpensVersionOneFiles)
-{
-    const GridParams stored = unusualParams();
-    for (const char* extension : {".yml", ".xml", ".json"}) {
-        const Ptr<GridDetector> loaded = Algorithm::load<GridDetector>(
-            text(OCLFEAT_TEST_FIXTURES "/grid_detector_v1", extension));
-        ASSERT_FALSE(loaded.empty()) << extension;
-        EXPECT_EQ(describe(stored), describe(loaded->getParams())) << extension;
-        EXPECT_EQ(stored.scaleFactor, loaded->getParams().scaleFactor) << extension;
-    }
-}
-
 // A tracked point is placed in doubles, which the device lacks.
 TEST(Oclfeat_GridDetector, CountsTracksOnEitherSideOfACellsBorder)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {300, 60}, CV_8UC1);
     GridParams p = orbSlamParams();
     p.margin = 3;
@@ -386,13 +300,13 @@ TEST(Oclfeat_GridDetector, CountsTracksOnEitherSideOfACellsBorder)
     p.trackRadius = 0;
     for (int level = 0; level < p.levels; ++level) {
         for (const float towards : {0.F, 1000.F}) {
-            std::vector<Point2f> tracked;
+            Points tracked;
             for (int cell = 1; cell < 20; cell += 2) {
                 const auto border = static_cast<float>(std::pow(p.scaleFactor, level) * 7 * cell);
                 tracked.insert(tracked.end(),
                                {{border, 30}, {std::nextafter(border, towards), 30}});
             }
-            expectGrid(rng, image, p, tracked);
+            expectGrid(image, p, tracked);
         }
     }
 }
@@ -400,34 +314,19 @@ TEST(Oclfeat_GridDetector, CountsTracksOnEitherSideOfACellsBorder)
 // More keypoints than are downloaded unseen, and then as many again.
 TEST(Oclfeat_GridDetector, ReturnsAVeryLongList)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {800, 600}, CV_8UC1);
     GridParams p;
     p.threshold = 1;
     p.perCell = 1000;
     const KeyPoints expected = definedGrid(image, p);
     ASSERT_GT(expected.size(), 40000U);
-    const Ptr<GridDetector> detector = GridDetector::create(p);
-    for (int frame = 0; frame < 2; ++frame) {
-        KeyPoints keypoints;
-        detector->detect(uploaded(image), keypoints);
-        EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameList(expected, keypoints));
-    }
-}
-
-TEST(Oclfeat_GridDetector, ABadFileChangesNothing)
-{
-    const Ptr<GridDetector> detector = GridDetector::create(svoParams());
-    const FileStorage file("%YAML:1.0\n---\nlevels: 2\narcLength: 99\n",
-                           FileStorage::READ | FileStorage::MEMORY);
-    EXPECT_THROW(detector->read(file.root()), cv::Exception);
-    EXPECT_EQ(describe(svoParams()), describe(detector->getParams()));
+    EXPECT_TRUE(sameList(expected, gridOf(image, p)));
+    expectRepeats(make::grid("grid", p), image, 2);
 }
 
 TEST(Oclfeat_GridDetector, HandsOverToOrb)
 {
-    const Mat frame = cameraFrame();
+    const Mat frame = anyFrame();
     const Point shift(24, 12);
     const Mat first = frame(Rect(0, 0, 700, 440)).clone();
     const Mat second = frame(Rect(shift, first.size())).clone();
@@ -457,18 +356,18 @@ TEST(Oclfeat_GridDetector, HandsOverToOrb)
 TEST(Oclfeat_GridDetector, HandsOverToLucasKanade)
 {
 #ifdef HAVE_OPENCV_VIDEO
-    const Mat frame = cameraFrame();
+    const Mat frame = anyFrame();
     const Point shift(3, 2);
     const Mat first = frame(Rect(0, 0, 700, 440)).clone();
     const Mat second = frame(Rect(shift, first.size())).clone();
     GridParams p;
     p.margin = 16;
-    std::vector<Point2f> points;
+    Points points;
     KeyPoint::convert(gridOf(uploaded(first), p), points);
     EXPECT_TRUE(ranOnDevice());
     ASSERT_GT(points.size(), 50U);
 
-    std::vector<Point2f> moved;
+    Points moved;
     std::vector<uchar> status;
     calcOpticalFlowPyrLK(first, second, points, moved, status, noArray());
     size_t followed = 0;

@@ -2,9 +2,6 @@
 // GridDetector::getLevels.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -12,15 +9,14 @@ using oclfeat::GridDetector;
 
 Ptr<GridDetector> detectorWith(int levels, double scaleFactor = 2)
 {
-    GridParams p;
-    p.levels = levels;
+    GridParams p = withLevels(levels);
     p.scaleFactor = scaleFactor;
     return GridDetector::create(p);
 }
 
 void detect(GridDetector& detector, InputArray image)
 {
-    std::vector<KeyPoint> keypoints;
+    KeyPoints keypoints;
     detector.detect(image, keypoints);
 }
 
@@ -42,10 +38,8 @@ void expectLevelsOf(const Mat& image, const GridDetector& detector, const GridPa
 
 TEST(Oclfeat_GridLevels, AreOpenCVsAndOutlastTheImage)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 48 * soakFactor() && !HasFailure(); ++n) {
-        const ShapeScope form(
-            "fastScore", {4, 4, 16, 4, pick(rng, {oclfeat::TILE_LOOPS, oclfeat::TILE_REGISTERS})});
+    for (int n = 0; hasCase(n, 48); ++n) {
+        const ShapeScope form = listForm(pick(rng, {oclfeat::TILE_LOOPS, oclfeat::TILE_REGISTERS}));
         const Size size = n == 0 ? Size(1300, 900) : Size(rng.uniform(5, 400), rng.uniform(5, 300));
         const Mat image = noise(rng, size, oneIn(rng, 3) ? CV_16UC1 : CV_8UC1);
         const Ptr<GridDetector> detector = detectorWith(
@@ -64,7 +58,6 @@ TEST(Oclfeat_GridLevels, AreOpenCVsAndOutlastTheImage)
 
 TEST(Oclfeat_GridLevels, AreCopies)
 {
-    RNG rng = seededRng();
     const Mat first = noise(rng, {90, 70}, CV_8UC1);
     const Ptr<GridDetector> detector = detectorWith(2);
     for (const Memory memory : pathsAtHand()) {
@@ -82,7 +75,6 @@ TEST(Oclfeat_GridLevels, AreCopies)
 
 TEST(Oclfeat_GridLevels, AreThoseOfTheLastImage)
 {
-    RNG rng = seededRng();
     const Ptr<GridDetector> detector = detectorWith(3);
     const GridParams p = detector->getParams();
     std::vector<Mat> levels(1);
@@ -91,7 +83,7 @@ TEST(Oclfeat_GridLevels, AreThoseOfTheLastImage)
 
     const Mat left = noise(rng, {90, 70}, CV_8UC1);
     const Mat right = noise(rng, {90, 70}, CV_8UC1);
-    std::vector<std::vector<KeyPoint>> lists;
+    std::vector<KeyPoints> lists;
     detector->detect(std::vector<UMat>{uploaded(left), uploaded(right)}, lists);
     expectLevelsOf(right, *detector, p);
 
@@ -116,7 +108,6 @@ TEST(Oclfeat_GridLevels, AreThoseOfTheLastImage)
 
 TEST(Oclfeat_GridLevels, ComeFromAnotherContextOrQueue)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {90, 70}, CV_8UC1);
     const Ptr<GridDetector> detector = detectorWith(3);
     detect(*detector, uploaded(image));
@@ -129,7 +120,6 @@ TEST(Oclfeat_GridLevels, ComeFromAnotherContextOrQueue)
 
 TEST(Oclfeat_GridLevels, RefuseADestinationThatCannotTakeThem)
 {
-    RNG rng = seededRng();
     const Ptr<GridDetector> detector = detectorWith(2);
     detect(*detector, noise(rng, {40, 40}, CV_8UC1));
     Mat single;

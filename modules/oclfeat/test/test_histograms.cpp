@@ -2,80 +2,53 @@
 // equalizeHist and CLAHE against OpenCV's on Mat, bit for bit.
 #include "test_precomp.hpp"
 
-#include "support/checks.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
 
-using Equalize = std::function<void(InputArray, OutputArray)>;
-
 //! Into a ROI, whose surroundings must stay, and in place.
-void expectOnBothPaths(RNG& rng, const Mat& image, const Equalize& stock, const Equalize& ours)
+void expectStockResult(const Operation& op, const Mat& image)
 {
+    SCOPED_TRACE(op.arguments);
     Mat expected;
-    stock(image, expected);
+    op.answerFor({image}).value.convertTo(expected, image.type());
     for (const Memory path : pathsAtHand()) {
         const bool fallsBack = image.depth() != CV_8U;
         Placed src = placedInNoise(rng, image, path);
         const Layout layout = Layout::random(rng, image.size());
         const Mat surroundings = noise(rng, layout.parent, image.type());
         Placed dst(surroundings, layout.roi, pick(rng, {path, Memory::Host}));
-        ours(src.array(), dst.array());
+        op.run(src.array(), noArray(), dst.array());
         EXPECT_TRUE(fallsBack ? ranOnCpu() : ranIn(path));
         expected.copyTo(surroundings(layout.roi));
         EXPECT_TRUE(sameBits(surroundings, dst.parentPixels())) << path << ", " << image.size();
-        ours(src.array(), src.array());
+        op.run(src.array(), noArray(), src.array());
         EXPECT_TRUE(sameBits(expected, src.pixels())) << path << ", in place";
     }
 }
 
-void expectEqualizeHist(RNG& rng, const Mat& image)
-{
-    expectOnBothPaths(rng, image, cv::equalizeHist, oclfeat::equalizeHist);
-}
-
-void expectClahe(RNG& rng, const Mat& image, double clipLimit, Size grid)
-{
-    SCOPED_TRACE(text("clipLimit ", clipLimit, ", grid ", grid));
-    const auto applying = [](const Ptr<CLAHE>& clahe) -> Equalize {
-        return [clahe](InputArray src, OutputArray dst) { clahe->apply(src, dst); };
-    };
-    expectOnBothPaths(rng, image, applying(cv::createCLAHE(clipLimit, grid)),
-                      applying(oclfeat::createCLAHE(clipLimit, grid)));
-}
-
-Mat randomImage(RNG& rng, int n)
+Mat randomImage(int n)
 {
     const Size size = caseSize(rng, n);
     const Mat image = oneIn(rng, 2) ? scene(rng, size) : noise(rng, size, CV_8UC1);
     return image / pick(rng, {1, 1, 7, 200}) + pick(rng, {0, 90});
 }
 
-//! A tile style, which stands for the kernels' form.
-class Equalization : public TestWithParam<int> {
-protected:
-    const ShapeScope shapes{static_cast<oclfeat::TileStyle>(GetParam())};
-    RNG rng = seededRng();
-};
+using Equalization = StyleTest;
 
 TEST_P(Equalization, OfTheWholeImageEqualsOpenCV)
 {
-    for (int n = 0; n < 40 * soakFactor(); ++n) {
-        expectEqualizeHist(rng, randomImage(rng, n));
-        countCase("equalizeHist equals OpenCV's");
-    }
+    for (int n = 0; hasCase(n, 40); ++n)
+        expectStockResult(make::equalizeHist(), randomImage(n));
     for (const int level : {0, 77, 255})
-        expectEqualizeHist(rng, Mat(30, 41, CV_8UC1, Scalar(level)));
+        expectStockResult(make::equalizeHist(), Mat(30, 41, CV_8UC1, Scalar(level)));
 }
 
 TEST_P(Equalization, ClaheEqualsOpenCV)
 {
-    for (int n = 0; n < 60 * soakFactor(); ++n) {
+    for (int n = 0; hasCase(n, 60); ++n) {
         const Size grid(pick(rng, {1, 2, 3, 8, 16}), pick(rng, {1, 2, 5, 8, 40}));
-        expectClahe(rng, randomImage(rng, n), pick(rng, {-1.0, 0.0, 0.01, 2.0, 3.0, 40.0, 1e3}),
-                    grid);
-        countCase("CLAHE equals OpenCV's");
+        const double clipLimit = pick(rng, {-1.0, 0.0, 0.01, 2.0, 3.0, 40.0, 1e3});
+        expectStockResult(make::clahe(clipLimit, grid), randomImage(n));
     }
 }
 
@@ -83,41 +56,39 @@ TEST_P(Equalization, ClaheOfAwkwardImages)
 {
     // Neither side divides, only one does, both do.
     for (const Size size : {Size(101, 75), Size(96, 75), Size(101, 72), Size(96, 72)})
-        expectClahe(rng, scene(rng, size), 3, {8, 8});
+        expectStockResult(make::clahe(3, {8, 8}), scene(rng, size));
     // Most tiles lie beyond the image.
     for (const Size grid : {Size(700, 1), Size(2, 400), Size(45, 33)})
-        expectClahe(rng, scene(rng, {47, 30}), 3, grid);
+        expectStockResult(make::clahe(3, grid), scene(rng, {47, 30}));
     for (const double clipLimit : {0.0, 3.0, 40.0})
-        expectClahe(rng, Mat(128, 128, CV_8UC1, Scalar(77)), clipLimit, {8, 8});
+        expectStockResult(make::clahe(clipLimit, {8, 8}), Mat(128, 128, CV_8UC1, Scalar(77)));
 }
 
-TEST_P(Equalization, OfRealFramesEqualsOpenCV)
+TEST_P(Equalization, OfWholeFramesEqualsOpenCV)
 {
-    for (const char* name : {"euroc/cam0/1403715277862142976.png", "kitti/image_l/000000.png"}) {
-        const Mat frame = greyFrame(name);
-        expectEqualizeHist(rng, frame);
-        expectClahe(rng, frame, 3, {8, 8});
-        expectClahe(rng, frame, 10, {1, 2});
+    for (const char* name : {eurocFrame, kittiFrame}) {
+        const Mat frame = greyFrame(orSynthetic(name));
+        expectStockResult(make::equalizeHist(), frame);
+        expectStockResult(make::clahe(3, {8, 8}), frame);
+        expectStockResult(make::clahe(10, {1, 2}), frame);
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, Equalization,
-                        Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+INSTANTIATE_TEST_CASE_P(Oclfeat, Equalization, ValuesIn(bothForms));
 
 // Past 2^24 a count is rounded when it becomes a float.
 TEST(Oclfeat_Equalization, OfALargeImageEqualsOpenCV)
 {
-    RNG rng = seededRng();
     const Mat image = repeat(scene(rng, {513, 411}), 10, 9);
-    expectEqualizeHist(rng, image);
-    expectClahe(rng, image, 2, {1, 1});
+    expectStockResult(make::equalizeHist(), image);
+    expectStockResult(make::clahe(2, {1, 1}), image);
 }
 
 TEST(Oclfeat_Equalization, SixteenBitsRunOnTheCpu)
 {
-    RNG rng = seededRng();
     for (const double clipLimit : {0.0, 2.0, 4000.0})
-        expectClahe(rng, deepened(rng, scene(rng, {101, 75}), CV_16U), clipLimit, {3, 2});
+        expectStockResult(make::clahe(clipLimit, {3, 2}),
+                          deepened(rng, scene(rng, {101, 75}), CV_16U));
 }
 
 TEST(Oclfeat_Equalization, AnEmptyImageLeavesTheDestination)
@@ -148,7 +119,6 @@ TEST(Oclfeat_Equalization, ClaheKeepsSavesAndLoadsItsSettings)
     (CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR >= 13)
 TEST(Oclfeat_Equalization, ABitShiftEqualsOpenCVs)
 {
-    RNG rng = seededRng();
     for (const int depth : {CV_8U, CV_16U}) {
         const Mat image = deepened(rng, scene(rng, {101, 75}), depth);
         std::vector<Mat> results;

@@ -2,9 +2,6 @@
 // Float images with NaNs, infinities and huge values, as depth maps have.
 #include "test_precomp.hpp"
 
-#include "support/environment.hpp"
-#include "support/trial.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -31,9 +28,8 @@ using NotANumber = TestWithParam<Variant>;
 
 TEST_P(NotANumber, ReachesOnlyItsWindows)
 {
-    RNG rng = seededRng();
     for (int n = 0; n < 6 && !HasFailure(); ++n) {
-        Trial trial(GetParam(), rng, Layout::random(rng, {150, 70}));
+        Trial trial(GetParam(), Layout::random(rng, {150, 70}));
         SCOPED_TRACE(trial);
         const Mat_<float> values = trial.parent(trial.layout.roi).reshape(1);
         for (const Point at : {Point(0, 0), Point{rng.uniform(40, 110), rng.uniform(20, 50)}})
@@ -65,17 +61,14 @@ TEST(Oclfeat_Holes, OneNanReachesFiveResultsOfALaplacian)
     Mat image = Mat::ones(5, 5, CV_32FC1);
     image.at<float>(2, 2) = NAN;
     for (const Memory memory : pathsAtHand()) {
-        Placed dst(Mat(), memory);
-        oclfeat::laplacian(Placed(image, memory).array(), dst.array(), -1);
-        EXPECT_TRUE(ranIn(memory));
-        EXPECT_EQ(5, nansIn(dst.array()));
-        oclfeat::laplacian(Placed(image, memory).array(), dst.array(), -1, 1, 0, 7);
-        EXPECT_TRUE(sameBits(Mat(5, 5, CV_32FC1, 7.0), dst.array())) << "with a scale of 0";
+        EXPECT_EQ(5, nansIn(resultOf(make::laplacian(CV_32FC1, -1, 1), image, memory)));
+        const Operation scaledByZero = make::laplacian(CV_32FC1, -1, 1, 0, 7);
+        EXPECT_TRUE(sameBits(Mat(5, 5, CV_32FC1, 7.0), resultOf(scaledByZero, image, memory)));
     }
 }
 
 //! A ring, so that most of its weights are 0, with both signs.
-Mat ringKernel(RNG& rng, int side)
+Mat ringKernel(int side)
 {
     Mat kernel = noise(rng, {side, side}, CV_32FC1) / 256;
     Mat ring = Mat::zeros(side, side, CV_8UC1);
@@ -89,8 +82,7 @@ using Holes = TestWithParam<int>;
 
 TEST_P(Holes, LeaveEveryOtherResultAsItWas)
 {
-    RNG rng = seededRng();
-    const Mat kernel = ringKernel(rng, GetParam());
+    const Mat kernel = ringKernel(GetParam());
     const Mat clean = noise(rng, {300, 130}, CV_32FC1);
     Mat_<float> image = clean.clone();
     image(20, 20) = image(129, 299) = NAN;
@@ -120,8 +112,7 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Holes, Values(7, 65));
 
 TEST(Oclfeat_Holes, AHugeValueSwampsOnlyItsWindows)
 {
-    RNG rng = seededRng();
-    const Mat kernel = ringKernel(rng, 65);
+    const Mat kernel = ringKernel(65);
     Mat_<float> image = noise(rng, {200, 150}, CV_32FC1);
     const double ordinaryBound =
         reference::correlate(image, kernel, {-1, -1}, 0, BORDER_DEFAULT).bound;

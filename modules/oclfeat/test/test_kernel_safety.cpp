@@ -3,30 +3,23 @@
 // oclgrind.sh runs these under a simulator that checks each access.
 #include "test_precomp.hpp"
 
-#include "support/describing.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-#include "support/tracking.hpp"
-#include "support/trial.hpp"
-
 namespace opencv_test {
 namespace {
 
 constexpr Memory exact = Memory::ExactDevice;
 
-template <typename Param>
-class Simulated : public TestWithParam<Param> {
+template <typename Base>
+class Simulated : public Base {
 protected:
     // Oclgrind gives a new buffer a freed one's address, and with it a stale record of which bytes
     // were written.
     void SetUp() override { keepEveryBuffer(); }
 };
 
-void expectRight(const Variant& variant, RNG& rng, Size size, Anchors anchors, Point origin = {})
+void expectRight(const Variant& variant, Size size, Anchors anchors, Point origin = {})
 {
-    const Trial trial(variant, rng, {size + Size(origin), Rect(origin, size)}, anchors);
-    const Mat result = trial.runInto(Layout::whole(trial.call.dstSize), exact, exact);
+    const Trial trial(variant, {size + Size(origin), Rect(origin, size)}, anchors);
+    const Mat result = trial.runInto(Layout::whole(trial.dstSize), exact, exact);
     EXPECT_TRUE(ranOnDevice()) << trial;
     EXPECT_TRUE(meets(trial.answer(), result)) << trial;
 }
@@ -38,75 +31,74 @@ Size aroundATile(const oclfeat::Shape& shape, bool aligned)
     return {aligned ? (width + 31) / 32 * 32 : width, shape.rows + 1};
 }
 
-using DISABLED_SafeShape = Simulated<FamilyShape>;
+using DISABLED_SafeShape = Simulated<TestWithParam<FamilyShape>>;
 
 TEST_P(DISABLED_SafeShape, StaysInBounds)
 {
     const FamilyShape& candidate = GetParam();
     const Variant variant = variantOfFamily(candidate.family);
     const ShapeScope shape(candidate.family, candidate.shape);
-    RNG rng = seededRng();
-    expectRight(variant, rng, aroundATile(candidate.shape, false), Anchors::Any);
-    expectRight(variant, rng, {1, 1}, Anchors::Any);
+    expectRight(variant, aroundATile(candidate.shape, false), Anchors::Any);
+    expectRight(variant, {1, 1}, Anchors::Any);
     if (candidate.shape.style != oclfeat::TILE_LOOPS) {
-        expectRight(variant, rng, aroundATile(candidate.shape, true), Anchors::Centred);
-        expectRight(variant, rng, {26, 2}, Anchors::Any, {3, 1});
+        expectRight(variant, aroundATile(candidate.shape, true), Anchors::Centred);
+        expectRight(variant, {26, 2}, Anchors::Any, {3, 1});
     }
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeShape, ValuesIn(everyShape()), NameOfParam());
 
 // The depths, channel counts and sizes that the families' own variants leave out.
-using DISABLED_SafeVariant = Simulated<Variant>;
+using DISABLED_SafeVariant = Simulated<TestWithParam<Variant>>;
 
 TEST_P(DISABLED_SafeVariant, StaysInBounds)
 {
     const ShapeScope shapes(oclfeat::TILE_REGISTERS);
-    RNG rng = seededRng();
-    expectRight(GetParam(), rng, {21, 2}, Anchors::Any);
-    expectRight(GetParam(), rng, {16, 2}, Anchors::Centred);
+    expectRight(GetParam(), {21, 2}, Anchors::Any);
+    expectRight(GetParam(), {16, 2}, Anchors::Centred);
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeVariant, ValuesIn(deviceVariants()), NameOfParam());
+INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeVariant, ValuesIn(testedVariants()), NameOfParam());
 
-//! A tile style.
-using DISABLED_SafeLists = Simulated<int>;
-
-//! Runs ORB's job, or all the others.
-void expectListsRight(int style, bool isOrb)
+void expectRight(const Job& job)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(style));
-    RNG rng = seededRng();
-    int count = 0;
-    for (const Size size : {Size(7, 7), Size(21, 15), Size(32, 9)})
-        for (const Job& job : listJobs(rng, size)) {
-            if ((job.name == "ORB") != isOrb)
+    // Working space that an earlier call left would be larger than needed, and written.
+    oclfeat::releaseScratch();
+    EXPECT_TRUE(job.isRightOnDevice(Placed(job.source, exact).array())) << job.source.size();
+}
+
+class DISABLED_SafeLists : public Simulated<StyleTest> {
+protected:
+    //! Runs the checked entry of ORB with a mask, or all the others.
+    void expectEntriesRight(bool isMaskedOrb)
+    {
+        int count = 0;
+        for (const Operation& op : checkedOperations()) {
+            if ((op.name == "maskedORB/8U") != isMaskedOrb)
                 continue;
-            // Working space that an earlier call left would be larger than needed, and written.
-            oclfeat::releaseScratch();
-            EXPECT_TRUE(job.isRight(Placed(job.source, exact).array())) << size;
-            EXPECT_TRUE(ranOnDevice()) << job.name;
+            for (const Size size : op.dstType < 0 ? std::vector<Size>{{7, 7}, {21, 15}, {32, 9}}
+                                                  : std::vector<Size>{{1, 1}, {35, 11}})
+                expectRight(Job(op, size));
             ++count;
         }
-    EXPECT_GT(count, 0);
-}
+        EXPECT_GT(count, 0);
+    }
+};
 
 TEST_P(DISABLED_SafeLists, StayInBounds)
 {
-    expectListsRight(GetParam(), false);
+    expectEntriesRight(false);
 }
 
 // The host writes level 0 of the masks' buffer; see TrackerReadsWhatItWrote.
 TEST_P(DISABLED_SafeLists, OrbWithAHostMask)
 {
-    expectListsRight(GetParam(), true);
+    expectEntriesRight(true);
 }
 
 // Whole and split cells of the widest kind, with strips that touch no edge, at both depths.
 TEST_P(DISABLED_SafeLists, GridStaysInBounds)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     for (const int depth : {CV_8U, CV_16U}) {
         const Mat image = deepened(rng, noise(rng, {73, 29}, CV_8UC1), depth);
         GridParams p;
@@ -117,60 +109,34 @@ TEST_P(DISABLED_SafeLists, GridStaysInBounds)
         p.scaleFactor = depth == CV_8U ? 2 : 1.3;
         p.perCell = depth == CV_8U ? 4 : 100;
         p.minDistance = 3;
-        const std::vector<Point2f> tracked = randomTracks(rng, image.size(), 3);
-        oclfeat::releaseScratch();
-        const std::vector<KeyPoint> keypoints = gridOf(Placed(image, exact).array(), p, tracked);
-        EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameList(definedGrid(image, p, tracked), keypoints)) << describe(p);
+        expectRight(
+            {make::grid(describe(p), p), {image, Mat(), randomTracks(rng, image.size(), 3)}});
     }
 }
 
 TEST_P(DISABLED_SafeLists, ATreeOfTracksStaysInBounds)
 {
-    RNG rng = seededRng();
     const Mat colour = noise(rng, {40, 20}, CV_8UC3);
-    Mat grey;
-    cvtColor(colour, grey, COLOR_BGR2GRAY);
+    const Mat grey = greyOf(colour);
     GridParams p;
     p.perCell = 1000;
-    const std::vector<Point2f> tracked = randomTracks(rng, {9, 20}, 300);
+    const Points tracked = randomTracks(rng, {9, 20}, 300);
     oclfeat::releaseScratch();
-    const std::vector<KeyPoint> keypoints = gridOf(Placed(colour, exact).array(), p, tracked);
+    const KeyPoints keypoints = gridOf(Placed(colour, exact).array(), p, tracked);
     EXPECT_TRUE(ranOnDevice());
     EXPECT_TRUE(sameList(definedGrid(grey, p, tracked), keypoints));
 }
 
 TEST_P(DISABLED_SafeLists, HolesStayInBounds)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     Mat image = noise(rng, {21, 5}, CV_32FC1);
     image.at<float>(4, 20) = NAN;
-    UMat result;
-    oclfeat::laplacian(Placed(image, exact).array(), result, -1);
-    EXPECT_TRUE(ranOnDevice());
-    EXPECT_TRUE(meets(
-        reference::correlate(image, reference::laplacianKernel(1), {-1, -1}, 0, BORDER_DEFAULT),
-        result));
-}
-
-TEST_P(DISABLED_SafeLists, EqualizingStaysInBounds)
-{
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
-    for (const Size size : {Size(1, 1), Size(35, 11)})
-        for (const Job& job : equalizingJobs(rng, size)) {
-            oclfeat::releaseScratch();
-            EXPECT_TRUE(job.isRight(Placed(job.source, exact).array())) << size;
-            EXPECT_TRUE(ranOnDevice()) << job.name;
-        }
+    expectRight({make::laplacian(CV_32FC1, -1, 1), {image}});
 }
 
 // A window with more runs than a small group has work-items, on and around every edge.
 TEST_P(DISABLED_SafeLists, FlowStaysInBounds)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     const std::vector<Mat> frames = movingScene(rng, {53, 51}, 2);
     const Points points{{NAN, NAN}, {1e9F, 1e9F}, {-5, 20}, {-11.5F, -11.5F}, {63, 61}, {26, 25}};
     const FlowParams p{{21, 23}, 3, {TermCriteria::COUNT, 2, 0}, oclfeat::FLOW_USE_INITIAL, 0};
@@ -184,8 +150,6 @@ TEST_P(DISABLED_SafeLists, FlowStaysInBounds)
 // Patches and parts that touch no edge, a colour image, and a mask on the device.
 TEST_P(DISABLED_SafeLists, OrbStaysInBounds)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     const Mat mask = discMask(rng, {77, 61});
     for (const int type : {CV_8UC1, CV_8UC3}) {
         const Mat image = noise(rng, mask.size(), type);
@@ -201,8 +165,6 @@ TEST_P(DISABLED_SafeLists, OrbStaysInBounds)
 // Whole and broken chunks, in several slices and sets.
 TEST_P(DISABLED_SafeLists, MatchingStaysInBounds)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     for (const int cols : {32, 61}) {
         const Mat query = noise(rng, {cols, 3}, CV_8UC1);
         const Mat train = noise(rng, {cols, 260}, CV_8UC1);
@@ -214,8 +176,8 @@ TEST_P(DISABLED_SafeLists, MatchingStaysInBounds)
         oclfeat::releaseScratch();
         matcher.knnMatch(Placed(query, exact).array(), lists, 2);
         EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameMatches(
-            reference::nearest(query, {train, train}, {}, NORM_HAMMING, 2, false), lists));
+        EXPECT_TRUE(
+            sameList(reference::nearest(query, {train, train}, {}, NORM_HAMMING, 2, false), lists));
     }
 }
 
@@ -235,26 +197,21 @@ TrackerParams tinyTracker(int subPixWindow)
 // kernels store there. These frames read no such buffer: a kernel makes level 0 of a colour image.
 TEST_P(DISABLED_SafeLists, TrackerReadsWhatItWrote)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     const Mat image = noise(rng, {27, 19}, CV_8UC3);
     for (const int subPixWindow : {0, 1}) {
         oclfeat::releaseScratch();
         DefinedTracker defined(tinyTracker(subPixWindow));
         const Ptr<oclfeat::FeatureTracker> tracker =
             oclfeat::FeatureTracker::create(defined.params);
-        EXPECT_TRUE(
-            sameTracks(defined.track(image, image), tracksOf(*tracker, exact, image, image)));
+        EXPECT_TRUE(sameList(defined.track(image, image), tracksOf(*tracker, exact, image, image)));
         if (subPixWindow == 0) {
-            EXPECT_TRUE(sameTracks(defined.track(image), tracksOf(*tracker, exact, image)));
+            EXPECT_TRUE(sameList(defined.track(image), tracksOf(*tracker, exact, image)));
         }
     }
 }
 
 TEST_P(DISABLED_SafeLists, TrackerStaysInBounds)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     const Mat grey = noise(rng, {27, 19}, CV_8UC1);
     const Mat mask = discMask(rng, grey.size());
     Mat colour;
@@ -264,26 +221,21 @@ TEST_P(DISABLED_SafeLists, TrackerStaysInBounds)
         oclfeat::releaseScratch();
         DefinedTracker defined(p);
         const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
-        EXPECT_TRUE(sameTracks(defined.track(grey), tracksOf(*tracker, exact, grey)));
+        EXPECT_TRUE(sameList(defined.track(grey), tracksOf(*tracker, exact, grey)));
         const Points predicted{defined.tracks[0].point, {NAN, 1}, {1e9F, 1}, {26, 18}};
-        EXPECT_TRUE(sameTracks(defined.track(colour, grey, mask, predicted),
-                               tracksOf(*tracker, exact, colour, grey, mask, predicted)));
+        EXPECT_TRUE(sameList(defined.track(colour, grey, mask, predicted),
+                             tracksOf(*tracker, exact, colour, grey, mask, predicted)));
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeLists,
-                        Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeLists, ValuesIn(bothForms));
 
 // With work-groups of 64, enough corners for the sort to merge runs and for a list to outgrow its
 // first buffer.
 TEST(DISABLED_Oclfeat_SafeLongLists, StayInBounds)
 {
     const Mat image = checkerboard({32, 21}, 3);
-    const FeatureParams p{0, 0.01, 2};
-    const std::vector<Point2f> expected = definedFeatures(image, p);
-    oclfeat::releaseScratch();
-    EXPECT_TRUE(sameList(expected, featuresOf(Placed(image, exact).array(), p)));
-    EXPECT_TRUE(ranOnDevice());
+    expectRight({make::goodFeatures({0, 0.01, 2}), {image}});
 
     const Mat plateau(image.size(), CV_8UC1, Scalar(1));
     std::vector<Point> corners;
@@ -297,24 +249,18 @@ TEST(DISABLED_Oclfeat_SafeLongLists, GridStaysInBounds)
 {
     const ShapeScope shapes(oclfeat::TILE_REGISTERS);
     keepEveryBuffer();
-    RNG rng = seededRng();
     const Mat image = noise(rng, {128, 110}, CV_8UC1);
     GridParams p;
     p.threshold = 1;
     p.cellSize = image.size();
     p.perCell = 1100;
-    const std::vector<KeyPoint> expected = definedGrid(image, p);
-    ASSERT_EQ(1100U, expected.size());
-    oclfeat::releaseScratch();
-    EXPECT_TRUE(sameList(expected, gridOf(Placed(image, exact).array(), p)));
-    EXPECT_TRUE(ranOnDevice());
+    ASSERT_EQ(1100U, definedGrid(image, p).size());
+    expectRight({make::grid("oneCell", p), {image}});
 
     p.cellSize = {30, 30};
     p.maxFeatures = 100;
     p.levelQuotas = true;
-    oclfeat::releaseScratch();
-    EXPECT_TRUE(sameList(definedGrid(image, p), gridOf(Placed(image, exact).array(), p)));
-    EXPECT_TRUE(ranOnDevice());
+    expectRight({make::grid("quotas", p), {image}});
 }
 
 // More tie in their FAST scores than the first shortlist has room for.
@@ -324,11 +270,8 @@ TEST(DISABLED_Oclfeat_SafeLongLists, OrbStaysInBounds)
     keepEveryBuffer();
     Mat image = dots({104, 100}, 4);
     image.at<uchar>(50, 50) = 19; // Breaks the tie of the responses.
-    const Ptr<ORB> orb = oclfeat::ORB::create(1, 1.2F, 1, 4);
-    const Features expected = featuresOf(*orb, image);
-    oclfeat::releaseScratch();
-    EXPECT_TRUE(sameFeatures(expected, featuresOf(*orb, Placed(image, exact).array())));
-    EXPECT_TRUE(ranOnDevice());
+    expectRight(
+        {make::describing("ORB", [] { return oclfeat::ORB::create(1, 1.2F, 1, 4); }), {image}});
 }
 
 // The destination's header claims one byte more than its buffer has, so that one of the library's

@@ -3,9 +3,6 @@
 // at large.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -13,10 +10,9 @@ const Matx33f sharpen(0, -1, 0, -1, 5, -1, 0, -1, 0);
 
 TEST(Oclfeat_KnownFault, FastHasNoCapAndOneAnswer)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {640, 480}, CV_8UC1);
     for (const bool suppression : {true, false}) {
-        std::vector<KeyPoint> expected;
+        KeyPoints expected;
         cv::FAST(image, expected, 20, suppression);
         ASSERT_GT(expected.size(), 25000U);
         for (int run = 0; run < 10; ++run) {
@@ -29,8 +25,8 @@ TEST(Oclfeat_KnownFault, FastHasNoCapAndOneAnswer)
 TEST(Oclfeat_KnownFault, GoodFeaturesHasNoCap)
 {
     const Mat image = checkerboard({128, 128}, 3);
-    const std::vector<Point2f> expected = definedFeatures(image, {});
-    std::vector<Point2f> stock;
+    const Points expected = definedFeatures(image, {});
+    Points stock;
     cv::goodFeaturesToTrack(image, stock, 0, 0.01, 0);
     EXPECT_GE(expected.size(), stock.size());
     EXPECT_TRUE(sameList(expected, featuresOf(uploaded(image), {})));
@@ -39,20 +35,17 @@ TEST(Oclfeat_KnownFault, GoodFeaturesHasNoCap)
 
 TEST(Oclfeat_KnownFault, PyrDownRoundsAsOnMat)
 {
-    const Mat image = cameraFrame();
+    const Mat image = anyFrame();
     Mat expected;
     cv::pyrDown(image, expected);
-    for (const int border : {+BORDER_DEFAULT, BORDER_DEFAULT | BORDER_ISOLATED}) {
-        UMat half;
-        oclfeat::pyrDown(uploaded(image), half, {}, border);
-        EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameBits(expected, half)) << "border " << border;
-    }
+    for (const int border : {+BORDER_DEFAULT, BORDER_DEFAULT | BORDER_ISOLATED})
+        EXPECT_TRUE(
+            sameBits(expected, resultOf(make::pyrDown(CV_8UC1, border), image, Memory::Device)))
+            << border;
 }
 
 TEST(Oclfeat_KnownFault, HarrisHasNoTileSeams)
 {
-    RNG rng = seededRng();
     const UMat image = uploaded(noise(rng, {40, 40}, CV_8UC1));
     const Rect tile(10, 10, 20, 20);
     UMat whole;
@@ -65,10 +58,9 @@ TEST(Oclfeat_KnownFault, HarrisHasNoTileSeams)
 
 TEST(Oclfeat_KnownFault, TheMaskIsNotShifted)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {320, 240}, CV_8UC1);
     const Mat mask = discMask(rng, image.size());
-    const std::vector<Point2f> corners = featuresOf(uploaded(image), {}, uploaded(mask));
+    const Points corners = featuresOf(uploaded(image), {}, uploaded(mask));
     EXPECT_TRUE(ranOnDevice());
     EXPECT_GT(corners.size(), 1000U);
     for (const Point2f corner : corners)
@@ -77,7 +69,6 @@ TEST(Oclfeat_KnownFault, TheMaskIsNotShifted)
 
 TEST(Oclfeat_KnownFault, FiltersInPlace)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {300, 64}, CV_8UC1);
     Mat expected;
     cv::filter2D(image, expected, -1, sharpen);
@@ -89,7 +80,6 @@ TEST(Oclfeat_KnownFault, FiltersInPlace)
 
 TEST(Oclfeat_KnownFault, AMatRoiAtTheOriginKeepsItsParent)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {64, 64}, CV_8UC1);
     Mat whole;
     cv::filter2D(image, whole, -1, sharpen);
@@ -103,14 +93,11 @@ TEST(Oclfeat_KnownFault, AMatRoiAtTheOriginKeepsItsParent)
 
 TEST(Oclfeat_KnownFault, LaplacianFiveSurvivesTheCompiler)
 {
-    RNG rng = seededRng();
     for (const Size size : {Size(752, 480), Size(752, 512)}) {
         const Mat image = noise(rng, size, CV_8UC1);
         Mat expected;
         cv::Laplacian(image, expected, CV_32F, 5);
-        UMat result;
-        oclfeat::laplacian(uploaded(image), result, CV_32F, 5);
-        EXPECT_TRUE(ranOnDevice());
+        const Mat result = resultOf(make::laplacian(CV_8UC1, CV_32F, 5), image, Memory::Device);
         EXPECT_TRUE(within(0, expected, result)) << size;
     }
 }

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "test_precomp.hpp"
 
-#include "support/environment.hpp"
-
 CV_TEST_MAIN("oclfeat", beginRun(argv[0]))

@@ -2,9 +2,6 @@
 // oclfeat::BFMatcher against all pairs, and against cv::BFMatcher where that works.
 #include "test_precomp.hpp"
 
-#include "support/describing.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -37,7 +34,7 @@ MatchLists singly(const std::vector<DMatch>& matches)
 
 //! `Class` decides whose methods are called: ours, or OpenCV's that lead to the same search.
 template <typename Class>
-void expectThrough(RNG& rng, const Problem& p, Memory memory, const MatchLists& expected)
+void expectThrough(const Problem& p, Memory memory, const MatchLists& expected)
 {
     const Ptr<Class> matcher = oclfeat::BFMatcher::create(p.norm, p.crossCheck);
     const Memory path = p.suitsDevice() ? memory : Memory::Host;
@@ -49,27 +46,27 @@ void expectThrough(RNG& rng, const Problem& p, Memory memory, const MatchLists& 
             sets.emplace_back(placedInNoise(rng, set, pick(rng, {Memory::Host, memory}))).array());
     MatchLists lists(3, {DMatch()});
     matcher->knnMatch(query.array(), lists, p.k, p.masks, isCompact);
-    EXPECT_TRUE(sameMatches(isCompact ? compacted(expected) : expected, lists));
+    EXPECT_TRUE(sameList(isCompact ? compacted(expected) : expected, lists));
     EXPECT_TRUE(ranIn(path));
 
     std::vector<DMatch> matches(3);
     if (p.k == 1) {
         matcher->match(query.array(), matches, p.masks);
-        EXPECT_TRUE(sameMatches(compacted(expected), singly(matches)));
+        EXPECT_TRUE(sameList(compacted(expected), singly(matches)));
     }
     if (p.sets.size() > 1)
         return;
     Placed mask = placedInNoise(rng, p.masks.empty() ? Mat() : p.masks[0], memory);
     matcher->knnMatch(query.array(), sets[0].array(), lists, p.k, mask.array());
-    EXPECT_TRUE(sameMatches(expected, lists));
+    EXPECT_TRUE(sameList(expected, lists));
     EXPECT_TRUE(ranIn(path));
     if (p.k == 1) {
         matcher->match(query.array(), sets[0].array(), matches, mask.array());
-        EXPECT_TRUE(sameMatches(compacted(expected), singly(matches)));
+        EXPECT_TRUE(sameList(compacted(expected), singly(matches)));
     }
 }
 
-void expectMatches(RNG& rng, const Problem& p)
+void expectMatches(const Problem& p)
 {
     SCOPED_TRACE(text("query ", p.query.size(), ", ", p.sets.size(), " sets from ",
                       p.sets[0].size(), ", ", p.masks.size(), " masks, k ", p.k, ", crossCheck ",
@@ -79,9 +76,9 @@ void expectMatches(RNG& rng, const Problem& p)
     for (const Memory memory : pathsAtHand()) {
         SCOPED_TRACE(text(memory));
         if (oneIn(rng, 2))
-            expectThrough<oclfeat::BFMatcher>(rng, p, memory, expected);
+            expectThrough<oclfeat::BFMatcher>(p, memory, expected);
         else
-            expectThrough<DescriptorMatcher>(rng, p, memory, expected);
+            expectThrough<DescriptorMatcher>(p, memory, expected);
     }
     const bool stockWorks = std::all_of(p.sets.begin(), p.sets.end(), [&](const Mat& set) {
         return set.rows >= p.k && set.rows < 1 << 18;
@@ -91,13 +88,12 @@ void expectMatches(RNG& rng, const Problem& p)
         stock.add(p.sets);
         MatchLists lists;
         stock.knnMatch(p.query, lists, p.k, p.masks);
-        EXPECT_TRUE(sameMatches(lists, expected)) << "the definition against OpenCV";
+        EXPECT_TRUE(sameList(lists, expected)) << "the definition against OpenCV";
     }
-    countCase("BFMatcher: device, CPU and definition agree");
 }
 
 //! Half of them have so few set bits that most distances tie.
-Problem randomProblem(RNG& rng, int cols, int type)
+Problem randomProblem(int cols, int type)
 {
     const bool ties = oneIn(rng, 2);
     const auto rows = [&](int count) {
@@ -120,17 +116,12 @@ Problem randomProblem(RNG& rng, int cols, int type)
     return p;
 }
 
-//! A tile style, which stands for the kernels' form.
-class MatcherForm : public TestWithParam<int> {
-protected:
-    const ShapeScope form{"fastScore", {4, 4, 16, 4, static_cast<oclfeat::TileStyle>(GetParam())}};
-    RNG rng = seededRng();
-};
+using MatcherForm = ListFormTest;
 
 TEST_P(MatcherForm, MeetsTheDefinition)
 {
-    for (int n = 0; n < 80 * soakFactor() && !HasFailure(); ++n)
-        expectMatches(rng, randomProblem(rng, pick(rng, {32, 32, 61}), CV_8UC1));
+    for (int n = 0; hasCase(n, 80); ++n)
+        expectMatches(randomProblem(pick(rng, {32, 32, 61}), CV_8UC1));
 }
 
 TEST_P(MatcherForm, TwoNearestWhereASetHasOneRow)
@@ -138,9 +129,9 @@ TEST_P(MatcherForm, TwoNearestWhereASetHasOneRow)
     const Mat query = noise(rng, {32, 20}, CV_8UC1);
     const Mat many = noise(rng, {32, 30}, CV_8UC1);
     const Mat one = query.row(4).clone();
-    expectMatches(rng, {query, {one, many}});
-    expectMatches(rng, {query, {many, one, many}});
-    expectMatches(rng, {query, {one}});
+    expectMatches({query, {one, many}});
+    expectMatches({query, {many, one, many}});
+    expectMatches({query, {one}});
 }
 
 TEST_P(MatcherForm, CrossCheckKeepsMutualMatchesOnly)
@@ -148,10 +139,10 @@ TEST_P(MatcherForm, CrossCheckKeepsMutualMatchesOnly)
     const Mat fifty = noise(rng, {32, 50}, CV_8UC1);
     const Mat eighty = noise(rng, {32, 80}, CV_8UC1);
     const Mat mask = noise(rng, {80, 50}, CV_8UC1) > 128;
-    expectMatches(rng, {fifty, {eighty}, {}, 1, true});
-    expectMatches(rng, {eighty, {fifty}, {}, 1, true});
-    expectMatches(rng, {fifty, {eighty}, {mask}, 1, true});
-    expectMatches(rng, {eighty, {fifty}, {Mat(mask.t())}, 1, true});
+    expectMatches({fifty, {eighty}, {}, 1, true});
+    expectMatches({eighty, {fifty}, {}, 1, true});
+    expectMatches({fifty, {eighty}, {mask}, 1, true});
+    expectMatches({eighty, {fifty}, {Mat(mask.t())}, 1, true});
 }
 
 TEST_P(MatcherForm, ASetOf262144Rows)
@@ -159,31 +150,29 @@ TEST_P(MatcherForm, ASetOf262144Rows)
     const Mat train = noise(rng, {32, 1 << 18}, CV_8UC1);
     Mat query = noise(rng, {32, 2}, CV_8UC1);
     query.push_back(train.row(train.rows - 1));
-    expectMatches(rng, {query, {train}});
+    expectMatches({query, {train}});
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, MatcherForm, Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+INSTANTIATE_TEST_CASE_P(Oclfeat, MatcherForm, ValuesIn(bothForms));
 
 TEST(Oclfeat_Matcher, TheShortestAndTheLongestDescriptors)
 {
-    RNG rng = seededRng();
     for (const int cols : {1, 256, 257}) {
-        expectMatches(rng, randomProblem(rng, cols, CV_8UC1));
-        expectMatches(rng, {Mat::zeros(1, cols, CV_8UC1), {Mat(2, cols, CV_8UC1, Scalar(255))}});
+        expectMatches(randomProblem(cols, CV_8UC1));
+        expectMatches({Mat::zeros(1, cols, CV_8UC1), {Mat(2, cols, CV_8UC1, Scalar(255))}});
     }
 }
 
 TEST(Oclfeat_Matcher, OtherNormsAndMoreNeighboursRunOnTheCpu)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 40 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 40); ++n) {
         const int norm =
             pick<int>(rng, {NORM_L1, NORM_L2, NORM_L2SQR, NORM_HAMMING, NORM_HAMMING2});
-        Problem p = randomProblem(rng, pick(rng, {5, 32}),
+        Problem p = randomProblem(pick(rng, {5, 32}),
                                   norm < NORM_HAMMING && oneIn(rng, 2) ? CV_32FC1 : CV_8UC1);
         p.norm = norm;
         p.k = p.crossCheck ? 1 : pick(rng, {2, 3, 20, INT_MAX});
-        expectMatches(rng, p);
+        expectMatches(p);
     }
 }
 
@@ -191,7 +180,6 @@ TEST(Oclfeat_Matcher, OtherNormsAndMoreNeighboursRunOnTheCpu)
 TEST(Oclfeat_Matcher, ABillionPairs)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    RNG rng = seededRng();
     const Mat train = noise(rng, {32, 33000}, CV_8UC1);
     Mat query;
     flip(train, query, 0);
@@ -207,9 +195,8 @@ TEST(Oclfeat_Matcher, ABillionPairs)
 
 TEST(Oclfeat_Matcher, RadiusMatchIncludesTheRadius)
 {
-    RNG rng = seededRng();
     for (int n = 0; n < 20 && !HasFailure(); ++n) {
-        const Problem p = randomProblem(rng, 32, CV_8UC1);
+        const Problem p = randomProblem(32, CV_8UC1);
         const float radius = pick(rng, {2.F, 115.F, INFINITY});
         MatchLists expected = reference::nearest(p.query, p.sets, p.masks, p.norm, INT_MAX, false);
         for (std::vector<DMatch>& list : expected)
@@ -219,14 +206,13 @@ TEST(Oclfeat_Matcher, RadiusMatchIncludesTheRadius)
         matcher.add(p.sets);
         MatchLists lists;
         matcher.radiusMatch(uploaded(p.query), lists, radius, p.masks, n % 2 == 0);
-        EXPECT_TRUE(sameMatches(n % 2 == 0 ? compacted(expected) : expected, lists));
+        EXPECT_TRUE(sameList(n % 2 == 0 ? compacted(expected) : expected, lists));
         EXPECT_TRUE(ranOnCpu());
     }
 }
 
 TEST(Oclfeat_Matcher, NothingToMatchGivesNoMatches)
 {
-    RNG rng = seededRng();
     const Mat rows = noise(rng, {32, 5}, CV_8UC1);
     for (const Memory memory : pathsAtHand())
         for (const bool crossCheck : {false, true}) {
@@ -234,17 +220,17 @@ TEST(Oclfeat_Matcher, NothingToMatchGivesNoMatches)
             const DescriptorMatcher& base = ours;
             Placed some(rows, memory);
             Placed none(Mat(), memory);
-            std::vector<std::vector<DMatch>> found(5, std::vector<DMatch>(1));
+            MatchLists found(5, std::vector<DMatch>(1));
             ours.match(some.array(), none.array(), found[0]);
             base.match(some.array(), none.array(), found[1]);
             ours.match(some.array(), Mat(0, 32, CV_8UC1), found[2]);
             ours.match(none.array(), some.array(), found[3]);
             ours.match(some.array(), found[4]);
-            EXPECT_TRUE(sameMatches(MatchLists(5), found));
+            EXPECT_TRUE(sameList(MatchLists(5), found));
 
             MatchLists lists(2, {DMatch()});
             base.knnMatch(some.array(), none.array(), lists, 1);
-            EXPECT_TRUE(sameMatches(MatchLists(5), lists));
+            EXPECT_TRUE(sameList(MatchLists(5), lists));
             ours.knnMatch(none.array(), some.array(), lists, 1);
             EXPECT_TRUE(lists.empty());
         }
@@ -252,7 +238,6 @@ TEST(Oclfeat_Matcher, NothingToMatchGivesNoMatches)
 
 TEST(Oclfeat_Matcher, ACloneOwnsItsSets)
 {
-    RNG rng = seededRng();
     const Mat query = noise(rng, {32, 9}, CV_8UC1);
     Mat first = noise(rng, {32, 20}, CV_8UC1);
     UMat second = uploaded(query);
@@ -270,7 +255,7 @@ TEST(Oclfeat_Matcher, ACloneOwnsItsSets)
     MatchLists lists;
     copy->knnMatch(query, lists, 2);
     EXPECT_TRUE(ranOnDevice());
-    EXPECT_TRUE(sameMatches(expected, lists));
+    EXPECT_TRUE(sameList(expected, lists));
 }
 
 TEST(Oclfeat_Matcher, RefusalsNameTheCauseAndChangeNothing)

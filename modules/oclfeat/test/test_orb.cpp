@@ -2,9 +2,6 @@
 // oclfeat::ORB against cv::ORB on a Mat.
 #include "test_precomp.hpp"
 
-#include "support/describing.hpp"
-#include "support/environment.hpp"
-
 #include <numeric>
 
 namespace opencv_test {
@@ -93,16 +90,8 @@ AssertionResult equalsStock(const Features& stock, const Features& ours, const M
     return sameFeatures(expected, ours);
 }
 
-Mat greyOf(const Mat& image)
-{
-    Mat grey = image.clone();
-    if (image.channels() > 1)
-        cvtColor(image, grey, COLOR_BGR2GRAY);
-    return grey;
-}
-
 //! On both paths, with the images as random ROIs. Gives the number of keypoints.
-size_t expectOrb(RNG& rng, const Mat& image, const OrbParams& p, const Mat& mask = Mat())
+size_t expectOrb(const Mat& image, const OrbParams& p, const Mat& mask = Mat())
 {
     SCOPED_TRACE(text(image.size(), " ", typeToString(image.type()),
                       mask.empty() ? " " : ", mask, ", describe(p)));
@@ -120,11 +109,10 @@ size_t expectOrb(RNG& rng, const Mat& image, const OrbParams& p, const Mat& mask
         const bool hasRoom = std::min(image.cols, image.rows) > 2 * std::max(p.edge, 3);
         EXPECT_TRUE(ranIn(p.suitDevice() && hasRoom ? memory : Memory::Host));
     }
-    countCase("ORB: device, CPU and OpenCV agree");
     return stock.keypoints.size();
 }
 
-OrbParams randomParams(RNG& rng)
+OrbParams randomParams()
 {
     OrbParams p;
     p.features = pick(rng, {0, 1, 7, 100, 500, 500, 100000});
@@ -136,7 +124,7 @@ OrbParams randomParams(RNG& rng)
     return p;
 }
 
-Mat randomImage(RNG& rng)
+Mat randomImage()
 {
     const Size size(rng.uniform(20, 300), rng.uniform(20, 200));
     if (oneIn(rng, 6))
@@ -144,20 +132,15 @@ Mat randomImage(RNG& rng)
     return oneIn(rng, 8) ? dots(size, rng.uniform(4, 9)) : scene(rng, size);
 }
 
-//! A tile style, which stands for the kernels' form.
-class OrbForm : public TestWithParam<int> {
-protected:
-    const ShapeScope form{"fastScore", {4, 4, 16, 4, static_cast<oclfeat::TileStyle>(GetParam())}};
-    RNG rng = seededRng();
-};
+using OrbForm = ListFormTest;
 
 TEST_P(OrbForm, EqualsOpenCV)
 {
     size_t found = 0;
-    for (int n = 0; n < 60 * soakFactor() && !HasFailure(); ++n) {
-        const Mat image = randomImage(rng);
-        found += expectOrb(rng, image, randomParams(rng),
-                           oneIn(rng, 2) ? discMask(rng, image.size()) : Mat());
+    for (int n = 0; hasCase(n, 60); ++n) {
+        const Mat image = randomImage();
+        found +=
+            expectOrb(image, randomParams(), oneIn(rng, 2) ? discMask(rng, image.size()) : Mat());
     }
     EXPECT_GT(found, 3000U);
 }
@@ -165,10 +148,10 @@ TEST_P(OrbForm, EqualsOpenCV)
 TEST_P(OrbForm, ComputeEqualsOpenCV)
 {
     size_t kept = 0;
-    for (int n = 0; n < 30 * soakFactor() && !HasFailure(); ++n) {
-        const Mat image = randomImage(rng);
+    for (int n = 0; hasCase(n, 30); ++n) {
+        const Mat image = randomImage();
         const Size2f last(image.size() - Size(1, 1));
-        const OrbParams p = randomParams(rng);
+        const OrbParams p = randomParams();
         SCOPED_TRACE(text(image.size(), " ", describe(p)));
         KeyPoints given(rng.uniform(0, 90));
         for (KeyPoint& k : given)
@@ -200,11 +183,11 @@ TEST_P(OrbForm, KeepsEveryTie)
         p.features = 10;
         p.levels = 2;
         p.score = score;
-        EXPECT_GT(expectOrb(rng, dots({520, 480}, 4), p), 10000U);
+        EXPECT_GT(expectOrb(dots({520, 480}, 4), p), 10000U);
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, OrbForm, Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+INSTANTIATE_TEST_CASE_P(Oclfeat, OrbForm, ValuesIn(bothForms));
 
 //! A folder of the data.
 using OrbOnPictures = TestWithParam<std::string>;
@@ -212,20 +195,17 @@ using OrbOnPictures = TestWithParam<std::string>;
 TEST_P(OrbOnPictures, EqualsOpenCV)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    RNG rng = seededRng();
     std::vector<String> files;
-    if (const std::string folder = dataFile(GetParam()); !folder.empty())
-        glob(folder, files, true);
+    glob(requiredDataFile(GetParam()), files, true);
     size_t found = 0;
-    for (size_t i = 0; i <= files.size() && !HasFailure(); ++i) {
-        SCOPED_TRACE(i < files.size() ? files[i] : "a synthetic scene");
-        const Mat image =
-            i < files.size() ? imread(files[i], IMREAD_ANYCOLOR) : scene(rng, {400, 300});
+    for (size_t i = 0; i < files.size() && !HasFailure(); ++i) {
+        SCOPED_TRACE(files[i]);
+        const Mat image = imread(files[i], IMREAD_ANYCOLOR);
         if (image.empty() || std::min(image.cols, image.rows) < 4) // OpenCV fails on those.
             continue;
         OrbParams p;
         p.score = i % 3 == 2 ? ORB::FAST_SCORE : ORB::HARRIS_SCORE;
-        found += expectOrb(rng, image, p, i % 4 == 3 ? discMask(rng, image.size()) : Mat());
+        found += expectOrb(image, p, i % 4 == 3 ? discMask(rng, image.size()) : Mat());
     }
     EXPECT_GT(found, 500U);
 }
@@ -234,9 +214,14 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, OrbOnPictures,
                         Values("chessboard", "euroc", "expected", "formats", "kitti", "oxford",
                                "photos", "sixteen_bit", "tum"));
 
+TEST(Oclfeat_Orb, EqualsOpenCVOnASyntheticScene)
+{
+    EXPECT_GT(expectOrb(scene(rng, {400, 300}), {}), 500U);
+}
+
 TEST(Oclfeat_Orb, DescriptorsMeetTheDefinition)
 {
-    const Mat frame = cameraFrame();
+    const Mat frame = anyFrame();
     const Features found = featuresOf(*oclfeat::ORB::create(200, 1.2F, 1, 3), uploaded(frame));
     EXPECT_TRUE(ranOnDevice());
     ASSERT_GE(found.descriptors.rows, 200);
@@ -250,7 +235,6 @@ TEST(Oclfeat_Orb, DescriptorsMeetTheDefinition)
 
 TEST(Oclfeat_Orb, BlursWithFusedMultiplications)
 {
-    RNG rng = seededRng();
     const Point centre(32, 32);
     const auto [first, second] = reference::orbPattern().front();
     Mat image(64, 64, CV_8UC1);
@@ -275,7 +259,6 @@ TEST(Oclfeat_Orb, BlursWithFusedMultiplications)
 TEST(Oclfeat_Orb, OtherSettingsRunOnTheCpuInOurOrder)
 {
     requireDevice();
-    RNG rng = seededRng();
     const Mat image = scene(rng, {200, 160});
     std::vector<OrbParams> others(4, {200, 1.2F, 4, 19});
     others[0].compared = 3;
@@ -283,7 +266,7 @@ TEST(Oclfeat_Orb, OtherSettingsRunOnTheCpuInOurOrder)
     others[2].patch = 19;
     others[3].firstLevel = 1;
     for (const OrbParams& p : others) {
-        EXPECT_GT(expectOrb(rng, image, p, discMask(rng, image.size())), 50U);
+        EXPECT_GT(expectOrb(image, p, discMask(rng, image.size())), 50U);
         EXPECT_NE(String::npos, oclfeat::lastFallbackReason().find("WTA_K"));
         const KeyPoints given{{90, 80, 31, 10, 0, 2}, {3, 3, 31, 0}, {70, 60, 31, 99}};
         EXPECT_TRUE(sameFeatures(describedBy(*p.create<cv::ORB>(), image, given),
@@ -294,7 +277,7 @@ TEST(Oclfeat_Orb, OtherSettingsRunOnTheCpuInOurOrder)
 
 TEST(Oclfeat_Orb, AMaskOfOnesIsOneOf255)
 {
-    const Mat frame = cameraFrame();
+    const Mat frame = anyFrame();
     const Ptr<ORB> orb = oclfeat::ORB::create();
     const Features expected = featuresOf(*orb, frame);
     ASSERT_EQ(7, expected.keypoints.back().octave);
@@ -309,20 +292,14 @@ TEST(Oclfeat_Orb, AMaskOfOnesIsOneOf255)
 
 TEST(Oclfeat_Orb, OneListInAHundredRuns)
 {
-    const Mat frame = cameraFrame()(Rect(200, 100, 320, 240));
-    const UMat image = uploaded(frame);
-    const Ptr<ORB> orb = oclfeat::ORB::create(300);
-    const Features expected = featuresOf(*orb, frame);
-    ASSERT_GT(expected.keypoints.size(), 50U);
-    for (int run = 0; run < 100; ++run) {
-        ASSERT_TRUE(sameFeatures(expected, featuresOf(*orb, image)));
-        ASSERT_TRUE(ranOnDevice());
-    }
+    const Mat frame = anyFrame()(Rect(200, 100, 320, 240)).clone();
+    const auto create = [] { return oclfeat::ORB::create(300); };
+    ASSERT_GT(featuresOf(*create(), frame).keypoints.size(), 50U);
+    expectRepeats(make::describing("ORB", create), frame, 100);
 }
 
 TEST(Oclfeat_Orb, SmallAndFlatImagesHaveNothing)
 {
-    RNG rng = seededRng();
     for (const Mat& image : {Mat(), noise(rng, {1, 1}, CV_8UC1), noise(rng, {30, 30}, CV_8UC1),
                              noise(rng, {500, 2}, CV_8UC3), Mat(200, 300, CV_8UC1, Scalar(90))})
         for (const Memory memory : pathsAtHand())
@@ -339,7 +316,6 @@ TEST(Oclfeat_Orb, SmallAndFlatImagesHaveNothing)
 
 TEST(Oclfeat_Orb, LevelsMayRunOutOfPixels)
 {
-    RNG rng = seededRng();
     const Mat image = scene(rng, {200, 150});
     const Ptr<ORB> orb = oclfeat::ORB::create(INT_MAX, 2, 64);
     const Features expected = featuresOf(*oclfeat::ORB::create(100000, 2, 3), image);
@@ -352,13 +328,12 @@ TEST(Oclfeat_Orb, LevelsMayRunOutOfPixels)
 
 TEST(Oclfeat_Orb, OneObjectFollowsItsSettingsAndImages)
 {
-    RNG rng = seededRng();
     const Ptr<ORB> orb = oclfeat::ORB::create();
     Mat image = scene(rng, {160, 120});
     for (int n = 0; n < 30; ++n) {
         if (oneIn(rng, 3))
-            image = randomImage(rng);
-        OrbParams p = randomParams(rng);
+            image = randomImage();
+        OrbParams p = randomParams();
         if (oneIn(rng, 2)) {
             p.scale = static_cast<float>(orb->getScaleFactor());
             p.levels = orb->getNLevels();
@@ -381,7 +356,7 @@ TEST(Oclfeat_Orb, OneObjectFollowsItsSettingsAndImages)
 
 TEST(Oclfeat_Orb, ComputeDropsWhatCannotBeRead)
 {
-    const Mat frame = cameraFrame();
+    const Mat frame = anyFrame();
     const Ptr<ORB> orb = oclfeat::ORB::create(500, 1.2F, 8, 0);
     const KeyPoint good(99, 88, 31, 12, 0, 1);
     const Features expected = describedBy(*orb, frame, {good});
@@ -396,7 +371,6 @@ TEST(Oclfeat_Orb, ComputeDropsWhatCannotBeRead)
 
 TEST(Oclfeat_Orb, WithoutAnEdgeThresholdComputeKeepsPointsOnAndPastTheEdge)
 {
-    RNG rng = seededRng();
     const Mat image = scene(rng, {120, 100});
     KeyPoints given;
     for (const int octave : {0, 1, 3})
@@ -421,9 +395,8 @@ TEST(Oclfeat_Orb, WithoutAnEdgeThresholdComputeKeepsPointsOnAndPastTheEdge)
 
 TEST(Oclfeat_Orb, UnusualSettingsWorkOrAreRefusedByName)
 {
-    RNG rng = seededRng();
     int refused = 0;
-    for (int n = 0; n < 300 * soakFactor(); ++n) {
+    for (int n = 0; hasCase(n, 300); ++n) {
         const OrbParams p{pick(rng, {0, 1, 50}), pick(rng, {0.5F, 0.99F, 1.F, 1.2F, 3.F}),
                           rng.uniform(1, 6),     pick(rng, {0, 2, 31}),
                           rng.uniform(0, 4),     rng.uniform(2, 5),
@@ -442,7 +415,6 @@ TEST(Oclfeat_Orb, UnusualSettingsWorkOrAreRefusedByName)
 
 TEST(Oclfeat_Orb, RefusalsNameTheCauseAndChangeNothing)
 {
-    RNG rng = seededRng();
     const UMat image = uploaded(scene(rng, {120, 100}));
     const Ptr<ORB> orb = oclfeat::ORB::create();
     KeyPoints keypoints{{60, 50, 31, 5, 0, 40}};

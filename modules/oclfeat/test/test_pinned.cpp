@@ -2,11 +2,6 @@
 // pinnedMat.
 #include "test_precomp.hpp"
 
-#include "support/child.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-
 #include <future>
 
 namespace opencv_test {
@@ -23,7 +18,6 @@ Mat pinnedCopy(const Mat& image)
 
 TEST(Oclfeat_PinnedMat, IsTheDriversMemoryAndCopiesBothWays)
 {
-    RNG rng = seededRng();
     for (const int type : {CV_8UC1, CV_16SC3, CV_32FC1, CV_64FC(5)}) {
         const Mat image = noise(rng, {rng.uniform(1, 200), rng.uniform(1, 100)}, type);
         Mat from;
@@ -39,11 +33,9 @@ TEST(Oclfeat_PinnedMat, IsTheDriversMemoryAndCopiesBothWays)
 
 TEST(Oclfeat_PinnedMat, ServesAsAnyMatDoes)
 {
-    RNG rng = seededRng();
-    for (const Job& job : allJobs(rng)) {
+    for (const Job& job : allJobs()) {
         Mat source = pinnedCopy(job.source);
-        EXPECT_TRUE(job.isRight(source.getUMat(ACCESS_READ)));
-        EXPECT_TRUE(ranOnDevice()) << job.name;
+        EXPECT_TRUE(job.isRightOnDevice(source.getUMat(ACCESS_READ)));
         // From pinned memory an upload really is asynchronous.
         const Placed result = job.start(source, Memory::Device);
         source.setTo(0);
@@ -53,7 +45,6 @@ TEST(Oclfeat_PinnedMat, ServesAsAnyMatDoes)
 
 TEST(Oclfeat_PinnedMat, LivesAsLongAsItsLastHeader)
 {
-    RNG rng = seededRng();
     const Mat image = noise(rng, {64, 48}, CV_8UC1);
     Mat whole = pinnedCopy(image);
     const Mat part = whole.rowRange(10, 20);
@@ -68,11 +59,8 @@ Mat survivor;
 
 TEST(Oclfeat_PinnedMat, OutlivesItsThreadItsContextAndMain)
 {
-    if (!inChild()) {
-        runInChild();
+    if (!isInOwnProcess())
         return;
-    }
-    RNG rng = seededRng();
     const Mat image = noise(rng, {64, 48}, CV_8UC1);
     survivor = pinnedCopy(image);
     Mat orphan = std::async(std::launch::async, [&, device = cv::ocl::Device::getDefault()] {
@@ -88,10 +76,9 @@ TEST(Oclfeat_PinnedMat, OutlivesItsThreadItsContextAndMain)
 TEST(Oclfeat_PinnedMat, IsOrdinaryWithoutADevice)
 {
     const StrictScope strict;
-    cv::ocl::setUseOpenCL(false);
+    const OpenClScope off(false);
     Mat plain;
     const DriverCost cost = costOf([&] { plain = oclfeat::pinnedMat({30, 20}, CV_16UC1); });
-    cv::ocl::setUseOpenCL(true);
     EXPECT_EQ(0, cost.allocations);
     EXPECT_EQ(Size(30, 20), plain.size());
     EXPECT_EQ(CV_16UC1, plain.type());

@@ -2,8 +2,11 @@
 #ifndef OPENCV_OCLFEAT_TEST_PRECOMP_HPP
 #define OPENCV_OCLFEAT_TEST_PRECOMP_HPP
 
-#include <opencv2/core/ocl.hpp>
-#include <opencv2/oclfeat.hpp>
-#include <opencv2/ts.hpp>
+#include "support/child.hpp"
+#include "support/detection.hpp"
+#include "support/driver.hpp"
+#include "support/jobs.hpp"
+#include "support/tracking.hpp"
+#include "support/trial.hpp"
 
 #endif

@@ -8,11 +8,6 @@
 
 #include "test_precomp.hpp"
 
-#include "support/child.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-
 #include <regex>
 #include <set>
 
@@ -34,12 +29,9 @@ std::set<std::string> matchesIn(const std::string& source, const char* pattern)
 TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+    if (!isInOwnProcess({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}}))
         return;
-    }
-    RNG rng = seededRng();
-    const std::vector<Job> jobs = allJobs(rng);
+    const std::vector<Job> jobs = allJobs();
     const std::vector<BuiltProgram> programs = programsBuiltBy([&] {
         for (const Job& job : jobs)
             job.start(uploaded(job.source), Memory::Device);
@@ -76,13 +68,20 @@ TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
     EXPECT_NE(std::string::npos, log.find("BY_VALUE")) << log;
 }
 
+//! The values after a kernel has replaced each of them.
+UMat probed(cv::ocl::Kernel& probe, const Mat& values)
+{
+    UMat results = uploaded(values);
+    size_t items = values.total();
+    CV_Assert(probe.args(cv::ocl::KernelArg::PtrReadWrite(results)).run(1, &items, nullptr, true));
+    return results;
+}
+
 // Embedded devices may be 4 units off in a square root or a quotient.
 TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+    if (!isInOwnProcess({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}}))
         return;
-    }
     UMat unused;
     std::string source =
         programsBuiltBy([&] { oclfeat::equalizeHist(Mat::ones(8, 8, CV_8UC1), unused); })
@@ -98,7 +97,6 @@ TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
         })"),
                           "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -w");
 
-    RNG rng = seededRng();
     Mat_<Vec2f> values(1, 1 << 20);
     Mat_<Vec2f> expected(values.size());
     for (int i = 0; i < values.cols; ++i) {
@@ -110,21 +108,15 @@ TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
         values(i) = {draw(), draw()};
         expected(i) = {std::sqrt(values(i)[0]), values(i)[0] / values(i)[1]};
     }
-    UMat results = uploaded(values);
-    size_t items = values.total();
-    ASSERT_TRUE(
-        probe.args(cv::ocl::KernelArg::PtrReadWrite(results)).run(1, &items, nullptr, true));
-    EXPECT_TRUE(sameBits(expected, results));
+    EXPECT_TRUE(sameBits(expected, probed(probe, values)));
 }
 
 // ORB's own program as a device without FMA builds it, with a kernel that calls its functions.
 TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
 {
-    if (!inChild()) {
-        runInChild({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+    if (!isInOwnProcess({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}}))
         return;
-    }
-    std::vector<KeyPoint> keypoints{{40, 40, 31, 0}};
+    KeyPoints keypoints{{40, 40, 31, 0}};
     UMat rows;
     const std::vector<BuiltProgram> programs = programsBuiltBy([&] {
         oclfeat::ORB::create(1, 2, 1)->compute(Mat::ones(80, 80, CV_8UC1), keypoints, rows);
@@ -135,14 +127,13 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
         __kernel void probe(__global float4* values)
         {
             const float4 in = values[get_global_id(0)];
-            const Direction turned = directionOf(in.z);
+            const Direction direction = directionOf(in.z);
             values[get_global_id(0)] = (float4)(
                 fused((float4)(in.x), blurWeight(get_global_id(0) % 4), (float4)(in.y)).x,
-                turned.cosine, turned.sine, angleOf((int)in.w, (int)(in.z * 1000)));
+                direction.cosine, direction.sine, angleOf((int)in.w, (int)(in.z * 1000)));
         })"),
         "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -D LOADS_UNALIGNED=0 -w");
 
-    RNG rng = seededRng();
     Mat_<Vec4f> values(1, 20000);
     Mat_<Vec4f> expected(values.size());
     const Mat_<float> weights = getGaussianKernel(7, 2, CV_32F);
@@ -156,11 +147,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
                        static_cast<float>(std::cos(radians)), static_cast<float>(std::sin(radians)),
                        fastAtan2(std::trunc(in[2] * 1000), in[3])};
     }
-    UMat results = uploaded(values);
-    size_t items = values.total();
-    ASSERT_TRUE(
-        probe.args(cv::ocl::KernelArg::PtrReadWrite(results)).run(1, &items, nullptr, true));
-    EXPECT_TRUE(sameBits(expected, results));
+    EXPECT_TRUE(sameBits(expected, probed(probe, values)));
 }
 
 } // namespace

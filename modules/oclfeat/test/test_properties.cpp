@@ -2,22 +2,16 @@
 // What must not change a result: tiling, aliasing, tuning, the path, the run.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-#include "support/trial.hpp"
-
 namespace opencv_test {
 namespace {
 
 //! Wide and tall enough for every shape to have tiles that touch no edge.
-Size roomySize(RNG& rng)
+Size roomySize()
 {
     return {rng.uniform(400, 450), rng.uniform(100, 130)};
 }
 
-Mat resultOf(const Call& call, InputArray src, InputArray dy, Memory memory)
+Mat resultOfViews(const Operation& call, InputArray src, InputArray dy, Memory memory)
 {
     Placed dst(Mat(), memory);
     call.run(src, dy, dst.array());
@@ -28,10 +22,9 @@ using Property = TestWithParam<Variant>;
 
 TEST_P(Property, TilesEqualTheWhole)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 8 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 8); ++n) {
         const Size size{rng.uniform(2, 200), rng.uniform(2, 60)};
-        const Trial trial(GetParam(), rng, Layout::whole(size));
+        const Trial trial(GetParam(), Layout::whole(size));
         const Point cut{rng.uniform(1, size.width), rng.uniform(1, size.height)};
         for (const Memory memory : pathsAtHand()) {
             const Mat whole = trial.run(memory, memory);
@@ -42,20 +35,19 @@ TEST_P(Property, TilesEqualTheWhole)
                 const Rect tile(corner, cut);
                 SCOPED_TRACE(text(trial, ", tile ", tile, ", ", memory));
                 // An explicit dstsize fits only the whole image.
-                const Call call = trial.call.readsParent
-                                      ? trial.call
-                                      : GetParam().draw(rng, tile.size(), Anchors::Centred);
+                const Operation call = trial.call.readsParent
+                                           ? trial.call
+                                           : GetParam().draw(rng, tile.size(), Anchors::Centred);
                 if (call.readsParent != trial.call.readsParent)
                     continue;
                 const Mat expected =
                     call.readsParent
                         ? whole(tile)
-                        : resultOf(call, Placed(trial.parent(tile), memory).array(),
-                                   Placed(trial.dyParent(tile), memory).array(), memory);
-                EXPECT_TRUE(sameBits(expected, resultOf(call, src.view(tile).array(),
-                                                        dy.view(tile).array(), memory)));
+                        : resultOfViews(call, Placed(trial.parent(tile), memory).array(),
+                                        Placed(trial.dyParent(tile), memory).array(), memory);
+                EXPECT_TRUE(sameBits(expected, resultOfViews(call, src.view(tile).array(),
+                                                             dy.view(tile).array(), memory)));
                 EXPECT_TRUE(ranIn(memory));
-                countCase(call.readsParent ? "tiles equal the whole" : "a ROI equals its copy");
             }
         }
     }
@@ -63,10 +55,9 @@ TEST_P(Property, TilesEqualTheWhole)
 
 TEST_P(Property, InPlaceEqualsOutOfPlace)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 6); ++n) {
         const BufferPoolScope pool(oneIn(rng, 2));
-        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, 3 * n)));
+        const Trial trial(GetParam(), Layout::random(rng, caseSize(rng, 3 * n)));
         for (const Memory memory : pathsAtHand()) {
             SCOPED_TRACE(text(trial, ", ", memory));
             const Mat expected = trial.run(memory, memory);
@@ -78,16 +69,14 @@ TEST_P(Property, InPlaceEqualsOutOfPlace)
                 EXPECT_TRUE(ranIn(memory));
                 EXPECT_TRUE(sameBits(expected, dst.pixels()));
             }
-            countCase("in place equals out of place");
         }
     }
 }
 
 TEST_P(Property, DeviceEqualsCpuAndItself)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 3 * soakFactor() && !HasFailure(); ++n) {
-        const Trial trial(GetParam(), rng, Layout::random(rng, caseSize(rng, 9 * n)));
+    for (int n = 0; hasCase(n, 3); ++n) {
+        const Trial trial(GetParam(), Layout::random(rng, caseSize(rng, 9 * n)));
         SCOPED_TRACE(trial);
         const reference::Answer answer = trial.answer();
         const Mat cpu = trial.run(Memory::Host, Memory::Host);
@@ -96,17 +85,15 @@ TEST_P(Property, DeviceEqualsCpuAndItself)
         EXPECT_TRUE(within(mutualTolerance(answer, cpu.depth()), cpu, device));
         EXPECT_TRUE(sameBits(cpu, trial.run(Memory::Host, Memory::Host)));
         EXPECT_TRUE(sameBits(device, trial.run(Memory::Device, Memory::Device)));
-        countCase("device equals CPU");
     }
 }
 
 TEST_P(Property, NewSizesWeightsAndThresholdsCompileNothing)
 {
-    RNG rng = seededRng();
     const auto run = [&](int n, Size size) {
         const auto layout = n % 2 == 0 ? Layout::aligned : Layout::unaligned;
-        const Trial trial(GetParam(), rng, layout(size), Anchors::Centred);
-        trial.runInto(layout(trial.call.dstSize), Memory::Device, Memory::Device);
+        const Trial trial(GetParam(), layout(size), Anchors::Centred);
+        trial.runInto(layout(trial.dstSize), Memory::Device, Memory::Device);
         EXPECT_TRUE(ranOnDevice());
     };
     // A border or an alignment may have a program of its own, so the warm-up meets them all.
@@ -125,11 +112,10 @@ using Overlap = TestWithParam<Variant>;
 
 TEST_P(Overlap, ShiftedDestination)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 6); ++n) {
         const Size size = caseSize(rng, 3 * n);
-        const Trial trial(GetParam(), rng, {size + Size(17, 17), Rect(Point(8, 8), size)});
-        const Rect target(Point{rng.uniform(0, 17), rng.uniform(0, 17)}, trial.call.dstSize);
+        const Trial trial(GetParam(), {size + Size(17, 17), Rect(Point(8, 8), size)});
+        const Rect target(Point{rng.uniform(0, 17), rng.uniform(0, 17)}, trial.dstSize);
         for (const Memory memory : pathsAtHand()) {
             SCOPED_TRACE(text(trial, " to ", target, ", ", memory));
             Mat expected = trial.parent.clone();
@@ -139,7 +125,6 @@ TEST_P(Overlap, ShiftedDestination)
             trial.call.run(src.array(), dy.array(), src.view(target).array());
             EXPECT_TRUE(ranIn(memory));
             EXPECT_TRUE(sameBits(expected, src.parentPixels()));
-            countCase("overlapping equals out of place");
         }
     }
 }
@@ -147,9 +132,8 @@ TEST_P(Overlap, ShiftedDestination)
 // Each getUMat() has a buffer object of its own, though the memory is one.
 TEST_P(Overlap, TwoViewsOfOneMat)
 {
-    RNG rng = seededRng();
-    const Trial trial(GetParam(), rng, Layout::whole({300, 64}), Anchors::Centred);
-    const Rect target(Point(), trial.call.dstSize);
+    const Trial trial(GetParam(), Layout::whole({300, 64}), Anchors::Centred);
+    const Rect target(Point(), trial.dstSize);
     const Mat expected = trial.run(Memory::Device, Memory::Device);
     for (const bool viewedSource : {false, true}) {
         const Mat image = trial.parent.clone();
@@ -175,19 +159,17 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Overlap,
 //! Compares the default shapes with those that `override` sets, on aligned and unaligned images.
 void expectSameBitsWith(const Variant& variant, const std::function<ShapeScope()>& override)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 16 * soakFactor() && !testing::Test::HasFailure(); ++n) {
+    for (int n = 0; hasCase(n, 16); ++n) {
         const bool aligned = n % 2 == 0;
         const auto layout = aligned ? Layout::aligned : Layout::unaligned;
-        const Size size = n % 16 < 6 ? roomySize(rng) : caseSize(rng, rng.uniform(0, 12));
-        const Trial trial(variant, rng, layout(size), aligned ? Anchors::Centred : Anchors::Any);
+        const Size size = n % 16 < 6 ? roomySize() : caseSize(rng, rng.uniform(0, 12));
+        const Trial trial(variant, layout(size), aligned ? Anchors::Centred : Anchors::Any);
         SCOPED_TRACE(trial);
-        const Layout target = layout(trial.call.dstSize);
+        const Layout target = layout(trial.dstSize);
         const Mat expected = trial.runInto(target, Memory::Device, Memory::Device);
         const ShapeScope shapes = override();
         EXPECT_TRUE(sameBits(expected, trial.runInto(target, Memory::Device, Memory::Device)));
         EXPECT_TRUE(ranOnDevice());
-        countCase("shapes give the same bits");
     }
 }
 
@@ -195,7 +177,7 @@ void expectSameBitsWith(const Variant& variant, const std::function<ShapeScope()
 std::vector<Variant> styledVariants()
 {
     if (soakFactor() > 1)
-        return deviceVariants();
+        return testedVariants();
     std::vector<Variant> variants{denseVariant(CV_16UC2, CV_16U, {4, 2}),
                                   gradientsVariant(CV_32FC1, {4, 3}),
                                   pyrDownVariant(CV_8UC1, oclfeat::PYR_ARM_COMPUTE),
@@ -215,25 +197,22 @@ TEST_P(OtherTileStyle, GivesTheSameBits)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyle, ValuesIn(styledVariants()), NameOfParam());
 
-//! An index into listJobs().
-using OtherTileStyleLists = TestWithParam<int>;
+using OtherTileStyleLists = TestWithParam<Operation>;
 
 TEST_P(OtherTileStyleLists, AreTheSame)
 {
-    RNG rng = seededRng();
-    for (int n = 0; n < 6 * soakFactor() && !HasFailure(); ++n) {
-        const Size size = n % 6 < 2 ? roomySize(rng) : caseSize(rng, rng.uniform(4, 12));
-        const Job job = listJobs(rng, size).at(GetParam());
+    for (int n = 0; hasCase(n, 6); ++n) {
+        const Size size = n % 6 < 2 ? roomySize() : caseSize(rng, rng.uniform(4, 12));
+        const Job job(GetParam(), size);
         const Layout layout = (n % 2 == 0 ? Layout::aligned : Layout::unaligned)(job.source.size());
         const ShapeScope shapes(otherTileStyle());
-        EXPECT_TRUE(job.isRight(placedInNoise(rng, job.source, Memory::Device, layout).array()))
+        EXPECT_TRUE(
+            job.isRightOnDevice(placedInNoise(rng, job.source, Memory::Device, layout).array()))
             << layout;
-        EXPECT_TRUE(ranOnDevice());
-        countCase("shapes give the same list");
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyleLists, testing::Range(0, listJobCount));
+INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyleLists, ValuesIn(checkedOperations()), NameOfParam());
 
 //! A quick run takes the candidates of one family that compiles fast; oclgrind.sh checks them all.
 std::vector<FamilyShape> sampledShapes()
@@ -261,9 +240,8 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, CandidateShape, ValuesIn(sampledShapes()), Name
 // Without this a test of a family's shapes could run another family's kernel and prove nothing.
 TEST(Oclfeat_Tuning, EachFamilyHasItsVariant)
 {
-    RNG rng = seededRng();
     for (const String& family : oclfeat::tunableKernels()) {
-        const Trial trial(variantOfFamily(family), rng, Layout::whole({64, 40}));
+        const Trial trial(variantOfFamily(family), Layout::whole({64, 40}));
         trial.run(Memory::Device, Memory::Device);
         // No other test uses this shape, so its program is new. Failing the build saves the time.
         const ShapeScope shape(family, {8, 29, 2, 2, oclfeat::TILE_LOOPS});

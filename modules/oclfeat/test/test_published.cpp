@@ -2,8 +2,6 @@
 // Answers that other projects publish, from OCLFEAT_TEST_DATA. Its SOURCES.md gives the formats.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -73,26 +71,23 @@ class Published : public TestWithParam<Memory> {
 protected:
     Placed placed(const Mat& image = Mat()) const { return {image, GetParam()}; }
 
-    //! ArrayFire convolves, so its kernel is turned by half a turn.
+    //! ArrayFire convolves, so its kernel is flipped both ways.
     void expectConvolution(const Mat& image, const Mat& kernel, const Mat& expected) const
     {
-        Mat turned;
-        cv::flip(kernel, turned, -1);
-        Placed dst = placed();
-        oclfeat::convolve(placed(image).array(), dst.array(), -1, turned,
-                          {(kernel.cols - 1) / 2, (kernel.rows - 1) / 2}, 0, BORDER_CONSTANT);
-        EXPECT_TRUE(ranIn(GetParam()));
-        EXPECT_TRUE(within(0, expected.reshape(1, image.rows), dst.pixels()));
+        Mat flipped;
+        cv::flip(kernel, flipped, -1);
+        const Point anchor((kernel.cols - 1) / 2, (kernel.rows - 1) / 2);
+        const Operation op = make::convolve(CV_32FC1, -1, flipped, anchor, 0, BORDER_CONSTANT);
+        EXPECT_TRUE(within(0, expected.reshape(1, image.rows), resultOf(op, image, GetParam())));
     }
 };
 
 TEST_P(Published, ImageprocSharpen)
 {
-    Placed dst = placed();
-    oclfeat::convolve(placed(publishedImage("imageproc/robin.png")).array(), dst.array(), -1,
-                      Matx33f(0, -1, 0, -1, 5, -1, 0, -1, 0), {-1, -1}, 0, BORDER_REPLICATE);
-    EXPECT_TRUE(ranIn(GetParam()));
-    EXPECT_TRUE(sameBits(publishedImage("imageproc/robin_sharpen3x3.png"), dst.pixels()));
+    const Mat sharpen(Matx33f(0, -1, 0, -1, 5, -1, 0, -1, 0));
+    const Operation op = make::convolve(CV_8UC1, -1, sharpen, {-1, -1}, 0, BORDER_REPLICATE);
+    EXPECT_TRUE(sameBits(publishedImage("imageproc/robin_sharpen3x3.png"),
+                         resultOf(op, publishedImage("imageproc/robin.png"), GetParam())));
 }
 
 TEST_P(Published, ArrayFireConvolution)
@@ -112,7 +107,7 @@ TEST_P(Published, OpenCVFast)
         bytes;
     const KeyPoint* first = bytes.ptr<KeyPoint>();
     const size_t count = bytes.total() / sizeof(KeyPoint);
-    const std::vector<KeyPoint> expected(first, first + count);
+    const KeyPoints expected(first, first + count);
     ASSERT_EQ(66U, expected.size());
     Placed image = placed(publishedImage("opencv_fast/fruits_gray.png"));
     EXPECT_TRUE(sameList(expected, fastOf(image.array(), 100, false)));

@@ -2,28 +2,19 @@
 // Inputs on both sides of where one group's work ends, or one method gives way to another.
 #include "test_precomp.hpp"
 
-#include "support/describing.hpp"
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
 
-//! The style of fastScore, which the list kernels follow.
-class Seams : public TestWithParam<oclfeat::TileStyle> {
-protected:
-    const ShapeScope form{"fastScore", {4, 4, 16, 4, GetParam()}};
-    RNG rng = seededRng();
-};
+using Seams = ListFormTest;
 
 // Twelve rows of a band fit up to 1,344 bytes across.
 TEST_P(Seams, FastInBands)
 {
     for (const int cols : {7, 16, 17, 1008, 1009, 1344, 1345})
         for (const int rows : {7, 14, 15, 31})
-            expectFast(rng, noise(rng, {cols, rows}, CV_8UC1), 10, !oneIn(rng, 4));
+            expectFast(noise(rng, {cols, rows}, CV_8UC1), 10, !oneIn(rng, 4));
     for (const int cols : {672, 673})
-        expectFast(rng, noise(rng, {cols, 30}, CV_16UC1), 3000, true);
+        expectFast(noise(rng, {cols, 30}, CV_16UC1), 3000, true);
 }
 
 // A score's byte lies beside its neighbours', and must not borrow from them.
@@ -32,7 +23,7 @@ TEST_P(Seams, FastAtEveryThreshold)
     Mat image = noise(rng, {64, 24}, CV_8UC1);
     image.colRange(32, 64) = image.colRange(32, 64) > 200;
     for (int level = 0; level <= 255 && !HasFailure(); ++level)
-        expectFast(rng, image, level, level % 2 == 0);
+        expectFast(image, level, level % 2 == 0);
 }
 
 TEST_P(Seams, ListsThatGrowAndShrinkFarBeyondTheGuess)
@@ -40,7 +31,7 @@ TEST_P(Seams, ListsThatGrowAndShrinkFarBeyondTheGuess)
     const Mat busy = noise(rng, {700, 500}, CV_8UC1);
     ASSERT_GT(fastOf(busy, 0, false).size() * sizeof(KeyPoint), size_t{1} << 20);
     for (const int level : {255, 0, 100, 0})
-        expectFast(rng, busy, level, false);
+        expectFast(busy, level, false);
 }
 
 // Discs of up to 16, or for many corners 64, are painted. Some distances are those of whole pixels.
@@ -50,10 +41,10 @@ TEST_P(Seams, GoodFeaturesAtEveryKindOfDistance)
     for (const double distance :
          {1.01, std::sqrt(2.0), 2.0, 5.0, 5.0001, 13.0, 16.0, 16.01, 17.0, 32.5, 64.0, 64.01})
         for (const int most : {0, 100, 600})
-            expectFeatures(rng, busy, {most, 0.001, distance});
+            expectFeatures(busy, {most, 0.001, distance});
     // Equal corners in rows, each of which waits for the one before.
     for (const double distance : {4.5, 9.0, 70.0})
-        expectFeatures(rng, checkerboard({1300, 21}, 4), {0, 0.01, distance});
+        expectFeatures(checkerboard({1300, 21}, 4), {0, 0.01, distance});
 }
 
 TEST_P(Seams, LevelQuotasAmongManyCells)
@@ -62,19 +53,16 @@ TEST_P(Seams, LevelQuotasAmongManyCells)
     p.levels = 2;
     p.cellSize = {9, 8};
     p.margin = 3;
-    Mat equalDots = Mat::zeros(300, 400, CV_8UC1);
-    for (int y = 0; y < equalDots.rows; y += 5)
-        for (int x = 0; x < equalDots.cols; x += 5)
-            equalDots.at<uchar>(y, x) = 200;
+    const Mat equalDots = dots({400, 300}, 5);
     // A share ends in the first round, in a later one, or never.
     for (const Mat& image : {noise(rng, equalDots.size(), CV_8UC1), equalDots})
         for (const int most : {1, 470, 1000, 4000, 50000}) {
             p.maxFeatures = most;
-            expectGrid(rng, image, p, randomTracks(rng, image.size(), pick(rng, {0, 900})));
+            expectGrid(image, p, randomTracks(rng, image.size(), pick(rng, {0, 900})));
         }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, Seams, Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+INSTANTIATE_TEST_CASE_P(Oclfeat, Seams, ValuesIn(bothForms));
 
 //! The block's side.
 class SlidingBlock : public TestWithParam<int> {
@@ -91,7 +79,6 @@ protected:
     }
 
     const ShapeScope form{"responseLarge", {4, 4, 16, 4, oclfeat::TILE_STAGED}};
-    RNG rng = seededRng();
 };
 
 // A strip is 224 to 240 pixels wide.

@@ -2,12 +2,10 @@
 // Settings files, as the classes write them and as people type them.
 #include "test_precomp.hpp"
 
-#include "support/child.hpp"
-#include "support/detection.hpp"
-
 namespace opencv_test {
 namespace {
 
+using oclfeat::FeatureTracker;
 using oclfeat::GridDetector;
 
 void readYaml(Algorithm& object, const std::string& body)
@@ -41,57 +39,117 @@ Ptr<oclfeat::ORB> unusualOrb()
     return oclfeat::ORB::create(35, 1.5F, 3, 19, 1, 4, ORB::FAST_SCORE, 21, 9);
 }
 
-TEST(Oclfeat_Settings, EveryClassReadsWhatItSaved)
+//! No setting of release 1.0 has its default.
+GridParams unusualGrid()
 {
-    oclfeat::FeatureTracker::Params tracking;
-    tracking.detector.threshold = 35;
-    const std::pair<Ptr<Algorithm>, Ptr<Algorithm>> pairs[] = {
-        {GridDetector::create(tracking.detector), GridDetector::create()},
-        {oclfeat::FeatureTracker::create(tracking), oclfeat::FeatureTracker::create()},
-        {oclfeat::createCLAHE(2, {3, 4}), oclfeat::createCLAHE()},
-        {oclfeat::FastFeatureDetector::create(35, false, FastFeatureDetector::TYPE_7_12),
-         oclfeat::FastFeatureDetector::create()},
-        {oclfeat::GFTTDetector::create(35, 0.5, 4, 5, 7, true, 0.1),
-         oclfeat::GFTTDetector::create()},
-        {unusualOrb(), oclfeat::ORB::create()},
-        {oclfeat::BFMatcher::create(NORM_HAMMING, true), oclfeat::BFMatcher::create()}};
-    for (const auto& [saved, fresh] : pairs) {
-        ASSERT_NE(storedForm(*saved), storedForm(*fresh));
-        const std::string path = tempfile(".yml");
-        saved->save(path);
-        fresh->read(FileStorage(path, FileStorage::READ).root());
-        EXPECT_EQ(0, std::remove(path.c_str()));
-        EXPECT_EQ(storedForm(*saved), storedForm(*fresh));
-    }
+    GridParams p{33, 9, 11, oclfeat::TIES_KEEP, oclfeat::RESPONSE_HARRIS, 5, 4, std::sqrt(2.0)};
+    p.cellSize = {21, 45};
+    p.gridPerLevel = true;
+    p.perCell = 6;
+    p.margin = 8;
+    p.trackRadius = 7.3F;
+    p.maxFeatures = 321;
+    return p;
 }
 
-TEST(Oclfeat_Settings, VersionOneFilesAreReadByName)
+TrackerParams unusualTracker()
 {
-    for (const char* extension : {".yml", ".xml", ".json"}) {
-        const Ptr<GridDetector> detector = GridDetector::create();
-        detector->read(text(OCLFEAT_TEST_FIXTURES "/grid_detector_v1", extension));
-        EXPECT_EQ(33, detector->getParams().threshold) << extension;
-    }
+    TrackerParams p;
+    p.maxTracks = 321;
+    p.detector.perCell = 2;
+    p.equalization = oclfeat::EQUALIZE_CLAHE;
+    p.clipLimit = 2.5;
+    p.claheTiles = {6, 4};
+    p.winSize = {15, 17};
+    p.maxLevel = 5;
+    p.criteria = {TermCriteria::COUNT, 12, 0.25};
+    p.minEigThreshold = 0.125;
+    p.backwardTolerance = -1;
+    p.mergeDistance = 7.5F;
+    p.subPixWindow = 4;
+    return p;
 }
 
+auto fieldsOf(const GridParams& p)
+{
+    return std::pair(describe(p), p.scaleFactor);
+}
+
+auto fieldsOf(const TrackerParams& p)
+{
+    return std::tuple(p.maxTracks, describe(p.detector), p.equalization, p.clipLimit, p.claheTiles,
+                      p.winSize, p.maxLevel, p.criteria.type, p.criteria.maxCount,
+                      p.criteria.epsilon, p.minEigThreshold, p.backwardTolerance, p.mergeDistance,
+                      p.subPixWindow);
+}
+
+//! The file gives these parameters, through Algorithm::load and through read.
 template <typename Class>
-void expectStored(const char* name, const Ptr<Class>& fresh, const Ptr<Class>& expected)
+void expectParamsIn(const std::string& path, const typename Class::Params& expected)
 {
-    const FileStorage file(text(OCLFEAT_TEST_FIXTURES "/", name), FileStorage::READ);
-    fresh->read(file.root());
-    EXPECT_EQ(storedForm(*expected), storedForm(*fresh)) << name;
+    const Ptr<Class> byName = Class::create();
+    byName->read(path);
+    for (const Ptr<Class>& object : {Algorithm::load<Class>(path), byName}) {
+        ASSERT_TRUE(object) << path;
+        EXPECT_EQ(fieldsOf(expected), fieldsOf(object->getParams())) << path;
+    }
 }
 
-TEST(Oclfeat_Settings, VersionOneFilesOfOpenCVsClassesOpen)
+TEST(Oclfeat_Settings, ParamsSurviveEveryFormat)
 {
-    expectStored("clahe_v1.yml", oclfeat::createCLAHE(), oclfeat::createCLAHE(2, {3, 4}));
-    expectStored("fast_detector_v1.yml", oclfeat::FastFeatureDetector::create(),
-                 oclfeat::FastFeatureDetector::create(35, false, FastFeatureDetector::TYPE_7_12));
-    expectStored("gftt_detector_v1.yml", oclfeat::GFTTDetector::create(),
-                 oclfeat::GFTTDetector::create(35, 0.5, 4, 5, 7, true, 0.1));
-    expectStored("orb_v1.yml", oclfeat::ORB::create(), unusualOrb());
-    expectStored("bf_matcher_v1.yml", oclfeat::BFMatcher::create(),
-                 oclfeat::BFMatcher::create(NORM_HAMMING, true));
+    GridParams grid = unusualGrid();
+    grid.levelQuotas = true;
+    grid.minDistance = 7.25F;
+    TrackerParams tracking = unusualTracker();
+    tracking.detector = grid;
+    tracking.backwardTolerance = 0.3F;
+    tracking.criteria = {TermCriteria::EPS, 7, 0.123};
+    const TemporaryFolder folder;
+    for (const char* extension : {".yml", ".xml", ".json"}) {
+        const std::string path = folder.path + "/settings" + extension;
+        GridDetector::create(grid)->save(path);
+        expectParamsIn<GridDetector>(path, grid);
+        FeatureTracker::create(tracking)->save(path);
+        expectParamsIn<FeatureTracker>(path, tracking);
+    }
+}
+
+TEST(Oclfeat_Settings, VersionOneFilesGiveTheirParams)
+{
+    for (const char* extension : {".yml", ".xml", ".json"})
+        expectParamsIn<GridDetector>(text(OCLFEAT_TEST_FIXTURES "/grid_detector_v1", extension),
+                                     unusualGrid());
+    expectParamsIn<FeatureTracker>(OCLFEAT_TEST_FIXTURES "/feature_tracker_v1.yml",
+                                   unusualTracker());
+}
+
+TEST(Oclfeat_Settings, EveryClassReadsWhatItSavedAndItsVersionOneFile)
+{
+    const std::tuple<const char*, Ptr<Algorithm>, std::function<Ptr<Algorithm>()>> classes[] = {
+        {"grid_detector", GridDetector::create(unusualGrid()),
+         [] { return GridDetector::create(); }},
+        {"feature_tracker", FeatureTracker::create(unusualTracker()),
+         [] { return FeatureTracker::create(); }},
+        {"clahe", oclfeat::createCLAHE(2, {3, 4}), [] { return oclfeat::createCLAHE(); }},
+        {"fast_detector",
+         oclfeat::FastFeatureDetector::create(35, false, FastFeatureDetector::TYPE_7_12),
+         [] { return oclfeat::FastFeatureDetector::create(); }},
+        {"gftt_detector", oclfeat::GFTTDetector::create(35, 0.5, 4, 5, 7, true, 0.1),
+         [] { return oclfeat::GFTTDetector::create(); }},
+        {"orb", unusualOrb(), [] { return oclfeat::ORB::create(); }},
+        {"bf_matcher", oclfeat::BFMatcher::create(NORM_HAMMING, true),
+         [] { return oclfeat::BFMatcher::create(); }}};
+    const TemporaryFolder folder;
+    const std::string saved = folder.path + "/settings.yml";
+    for (const auto& [name, unusual, create] : classes) {
+        unusual->save(saved);
+        for (const std::string& path : {saved, text(OCLFEAT_TEST_FIXTURES "/", name, "_v1.yml")}) {
+            const Ptr<Algorithm> fresh = create();
+            ASSERT_NE(storedForm(*unusual), storedForm(*fresh));
+            fresh->read(FileStorage(path, FileStorage::READ).root());
+            EXPECT_EQ(storedForm(*unusual), storedForm(*fresh)) << path;
+        }
+    }
 }
 
 TEST(Oclfeat_Settings, DetectorClassesHaveOpenCVsKeys)
@@ -118,7 +176,7 @@ TEST(Oclfeat_Settings, DetectorClassesHaveOpenCVsKeys)
 
 TEST(Oclfeat_Settings, TakeValuesAsPeopleTypeThem)
 {
-    const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create();
+    const Ptr<FeatureTracker> tracker = FeatureTracker::create();
     readYaml(*tracker, "equalization: \"cv::oclfeat::EQUALIZE_CLAHE\"\n"
                        "minEigThreshold: '1e-3'\n"
                        "detector:\n"
@@ -128,7 +186,7 @@ TEST(Oclfeat_Settings, TakeValuesAsPeopleTypeThem)
                        "  threshold: \"35\"\n"
                        "  scaleFactor: \" 1.2 \"\n"
                        "  cellSize: [\"30\", 20.0]\n");
-    GridParams expected = oclfeat::FeatureTracker::Params().detector;
+    GridParams expected = FeatureTracker::Params().detector;
     expected.ties = oclfeat::TIES_DROP;
     expected.response = oclfeat::RESPONSE_HARRIS;
     expected.gridPerLevel = true;
@@ -146,6 +204,7 @@ TEST(Oclfeat_Settings, RefuseWhatTheyCannotUnderstand)
 {
     const std::pair<const char*, const char*> cases[] = {
         {"ties: RESPONSE_FAST", "TIES_DROP"},
+        {"levels: 2\narcLength: 99", "arcLength"},
         {"ties: 3", "TIES_DROP"},
         {"gridPerLevel: maybe", "gridPerLevel"},
         {"threshold: \"35 or so\"", "threshold"},

@@ -2,9 +2,6 @@
 // The files that the module opens itself: as people type them, and on a full disk.
 #include "test_precomp.hpp"
 
-#include "support/checks.hpp"
-#include "support/environment.hpp"
-
 #include <csignal>
 #include <filesystem>
 
@@ -19,13 +16,11 @@ using oclfeat::FeatureTracker;
 
 class Oclfeat_SettingsFile : public testing::Test {
 protected:
-    std::string contents() const { return text(std::ifstream(path, std::ios::binary).rdbuf()); }
-
     std::string saved(const char* extension)
     {
         path = folder.path + "/settings" + extension;
         FeatureTracker::create()->save(path);
-        return contents();
+        return contentsOf(path);
     }
 
     FeatureTracker::Params read(const std::string& typed) const
@@ -185,7 +180,7 @@ TEST_F(Oclfeat_SettingsFile, AFullDiskLeavesTheOldFile)
         const AssertionResult refused = isRefused("cannot be written", write);
         setrlimit(RLIMIT_FSIZE, &usual);
         EXPECT_TRUE(refused);
-        EXPECT_EQ(old, contents());
+        EXPECT_EQ(old, contentsOf(path));
         EXPECT_EQ(1, std::distance(std::filesystem::directory_iterator(folder.path), {}));
     }
     std::signal(SIGXFSZ, handler);
@@ -201,7 +196,7 @@ TEST_F(Oclfeat_SettingsFile, SavingKeepsALinkAndThePermissions)
     fs::create_symlink("settings.yml", link);
     oclfeat::createCLAHE()->save(link);
     EXPECT_TRUE(fs::is_symlink(link));
-    EXPECT_NE(std::string::npos, contents().find("oclfeat_CLAHE"));
+    EXPECT_NE(std::string::npos, contentsOf(path).find("oclfeat_CLAHE"));
     EXPECT_TRUE(fs::status(path).permissions() == own);
 }
 

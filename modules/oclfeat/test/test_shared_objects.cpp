@@ -2,10 +2,6 @@
 // One object on many threads, and in a child of fork().
 #include "test_precomp.hpp"
 
-#include "support/describing.hpp"
-#include "support/environment.hpp"
-#include "support/tracking.hpp"
-
 #include <atomic>
 #include <future>
 #include <thread>
@@ -35,7 +31,6 @@ void onThreads(const std::function<void(int)>& work)
 //! Two of each size.
 std::vector<Mat> pictures()
 {
-    RNG rng = seededRng();
     return {scene(rng, {200, 150}), scene(rng, {200, 150}), scene(rng, {130, 170}),
             scene(rng, {130, 170})};
 }
@@ -79,7 +74,6 @@ TEST_P(SharedObject, DetectsForEachThread)
 
 TEST_P(SharedObject, MatchesForEachThread)
 {
-    RNG rng = seededRng();
     const Mat rows = noise(rng, {32, 400}, CV_8UC1);
     oclfeat::BFMatcher matcher(NORM_HAMMING);
     Placed train(rows, GetParam());
@@ -93,7 +87,7 @@ TEST_P(SharedObject, MatchesForEachThread)
         for (int round = 0; round < 10; ++round) {
             MatchLists found;
             matcher.knnMatch(query, found, 2);
-            ASSERT_TRUE(sameMatches(expected, found));
+            ASSERT_TRUE(sameList(expected, found));
         }
     });
 }
@@ -122,7 +116,7 @@ TEST_P(SharedObject, ACallSeesOneSetOfSettingsAndWholeLevels)
     });
 }
 
-TEST_P(SharedObject, ATrackersCallsTakeTurns)
+TEST_P(SharedObject, ATrackersCallsAreSerialised)
 {
     constexpr int rounds = 10;
     const Mat image = pictures().front();
@@ -196,7 +190,7 @@ void expectOnlyTheCpu(const UMat& image)
     Tracks tracks;
     FeatureTracker::create()->track(pinned, tracks);
     EXPECT_TRUE(ranOnCpu());
-    EXPECT_TRUE(sameTracks(DefinedTracker({}).track(frame), tracks));
+    EXPECT_TRUE(sameList(DefinedTracker({}).track(frame), tracks));
     oclfeat::releaseScratch();
 }
 
@@ -231,7 +225,7 @@ TEST(Oclfeat_Fork, AChildOfADevicesUserHasTheCpu)
 // lacks.
 TEST(Oclfeat_Fork, AChildDoesNotWaitForItsParentsThreads)
 {
-    const Mat frame = cameraFrame();
+    const Mat frame = anyFrame();
     const int usual = getNumThreads();
     setNumThreads(usual + 3);
     const KeyPoints expected = fastOf(frame, 20);
@@ -246,7 +240,7 @@ TEST(Oclfeat_Fork, AChildUsesWhatAnotherThreadWasUsing)
     const Mat frame = pictures().front();
     const std::vector<Ptr<Feature2D>> detectors = everyDetector();
     const Ptr<FeatureTracker> tracker = FeatureTracker::create();
-    const CpuScope onCpu;
+    const OpenClScope onCpu(false);
     const auto useAll = [&] {
         std::vector<Features> found;
         found.reserve(detectors.size());
@@ -260,7 +254,7 @@ TEST(Oclfeat_Fork, AChildUsesWhatAnotherThreadWasUsing)
         while (goesOn)
             useAll();
     });
-    for (int n = 0; n < 30 * soakFactor() && !HasFailure(); ++n)
+    for (int n = 0; hasCase(n, 30); ++n)
         expectInFork([&] {
             const auto [found, tracks] = useAll();
             for (size_t i = 0; i < found.size(); ++i)

@@ -2,16 +2,11 @@
 // The distance rule of GridDetector's minDistance and of goodFeaturesToTrack.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-
 namespace opencv_test {
 namespace {
 
-using oclfeat::GridDetector;
-
 //! Each dot is one corner, and weaker than the one before.
-Mat dots(Size size, std::initializer_list<Point> places)
+Mat fadingDots(Size size, std::initializer_list<Point> places)
 {
     Mat image = Mat::zeros(size, CV_8UC1);
     uchar level = 250;
@@ -21,7 +16,7 @@ Mat dots(Size size, std::initializer_list<Point> places)
 }
 
 //! Both detectors, on both paths, find just these.
-void expectSpaced(const Mat& image, float distance, const std::vector<Point2f>& expected)
+void expectSpaced(const Mat& image, float distance, const Points& expected)
 {
     GridParams p;
     p.perCell = 100;
@@ -29,7 +24,7 @@ void expectSpaced(const Mat& image, float distance, const std::vector<Point2f>& 
     for (const Memory memory : pathsAtHand()) {
         SCOPED_TRACE(text(memory, ", minDistance ", distance));
         Placed src(image, memory);
-        std::vector<Point2f> points;
+        Points points;
         KeyPoint::convert(gridOf(src.array(), p), points);
         EXPECT_TRUE(ranIn(memory));
         EXPECT_TRUE(sameList(expected, points));
@@ -40,54 +35,51 @@ void expectSpaced(const Mat& image, float distance, const std::vector<Point2f>& 
 
 TEST(Oclfeat_Spacing, APointAtTheVeryDistanceIsKept)
 {
-    const Mat image = dots({60, 60}, {{20, 20}, {26, 28}});
+    const Mat image = fadingDots({60, 60}, {{20, 20}, {26, 28}});
     expectSpaced(image, 10, {{20, 20}, {26, 28}});
     expectSpaced(image, std::nextafter(10.F, 11.F), {{20, 20}});
 }
 
 TEST(Oclfeat_Spacing, APointThatIsPassedOverHindersNoOther)
 {
-    expectSpaced(dots({70, 30}, {{10, 10}, {18, 10}, {26, 10}, {34, 10}}), 10,
+    expectSpaced(fadingDots({70, 30}, {{10, 10}, {18, 10}, {26, 10}, {34, 10}}), 10,
                  {{10, 10}, {26, 10}});
 }
 
 // 20001^2 - 1 = 20000^2 + 200^2, and floats cannot tell the two squares apart.
 TEST(Oclfeat_Spacing, IsExactWhereFloatsAreNot)
 {
-    expectSpaced(dots({20030, 220}, {{10, 10}, {20010, 210}}), 20001, {{10, 10}});
-    expectSpaced(dots({20030, 220}, {{10, 10}, {20011, 10}}), 20001, {{10, 10}, {20011, 10}});
+    expectSpaced(fadingDots({20030, 220}, {{10, 10}, {20010, 210}}), 20001, {{10, 10}});
+    expectSpaced(fadingDots({20030, 220}, {{10, 10}, {20011, 10}}), 20001, {{10, 10}, {20011, 10}});
 }
 
 // Positions on the upper levels have fractions. Each limit is one float from a real distance.
 TEST(Oclfeat_Spacing, IsExactBetweenLevels)
 {
-    RNG rng = seededRng();
     const Mat image = scene(rng, {120, 90});
-    GridParams p;
-    p.levels = 4;
+    GridParams p = withLevels(4);
     p.scaleFactor = 1.2;
     p.gridPerLevel = true;
-    const std::vector<KeyPoint> all = gridOf(image, p);
+    const KeyPoints all = gridOf(image, p);
     ASSERT_GT(all.size(), 12U);
     for (size_t other = 1; other <= 12; ++other) {
         const auto distance =
             static_cast<float>(cv::norm(Point2d(all[0].pt) - Point2d(all[other].pt)));
         for (const float towards : {0.F, distance, 1000.F}) {
             p.minDistance = std::nextafter(distance, towards);
-            expectGrid(rng, image, p);
+            expectGrid(image, p);
         }
     }
 }
 
 TEST(Oclfeat_Spacing, ComesBeforeTheCutToMaxFeatures)
 {
-    RNG rng = seededRng();
-    const Mat image = cameraFrame();
+    const Mat image = anyFrame();
     GridParams p;
     p.cellSize = {(image.cols + 4) / 5, (image.rows + 4) / 5};
     p.perCell = 9;
     p.minDistance = 10;
-    std::vector<KeyPoint> spaced = gridOf(uploaded(image), p);
+    KeyPoints spaced = gridOf(uploaded(image), p);
     ASSERT_GT(spaced.size(), 40U);
     for (size_t i = 0; i < spaced.size(); ++i)
         for (size_t j = 0; j < i; ++j)
@@ -95,39 +87,16 @@ TEST(Oclfeat_Spacing, ComesBeforeTheCutToMaxFeatures)
     p.maxFeatures = 40;
     spaced.resize(40);
     EXPECT_TRUE(sameList(spaced, gridOf(uploaded(image), p)));
-    expectGrid(rng, image, p, randomTracks(rng, image.size(), 100));
+    expectGrid(image, p, randomTracks(rng, image.size(), 100));
 }
 
 TEST(Oclfeat_Spacing, GoodFeaturesInTheDevicesOtherForm)
 {
-    const ShapeScope form("fastScore", {4, 4, 16, 4, otherTileStyle()});
-    RNG rng = seededRng();
+    const ShapeScope form = listForm(otherTileStyle());
     const Mat image = noise(rng, {640, 480}, CV_8UC1);
-    for (const FeatureParams& p : {FeatureParams{0, 0.001, 0}, FeatureParams{0, 0.001, 4},
-                                   FeatureParams{300, 0.01, 25}, FeatureParams{5, 0.01, 1}})
-        expectFeatures(rng, image, p);
-}
-
-TEST(Oclfeat_Spacing, MinDistanceIsCheckedAndStored)
-{
-    GridParams p;
-    p.minDistance = 7.25F;
-    const Ptr<GridDetector> detector = GridDetector::create(p);
-    for (const float bad : {-1.F, NAN, INFINITY}) {
-        p.minDistance = bad;
-        try {
-            detector->setParams(p);
-            ADD_FAILURE() << bad << " was accepted";
-        } catch (const cv::Exception& error) {
-            EXPECT_NE(std::string::npos, error.err.find("minDistance")) << error.err;
-        }
-    }
-    FileStorage file(".yml", FileStorage::WRITE | FileStorage::MEMORY);
-    detector->write(file);
-    const FileStorage stored(file.releaseAndGetString(), FileStorage::READ | FileStorage::MEMORY);
-    const Ptr<GridDetector> loaded = GridDetector::create();
-    loaded->read(stored.root());
-    EXPECT_EQ(7.25F, loaded->getParams().minDistance);
+    for (const FeatureParams& p :
+         {FeatureParams{0, 0.001, 0}, {0, 0.001, 4}, {300, 0.01, 25}, {5, 0.01, 1}})
+        expectFeatures(image, p);
 }
 
 } // namespace

@@ -2,9 +2,6 @@
 // cornerSubPix: near OpenCV's, and the same on both paths.
 #include "test_precomp.hpp"
 
-#include "support/environment.hpp"
-#include "support/tracking.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -21,7 +18,7 @@ struct Refinement {
 };
 
 //! The CPU's answer, which the device must give too.
-Points onBothPaths(RNG& rng, const Refinement& refine, const Mat& image, const Points& points)
+Points onBothPaths(const Refinement& refine, const Mat& image, const Points& points)
 {
     Points expected = refine(placedInNoise(rng, image, Memory::Host).array(), points);
     EXPECT_TRUE(ranOnCpu());
@@ -43,20 +40,19 @@ int nearOpenCVs(const Refinement& refine, const Mat& image, Points starts, const
 //! The depth, and the half-window.
 using SubPixel = TestWithParam<tuple<int, int>>;
 
-TEST_P(SubPixel, RealCornersEndNearOpenCVs)
+TEST_P(SubPixel, CornersOfFramesEndNearOpenCVs)
 {
     const auto [depth, half] = GetParam();
-    RNG rng = seededRng();
     const Refinement refine{{half, half}};
     int near = 0;
     int count = 0;
     int shifted = 0;
-    for (const char* name : {"euroc/cam0/1403715277862142976.png", "kitti/image_l/000000.png",
-                             "kitti/image_r/000009.png", "chessboard/left01.jpg"}) {
-        Mat image = greyFrame(name);
+    for (const char* name :
+         {eurocFrame, kittiFrame, "kitti/image_r/000009.png", "chessboard/left01.jpg"}) {
+        Mat image = greyFrame(orSynthetic(name));
         const Points corners = cornersOf(image, 600);
         image.convertTo(image, depth, depth == CV_8U ? 1 : 1 / 255.0);
-        const Points refined = onBothPaths(rng, refine, image, corners);
+        const Points refined = onBothPaths(refine, image, corners);
         near += nearOpenCVs(refine, image, corners, refined);
         count += static_cast<int>(corners.size());
         for (size_t i = 0; i < corners.size(); ++i)
@@ -73,12 +69,11 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, SubPixel,
 
 TEST(Oclfeat_SubPixel, ZeroZonesAndCriteriaAreOpenCVs)
 {
-    RNG rng = seededRng();
     const Mat image = moved(scene(rng, {200, 150}), {0.3F, 0.6F}, 10);
     const Points corners = cornersOf(image, 50);
-    for (const oclfeat::TileStyle style : {oclfeat::TILE_LOOPS, oclfeat::TILE_REGISTERS}) {
+    for (const oclfeat::TileStyle style : bothForms) {
         const ShapeScope shapes(style);
-        for (int n = 0; n < 20 * soakFactor(); ++n) {
+        for (int n = 0; hasCase(n, 20); ++n) {
             // With the corner hidden a point wanders, and each step magnifies the last one's
             // rounding.
             const Refinement hidden{{4, 7},
@@ -89,39 +84,35 @@ TEST(Oclfeat_SubPixel, ZeroZonesAndCriteriaAreOpenCVs)
                                      {rng.uniform(0, 4), pick(rng, {-1, 1, 3, 500}),
                                       pick(rng, {-1.0, 0.001, 0.1, 1e300})}};
             for (const Refinement& refine : {hidden, stopped})
-                EXPECT_GE(
-                    nearOpenCVs(refine, image, corners, onBothPaths(rng, refine, image, corners)),
-                    49);
+                EXPECT_GE(nearOpenCVs(refine, image, corners, onBothPaths(refine, image, corners)),
+                          49);
         }
     }
 }
 
 TEST(Oclfeat_SubPixel, FindsAKnownCornerAtAnyContrast)
 {
-    RNG rng = seededRng();
     for (const double white : {1e-3, 1.0, 1e12}) {
         Mat image;
         checkerboard({40, 40}, 20).convertTo(image, CV_32F, white / 255);
         GaussianBlur(image, image, {5, 5}, 1);
-        const Point2f found = onBothPaths(rng, {}, image, {{18.2F, 21}})[0];
+        const Point2f found = onBothPaths({}, image, {{18.2F, 21}})[0];
         EXPECT_LT(cv::norm(found - Point2f(19.5F, 19.5F)), 0.01) << white;
     }
 }
 
 TEST(Oclfeat_SubPixel, WildPointsStayAsTheyAre)
 {
-    RNG rng = seededRng();
     const Points wild{{NAN, NAN}, {20, NAN}, {INFINITY, 3}, {1e9F, 1e9F}, {-0.5F, 9}, {9, 40}};
-    EXPECT_TRUE(sameBits(Mat(wild), Mat(onBothPaths(rng, {}, scene(rng, {50, 40}), wild))));
+    EXPECT_TRUE(sameBits(Mat(wild), Mat(onBothPaths({}, scene(rng, {50, 40}), wild))));
     const Points inner{{20.3F, 17}};
     for (const Mat& blank : {Mat(40, 50, CV_8UC1, Scalar(9)), Mat(40, 50, CV_32FC1, Scalar(NAN))})
-        EXPECT_TRUE(sameList(inner, onBothPaths(rng, {}, blank, inner)));
+        EXPECT_TRUE(sameList(inner, onBothPaths({}, blank, inner)));
     EXPECT_TRUE(Refinement()(uploaded(scene(rng, {50, 40})), {}).empty());
 }
 
 TEST(Oclfeat_SubPixel, PointsOnTheEdgeStayInside)
 {
-    RNG rng = seededRng();
     for (const Size size : {Size(15, 15), Size(64, 47)}) {
         Points edge;
         const Point2f last(size - Size(1, 1));
@@ -130,14 +121,13 @@ TEST(Oclfeat_SubPixel, PointsOnTheEdgeStayInside)
             edge.insert(edge.end(),
                         {{along.x, 0}, {0, along.y}, {along.x, last.y}, {last.x, along.y}});
         }
-        for (const Point2f point : onBothPaths(rng, {}, moved(scene(rng, size), {}, 30), edge))
+        for (const Point2f point : onBothPaths({}, moved(scene(rng, size), {}, 30), edge))
             EXPECT_TRUE(Rect2f({}, Size2f(size)).contains(point)) << point;
     }
 }
 
 TEST(Oclfeat_SubPixel, CornersMayLieAnywhereInAnyShape)
 {
-    RNG rng = seededRng();
     const Mat image = scene(rng, {90, 70});
     const Refinement refine;
     const Points corners = cornersOf(image, 10);

@@ -2,10 +2,6 @@
 // Many threads, queues and contexts at once, and memory that stays flat.
 #include "test_precomp.hpp"
 
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-#include "support/tracking.hpp"
-
 #include <future>
 
 #ifdef __GLIBC__
@@ -17,16 +13,10 @@ namespace {
 
 using cv::ocl::OpenCLExecutionContext;
 
-struct Sharing {
-    std::string name;
+struct Sharing : Named {
     //! What the nth thread binds, given the main thread's context. Empty leaves it to OpenCV.
     OpenCLExecutionContext (*contextFor)(const OpenCLExecutionContext& main, int n);
 };
-
-std::ostream& operator<<(std::ostream& stream, const Sharing& sharing)
-{
-    return stream << sharing.name;
-}
 
 //! Starts every job before it reads any result, and drops each source as soon as the call returns.
 AssertionResult runsRight(const std::vector<Job>& jobs, int rounds)
@@ -62,10 +52,9 @@ TEST_P(EightThreads, GetRightAnswers)
     std::unique_ptr<BufferPoolScope> secondPool;
     inSecondContext([&] { secondPool = std::make_unique<BufferPoolScope>(pooled); });
 
-    RNG rng = seededRng();
     std::vector<std::vector<Job>> jobs;
     for (int n = 0; n < threadCount; ++n) {
-        jobs.push_back(allJobs(rng));
+        jobs.push_back(allJobs());
         std::rotate(jobs[n].begin(), jobs[n].begin() + 2 * n, jobs[n].end());
     }
     std::vector<std::future<AssertionResult>> outcomes;
@@ -79,17 +68,16 @@ TEST_P(EightThreads, GetRightAnswers)
                                       }));
     for (std::future<AssertionResult>& outcome : outcomes) {
         EXPECT_NO_THROW(EXPECT_TRUE(outcome.get()));
-        countCase("a thread's calls are right");
     }
     inSecondContext([&] { secondPool.reset(); });
 }
 
 const Sharing sharings[] = {
-    {"unbound", [](const OpenCLExecutionContext&, int) { return OpenCLExecutionContext(); }},
-    {"one queue", [](const OpenCLExecutionContext& main, int) { return main; }},
-    {"own queues",
+    {{"unbound"}, [](const OpenCLExecutionContext&, int) { return OpenCLExecutionContext(); }},
+    {{"one queue"}, [](const OpenCLExecutionContext& main, int) { return main; }},
+    {{"own queues"},
      [](const OpenCLExecutionContext& main, int) { return main.cloneWithNewQueue(); }},
-    {"two contexts", [](const OpenCLExecutionContext& main, int n) {
+    {{"two contexts"}, [](const OpenCLExecutionContext& main, int n) {
          return (n % 2 == 0 ? main : secondContext()).cloneWithNewQueue();
      }}};
 
@@ -97,16 +85,15 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, EightThreads, Combine(ValuesIn(sharings), testi
 
 TEST(Oclfeat_Threads, OneDetectorMovesBetweenContexts)
 {
-    RNG rng = seededRng();
     const Mat image = scene(rng, {120, 90});
     const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create();
-    std::vector<KeyPoint> expected;
+    KeyPoints expected;
     detector->detect(image, expected);
     const OpenCLExecutionContext main = OpenCLExecutionContext::getCurrent();
     for (const OpenCLExecutionContext& context :
          {main, secondContext(), main.cloneWithNewQueue(), main}) {
         const cv::ocl::OpenCLExecutionContextScope scope(context);
-        std::vector<KeyPoint> keypoints;
+        KeyPoints keypoints;
         detector->detect(uploaded(image), keypoints);
         EXPECT_TRUE(ranOnDevice());
         EXPECT_TRUE(sameList(expected, keypoints));
@@ -115,9 +102,8 @@ TEST(Oclfeat_Threads, OneDetectorMovesBetweenContexts)
 
 TEST(Oclfeat_Threads, TheCpuGivesOneAnswerOnAnyNumberOfCores)
 {
-    RNG rng = seededRng();
     const int usual = getNumThreads();
-    for (const Job& job : allJobs(rng, {330, 260})) {
+    for (const Job& job : allJobs({330, 260})) {
         setNumThreads(1);
         const Mat alone = job.start(job.source, Memory::Host).pixels();
         EXPECT_TRUE(meets(job.answer, alone)) << job.name;
@@ -158,15 +144,12 @@ void expectFlatMemory(int steps, double deviceSlack, const std::function<void(in
     EXPECT_LE(deviceBytes() - device, deviceSlack);
 }
 
-//! Whether the buffer pool is on.
-using Leak = TestWithParam<bool>;
+using Leak = PoolTest;
 
 TEST_P(Leak, AThousandShortLivedThreads)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    const BufferPoolScope pool(GetParam());
-    RNG rng = seededRng();
-    const std::vector<Job> jobs = allJobs(rng);
+    const std::vector<Job> jobs = allJobs();
     expectFlatMemory(1000, 1e6, [&](int n) {
         const Job& job = jobs[n % jobs.size()];
         // The thread ends with its work still queued.
@@ -181,9 +164,7 @@ TEST_P(Leak, AThousandShortLivedThreads)
 TEST_P(Leak, AHundredThousandCalls)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    const BufferPoolScope pool(GetParam());
-    RNG rng = seededRng();
-    const std::vector<Job> jobs = allJobs(rng, {24, 16});
+    const std::vector<Job> jobs = allJobs({24, 16});
     const UMat image = uploaded(noise(rng, {32, 16}, CV_8UC1));
     expectFlatMemory(100000, 1e6, [&](int n) {
         if (n % 50 == 0) {
@@ -200,7 +181,6 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Leak, testing::Bool());
 TEST(Oclfeat_Leak, AHundredThousandFrames)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    RNG rng = seededRng();
     std::vector<UMat> frames;
     for (const Mat& frame : movingScene(rng, {24, 20}, 3))
         frames.push_back(uploaded(frame | (noise(rng, frame.size(), CV_8UC1) > 250)));

@@ -2,10 +2,6 @@
 // FeatureTracker against its definition.
 #include "test_precomp.hpp"
 
-#include "support/detection.hpp"
-#include "support/environment.hpp"
-#include "support/tracking.hpp"
-
 namespace opencv_test {
 namespace {
 
@@ -13,7 +9,7 @@ using oclfeat::FeatureTracker;
 using oclfeat::Track;
 
 //! Every value that is not compiled into a kernel is drawn.
-TrackerParams randomParams(RNG& rng)
+TrackerParams randomParams()
 {
     TrackerParams p;
     p.maxTracks = pick(rng, {1, 12, 40, 300, 5000});
@@ -39,7 +35,7 @@ TrackerParams randomParams(RNG& rng)
     return p;
 }
 
-Mat inAnyColours(RNG& rng, const Mat& grey)
+Mat inAnyColours(const Mat& grey)
 {
     std::vector<Mat> planes{grey, grey / 2 + 30, grey + noise(rng, grey.size(), CV_8UC1) / 30,
                             noise(rng, grey.size(), CV_8UC1)};
@@ -49,7 +45,7 @@ Mat inAnyColours(RNG& rng, const Mat& grey)
     return image;
 }
 
-Points roughPredictions(RNG& rng, const Tracks& tracks)
+Points roughPredictions(const Tracks& tracks)
 {
     Points predicted;
     for (const Track& track : tracks)
@@ -58,17 +54,14 @@ Points roughPredictions(RNG& rng, const Tracks& tracks)
     return predicted;
 }
 
-//! A tile style, which stands for the kernels' form.
-using TrackerForm = TestWithParam<int>;
+using TrackerForm = StyleTest;
 
 TEST_P(TrackerForm, EqualsItsDefinition)
 {
-    const ShapeScope shapes(static_cast<oclfeat::TileStyle>(GetParam()));
-    RNG rng = seededRng();
     int followed = 0;
     int matched = 0;
-    for (int run = 0; run < 12 * soakFactor() && !HasFailure(); ++run) {
-        DefinedTracker defined(randomParams(rng));
+    for (int run = 0; hasCase(run, 12); ++run) {
+        DefinedTracker defined(randomParams());
         const Ptr<FeatureTracker> tracker = FeatureTracker::create(defined.params);
         const int oneOnCpuIn = pick(rng, {INT_MAX, INT_MAX, 3, 1});
         std::vector<Mat> frames = movingScene(rng, {rng.uniform(60, 200), rng.uniform(60, 150)}, 6);
@@ -85,12 +78,11 @@ TEST_P(TrackerForm, EqualsItsDefinition)
                 tracker->drop(ids);
             }
             if (oneIn(rng, 8))
-                tracker->setParams(defined.params = randomParams(rng));
-            const Mat left = inAnyColours(rng, frame);
-            const Mat right = oneIn(rng, 3) ? inAnyColours(rng, moved(frame, {-3.5F, 0})) : Mat();
+                tracker->setParams(defined.params = randomParams());
+            const Mat left = inAnyColours(frame);
+            const Mat right = oneIn(rng, 3) ? inAnyColours(moved(frame, {-3.5F, 0})) : Mat();
             const Mat mask = oneIn(rng, 3) ? discMask(rng, frame.size()) : Mat();
-            const Points predicted =
-                oneIn(rng, 3) ? roughPredictions(rng, defined.tracks) : Points();
+            const Points predicted = oneIn(rng, 3) ? roughPredictions(defined.tracks) : Points();
             const Memory path = oneIn(rng, oneOnCpuIn) ? Memory::Host : Memory::Device;
             const auto anywhere = [&](const Mat& extra) {
                 const Memory memory = pick(rng, {Memory::Host, path});
@@ -102,40 +94,37 @@ TEST_P(TrackerForm, EqualsItsDefinition)
                     : Mat(predicted).reshape(pick(rng, {1, 2}), static_cast<int>(predicted.size()));
             const Tracks tracks = tracksOf(*tracker, path, left, right, anywhere(mask).array(),
                                            anywhere(list).array());
-            ASSERT_TRUE(sameTracks(defined.track(left, right, mask, predicted), tracks)) << path;
+            ASSERT_TRUE(sameList(defined.track(left, right, mask, predicted), tracks)) << path;
             for (const Track& track : tracks) {
                 followed += track.age > 0 ? 1 : 0;
                 matched += std::isnan(track.right.x) ? 0 : 1;
             }
-            countCase("FeatureTracker equals its definition");
         }
     }
     EXPECT_GT(followed, 200);
     EXPECT_GT(matched, 100);
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, TrackerForm, Values(oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS));
+INSTANTIATE_TEST_CASE_P(Oclfeat, TrackerForm, ValuesIn(bothForms));
 
 //! The folders of the left and the right camera.
-using TrackerSequence = TestWithParam<tuple<std::string, std::string>>;
+using Cameras = tuple<std::string, std::string>;
+using TrackerSequence = TestWithParam<Cameras>;
 
 TEST_P(TrackerSequence, EqualsItsDefinition)
 {
     applyTestTag(CV_TEST_TAG_LONG);
-    const std::vector<Mat> left = realFrames(get<0>(GetParam()));
-    const std::vector<Mat> right = realFrames(get<1>(GetParam()));
-    TrackerParams everything;
-    everything.equalization = oclfeat::EQUALIZE_CLAHE;
-    everything.subPixWindow = 5;
+    const std::vector<Mat> left = greyFrames(get<0>(GetParam()));
+    const std::vector<Mat> right = greyFrames(get<1>(GetParam()));
     for (const bool isStereo : {false, true}) {
-        DefinedTracker defined(isStereo ? everything : TrackerParams());
+        DefinedTracker defined(trackerParams(isStereo ? "trackerStereo" : "tracker"));
         const Ptr<FeatureTracker> onCpu = FeatureTracker::create(defined.params);
         const Ptr<FeatureTracker> onDevice = FeatureTracker::create(defined.params);
         for (size_t n = 0; n < left.size(); ++n) {
             const Mat other = isStereo ? right[n] : Mat();
             const Tracks expected = defined.track(left[n], other);
-            ASSERT_TRUE(sameTracks(expected, tracksOf(*onCpu, Memory::Host, left[n], other)));
-            ASSERT_TRUE(sameTracks(expected, tracksOf(*onDevice, Memory::Device, left[n], other)));
+            ASSERT_TRUE(sameList(expected, tracksOf(*onCpu, Memory::Host, left[n], other)));
+            ASSERT_TRUE(sameList(expected, tracksOf(*onDevice, Memory::Device, left[n], other)));
             ASSERT_EQ(200U, expected.size());
             EXPECT_TRUE(n == 0 || expected[70].age > 0);
         }
@@ -143,17 +132,17 @@ TEST_P(TrackerSequence, EqualsItsDefinition)
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, TrackerSequence,
-                        Values(tuple<std::string, std::string>("euroc/cam0", "euroc/cam1"),
-                               tuple<std::string, std::string>("kitti/image_l", "kitti/image_r")));
+                        Values(Cameras("euroc/cam0", "euroc/cam1"),
+                               Cameras("kitti/image_l", "kitti/image_r"),
+                               Cameras("synthetic", "synthetic")));
 
 class Oclfeat_Tracker : public testing::Test {
 protected:
     void expectFrame(Memory path, const Mat& frame)
     {
-        EXPECT_TRUE(sameTracks(defined.track(frame), tracksOf(*tracker, path, frame)));
+        EXPECT_TRUE(sameList(defined.track(frame), tracksOf(*tracker, path, frame)));
     }
 
-    RNG rng = seededRng();
     const std::vector<Mat> frames = movingScene(rng, {200, 150}, 6);
     DefinedTracker defined{{}};
     const Ptr<FeatureTracker> tracker = FeatureTracker::create();
@@ -189,7 +178,7 @@ TEST_F(Oclfeat_Tracker, TakesAMatOnAGpuAndLetsItBeOverwritten)
             tracker->track(image, tracks);
             EXPECT_TRUE(isGpu ? ranOnDevice() : ranOnCpu());
             Mat(image).setTo(0);
-            EXPECT_TRUE(sameTracks(defined.track(frame), tracks));
+            EXPECT_TRUE(sameList(defined.track(frame), tracks));
         }
     }
 }
@@ -197,14 +186,14 @@ TEST_F(Oclfeat_Tracker, TakesAMatOnAGpuAndLetsItBeOverwritten)
 TEST_F(Oclfeat_Tracker, OneUMatOfAPairIsEnough)
 {
     for (const Mat& frame : frames) {
-        const Mat left = inAnyColours(rng, frame);
-        const Mat right = inAnyColours(rng, moved(frame, {-2, 0}));
+        const Mat left = inAnyColours(frame);
+        const Mat right = inAnyColours(moved(frame, {-2, 0}));
         const bool leftIsMat = oneIn(rng, 2);
         tracker->trackStereo(
             placedInNoise(rng, left, leftIsMat ? Memory::Host : Memory::Device).array(),
             placedInNoise(rng, right, leftIsMat ? Memory::Device : Memory::Host).array(), tracks);
         EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameTracks(defined.track(left, right), tracks));
+        EXPECT_TRUE(sameList(defined.track(left, right), tracks));
     }
 }
 
@@ -256,7 +245,7 @@ TEST_F(Oclfeat_Tracker, ANanPredictionIsNone)
         const Tracks expected = tracksOf(*plain, path, frames[1]);
         EXPECT_EQ(1, expected[expected.size() / 3].age);
         EXPECT_TRUE(
-            sameTracks(expected, tracksOf(*told, path, frames[1], Mat(), noArray(), predicted)));
+            sameList(expected, tracksOf(*told, path, frames[1], Mat(), noArray(), predicted)));
     }
 }
 
@@ -267,8 +256,8 @@ TEST_F(Oclfeat_Tracker, TakesMoreFromEachCellToReachMaxTracks)
         tracker->setParams(defined.params);
         tracker->clear();
         defined.tracks.clear();
-        const std::vector<Mat> real = realFrames("euroc/cam0");
-        for (const Mat& frame : {real[0], real[1]}) {
+        const std::vector<Mat> large = greyFrames(orSynthetic("euroc/cam0"));
+        for (const Mat& frame : {large[0], large[1]}) {
             expectFrame(path, frame);
             EXPECT_GT(defined.tracks.size(), 900U);
         }
@@ -298,7 +287,7 @@ TEST_F(Oclfeat_Tracker, WhatTheDeviceDoesNotTakeFallsBack)
         tracker->setParams(defined.params = beyond[n]);
         tracker->track(uploaded(frames[n + 1]), tracks);
         EXPECT_TRUE(ranOnCpu());
-        EXPECT_TRUE(sameTracks(defined.track(frames[n + 1]), tracks));
+        EXPECT_TRUE(sameList(defined.track(frames[n + 1]), tracks));
     }
 }
 
@@ -323,51 +312,7 @@ TEST_F(Oclfeat_Tracker, KeepsTheMostTracks)
     }
     ASSERT_EQ(size_t{oclfeat::MAX_TRACKS}, results[0].size());
     EXPECT_EQ(1, results[0][100000].age);
-    EXPECT_TRUE(sameTracks(results[0], results[1]));
-}
-
-auto fieldsOf(const TrackerParams& p)
-{
-    return std::tuple(p.maxTracks, describe(p.detector), p.equalization, p.clipLimit, p.claheTiles,
-                      p.winSize, p.maxLevel, p.criteria.type, p.criteria.maxCount,
-                      p.criteria.epsilon, p.minEigThreshold, p.backwardTolerance, p.mergeDistance,
-                      p.subPixWindow);
-}
-
-TEST_F(Oclfeat_Tracker, OpensVersionOneFiles)
-{
-    TrackerParams p;
-    p.maxTracks = 321;
-    p.detector.perCell = 2;
-    p.equalization = oclfeat::EQUALIZE_CLAHE;
-    p.clipLimit = 2.5;
-    p.claheTiles = {6, 4};
-    p.winSize = {15, 17};
-    p.maxLevel = 5;
-    p.criteria = {TermCriteria::COUNT, 12, 0.25};
-    p.minEigThreshold = 0.125;
-    p.backwardTolerance = -1;
-    p.mergeDistance = 7.5F;
-    p.subPixWindow = 4;
-    const Ptr<FeatureTracker> loaded =
-        Algorithm::load<FeatureTracker>(OCLFEAT_TEST_FIXTURES "/feature_tracker_v1.yml");
-    ASSERT_TRUE(loaded);
-    EXPECT_TRUE(fieldsOf(p) == fieldsOf(loaded->getParams()));
-}
-
-TEST_F(Oclfeat_Tracker, SavesAndLoadsItsParameters)
-{
-    for (const char* format : {".yml", ".json", ".xml"}) {
-        TrackerParams p = randomParams(rng);
-        p.backwardTolerance = 0.3F;
-        p.criteria = {TermCriteria::EPS, 7, 0.123};
-        const std::string file = tempfile(format);
-        FeatureTracker::create(p)->save(file);
-        const Ptr<FeatureTracker> loaded = Algorithm::load<FeatureTracker>(file);
-        std::remove(file.c_str());
-        ASSERT_TRUE(loaded);
-        EXPECT_TRUE(fieldsOf(p) == fieldsOf(loaded->getParams())) << format;
-    }
+    EXPECT_TRUE(sameList(results[0], results[1]));
 }
 
 } // namespace

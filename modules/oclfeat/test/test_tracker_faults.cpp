@@ -2,12 +2,6 @@
 // A device that fails in the middle of a FeatureTracker frame.
 #include "test_precomp.hpp"
 
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/tracking.hpp"
-
-#include <optional>
-
 namespace opencv_test {
 namespace {
 
@@ -22,7 +16,6 @@ public:
     {
         params.equalization = oclfeat::EQUALIZE_CLAHE;
         params.subPixWindow = subPixWindow;
-        RNG rng = seededRng();
         left = movingScene(rng, {120, 90}, FRAMES);
         mask = discMask(rng, left[0].size());
         DefinedTracker defined(params);
@@ -49,7 +42,7 @@ public:
             Tracks tracks;
             run(tracker, n, tracks);
             EXPECT_TRUE(ranOnDevice());
-            EXPECT_TRUE(sameTracks(expected[n], tracks)) << "frame " << n;
+            EXPECT_TRUE(sameList(expected[n], tracks)) << "frame " << n;
         }
     }
 
@@ -64,7 +57,7 @@ private:
     std::vector<Points> predicted;
 };
 
-//! Fails each call of one kind in turn, in the first frame and in a later one; gives their number.
+//! Fails each call of one kind singly, in the first frame and in a later one; gives their number.
 int expectNothingLost(DriverCall kind, bool isStrict)
 {
     int faults = 0;
@@ -88,7 +81,7 @@ int expectNothingLost(DriverCall kind, bool isStrict)
                         break;
                     EXPECT_FALSE(isStrict);
                     EXPECT_TRUE(ranOnCpu());
-                    EXPECT_TRUE(sameTracks(sequence.expected[failingFrame], tracks));
+                    EXPECT_TRUE(sameList(sequence.expected[failingFrame], tracks));
                 } catch (const cv::Exception&) {
                     EXPECT_TRUE(isStrict);
                     EXPECT_EQ(1U, tracks.size());

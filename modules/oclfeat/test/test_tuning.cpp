@@ -2,12 +2,6 @@
 // Where shapes come from: overrides, the tuning file and the table's rows.
 #include "test_precomp.hpp"
 
-#include "support/child.hpp"
-#include "support/driver.hpp"
-#include "support/environment.hpp"
-#include "support/jobs.hpp"
-#include "support/trial.hpp"
-
 #include <filesystem>
 
 namespace opencv_test {
@@ -42,11 +36,6 @@ TEST(Oclfeat_Tuning, OverridesAndResets)
 constexpr oclfeat::Shape saved{8, 3, 2, 8, oclfeat::TILE_LOOPS};
 constexpr const char* warning = "oclfeat ignores OPENCV_OCLFEAT_";
 
-std::string contentsOf(const std::string& path)
-{
-    return text(std::ifstream(path, std::ios::binary).rdbuf());
-}
-
 std::string replaced(std::string whole, const std::string& part, const std::string& by)
 {
     const size_t place = whole.find(part);
@@ -67,6 +56,7 @@ class Oclfeat_TuningFile : public testing::Test {
 protected:
     static bool reportsAsChild()
     {
+        requireDevice();
         if (!inChild())
             return false;
         const std::string shapes = everyShapeInUse();
@@ -90,38 +80,27 @@ protected:
     const std::string path = folder.path + "/my shapes.gz?base64";
 };
 
-TEST_F(Oclfeat_TuningFile, GivesAnotherProcessTheSavedShapes)
+TEST_F(Oclfeat_TuningFile, GivesAnotherProcessItsShapesAsSavedOrAsPeopleTypeThem)
 {
     if (reportsAsChild())
         return;
-    requireDevice();
-    const ShapeScope shape("pyrDown", saved);
-    oclfeat::saveShapes(path);
-    const std::string log = childWith(contentsOf(path));
-    EXPECT_NE(std::string::npos, log.find(everyShapeInUse())) << log;
-    EXPECT_EQ(std::string::npos, log.find(warning)) << log;
-}
-
-TEST_F(Oclfeat_TuningFile, OpensAsPeopleTypeIt)
-{
-    if (reportsAsChild())
-        return;
-    requireDevice();
     const ShapeScope shape("pyrDown", saved);
     oclfeat::saveShapes(path);
     const std::string good = contentsOf(path);
     const std::string typed =
         replaced(good.substr(good.find("version")), "version: 1", "version: \"1\" # see: devices");
-    const std::string log = childWith("\n# mine\n" + replaced(typed, "cols: 8", "cols: 08"));
-    EXPECT_NE(std::string::npos, log.find(everyShapeInUse())) << log;
-    EXPECT_EQ(std::string::npos, log.find(warning)) << log;
+    for (const std::string& contents :
+         {good, "\n# mine\n" + replaced(typed, "cols: 8", "cols: 08")}) {
+        const std::string log = childWith(contents);
+        EXPECT_NE(std::string::npos, log.find(everyShapeInUse())) << log;
+        EXPECT_EQ(std::string::npos, log.find(warning)) << log;
+    }
 }
 
 TEST_F(Oclfeat_TuningFile, Version1Opens)
 {
     if (reportsAsChild())
         return;
-    requireDevice();
     const std::string log =
         childWith(replaced(contentsOf(OCLFEAT_TEST_FIXTURES "/tuning_v1.yml"), "A made-up device",
                            cv::ocl::Device::getDefault().name() + "  ")); // As some drivers pad it.
@@ -141,7 +120,6 @@ TEST_F(Oclfeat_TuningFile, IsIgnoredAsAWholeIfItDoesNotFit)
 {
     if (reportsAsChild())
         return;
-    requireDevice();
     {
         const ShapeScope shape("denseSmall", saved);
         oclfeat::saveShapes(path);
@@ -178,9 +156,8 @@ TEST_F(Oclfeat_TuningFile, SavingNamesWhatIsInTheWay)
     requireDevice();
     EXPECT_TRUE(
         isRefused(folder.path + ": cannot be written", [&] { oclfeat::saveShapes(folder.path); }));
-    cv::ocl::setUseOpenCL(false);
+    const OpenClScope off(false);
     EXPECT_TRUE(isRefused("none is in use", [&] { oclfeat::saveShapes(path); }));
-    cv::ocl::setUseOpenCL(true);
     EXPECT_FALSE(std::filesystem::exists(path));
 }
 

@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "checks.hpp"
-
-#include "environment.hpp"
-
-#include <cstring>
-#include <tuple>
+#include "../test_precomp.hpp"
 
 namespace opencv_test {
 namespace {
@@ -15,42 +10,6 @@ using testing::AssertionSuccess;
 std::string describe(const Mat& image)
 {
     return text(image.size(), " ", typeToString(image.type()));
-}
-
-std::string describe(const KeyPoint& k)
-{
-    return text(k.pt, " response ", k.response, " octave ", k.octave, " size ", k.size, " angle ",
-                k.angle, " class ", k.class_id);
-}
-
-std::string describe(Point2f point)
-{
-    return text(point);
-}
-
-auto fieldsOf(const KeyPoint& k)
-{
-    return std::tie(k.pt, k.response, k.octave, k.size, k.angle, k.class_id);
-}
-
-Point2d fieldsOf(Point2d point)
-{
-    return point;
-}
-
-template <typename T>
-AssertionResult sameItems(const std::vector<T>& expected, const std::vector<T>& actual)
-{
-    size_t i = 0;
-    while (i < expected.size() && i < actual.size() && fieldsOf(expected[i]) == fieldsOf(actual[i]))
-        ++i;
-    if (i == expected.size() && i == actual.size())
-        return AssertionSuccess();
-    return AssertionFailure() << actual.size() << " items, expected " << expected.size()
-                              << "; item " << i << " is "
-                              << (i < actual.size() ? describe(actual[i]) : "missing")
-                              << ", expected "
-                              << (i < expected.size() ? describe(expected[i]) : "none");
 }
 
 Mat_<double> valuesOf(const Mat& image)
@@ -162,19 +121,27 @@ AssertionResult meets(const reference::Answer& answer, InputArray actual)
     return within(toleranceOf(answer, actual.depth()), expected, actual);
 }
 
-AssertionResult sameList(const std::vector<KeyPoint>& expected, const std::vector<KeyPoint>& actual)
+std::string spelled(const KeyPoint& k)
 {
-    return sameItems(expected, actual);
+    return text(k.pt, " response ", k.response, " octave ", k.octave, " size ", k.size, " angle ",
+                k.angle, " class ", k.class_id);
 }
 
-AssertionResult sameList(const std::vector<Point2f>& expected, const std::vector<Point2f>& actual)
+std::string spelled(const oclfeat::Track& t)
 {
-    return sameItems(expected, actual);
+    Point rightBits; // Which tell one NaN from another.
+    std::memcpy(&rightBits.x, &t.right.x, sizeof(float));
+    std::memcpy(&rightBits.y, &t.right.y, sizeof(float));
+    return text("id ", t.id, ", age ", t.age, ", at ", t.point, " from ", t.previous, ", right ",
+                t.right, " ", rightBits);
 }
 
-AssertionResult sameList(const std::vector<Point>& expected, const std::vector<Point>& actual)
+std::string spelled(const std::vector<DMatch>& list)
 {
-    return sameItems(expected, actual);
+    std::string all;
+    for (const DMatch& m : list)
+        all += text("(", m.queryIdx, " to ", m.imgIdx, ":", m.trainIdx, " at ", m.distance, ")");
+    return all;
 }
 
 AssertionResult isRefused(const std::string& cause, const std::function<void()>& call)

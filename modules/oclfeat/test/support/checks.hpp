@@ -3,13 +3,15 @@
 #ifndef OPENCV_OCLFEAT_TEST_CHECKS_HPP
 #define OPENCV_OCLFEAT_TEST_CHECKS_HPP
 
-#include "../test_precomp.hpp"
+#include "../catalogue/variants.hpp"
 
-#include "images.hpp"
-#include "reference.hpp"
+#include <opencv2/ts.hpp>
+
+#include <cstring>
 
 namespace opencv_test {
 
+using namespace catalogue;
 using testing::AssertionResult;
 
 //! The two paths, by the kind of argument that selects each.
@@ -40,21 +42,51 @@ double mutualTolerance(const reference::Answer& answer, int depth);
 //! The result is as accurate as the contract says.
 AssertionResult meets(const reference::Answer& answer, InputArray actual);
 
+template <typename T>
+bool sameBytes(const T& a, const T& b)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared.
+    return std::memcmp(&a, &b, sizeof(T)) == 0;
+}
+
+//! Every field of an item, with enough digits to tell any two floats apart.
+std::string spelled(const KeyPoint& keypoint);
+std::string spelled(const oclfeat::Track& track);
+std::string spelled(const std::vector<DMatch>& matches);
+inline std::string spelled(Point2d point)
+{
+    return text(point);
+}
+
 //! The lists agree in order and in every field.
-AssertionResult sameList(const std::vector<KeyPoint>& expected,
-                         const std::vector<KeyPoint>& actual);
-AssertionResult sameList(const std::vector<Point2f>& expected, const std::vector<Point2f>& actual);
-AssertionResult sameList(const std::vector<Point>& expected, const std::vector<Point>& actual);
+template <typename Item>
+AssertionResult sameList(const std::vector<Item>& expected, const std::vector<Item>& actual)
+{
+    // Equal bytes are quick to see, and spelling is slow.
+    const auto agree = [](const Item& a, const Item& b) {
+        return sameBytes(a, b) || spelled(a) == spelled(b);
+    };
+    const auto [wanted, got] =
+        std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end(), agree);
+    if (wanted == expected.end() && got == actual.end())
+        return testing::AssertionSuccess();
+    return testing::AssertionFailure()
+           << actual.size() << " items, expected " << expected.size() << "; item "
+           << got - actual.begin() << " is " << (got != actual.end() ? spelled(*got) : "missing")
+           << ", expected " << (wanted != expected.end() ? spelled(*wanted) : "none");
+}
 
 //! The call throws a cv::Exception whose message holds this text.
 AssertionResult isRefused(const std::string& cause, const std::function<void()>& call);
 
-//! Names a parameterised test after its parameter's `name`.
+//! Names a parameterised test after its parameter's `name`, without any slashes.
 struct NameOfParam {
     template <typename Info>
     std::string operator()(const Info& info) const
     {
-        return info.param.name;
+        std::string name = info.param.name;
+        std::replace(name.begin(), name.end(), '/', '_');
+        return name;
     }
 };
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "child.hpp"
-
 #include "../test_precomp.hpp"
-#include "environment.hpp"
 
 #include <cstdio>
 

@@ -15,6 +15,14 @@ bool inChild();
 //! exits cleanly. Returns what it printed.
 std::string runInChild(const std::map<std::string, std::string>& environment = {});
 
+//! For a test whose body needs a process of its own: true in the child, and false after running it.
+inline bool isInOwnProcess(const std::map<std::string, std::string>& environment = {})
+{
+    if (!inChild())
+        runInChild(environment);
+    return inChild();
+}
+
 } // namespace opencv_test
 
 #endif

@@ -1,27 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "detection.hpp"
-
-#include "environment.hpp"
+#include "../test_precomp.hpp"
 
 namespace opencv_test {
 namespace {
 
-Mat responseOf(const Mat& image, int blockSize, reference::Measure measure, Memory path)
-{
-    const Memory memory = image.depth() == CV_8U ? Memory::Host : path;
-    Placed src(image, memory);
-    Placed dst(Mat(), memory);
-    if (measure.harris)
-        oclfeat::cornerHarris(src.array(), dst.array(), blockSize, 3, measure.k);
-    else
-        oclfeat::cornerMinEigenVal(src.array(), dst.array(), blockSize, 3);
-    return dst.pixels();
-}
-
 Mat denseNoise()
 {
-    RNG rng(1);
-    return noise(rng, {400, 300}, CV_8UC1);
+    RNG fixed(1);
+    return noise(fixed, {400, 300}, CV_8UC1);
 }
 
 Mat whiteSquare()
@@ -31,15 +17,23 @@ Mat whiteSquare()
     return image;
 }
 
-std::string describeInputs(const Mat& image, const Mat& mask)
+//! `find(src, mask)` gives `define(path)` on both paths, with the images as random ROIs.
+template <typename Define, typename Find>
+void expectList(const Mat& image, const Mat& mask, const std::string& call, const Define& define,
+                const Find& find)
 {
-    return text(image.size(), " ", typeToString(image.type()), mask.empty() ? "" : ", masked");
-}
-
-//! A mask may lie on the other side from its image, except that a UMat must not select the path.
-Placed placedMask(RNG& rng, const Mat& mask, Memory image)
-{
-    return placedInNoise(rng, mask, oneIn(rng, 3) ? Memory::Host : image);
+    SCOPED_TRACE(text(call, ", ", image.size(), " ", typeToString(image.type()),
+                      mask.empty() ? "" : ", masked"));
+    auto expected = define(Memory::Host);
+    for (const Memory memory : pathsAtHand()) {
+        if (memory != Memory::Host && image.depth() != CV_8U)
+            expected = define(memory);
+        Placed src = placedInNoise(rng, image, memory);
+        // A mask may lie on the host, but a UMat would select the device.
+        Placed where = placedInNoise(rng, mask, oneIn(rng, 3) ? Memory::Host : memory);
+        EXPECT_TRUE(sameList(expected, find(src.array(), where.array()))) << memory;
+        EXPECT_TRUE(ranIn(memory));
+    }
 }
 
 } // namespace
@@ -61,68 +55,36 @@ std::string describe(const FeatureParams& p)
                 p.minDistance, ", blockSize ", p.blockSize, ", Harris ", p.harris, ", k ", p.k);
 }
 
-std::ostream& operator<<(std::ostream& stream, const DetectorInput& input)
-{
-    return stream << input.name;
-}
-
 std::vector<DetectorInput> detectorInputs()
 {
-    return {{"euroc", cameraFrame},
-            {"kitti", [] { return greyFrame("kitti/image_l/000000.png"); }},
-            {"chessboard", [] { return greyFrame("chessboard/left01.jpg"); }},
-            {"noise", denseNoise},
-            {"flat", [] { return Mat(60, 90, CV_8UC1, Scalar(77)); }},
-            {"checkerboard",
-             [] {
-                 return checkerboard({128, 128}, 3);
-             }},
-            {"whiteSquare", whiteSquare}};
+    return {{{"euroc"}, [] { return greyFrame(eurocFrame); }},
+            {{"kitti"}, [] { return greyFrame(kittiFrame); }},
+            {{"chessboard"}, [] { return greyFrame("chessboard/left01.jpg"); }},
+            {{"synthetic"}, [] { return greyFrame("synthetic"); }},
+            {{"noise"}, denseNoise},
+            {{"flat"}, [] { return Mat(60, 90, CV_8UC1, Scalar(77)); }},
+            {{"checkerboard"}, [] { return checkerboard(Size(128, 128), 3); }},
+            {{"whiteSquare"}, whiteSquare}};
 }
 
-Mat cameraFrame()
+KeyPoints fastOf(InputArray image, int fastThreshold, bool suppression, int arcLength)
 {
-    return greyFrame("euroc/cam0/1403715277862142976.png");
-}
-
-std::vector<Point2f> randomTracks(RNG& rng, Size size, int count)
-{
-    const float nan = std::numeric_limits<float>::quiet_NaN();
-    const float infinity = std::numeric_limits<float>::infinity();
-    const Size2f extent(size);
-    std::vector<Point2f> points;
-    for (int i = 0; i < count; ++i) {
-        Point2f point{rng.uniform(0.F, extent.width - 1), rng.uniform(0.F, extent.height - 1)};
-        if (oneIn(rng, 3))
-            point = Point(point);
-        if (oneIn(rng, 8))
-            point.x = pick(rng, {nan, infinity, -1.F, extent.width, -1e30F});
-        else if (oneIn(rng, 8))
-            point.y = pick(rng, {nan, -infinity, -2.F, extent.height + 1, 3e9F});
-        points.push_back(point);
-    }
-    return points;
-}
-
-std::vector<KeyPoint> fastOf(InputArray image, int fastThreshold, bool suppression, int arcLength)
-{
-    std::vector<KeyPoint> keypoints(1);
+    KeyPoints keypoints(1);
     oclfeat::FAST(image, keypoints, fastThreshold, suppression, arcLength);
     return keypoints;
 }
 
-std::vector<Point2f> featuresOf(InputArray image, const FeatureParams& p, InputArray mask)
+Points featuresOf(InputArray image, const FeatureParams& p, InputArray mask)
 {
-    std::vector<Point2f> corners(1);
+    Points corners(1);
     oclfeat::goodFeaturesToTrack(image, corners, p.maxCorners, p.quality, p.minDistance, mask,
                                  p.blockSize, p.harris, p.k);
     return corners;
 }
 
-std::vector<KeyPoint> gridOf(InputArray image, const GridParams& p,
-                             const std::vector<Point2f>& tracked, InputArray mask)
+KeyPoints gridOf(InputArray image, const GridParams& p, const Points& tracked, InputArray mask)
 {
-    std::vector<KeyPoint> keypoints(1);
+    KeyPoints keypoints(1);
     const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create(p);
     if (tracked.empty())
         detector->detect(image, keypoints, mask);
@@ -131,71 +93,67 @@ std::vector<KeyPoint> gridOf(InputArray image, const GridParams& p,
     return keypoints;
 }
 
-std::vector<Point2f> definedFeatures(const Mat& image, const FeatureParams& p, const Mat& mask,
-                                     Memory path)
+void expectFast(const Mat& image, int fastThreshold, bool suppression, int arcLength)
 {
-    return reference::goodFeatures(responseOf(image, p.blockSize, {p.harris, p.k}, path),
-                                   p.maxCorners, p.quality, p.minDistance, mask);
-}
-
-std::vector<KeyPoint> definedGrid(const Mat& image, const GridParams& p,
-                                  const std::vector<Point2f>& tracked, const Mat& mask, Memory path)
-{
-    return reference::grid(image, p, tracked, mask, [&](const Mat& level) {
-        return responseOf(level, p.blockSize, {p.response == oclfeat::RESPONSE_HARRIS, 0.04}, path);
-    });
-}
-
-void expectFast(RNG& rng, const Mat& image, int fastThreshold, bool suppression, int arcLength)
-{
-    SCOPED_TRACE(text("FAST: ", describeInputs(image, Mat()), ", threshold ", fastThreshold,
-                      ", suppression ", suppression, ", arc ", arcLength));
-    const std::vector<KeyPoint> expected =
-        reference::fast(image, fastThreshold, suppression, arcLength);
-    for (const Memory memory : pathsAtHand()) {
-        Placed src = placedInNoise(rng, image, memory);
-        EXPECT_TRUE(sameList(expected, fastOf(src.array(), fastThreshold, suppression, arcLength)))
-            << memory;
-        EXPECT_TRUE(ranIn(memory));
-    }
+    const std::string call =
+        text("FAST: threshold ", fastThreshold, ", suppression ", suppression, ", arc ", arcLength);
+    const KeyPoints expected = reference::fast(image, fastThreshold, suppression, arcLength);
+    expectList(
+        image, Mat(), call, [&](Memory) { return KeyPoints(expected); },
+        [&](InputArray src, InputArray) {
+            return fastOf(src, fastThreshold, suppression, arcLength);
+        });
     if (image.depth() == CV_8U && arcLength == 9) {
-        std::vector<KeyPoint> stock;
+        KeyPoints stock;
         cv::FAST(image, stock, fastThreshold, suppression);
-        EXPECT_TRUE(sameList(stock, expected)) << "the definition against OpenCV";
+        EXPECT_TRUE(sameList(stock, expected)) << "the definition against OpenCV; " << call;
     }
-    countCase("FAST: device, CPU and definition agree");
 }
 
-void expectFeatures(RNG& rng, const Mat& image, const FeatureParams& p, const Mat& mask)
+void expectFeatures(const Mat& image, const FeatureParams& p, const Mat& mask)
 {
-    SCOPED_TRACE(text("goodFeaturesToTrack: ", describeInputs(image, mask), ", ", describe(p)));
-    std::vector<Point2f> expected;
-    for (const Memory memory : pathsAtHand()) {
-        if (memory == Memory::Host || image.depth() != CV_8U)
-            expected = definedFeatures(image, p, mask, memory);
-        Placed src = placedInNoise(rng, image, memory);
-        Placed where = placedMask(rng, mask, memory);
-        EXPECT_TRUE(sameList(expected, featuresOf(src.array(), p, where.array()))) << memory;
-        EXPECT_TRUE(ranIn(memory));
-    }
-    countCase("goodFeaturesToTrack: device, CPU and definition agree");
+    expectList(
+        image, mask, "goodFeaturesToTrack: " + describe(p),
+        [&](Memory path) { return definedFeatures(image, p, mask, path); },
+        [&](InputArray src, InputArray where) { return featuresOf(src, p, where); });
 }
 
-void expectGrid(RNG& rng, const Mat& image, const GridParams& p,
-                const std::vector<Point2f>& tracked, const Mat& mask)
+void expectGrid(const Mat& image, const GridParams& p, const Points& tracked, const Mat& mask)
 {
-    SCOPED_TRACE(text("GridDetector: ", describeInputs(image, mask), ", ", tracked.size(),
-                      " tracked, ", describe(p)));
-    std::vector<KeyPoint> expected;
-    for (const Memory memory : pathsAtHand()) {
-        if (memory == Memory::Host || image.depth() != CV_8U)
-            expected = definedGrid(image, p, tracked, mask, memory);
-        Placed src = placedInNoise(rng, image, memory);
-        Placed where = placedMask(rng, mask, memory);
-        EXPECT_TRUE(sameList(expected, gridOf(src.array(), p, tracked, where.array()))) << memory;
-        EXPECT_TRUE(ranIn(memory));
-    }
-    countCase("GridDetector: device, CPU and definition agree");
+    expectList(
+        image, mask, text("GridDetector: ", tracked.size(), " tracked, ", describe(p)),
+        [&](Memory path) { return definedGrid(image, p, tracked, mask, path); },
+        [&](InputArray src, InputArray where) { return gridOf(src, p, tracked, where); });
+}
+
+Features featuresOf(Feature2D& detector, InputArray image, InputArray mask, Memory to)
+{
+    KeyPoints keypoints(3);
+    Placed descriptors(to == Memory::Host ? Mat::ones(3, 32, CV_8UC1) : Mat(), to);
+    detector.detectAndCompute(image, mask, keypoints, descriptors.array());
+    return {keypoints, descriptors.pixels()};
+}
+
+Features describedBy(Feature2D& detector, InputArray image, KeyPoints keypoints, Memory to)
+{
+    Placed descriptors(to == Memory::Host ? Mat::ones(3, 32, CV_8UC1) : Mat(), to);
+    detector.compute(image, keypoints, descriptors.array());
+    return {keypoints, descriptors.pixels()};
+}
+
+AssertionResult sameFeatures(const Features& expected, const Features& actual)
+{
+    const AssertionResult same = sameList(expected.keypoints, actual.keypoints);
+    if (same && expected.keypoints.empty())
+        return AssertionResult(actual.descriptors.empty()) << "there are descriptors";
+    return same ? sameBits(expected.descriptors, actual.descriptors) << " (descriptors)" : same;
+}
+
+Mat dots(Size size, int apart)
+{
+    Mat cell = Mat::zeros(apart, apart, CV_8UC1);
+    cell.at<uchar>(0, 0) = 200;
+    return repeat(cell, size.height / apart + 1, size.width / apart + 1)(Rect({}, size)).clone();
 }
 
 } // namespace opencv_test

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "driver.hpp"
-
 #include "../test_precomp.hpp"
-#include "environment.hpp"
 
 #include <opencv2/cvconfig.h>
 

@@ -4,11 +4,9 @@
 #ifndef OPENCV_OCLFEAT_TEST_DRIVER_HPP
 #define OPENCV_OCLFEAT_TEST_DRIVER_HPP
 
+#include "checks.hpp"
+
 #include <climits>
-#include <cstdint>
-#include <functional>
-#include <string>
-#include <vector>
 
 namespace opencv_test {
 
@@ -27,13 +25,11 @@ enum class DriverCall {
 };
 
 //! Watches one kind of call for a scope. One may exist at a time, and serves one thread.
-class DriverWatch {
+class DriverWatch : Scope {
 public:
     //! Calls count from 0; those from `firstFailure` to `lastFailure` report a lack of resources.
     explicit DriverWatch(DriverCall kind, int firstFailure = INT_MAX, int lastFailure = INT_MAX);
     ~DriverWatch();
-    DriverWatch(const DriverWatch&) = delete;
-    DriverWatch& operator=(const DriverWatch&) = delete;
 
     int calls() const { return count; }
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "environment.hpp"
-
 #include "../test_precomp.hpp"
-#include "child.hpp"
 
 #include <opencv2/core/bufferpool.hpp>
 #include <opencv2/core/utils/allocator_stats.hpp>
@@ -23,7 +20,17 @@ namespace {
 
 std::string startedAs;
 bool hasNoDevice = false;
+std::string runningTest; //!< Without its parameter.
 std::map<std::string, int> caseCounts;
+
+class Seeder : public testing::EmptyTestEventListener {
+    void OnTestStart(const testing::TestInfo& test) override
+    {
+        const std::string name = test.name();
+        rng = rngFor(test.test_case_name() + name, cvtest::param_seed);
+        runningTest = text(test.test_case_name(), ".", name.substr(0, name.find('/')));
+    }
+};
 
 class DeviceEnvironment : public testing::Environment {
 public:
@@ -44,8 +51,8 @@ public:
     {
         if (environmentValue("OCLFEAT_TEST_SOAK").empty())
             return;
-        for (const auto& [property, count] : caseCounts)
-            std::cout << "[ SOAK     ] " << property << ": " << count << " cases\n";
+        for (const auto& [test, count] : caseCounts)
+            std::cout << "[ SOAK     ] " << test << ": " << count << " cases\n";
     }
 };
 
@@ -69,6 +76,7 @@ BufferPoolController& bufferPool()
 void beginRun(const char* path)
 {
     startedAs = path;
+    testing::UnitTest::GetInstance()->listeners().Append(new Seeder);
     if (!inChild())
         testing::AddGlobalTestEnvironment(new DeviceEnvironment);
 }
@@ -112,16 +120,17 @@ int soakFactor()
     return value.empty() ? 1 : std::max(1, std::stoi(value));
 }
 
-void countCase(const std::string& property)
+bool hasCase(int n, int cases)
 {
-    ++caseCounts[property];
+    if (n >= cases * soakFactor() || testing::Test::HasFailure())
+        return false;
+    ++caseCounts[runningTest];
+    return true;
 }
 
-RNG seededRng()
+RNG rngFor(const std::string& name, uint64_t seed)
 {
-    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    uint64_t seed = cvtest::param_seed;
-    for (const char letter : std::string(test.test_case_name()) + test.name())
+    for (const char letter : name)
         seed = seed * 1099511628211ULL + static_cast<unsigned char>(letter);
     return {seed};
 }

@@ -3,11 +3,7 @@
 #ifndef OPENCV_OCLFEAT_TEST_ENVIRONMENT_HPP
 #define OPENCV_OCLFEAT_TEST_ENVIRONMENT_HPP
 
-#include <opencv2/core/ocl.hpp>
-#include <opencv2/oclfeat.hpp>
-
-#include <cstdint>
-#include <string>
+#include "checks.hpp"
 
 namespace opencv_test {
 
@@ -22,15 +18,18 @@ bool isWithoutDevice();
 void requireDevice();
 
 //! A new folder for a scope.
-class TemporaryFolder {
+class TemporaryFolder : Scope {
 public:
     TemporaryFolder();
     ~TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
 
     const std::string path = cv::tempfile();
 };
+
+inline std::string contentsOf(const std::string& path)
+{
+    return text(std::ifstream(path, std::ios::binary).rdbuf());
+}
 
 //! The path that this program was started with.
 const std::string& programPath();
@@ -41,11 +40,20 @@ std::string environmentValue(const char* name);
 //! `OCLFEAT_TEST_SOAK`, or 1.
 int soakFactor();
 
-//! Adds a case to the counts that a soak prints.
-void countCase(const std::string& property);
+//! The device's variants, with random ones in a soak.
+inline std::vector<Variant> testedVariants()
+{
+    return deviceVariants(10 * (soakFactor() - 1));
+}
 
-//! A generator seeded by the running test's name and by `--test_seed`.
-cv::RNG seededRng();
+//! The condition of a loop over so many random cases, or more in a soak, which prints their count.
+//! The loop ends at the first failure.
+bool hasCase(int n, int cases);
+
+RNG rngFor(const std::string& name, uint64_t seed);
+
+//! The running test's generator, seeded by its name and by `--test_seed`.
+inline RNG rng;
 
 //! Bytes that OpenCV's OpenCL allocator has handed out and not got back.
 uint64_t liveDeviceBytes();
@@ -53,46 +61,66 @@ uint64_t liveDeviceBytes();
 //! How often OpenCV's OpenCL allocator has been asked for a buffer.
 uint64_t deviceAllocationCount();
 
-//! Turns OpenCV's buffer pool on or off for a scope. The library launches differently for each.
-class BufferPoolScope {
+//! Switches OpenCV's buffer pool on or off for a scope. The library launches differently for each.
+class BufferPoolScope : Scope {
 public:
     explicit BufferPoolScope(bool enabled);
     ~BufferPoolScope();
-    BufferPoolScope(const BufferPoolScope&) = delete;
-    BufferPoolScope& operator=(const BufferPoolScope&) = delete;
 
 private:
     size_t previousLimit = 0;
 };
 
-//! Overrides shapes for a scope.
-class ShapeScope {
-public:
-    //! Gives every family that has the other style its first candidate of this one.
-    explicit ShapeScope(cv::oclfeat::TileStyle style);
-    ShapeScope(const std::string& family, const cv::oclfeat::Shape& shape);
-    ~ShapeScope();
-    ShapeScope(const ShapeScope&) = delete;
-    ShapeScope& operator=(const ShapeScope&) = delete;
+//! Runs with that pool off and on.
+class PoolTest : public TestWithParam<bool> {
+protected:
+    const BufferPoolScope pool{GetParam()};
 };
 
-//! Turns strict mode on for a scope.
-class StrictScope {
+//! Overrides shapes for a scope.
+class ShapeScope : Scope {
 public:
-    StrictScope() { cv::oclfeat::setStrict(true); }
-    ~StrictScope() { cv::oclfeat::setStrict(previous); }
-    StrictScope(const StrictScope&) = delete;
-    StrictScope& operator=(const StrictScope&) = delete;
+    //! Gives every family that has the other style its first candidate of this one.
+    explicit ShapeScope(oclfeat::TileStyle style);
+    ShapeScope(const std::string& family, const oclfeat::Shape& shape);
+    ~ShapeScope();
+};
+
+//! The list kernels have a form for GPUs and one for CPUs, and follow the style of fastScore.
+inline ShapeScope listForm(oclfeat::TileStyle style)
+{
+    return {"fastScore", {4, 4, 16, 4, style}};
+}
+
+constexpr oclfeat::TileStyle bothForms[] = {oclfeat::TILE_REGISTERS, oclfeat::TILE_LOOPS};
+
+//! Runs in each form of the list kernels.
+class ListFormTest : public TestWithParam<oclfeat::TileStyle> {
+protected:
+    const ShapeScope form = listForm(GetParam());
+};
+
+//! The same, with every family of kernels in that style.
+class StyleTest : public TestWithParam<oclfeat::TileStyle> {
+protected:
+    const ShapeScope shapes{GetParam()};
+};
+
+//! Switches strict mode on for a scope.
+class StrictScope : Scope {
+public:
+    StrictScope() { oclfeat::setStrict(true); }
+    ~StrictScope() { oclfeat::setStrict(previous); }
 
 private:
-    bool previous = cv::oclfeat::isStrict();
+    bool previous = oclfeat::isStrict();
 };
 
 //! Another context on the default device, with a new queue.
 cv::ocl::OpenCLExecutionContext secondContext();
 
 //! The tile style that the device does not use by default.
-cv::oclfeat::TileStyle otherTileStyle();
+oclfeat::TileStyle otherTileStyle();
 
 } // namespace opencv_test
 

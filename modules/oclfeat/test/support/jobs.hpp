@@ -1,38 +1,50 @@
 // SPDX-License-Identifier: Apache-2.0
-// One ready-made call of every public function, for the rules that hold for all of them.
 #ifndef OPENCV_OCLFEAT_TEST_JOBS_HPP
 #define OPENCV_OCLFEAT_TEST_JOBS_HPP
 
 #include "checks.hpp"
 
-#include <array>
-#include <functional>
-
 namespace opencv_test {
 
-//! A call with its right answer. Lists come as images of numbers, and no job reads a ROI's parent.
+//! An operation with its inputs and its right answer. Lists come as images of numbers.
 struct Job {
+    Job(const Operation& op, const Inputs& given);
+    //! On a random scene, or what the operation makes of it.
+    Job(const Operation& op, Size size);
+
+    //! Does not wait for an image result. A list arrives on the host regardless.
+    Placed start(InputArray src, Memory to) const;
+    //! Runs on this copy of the source and checks the result.
+    AssertionResult isRight(InputArray src, Memory to = Memory::Device) const;
+    //! These two also check which path ran. The source is a new UMat unless one is given.
+    AssertionResult isRightOnDevice(InputArray src = noArray()) const;
+    AssertionResult isRightOnCpu(InputArray src = noArray()) const;
+
+    Operation operation;
+    Inputs inputs;
     std::string name;
     Mat source;
     reference::Answer answer;
-    //! Does not wait for an image result. A list of keypoints arrives on the host regardless.
-    std::function<Placed(InputArray src, Memory to)> start;
-
-    //! Runs on this copy of the source and checks the result.
-    AssertionResult isRight(InputArray src, Memory to = Memory::Device) const;
-    //! Runs on a new UMat, and checks the result and that OpenCL ran.
-    AssertionResult isRightOnDevice() const;
 };
 
-//! buildPyramid, and the functions that give a list.
-constexpr int listJobCount = 14;
-std::array<Job, listJobCount> listJobs(RNG& rng, Size size);
+//! The catalogue's entries that are marked with checked().
+std::vector<Operation> checkedOperations();
 
-//! equalizeHist and CLAHE.
-std::array<Job, 2> equalizingJobs(RNG& rng, Size size);
+//! Those, and a call of each core variant: every function but FeatureTracker, which has its own
+//! rule for the path. No job reads a ROI's parent.
+std::vector<Job> allJobs(Size size = {75, 50});
 
-//! Every function but FeatureTracker, which has its own rule for the path.
-std::vector<Job> allJobs(RNG& rng, Size size = {75, 50});
+//! A call on this UMat is right by fallback, and throws in strict mode.
+void expectFallback(const Job& job, const UMat& src);
+
+//! The device gives the CPU's results so many times, with one object if the operation has one.
+void expectRepeats(const Operation& op, const Mat& image, int runs);
+
+//! An image operation's result, on the path that this memory selects, which is checked.
+Mat resultOf(const Operation& op, const Mat& image, Memory memory);
+
+//! The operation gives its right answer on both paths.
+void expectRightAnswer(const Operation& op, const Mat& image);
 
 } // namespace opencv_test
 

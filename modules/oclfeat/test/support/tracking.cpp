@@ -1,139 +1,37 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "tracking.hpp"
+#include "../test_precomp.hpp"
 
-#include <cstring>
 #include <map>
-#include <optional>
 
 namespace opencv_test {
-namespace {
 
-template <typename T>
-bool sameBytes(const T& a, const T& b)
+std::string describe(const FlowParams& p)
 {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared.
-    return std::memcmp(&a, &b, sizeof(T)) == 0;
-}
-
-std::string describe(const oclfeat::Track& t)
-{
-    return text("id ", t.id, ", age ", t.age, ", at ", t.point, " from ", t.previous, ", right ",
-                t.right);
-}
-
-} // namespace
-
-Mat moved(const Mat& image, Point2f shift, double degrees)
-{
-    const double c = std::cos(degrees * CV_PI / 180);
-    const double s = std::sin(degrees * CV_PI / 180);
-    const Point2d centre = Point2d(image.size()) / 2;
-    const Matx23d motion(c, s, (1 - c) * centre.x - s * centre.y + shift.x, //
-                         -s, c, s * centre.x + (1 - c) * centre.y + shift.y);
-    Mat result;
-    warpAffine(image, result, motion, image.size(), INTER_LINEAR, BORDER_REFLECT_101);
-    return result;
-}
-
-std::vector<Mat> movingScene(RNG& rng, Size size, int frames)
-{
-    const Mat still = scene(rng, size);
-    const Point2f drift(rng.uniform(-3.F, 3.F), rng.uniform(-3.F, 3.F));
-    std::vector<Mat> sequence;
-    for (int n = 0; n < frames; ++n) {
-        const Mat frame = moved(still, drift * n, 0.7 * n);
-        const Rect patch({rng.uniform(0, size.width / 2 + 1), rng.uniform(0, size.height / 2 + 1)},
-                         size / 4);
-        if (!patch.empty())
-            scene(rng, patch.size()).copyTo(frame(patch));
-        sequence.push_back(frame);
-    }
-    return sequence;
-}
-
-std::vector<Mat> realFrames(const std::string& folder)
-{
-    const std::string path = dataFile(folder);
-    if (path.empty()) {
-        std::cout << "A synthetic scene stands in for " << folder << "\n";
-        RNG rng(1);
-        return movingScene(rng, {752, 480}, 3);
-    }
-    std::vector<String> files;
-    glob(path + "/*.png", files);
-    std::vector<Mat> frames;
-    frames.reserve(files.size());
-    for (const String& file : files)
-        frames.push_back(imread(file, IMREAD_GRAYSCALE));
-    CV_Assert(frames.size() > 1);
-    return frames;
-}
-
-Points cornersOf(const Mat& image, int count)
-{
-    Points corners;
-    oclfeat::goodFeaturesToTrack(image, corners, count, 0.001, 5);
-    return corners;
-}
-
-std::ostream& operator<<(std::ostream& stream, const FlowParams& p)
-{
-    return stream << text("window ", p.window, ", maxLevel ", p.maxLevel, ", criteria ",
-                          p.criteria.type, " ", p.criteria.maxCount, " ", p.criteria.epsilon,
-                          ", flags ", p.flags, ", minEig ", p.minEig, ", errors ", p.wantsErrors);
+    return text("window ", p.window, ", maxLevel ", p.maxLevel, ", criteria ", p.criteria.type, " ",
+                p.criteria.maxCount, " ", p.criteria.epsilon, ", flags ", p.flags, ", minEig ",
+                p.minEig, ", errors ", p.wantsErrors);
 }
 
 Flow flowOf(InputArray earlier, InputArray later, const Points& starts, const FlowParams& p,
-            const Points& guesses)
+            const Points& guesses, Function Operation::*whose)
 {
-    Flow flow{guesses, {}, {}};
-    oclfeat::calcOpticalFlowPyrLK(earlier, later, starts, flow.ends, flow.status,
-                                  p.wantsErrors ? _OutputArray(flow.errors) : _OutputArray(),
-                                  p.window, p.maxLevel, p.criteria, p.flags, p.minEig);
-    return flow;
+    State state;
+    state.points = guesses;
+    (make::flow(0, p).*whose)({earlier, later, starts, noArray(), state});
+    return {state.points, state.status, state.errors};
 }
 
 AssertionResult sameFlow(const Flow& expected, const Flow& actual)
 {
-    if (expected.ends.size() != actual.ends.size() ||
-        expected.status.size() != actual.status.size() ||
-        expected.errors.size() != actual.errors.size())
-        return testing::AssertionFailure() << "the lists' lengths differ";
-    for (size_t i = 0; i < expected.ends.size(); ++i) {
-        const auto error = [i](const Flow& flow) {
-            return flow.errors.empty() ? 0 : flow.errors[i];
-        };
-        const auto describe = [&](const Flow& flow) {
-            return text(flow.ends[i], " status ", int{flow.status[i]}, " error ", error(flow));
-        };
-        if (!sameBytes(expected.ends[i], actual.ends[i]) ||
-            expected.status[i] != actual.status[i] || !sameBytes(error(expected), error(actual)))
-            return testing::AssertionFailure()
-                   << "point " << i << " is " << describe(actual) << ", not " << describe(expected);
-    }
-    return testing::AssertionSuccess();
-}
-
-AssertionResult sameTracks(const Tracks& expected, const Tracks& actual)
-{
-    for (size_t i = 0; i < std::min(expected.size(), actual.size()); ++i) {
-        const oclfeat::Track& a = expected[i];
-        const oclfeat::Track& b = actual[i];
-        if (a.id != b.id || a.age != b.age || a.point != b.point || a.previous != b.previous ||
-            !sameBytes(a.right, b.right))
-            return testing::AssertionFailure()
-                   << "track " << i << " has " << describe(b) << ", not " << describe(a);
-    }
-    if (expected.size() != actual.size())
-        return testing::AssertionFailure() << actual.size() << " tracks, not " << expected.size();
-    return testing::AssertionSuccess();
+    AssertionResult same = sameBits(column(expected.ends), column(actual.ends)) << " (ends)";
+    if (same)
+        same = sameBits(column(expected.status), column(actual.status)) << " (status)";
+    return same ? sameBits(column(expected.errors), column(actual.errors)) << " (errors)" : same;
 }
 
 Mat DefinedTracker::prepared(const Mat& image) const
 {
-    Mat grey = image.clone();
-    if (image.channels() > 1)
-        cvtColor(image, grey, image.channels() == 3 ? COLOR_BGR2GRAY : COLOR_BGRA2GRAY);
+    Mat grey = greyOf(image);
     if (params.equalization == oclfeat::EQUALIZE_HISTOGRAM)
         oclfeat::equalizeHist(grey, grey);
     if (params.equalization == oclfeat::EQUALIZE_CLAHE)
@@ -197,7 +95,7 @@ Points DefinedTracker::detected(const Mat& image, const Mat& mask, int shortfall
     }
     p.maxFeatures = byRounds ? 0 : shortfall;
     p.minDistance = byRounds ? 0 : p.minDistance;
-    std::vector<KeyPoint> keypoints;
+    KeyPoints keypoints;
     oclfeat::GridDetector::create(p)->replenish(image, positions(), keypoints, mask);
     Points fresh;
     if (!byRounds) {
@@ -277,9 +175,9 @@ void DefinedTracker::drop(const std::vector<int64>& ids)
 Tracks tracksOf(oclfeat::FeatureTracker& tracker, Memory path, const Mat& left, const Mat& right,
                 InputArray mask, InputArray predicted)
 {
-    std::optional<CpuScope> onCpu;
+    std::optional<OpenClScope> onCpu;
     if (path == Memory::Host)
-        onCpu.emplace();
+        onCpu.emplace(false);
     Tracks tracks;
     Placed image(left, path);
     if (right.empty())

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "trial.hpp"
+#include "../test_precomp.hpp"
 
 namespace opencv_test {
 
-Trial::Trial(const Variant& variant, RNG& rng, const Layout& where, Anchors anchors)
+Trial::Trial(const Variant& variant, const Layout& where, Anchors anchors)
     : layout(where), call(variant.draw(rng, where.roi.size(), anchors)),
-      parent(noise(rng, where.parent, variant.srcType)),
-      dyParent(noise(rng, where.parent, variant.srcType))
+      dstSize(call.dstSizeFor(where.roi.size())), parent(noise(rng, where.parent, call.type)),
+      dyParent(noise(rng, where.parent, call.type))
 {
-    call.description = variant.name + ", " + call.description;
+    call.name = variant.name;
     // Faint images keep whole weights from saturating every pixel, and have many ties.
     if (oneIn(rng, 4))
         parent.convertTo(parent, -1, 1.0 / 64);
@@ -17,15 +17,17 @@ Trial::Trial(const Variant& variant, RNG& rng, const Layout& where, Anchors anch
 reference::Answer Trial::answer() const
 {
     if (!call.readsParent)
-        return call.define(parent(layout.roi), dyParent(layout.roi));
-    const reference::Answer whole = call.define(parent, dyParent);
+        return call.define({parent(layout.roi), dyParent(layout.roi)});
+    const reference::Answer whole = call.define({parent, dyParent});
     return {whole.value(layout.roi), whole.bound};
 }
 
 Mat Trial::stockResult() const
 {
     Mat result;
-    call.stock(call.readsParent ? parent : parent(layout.roi).clone(), result);
+    State state;
+    call.stock(
+        {call.readsParent ? parent : parent(layout.roi).clone(), noArray(), {}, result, state});
     return call.readsParent ? result(layout.roi) : result;
 }
 
@@ -40,7 +42,6 @@ Mat Trial::run(Memory from, Memory to) const
 
 Mat Trial::runInto(const Layout& target, Memory from, Memory to) const
 {
-    RNG rng(target.parent.area());
     Mat guarded = noise(rng, target.parent, call.dstType);
     Placed src(parent, layout.roi, from);
     Placed dy(dyParent, layout.roi, from);
@@ -56,7 +57,7 @@ Mat Trial::runInto(const Layout& target, Memory from, Memory to) const
 
 std::ostream& operator<<(std::ostream& stream, const Trial& trial)
 {
-    return stream << trial.call.description << ", source " << trial.layout;
+    return stream << trial.call << ", " << trial.call.arguments << ", source " << trial.layout;
 }
 
 } // namespace opencv_test

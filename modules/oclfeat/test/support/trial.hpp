@@ -3,13 +3,12 @@
 #define OPENCV_OCLFEAT_TEST_TRIAL_HPP
 
 #include "checks.hpp"
-#include "variants.hpp"
 
 namespace opencv_test {
 
 //! A drawn call with its random source images.
 struct Trial {
-    Trial(const Variant& variant, RNG& rng, const Layout& where, Anchors anchors = Anchors::Any);
+    Trial(const Variant& variant, const Layout& where, Anchors anchors = Anchors::Any);
 
     //! The definition's answer, with the ROI rule applied.
     reference::Answer answer() const;
@@ -24,7 +23,8 @@ struct Trial {
     Mat runInto(const Layout& target, Memory from, Memory to) const;
 
     Layout layout;
-    Call call;
+    Operation call;
+    Size dstSize;
     Mat parent;
     Mat dyParent;
 };

@@ -6,7 +6,7 @@
 #include <cfloat>
 #include <cmath>
 
-namespace opencv_test::reference {
+namespace catalogue::reference {
 namespace {
 
 using cv::Mat;
@@ -312,4 +312,4 @@ Answer harrisFromGradients(const Mat& dx, const Mat& dy, Size block, double k, P
     return tensorResponse(planesOf(dx)[0], planesOf(dy)[0], block, anchor, {true, k}, border, 0);
 }
 
-} // namespace opencv_test::reference
+} // namespace catalogue::reference

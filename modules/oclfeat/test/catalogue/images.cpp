@@ -1,30 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "images.hpp"
 
-#include "environment.hpp"
-
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
-#include <opencv2/ts.hpp>
 
-#include <fstream>
-#include <iostream>
+namespace catalogue {
 
-namespace opencv_test {
-
-using cv::Mat;
-using cv::Point;
-using cv::Rect;
-using cv::RNG;
-using cv::Size;
+using namespace cv;
 
 namespace {
-
-// The order in which a call's arguments are evaluated varies by compiler; that of a list does not.
-Point randomPoint(RNG& rng, Size size)
-{
-    return {rng.uniform(0, size.width), rng.uniform(0, size.height)};
-}
 
 int nearTileEdge(RNG& rng, std::initializer_list<int> tiles)
 {
@@ -33,6 +16,38 @@ int nearTileEdge(RNG& rng, std::initializer_list<int> tiles)
 }
 
 } // namespace
+
+// The order in which a call's arguments are evaluated varies by compiler; that of a list does not.
+Point randomPoint(RNG& rng, Size size)
+{
+    return {rng.uniform(0, size.width), rng.uniform(0, size.height)};
+}
+
+Points randomTracks(RNG& rng, Size size, int count)
+{
+    const float nan = std::numeric_limits<float>::quiet_NaN();
+    const float infinity = std::numeric_limits<float>::infinity();
+    const Size2f extent(size);
+    Points points;
+    for (int i = 0; i < count; ++i) {
+        Point2f point{rng.uniform(0.F, extent.width - 1), rng.uniform(0.F, extent.height - 1)};
+        if (oneIn(rng, 3))
+            point = Point(point);
+        if (oneIn(rng, 8))
+            point.x = pick(rng, {nan, infinity, -1.F, extent.width, -1e30F});
+        else if (oneIn(rng, 8))
+            point.y = pick(rng, {nan, -infinity, -2.F, extent.height + 1, 3e9F});
+        points.push_back(point);
+    }
+    return points;
+}
+
+Mat positiveWeights(Size size)
+{
+    Mat weights(size, CV_32F);
+    RNG(1).fill(weights, RNG::UNIFORM, 0, 2.0 / size.area());
+    return weights;
+}
 
 Mat noise(RNG& rng, Size size, int type)
 {
@@ -47,7 +62,7 @@ Mat noise(RNG& rng, Size size, int type)
 
 Mat scene(RNG& rng, Size size)
 {
-    Mat image(size, CV_8UC1, cv::Scalar(110));
+    Mat image(size, CV_8UC1, Scalar(110));
     for (int box = 0; box < 4 + size.area() / 300; ++box) {
         const Point corner = randomPoint(rng, size);
         const Point extent = randomPoint(rng, {30, 30}) + Point(3, 3);
@@ -60,7 +75,7 @@ Mat scene(RNG& rng, Size size)
 
 Mat checkerboard(Size size, int square)
 {
-    cv::Mat_<uchar> image(size);
+    Mat_<uchar> image(size);
     for (int y = 0; y < size.height; ++y)
         for (int x = 0; x < size.width; ++x)
             image(y, x) = (x / square + y / square) % 2 == 0 ? 0 : 255;
@@ -73,7 +88,7 @@ Mat discMask(RNG& rng, Size size)
     rng.fill(mask, RNG::UNIFORM, 1, 256);
     for (int disc = 0; disc < 1 + size.area() / 1000; ++disc) {
         const Point centre = randomPoint(rng, size);
-        cv::circle(mask, centre, rng.uniform(1, 16), 0, cv::FILLED);
+        circle(mask, centre, rng.uniform(1, 16), 0, FILLED);
     }
     return mask;
 }
@@ -90,35 +105,40 @@ Mat deepened(RNG& rng, const Mat& image, int depth)
     return wide;
 }
 
-std::string dataFile(const std::string& name)
+Mat moved(const Mat& image, Point2f shift, double degrees, int border)
 {
-    const std::string folder = environmentValue("OCLFEAT_TEST_DATA");
-    const std::string path = folder + "/" + name;
-    return !folder.empty() && std::ifstream(path).good() ? path : "";
+    const double c = std::cos(degrees * CV_PI / 180);
+    const double s = std::sin(degrees * CV_PI / 180);
+    const Point2d centre = Point2d(image.size()) / 2;
+    const Matx23d motion(c, s, (1 - c) * centre.x - s * centre.y + shift.x, //
+                         -s, c, s * centre.x + (1 - c) * centre.y + shift.y);
+    Mat result;
+    warpAffine(image, result, motion, image.size(), INTER_LINEAR, border);
+    return result;
 }
 
-std::string requiredDataFile(const std::string& name)
+Mat sourceImage(const Mat& picture, Size size, int type)
 {
-    std::string path = dataFile(name);
-    if (path.empty())
-        throw cvtest::SkipTestException(name + " is not in OCLFEAT_TEST_DATA");
-    return path;
+    Mat image = picture(Rect({}, size) & Rect({}, picture.size())).clone();
+    if (image.channels() == 1)
+        cvtColor(image, image, COLOR_GRAY2BGR);
+    if (CV_MAT_CN(type) != 3)
+        cvtColor(image, image, CV_MAT_CN(type) == 1 ? COLOR_BGR2GRAY : COLOR_BGR2BGRA);
+    Mat sized;
+    copyMakeBorder(image, sized, 0, size.height - image.rows, 0, size.width - image.cols,
+                   BORDER_REFLECT);
+    const int depth = CV_MAT_DEPTH(type);
+    const double white = depth == CV_16U ? 65535 : depth == CV_16S ? 32767 : 1;
+    if (depth != CV_8U)
+        sized.convertTo(sized, depth, white / 255);
+    return sized;
 }
 
-Mat greyFrame(const std::string& name)
+Mat asUnalignedRoi(const Mat& image)
 {
-    const std::string path = dataFile(name);
-    if (path.empty()) {
-        std::cout << "A synthetic scene stands in for " << name << "\n";
-        uint64_t seed = 1;
-        for (const char letter : name)
-            seed = seed * 31 + static_cast<unsigned char>(letter);
-        RNG rng(seed);
-        return scene(rng, {752, 480});
-    }
-    Mat frame = cv::imread(path, cv::IMREAD_GRAYSCALE | cv::IMREAD_ANYDEPTH);
-    CV_Assert(!frame.empty());
-    return frame;
+    Mat parent;
+    copyMakeBorder(image, parent, 1, 1, 1, 15, BORDER_REFLECT);
+    return parent(Rect({1, 1}, image.size()));
 }
 
 Size caseSize(RNG& rng, int n)
@@ -189,7 +209,7 @@ Placed::Placed(const Mat& parent, Rect roi, Memory where) : memory(where)
         host = hostParent(roi);
         return;
     }
-    deviceParent = memory == Memory::Device ? uploaded(parent) : hostParent.getUMat(cv::ACCESS_RW);
+    deviceParent = memory == Memory::Device ? uploaded(parent) : hostParent.getUMat(ACCESS_RW);
     device = deviceParent(roi);
 }
 
@@ -197,7 +217,7 @@ Placed::Placed(const Mat& image, Memory where) : Placed(image, Rect(Point(), ima
 {
 }
 
-cv::_InputOutputArray Placed::array()
+_InputOutputArray Placed::array()
 {
     if (memory == Memory::Host)
         return {host};
@@ -238,18 +258,18 @@ Placed placedInNoise(RNG& rng, const Mat& image, Memory memory, const Layout& la
     return {parent, layout.roi, memory};
 }
 
-cv::UMat uploaded(const Mat& image)
+UMat uploaded(const Mat& image)
 {
-    cv::UMat device;
+    UMat device;
     image.copyTo(device);
     return device;
 }
 
-Mat downloaded(cv::InputArray image)
+Mat downloaded(InputArray image)
 {
     Mat host;
     image.copyTo(host);
     return host;
 }
 
-} // namespace opencv_test
+} // namespace catalogue

@@ -9,7 +9,7 @@
 #include <set>
 #include <tuple>
 
-namespace opencv_test::reference {
+namespace catalogue::reference {
 namespace {
 
 using cv::KeyPoint;
@@ -290,4 +290,4 @@ std::vector<KeyPoint> grid(const Mat& image, const GridParams& p,
     return keypoints;
 }
 
-} // namespace opencv_test::reference
+} // namespace catalogue::reference

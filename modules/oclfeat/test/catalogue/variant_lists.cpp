@@ -2,12 +2,10 @@
 // Which variants run. Each entry costs at least one OpenCL compilation.
 #include "variants.hpp"
 
-#include "environment.hpp"
-
 #include <array>
 #include <set>
 
-namespace opencv_test {
+namespace catalogue {
 
 using namespace cv;
 
@@ -75,15 +73,11 @@ Variant variantOfFamily(const std::string& family)
 }
 
 FamilyShape::FamilyShape(const std::string& kernel, const oclfeat::Shape& candidate)
-    : family(kernel), shape(candidate),
-      name(text(kernel, std::array{"_registers_", "_loops_", "_staged_"}.at(shape.style),
-                shape.cols, "x", shape.rows, "_group_", shape.groupCols, "x", shape.groupRows))
+    : Named{text(kernel, std::array{"_registers_", "_loops_", "_staged_"}.at(candidate.style),
+                 candidate.cols, "x", candidate.rows, "_group_", candidate.groupCols, "x",
+                 candidate.groupRows)},
+      family(kernel), shape(candidate)
 {
-}
-
-std::ostream& operator<<(std::ostream& stream, const FamilyShape& shape)
-{
-    return stream << shape.name;
 }
 
 std::vector<FamilyShape> shapesOfFamily(const std::string& family)
@@ -119,7 +113,7 @@ std::vector<Variant> coreVariants()
     return variants;
 }
 
-std::vector<Variant> deviceVariants()
+std::vector<Variant> deviceVariants(int randomOnes)
 {
     std::vector<Variant> variants = coreVariants();
     variants.insert(variants.end(), {denseVariant(CV_8UC1, CV_8U, {3, 3}),
@@ -171,7 +165,7 @@ std::vector<Variant> deviceVariants()
                                      fastScoreVariant(CV_16UC1, 11),
                                      fastScoreVariant(CV_8UC1, 12)});
     RNG rng(2024);
-    for (int extra = 0; extra < 10 * (soakFactor() - 1); ++extra) {
+    for (int extra = 0; extra < randomOnes; ++extra) {
         variants.push_back(randomVariant(rng));
         variants.back().name += text("_soak", extra);
     }
@@ -207,4 +201,4 @@ std::vector<Variant> cpuOnlyVariants()
             gradientsVariant(CV_16SC1, {33, 2})};
 }
 
-} // namespace opencv_test
+} // namespace catalogue

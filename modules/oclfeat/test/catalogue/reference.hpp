@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 // Each operation's definition, stated naively in double precision. Nothing here calls the library.
-#ifndef OPENCV_OCLFEAT_TEST_REFERENCE_HPP
-#define OPENCV_OCLFEAT_TEST_REFERENCE_HPP
+#ifndef OPENCV_OCLFEAT_CATALOGUE_REFERENCE_HPP
+#define OPENCV_OCLFEAT_CATALOGUE_REFERENCE_HPP
 
 #include <opencv2/oclfeat.hpp>
 
 #include <functional>
 #include <vector>
 
-namespace opencv_test::reference {
+namespace catalogue::reference {
 
 //! A true result, and how far from it a float computation may be.
 struct Answer {
@@ -73,6 +73,6 @@ std::vector<std::vector<cv::DMatch>> nearest(const cv::Mat& query, const std::ve
                                              const std::vector<cv::Mat>& masks, int norm, int k,
                                              bool crossCheck);
 
-} // namespace opencv_test::reference
+} // namespace catalogue::reference
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Test images, and where they lie in memory.
-#ifndef OPENCV_OCLFEAT_TEST_IMAGES_HPP
-#define OPENCV_OCLFEAT_TEST_IMAGES_HPP
+#ifndef OPENCV_OCLFEAT_CATALOGUE_IMAGES_HPP
+#define OPENCV_OCLFEAT_CATALOGUE_IMAGES_HPP
 
 #include <opencv2/core.hpp>
 
@@ -10,7 +10,29 @@
 #include <string>
 #include <vector>
 
-namespace opencv_test {
+namespace catalogue {
+
+using Points = std::vector<cv::Point2f>;
+
+//! A base for a test's parameter, which then prints as its name.
+struct Named {
+    std::string name;
+};
+
+// A template, because gtest's own would be a better match than a conversion to the base.
+template <typename T, typename = std::enable_if_t<std::is_base_of_v<Named, T>>>
+std::ostream& operator<<(std::ostream& stream, const T& named)
+{
+    return stream << named.name;
+}
+
+//! A base for a class whose destructor undoes its constructor, and which must not be copied.
+class Scope {
+public:
+    Scope() = default;
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+};
 
 //! One of the choices, each as likely as the others.
 template <typename T>
@@ -34,6 +56,14 @@ std::string text(const Parts&... parts)
     return stream.str();
 }
 
+cv::Point randomPoint(cv::RNG& rng, cv::Size size);
+
+//! Points in the image, some of them whole, among points outside it, infinities and NaNs.
+Points randomTracks(cv::RNG& rng, cv::Size size, int count);
+
+//! Weights that sum to about 1. They are random, and so not separable, but always the same.
+cv::Mat positiveWeights(cv::Size size);
+
 //! Noise over the depth's whole range; for floats, from -256 to 256.
 cv::Mat noise(cv::RNG& rng, cv::Size size, int type);
 
@@ -48,14 +78,38 @@ cv::Mat discMask(cv::RNG& rng, cv::Size size);
 //! An 8-bit image in another depth, at that depth's full scale, with the new low bits random.
 cv::Mat deepened(cv::RNG& rng, const cv::Mat& image, int depth);
 
-//! The path of a file under `OCLFEAT_TEST_DATA`, or an empty string if it is not there.
-std::string dataFile(const std::string& name);
+//! The image rotated about its centre, by degrees, and shifted.
+cv::Mat moved(const cv::Mat& image, cv::Point2f shift, double degrees = 0,
+              int border = cv::BORDER_REFLECT_101);
 
-//! The same, but it skips the test if the file is not there.
-std::string requiredDataFile(const std::string& name);
+//! The top left of an 8-bit grey or BGR picture in this type. It is mirrored where it is too small,
+//! because scaling would change its detail.
+cv::Mat sourceImage(const cv::Mat& picture, cv::Size size, int type);
 
-//! A picture from the data folder in grey, or a synthetic scene where it is absent.
-cv::Mat greyFrame(const std::string& name);
+//! A copy that starts at (1, 1) of a larger image.
+cv::Mat asUnalignedRoi(const cv::Mat& image);
+
+//! A deep copy that lies at the same place in a copy of its parent. Image is cv::Mat or cv::UMat.
+template <typename Image>
+Image copyWithParent(cv::Mat image)
+{
+    Image copy;
+    if (image.empty())
+        return copy;
+    cv::Size whole;
+    cv::Point origin;
+    image.locateROI(whole, origin);
+    const cv::Rect roi(origin, image.size());
+    image.adjustROI(origin.y, whole.height, origin.x, whole.width).copyTo(copy);
+    return copy(roi);
+}
+
+//! A copy of a list as N x 1 items. OpenCV 5 would make it one-dimensional.
+template <typename Item>
+cv::Mat column(const std::vector<Item>& list)
+{
+    return list.empty() ? cv::Mat() : cv::Mat(list, true).reshape(0, static_cast<int>(list.size()));
+}
 
 //! The size of a test's nth case: first the degenerate and the wide, then around tile edges.
 cv::Size caseSize(cv::RNG& rng, int n);
@@ -112,6 +166,6 @@ Placed placedInNoise(cv::RNG& rng, const cv::Mat& image, Memory memory, const La
 cv::UMat uploaded(const cv::Mat& image);
 cv::Mat downloaded(cv::InputArray image);
 
-} // namespace opencv_test
+} // namespace catalogue
 
 #endif

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-namespace opencv_test::reference {
+namespace catalogue::reference {
 namespace {
 
 using cv::DMatch;
@@ -207,4 +207,4 @@ std::vector<std::vector<DMatch>> nearest(const Mat& query, const std::vector<Mat
     return lists;
 }
 
-} // namespace opencv_test::reference
+} // namespace catalogue::reference

@@ -1,39 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 // The image-to-image functions behind one interface, so that each property is stated once.
-#ifndef OPENCV_OCLFEAT_TEST_VARIANTS_HPP
-#define OPENCV_OCLFEAT_TEST_VARIANTS_HPP
+#ifndef OPENCV_OCLFEAT_CATALOGUE_VARIANTS_HPP
+#define OPENCV_OCLFEAT_CATALOGUE_VARIANTS_HPP
 
-#include "images.hpp"
-#include "reference.hpp"
+#include "catalogue.hpp"
 
-#include <functional>
-
-namespace opencv_test {
-
-//! A function with all of its arguments chosen, except the images. `dy` is the second source of
-//! cornerHarrisFromGradients; the other functions ignore it.
-struct Call {
-    std::string description;
-    int dstType = 0;
-    cv::Size dstSize;
-    bool readsParent = false;
-    std::function<void(cv::InputArray src, cv::InputArray dy, cv::OutputArray dst)> run;
-    std::function<reference::Answer(const cv::Mat& src, const cv::Mat& dy)> define;
-    //! OpenCV's own function. Empty where OpenCV has none or refuses these arguments.
-    std::function<void(const cv::Mat& src, cv::Mat& dst)> stock;
-};
+namespace catalogue {
 
 //! Which anchors a drawn call may have. Only a centred one reaches the aligned kernels.
 enum class Anchors { Any, Centred };
 
 //! A function with the arguments fixed that select an OpenCL program, each of which takes seconds
 //! to compile. The rest cost nothing and are drawn at random.
-struct Variant {
-    std::string name;
-    int srcType = 0;
-    std::function<Call(cv::RNG& rng, cv::Size size, Anchors anchors)> draw;
+struct Variant : Named {
+    std::function<Operation(cv::RNG& rng, cv::Size size, Anchors anchors)> draw;
 };
-std::ostream& operator<<(std::ostream& stream, const Variant& variant);
 
 Variant denseVariant(int srcType, int ddepth, cv::Size ksize);
 Variant separableVariant(int srcType, int ddepth, cv::Size ksize);
@@ -56,14 +37,12 @@ Variant variantOfFamily(const std::string& family);
 Variant twoPassVariant();
 
 //! A shape for a kernel family, named for use as a test's parameter.
-struct FamilyShape {
+struct FamilyShape : Named {
     FamilyShape(const std::string& kernel, const cv::oclfeat::Shape& candidate);
 
     std::string family;
     cv::oclfeat::Shape shape;
-    std::string name;
 };
-std::ostream& operator<<(std::ostream& stream, const FamilyShape& shape);
 
 std::vector<FamilyShape> shapesOfFamily(const std::string& family);
 std::vector<FamilyShape> everyShape();
@@ -71,9 +50,9 @@ std::vector<FamilyShape> everyShape();
 //! One variant for each function and each kernel family.
 std::vector<Variant> coreVariants();
 
-//! The core variants, and enough others to cover each depth, channel count and size class. A soak
-//! adds random ones.
-std::vector<Variant> deviceVariants();
+//! The core variants, enough others to cover each depth, channel count and size class, and so many
+//! random ones.
+std::vector<Variant> deviceVariants(int randomOnes);
 
 //! Legal calls that the device does not take.
 std::vector<Variant> cpuOnlyVariants();
@@ -81,6 +60,6 @@ std::vector<Variant> cpuOnlyVariants();
 //! One of the five borders, sometimes with BORDER_ISOLATED.
 int randomBorder(cv::RNG& rng);
 
-} // namespace opencv_test
+} // namespace catalogue
 
 #endif
