@@ -200,9 +200,11 @@ TEST_P(OrbOnPictures, EqualsOpenCV)
     size_t found = 0;
     for (size_t i = 0; i < files.size() && !HasFailure(); ++i) {
         SCOPED_TRACE(files[i]);
-        const Mat image = imread(files[i], IMREAD_ANYCOLOR);
+        Mat image = imread(files[i], IMREAD_ANYCOLOR | IMREAD_ANYDEPTH);
         if (image.empty() || std::min(image.cols, image.rows) < 4) // OpenCV fails on those.
             continue;
+        if (image.depth() != CV_8U) // Their high bytes alone have no corners.
+            cv::normalize(image, image, 0, 255, NORM_MINMAX, CV_8U);
         OrbParams p;
         p.score = i % 3 == 2 ? ORB::FAST_SCORE : ORB::HARRIS_SCORE;
         found += expectOrb(image, p, i % 4 == 3 ? discMask(rng, image.size()) : Mat());

@@ -50,9 +50,9 @@ bool sameBytes(const T& a, const T& b)
 }
 
 //! Every field of an item, with enough digits to tell any two floats apart.
-std::string spelled(const KeyPoint& keypoint);
-std::string spelled(const oclfeat::Track& track);
-std::string spelled(const std::vector<DMatch>& matches);
+std::string spelled(const KeyPoint& k);
+std::string spelled(const oclfeat::Track& t);
+std::string spelled(const std::vector<DMatch>& list);
 inline std::string spelled(Point2d point)
 {
     return text(point);
