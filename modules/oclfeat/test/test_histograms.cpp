@@ -10,18 +10,19 @@ void expectStockResult(const Operation& op, const Mat& image)
 {
     SCOPED_TRACE(op.arguments);
     Mat expected;
-    op.answerFor({image}).value.convertTo(expected, image.type());
+    State state;
+    op.stock({image, noArray(), {}, expected, state});
     for (const Memory path : pathsAtHand()) {
         const bool fallsBack = image.depth() != CV_8U;
         Placed src = placedInNoise(rng, image, path);
         const Layout layout = Layout::random(rng, image.size());
         const Mat surroundings = noise(rng, layout.parent, image.type());
         Placed dst(surroundings, layout.roi, pick(rng, {path, Memory::Host}));
-        op.run(src.array(), noArray(), dst.array());
+        op.ours({src.array(), noArray(), {}, dst.array(), state});
         EXPECT_TRUE(fallsBack ? ranOnCpu() : ranIn(path));
         expected.copyTo(surroundings(layout.roi));
         EXPECT_TRUE(sameBits(surroundings, dst.parentPixels())) << path << ", " << image.size();
-        op.run(src.array(), noArray(), src.array());
+        op.ours({src.array(), noArray(), {}, src.array(), state});
         EXPECT_TRUE(sameBits(expected, src.pixels())) << path << ", in place";
     }
 }

@@ -14,8 +14,9 @@ using TrackerParams = cv::oclfeat::FeatureTracker::Params;
 
 /** Operations by set.
 
-Most sets are the benchmark's. It leaves out `tests`, which has arguments for tiny images, and
-`answers`, which has those that only the comparison between processors needs. */
+The benchmark runs `tracking` and the sets that benchmarks/rows.cpp names. It leaves out `tests`,
+which has arguments for tiny images, and `answers`, which has those that only the comparison between
+processors needs. */
 struct Table {
     void add(const std::string& set, std::vector<Operation> entries);
 

@@ -362,7 +362,7 @@ void addImageOperations(Table& table)
                                        {BORDER_REFLECT, "/reflect"},
                                        {BORDER_REFLECT_101, "/reflect101"},
                                        {BORDER_WRAP, "/wrap"}}) {
-        std::vector<Operation> others; // Than the border of the operation's row in `targets`.
+        std::vector<Operation> others; // Each operation's usual border is in `targets`.
         if (border != BORDER_REPLICATE)
             others.push_back(dense(5, CV_32FC1, border));
         if (border != BORDER_DEFAULT)

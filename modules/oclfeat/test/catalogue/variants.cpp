@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
 // How each function is called, defined and found in OpenCV.
-// Random arguments for the image operations.
 #include "variants.hpp"
 
 namespace catalogue {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The image-to-image functions behind one interface, so that each property is stated once.
+// The image operations with random arguments, for the tests.
 #ifndef OPENCV_OCLFEAT_CATALOGUE_VARIANTS_HPP
 #define OPENCV_OCLFEAT_CATALOGUE_VARIANTS_HPP
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+// The catalogue's operations beside their right answers.
 #ifndef OPENCV_OCLFEAT_TEST_JOBS_HPP
 #define OPENCV_OCLFEAT_TEST_JOBS_HPP
 
