@@ -3,15 +3,12 @@ option(OCLFEAT_BENCHMARK_NPP "Compare with NVIDIA's NPP, if the CUDA toolkit has
 
 add_executable(oclfeat_benchmark
   device.cpp main.cpp npp.cpp options.cpp report.cpp rows.cpp sweep.cpp table.cpp
-  transfers.cpp workload.cpp ../samples/common/device.cpp ../samples/common/display.cpp
-  ../samples/common/files.cpp ../samples/common/number_order.cpp ../samples/common/outputs.cpp
-  ../samples/common/program.cpp)
-target_include_directories(oclfeat_benchmark PRIVATE ../samples)
-target_link_libraries(oclfeat_benchmark PRIVATE oclfeat_catalogue opencv_imgcodecs)
+  transfers.cpp workload.cpp)
+target_link_libraries(oclfeat_benchmark PRIVATE oclfeat_catalogue oclfeat_samples_common)
 target_include_directories(oclfeat_benchmark SYSTEM PRIVATE ${OCLFEAT_PRIVATE_INCLUDE_DIRS})
 
 if(TARGET opencv_video)
-  target_sources(oclfeat_benchmark PRIVATE tracking.cpp ../samples/common/staged_tracker.cpp)
+  target_sources(oclfeat_benchmark PRIVATE tracking.cpp)
 endif()
 
 if(OCLFEAT_BENCHMARK_NPP AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.17)

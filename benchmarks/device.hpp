@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Facts about the current OpenCL device, among them how fast it copies.
-#ifndef OCLFEAT_BENCHMARKS_DEVICE_HPP
-#define OCLFEAT_BENCHMARKS_DEVICE_HPP
+#pragma once
 
 #include "timing.hpp"
 
@@ -26,5 +25,3 @@ double copyMicroseconds(size_t bytes, const Method& method);
 double launchMicroseconds(const Method& method);
 
 } // namespace bench
-
-#endif

@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // oclfeat_benchmark: see docs/benchmark.md.
 #include "device.hpp"
-#include "report.hpp"
-#include "sweep.hpp"
-#include "table.hpp"
-#include "tracking.hpp"
-#include "transfers.hpp"
+#include "modes.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 

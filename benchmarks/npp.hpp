@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // NVIDIA's NPP as a peer, in builds that found it.
-#ifndef OCLFEAT_BENCHMARKS_NPP_HPP
-#define OCLFEAT_BENCHMARKS_NPP_HPP
+#pragma once
 
 #include "workload.hpp"
 
@@ -15,5 +14,3 @@ std::optional<std::string> nppDeviceName();
 Timing timeNpp(const Row& row, const Workload& workload, const Method& method);
 
 } // namespace bench
-
-#endif

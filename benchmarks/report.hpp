@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The table, on the terminal and in a file.
-#ifndef OCLFEAT_BENCHMARKS_REPORT_HPP
-#define OCLFEAT_BENCHMARKS_REPORT_HPP
+#pragma once
 
 #include "options.hpp"
 
@@ -60,5 +59,3 @@ private:
 std::string figure(double value);
 
 } // namespace bench
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The catalogue's operations as the rows of the table.
-#ifndef OCLFEAT_BENCHMARKS_ROWS_HPP
-#define OCLFEAT_BENCHMARKS_ROWS_HPP
+#pragma once
 
 #include "catalogue/catalogue.hpp"
 
@@ -25,5 +24,3 @@ std::regex patternOf(const std::string& choice);
 std::vector<Row> chooseRows(const std::vector<std::string>& choices);
 
 } // namespace bench
-
-#endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "sweep.hpp"
+#include "modes.hpp"
 
 #include "device.hpp"
 #include "report.hpp"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "table.hpp"
+#include "modes.hpp"
 
 #include "common/device.hpp"
 #include "device.hpp"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The one way in which every figure is timed.
-#ifndef OCLFEAT_BENCHMARKS_TIMING_HPP
-#define OCLFEAT_BENCHMARKS_TIMING_HPP
+#pragma once
 
 #include <algorithm>
 #include <chrono>
@@ -91,5 +90,3 @@ inline double geometricMean(const std::vector<double>& values)
 }
 
 } // namespace bench
-
-#endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "tracking.hpp"
+#include "modes.hpp"
 
 #include "common/device.hpp"
 #include "common/display.hpp"
@@ -38,7 +38,7 @@ std::vector<cv::Mat> readFrames(const std::string& folder)
     for (const auto& path : samples::listPictures(folder)) {
         if (frames.size() == mostFrames)
             break;
-        frames.push_back(samples::toGrey(samples::toBgr8(samples::readPicture(path))));
+        frames.push_back(samples::readGrey(path));
         if (frames.back().size() != frames.front().size())
             throw samples::FileError(path, "has another size than the first frame");
     }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // A row at one size: its images, the CPU's answer, and checked timings of any call on them.
-#ifndef OCLFEAT_BENCHMARKS_WORKLOAD_HPP
-#define OCLFEAT_BENCHMARKS_WORKLOAD_HPP
+#pragma once
 
 #include "rows.hpp"
 #include "timing.hpp"
@@ -67,5 +66,3 @@ private:
 };
 
 } // namespace bench
-
-#endif

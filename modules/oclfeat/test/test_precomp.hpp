@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OPENCV_OCLFEAT_TEST_PRECOMP_HPP
-#define OPENCV_OCLFEAT_TEST_PRECOMP_HPP
+#pragma once
 
 #include "support/child.hpp"
 #include "support/detection.hpp"
@@ -8,5 +7,3 @@
 #include "support/jobs.hpp"
 #include "support/tracking.hpp"
 #include "support/trial.hpp"
-
-#endif

@@ -2,8 +2,7 @@
 // The one list of the library's operations, which the tests, oclfeat_benchmark, opencv_perf_oclfeat
 // and oclfeat_answers read. A new operation is one function that fills an Operation and one line of
 // the table below it: in image_operations.cpp, list_operations.cpp or point_operations.cpp.
-#ifndef OPENCV_OCLFEAT_CATALOGUE_CATALOGUE_HPP
-#define OPENCV_OCLFEAT_CATALOGUE_CATALOGUE_HPP
+#pragma once
 
 #include "operation.hpp"
 
@@ -146,5 +145,3 @@ Operation subPixel(int count, cv::Size half, cv::TermCriteria criteria);
 TrackerParams trackerParams(const std::string& name);
 
 } // namespace catalogue
-
-#endif

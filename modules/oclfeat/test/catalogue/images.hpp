@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Test images, and where they lie in memory.
-#ifndef OPENCV_OCLFEAT_CATALOGUE_IMAGES_HPP
-#define OPENCV_OCLFEAT_CATALOGUE_IMAGES_HPP
+#pragma once
 
 #include <opencv2/core.hpp>
 
@@ -167,5 +166,3 @@ cv::UMat uploaded(const cv::Mat& image);
 cv::Mat downloaded(cv::InputArray image);
 
 } // namespace catalogue
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // What an entry of the catalogue is, and how its readers call it and collect its results.
-#ifndef OPENCV_OCLFEAT_CATALOGUE_OPERATION_HPP
-#define OPENCV_OCLFEAT_CATALOGUE_OPERATION_HPP
+#pragma once
 
 #include "images.hpp"
 #include "reference.hpp"
@@ -169,5 +168,3 @@ private:
 };
 
 } // namespace catalogue
-
-#endif

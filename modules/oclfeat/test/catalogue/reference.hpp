@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Each operation's definition, stated naively in double precision. Nothing here calls the library.
-#ifndef OPENCV_OCLFEAT_CATALOGUE_REFERENCE_HPP
-#define OPENCV_OCLFEAT_CATALOGUE_REFERENCE_HPP
+#pragma once
 
 #include <opencv2/oclfeat.hpp>
 
@@ -74,5 +73,3 @@ std::vector<std::vector<cv::DMatch>> nearest(const cv::Mat& query, const std::ve
                                              bool crossCheck);
 
 } // namespace catalogue::reference
-
-#endif

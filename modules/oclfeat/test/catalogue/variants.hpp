@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The image operations with random arguments, for the tests.
-#ifndef OPENCV_OCLFEAT_CATALOGUE_VARIANTS_HPP
-#define OPENCV_OCLFEAT_CATALOGUE_VARIANTS_HPP
+#pragma once
 
 #include "catalogue.hpp"
 
@@ -61,5 +60,3 @@ std::vector<Variant> cpuOnlyVariants();
 int randomBorder(cv::RNG& rng);
 
 } // namespace catalogue
-
-#endif

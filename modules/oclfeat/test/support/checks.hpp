@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Comparisons for EXPECT_TRUE that say where the first difference is.
-#ifndef OPENCV_OCLFEAT_TEST_CHECKS_HPP
-#define OPENCV_OCLFEAT_TEST_CHECKS_HPP
+#pragma once
 
 #include "../catalogue/variants.hpp"
 
@@ -91,5 +90,3 @@ struct NameOfParam {
 };
 
 } // namespace opencv_test
-
-#endif

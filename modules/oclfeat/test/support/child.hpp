@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Tests that need a process of their own: the program runs itself again for that one test.
-#ifndef OPENCV_OCLFEAT_TEST_CHILD_HPP
-#define OPENCV_OCLFEAT_TEST_CHILD_HPP
+#pragma once
 
 #include <map>
 #include <string>
@@ -24,5 +23,3 @@ inline bool isInOwnProcess(const std::map<std::string, std::string>& environment
 }
 
 } // namespace opencv_test
-
-#endif

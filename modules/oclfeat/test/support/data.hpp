@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // The pictures under `OCLFEAT_TEST_DATA`. A name that starts with "synthetic" stands for a made-up
 // scene, and any other skips the test if it is not there.
-#ifndef OPENCV_OCLFEAT_TEST_DATA_HPP
-#define OPENCV_OCLFEAT_TEST_DATA_HPP
+#pragma once
 
 #include "checks.hpp"
 
@@ -33,5 +32,3 @@ Mat anyFrame();
 std::vector<Mat> movingScene(RNG& source, Size size, int frames);
 
 } // namespace opencv_test
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The detectors' calls beside their definitions.
-#ifndef OPENCV_OCLFEAT_TEST_DETECTION_HPP
-#define OPENCV_OCLFEAT_TEST_DETECTION_HPP
+#pragma once
 
 #include "data.hpp"
 #include "environment.hpp"
@@ -49,5 +48,3 @@ AssertionResult sameFeatures(const Features& expected, const Features& actual);
 Mat dots(Size size, int apart);
 
 } // namespace opencv_test
-
-#endif

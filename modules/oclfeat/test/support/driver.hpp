@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Counts calls into the OpenCL driver and makes them fail, through the function pointers that
 // opencv_core exports. Where it has none, or they are a DLL's, the test is skipped.
-#ifndef OPENCV_OCLFEAT_TEST_DRIVER_HPP
-#define OPENCV_OCLFEAT_TEST_DRIVER_HPP
+#pragma once
 
 #include "checks.hpp"
 
@@ -67,5 +66,3 @@ void disguiseDevice(unsigned query, uint64_t number);
 void keepEveryBuffer();
 
 } // namespace opencv_test
-
-#endif

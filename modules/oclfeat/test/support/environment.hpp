@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // What belongs to a whole run: the device, the soak, and settings that a test must put back.
-#ifndef OPENCV_OCLFEAT_TEST_ENVIRONMENT_HPP
-#define OPENCV_OCLFEAT_TEST_ENVIRONMENT_HPP
+#pragma once
 
 #include "checks.hpp"
 
@@ -123,5 +122,3 @@ cv::ocl::OpenCLExecutionContext secondContext();
 oclfeat::TileStyle otherTileStyle();
 
 } // namespace opencv_test
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The catalogue's operations beside their right answers.
-#ifndef OPENCV_OCLFEAT_TEST_JOBS_HPP
-#define OPENCV_OCLFEAT_TEST_JOBS_HPP
+#pragma once
 
 #include "checks.hpp"
 
@@ -48,5 +47,3 @@ Mat resultOf(const Operation& op, const Mat& image, Memory memory);
 void expectRightAnswer(const Operation& op, const Mat& image);
 
 } // namespace opencv_test
-
-#endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The tracking calls beside their definitions.
-#ifndef OPENCV_OCLFEAT_TEST_TRACKING_HPP
-#define OPENCV_OCLFEAT_TEST_TRACKING_HPP
+#pragma once
 
 #include "checks.hpp"
 
@@ -51,5 +50,3 @@ Tracks tracksOf(oclfeat::FeatureTracker& tracker, Memory path, const Mat& left,
                 InputArray predicted = noArray());
 
 } // namespace opencv_test
-
-#endif

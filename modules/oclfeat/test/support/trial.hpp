@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-#ifndef OPENCV_OCLFEAT_TEST_TRIAL_HPP
-#define OPENCV_OCLFEAT_TEST_TRIAL_HPP
+#pragma once
 
 #include "checks.hpp"
 
@@ -31,5 +30,3 @@ struct Trial {
 std::ostream& operator<<(std::ostream& stream, const Trial& trial);
 
 } // namespace opencv_test
-
-#endif
