@@ -119,13 +119,13 @@ class Target:
 
 
 TARGETS = {
-    "tgllp": Target(compile_for_intel, "-D HAS_FMA=1 -D INLINES_UNASKED=0"),
-    "acm-g10": Target(compile_for_intel, "-D HAS_FMA=1 -D INLINES_UNASKED=0"),
+    "tgllp": Target(compile_for_intel, "-D HAS_FMA=1 -D IS_MESA_GPU=0"),
+    "acm-g10": Target(compile_for_intel, "-D HAS_FMA=1 -D IS_MESA_GPU=0"),
     "gfx90c": Target(
-        compile_for_amd, "-D HAS_FMA=1 -D INLINES_UNASKED=0", 84
+        compile_for_amd, "-D HAS_FMA=1 -D IS_MESA_GPU=0", 84
     ),  # Three waves of a SIMD's 256 registers.
-    "gfx1030": Target(compile_for_amd, "-D HAS_FMA=1 -D INLINES_UNASKED=0"),
-    "renoir": Target(compile_for_mesa, "-D HAS_FMA=0 -D INLINES_UNASKED=1"),
+    "gfx1030": Target(compile_for_amd, "-D HAS_FMA=1 -D IS_MESA_GPU=0"),
+    "renoir": Target(compile_for_mesa, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
 }
 
 
@@ -144,7 +144,7 @@ def main() -> int:
 
     def measure(program: Path) -> list[tuple[str, str, Usage]]:
         options = program.read_text().partition("\n")[0].removeprefix("//")
-        options = re.sub(r"-D (HAS_FMA|INLINES_UNASKED)=\d", "", options) + f" {target.macros} -w"
+        options = re.sub(r"-D (HAS_FMA|IS_MESA_GPU)=\d", "", options) + f" {target.macros} -w"
         usages = target.compile(program, options, arguments.gpu)
         if not usages:
             sys.exit(f"the compiler reported no kernel of {program}")

@@ -89,13 +89,14 @@ TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
             .source;
     for (const std::string guess : {"int root = ", "int quotient = "})
         source.insert(source.find(guess) + guess.size(), "(int)get_global_id(0) % 9 - 4 + ");
-    cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(source + R"(
+    cv::ocl::Kernel probe(
+        "probe", cv::ocl::ProgramSource(source + R"(
         __kernel void probe(__global float2* values)
         {
             const float2 in = values[get_global_id(0)];
             values[get_global_id(0)] = (float2)(exactRoot(in.x), exactQuotient(in.x, in.y));
         })"),
-                          "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -w");
+        "-D HAS_FMA=0 -D IS_MESA_GPU=0 -D IS_LLVMPIPE=0 -D IS_BEFORE_HOPPER=0 -w");
 
     Mat_<Vec2f> values(1, 1 << 20);
     Mat_<Vec2f> expected(values.size());
@@ -122,8 +123,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
         oclfeat::ORB::create(1, 2, 1)->compute(Mat::ones(80, 80, CV_8UC1), keypoints, rows);
     });
     ASSERT_EQ(1U, programs.size());
-    cv::ocl::Kernel probe(
-        "probe", cv::ocl::ProgramSource(programs[0].source + R"(
+    cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(programs[0].source + R"(
         __kernel void probe(__global float4* values)
         {
             const float4 in = values[get_global_id(0)];
@@ -132,7 +132,8 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
                 fused((float4)(in.x), blurWeight(get_global_id(0) % 4), (float4)(in.y)).x,
                 direction.cosine, direction.sine, angleOf((int)in.w, (int)(in.z * 1000)));
         })"),
-        "-D HAS_FMA=0 -D INLINES_UNASKED=0 -D IS_LLVMPIPE=0 -D LOADS_UNALIGNED=0 -w");
+                          "-D HAS_FMA=0 -D IS_MESA_GPU=0 -D IS_LLVMPIPE=0 -D IS_BEFORE_HOPPER=0 -D "
+                          "LOADS_UNALIGNED=0 -w");
 
     Mat_<Vec4f> values(1, 20000);
     Mat_<Vec4f> expected(values.size());
