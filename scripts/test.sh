@@ -9,8 +9,9 @@
 #   --build=KIND    build that OpenCV as static, world or no-opencl
 #   --runtime=NAME  fetch and use another OpenCL runtime: mesa25, mesa26, pocl7 or intel
 #   --shapes=ROW    use the kernels of another device: nvidia, intel, amd, mesa, gpu or cpu
-#   --tests=SET     all; answers, the accuracy, detector and tracker tests; or quick, a few of
-#                   those. The default is answers with --runtime, and otherwise all
+#   --tests=SET     all; answers, the accuracy, detector and tracker tests; quick, a few of
+#                   those; or cpu, the vector code at each instruction set.
+#                   The default is answers with --runtime, and otherwise all
 #   --soak[=N]      run N times as many random cases (by default 10)
 #   --data=FOLDER   also test on the real images and published answers in FOLDER
 #   --sanitize      build the module and the tests under AddressSanitizer and UBSan
@@ -84,6 +85,12 @@ if $oclgrind; then
     install_packages oclgrind
     step "Running the kernels under Oclgrind"
     "$root/modules/oclfeat/test/oclgrind.sh" "$tests"
+elif [[ $chosen == cpu ]]; then
+    # Without one feature the library takes the level below it.
+    for disabled in '' AVX512-SKX AVX2 SSE4.1; do
+        step "Running the CPU path${disabled:+ without $disabled}"
+        run_tests env OPENCV_OPENCL_DEVICE=disabled "OPENCV_CPU_DISABLE=$disabled" "$tests" "${test_arguments[@]}"
+    done
 else
     if [[ $flavour != no-opencl ]]; then
         install_opencl

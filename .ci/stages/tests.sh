@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../common.sh"
 
 scripts/test.sh
+scripts/test.sh --tests=cpu
 
 get_opencv_source distro
 build_opencv_targets opencv_perf_oclfeat

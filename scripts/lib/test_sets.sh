@@ -20,12 +20,16 @@ choose_tests() {
         only=('*Backend.Mats*' '*Backend.UMats*' '*BuildPyramid.Each*/0' '*/Grid.*/defaults'
             '*FlowCase.TakesEvery*' '*TrackerForm*' '*Oclfeat_Drivers.Work*')
         ;;
+    cpu)
+        only=('*Accuracy.Cpu*' '*BeyondTheDevice*' '*FlowCase*' '*Flow.TheCpu*'
+            '*/'{FlowWindow,Fast,Suppression,GoodFeatures,OrbForm,MatcherForm,SubPixel,Equalization}'.*')
+        ;;
     sanitized)
         # AddressSanitizer holds freed memory back, which these would take for a leak.
         except=('*Leak.*')
         ;;
     races) only=('*/SharedObject.*/0') ;;
-    *) fail "--tests=$1 is not all, answers, quick or sanitized" ;;
+    *) fail "--tests=$1 is not all, answers, quick, cpu or sanitized" ;;
     esac
 }
 
