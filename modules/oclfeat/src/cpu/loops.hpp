@@ -6,8 +6,6 @@
 #include <opencv2/core/utility.hpp>
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <vector>
 
 #if defined __clang__

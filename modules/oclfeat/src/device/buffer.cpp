@@ -14,7 +14,6 @@
 #include <atomic>
 #include <climits>
 #include <cstring>
-#include <exception>
 #include <list>
 
 namespace cv::oclfeat {

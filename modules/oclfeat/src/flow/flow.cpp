@@ -94,23 +94,19 @@ public:
         return {std::move(layout)};
     }
 
-    /// Returns level 0 with its parent image, or an empty view if windows do not read a parent.
-    View parentOnDevice(Batch& batch) const { return readsParent_ ? viewOf(batch, 0) : View(); }
-
-    frames::Source sourceOnDevice(Batch& batch, const View& parent) const
+    frames::Source sourceOnDevice(Batch& batch) const
     {
-        frames::Source source = readsParent_ ? frames::Source(parent.part({{}, sizes.front()}))
-                                             : frames::Source(first());
+        frames::Source source =
+            readsParent_ ? frames::Source(viewOf(batch, 0)) : frames::Source(first());
         for (size_t i = 1; i < std::min(images_.size(), sizes.size()); ++i)
             source.laterLevels.push_back(
                 viewOf(batch, i).part({-Point(margin()), sizes[i] + margin() * 2}));
         return source;
     }
 
-    flow::DeviceLevels levelsOnDevice(const frames::Frame& frame, const View& parent) const
+    flow::DeviceLevels levelsOnDevice(const frames::Frame& frame) const
     {
-        return {readsParent_ ? parent : frame.image,
-                frame.levels,
+        return {frame,
                 static_cast<int>(sizes.size()),
                 {sizes[0].width, sizes[0].height, margin().width, margin().height}};
     }
@@ -193,16 +189,14 @@ struct Job {
         Batch batch(device::isAnyOnHost(outputs));
         frames::Frames pair({earlier.specOnDevice(), later.specOnDevice()},
                             frames::Use::SINGLE_CALLS);
-        const View parents[] = {earlier.parentOnDevice(batch), later.parentOnDevice(batch)};
         const std::vector<frames::Frame> loaded =
-            pair.load(batch, {earlier.sourceOnDevice(batch, parents[0]),
-                              later.sourceOnDevice(batch, parents[1])});
-        const flow::DeviceLevels before = earlier.levelsOnDevice(loaded[0], parents[0]);
-        const flow::DeviceLevels after = later.levelsOnDevice(loaded[1], parents[1]);
+            pair.load(batch, {earlier.sourceOnDevice(batch), later.sourceOnDevice(batch)});
+        const flow::DeviceLevels before = earlier.levelsOnDevice(loaded[0]);
+        const flow::DeviceLevels after = later.levelsOnDevice(loaded[1]);
         const View points = device::pointsOnDevice(batch, starts);
         const View initial = device::pointsOnDevice(batch, guesses);
         device::PointResults results(outputs, countOf(starts),
-                                     {&before.first, &after.first, &points, &initial});
+                                     {&before.frame.image, &after.frame.image, &points, &initial});
         flow::followOnDevice(batch, spec, before, after, points, initial, errorKind, results);
         results.finish(batch);
     }

@@ -59,14 +59,13 @@ void requireDeviceFlow(const Spec& spec, int type);
 
 /// A frame's levels, with the pixels around them.
 struct DeviceLevels {
-    device::View first; ///< Level 0, with its parent image if windows read that.
-    device::Buffer rest;
+    frames::Frame frame;
     int count;
     shared::Surroundings around;
 
     bool hasSurroundings() const
     {
-        return first.size() != Size(around.cols, around.rows) || around.marginX > 0;
+        return frame.image.size() != Size(around.cols, around.rows) || around.marginX > 0;
     }
 };
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/flow/flow_points.cl and opencl/flow/flow_checked.cl.
 #include "call/dispatch.hpp"
-#include "device/context.hpp"
 #include "device/kernel.hpp"
 #include "device/tuning.hpp"
 #include "flow/flow.hpp"
@@ -92,9 +91,10 @@ void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& 
     const auto [kernel, group] =
         kernelFor(programs::flow_points, "followPoints", spec.window, mostSteps(rules),
                   earlier.hasSurroundings() || later.hasSurroundings());
-    kernel.runGroups(batch, starts.layout.rows, group, earlier.first, earlier.rest, earlier.around,
-                     later.first, later.rest, later.around, rules, errorKind, starts, guesses,
-                     results.column(0), results.column(1), results.column(2), results.header());
+    kernel.runGroups(batch, starts.layout.rows, group, earlier.frame.image, earlier.frame.levels,
+                     earlier.around, later.frame.image, later.frame.levels, later.around, rules,
+                     errorKind, starts, guesses, results.column(0), results.column(1),
+                     results.column(2), results.header());
 }
 
 void CheckedFollow::enqueue(device::Batch& batch, const Spec& spec, float tolerance) const

@@ -35,6 +35,7 @@ private:
 struct Source {
     /// Throws Declined for a UMat that kernels cannot read, before any level is overwritten.
     explicit Source(const Input& image);
+    /// A grey view may include a ROI's parent, which stages can then read around level 0.
     explicit Source(device::View image) : onDevice(std::move(image)) {}
 
     Mat onHost; ///< Empty if the image is on the device.

@@ -47,7 +47,7 @@ void Frames::Camera::reduce(Batch& batch, const View& image) const
     if (levels.size() == 1)
         return;
     std::vector<View> chain = levels;
-    chain.front() = image;
+    chain.front() = image.part({{}, levels.front().size()});
     if (resizer)
         resizer->run(batch, chain);
     else

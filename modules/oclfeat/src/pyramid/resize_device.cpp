@@ -6,8 +6,6 @@
 #include "device/tables.hpp"
 #include "shared/resize.h"
 
-#include <cmath>
-
 namespace cv::oclfeat::pyramid {
 namespace {
 

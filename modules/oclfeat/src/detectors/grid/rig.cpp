@@ -152,23 +152,20 @@ Pool<Rig::OnDevice>::Lease Rig::leaseDevice()
                            make);
 }
 
-std::vector<Rig::Loaded> Rig::loadOnDevice(Batch& batch, OnDevice& space,
-                                           const std::vector<Inputs>& inputs)
+std::vector<frames::Frame> Rig::loadOnDevice(Batch& batch, OnDevice& space,
+                                             const std::vector<Inputs>& inputs,
+                                             std::vector<View>& masks)
 {
     // Steps that can reject an image come first, so that a failure keeps the last call's levels.
     std::vector<frames::Source> sources;
-    std::vector<Loaded> loaded(cameras_.size());
     for (size_t i = 0; i < cameras_.size(); ++i) {
         const Inputs& own = inputs[cameras_[i].index];
         sources.emplace_back(own.image);
-        loaded[i].mask = device::viewOrUpload(batch, own.mask, space.cameras[i].mask);
+        masks.push_back(device::viewOrUpload(batch, own.mask, space.cameras[i].mask));
     }
     areLevelsOnHost_ = false;
     levelsOnDevice_.reset();
-    std::vector<frames::Frame> frames = space.frames.load(batch, sources);
-    for (size_t i = 0; i < frames.size(); ++i)
-        loaded[i].frame = std::move(frames[i]);
-    return loaded;
+    return space.frames.load(batch, sources);
 }
 
 void Rig::detectOnDevice(const std::vector<Inputs>& inputs, const Results& results)
@@ -179,11 +176,12 @@ void Rig::detectOnDevice(const std::vector<Inputs>& inputs, const Results& resul
     std::deque<DeviceCamera>& cameras = space->cameras;
 
     Batch batch;
-    const std::vector<Loaded> loaded = loadOnDevice(batch, *space, inputs);
+    std::vector<View> masks;
+    const std::vector<frames::Frame> frames = loadOnDevice(batch, *space, inputs, masks);
     std::vector<const lists::CornerList*> found(cameras.size());
     for (size_t i = 0; i < cameras.size(); ++i) {
         const Tracked tracked = cameras[i].takeTracks(batch, inputs[cameras_[i].index].tracked);
-        found[i] = &cameras[i].grid.replenish(batch, loaded[i].frame, loaded[i].mask, tracked);
+        found[i] = &cameras[i].grid.replenish(batch, frames[i], masks[i], tracked);
     }
     // The downloads come last, since each one interrupts the kernels.
     for (size_t i = 0; i < cameras.size(); ++i)
@@ -212,12 +210,13 @@ void Rig::describeOnDevice(const Inputs& inputs, bool areGiven, const Descriptor
         camera.describer.emplace(camera.layout.pyramid);
 
     Batch batch;
-    const auto [frame, mask] = loadOnDevice(batch, *space, {inputs}).front();
+    std::vector<View> masks;
+    const frames::Frame frame = loadOnDevice(batch, *space, {inputs}, masks).front();
     if (areGiven) {
         space->frames.keepFirstLevel(batch, 0, frame);
         camera.describer->describeGiven(batch, frame, Angles::FIND, output, keypoints);
     } else {
-        camera.describer->enqueue(batch, frame, camera.grid.replenish(batch, frame, mask, {}),
+        camera.describer->enqueue(batch, frame, camera.grid.replenish(batch, frame, masks[0], {}),
                                   camera.grid.mostKeypoints(), camera.guess(), output);
         batch.wait();
         camera.describer->deliver(batch, output, FAST_DIAMETER, keypoints);

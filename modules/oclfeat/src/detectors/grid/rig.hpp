@@ -64,16 +64,11 @@ private:
         frames::HostFrame onHost{};
     };
 
-    /// A camera's images on the device.
-    struct Loaded {
-        frames::Frame frame;
-        device::View mask;
-    };
-
     const std::vector<Mat>& loadOnCpu(Camera& camera, const Inputs& inputs);
     Pool<OnDevice>::Lease leaseDevice();
-    std::vector<Loaded> loadOnDevice(device::Batch& batch, OnDevice& space,
-                                     const std::vector<Inputs>& inputs);
+    std::vector<frames::Frame> loadOnDevice(device::Batch& batch, OnDevice& space,
+                                            const std::vector<Inputs>& inputs,
+                                            std::vector<device::View>& masks);
     void deliver(const Results& results,
                  const std::function<void(size_t camera, std::vector<KeyPoint>&)>& fill) const;
 

@@ -9,8 +9,6 @@
 
 #include <opencv2/oclfeat/matching.hpp>
 
-#include <memory>
-
 namespace cv::oclfeat::detectors {
 
 constexpr const char* ORB_NAME = "ORB";
