@@ -25,8 +25,6 @@ Point randomPoint(RNG& rng, Size size)
 
 Points randomTracks(RNG& rng, Size size, int count)
 {
-    const float nan = std::numeric_limits<float>::quiet_NaN();
-    const float infinity = std::numeric_limits<float>::infinity();
     const Size2f extent(size);
     Points points;
     for (int i = 0; i < count; ++i) {
@@ -34,9 +32,9 @@ Points randomTracks(RNG& rng, Size size, int count)
         if (oneIn(rng, 3))
             point = Point(point);
         if (oneIn(rng, 8))
-            point.x = pick(rng, {nan, infinity, -1.F, extent.width, -1e30F});
+            point.x = pick(rng, {NAN, INFINITY, -1.F, extent.width, -1e30F});
         else if (oneIn(rng, 8))
-            point.y = pick(rng, {nan, -infinity, -2.F, extent.height + 1, 3e9F});
+            point.y = pick(rng, {NAN, -INFINITY, -2.F, extent.height + 1, 3e9F});
         points.push_back(point);
     }
     return points;
@@ -55,8 +53,7 @@ Mat noise(RNG& rng, Size size, int type)
     const int depth = CV_MAT_DEPTH(type);
     const int low = depth == CV_8U || depth == CV_16U ? 0 : depth == CV_16S ? -32768 : -256;
     const int high = depth == CV_16U ? 65536 : depth == CV_16S ? 32768 : 256;
-    Mat values = image.reshape(1);
-    rng.fill(values, RNG::UNIFORM, low, high);
+    rng.fill(image.reshape(1), RNG::UNIFORM, low, high);
     return image;
 }
 

@@ -12,12 +12,9 @@ namespace {
 Mat responseOf(const Mat& image, int blockSize, reference::Measure measure, Memory path)
 {
     const Memory memory = image.depth() == CV_8U ? Memory::Host : path;
-    Placed src(image, memory);
     Placed dst(Mat(), memory);
-    if (measure.harris)
-        oclfeat::cornerHarris(src.array(), dst.array(), blockSize, 3, measure.k);
-    else
-        oclfeat::cornerMinEigenVal(src.array(), dst.array(), blockSize, 3);
+    make::response(image.type(), blockSize, 3, measure)
+        .run(Placed(image, memory).array(), noArray(), dst.array());
     return dst.pixels();
 }
 

@@ -26,8 +26,7 @@ cv::Mat_<int> arcContrast(const Mat& image, int arcLength)
 {
     const int ringX[ringLength] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
     const int ringY[ringLength] = {-3, -3, -2, -1, 0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3};
-    cv::Mat_<int> pixels;
-    image.convertTo(pixels, CV_32S);
+    const cv::Mat_<int> pixels = image;
     cv::Mat_<int> contrast(image.size(), 0);
     for (int y = ringRadius; y < image.rows - ringRadius; ++y)
         for (int x = ringRadius; x < image.cols - ringRadius; ++x) {
@@ -45,13 +44,6 @@ cv::Mat_<int> arcContrast(const Mat& image, int arcLength)
             }
         }
     return contrast;
-}
-
-cv::Mat_<double> widened(const Mat& image)
-{
-    cv::Mat_<double> wide;
-    image.convertTo(wide, CV_64F);
-    return wide;
 }
 
 bool allows(const Mat& mask, Point point)
@@ -88,14 +80,14 @@ std::vector<Candidate> gridCandidates(const std::vector<Mat>& levels, const Grid
                                       const std::vector<Point2f>& tracked, const Mat& mask,
                                       const std::function<Mat(const Mat&)>& responseOf)
 {
+    const int lowestThreshold = p.fallbackThreshold > 0 ? p.fallbackThreshold : p.threshold;
     std::vector<Candidate> candidates;
     for (int level = 0; level < static_cast<int>(levels.size()); ++level) {
         const Mat& image = levels[level];
         const double scale = std::pow(p.scaleFactor, level);
-        const cv::Mat_<double> scores = widened(fastScore(
-            image, p.fallbackThreshold > 0 ? p.fallbackThreshold : p.threshold, p.arcLength));
+        const cv::Mat_<double> scores = fastScore(image, lowestThreshold, p.arcLength);
         const cv::Mat_<double> responses =
-            p.response == cv::oclfeat::RESPONSE_FAST ? scores : widened(responseOf(image));
+            p.response == cv::oclfeat::RESPONSE_FAST ? Mat(scores) : responseOf(image);
         for (const Point pixel : suppress(scores, positivePixels(scores), p.ties)) {
             const Point2f position(static_cast<float>(pixel.x * scale),
                                    static_cast<float>(pixel.y * scale));
@@ -139,29 +131,23 @@ std::vector<KeyPoint> withinQuotas(const std::vector<KeyPoint>& sorted,
 
 Mat fastScore(const Mat& image, int threshold, int arcLength)
 {
-    cv::Mat_<int> scores = arcContrast(image, arcLength);
-    for (int& score : scores)
-        score = score > threshold ? score - 1 : 0;
-    Mat narrow;
-    scores.convertTo(narrow, image.depth());
-    return narrow;
+    const Mat contrast = arcContrast(image, arcLength);
+    Mat scores;
+    contrast.convertTo(scores, image.depth(), 1, -1);
+    return scores.setTo(0, contrast <= threshold);
 }
 
 std::vector<Point> positivePixels(const Mat& scores)
 {
-    const cv::Mat_<double> values = widened(scores);
     std::vector<Point> pixels;
-    for (int y = 0; y < values.rows; ++y)
-        for (int x = 0; x < values.cols; ++x)
-            if (values(y, x) > 0)
-                pixels.emplace_back(x, y);
+    cv::findNonZero(scores > 0, pixels);
     return pixels;
 }
 
 std::vector<Point> suppress(const Mat& scores, const std::vector<Point>& candidates,
                             cv::oclfeat::Ties ties)
 {
-    const cv::Mat_<double> values = widened(scores);
+    const cv::Mat_<double> values = scores;
     const cv::Rect image(Point(), scores.size());
     std::vector<Point> survivors;
     for (const Point point : candidates) {
@@ -187,7 +173,7 @@ std::vector<KeyPoint> fast(const Mat& image, int threshold, bool suppression, in
             keypoints.emplace_back(corner, 7.F, -1.F, 0.F);
         return keypoints;
     }
-    const cv::Mat_<double> scores = widened(fastScore(image, threshold, arcLength));
+    const cv::Mat_<double> scores = fastScore(image, threshold, arcLength);
     for (const Point corner : suppress(scores, positivePixels(scores), cv::oclfeat::TIES_DROP))
         keypoints.emplace_back(corner, 7.F, -1.F, static_cast<float>(scores(corner)));
     return keypoints;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The definitions of the filters, the pyramid and the corner responses.
+#include "images.hpp"
 #include "reference.hpp"
 
 #include <algorithm>
@@ -16,31 +17,6 @@ using Plane = cv::Mat_<double>;
 
 constexpr double relativeBound = 1e-5;
 constexpr double largestExactSum = 1 << 24;
-
-//! The pixel that stands in for index i of an axis, or -1 for a zero.
-int extended(int i, int length, int border)
-{
-    while (i < 0 || i >= length) {
-        switch (border & ~cv::BORDER_ISOLATED) {
-        case cv::BORDER_REPLICATE:
-            return i < 0 ? 0 : length - 1;
-        case cv::BORDER_REFLECT:
-            i = i < 0 ? -1 - i : 2 * length - 1 - i;
-            break;
-        case cv::BORDER_REFLECT_101:
-            if (length == 1)
-                return 0;
-            i = i < 0 ? -i : 2 * length - 2 - i;
-            break;
-        case cv::BORDER_WRAP:
-            i += i < 0 ? length : -length;
-            break;
-        default:
-            return -1;
-        }
-    }
-    return i;
-}
 
 std::vector<Plane> planesOf(const Mat& image)
 {
@@ -62,13 +38,12 @@ Mat merged(const std::vector<Mat>& planes)
 Plane windowSums(const Plane& plane, const Plane& weights, Point anchor, int border, Size size,
                  double& termPeak)
 {
-    Plane padded(size.height + weights.rows - 1, size.width + weights.cols - 1);
-    for (int y = 0; y < padded.rows; ++y)
-        for (int x = 0; x < padded.cols; ++x) {
-            const int row = extended(y - anchor.y, plane.rows, border);
-            const int col = extended(x - anchor.x, plane.cols, border);
-            padded(y, x) = row < 0 || col < 0 ? 0 : plane(row, col);
-        }
+    const int left = anchor.x < 0 ? weights.cols / 2 : anchor.x;
+    const int top = anchor.y < 0 ? weights.rows / 2 : anchor.y;
+    const Size added = size - plane.size() + weights.size() - Size(1, 1);
+    Plane padded;
+    cv::copyMakeBorder(plane, padded, top, added.height - top, left, added.width - left,
+                       border | cv::BORDER_ISOLATED);
 
     Plane sums(size);
     for (int y = 0; y < size.height; ++y)
@@ -88,12 +63,6 @@ Plane windowSums(const Plane& plane, const Plane& weights, Point anchor, int bor
             termPeak = std::max(termPeak, std::isfinite(magnitudes) ? magnitudes : 0);
         }
     return sums;
-}
-
-Point resolved(Point anchor, Size window)
-{
-    return {anchor.x < 0 ? window.width / 2 : anchor.x,
-            anchor.y < 0 ? window.height / 2 : anchor.y};
 }
 
 bool hasIntegerDepth(const Mat& image)
@@ -129,11 +98,7 @@ std::vector<double> sobelTaps(int taps, int order)
 
 Plane outerProduct(const std::vector<double>& down, const std::vector<double>& across)
 {
-    Plane product(static_cast<int>(down.size()), static_cast<int>(across.size()));
-    for (int y = 0; y < product.rows; ++y)
-        for (int x = 0; x < product.cols; ++x)
-            product(y, x) = down[y] * across[x];
-    return product;
+    return Mat(column(down) * column(across).t());
 }
 
 Mat sumOfSecondDerivatives(const std::vector<double>& smooth, const std::vector<double>& second)
@@ -148,7 +113,7 @@ Answer tensorResponse(const Plane& dx, const Plane& dy, Size block, Point anchor
     const Plane box(block, 1.0);
     const auto summed = [&](const Plane& a, const Plane& b) {
         double unused = 0;
-        return windowSums(Plane(a.mul(b)), box, resolved(anchor, block), border, dx.size(), unused);
+        return windowSums(Plane(a.mul(b)), box, anchor, border, dx.size(), unused);
     };
     const Plane xx = summed(dx, dx);
     const Plane xy = summed(dx, dy);
@@ -182,12 +147,11 @@ Answer tensorResponse(const Plane& dx, const Plane& dy, Size block, Point anchor
 
 Answer correlate(const Mat& image, const Mat& kernel, Point anchor, double delta, int border)
 {
-    const Plane weights = planesOf(kernel)[0];
+    const Plane weights = kernel;
     double termPeak = 0;
     std::vector<Mat> sums;
     for (const Plane& plane : planesOf(image))
-        sums.emplace_back(windowSums(plane, weights, resolved(anchor, weights.size()), border,
-                                     plane.size(), termPeak) +
+        sums.emplace_back(windowSums(plane, weights, anchor, border, plane.size(), termPeak) +
                           delta);
     termPeak += std::abs(delta);
     const bool exact = hasIntegerDepth(image) && isWhole(delta) && termPeak < largestExactSum &&
@@ -247,8 +211,7 @@ Answer laplacianEnergy(const Mat& image, bool absolute)
     Answer energy =
         correlate(grey / fullScale(image.depth()), kernel, {-1, -1}, 0, cv::BORDER_REPLICATE);
     if (absolute)
-        for (double& value : Plane(energy.value))
-            value = std::abs(value);
+        energy.value = cv::abs(energy.value);
     return energy;
 }
 
@@ -261,7 +224,7 @@ Answer pyrDown(const Mat& image, Size dstSize, int border,
     const auto centre = [arm](int i, int length) { return 2 * i + (arm && length % 2 == 0); };
     // OpenCV centres the extra column of an even width on the last pixel, unless the width is 2.
     const int lastColumn = image.cols > 2 ? image.cols - 1 : image.cols;
-    const Plane taps = outerProduct(sobelTaps(5, 0), sobelTaps(5, 0));
+    const Plane taps = sobelKernel(0, 0, 5);
 
     double termPeak = 0;
     std::vector<Mat> halves;
@@ -282,34 +245,27 @@ Answer pyrDown(const Mat& image, Size dstSize, int border,
 
 Answer cornerResponse(const Mat& image, int blockSize, int ksize, Measure measure, int border)
 {
-    const bool scharr = ksize == cv::FILTER_SCHARR;
-    const int taps = std::max(ksize, 3);
-    const std::vector<double> smooth = scharr       ? std::vector<double>{3, 10, 3}
-                                       : ksize == 1 ? std::vector<double>{0, 1, 0}
-                                                    : sobelTaps(taps, 0);
-    const std::vector<double> derivative = sobelTaps(taps, 1);
-    const double scale =
-        1 / ((scharr ? 8 : 1 << (ksize - 1)) * fullScale(image.depth()) * blockSize);
-
-    const Plane plane = planesOf(image)[0];
-    const Point centre(taps / 2, taps / 2);
+    const int gain = ksize == cv::FILTER_SCHARR ? 8 : 1 << (ksize - 1);
+    const double scale = 1 / (gain * fullScale(image.depth()) * blockSize);
+    const Plane plane = image;
+    const Point centre(-1, -1);
     double termPeak = 0;
     const Plane dx =
-        windowSums(plane, outerProduct(smooth, derivative), centre, border, plane.size(), termPeak);
+        windowSums(plane, sobelKernel(1, 0, ksize), centre, border, plane.size(), termPeak);
     const Plane dy =
-        windowSums(plane, outerProduct(derivative, smooth), centre, border, plane.size(), termPeak);
+        windowSums(plane, sobelKernel(0, 1, ksize), centre, border, plane.size(), termPeak);
     // The gradients of a float image are sums that cancel too; those of integers are exact, but
     // past 2^53 the doubles here are not.
     const double unit = !hasIntegerDepth(image) ? FLT_EPSILON : termPeak > 0x1p53 ? DBL_EPSILON : 0;
     const double gradientError = unit * termPeak * scale;
-    return tensorResponse(Plane(dx * scale), Plane(dy * scale), {blockSize, blockSize}, {-1, -1},
+    return tensorResponse(Plane(dx * scale), Plane(dy * scale), {blockSize, blockSize}, centre,
                           measure, border, gradientError);
 }
 
 Answer harrisFromGradients(const Mat& dx, const Mat& dy, Size block, double k, Point anchor,
                            int border)
 {
-    return tensorResponse(planesOf(dx)[0], planesOf(dy)[0], block, anchor, {true, k}, border, 0);
+    return tensorResponse(dx, dy, block, anchor, {true, k}, border, 0);
 }
 
 } // namespace catalogue::reference
