@@ -31,7 +31,7 @@ TEST_P(Suppression, MeetsTheDefinition)
         const Mat scores = randomScores(caseSize(rng, n), get<0>(GetParam()));
         std::vector<Point> candidates(pick(rng, {1, 7, 300, 5000}));
         for (Point& point : candidates)
-            point = {rng.uniform(0, scores.cols), rng.uniform(0, scores.rows)};
+            point = randomPoint(rng, scores.size());
         for (const Memory memory : pathsAtHand()) {
             SCOPED_TRACE(text(scores.size(), " ", memory, ", ", candidates.size(), " candidates"));
             Placed src = placedInNoise(rng, scores, memory);
@@ -159,10 +159,13 @@ TEST(Oclfeat_GoodFeatures, GivesListsOfAnyKind)
     }
 }
 
-TEST(Oclfeat_GoodFeatures, LargeBlocksFallBack)
+TEST(Oclfeat_Detectors, LargeBlocksFallBack)
 {
-    const FeatureParams p{0, 0.01, 3, oclfeat::MAX_DEVICE_BLOCK_SIZE + 2};
-    EXPECT_TRUE(Job(make::goodFeatures(p), Size(160, 120)).isRightOnCpu());
+    const FeatureParams features{0, 0.01, 3, oclfeat::MAX_DEVICE_BLOCK_SIZE + 2};
+    GridParams grid = svoParams();
+    grid.blockSize = oclfeat::MAX_DEVICE_BLOCK_SIZE + 1;
+    for (const Operation& op : {make::goodFeatures(features), make::grid("grid", grid)})
+        EXPECT_TRUE(Job(op, Size(160, 120)).isRightOnCpu());
 }
 
 TEST(Oclfeat_Detectors, SixteenBitFrame)

@@ -23,18 +23,14 @@ Flow stockFlow(InputArray earlier, InputArray later, const Points& starts, const
 Flow expectStockFlow(const Mat& earlier, const Mat& later, const Points& starts,
                      const FlowParams& p = {}, const Points& guesses = {})
 {
-    const auto inParent = [&](const Mat& image) {
-        const Layout layout = Layout::random(rng, image.size());
-        const Mat parent = noise(rng, layout.parent, image.type());
-        image.copyTo(parent(layout.roi));
-        return std::pair(parent, layout.roi);
-    };
-    const auto [before, from] = inParent(earlier);
-    const auto [after, to] = inParent(later);
-    Flow expected = stockFlow(before(from), after(to), starts, p, guesses);
+    const Mat before = placedInNoise(rng, earlier, Memory::Host).array().getMat();
+    const Mat after = placedInNoise(rng, later, Memory::Host).array().getMat();
+    Flow expected = stockFlow(before, after, starts, p, guesses);
     for (const Memory path : pathsAtHand()) {
-        const Flow flow = flowOf(Placed(before, from, path).array(),
-                                 Placed(after, to, path).array(), starts, p, guesses);
+        const Flow flow = path == Memory::Host
+                              ? flowOf(before, after, starts, p, guesses)
+                              : flowOf(copyWithParent<UMat>(before), copyWithParent<UMat>(after),
+                                       starts, p, guesses);
         EXPECT_TRUE(ranIn(path));
         EXPECT_TRUE(sameFlow(expected, flow))
             << path << ", " << earlier.size() << ", " << describe(p);

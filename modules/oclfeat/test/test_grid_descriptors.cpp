@@ -29,8 +29,7 @@ TEST(Oclfeat_GridDescriptors, MeetTheDefinition)
         const Size size(rng.uniform(7, n % 2 == 0 ? 30 : 200), rng.uniform(7, 120));
         const Mat image = oneIn(rng, 2) ? noise(rng, size, CV_8UC1) : scene(rng, size);
         const Mat mask = oneIn(rng, 3) ? discMask(rng, size) : Mat();
-        GridParams p;
-        p.levels = rng.uniform(1, 6);
+        GridParams p = withLevels(rng.uniform(1, 6));
         p.scaleFactor = pick(rng, {2.0, 1.2, 1.5});
         p.gridPerLevel = oneIn(rng, 2);
         p.perCell = 3;
@@ -57,8 +56,7 @@ TEST(Oclfeat_GridDescriptors, MeetTheDefinition)
 TEST(Oclfeat_GridDescriptors, ComputeKeepsEveryKeypointInItsPlace)
 {
     const Mat image = noise(rng, {40, 30}, CV_8UC1);
-    GridParams p;
-    p.levels = 5; // The last two are too small.
+    const GridParams p = withLevels(5); // The last two are too small.
     const Ptr<GridDetector> detector = GridDetector::create(p);
     const std::vector<Mat> levels = reference::gridLevels(image, p);
     const KeyPoints given{
@@ -124,13 +122,12 @@ TEST(Oclfeat_GridDescriptors, SurviveARotationByNinetyDegrees)
     EXPECT_TRUE(ranOnDevice());
     std::vector<DMatch> matches;
     oclfeat::BFMatcher(NORM_HAMMING, true).match(first.descriptors, second.descriptors, matches);
-    EXPECT_GT(std::count_if(matches.begin(), matches.end(),
-                            [&](const DMatch& match) {
-                                const Point2f from = first.keypoints[match.queryIdx].pt;
-                                const Point2f to(frame.rows - 1.F - from.y, from.x);
-                                return cv::norm(second.keypoints[match.trainIdx].pt - to) < 4;
-                            }),
-              400);
+    const auto isRight = [&](const DMatch& match) {
+        const Point2f from = first.keypoints[match.queryIdx].pt;
+        const Point2f to(frame.rows - 1.F - from.y, from.x);
+        return cv::norm(second.keypoints[match.trainIdx].pt - to) < 4;
+    };
+    EXPECT_GT(std::count_if(matches.begin(), matches.end(), isRight), 400);
 }
 
 TEST(Oclfeat_LevelQuotas, AreOrbsShares)
@@ -160,10 +157,8 @@ TEST(Oclfeat_LevelQuotas, MeetTheDefinitionOnLongLists)
 {
     const Mat image = noise(rng, {260, 200}, CV_8UC1);
     for (int n = 0; hasCase(n, 16); ++n) {
-        const ShapeScope form =
-            listForm(n % 2 == 0 ? oclfeat::TILE_REGISTERS : oclfeat::TILE_LOOPS);
-        GridParams p;
-        p.levels = 3;
+        const ShapeScope form = listForm(bothForms[n % 2]);
+        GridParams p = withLevels(3);
         p.scaleFactor = pick(rng, {2.0, 1.2});
         p.gridPerLevel = oneIn(rng, 2);
         p.cellSize = pick(rng, {Size(4, 5), Size(35, 35), Size(999, 999)});

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "test_precomp.hpp"
 
-#ifdef HAVE_OPENCV_VIDEO
-#include <opencv2/video/tracking.hpp>
-#endif
-
 namespace opencv_test {
 namespace {
 
@@ -94,12 +90,10 @@ using GridOnHardInput = TestWithParam<DetectorInput>;
 TEST_P(GridOnHardInput, MeetsTheDefinition)
 {
     const Mat image = GetParam().make();
-    GridParams openVins;
-    openVins.cellSize = {(image.cols + 4) / 5, (image.rows + 4) / 5};
+    GridParams openVins = withLevels(1, {divUp(image.cols, 5), divUp(image.rows, 5)});
     openVins.perCell = 9;
-    GridParams everything;
+    GridParams everything = withLevels(2);
     everything.threshold = 1;
-    everything.levels = 2;
     everything.perCell = 100000;
 
     expectGrid(image, {});
@@ -145,13 +139,6 @@ TEST(Oclfeat_GridDetector, RanksSixteenBitImagesByResponse)
         }
         EXPECT_TRUE(sameList(expected, keypoints)) << memory;
     }
-}
-
-TEST(Oclfeat_GridDetector, LargeBlocksFallBack)
-{
-    GridParams p = svoParams();
-    p.blockSize = oclfeat::MAX_DEVICE_BLOCK_SIZE + 1;
-    EXPECT_TRUE(Job(make::grid("grid", p), Size(160, 120)).isRightOnCpu());
 }
 
 TEST(Oclfeat_GridDetector, TakesTrackedPointsOfAnyKind)
@@ -355,7 +342,8 @@ TEST(Oclfeat_GridDetector, HandsOverToOrb)
 
 TEST(Oclfeat_GridDetector, HandsOverToLucasKanade)
 {
-#ifdef HAVE_OPENCV_VIDEO
+    if (!make::flow(0).stock)
+        throw SkipTestException("OpenCV was built without its video module");
     const Mat frame = anyFrame();
     const Point shift(3, 2);
     const Mat first = frame(Rect(0, 0, 700, 440)).clone();
@@ -367,20 +355,15 @@ TEST(Oclfeat_GridDetector, HandsOverToLucasKanade)
     EXPECT_TRUE(ranOnDevice());
     ASSERT_GT(points.size(), 50U);
 
-    Points moved;
-    std::vector<uchar> status;
-    calcOpticalFlowPyrLK(first, second, points, moved, status, noArray());
+    const auto [ends, status, errors] = flowOf(first, second, points, {}, {}, &Operation::stock);
     size_t followed = 0;
     for (size_t i = 0; i < points.size(); ++i)
-        followed += status[i] != 0 && cv::norm(points[i] - Point2f(shift) - moved[i]) < 0.1 ? 1 : 0;
+        followed += status[i] != 0 && cv::norm(points[i] - Point2f(shift) - ends[i]) < 0.1 ? 1 : 0;
     EXPECT_GT(followed, points.size() * 95 / 100);
 
-    for (const KeyPoint& fresh : gridOf(uploaded(second), p, moved))
-        for (const Point2f& track : moved)
+    for (const KeyPoint& fresh : gridOf(uploaded(second), p, ends))
+        for (const Point2f& track : ends)
             ASSERT_GE(cv::norm(fresh.pt - track), p.trackRadius - 1e-4);
-#else
-    throw SkipTestException("OpenCV was built without its video module");
-#endif
 }
 
 } // namespace

@@ -5,13 +5,6 @@
 namespace opencv_test {
 namespace {
 
-int nansIn(InputArray image)
-{
-    const Mat_<float> values = downloaded(image);
-    return static_cast<int>(
-        std::count_if(values.begin(), values.end(), [](float value) { return std::isnan(value); }));
-}
-
 TEST(Oclfeat_Comparison, ANanIsMetOnlyByANan)
 {
     const auto agree = [](float expected, float actual) -> bool {
@@ -60,8 +53,10 @@ TEST(Oclfeat_Holes, OneNanReachesFiveResultsOfALaplacian)
 {
     Mat image = Mat::ones(5, 5, CV_32FC1);
     image.at<float>(2, 2) = NAN;
+    const auto isNan = [](float value) { return std::isnan(value); };
     for (const Memory memory : pathsAtHand()) {
-        EXPECT_EQ(5, nansIn(resultOf(make::laplacian(CV_32FC1, -1, 1), image, memory)));
+        const Mat_<float> result = resultOf(make::laplacian(CV_32FC1, -1, 1), image, memory);
+        EXPECT_EQ(5, std::count_if(result.begin(), result.end(), isNan));
         const Operation scaledByZero = make::laplacian(CV_32FC1, -1, 1, 0, 7);
         EXPECT_TRUE(sameBits(Mat(5, 5, CV_32FC1, 7.0), resultOf(scaledByZero, image, memory)));
     }
@@ -82,28 +77,25 @@ using Holes = TestWithParam<int>;
 
 TEST_P(Holes, LeaveEveryOtherResultAsItWas)
 {
-    const Mat kernel = ringKernel(GetParam());
+    const Operation op = make::convolve(CV_32FC1, -1, ringKernel(GetParam()));
     const Mat clean = noise(rng, {300, 130}, CV_32FC1);
     Mat_<float> image = clean.clone();
     image(20, 20) = image(129, 299) = NAN;
     image(100, 40) = image(101, 43) = INFINITY;
     image(98, 44) = image(10, 200) = -INFINITY;
-    const reference::Answer answer =
-        reference::correlate(image, kernel, {-1, -1}, 0, BORDER_DEFAULT);
+    const reference::Answer answer = op.define({image});
     for (const Memory memory : pathsAtHand()) {
         const bool suitsDevice = memory == Memory::Device && GetParam() < 64;
         const ShapeScope shape("denseMedium", {4, 4, 16, 4, oclfeat::TILE_STAGED});
         Placed result(Mat(), memory);
-        oclfeat::convolve(Placed(image, memory).array(), result.array(), -1, kernel);
+        op.run(Placed(image, memory).array(), noArray(), result.array());
         EXPECT_TRUE(suitsDevice ? ranOnDevice() : ranOnCpu());
         EXPECT_TRUE(meets(answer, result.array()));
 
         if (!suitsDevice)
             continue;
-        UMat whole;
-        oclfeat::convolve(uploaded(clean), whole, -1, kernel);
         Mat expected = result.pixels();
-        downloaded(whole).copyTo(expected, cv::abs(answer.value) <= FLT_MAX);
+        resultOf(op, clean, memory).copyTo(expected, cv::abs(answer.value) <= FLT_MAX);
         EXPECT_TRUE(sameBits(expected, result.array()));
     }
 }
@@ -112,15 +104,12 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Holes, Values(7, 65));
 
 TEST(Oclfeat_Holes, AHugeValueSwampsOnlyItsWindows)
 {
-    const Mat kernel = ringKernel(65);
+    const Operation op = make::convolve(CV_32FC1, -1, ringKernel(65));
     Mat_<float> image = noise(rng, {200, 150}, CV_32FC1);
-    const double ordinaryBound =
-        reference::correlate(image, kernel, {-1, -1}, 0, BORDER_DEFAULT).bound;
+    const double ordinaryBound = op.define({image}).bound;
     image(40, 40) = 1e30F;
-    const reference::Answer answer =
-        reference::correlate(image, kernel, {-1, -1}, 0, BORDER_DEFAULT);
-    Mat result;
-    oclfeat::convolve(image, result, -1, kernel);
+    const reference::Answer answer = op.define({image});
+    Mat result = resultOf(op, image, Memory::Host);
     EXPECT_TRUE(meets(answer, result));
     const Mat isSwamped = cv::abs(answer.value) > 1e10;
     EXPECT_TRUE(within(ordinaryBound, answer.value.clone().setTo(0, isSwamped),

@@ -51,20 +51,16 @@ ArrayFireCase readArrayFire(const std::string& name, bool namesAnImage)
     return test;
 }
 
-std::vector<Point> inRasterOrder(std::vector<Point> points)
-{
-    std::sort(points.begin(), points.end(),
-              [](Point a, Point b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); });
-    return points;
-}
-
+//! In raster order.
 std::vector<Point> arrayFireCorners(const std::string& name)
 {
     const std::vector<Mat> rows = readArrayFire(name, true).results;
     std::vector<Point> corners(rows[0].cols);
     for (int i = 0; i < rows[0].cols; ++i)
         corners[i] = Point2f(rows[0].at<float>(i), rows[1].at<float>(i));
-    return inRasterOrder(corners);
+    std::sort(corners.begin(), corners.end(),
+              [](Point a, Point b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); });
+    return corners;
 }
 
 class Published : public TestWithParam<Memory> {
@@ -106,8 +102,7 @@ TEST_P(Published, OpenCVFast)
     FileStorage(publishedFile("opencv_fast/result_no_nonmax.xml"), FileStorage::READ)["exp_kps"] >>
         bytes;
     const KeyPoint* first = bytes.ptr<KeyPoint>();
-    const size_t count = bytes.total() / sizeof(KeyPoint);
-    const KeyPoints expected(first, first + count);
+    const KeyPoints expected(first, first + bytes.total() / sizeof(KeyPoint));
     ASSERT_EQ(66U, expected.size());
     Placed image = placed(publishedImage("opencv_fast/fruits_gray.png"));
     EXPECT_TRUE(sameList(expected, fastOf(image.array(), 100, false)));

@@ -75,8 +75,7 @@ TEST(Oclfeat_Spacing, IsExactBetweenLevels)
 TEST(Oclfeat_Spacing, ComesBeforeTheCutToMaxFeatures)
 {
     const Mat image = anyFrame();
-    GridParams p;
-    p.cellSize = {(image.cols + 4) / 5, (image.rows + 4) / 5};
+    GridParams p = withLevels(1, {divUp(image.cols, 5), divUp(image.rows, 5)});
     p.perCell = 9;
     p.minDistance = 10;
     KeyPoints spaced = gridOf(uploaded(image), p);

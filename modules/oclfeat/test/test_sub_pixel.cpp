@@ -64,8 +64,8 @@ TEST_P(SubPixel, CornersOfFramesEndNearOpenCVs)
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, SubPixel,
-                        Values(tuple<int, int>(CV_8U, 3), tuple<int, int>(CV_8U, 5),
-                               tuple<int, int>(CV_8U, 15), tuple<int, int>(CV_32F, 5)));
+                        Values(make_tuple(CV_8U, 3), make_tuple(CV_8U, 5), make_tuple(CV_8U, 15),
+                               make_tuple(CV_32F, 5)));
 
 TEST(Oclfeat_SubPixel, ZeroZonesAndCriteriaAreOpenCVs)
 {
@@ -131,7 +131,7 @@ TEST(Oclfeat_SubPixel, CornersMayLieAnywhereInAnyShape)
     const Mat image = scene(rng, {90, 70});
     const Refinement refine;
     const Points corners = cornersOf(image, 10);
-    const Mat expected = Mat(refine(image, corners), true).reshape(2, 10);
+    const Mat expected = column(refine(image, corners));
     for (const Memory memory : pathsAtHand()) {
         for (const auto& [channels, rows] : {std::pair(2, 10), {2, 1}, {1, 10}}) {
             Placed list = placedInNoise(rng, Mat(corners).reshape(channels, rows), memory);

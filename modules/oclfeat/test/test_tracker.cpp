@@ -85,13 +85,10 @@ TEST_P(TrackerForm, EqualsItsDefinition)
             const Points predicted = oneIn(rng, 3) ? roughPredictions(defined.tracks) : Points();
             const Memory path = oneIn(rng, oneOnCpuIn) ? Memory::Host : Memory::Device;
             const auto anywhere = [&](const Mat& extra) {
-                const Memory memory = pick(rng, {Memory::Host, path});
-                return extra.empty() ? Placed(extra, memory) : placedInNoise(rng, extra, memory);
+                return placedInNoise(rng, extra, pick(rng, {Memory::Host, path}));
             };
             const Mat list =
-                predicted.empty()
-                    ? Mat()
-                    : Mat(predicted).reshape(pick(rng, {1, 2}), static_cast<int>(predicted.size()));
+                predicted.empty() ? Mat() : column(predicted).reshape(pick(rng, {1, 2}));
             const Tracks tracks = tracksOf(*tracker, path, left, right, anywhere(mask).array(),
                                            anywhere(list).array());
             ASSERT_TRUE(sameList(defined.track(left, right, mask, predicted), tracks)) << path;

@@ -77,7 +77,7 @@ Points DefinedTracker::followed(const Mat& from, const Mat& to, Points predicted
 
 Points DefinedTracker::detected(const Mat& image, const Mat& mask, int shortfall) const
 {
-    oclfeat::GridDetector::Params p = params.detector;
+    GridParams p = params.detector;
     std::vector<Size> grids;
     int64 cells = 0;
     for (const Mat& level : reference::gridLevels(image, p)) {
@@ -95,8 +95,7 @@ Points DefinedTracker::detected(const Mat& image, const Mat& mask, int shortfall
     }
     p.maxFeatures = byRounds ? 0 : shortfall;
     p.minDistance = byRounds ? 0 : p.minDistance;
-    KeyPoints keypoints;
-    oclfeat::GridDetector::create(p)->replenish(image, positions(), keypoints, mask);
+    const KeyPoints keypoints = gridOf(image, p, positions(), mask);
     Points fresh;
     if (!byRounds) {
         KeyPoint::convert(keypoints, fresh);
