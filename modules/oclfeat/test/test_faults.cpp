@@ -16,11 +16,6 @@ void expectEveryFunctionOnDevice()
         EXPECT_TRUE(job.isRightOnDevice());
 }
 
-void expectOneFunctionOnDevice()
-{
-    EXPECT_TRUE(allJobs().back().isRightOnDevice());
-}
-
 void expectEveryFunctionFallsBack()
 {
     for (const Job& job : allJobs()) {
@@ -56,26 +51,21 @@ TEST(Oclfeat_Process, KernelsFailToBuild)
     expectEveryFunctionFallsBack();
 }
 
-TEST(Oclfeat_Process, UnwritableProgramCache)
-{
-    // Not even root can make a folder inside a file.
-    const TemporaryFolder folder;
-    std::ofstream(folder.path + "/file") << "in the way";
-    if (isInOwnProcess({{"OPENCV_OPENCL_CACHE_DIR", folder.path + "/file/cache"},
-                        {"OPENCV_OPENCL_CACHE_ENABLE", "1"}}))
-        expectOneFunctionOnDevice();
-}
-
-TEST(Oclfeat_Process, DamagedProgramCache)
+TEST(Oclfeat_Process, UnwritableOrDamagedProgramCache)
 {
     if (inChild()) {
-        expectOneFunctionOnDevice();
+        EXPECT_TRUE(allJobs().back().isRightOnDevice());
         return;
     }
     const TemporaryFolder folder;
-    const std::map<std::string, std::string> environment{{"OPENCV_OPENCL_CACHE_DIR", folder.path},
-                                                         {"OPENCV_OPENCL_CACHE_ENABLE", "1"}};
-    runInChild(environment);
+    const auto runWithCache = [](const std::string& path) {
+        runInChild({{"OPENCV_OPENCL_CACHE_DIR", path}, {"OPENCV_OPENCL_CACHE_ENABLE", "1"}});
+    };
+    // Not even root can make a folder inside a file.
+    std::ofstream(folder.path + "/file") << "in the way";
+    runWithCache(folder.path + "/file/cache");
+
+    runWithCache(folder.path);
     for (const bool truncate : {true, false}) {
         int damaged = 0;
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder.path)) {
@@ -88,7 +78,7 @@ TEST(Oclfeat_Process, DamagedProgramCache)
             ++damaged;
         }
         ASSERT_GT(damaged, 0);
-        runInChild(environment);
+        runWithCache(folder.path);
     }
 }
 
@@ -151,37 +141,38 @@ TEST_P(SmallWorkGroups, StillRunOnOpenCl)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, SmallWorkGroups, Values(128, 64));
 
-//! Fails each call of one kind one after another, alone and with all that follow.
-void expectFallbacks(DriverCall kind)
+//! Fails each call of one kind one after another, with all that follow if `lasting`.
+void expectFallbacks(DriverCall kind, bool lasting, Memory to = Memory::Device)
 {
-    int faults = 0;
-    for (const Job& job : allJobs()) {
+    size_t faults = 0;
+    const std::vector<Job> jobs = allJobs();
+    for (const Job& job : jobs) {
         ASSERT_TRUE(job.isRightOnDevice());
         const UMat src = uploaded(job.source);
-        for (const bool lasting : {false, true})
-            for (int first = 0, calls = 1; first < calls; ++first) {
-                SCOPED_TRACE(text("call ", first, lasting ? " and all later ones" : "", " failed"));
-                oclfeat::releaseScratch();
-                std::optional<Placed> result;
-                {
-                    const DriverWatch watch(kind, first, lasting ? INT_MAX : first);
-                    result = job.start(src, Memory::Device);
-                    calls = watch.calls();
-                }
-                faults += first < calls ? 1 : 0;
-                EXPECT_TRUE(first < calls ? ranOnCpu() : ranOnDevice()) << job.name;
-                EXPECT_TRUE(meets(job.answer, result->pixels())) << job.name;
-                ASSERT_TRUE(job.isRightOnDevice()) << "on the next call";
+        for (int first = 0, calls = 0; first <= calls; ++first) {
+            SCOPED_TRACE(text(job.name, ", call ", first, lasting ? " and all later ones" : ""));
+            oclfeat::releaseScratch();
+            std::optional<Placed> result;
+            {
+                const DriverWatch watch(kind, first, lasting ? INT_MAX : first);
+                result = job.start(src, to);
+                calls = watch.calls();
             }
+            faults += first < calls ? 1 : 0;
+            EXPECT_TRUE(first < calls ? ranOnCpu() : ranOnDevice());
+            EXPECT_TRUE(meets(job.answer, result->pixels()));
+            ASSERT_TRUE(job.isRightOnDevice()) << "on the next call";
+        }
     }
-    EXPECT_GT(faults, 20);
+    EXPECT_GE(faults, jobs.size());
 }
 
 using DriverFault = PoolTest;
 
 TEST_P(DriverFault, FailedLaunch)
 {
-    expectFallbacks(DriverCall::Launch);
+    for (const bool lasting : {false, true})
+        expectFallbacks(DriverCall::Launch, lasting);
 }
 
 // A fallback after a partial result would filter pixels that are already filtered.
@@ -216,46 +207,24 @@ TEST(Oclfeat_DriverFault, AFailedMarkerDoesNotFilterTwice)
 
 TEST(Oclfeat_DriverFault, AFailedTransferFallsBack)
 {
-    int faults = 0;
-    const std::vector<Operation> chosen = checkedOperations();
-    for (const Operation& op : chosen) {
-        const Job job(op, Size(75, 50));
-        const UMat src = uploaded(job.source);
-        // The number of transfers varies, because new working space may have to be mapped.
-        for (int failing = 0;; ++failing, ++faults) {
-            SCOPED_TRACE(text(job.name, ", transfer ", failing));
-            const DriverWatch watch(DriverCall::Transfer, failing, failing);
-            EXPECT_TRUE(job.isRight(src, Memory::Host));
-            if (watch.calls() <= failing) {
-                EXPECT_TRUE(ranOnDevice());
-                break;
-            }
-            ASSERT_TRUE(ranOnCpu());
-        }
-        EXPECT_TRUE(job.isRightOnDevice());
-    }
-    EXPECT_GE(faults, static_cast<int>(chosen.size()));
+    expectFallbacks(DriverCall::Transfer, false, Memory::Host);
 }
 
 //! Drops each call of one kind one after another, with all that follow if `lasting`, after the same
 //! job has left the results of another image in the working space.
-int expectNoStaleResult(DriverCall kind, bool lasting)
+int expectNoStaleResult(const char* name, DriverCall kind, bool lasting)
 {
     int faults = 0;
     for (const Job& job : allJobs()) {
         const UMat src = uploaded(job.source);
         const UMat other = uploaded(noise(rng, job.source.size(), job.source.type()));
         for (int first = 0, calls = 1; first < calls; ++first) {
-            SCOPED_TRACE(text(job.name, ", call ", first, lasting ? " and all later ones" : ""));
+            SCOPED_TRACE(text(job.name, ", ", name, " ", first, lasting ? " and all after" : ""));
             job.start(other, Memory::Host);
             const StrictScope strict;
             const DriverWatch watch(kind, first, lasting ? INT_MAX : first);
-            bool hasThrown = false;
-            try {
-                EXPECT_TRUE(job.isRight(src, Memory::Host));
-            } catch (const cv::Exception& error) {
-                hasThrown = error.err.find("did not run every command") != std::string::npos;
-            }
+            const bool hasThrown = isRefused("did not run every command",
+                                             [&] { EXPECT_TRUE(job.isRight(src, Memory::Host)); });
             calls = watch.calls();
             EXPECT_EQ(first < calls, hasThrown);
             faults += hasThrown ? 1 : 0;
@@ -265,15 +234,13 @@ int expectNoStaleResult(DriverCall kind, bool lasting)
     return faults;
 }
 
-TEST(Oclfeat_DriverFault, AnAbortedKernelIsNoticed)
+TEST(Oclfeat_DriverFault, WorkThatIsDroppedInSilenceIsNoticed)
 {
     for (const bool lasting : {false, true})
-        EXPECT_GT(expectNoStaleResult(DriverCall::SilentLaunch, lasting), 50);
-}
-
-TEST(Oclfeat_DriverFault, AKernelThatIsStoppedMidwayIsNoticed)
-{
-    EXPECT_GT(expectNoStaleResult(DriverCall::ShortLaunch, false), 50);
+        EXPECT_GT(expectNoStaleResult("aborted kernel", DriverCall::SilentLaunch, lasting), 50);
+    EXPECT_GT(expectNoStaleResult("kernel stopped midway", DriverCall::ShortLaunch, false), 50);
+    // Only the call's last read is checked: a queue that has died drops that one too.
+    EXPECT_GT(expectNoStaleResult("lost download", DriverCall::SilentRead, true), 20);
 }
 
 TEST(Oclfeat_Process, LongWorkIsLaunchedInPieces)
@@ -300,12 +267,6 @@ TEST(Oclfeat_Process, LongWorkIsLaunchedInPieces)
         EXPECT_TRUE(ranOnDevice());
         EXPECT_TRUE(sameBits(numbersOf(onCpu.results()), numbersOf(onDevice.results()))) << op;
     }
-}
-
-// Only the call's last read is checked: a queue that has died drops that one too.
-TEST(Oclfeat_DriverFault, ALostDownloadIsNoticed)
-{
-    EXPECT_GT(expectNoStaleResult(DriverCall::SilentRead, true), 20);
 }
 
 TEST(Oclfeat_DriverFault, AnAbortedKernelFallsBack)
@@ -353,7 +314,8 @@ TEST(Oclfeat_DriverFault, AHandleThatIsNoBufferIsNotGivenToTheDriver)
 TEST(Oclfeat_DriverFault, FailedAllocation)
 {
     const BufferPoolScope pool(false);
-    expectFallbacks(DriverCall::Allocate);
+    for (const bool lasting : {false, true})
+        expectFallbacks(DriverCall::Allocate, lasting);
 }
 
 } // namespace
