@@ -2,8 +2,6 @@
 // Which path runs, how a fallback is reported, and who owns the arguments' memory when.
 #include "test_precomp.hpp"
 
-#include <thread>
-
 namespace opencv_test {
 namespace {
 
@@ -142,15 +140,11 @@ TEST(Oclfeat_Backend, EachThreadHasItsOwnLastCall)
 {
     UMat half;
     oclfeat::pyrDown(uploaded(Mat::ones(8, 8, CV_8UC1)), half);
-    oclfeat::Backend before = oclfeat::BACKEND_CPU;
-    oclfeat::Backend after = oclfeat::BACKEND_NONE;
-    std::thread([&] {
-        before = oclfeat::lastBackend();
+    onThreads(1, [](int) {
+        EXPECT_EQ(oclfeat::BACKEND_NONE, oclfeat::lastBackend());
         halveDoubles();
-        after = oclfeat::lastBackend();
-    }).join();
-    EXPECT_EQ(oclfeat::BACKEND_NONE, before);
-    EXPECT_EQ(oclfeat::BACKEND_CPU, after);
+        EXPECT_TRUE(ranOnCpu());
+    });
     EXPECT_TRUE(ranOnDevice());
 }
 
@@ -188,17 +182,7 @@ TEST_P(Lifetime, AHostSourceMayBeOverwrittenRightAfterTheCall)
 
 TEST_P(Lifetime, TemporariesMayBeReleasedRightAfterTheCall)
 {
-    const std::vector<Job> jobs = allJobs();
-    std::vector<Placed> results;
-    for (size_t n = 0; n < 20 * jobs.size(); ++n) {
-        const Job& job = jobs[n % jobs.size()];
-        results.push_back(job.start(uploaded(job.source), Memory::Device));
-        ASSERT_TRUE(ranOnDevice()) << job.name;
-        uploaded(Mat::zeros(job.source.size(), job.source.type()));
-    }
-    for (size_t n = 0; n < results.size(); ++n)
-        ASSERT_TRUE(meets(jobs[n % jobs.size()].answer, results[n].pixels()))
-            << jobs[n % jobs.size()].name;
+    EXPECT_TRUE(areRightWhenQueued(allJobs(), 20));
 }
 
 TEST_P(Lifetime, ResultsFeedTheNextCallAndOpenCV)

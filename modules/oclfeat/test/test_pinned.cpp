@@ -2,8 +2,6 @@
 // pinnedMat.
 #include "test_precomp.hpp"
 
-#include <future>
-
 namespace opencv_test {
 namespace {
 
@@ -63,11 +61,12 @@ TEST(Oclfeat_PinnedMat, OutlivesItsThreadItsContextAndMain)
         return;
     const Mat image = noise(rng, {64, 48}, CV_8UC1);
     survivor = pinnedCopy(image);
-    Mat orphan = std::async(std::launch::async, [&, device = cv::ocl::Device::getDefault()] {
-                     const cv::ocl::Context context = cv::ocl::Context::fromDevice(device);
-                     cv::ocl::OpenCLExecutionContext::create(context, context.device(0)).bind();
-                     return pinnedCopy(image);
-                 }).get();
+    Mat orphan;
+    onThreads(1, [&, device = cv::ocl::Device::getDefault()](int) {
+        const cv::ocl::Context context = cv::ocl::Context::fromDevice(device);
+        cv::ocl::OpenCLExecutionContext::create(context, context.device(0)).bind();
+        orphan = pinnedCopy(image);
+    });
     EXPECT_TRUE(sameBits(image, uploaded(orphan)));
     orphan.release();
     EXPECT_TRUE(sameBits(image, uploaded(survivor)));

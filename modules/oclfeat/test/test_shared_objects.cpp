@@ -19,15 +19,6 @@ using oclfeat::GridDetector;
 
 constexpr int threadCount = 4;
 
-void onThreads(const std::function<void(int)>& work)
-{
-    std::array<std::future<void>, threadCount> threads;
-    for (int n = 0; n < threadCount; ++n)
-        threads[n] = std::async(std::launch::async, work, n);
-    for (std::future<void>& thread : threads)
-        thread.get();
-}
-
 //! Two of each size.
 std::vector<Mat> pictures()
 {
@@ -61,7 +52,7 @@ TEST_P(SharedObject, DetectsForEachThread)
         for (int n = 0; n < threadCount; ++n)
             expected[n] = detected(*detector, Placed(images[n], path).array());
         ASSERT_TRUE(ranIn(path));
-        onThreads([&](int n) {
+        onThreads(threadCount, [&](int n) {
             for (int round = 0; round < 10 * soakFactor(); ++round) {
                 ASSERT_TRUE(
                     sameFeatures(expected[n], detected(*detector, Placed(images[n], path).array())))
@@ -81,7 +72,7 @@ TEST_P(SharedObject, MatchesForEachThread)
     MatchLists unused;
     matcher.knnMatch(rows, unused, 2);
     ASSERT_TRUE(ranIn(GetParam()));
-    onThreads([&](int n) {
+    onThreads(threadCount, [&](int n) {
         const Mat query = rows.rowRange(n * 50, n * 100 + 30);
         const MatchLists expected = reference::nearest(query, {rows}, {}, NORM_HAMMING, 2, false);
         for (int round = 0; round < 10; ++round) {
@@ -99,7 +90,7 @@ TEST_P(SharedObject, ACallSeesOneSetOfSettingsAndWholeLevels)
     const Ptr<GridDetector> detector = GridDetector::create();
     gridOf(Placed(images[0], GetParam()).array(), {});
     ASSERT_TRUE(ranIn(GetParam()));
-    onThreads([&](int n) {
+    onThreads(threadCount, [&](int n) {
         const KeyPoints first = gridOf(images[n], choices[0]);
         const KeyPoints second = gridOf(images[n], choices[1]);
         for (int round = 0; round < 10; ++round) {
@@ -123,7 +114,7 @@ TEST_P(SharedObject, ATrackersCallsAreSerialised)
     const Ptr<FeatureTracker> tracker = FeatureTracker::create();
     tracksOf(*tracker, GetParam(), image);
     std::array<std::atomic<int>, threadCount * rounds + 1> ages{};
-    onThreads([&](int) {
+    onThreads(threadCount, [&](int) {
         for (int round = 0; round < rounds; ++round) {
             Tracks tracks;
             tracker->track(Placed(image, GetParam()).array(), tracks);

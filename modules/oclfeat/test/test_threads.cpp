@@ -2,8 +2,6 @@
 // Many threads, queues and contexts at once, and memory that stays flat.
 #include "test_precomp.hpp"
 
-#include <future>
-
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -18,23 +16,6 @@ struct Sharing : Named {
     OpenCLExecutionContext (*contextFor)(const OpenCLExecutionContext& main, int n);
 };
 
-//! Starts every job before it reads any result, and drops each source as soon as the call returns.
-AssertionResult runsRight(const std::vector<Job>& jobs, int rounds)
-{
-    for (int round = 0; round < rounds; ++round) {
-        std::vector<Placed> results;
-        for (const Job& job : jobs) {
-            results.push_back(job.start(uploaded(job.source), Memory::Device));
-            if (!ranOnDevice())
-                return ranOnDevice() << " (" << job.name << ")";
-        }
-        for (size_t i = 0; i < jobs.size(); ++i)
-            if (AssertionResult right = meets(jobs[i].answer, results[i].pixels()); !right)
-                return right << " (" << jobs[i].name << ", round " << round << ")";
-    }
-    return testing::AssertionSuccess();
-}
-
 //! What the threads share, and whether the buffer pool is on.
 using EightThreads = TestWithParam<tuple<Sharing, bool>>;
 
@@ -45,31 +26,24 @@ TEST_P(EightThreads, GetRightAnswers)
     const bool pooled = get<1>(GetParam());
     const BufferPoolScope pool(pooled);
     const OpenCLExecutionContext main = OpenCLExecutionContext::getCurrent();
-    const auto inSecondContext = [](const std::function<void()>& action) {
-        const cv::ocl::OpenCLExecutionContextScope scope(secondContext());
-        action();
-    };
-    std::unique_ptr<BufferPoolScope> secondPool;
-    inSecondContext([&] { secondPool = std::make_unique<BufferPoolScope>(pooled); });
+    // Each context has a pool of its own.
+    const cv::ocl::OpenCLExecutionContextScope inSecond(secondContext());
+    const BufferPoolScope secondPool(pooled);
+    const cv::ocl::OpenCLExecutionContextScope backInMain(main);
 
-    std::vector<std::vector<Job>> jobs;
+    std::array<std::vector<Job>, threadCount> jobs;
+    std::array<OpenCLExecutionContext, threadCount> contexts;
     for (int n = 0; n < threadCount; ++n) {
-        jobs.push_back(allJobs());
+        jobs[n] = allJobs();
         std::rotate(jobs[n].begin(), jobs[n].begin() + 2 * n, jobs[n].end());
+        contexts[n] = get<0>(GetParam()).contextFor(main, n);
     }
-    std::vector<std::future<AssertionResult>> outcomes;
-    outcomes.reserve(threadCount);
-    for (int n = 0; n < threadCount; ++n)
-        outcomes.push_back(std::async(std::launch::async,
-                                      [&jobs, n, context = get<0>(GetParam()).contextFor(main, n)] {
-                                          if (!context.empty())
-                                              context.bind();
-                                          return runsRight(jobs[n], 5 * soakFactor());
-                                      }));
-    for (std::future<AssertionResult>& outcome : outcomes) {
-        EXPECT_NO_THROW(EXPECT_TRUE(outcome.get()));
-    }
-    inSecondContext([&] { secondPool.reset(); });
+    onThreads(threadCount, [&](int n) {
+        if (!contexts[n].empty())
+            contexts[n].bind();
+        for (int round = 0; round < 5 * soakFactor(); ++round)
+            ASSERT_TRUE(areRightWhenQueued(jobs[n], 1)) << "thread " << n << ", round " << round;
+    });
 }
 
 const Sharing sharings[] = {
@@ -153,11 +127,10 @@ TEST_P(Leak, AThousandShortLivedThreads)
     expectFlatMemory(1000, 1e6, [&](int n) {
         const Job& job = jobs[n % jobs.size()];
         // The thread ends with its work still queued.
-        const auto call = [&job] {
+        onThreads(1, [&job](int) {
             job.start(uploaded(job.source), Memory::Device);
-            return ranOnDevice();
-        };
-        EXPECT_TRUE(std::async(std::launch::async, call).get()) << job.name;
+            EXPECT_TRUE(ranOnDevice()) << job.name;
+        });
     });
 }
 

@@ -20,20 +20,20 @@ public:
         mask = discMask(rng, left[0].size());
         DefinedTracker defined(params);
         for (const Mat& frame : left) {
-            right.push_back(moved(frame, {-3, 0}));
-            onDevice.push_back(uploaded(right.back()));
+            const Mat other = moved(frame, {-3, 0});
+            right.push_back(uploaded(other));
             defined.drop({static_cast<int64>(expected.size())});
             Points& points = predicted.emplace_back();
             for (const oclfeat::Track& track : defined.tracks)
                 points.push_back(track.point + Point2f(1, 0));
-            expected.push_back(defined.track(frame, right.back(), mask, points));
+            expected.push_back(defined.track(frame, other, mask, points));
         }
     }
 
     void run(FeatureTracker& tracker, int n, Tracks& tracks) const
     {
         tracker.drop({n});
-        tracker.trackStereo(left[n], onDevice[n], tracks, mask, predicted[n]);
+        tracker.trackStereo(left[n], right[n], tracks, mask, predicted[n]);
     }
 
     void expectOnDevice(FeatureTracker& tracker, int begin, int end) const
@@ -51,29 +51,26 @@ public:
 
 private:
     std::vector<Mat> left;
-    std::vector<Mat> right;
-    std::vector<UMat> onDevice;
+    std::vector<UMat> right;
     Mat mask;
     std::vector<Points> predicted;
 };
 
 //! Fails each call of one kind singly, in the first frame and in a later one; gives their number.
-int expectNothingLost(DriverCall kind, bool isStrict)
+int expectNothingLost(const char* name, DriverCall kind, bool isStrict)
 {
     int faults = 0;
     for (const auto& [failingFrame, subPixWindow] : {std::pair(0, 0), {2, 0}, {2, 3}}) {
         const Sequence sequence(subPixWindow);
         for (int failing = 0;; ++failing, ++faults) {
-            SCOPED_TRACE(text("call ", failing, " of frame ", failingFrame));
+            SCOPED_TRACE(text(name, " ", failing, " of frame ", failingFrame));
             oclfeat::releaseScratch();
             const Ptr<FeatureTracker> tracker = FeatureTracker::create(sequence.params);
             sequence.expectOnDevice(*tracker, 0, failingFrame);
             Tracks tracks(1);
             int next = failingFrame + 1;
             {
-                std::optional<StrictScope> strict;
-                if (isStrict)
-                    strict.emplace();
+                const StrictScope strict(isStrict);
                 const DriverWatch watch(kind, failing, failing);
                 try {
                     sequence.run(*tracker, failingFrame, tracks);
@@ -97,30 +94,14 @@ int expectNothingLost(DriverCall kind, bool isStrict)
 //! Whether strict mode is on, in which the frame is refused and given again.
 using TrackerFault = TestWithParam<bool>;
 
-TEST_P(TrackerFault, AFailedLaunchLosesNothing)
+TEST_P(TrackerFault, LosesNothing)
 {
-    EXPECT_GT(expectNothingLost(DriverCall::Launch, GetParam()), 30);
-}
-
-TEST_P(TrackerFault, AnAbortedKernelLosesNothing)
-{
-    EXPECT_GT(expectNothingLost(DriverCall::SilentLaunch, GetParam()), 30);
-}
-
-TEST_P(TrackerFault, AFailedTransferLosesNothing)
-{
-    EXPECT_GE(expectNothingLost(DriverCall::Transfer, GetParam()), 9)
+    EXPECT_GT(expectNothingLost("failed launch", DriverCall::Launch, GetParam()), 30);
+    EXPECT_GT(expectNothingLost("aborted kernel", DriverCall::SilentLaunch, GetParam()), 30);
+    EXPECT_GE(expectNothingLost("failed transfer", DriverCall::Transfer, GetParam()), 9)
         << "each frame uploads at least three times";
-}
-
-TEST_P(TrackerFault, AFailedAllocationLosesNothing)
-{
-    EXPECT_GT(expectNothingLost(DriverCall::Allocate, GetParam()), 10);
-}
-
-TEST_P(TrackerFault, AFailedWaitLosesNothing)
-{
-    EXPECT_GE(expectNothingLost(DriverCall::Finish, GetParam()), 3);
+    EXPECT_GT(expectNothingLost("failed allocation", DriverCall::Allocate, GetParam()), 10);
+    EXPECT_GE(expectNothingLost("failed wait", DriverCall::Finish, GetParam()), 3);
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, TrackerFault, testing::Bool());

@@ -42,7 +42,7 @@ std::string runInChild(const std::map<std::string, std::string>& environment)
         command += "OCL_ICD_FILENAMES=" + shellWord(driversAtStart) + " ";
     for (const auto& [name, value] : environment)
         command += name + "=" + shellWord(value) + " ";
-    command += shellWord(programPath()) + " --gtest_color=no --gtest_filter=" +
+    command += shellWord(programPath) + " --gtest_color=no --gtest_filter=" +
                shellWord(std::string(test.test_case_name()) + "." + test.name()) + " 2>&1";
 
     FILE* pipe = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor): all quoted

@@ -7,6 +7,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <future>
 
 #ifdef HAVE_OPENCL
 namespace cv::ocl {
@@ -18,7 +19,6 @@ CV_EXPORTS utils::AllocatorStatisticsInterface& getOpenCLAllocatorStatistics();
 namespace opencv_test {
 namespace {
 
-std::string startedAs;
 bool hasNoDevice = false;
 std::string runningTest; //!< Without its parameter.
 std::map<std::string, int> caseCounts;
@@ -75,7 +75,7 @@ BufferPoolController& bufferPool()
 
 void beginRun(const char* path)
 {
-    startedAs = path;
+    programPath = path;
     testing::UnitTest::GetInstance()->listeners().Append(new Seeder);
     if (!inChild())
         testing::AddGlobalTestEnvironment(new DeviceEnvironment);
@@ -101,11 +101,6 @@ TemporaryFolder::~TemporaryFolder()
 {
     std::error_code ignored;
     std::filesystem::remove_all(path, ignored);
-}
-
-const std::string& programPath()
-{
-    return startedAs;
 }
 
 std::string environmentValue(const char* name)
@@ -180,6 +175,15 @@ ShapeScope::ShapeScope(const std::string& family, const oclfeat::Shape& shape)
 ShapeScope::~ShapeScope()
 {
     oclfeat::resetShapes();
+}
+
+void onThreads(int count, const std::function<void(int)>& work)
+{
+    std::vector<std::future<void>> threads(count);
+    for (int n = 0; n < count; ++n)
+        threads[n] = std::async(std::launch::async, work, n);
+    for (std::future<void>& thread : threads)
+        thread.get();
 }
 
 cv::ocl::OpenCLExecutionContext secondContext()

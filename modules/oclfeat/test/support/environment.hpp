@@ -30,8 +30,8 @@ inline std::string contentsOf(const std::string& path)
     return text(std::ifstream(path, std::ios::binary).rdbuf());
 }
 
-//! The path that this program was started with.
-const std::string& programPath();
+//! The path that this program was started with, once beginRun has been called.
+inline std::string programPath;
 
 //! An environment variable, or an empty string.
 std::string environmentValue(const char* name);
@@ -105,15 +105,18 @@ protected:
     const ShapeScope shapes{GetParam()};
 };
 
-//! Switches strict mode on for a scope.
+//! Switches strict mode on or off for a scope.
 class StrictScope : Scope {
 public:
-    StrictScope() { oclfeat::setStrict(true); }
+    explicit StrictScope(bool isOn = true) { oclfeat::setStrict(isOn); }
     ~StrictScope() { oclfeat::setStrict(previous); }
 
 private:
     bool previous = oclfeat::isStrict();
 };
+
+//! Runs `work` on so many new threads, with each one's number, and waits for them.
+void onThreads(int count, const std::function<void(int)>& work);
 
 //! Another context on the default device, with a new queue.
 cv::ocl::OpenCLExecutionContext secondContext();

@@ -74,6 +74,22 @@ std::vector<Job> allJobs(Size size)
     return jobs;
 }
 
+AssertionResult areRightWhenQueued(const std::vector<Job>& jobs, size_t times)
+{
+    std::vector<std::pair<const Job*, Placed>> results;
+    for (size_t n = 0; n < times * jobs.size(); ++n) {
+        const Job& job = jobs[n % jobs.size()];
+        results.emplace_back(&job, job.start(uploaded(job.source), Memory::Device));
+        if (!ranOnDevice())
+            return ranOnDevice() << " (" << job.name << ")";
+        uploaded(Mat::zeros(job.source.size(), job.source.type()));
+    }
+    for (const auto& [job, result] : results)
+        if (AssertionResult right = meets(job->answer, result.pixels()); !right)
+            return right << " (" << job->name << ")";
+    return testing::AssertionSuccess();
+}
+
 void expectFallback(const Job& job, const UMat& src)
 {
     EXPECT_TRUE(job.isRightOnCpu(src));

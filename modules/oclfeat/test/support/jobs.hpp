@@ -34,6 +34,10 @@ std::vector<Operation> checkedOperations();
 //! rule for the path. No job reads a ROI's parent.
 std::vector<Job> allJobs(Size size = {75, 50});
 
+//! Starts each job so many times before it reads any result. Each source is dropped as soon as its
+//! call returns, and zeros are offered its memory.
+AssertionResult areRightWhenQueued(const std::vector<Job>& jobs, size_t times);
+
 //! A call on this UMat is right by fallback, and throws in strict mode.
 void expectFallback(const Job& job, const UMat& src);
 
