@@ -146,8 +146,7 @@ TEST_P(Cost, GridDetectorFromItsSecondFrame)
     resizing.scaleFactor = 1.2;
     resizing.maxFeatures = 10;
     resizing.gridPerLevel = true;
-    GridParams spacing;
-    spacing.cellSize = {64, 48};
+    GridParams spacing = withLevels(1, {64, 48});
     spacing.perCell = 9;
     spacing.minDistance = 10;
     const UMat black = uploaded(Mat::zeros(picture.size(), CV_8UC1));

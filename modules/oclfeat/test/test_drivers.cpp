@@ -25,14 +25,11 @@ void expectDeclined(const std::string& reason)
 
 TEST(Oclfeat_Drivers, ADeviceWithoutLongsIsDeclined)
 {
-    if (!inChild()) {
-        requireDevice();
-        if (Device::getDefault().isExtensionSupported("cles_khr_int64"))
-            throw SkipTestException(
-                "this device says that it has them in the embedded profile too");
-        runInChild();
+    requireDevice();
+    if (!inChild() && Device::getDefault().isExtensionSupported("cles_khr_int64"))
+        throw SkipTestException("this device says that it has them in the embedded profile too");
+    if (!isInOwnProcess())
         return;
-    }
     disguiseDevice(profile, "EMBEDDED_PROFILE");
     expectDeclined("the device has no 64-bit integers");
 }

@@ -101,11 +101,9 @@ TEST_P(DISABLED_SafeLists, GridStaysInBounds)
 {
     for (const int depth : {CV_8U, CV_16U}) {
         const Mat image = deepened(rng, noise(rng, {73, 29}, CV_8UC1), depth);
-        GridParams p;
+        GridParams p = withLevels(3, depth == CV_8U ? Size(35, 35) : Size(70, 70));
         p.threshold = depth == CV_8U ? 60 : 60 * 257;
         p.fallbackThreshold = p.threshold / 2;
-        p.cellSize = depth == CV_8U ? Size(35, 35) : Size(70, 70);
-        p.levels = 3;
         p.scaleFactor = depth == CV_8U ? 2 : 1.3;
         p.perCell = depth == CV_8U ? 4 : 100;
         p.minDistance = 3;
@@ -117,14 +115,13 @@ TEST_P(DISABLED_SafeLists, GridStaysInBounds)
 TEST_P(DISABLED_SafeLists, ATreeOfTracksStaysInBounds)
 {
     const Mat colour = noise(rng, {40, 20}, CV_8UC3);
-    const Mat grey = greyOf(colour);
     GridParams p;
     p.perCell = 1000;
     const Points tracked = randomTracks(rng, {9, 20}, 300);
     oclfeat::releaseScratch();
     const KeyPoints keypoints = gridOf(Placed(colour, exact).array(), p, tracked);
     EXPECT_TRUE(ranOnDevice());
-    EXPECT_TRUE(sameList(definedGrid(grey, p, tracked), keypoints));
+    EXPECT_TRUE(sameList(definedGrid(greyOf(colour), p, tracked), keypoints));
 }
 
 TEST_P(DISABLED_SafeLists, HolesStayInBounds)
@@ -250,9 +247,8 @@ TEST(DISABLED_Oclfeat_SafeLongLists, GridStaysInBounds)
     const ShapeScope shapes(oclfeat::TILE_REGISTERS);
     keepEveryBuffer();
     const Mat image = noise(rng, {128, 110}, CV_8UC1);
-    GridParams p;
+    GridParams p = withLevels(1, image.size());
     p.threshold = 1;
-    p.cellSize = image.size();
     p.perCell = 1100;
     ASSERT_EQ(1100U, definedGrid(image, p).size());
     expectRight({make::grid("oneCell", p), {image}});

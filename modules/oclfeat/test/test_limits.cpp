@@ -28,18 +28,14 @@ TEST(Oclfeat_Limits, LargeWholeKernelsStayExact)
 {
     const Mat image = noise(rng, {330, 200}, CV_8UC1);
     const Mat kernel = noise(rng, {41, 37}, CV_8SC1);
-    const Mat sums = reference::correlate(image, kernel, {3, 30}, 0, BORDER_REFLECT).value;
-    Mat result;
-    oclfeat::convolve(image, result, CV_64F, kernel, {3, 30}, 0, BORDER_REFLECT);
-    EXPECT_TRUE(within(0, sums, result));
-
     // Halves round to even, which any error in a sum would upset.
     const Mat halves = Mat_<double>(Mat_<schar>(kernel / 128)) / 2;
-    Mat expected;
-    reference::correlate(image, halves, {-1, -1}, 0, BORDER_DEFAULT)
-        .value.convertTo(expected, CV_16S);
-    oclfeat::convolve(image, result, CV_16S, halves);
-    EXPECT_TRUE(sameBits(expected, result));
+    for (const Operation& op : {make::convolve(CV_8UC1, CV_64F, kernel, {3, 30}, 0, BORDER_REFLECT),
+                                make::convolve(CV_8UC1, CV_16S, halves)}) {
+        const Mat result = resultOf(op, image, Memory::Host);
+        EXPECT_EQ(op.dstType, result.type());
+        EXPECT_TRUE(meets({op.define({image}).value, 0}, result)) << op.arguments;
+    }
 }
 
 TEST(Oclfeat_Limits, WholeSumsPastTheFloatsStayExact)
@@ -97,9 +93,8 @@ TEST(Oclfeat_Limits, LargestBlockInAGrid)
 TEST(Oclfeat_Limits, CrowdsOfTracks)
 {
     const Mat image = noise(rng, {300, 200}, CV_8UC1);
-    GridParams p;
+    GridParams p = withLevels(2);
     p.perCell = 100000;
-    p.levels = 2;
     for (const Size crowd : {Size(90, 60), Size(2, 2), Size(2, 200)}) {
         p.trackRadius = pick(rng, {50.F, 65.F, 120.5F});
         const Points tracked = randomTracks(rng, crowd, 2000);
@@ -117,9 +112,7 @@ TEST(Oclfeat_Limits, CrowdsOfTracks)
 // The steepest gradients in the largest window: the sums that integers must hold.
 TEST(Oclfeat_Limits, StrongestTensor)
 {
-    Mat stripes;
-    cv::repeat(checkerboard({80, 1}, 2), 40, 1, stripes);
-    const Mat image = stripes.clone();
+    const Mat image = cv::repeat(checkerboard({80, 1}, 2), 40, 1);
     checkerboard({40, 40}, 3).copyTo(image.colRange(0, 40));
     for (const auto& [block, ksize] : {std::pair(3, 3), std::pair(5, 7), std::pair(31, 5)})
         expectRightAnswer(make::response(CV_8UC1, block, ksize, {true, 0.04}), image);
@@ -137,8 +130,7 @@ TEST(Oclfeat_Limits, MostLevels)
     for (size_t level = 0; level < levels.size(); ++level)
         EXPECT_TRUE(sameBits(expected[level], levels[level])) << "level " << level;
 
-    GridParams p;
-    p.levels = oclfeat::MAX_LEVELS;
+    GridParams p = withLevels(oclfeat::MAX_LEVELS);
     for (const double factor : {1.001, 1.05, 2.0, 1e300}) {
         p.scaleFactor = factor;
         expectGrid(image, p);
@@ -174,8 +166,7 @@ TEST(Oclfeat_Limits, HugeGridParameters)
 {
     const Mat image = noise(rng, {150, 100}, CV_8UC1);
     const auto check = [&](auto field, auto value) {
-        GridParams p;
-        p.levels = 2;
+        GridParams p = withLevels(2);
         p.*field = value;
         expectGrid(image, p, {{70, 50}});
     };

@@ -48,12 +48,10 @@ TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
             for (const std::string& name : matchesIn(condition, R"(\b([A-Z]\w+))"))
                 EXPECT_GT(declared.count(name) + defined.count(name), 0U)
                     << name << " is silently 0";
-    }
-
-    // NVIDIA's compiler makes pointers generic, as OpenCL 2 does, but not array parameters.
-    for (const BuiltProgram& program : programs)
-        EXPECT_EQ(std::string::npos, program.source.find("[]["))
+        // NVIDIA's compiler makes pointers generic, as OpenCL 2 does, but not array parameters.
+        EXPECT_EQ(std::string::npos, source.find("[]["))
             << "a parameter must be a pointer to rows, not an array of them";
+    }
 
     // Only #if asks for this one.
     const auto filter = std::find_if(programs.begin(), programs.end(), [](const auto& program) {
@@ -68,9 +66,12 @@ TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
     EXPECT_NE(std::string::npos, log.find("BY_VALUE")) << log;
 }
 
-//! The values after a kernel has replaced each of them.
-UMat probed(cv::ocl::Kernel& probe, const Mat& values)
+//! The values after the kernel `probe`, built as for a device without FMA, has replaced each.
+UMat probed(const std::string& source, const Mat& values)
 {
+    cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(source),
+                          "-D HAS_FMA=0 -D IS_MESA_GPU=0 -D IS_LLVMPIPE=0 -D IS_BEFORE_HOPPER=0 "
+                          "-D LOADS_UNALIGNED=0 -w");
     UMat results = uploaded(values);
     size_t items = values.total();
     CV_Assert(probe.args(cv::ocl::KernelArg::PtrReadWrite(results)).run(1, &items, nullptr, true));
@@ -89,14 +90,12 @@ TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
             .source;
     for (const std::string guess : {"int root = ", "int quotient = "})
         source.insert(source.find(guess) + guess.size(), "(int)get_global_id(0) % 9 - 4 + ");
-    cv::ocl::Kernel probe(
-        "probe", cv::ocl::ProgramSource(source + R"(
+    source += R"(
         __kernel void probe(__global float2* values)
         {
             const float2 in = values[get_global_id(0)];
             values[get_global_id(0)] = (float2)(exactRoot(in.x), exactQuotient(in.x, in.y));
-        })"),
-        "-D HAS_FMA=0 -D IS_MESA_GPU=0 -D IS_LLVMPIPE=0 -D IS_BEFORE_HOPPER=0 -w");
+        })";
 
     Mat_<Vec2f> values(1, 1 << 20);
     Mat_<Vec2f> expected(values.size());
@@ -109,7 +108,7 @@ TEST(Oclfeat_Programs, RootsAndQuotientsAreExactFromInexactOnes)
         values(i) = {draw(), draw()};
         expected(i) = {std::sqrt(values(i)[0]), values(i)[0] / values(i)[1]};
     }
-    EXPECT_TRUE(sameBits(expected, probed(probe, values)));
+    EXPECT_TRUE(sameBits(expected, probed(source, values)));
 }
 
 // ORB's own program as a device without FMA builds it, with a kernel that calls its functions.
@@ -123,7 +122,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
         oclfeat::ORB::create(1, 2, 1)->compute(Mat::ones(80, 80, CV_8UC1), keypoints, rows);
     });
     ASSERT_EQ(1U, programs.size());
-    cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(programs[0].source + R"(
+    const std::string source = programs[0].source + R"(
         __kernel void probe(__global float4* values)
         {
             const float4 in = values[get_global_id(0)];
@@ -131,9 +130,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
             values[get_global_id(0)] = (float4)(
                 fused((float4)(in.x), blurWeight(get_global_id(0) % 4), (float4)(in.y)).x,
                 direction.cosine, direction.sine, angleOf((int)in.w, (int)(in.z * 1000)));
-        })"),
-                          "-D HAS_FMA=0 -D IS_MESA_GPU=0 -D IS_LLVMPIPE=0 -D IS_BEFORE_HOPPER=0 -D "
-                          "LOADS_UNALIGNED=0 -w");
+        })";
 
     Mat_<Vec4f> values(1, 20000);
     Mat_<Vec4f> expected(values.size());
@@ -148,7 +145,7 @@ TEST(Oclfeat_Programs, OrbsArithmeticIsExactWithoutFma)
                        static_cast<float>(std::cos(radians)), static_cast<float>(std::sin(radians)),
                        fastAtan2(std::trunc(in[2] * 1000), in[3])};
     }
-    EXPECT_TRUE(sameBits(expected, probed(probe, values)));
+    EXPECT_TRUE(sameBits(expected, probed(source, values)));
 }
 
 } // namespace

@@ -21,19 +21,6 @@ std::string storedForm(const Algorithm& object)
     return file.releaseAndGetString();
 }
 
-//! The message, or an empty string if the file is taken.
-std::string refusalOf(const std::string& body)
-{
-    const Ptr<GridDetector> detector = GridDetector::create();
-    try {
-        readYaml(*detector, body);
-    } catch (const cv::Exception& error) {
-        EXPECT_EQ(describe(GridParams()), describe(detector->getParams()));
-        return error.err;
-    }
-    return "";
-}
-
 Ptr<oclfeat::ORB> unusualOrb()
 {
     return oclfeat::ORB::create(35, 1.5F, 3, 19, 1, 4, ORB::FAST_SCORE, 21, 9);
@@ -214,13 +201,17 @@ TEST(Oclfeat_Settings, RefuseWhatTheyCannotUnderstand)
         {"cellSize: 30", "cellSize"},
         {"treshold: 7", "the nearest is \"threshold\""},
         {"format: 3\nname: oclfeat_CLAHE\nclipLimit: 2", "none of its settings"}};
-    for (const auto& [body, message] : cases)
-        EXPECT_NE(std::string::npos, refusalOf(text(body, "\n")).find(message)) << body;
+    for (const auto& [body, message] : cases) {
+        const Ptr<GridDetector> detector = GridDetector::create();
+        const std::string typed = text(body, "\n");
+        EXPECT_TRUE(isRefused(message, [&] { readYaml(*detector, typed); })) << body;
+        EXPECT_EQ(describe(GridParams()), describe(detector->getParams())) << body;
+    }
 }
 
 TEST(Oclfeat_Settings, WarnOfAnUnknownKey)
 {
-    EXPECT_EQ("", refusalOf("format: 3\nname: mine\nlevels: 2\ncell_size: [9, 9]\n"));
+    readYaml(*GridDetector::create(), "format: 3\nname: mine\nlevels: 2\ncell_size: [9, 9]\n");
     if (inChild())
         return;
     const std::string log = runInChild({{"OPENCV_LOG_LEVEL", "WARNING"}});

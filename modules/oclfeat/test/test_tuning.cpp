@@ -23,12 +23,11 @@ TEST(Oclfeat_Tuning, OverridesAndResets)
     EXPECT_THROW(oclfeat::getShape("noSuchFamily"), cv::Exception);
     EXPECT_THROW(oclfeat::candidateShapes("noSuchFamily"), cv::Exception);
     EXPECT_THROW(oclfeat::setShape("noSuchFamily", unusual), cv::Exception);
-    for (const oclfeat::Shape& bad : {oclfeat::Shape{5, 1, 8, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{32, 1, 8, 8, oclfeat::TILE_REGISTERS},
-                                      oclfeat::Shape{4, 0, 8, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{4, 33, 8, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{4, 1, 3, 8, oclfeat::TILE_LOOPS},
-                                      oclfeat::Shape{4, 1, 8, 0, oclfeat::TILE_LOOPS}})
+    const oclfeat::Shape badShapes[] = {
+        {5, 1, 8, 8, oclfeat::TILE_LOOPS}, {32, 1, 8, 8, oclfeat::TILE_REGISTERS},
+        {4, 0, 8, 8, oclfeat::TILE_LOOPS}, {4, 33, 8, 8, oclfeat::TILE_LOOPS},
+        {4, 1, 3, 8, oclfeat::TILE_LOOPS}, {4, 1, 8, 0, oclfeat::TILE_LOOPS}};
+    for (const oclfeat::Shape& bad : badShapes)
         EXPECT_THROW(oclfeat::setShape("energy", bad), cv::Exception) << describe(bad);
     EXPECT_EQ(builtIn, describe(oclfeat::getShape("energy")));
 }

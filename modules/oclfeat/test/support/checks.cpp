@@ -31,6 +31,12 @@ bool isFloat(int depth)
     return depth == CV_32F || depth == CV_64F;
 }
 
+//! What the contract allows a result of this depth: the bound, but 1 for an inexact integer.
+double toleranceOf(const reference::Answer& answer, int depth)
+{
+    return isFloat(depth) ? answer.bound : std::ceil(answer.bound);
+}
+
 AssertionResult ranOn(oclfeat::Backend backend)
 {
     const String reason = oclfeat::lastFallbackReason();
@@ -97,11 +103,6 @@ AssertionResult within(double tolerance, const Mat& expected, InputArray actual)
         return AssertionSuccess();
     return AssertionFailure() << wrong << " of " << got.total() << " values are off by more than "
                               << tolerance << "; the first, " << first;
-}
-
-double toleranceOf(const reference::Answer& answer, int depth)
-{
-    return isFloat(depth) ? answer.bound : std::ceil(answer.bound);
 }
 
 double mutualTolerance(const reference::Answer& answer, int depth)

@@ -32,21 +32,11 @@ AssertionResult sameBits(const Mat& expected, InputArray actual);
 //! infinity is met only by the same.
 AssertionResult within(double tolerance, const Mat& expected, InputArray actual);
 
-//! What the contract allows a result of this depth: the bound, but 1 for an inexact integer.
-double toleranceOf(const reference::Answer& answer, int depth);
-
 //! How far apart two results may be that each meet the answer.
 double mutualTolerance(const reference::Answer& answer, int depth);
 
 //! The result is as accurate as the contract says.
 AssertionResult meets(const reference::Answer& answer, InputArray actual);
-
-template <typename T>
-bool sameBytes(const T& a, const T& b)
-{
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared.
-    return std::memcmp(&a, &b, sizeof(T)) == 0;
-}
 
 //! Every field of an item, with enough digits to tell any two floats apart.
 std::string spelled(const KeyPoint& k);
@@ -63,7 +53,8 @@ AssertionResult sameList(const std::vector<Item>& expected, const std::vector<It
 {
     // Equal bytes are quick to see, and spelling is slow.
     const auto agree = [](const Item& a, const Item& b) {
-        return sameBytes(a, b) || spelled(a) == spelled(b);
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are what is compared.
+        return std::memcmp(&a, &b, sizeof(Item)) == 0 || spelled(a) == spelled(b);
     };
     const auto [wanted, got] =
         std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end(), agree);

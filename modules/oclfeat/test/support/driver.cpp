@@ -107,16 +107,11 @@ void observe(const Observer& observer)
     });
 }
 
-void runHooked(const std::function<void()>& call)
-{
-    try {
-        call();
-    } catch (...) {
-        removeHooks();
-        throw;
-    }
-    removeHooks();
-}
+//! Removes the hooks that are set while it lives.
+struct HookScope : Scope {
+    HookScope() { CV_Assert(removals.empty()); }
+    ~HookScope() { removeHooks(); }
+};
 
 } // namespace
 
@@ -171,8 +166,8 @@ DriverWatch::~DriverWatch()
 DriverCost costOf(const std::function<void()>& call)
 {
     requireDevice();
-    CV_Assert(removals.empty());
     DriverCost cost;
+    const HookScope hooks;
     const auto counting = [](int& count) { return [&count](auto...) { ++count; }; };
     const auto upload = [&](void*, void*, uint32_t blocks, auto...) {
         ++cost.uploads;
@@ -206,15 +201,15 @@ DriverCost costOf(const std::function<void()>& call)
                                              auto...) { download(blocks, region[0] * region[1]); });
     observe<clEnqueueMapBuffer_pfn>([&](void*, void*, uint32_t blocks, uint64_t, size_t,
                                         size_t bytes, auto...) { download(blocks, bytes); });
-    runHooked(call);
+    call();
     return cost;
 }
 
 std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call)
 {
     requireDevice();
-    CV_Assert(removals.empty());
     std::vector<BuiltProgram> programs;
+    const HookScope hooks;
     observe<clCreateProgramWithSource_pfn>(
         [&](void*, uint32_t, const char** texts, const size_t* lengths, int32_t*) {
             programs.push_back({{texts[0], lengths[0]}, {}});
@@ -224,7 +219,7 @@ std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call)
             CV_Assert(!programs.empty());
             programs.back().options = options;
         });
-    runHooked(call);
+    call();
     return programs;
 }
 
