@@ -5,7 +5,6 @@
 #include "call/environment.hpp"
 #include "device/context.hpp"
 #include "device/driver.hpp"
-#include "device/tuning_file.hpp"
 
 #include <opencv2/core/utils/logger.hpp>
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "device/tuning_file.hpp"
-
+// A device's shapes as a YAML file.
 #include "call/settings_file.hpp"
 #include "call/stored.hpp"
 #include "call/whole_file.hpp"
+#include "device/tuning_table.hpp"
 
 namespace cv::oclfeat::device {
 namespace {

@@ -79,4 +79,8 @@ const Tuning* tuningNamed(const String& name);
 /// Throws if no kernel can have this shape.
 void checkShape(const char* function, const Shape& shape);
 
+/// Returns `shapes` overlaid with those of a tuning file, or throws unless it is for `deviceName`.
+Shapes readShapes(const String& path, const String& deviceName, const Shapes& shapes);
+void writeShapes(const String& path, const String& deviceName, const Shapes& shapes);
+
 } // namespace cv::oclfeat::device

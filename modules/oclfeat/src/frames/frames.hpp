@@ -4,7 +4,6 @@
 #pragma once
 
 #include "device/context.hpp"
-#include "frames/staging.hpp"
 #include "histogram/histogram.hpp"
 #include "pyramid/layout.hpp"
 #include "pyramid/resize_device.hpp"
@@ -94,7 +93,7 @@ private:
         void reduce(device::Batch& batch, const device::View& image) const;
 
         std::vector<device::View> levels;
-        std::optional<Staging> staging;
+        Mat staging; ///< Pinned memory for a grey frame; empty unless the use is VIDEO.
         std::optional<histogram::DeviceEqualizer> equalizer;
         std::optional<pyramid::DeviceResizer> resizer; ///< None if the levels halve.
     };

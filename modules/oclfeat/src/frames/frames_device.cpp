@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "device/pinned.hpp"
 #include "filters/grey.hpp"
 #include "frames/frames.hpp"
 #include "pyramid/reduce.hpp"
@@ -23,7 +24,7 @@ Frames::Camera::Camera(const Spec& spec, Use use) : levels(spec.levels.views())
     for (View& level : levels)
         level.buffer = memory;
     if (use == Use::VIDEO)
-        staging.emplace(levels.front().size());
+        staging = device::borrowPinned(levels[0].size().area()).reshape(1, levels[0].layout.rows);
     if (spec.equalization)
         equalizer.emplace(*spec.equalization);
     if (!spec.levels.halves && levels.size() > 1)
@@ -36,9 +37,9 @@ View Frames::Camera::makeGrey(Batch& batch, const Source& source)
     if (source.onHost.empty())
         return filters::greyOnDevice(batch, source.onDevice, first);
     // Converting on the host leaves a third as much to upload.
-    Mat converted;
-    const Mat grey = filters::greyOnCpu(source.onHost, staging ? staging->memory() : converted);
-    batch.upload(staging ? staging->pinned(grey) : grey, first);
+    Mat converted = staging;
+    const Mat grey = filters::greyOnCpu(source.onHost, converted);
+    batch.upload(staging.empty() ? grey : device::staged(grey, staging), first);
     return first;
 }
 

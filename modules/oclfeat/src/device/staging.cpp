@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "frames/staging.hpp"
-
-#include "device/buffer.hpp"
+// The copy through which a video's frames reach the device.
 #include "device/pinned.hpp"
 
 #include <opencv2/core/hal/intrin.hpp>
 
 #include <atomic>
 
-namespace cv::oclfeat::frames {
+namespace cv::oclfeat::device {
 namespace {
 
 constexpr ptrdiff_t CACHE_LINE = 64;
@@ -31,21 +29,19 @@ void stream(const uchar* from, ptrdiff_t count, uchar* to)
 
 } // namespace
 
-Staging::Staging(Size size) : memory_(device::borrowPinned(size.area()).reshape(1, size.height)) {}
-
-const Mat& Staging::pinned(const Mat& frame)
+const Mat& staged(const Mat& frame, Mat& staging)
 {
-    if (device::isPinned(frame) && frame.isContinuous())
+    if (isPinned(frame) && frame.isContinuous())
         return frame;
     constexpr int bytesEach = 1 << 20; // For less, waking a thread costs more than it saves.
     const auto copyRows = [&](const Range& rows) {
         const int together = frame.isContinuous() ? rows.size() : 1;
         for (int y = rows.start; y < rows.end; y += together)
-            stream(frame.ptr(y), ptrdiff_t{together} * frame.cols, memory_.ptr(y));
+            stream(frame.ptr(y), ptrdiff_t{together} * frame.cols, staging.ptr(y));
         std::atomic_thread_fence(std::memory_order_seq_cst); // Such writes may lag otherwise.
     };
     parallel_for_(Range(0, frame.rows), copyRows, divUp(frame.size().area(), bytesEach));
-    return memory_;
+    return staging;
 }
 
-} // namespace cv::oclfeat::frames
+} // namespace cv::oclfeat::device
