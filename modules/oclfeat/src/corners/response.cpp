@@ -56,12 +56,12 @@ void respond(Call& call, InputArray src, const Input* second, OutputArray dst,
         requireDeviceBlock(spec);
         const int reach = std::max(spec.block.width, spec.block.height) + spec.aperture.radius;
         const Point shift = Point(spec.block.width / 2, spec.block.height / 2) - spec.anchor;
-        device::Batch batch(dst);
+        Batch batch(dst);
         const auto viewOf = [&](const Input& input) {
             return device::sourceView(batch, input, border, reach).with(border.type, shift);
         };
-        const device::View first = viewOf(source);
-        const device::View other = second ? viewOf(*second) : first;
+        const View first = viewOf(source);
+        const View other = second ? viewOf(*second) : first;
         device::Output output(dst, source.size(), CV_32FC1, {&first, &other});
         respondOnDevice(batch, first, other, output.view(), spec);
         output.commit(batch);

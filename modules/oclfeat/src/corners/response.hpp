@@ -51,9 +51,8 @@ void requireDeviceBlock(const ResponseSpec& spec);
 
 /// Queues the response. If the spec has no aperture, `src` and `second` are dx and dy; otherwise
 /// both are the image. The kernel also zeroes the start of `cleared`, saving a later launch.
-void respondOnDevice(device::Batch& batch, const device::View& src, const device::View& second,
-                     const device::View& dst, const ResponseSpec& spec,
-                     const device::Buffer& cleared = {}, int clearedWords = 0);
+void respondOnDevice(Batch& batch, const View& src, const View& second, const View& dst,
+                     const ResponseSpec& spec, const Buffer& cleared = {}, int clearedWords = 0);
 void respondOnCpu(const cpu::HostSource& src, const cpu::HostSource& second, Mat& dst,
                   const ResponseSpec& spec);
 

@@ -10,7 +10,7 @@
 namespace cv::oclfeat::corners {
 namespace {
 
-device::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const device::View& src)
+device::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const View& src)
 {
     const auto [width, height] = std::pair(spec.block.width, spec.block.height);
     const int halo = 2 * spec.aperture.radius;
@@ -26,10 +26,10 @@ device::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const devi
             {canStage ? 2 : 0, width / 2, (width - 1) / 2, 1, (4 + halo) * pixelBytes, sums}};
 }
 
-device::Defines definesFor(const Shape& shape, bool aligned, int type, const ResponseSpec& spec)
+Defines definesFor(const Shape& shape, bool aligned, int type, const ResponseSpec& spec)
 {
     const auto& [radius, smooth, derive, unit] = spec.aperture;
-    return device::Defines()
+    return Defines()
         .tile(shape, aligned)
         .source(type)
         .set("MEASURE", spec.measure)
@@ -44,8 +44,8 @@ device::Defines definesFor(const Shape& shape, bool aligned, int type, const Res
 }
 
 /// Queues sliding_response.cl, or returns false if response.cl is faster or the only option.
-bool slide(device::Batch& batch, const device::View& src, const device::View& dst,
-           const ResponseSpec& spec, const device::Buffer& cleared, int clearedWords)
+bool slide(Batch& batch, const View& src, const View& dst, const ResponseSpec& spec,
+           const Buffer& cleared, int clearedWords)
 {
     constexpr int group = 64;
     // Tiles are faster below leastBlock, and below leastBlockIfIdle on a small image.
@@ -68,11 +68,11 @@ bool slide(device::Batch& batch, const device::View& src, const device::View& ds
     if ((block < leastBlockIfIdle && stripRows <= idleRows) ||
         sizeof(Vec4i) * 3 * rowsTogether * group >= device.localBytes)
         return false;
-    const device::Kernel kernel(programs::sliding_response, "slidingResponse",
-                                definesFor({4, rowsTogether, group, 1, TILE_REGISTERS},
-                                           src.aligned() && dst.aligned(), src.type, spec)
-                                    .set("BLOCK", block)
-                                    .set("GROUP", group));
+    const Kernel kernel(programs::sliding_response, "slidingResponse",
+                        definesFor({4, rowsTogether, group, 1, TILE_REGISTERS},
+                                   src.aligned() && dst.aligned(), src.type, spec)
+                            .set("BLOCK", block)
+                            .set("GROUP", group));
     if (kernel.groupSize(group) < group)
         return false;
     kernel.runGroups(batch, across * divUp(dst.layout.rows, stripRows), group, src, dst, across,
@@ -90,9 +90,8 @@ void requireDeviceBlock(const ResponseSpec& spec)
         throw Declined(format("the device takes apertures up to %d", MAX_DEVICE_APERTURE_SIZE));
 }
 
-void respondOnDevice(device::Batch& batch, const device::View& src, const device::View& second,
-                     const device::View& dst, const ResponseSpec& spec,
-                     const device::Buffer& cleared, int clearedWords)
+void respondOnDevice(Batch& batch, const View& src, const View& second, const View& dst,
+                     const ResponseSpec& spec, const Buffer& cleared, int clearedWords)
 {
     const bool isSmall = std::max(spec.block.width, spec.block.height) <= 4;
     Shape shape =
@@ -105,7 +104,7 @@ void respondOnDevice(device::Batch& batch, const device::View& src, const device
     const auto needsIntegers = [&](double sum) {
         return spec.integersAreExact() && sum > LARGEST_EXACT_FLOAT;
     };
-    const device::Kernel kernel = device::tiledKernel(
+    const Kernel kernel = device::tiledKernel(
         programs::response, "response",
         definesFor(shape, src.aligned() && second.aligned() && dst.aligned(), src.type, spec)
             .set("BLOCK_X", spec.block.width)

@@ -80,9 +80,9 @@ void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size
 
     const auto onDevice = [&] {
         corners::requireDeviceWindow(spec);
-        device::Batch batch(corners);
-        const device::View pixels = device::isolatedView(batch, source);
-        const device::View from = device::pointsOnDevice(batch, starts);
+        Batch batch(corners);
+        const View pixels = device::isolatedView(batch, source);
+        const View from = device::pointsOnDevice(batch, starts);
         device::PointResults results({output}, count, {&pixels, &from});
         corners::refineOnDevice(batch, spec, device::constantBuffer(spec.weights), pixels, from,
                                 results.column(0), {}, results.header());

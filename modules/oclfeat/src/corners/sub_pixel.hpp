@@ -29,8 +29,8 @@ void requireDeviceWindow(const SubPixelSpec& spec);
 /// Queues the refinement of the point column `from` into `to`, which may be the same. `weights`
 /// holds spec.weights. `header` is the results' list header, and may be empty. If the list `done`
 /// is given, only the points from its count up to the count in `header` are refined.
-void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
-                    const device::View& image, const device::View& from, const device::View& to,
-                    const device::Buffer& done, const device::Buffer& header);
+void refineOnDevice(Batch& batch, const SubPixelSpec& spec, const Buffer& weights,
+                    const View& image, const View& from, const View& to, const Buffer& done,
+                    const Buffer& header);
 
 } // namespace cv::oclfeat::corners

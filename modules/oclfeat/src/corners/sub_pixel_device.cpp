@@ -15,15 +15,15 @@ void requireDeviceWindow(const SubPixelSpec& spec)
             format("the device takes half-windows up to %d", MAX_DEVICE_WINDOW_SIZE / 2));
 }
 
-void refineOnDevice(device::Batch& batch, const SubPixelSpec& spec, const device::Buffer& weights,
-                    const device::View& image, const device::View& from, const device::View& to,
-                    const device::Buffer& done, const device::Buffer& header)
+void refineOnDevice(Batch& batch, const SubPixelSpec& spec, const Buffer& weights,
+                    const View& image, const View& from, const View& to, const Buffer& done,
+                    const Buffer& header)
 {
-    device::Kernel kernel(programs::sub_pixel, "refineCorners",
-                          device::Defines()
-                              .source(image.type)
-                              .set("HALF_COLS", spec.half.width)
-                              .set("HALF_ROWS", spec.half.height));
+    Kernel kernel(programs::sub_pixel, "refineCorners",
+                  Defines()
+                      .source(image.type)
+                      .set("HALF_COLS", spec.half.width)
+                      .set("HALF_ROWS", spec.half.height));
     const int size = kernel.parallelGroupSize(128);
     constexpr double eachPixel = 20;
     kernel.costing(eachPixel * (spec.half * 2 + Size(1, 1)).area() * spec.rules.iterations / size)

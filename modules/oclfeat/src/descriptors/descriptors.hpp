@@ -66,24 +66,24 @@ public:
 
     /// Queues the description of up to `most` corners; see describe.cl for their keys. The returned
     /// header and the first `guess` results arrive with the batch's next wait.
-    const shared::ListHeader* enqueue(device::Batch& batch, const frames::Frame& frame,
+    const shared::ListHeader* enqueue(Batch& batch, const frames::Frame& frame,
                                       const lists::CornerList& corners, int most, int guess,
                                       const DescriptorOutput& output, Angles angles = Angles::FIND);
 
     /// Describes keypoints that the caller supplies, outputs the results, and ends the batch.
-    void describeGiven(device::Batch& batch, const frames::Frame& frame, Angles angles,
+    void describeGiven(Batch& batch, const frames::Frame& frame, Angles angles,
                        const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
 
     /// Outputs the results of enqueue and ends the batch; call it after the wait. A keypoint's size
     /// is `diameter` pixels of its level.
-    void deliver(device::Batch& batch, const DescriptorOutput& output, int diameter,
+    void deliver(Batch& batch, const DescriptorOutput& output, int diameter,
                  std::vector<KeyPoint>& keypoints);
 
 private:
-    const shared::Oriented* finish(device::Batch& batch, const DescriptorOutput& output);
+    const shared::Oriented* finish(Batch& batch, const DescriptorOutput& output);
 
     const pyramid::Layout& layout_;
-    device::Buffer tables_;
+    Buffer tables_;
     device::List<shared::Oriented> keypoints_;
     std::optional<device::Download<shared::Oriented>> keypointDownload_;
     // Each is made when an output first needs it.

@@ -10,8 +10,6 @@
 
 namespace cv::oclfeat::descriptors {
 
-using device::Batch;
-using device::View;
 using shared::Oriented;
 
 DeviceDescriber::DeviceDescriber(const pyramid::Layout& layout) : layout_(layout)
@@ -46,14 +44,13 @@ const shared::ListHeader* DeviceDescriber::enqueue(Batch& batch, const frames::F
     if (isForHost && !rowDownload_)
         rowDownload_.emplace(rows_.capacity());
 
-    const device::Kernel kernel(
-        programs::describe, "describe",
-        device::Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned));
+    const Kernel kernel(programs::describe, "describe",
+                        Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned));
     const int groups = std::clamp(most, 1, 16 * device::currentDevice().computeUnits);
     kernel.runGroups(batch, groups, kernel.parallelGroupSize(128), frame.image, frame.levels,
                      tables_, static_cast<int>(layout_.levels.size()), corners,
                      int{angles == Angles::FIND}, keypoints_,
-                     output.dst.needed() ? rows_.buffer() : device::Buffer());
+                     output.dst.needed() ? rows_.buffer() : Buffer());
     keypointDownload_->request(batch, keypoints_, guess);
     if (isForHost)
         rowDownload_->request(batch, rows_, guess);

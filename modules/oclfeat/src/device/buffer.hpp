@@ -6,6 +6,19 @@
 
 #include <vector>
 
+namespace cv::oclfeat {
+namespace device {
+class Batch;
+class Buffer;
+class Defines;
+class Kernel;
+struct View;
+} // namespace device
+
+// Every stage is written in these five types.
+using device::Batch, device::Buffer, device::Defines, device::Kernel, device::View;
+} // namespace cv::oclfeat
+
 namespace cv::oclfeat::device {
 
 enum class Place {

@@ -33,20 +33,20 @@ Mat greyOnCpu(const Input& image)
     return greyOnCpu(image.host(), room);
 }
 
-device::View greyOnDevice(device::Batch& batch, const device::View& image, const device::View& room)
+View greyOnDevice(Batch& batch, const View& image, const View& room)
 {
     if (image.channels() == 1)
         return image;
     if (image.depth() == CV_32F)
         throw Declined("the device takes colour frames only in CV_8U and CV_16U");
-    device::Kernel(programs::grey, "toGrey", device::Defines().source(image.type))
+    Kernel(programs::grey, "toGrey", Defines().source(image.type))
         .runItems(batch, image.size().area(), image, room);
     return room;
 }
 
-device::View greyOnDevice(device::Batch& batch, const Input& image)
+View greyOnDevice(Batch& batch, const Input& image)
 {
-    device::View given = device::isolatedView(batch, image);
+    View given = device::isolatedView(batch, image);
     if (given.channels() == 1)
         return given;
     return greyOnDevice(batch, given, device::borrowImage(given.size(), given.depth()));

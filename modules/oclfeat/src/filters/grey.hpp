@@ -17,10 +17,9 @@ Mat greyOnCpu(const Mat& image, Mat& room);
 Mat greyOnCpu(const Input& image);
 
 /// Returns a grey image unchanged. Converts any other into `room`, and returns that.
-device::View greyOnDevice(device::Batch& batch, const device::View& image,
-                          const device::View& room);
+View greyOnDevice(Batch& batch, const View& image, const View& room);
 
 /// Converts into working space where needed.
-device::View greyOnDevice(device::Batch& batch, const Input& image);
+View greyOnDevice(Batch& batch, const Input& image);
 
 } // namespace cv::oclfeat::filters

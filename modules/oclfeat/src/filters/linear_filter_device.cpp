@@ -14,9 +14,7 @@
 namespace cv::oclfeat::filters {
 namespace {
 
-using device::Batch;
 using device::Family;
-using device::View;
 
 /// An upper bound on the size of the kernel's arguments other than the weights.
 constexpr size_t OTHER_ARGUMENT_BYTES = 148;
@@ -121,9 +119,9 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
         work.stage.planes = 0; // A stage holds floats.
     const bool addsWhole = sumBits > 0 && filter.scale == 1 && wholeSize(filter.delta) <= INT_MAX;
 
-    const device::Kernel kernel =
+    const Kernel kernel =
         device::tiledKernel(programs::filter, "filter",
-                            device::Defines()
+                            Defines()
                                 .tile(shape, src.aligned() && dst.aligned())
                                 .source(src.type)
                                 .set("DST_DEPTH", filter.depth)

@@ -39,8 +39,6 @@ int flow::Spec::levelsFor(Size image) const
 
 namespace {
 
-using device::Batch;
-using device::View;
 using flow::Spec;
 
 constexpr const char* FUNCTION = "calcOpticalFlowPyrLK";

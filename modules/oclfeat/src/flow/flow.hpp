@@ -70,14 +70,13 @@ struct DeviceLevels {
 };
 
 /// Queues the tracking. `guesses` is optional. `results` gets the ends, status and optional errors.
-void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& earlier,
-                    const DeviceLevels& later, const device::View& starts,
-                    const device::View& guesses, int errorKind,
-                    const device::PointResults& results);
+void followOnDevice(Batch& batch, const Spec& spec, const DeviceLevels& earlier,
+                    const DeviceLevels& later, const View& starts, const View& guesses,
+                    int errorKind, const device::PointResults& results);
 
 /// The device's followCheckedOnCpu, for a corner list; see opencl/flow/flow_checked.cl.
 struct CheckedFollow {
-    void enqueue(device::Batch& batch, const Spec& spec, float tolerance) const;
+    void enqueue(Batch& batch, const Spec& spec, float tolerance) const;
 
     const frames::Frame& earlier;
     const frames::Frame& later;
@@ -85,8 +84,8 @@ struct CheckedFollow {
     int most; ///< An upper bound on the count of `from`.
     const lists::CornerList& to;
     bool appends;
-    device::View mask;
-    device::View guesses;
+    View mask;
+    View guesses;
 };
 
 } // namespace cv::oclfeat::flow

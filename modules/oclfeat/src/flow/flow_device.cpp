@@ -12,8 +12,6 @@
 namespace cv::oclfeat::flow {
 namespace {
 
-using device::Kernel;
-
 /// Returns a Reach for squared lengths up to `square`. A negative one means no limit.
 shared::Reach reachOf(double square)
 {
@@ -35,7 +33,7 @@ shared::Reach reachOf(double square)
             toFloat(square * (1 + rounding) + 4 * FLT_MIN)};
 }
 
-shared::FlowRules rulesOf(const Spec& spec, int levels, const device::View& guesses)
+shared::FlowRules rulesOf(const Spec& spec, int levels, const View& guesses)
 {
     return {reachOf(spec.lastStep), levels - 1, spec.iterations, spec.leastEigenvalue,
             guesses.buffer.handle() != nullptr};
@@ -60,7 +58,7 @@ std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* n
     for (;;) {
         Kernel kernel(
             program, name,
-            device::Defines()
+            Defines()
                 .set("WINDOW_COLS", window.width)
                 .set("WINDOW_ROWS", window.height)
                 .set("RECOMPUTES_ADDRESSES", device::currentTuning().budget.recomputesAddresses)
@@ -83,9 +81,9 @@ void requireDeviceFlow(const Spec& spec, int type)
         throw Declined(format("the device takes windows up to %d", MAX_DEVICE_WINDOW_SIZE));
 }
 
-void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& earlier,
-                    const DeviceLevels& later, const device::View& starts,
-                    const device::View& guesses, int errorKind, const device::PointResults& results)
+void followOnDevice(Batch& batch, const Spec& spec, const DeviceLevels& earlier,
+                    const DeviceLevels& later, const View& starts, const View& guesses,
+                    int errorKind, const device::PointResults& results)
 {
     const shared::FlowRules rules = rulesOf(spec, earlier.count, guesses);
     const auto [kernel, group] =
@@ -97,9 +95,9 @@ void followOnDevice(device::Batch& batch, const Spec& spec, const DeviceLevels& 
                      results.column(2), results.header());
 }
 
-void CheckedFollow::enqueue(device::Batch& batch, const Spec& spec, float tolerance) const
+void CheckedFollow::enqueue(Batch& batch, const Spec& spec, float tolerance) const
 {
-    const device::View& frame = earlier.image;
+    const View& frame = earlier.image;
     const shared::FlowRules rules = rulesOf(spec, spec.levelsFor(frame.size()), guesses);
     const auto [kernel, group] = kernelFor(programs::flow_checked, "followChecked", spec.window,
                                            2 * mostSteps(rules), false);

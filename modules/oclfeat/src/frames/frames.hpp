@@ -35,11 +35,11 @@ struct Source {
     /// Throws Declined for a UMat that kernels cannot read, before any level is overwritten.
     explicit Source(const Input& image);
     /// A grey view may include a ROI's parent, which stages can then read around level 0.
-    explicit Source(device::View image) : onDevice(std::move(image)) {}
+    explicit Source(View image) : onDevice(std::move(image)) {}
 
     Mat onHost; ///< Empty if the image is on the device.
-    device::View onDevice;
-    std::vector<device::View> laterLevels; ///< Levels to copy; if empty, they are computed.
+    View onDevice;
+    std::vector<View> laterLevels; ///< Levels to copy; if empty, they are computed.
 };
 
 /// One camera's levels, as stages take them. It is valid for one call.
@@ -47,8 +47,8 @@ struct Frame {
     /// Whether level 0 is in `levels`. If not, it is the source itself; see Use::SINGLE_CALLS.
     bool hasOwnFirstLevel() const { return image.buffer.handle() == levels.handle(); }
 
-    device::View image;    ///< Level 0.
-    device::Buffer levels; ///< The buffer of all levels; see pyramid::Layout::views.
+    View image;    ///< Level 0.
+    Buffer levels; ///< The buffer of all levels; see pyramid::Layout::views.
 };
 
 enum class Use {
@@ -69,16 +69,16 @@ public:
     Frames(const std::vector<Spec>& cameras, Use use);
 
     /// Queues the commands that fill each camera's levels from its source.
-    std::vector<Frame> load(device::Batch& batch, const std::vector<Source>& sources);
+    std::vector<Frame> load(Batch& batch, const std::vector<Source>& sources);
 
     /// Fills one camera's levels from a level 0 that is already grey and equalised.
-    void loadPrepared(device::Batch& batch, size_t camera, const Mat& image) const;
+    void loadPrepared(Batch& batch, size_t camera, const Mat& image) const;
 
     /// Copies level 0 into the camera's buffer, unless load() has put it there.
-    void keepFirstLevel(device::Batch& batch, size_t camera, const Frame& frame) const;
+    void keepFirstLevel(Batch& batch, size_t camera, const Frame& frame) const;
 
     // These return the levels that an earlier call loaded and kept.
-    const std::vector<device::View>& levels(size_t camera) const { return cameras_[camera].levels; }
+    const std::vector<View>& levels(size_t camera) const { return cameras_[camera].levels; }
     Frame frame(size_t camera) const { return {levels(camera)[0], levels(camera)[0].buffer}; }
     /// Downloads the first `count` levels and waits, whichever context is current.
     std::vector<Mat> download(size_t camera, size_t count) const;
@@ -89,10 +89,10 @@ private:
     struct Camera {
         Camera(const Spec& spec, Use use);
 
-        device::View makeGrey(device::Batch& batch, const Source& source);
-        void reduce(device::Batch& batch, const device::View& image) const;
+        View makeGrey(Batch& batch, const Source& source);
+        void reduce(Batch& batch, const View& image) const;
 
-        std::vector<device::View> levels;
+        std::vector<View> levels;
         Mat staging; ///< Pinned memory for a grey frame; empty unless the use is VIDEO.
         std::optional<histogram::DeviceEqualizer> equalizer;
         std::optional<pyramid::DeviceResizer> resizer; ///< None if the levels halve.

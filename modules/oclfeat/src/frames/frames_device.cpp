@@ -6,9 +6,6 @@
 
 namespace cv::oclfeat::frames {
 
-using device::Batch;
-using device::View;
-
 Source::Source(const Input& image)
 {
     if (image.umat())
@@ -20,7 +17,7 @@ Source::Source(const Input& image)
 Frames::Camera::Camera(const Spec& spec, Use use) : levels(spec.levels.views())
 {
     const shared::Layout& last = levels.back().layout;
-    const auto memory = device::Buffer::borrow(last.offset + int64{last.step} * last.rows);
+    const auto memory = Buffer::borrow(last.offset + int64{last.step} * last.rows);
     for (View& level : levels)
         level.buffer = memory;
     if (use == Use::VIDEO)

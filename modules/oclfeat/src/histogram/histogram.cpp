@@ -41,8 +41,8 @@ void equalize(Call& call, const Spec& spec, InputArray src, OutputArray dst)
         if (source.depth() != CV_8U)
             throw Declined("the device equalises only CV_8U images");
         const histogram::DeviceEqualizer equalizer(spec);
-        device::Batch batch(dst);
-        const device::View image = device::isolatedView(batch, source);
+        Batch batch(dst);
+        const View image = device::isolatedView(batch, source);
         device::Output output(dst, image.size(), image.type, {&image});
         equalizer.run(batch, image, output.view());
         output.commit(batch);

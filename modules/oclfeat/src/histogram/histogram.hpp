@@ -39,11 +39,11 @@ public:
     explicit DeviceEqualizer(const Spec& spec);
 
     /// Queues the kernels. `src` and `dst` are as for equalizeOnCpu.
-    void run(device::Batch& batch, const device::View& src, const device::View& dst) const;
+    void run(Batch& batch, const View& src, const View& dst) const;
 
 private:
     Spec spec_;
-    device::Buffer counts_;
+    Buffer counts_;
 };
 
 } // namespace cv::oclfeat::histogram

@@ -8,8 +8,6 @@
 namespace cv::oclfeat::histogram {
 namespace {
 
-using device::Kernel;
-
 /// With fewer pixels than this, a group spends longer on its histogram than on its pixels.
 constexpr int LEAST_PIXELS = 2048;
 /// The most bands per tile; every group of the second launch adds them all up.
@@ -35,11 +33,10 @@ DeviceEqualizer::DeviceEqualizer(const Spec& spec) : spec_(spec)
                             divUp(tiles.rows, shared::STRIP_ROWS), MOST_BANDS});
     if (!spec.isAdaptive)
         tiles.bands = 4 * divUp(tiles.bands, 4);
-    counts_ = device::Buffer::borrow(sizeof(int) * shared::BYTE_BINS * count * tiles.bands);
+    counts_ = Buffer::borrow(sizeof(int) * shared::BYTE_BINS * count * tiles.bands);
 }
 
-void DeviceEqualizer::run(device::Batch& batch, const device::View& src,
-                          const device::View& dst) const
+void DeviceEqualizer::run(Batch& batch, const View& src, const View& dst) const
 {
     const shared::Tiles& tiles = spec_.tiles;
     const Size tile(tiles.cols, tiles.rows);

@@ -8,16 +8,16 @@
 
 namespace cv::oclfeat::lists {
 
-void join(device::Batch& batch, const CornerList& first, const CornerList& second, int limit,
+void join(Batch& batch, const CornerList& first, const CornerList& second, int limit,
           const CornerList& to)
 {
-    device::Kernel(programs::join, "join")
+    Kernel(programs::join, "join")
         .runItems(batch, std::max(first.capacity(), limit), first, second, limit, to);
 }
 
-DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const device::Buffer& map)
+DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const Buffer& map)
     : spacing_(image, minDistance, most), image_(image), hasMap_(map.handle() != nullptr),
-      taken_(hasMap_ ? map : device::Buffer::borrow(bytesOf(spacing_.bins, most)))
+      taken_(hasMap_ ? map : Buffer::borrow(bytesOf(spacing_.bins, most)))
 {
     // The fuller the image gets, the more corners must be tested to fill a group with survivors.
     const double fullness = most * minDistance * minDistance / Size2d(image).area();
@@ -33,23 +33,22 @@ int DeviceSpacer::mapWords(Size image, double minDistance, int most)
                                                           : 0;
 }
 
-void DeviceSpacer::run(device::Batch& batch, const CornerList& from, const CornerList& to) const
+void DeviceSpacer::run(Batch& batch, const CornerList& from, const CornerList& to) const
 {
-    const device::Kernel kernel(programs::space_out, "spaceOut",
-                                device::Defines().set("HAS_MAP", hasMap_));
+    const Kernel kernel(programs::space_out, "spaceOut", Defines().set("HAS_MAP", hasMap_));
     kernel.runGroups(batch, 1, kernel.parallelGroupSize(), from, to, taken_, spacing_.bins,
                      spacing_.distance, image_.width, image_.height, testedEach_, spacing_.wanted);
 }
 
 DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int wanted,
-                             const device::Buffer& map)
+                             const Buffer& map)
     : list(capacity), spare(capacity), wanted_(wanted)
 {
     if (minDistance > 0)
         spacer_.emplace(image, minDistance, wanted, map);
 }
 
-const CornerList& DeviceCorners::choose(device::Batch& batch, int most)
+const CornerList& DeviceCorners::choose(Batch& batch, int most)
 {
     if (spacer_) {
         sort(batch, most, most);
@@ -61,14 +60,14 @@ const CornerList& DeviceCorners::choose(device::Batch& batch, int most)
     return list;
 }
 
-void DeviceCorners::sort(device::Batch& batch, int most, int limit)
+void DeviceCorners::sort(Batch& batch, int most, int limit)
 {
     const device::ListTraits::Sort& shape = device::listTraits().sort;
     const int runLength =
         most < shape.fanIn * shape.runLength ? shape.runLength : shape.longListRunLength;
     // The kernels rank one extra key, END_KEY, after the list's own.
     const auto pass = [&](const char* name, int64 sorted, const auto&... runs) {
-        const device::Kernel kernel(programs::sort, name);
+        const Kernel kernel(programs::sort, name);
         const int size = kernel.groupSize(shape.group);
         const int together = std::min(shape.together, size);
         const bool isLast = sorted > most;

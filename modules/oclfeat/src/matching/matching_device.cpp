@@ -14,16 +14,14 @@
 namespace cv::oclfeat::matching {
 namespace {
 
-using device::Batch;
-using device::View;
 using shared::Nearest;
 
 /// Rows of `from` per group. Their work-items read the same rows of the other set.
 constexpr int TOGETHER = 8;
 
-device::Defines definesFor(int bytes, bool areAligned)
+Defines definesFor(int bytes, bool areAligned)
 {
-    return device::Defines().set("BYTES", bytes).set("ALIGNED", areAligned && bytes % 16 == 0);
+    return Defines().set("BYTES", bytes).set("ALIGNED", areAligned && bytes % 16 == 0);
 }
 
 /// A search in one direction, with its results. If there are few rows to search from, it splits the
@@ -35,16 +33,15 @@ struct Direction {
         constexpr int mostSlices = 64;
         const int busy = 4 * device::currentDevice().computeUnits / divUp(fromRows, TOGETHER);
         slices = std::clamp(std::min(busy, divUp(amongRows, leastRows)), 1, mostSlices);
-        results = device::Buffer::borrow(sizeof(Nearest) * fromRows * slices);
+        results = Buffer::borrow(sizeof(Nearest) * fromRows * slices);
     }
 
     /// Queues the search. The caller sets firstResult, firstIndex and the mask's steps in `search`.
     void run(Batch& batch, const View& from, const View& among, const View& mask,
              shared::Search search) const
     {
-        const device::Kernel kernel(
-            programs::hamming, "findNearest",
-            definesFor(from.layout.cols, from.aligned() && among.aligned()));
+        const Kernel kernel(programs::hamming, "findNearest",
+                            definesFor(from.layout.cols, from.aligned() && among.aligned()));
         const int size = kernel.parallelGroupSize();
         const double operations = 3.0 * divUp(from.layout.cols, 4) * from.layout.rows;
         const auto each = static_cast<int>(
@@ -61,7 +58,7 @@ struct Direction {
     }
 
     int slices;
-    device::Buffer results;
+    Buffer results;
 };
 
 void requireDeviceJob(const Job& job)
@@ -105,10 +102,9 @@ Neighbours searchOnDevice(const Job& job)
             backward->run(batch, train, query, mask, back);
     }
     // These macros select a program that is already built.
-    device::Kernel(programs::hamming, "listNearest", definesFor(query.layout.cols, areAligned))
+    Kernel(programs::hamming, "listNearest", definesFor(query.layout.cols, areAligned))
         .runItems(batch, queries, forward.results, forward.slices, queries,
-                  backward ? backward->results : device::Buffer(), backward ? backward->slices : 0,
-                  list);
+                  backward ? backward->results : Buffer(), backward ? backward->slices : 0, list);
     const Nearest* const nearest = download.finish(batch, list, queries);
     Neighbours neighbours{std::vector<Neighbour>(size_t{2} * queries),
                           std::vector<size_t>(queries)};

@@ -30,16 +30,16 @@ std::vector<unsigned> Layout::firstIndices() const
     return indices;
 }
 
-std::vector<device::View> Layout::views() const
+std::vector<View> Layout::views() const
 {
-    std::vector<device::View> views;
+    std::vector<View> views;
     views.reserve(levels.size());
     size_t end = 0;
     for (const Level& level : levels) {
         const size_t step = alignSize(device::packedStep(level.size.width, type),
                                       views.empty() ? 1 : shared::ROW_ALIGNMENT);
         const size_t offset = alignSize(end, shared::LEVEL_ALIGNMENT);
-        views.emplace_back(device::Buffer(), level.size, type, step, offset);
+        views.emplace_back(Buffer(), level.size, type, step, offset);
         end = offset + step * level.size.height;
     }
     return views;

@@ -40,7 +40,7 @@ struct Layout {
 
     /// Returns the levels' places in one buffer, which the caller must set in each view. Level 0
     /// comes first and has packed rows, so that a Mat can be uploaded straight into it.
-    std::vector<device::View> views() const;
+    std::vector<View> views() const;
 
     int type;
     bool halves;

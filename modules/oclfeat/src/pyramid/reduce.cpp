@@ -45,8 +45,8 @@ Size checkedSize(const char* function, Size source, Size wanted, PyramidRule rul
 void pyrDownOnDevice(const Input& source, OutputArray dst, Size size, PyramidRule rule)
 {
     device::requireDeviceType(source.type());
-    device::Batch batch(dst);
-    const device::View src = device::isolatedView(batch, source);
+    Batch batch(dst);
+    const View src = device::isolatedView(batch, source);
     device::Output output(dst, size, src.type, {&src});
     pyramid::reduceOnDevice(batch, {src, output.view()}, rule);
     output.commit(batch);
@@ -77,11 +77,11 @@ void setFirstLevel(const Input& source, OutputArrayOfArrays dst)
 void pyramidOnDevice(const Input& source, OutputArrayOfArrays dst, int maxlevel, PyramidRule rule)
 {
     device::requireDeviceType(source.type());
-    device::Batch batch(dst);
+    Batch batch(dst);
     // The first level is the source itself, or a new image: an old one may be an earlier source.
     const UMat first =
         source.umat() ? *source.umat() : device::allocateImage(source.size(), source.type());
-    std::vector<device::View> levels{{first, source.umat() ? ACCESS_READ : ACCESS_WRITE}};
+    std::vector<View> levels{{first, source.umat() ? ACCESS_READ : ACCESS_WRITE}};
     if (!source.umat())
         batch.upload(source.host(), levels.front());
 

@@ -9,9 +9,6 @@
 namespace cv::oclfeat::pyramid {
 namespace {
 
-using device::Batch;
-using device::View;
-
 /// For a source up to this size, one slower kernel for several levels beats a launch for each.
 constexpr int MAX_FUSED_ELEMENTS = 2200000;
 
@@ -37,10 +34,9 @@ void reduceOnce(Batch& batch, const View& src, const View& dst, PyramidRule rule
     device::TileWork work;
     work.rows = 2 * shape.rows + 3;
     work.rowBytes = (2 * shape.cols + 3) * CV_ELEM_SIZE(src.type);
-    const device::Kernel kernel = device::tiledKernel(
+    const Kernel kernel = device::tiledKernel(
         programs::pyr_down, "pyrDown",
-        device::Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape,
-        work);
+        Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape, work);
     kernel.runTiles(batch, dst.size(), shape, src, dst, rule.rounding());
 }
 
@@ -73,13 +69,13 @@ void reduceTogether(Batch& batch, const View* levels, int count, PyramidRule rul
 {
     // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
     const int tile = (isTiny(*levels) ? 32 : 64) >> count;
-    const device::Kernel kernel(programs::pyr_levels, "pyrLevels",
-                                device::Defines()
-                                    .source(levels->type)
-                                    .set("LEVELS", count)
-                                    .set("TILE", tile)
-                                    .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
-                                    .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
+    const Kernel kernel(programs::pyr_levels, "pyrLevels",
+                        Defines()
+                            .source(levels->type)
+                            .set("LEVELS", count)
+                            .set("TILE", tile)
+                            .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
+                            .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
     const Size last = levels[count].size();
     const int tiles = divUp(last.width, tile) * divUp(last.height, tile);
     const auto level = [&](int n) { return n <= count ? asSource(levels[n], rule) : View(); };

@@ -9,8 +9,6 @@
 namespace cv::oclfeat::pyramid {
 namespace {
 
-using device::View;
-
 /// Limits on one launch, since each further level widens the halo computed on the first.
 constexpr int MAX_LEVELS_TOGETHER = 8;
 constexpr double MAX_SHRINKING_TOGETHER = 3.5;
@@ -120,11 +118,10 @@ DeviceResizer::DeviceResizer(const std::vector<View>& levels, bool isMask) : isM
     tables_ = tables.upload(heads);
 }
 
-void DeviceResizer::run(device::Batch& batch, const std::vector<View>& levels) const
+void DeviceResizer::run(Batch& batch, const std::vector<View>& levels) const
 {
-    const device::Kernel kernel(
-        programs::resize, "resizeLevels",
-        device::Defines().source(levels.front().type).set("IS_MASK", isMask_));
+    const Kernel kernel(programs::resize, "resizeLevels",
+                        Defines().source(levels.front().type).set("IS_MASK", isMask_));
     const int size = kernel.parallelGroupSize();
     for (const Launch& launch : launches_)
         kernel.runGroups(batch, launch.tiles.area(), size, levels[launch.source],

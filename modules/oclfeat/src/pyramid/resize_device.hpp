@@ -12,10 +12,10 @@ class DeviceResizer {
 public:
     /// Plans to fill each level from the one before it. All but the first must lie in one buffer,
     /// and every side must be at least 2. For `isMask`, see Layout.
-    DeviceResizer(const std::vector<device::View>& levels, bool isMask);
+    DeviceResizer(const std::vector<View>& levels, bool isMask);
 
     /// Queues the launches for the planned levels. The first may be any image of the planned size.
-    void run(device::Batch& batch, const std::vector<device::View>& levels) const;
+    void run(Batch& batch, const std::vector<View>& levels) const;
 
 private:
     /// One launch, which computes levels source + 1 to last.
@@ -27,7 +27,7 @@ private:
 
     bool isMask_;
     std::vector<Launch> launches_;
-    device::Buffer tables_;
+    Buffer tables_;
 };
 
 } // namespace cv::oclfeat::pyramid

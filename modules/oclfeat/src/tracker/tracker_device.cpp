@@ -5,8 +5,6 @@
 namespace cv::oclfeat::tracker {
 namespace {
 
-using device::Batch;
-using device::View;
 using frames::Frame;
 using frames::Frames;
 using frames::Source;
@@ -44,7 +42,7 @@ public:
             detectorFrames_.emplace(std::vector{frames::Spec{plan->grid.pyramid}},
                                     Use::SINGLE_CALLS);
         if (plan->subPixel)
-            subPixelWeights_ = device::Buffer::holding(plan->subPixel->weights);
+            subPixelWeights_ = Buffer::holding(plan->subPixel->weights);
     }
 
     std::vector<Step> run(const Inputs& inputs, const std::vector<Point2f>& live) override
@@ -147,7 +145,7 @@ private:
     std::optional<Frames> detectorFrames_;
     detectors::DeviceGrid grid_{plan->grid, plan->capacity};
     lists::DeviceSpacer merger_{plan->size, plan->params.mergeDistance, plan->capacity};
-    device::Buffer subPixelWeights_;
+    Buffer subPixelWeights_;
     // Room for a host mask and predictions, reserved now so that later frames allocate nothing.
     View mask_ = device::borrowPackedImage(plan->size, CV_8UC1);
     View predicted_ = device::borrowPackedImage({1, plan->capacity}, CV_32FC2);

@@ -7,12 +7,9 @@
 namespace cv::oclfeat::detectors {
 namespace {
 
-using device::Batch;
-using device::View;
-
-device::Defines definesFor(const Shape& shape, bool aligned, int type, FastRule rule)
+Defines definesFor(const Shape& shape, bool aligned, int type, FastRule rule)
 {
-    return device::Defines()
+    return Defines()
         .tile(shape, aligned)
         .source(type)
         .set("ARC", rule.arcLength)
@@ -22,8 +19,8 @@ device::Defines definesFor(const Shape& shape, bool aligned, int type, FastRule 
 void score(Batch& batch, const View& src, const View& dst, FastRule rule)
 {
     const Shape shape = device::shapeOf(device::Family::fastScore);
-    const device::Kernel kernel(programs::fast_score, "fastScore",
-                                definesFor(shape, src.aligned() && dst.aligned(), src.type, rule));
+    const Kernel kernel(programs::fast_score, "fastScore",
+                        definesFor(shape, src.aligned() && dst.aligned(), src.type, rule));
     kernel.runTiles(batch, src.size(), shape, src.with(BORDER_REPLICATE), dst, rule.threshold,
                     rule.bias);
 }
@@ -44,8 +41,8 @@ Marks markCorners(Batch& batch, const View& src, const View& scores, FastRule ru
         score(batch, src, scores, rule);
         return markMaxima(batch, scores, {}, ties);
     }
-    const device::Kernel kernel(programs::fast_marks, "markCorners",
-                                definesFor(shape, src.aligned(), src.type, rule).set("TIES", ties));
+    const Kernel kernel(programs::fast_marks, "markCorners",
+                        definesFor(shape, src.aligned(), src.type, rule).set("TIES", ties));
     Marks marks(src.size(), spansAcross * (scoredRows - 2));
     kernel.runGroups(batch, marks.groups, kernel.groupSize(), src.with(BORDER_REPLICATE), scores,
                      rule.threshold, rule.bias, scoredRows - 2, marks.bits, marks.counts);

@@ -14,11 +14,6 @@
 namespace cv::oclfeat::detectors {
 namespace {
 
-using device::Batch;
-using device::Buffer;
-using device::Kernel;
-using device::View;
-
 /// The answer nearly always lies among this many of the strongest peaks. It also caps the first
 /// download: for more corners, a second wait costs less than guessing their number wrongly.
 constexpr int USUAL_PEAKS = 8192;
@@ -57,7 +52,7 @@ private:
     const GoodFeatureRule& rule_;
     View response_ = device::borrowImage(image_.size(), CV_32F);
     Size span_{device::listTraits().peakTileCols, shared::SPAN / device::listTraits().peakTileCols};
-    device::Defines defines_ = maximaDefines(response_, TIES_KEEP, span_);
+    Defines defines_ = maximaDefines(response_, TIES_KEEP, span_);
     Kernel mark_{programs::peaks, "markPeaks", defines_};
     Kernel gather_{programs::peaks, "gatherPeaks", defines_};
     int spans_ = divUp(image_.layout.cols, span_.width) * divUp(image_.layout.rows, span_.height);

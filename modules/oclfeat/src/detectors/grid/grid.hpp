@@ -16,11 +16,11 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const std::vector<Mat>
 struct Tracked {
     /// The column of positions in the list's buffer. Its height is an upper bound on the count, and
     /// the view is empty if there are known to be no points.
-    device::View points;
+    View points;
     /// The target number of tracks. Once it is reached nothing is detected, and until then level
     /// quotas share only the shortfall.
     int enough = INT_MAX;
-    device::Buffer tree{}; ///< A lists::PointTree of the points, if bins would be crowded.
+    Buffer tree{}; ///< A lists::PointTree of the points, if bins would be crowded.
 };
 
 /// Declines a response whose block is too large for the device.
@@ -37,8 +37,8 @@ public:
     DeviceGrid(const GridLayout& layout, int tracks);
 
     /// Queues detection, and copies level 0 into the frame's buffer if needed. `mask` is optional.
-    const lists::CornerList& replenish(device::Batch& batch, const frames::Frame& frame,
-                                       const device::View& mask, const Tracked& tracked);
+    const lists::CornerList& replenish(Batch& batch, const frames::Frame& frame, const View& mask,
+                                       const Tracked& tracked);
 
     /// Returns an upper bound on the length of replenish's list.
     int mostKeypoints() const { return layout_.limit(plan_.mostCorners); }
@@ -49,18 +49,18 @@ public:
 
 private:
     void reserveTracks(int count);
-    shared::Bins binTracks(device::Batch& batch, const Tracked& tracked);
-    void select(device::Batch& batch, const frames::Frame& frame, const device::View& mask,
-                const Tracked& tracked, const shared::GridRules& rules);
+    shared::Bins binTracks(Batch& batch, const Tracked& tracked);
+    void select(Batch& batch, const frames::Frame& frame, const View& mask, const Tracked& tracked,
+                const shared::GridRules& rules);
 
     const GridLayout& layout_;
     GridPlan plan_;
     lists::DeviceCorners corners_;
     std::optional<DeviceSharer> sharer_; ///< Empty without level quotas.
     int trackRoom_ = 0;
-    device::Buffer trackBins_;
-    device::Buffer occupied_;    ///< The number of tracked points in each cell.
-    device::Buffer partResults_; ///< Empty if the parts need no combining.
+    Buffer trackBins_;
+    Buffer occupied_;    ///< The number of tracked points in each cell.
+    Buffer partResults_; ///< Empty if the parts need no combining.
 };
 
 } // namespace cv::oclfeat::detectors

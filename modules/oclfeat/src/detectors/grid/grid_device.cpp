@@ -8,11 +8,6 @@
 namespace cv::oclfeat::detectors {
 namespace {
 
-using device::Batch;
-using device::Buffer;
-using device::Kernel;
-using device::View;
-
 /// Up to this many slots per cell, sorting the unused ones is cheaper than a launch to remove them.
 constexpr int MAX_SLOTS_WITH_GAPS = 4;
 
@@ -68,7 +63,7 @@ void DeviceGrid::select(Batch& batch, const frames::Frame& frame, const View& ma
     const bool byMeasure = params.response != RESPONSE_FAST;
     const bool hasTracks = tracked.points.buffer.handle() != nullptr;
     const bool hasTree = tracked.tree.handle() != nullptr;
-    device::Defines defines;
+    Defines defines;
     defines.source(frame.image.type)
         .set("ARC", params.arcLength)
         .set("TIES", params.ties)

@@ -178,7 +178,7 @@ GridPlan::GridPlan(const GridLayout& layout)
     std::vector<shared::GridLevel> levels(layout.levels.size());
     std::vector<DividedLevel> divided;
     Tables ints(levels.size());
-    const std::vector<device::View> views = layout.pyramid.views();
+    const std::vector<View> views = layout.pyramid.views();
     const std::vector<unsigned> firstIndices = layout.pyramid.firstIndices();
     for (size_t i = 0; i < levels.size(); ++i) {
         const GridLevel& given = layout.levels[i];

@@ -18,7 +18,7 @@ struct GridPlan {
         return blanks[index >> pyramid::Layout::INDEX_BLOCK_BITS];
     }
 
-    device::Buffer tables;
+    Buffer tables;
     shared::GridParts parts{};
     int mostStrips = 0;           ///< The most strips that any part tests.
     int mostCorners = 0;          ///< The most corners that all cells together keep.

@@ -11,8 +11,6 @@ namespace cv::oclfeat::detectors {
 
 using descriptors::Angles;
 using descriptors::DescriptorOutput;
-using device::Batch;
-using device::View;
 
 namespace {
 
@@ -41,7 +39,7 @@ struct DeviceCamera {
             return {};
         Tracked taken{tracks.column(count, CV_32FC2)};
         const bool isCrowd = lists::wouldCrowdBins(layout.size, layout.params.trackRadius, count);
-        if (!isCrowd && tracked.umat() && device::Buffer::takes(*tracked.umat())) {
+        if (!isCrowd && tracked.umat() && Buffer::takes(*tracked.umat())) {
             tracks.assign(batch, count, nullptr);
             batch.copy(device::pointColumn({*tracked.umat(), ACCESS_READ}), taken.points);
             return taken;

@@ -66,9 +66,9 @@ private:
 
     const std::vector<Mat>& loadOnCpu(Camera& camera, const Inputs& inputs);
     Pool<OnDevice>::Lease leaseDevice();
-    std::vector<frames::Frame> loadOnDevice(device::Batch& batch, OnDevice& space,
+    std::vector<frames::Frame> loadOnDevice(Batch& batch, OnDevice& space,
                                             const std::vector<Inputs>& inputs,
-                                            std::vector<device::View>& masks);
+                                            std::vector<View>& masks);
     void deliver(const Results& results,
                  const std::function<void(size_t camera, std::vector<KeyPoint>&)>& fill) const;
 

@@ -7,8 +7,6 @@
 namespace cv::oclfeat::detectors {
 namespace {
 
-using device::Buffer;
-
 /// Returns an upper bound on the sum of the levels' shares, allowing for their rounding.
 int64 slotsFor(const GridLayout& layout, int mostCorners)
 {
@@ -35,22 +33,22 @@ DeviceSharer::DeviceSharer(const GridLayout& layout, const GridPlan& plan)
 {
 }
 
-const lists::CornerList& DeviceSharer::run(device::Batch& batch, const lists::CornerList& ranked,
+const lists::CornerList& DeviceSharer::run(Batch& batch, const lists::CornerList& ranked,
                                            const Buffer& tracks, int enough)
 {
     rules_.enough = enough;
-    const device::Kernel kernel(programs::grid_shares, "shareOut");
+    const Kernel kernel(programs::grid_shares, "shareOut");
     kernel.runGroups(batch, levels_, kernel.parallelGroupSize(), ranked, tables_, rules_, tracks,
                      rounds_, inCells_, inRounds_, kept_.list);
     return kept_.choose(batch, kept_.list.capacity());
 }
 
-const lists::CornerList& DeviceSharer::runOnSlots(device::Batch& batch,
-                                                  const lists::CornerList& slots, int slotsPerCell,
-                                                  const Buffer& tracks, int enough)
+const lists::CornerList& DeviceSharer::runOnSlots(Batch& batch, const lists::CornerList& slots,
+                                                  int slotsPerCell, const Buffer& tracks,
+                                                  int enough)
 {
     rules_.enough = enough;
-    const device::Kernel kernel(programs::grid_rounds, "shareRounds");
+    const Kernel kernel(programs::grid_rounds, "shareRounds");
     kernel.runGroups(batch, levels_, kernel.parallelGroupSize(), slots, tables_, rules_,
                      slotsPerCell, tracks, kept_.list);
     return kept_.choose(batch, kept_.list.capacity());

@@ -14,21 +14,21 @@ public:
 
     /// Applies the quotas to a sorted list, and cuts it to maxFeatures. The levels share that many
     /// or, if it is less, `enough` minus the count of the list `tracks`, which is optional.
-    const lists::CornerList& run(device::Batch& batch, const lists::CornerList& ranked,
-                                 const device::Buffer& tracks, int enough);
+    const lists::CornerList& run(Batch& batch, const lists::CornerList& ranked,
+                                 const Buffer& tracks, int enough);
 
     /// Like run, for an unsorted list in which each cell of each level has `slotsPerCell` slots.
-    const lists::CornerList& runOnSlots(device::Batch& batch, const lists::CornerList& slots,
-                                        int slotsPerCell, const device::Buffer& tracks, int enough);
+    const lists::CornerList& runOnSlots(Batch& batch, const lists::CornerList& slots,
+                                        int slotsPerCell, const Buffer& tracks, int enough);
 
 private:
     int levels_;
-    device::Buffer tables_;
+    Buffer tables_;
     lists::DeviceCorners kept_;
     shared::ShareRules rules_;
-    device::Buffer rounds_;
-    device::Buffer inCells_;
-    device::Buffer inRounds_;
+    Buffer rounds_;
+    Buffer inCells_;
+    Buffer inRounds_;
 };
 
 } // namespace cv::oclfeat::detectors

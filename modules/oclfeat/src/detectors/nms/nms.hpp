@@ -18,7 +18,7 @@ namespace cv::oclfeat::detectors {
 constexpr int TIES_UNTESTED = 3;
 
 /// Returns the macros that opencl/detectors/maxima.cl needs.
-device::Defines maximaDefines(const device::View& scores, int ties, Size span = {shared::SPAN, 1});
+Defines maximaDefines(const View& scores, int ties, Size span = {shared::SPAN, 1});
 
 using MaximaDownload = device::Download<shared::ScoredPixel>;
 
@@ -31,18 +31,17 @@ struct Marks {
     int spans;
     int spansPerGroup;
     int groups;
-    device::Buffer bits;
-    device::Buffer counts;
+    Buffer bits;
+    Buffer counts;
 };
 
 /// Queues the marking of maxima among `candidates` (one point per row), or all pixels if empty.
-Marks markMaxima(device::Batch& batch, const device::View& scores, const device::View& candidates,
-                 int ties);
+Marks markMaxima(Batch& batch, const View& scores, const View& candidates, int ties);
 
 /// Lists the marked pixels in raster order, or in the candidates' order, and waits for the batch.
 /// It needs a second wait if the list is far longer than this thread's previous one.
-MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const device::View& scores,
-                           const device::View& candidates, int ties, Fetch fetch);
+MaximaDownload awaitMaxima(Batch& batch, const Marks& marks, const View& scores,
+                           const View& candidates, int ties, Fetch fetch);
 
 /// The two paths of fastNMS. `candidates` is null if the caller omitted them.
 void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,

@@ -11,9 +11,6 @@
 namespace cv::oclfeat::detectors {
 namespace {
 
-using device::Kernel;
-using device::View;
-
 bool isGiven(const View& candidates)
 {
     return candidates.buffer.handle() != nullptr;
@@ -32,11 +29,11 @@ int spansIn(Size size)
 
 } // namespace
 
-device::Defines maximaDefines(const device::View& scores, int ties, Size span)
+Defines maximaDefines(const View& scores, int ties, Size span)
 {
     const Shape shape{span.width, span.height, 1, 1,
                       device::shapeOf(device::Family::fastScore).style};
-    return device::Defines()
+    return Defines()
         .tile(shape, scores.aligned())
         .source(scores.type)
         .set("TIES", ties)
@@ -45,12 +42,11 @@ device::Defines maximaDefines(const device::View& scores, int ties, Size span)
 
 Marks::Marks(Size size, int spansInGroup)
     : spans(spansIn(size)), spansPerGroup(spansInGroup), groups(divUp(spans, spansInGroup)),
-      bits(device::Buffer::borrow(spans * sizeof(ushort))),
-      counts(device::Buffer::borrow(groups * sizeof(int)))
+      bits(Buffer::borrow(spans * sizeof(ushort))), counts(Buffer::borrow(groups * sizeof(int)))
 {
 }
 
-Marks markMaxima(device::Batch& batch, const View& scores, const View& candidates, int ties)
+Marks markMaxima(Batch& batch, const View& scores, const View& candidates, int ties)
 {
     const Kernel kernel = kernelFor("markMaxima", scores, candidates, ties);
     const Size size = isGiven(candidates) ? Size(candidates.layout.rows, 1) : scores.size();
@@ -62,7 +58,7 @@ Marks markMaxima(device::Batch& batch, const View& scores, const View& candidate
     return marks;
 }
 
-MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View& scores,
+MaximaDownload awaitMaxima(Batch& batch, const Marks& marks, const View& scores,
                            const View& candidates, int ties, Fetch fetch)
 {
     const Kernel kernel = kernelFor("listMaxima", scores, candidates, ties);
@@ -94,8 +90,8 @@ MaximaDownload awaitMaxima(device::Batch& batch, const Marks& marks, const View&
 void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
                       const ListOutput& corners)
 {
-    device::Batch batch;
-    const device::View image = device::isolatedView(batch, scores);
+    Batch batch;
+    const View image = device::isolatedView(batch, scores);
     if (candidates && candidates->empty()) {
         batch.leave();
         corners.deliver(nullptr, 0);

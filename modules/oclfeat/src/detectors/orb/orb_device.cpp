@@ -13,9 +13,6 @@ namespace cv::oclfeat::detectors {
 namespace {
 
 using descriptors::DescriptorOutput;
-using device::Batch;
-using device::Buffer;
-using device::Kernel;
 using frames::Frame;
 using frames::Frames;
 using frames::Source;
@@ -64,7 +61,7 @@ public:
     const lists::CornerList& run(Batch& batch, const OrbSettings& settings, const Frame& frame,
                                  const Frame& mask)
     {
-        device::Defines defines;
+        Defines defines;
         defines.source(CV_8UC1)
             .set("ARC", 9)
             .set("TIES", TIES_DROP)
@@ -78,8 +75,8 @@ public:
                        settings.clampedThreshold(), firstSlots_, counts_, pixels_, scores_);
 
         const shared::OrbRules rules = settings.rules();
-        const device::Defines cutDefines =
-            device::Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned);
+        const Defines cutDefines =
+            Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned);
         const Kernel shortlist(programs::orb_cuts, "shortlist", cutDefines);
         const int size = shortlist.parallelGroupSize(64);
         const int groupsEach = device::groupsFor(slots_, 32 * size);
