@@ -79,12 +79,8 @@ std::vector<Field> fieldsOf(const Line& line)
                               {"row", line.row},
                               {"width", Figure(line.size.width)},
                               {"height", Figure(line.size.height)}};
-    const auto timeField = [&](Column column) {
-        return Field(nameOf(column) + "_us", timeOf(line, column));
-    };
     for (size_t i = 0; i < columnNames.size(); ++i)
-        if (Column(i) != Column::pinned) // It comes later, for readers that count the fields.
-            fields.push_back(timeField(Column(i)));
+        fields.emplace_back(nameOf(Column(i)) + "_us", timeOf(line, Column(i)));
     for (const Ratio& ratio : allRatios)
         fields.emplace_back(keyOf(ratio), valueOf(line, ratio));
     std::string notes;
@@ -94,7 +90,6 @@ std::vector<Field> fieldsOf(const Line& line)
                                  {"working_bytes_per_pixel", workingBytesPerPixel(line)},
                                  {"peer_notes", notes},
                                  {"failure", line.failure},
-                                 timeField(Column::pinned),
                                  {"p99_over_median", line.tailRatio},
                                  {"first_call_ms", line.firstMilliseconds}});
     return fields;

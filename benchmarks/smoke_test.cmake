@@ -46,7 +46,7 @@ if(output MATCHES "Device: OpenCL")
   expect(2 "noise.pgm: is an input" ${quick} --sweep --save=noise.pgm)
   expect(2 "--check-only excludes --save" ${quick} --sweep --save=shapes.yml --check-only)
   expect(0 "pinnedMat.*upload/8U +64x48 +[0-9.]+ +[0-9.]+\n.*download/32F" ${quick} --transfers)
-  expect_file(table.csv ",failure,pinned_us,p99_over_median,first_call_ms\n.*,[0-9.]+,,\n$")
+  expect_file(table.csv "host_us,pinned_us,.*,first_call_ms\n.*,64,48,[0-9.]+,[0-9.]+,[0-9.]+,[0-9.]+,")
   # A shape that the library refuses fails the run, and the sweep still goes on.
   expect(1 "5x2:8x2=FAILED 4x2:8x2=[0-9]" ${quick} --sweep=pyrDown --shapes=5x2:8x2,4x2:8x2)
 endif()

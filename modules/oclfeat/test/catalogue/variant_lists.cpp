@@ -3,7 +3,6 @@
 #include "variants.hpp"
 
 #include <array>
-#include <set>
 
 namespace catalogue {
 
@@ -83,10 +82,8 @@ FamilyShape::FamilyShape(const std::string& kernel, const oclfeat::Shape& candid
 std::vector<FamilyShape> shapesOfFamily(const std::string& family)
 {
     std::vector<FamilyShape> shapes;
-    std::set<std::string> names;
     for (const oclfeat::Shape& shape : oclfeat::candidateShapes(family))
-        if (names.insert(FamilyShape(family, shape).name).second)
-            shapes.emplace_back(family, shape);
+        shapes.emplace_back(family, shape);
     return shapes;
 }
 
