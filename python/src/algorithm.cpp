@@ -73,15 +73,11 @@ void bindAlgorithm(nb::module_& module)
     using This = Self<Algorithm>;
     nb::class_<Instance<Algorithm>> type(
         module, "Algorithm", "The base of every class here. Threads may share an object.");
-    defineMethod(
-        type, "clear", [](This self) { self->clear(); },
-        "Ends a tracker's tracks, or drops a matcher's train sets.");
-    defineMethod(
-        type, "empty", [](This self) { return self->empty(); },
-        "Whether this is a matcher without train sets.");
-    defineMethod(
-        type, "getDefaultName", [](This self) { return self->getDefaultName(); },
-        "The name under which save() writes.");
+    defineCall(type, "clear", &Algorithm::clear,
+               "Ends a tracker's tracks, or drops a matcher's train sets.");
+    defineCall(type, "empty", &Algorithm::empty, "Whether this is a matcher without train sets.");
+    defineCall(type, "getDefaultName", &Algorithm::getDefaultName,
+               "The name under which save() writes.");
 
     defineMethod(
         type, "save", [](This self, const FileName& file) { self->save(file.text); },

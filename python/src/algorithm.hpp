@@ -71,28 +71,42 @@ struct Convert<Self<T>> {
     }
 };
 
+/// A method without arguments. `call` is a member of T, or a function that takes a T.
+template <typename T, typename... Bases, typename Call>
+void defineCall(nb::class_<Instance<T>, Bases...>& type, const char* name, Call call,
+                const char* doc)
+{
+    defineMethod(
+        type, name, [call](Self<T> self) { return std::invoke(call, *self.object); }, doc);
+}
+
+int storedValue(const cv::Algorithm& algorithm, const char* key);
+void setStoredValue(cv::Algorithm& algorithm, const char* key, int value);
+
 template <typename T>
 struct Class : nb::class_<Instance<T>, BaseOf<T>> {
     using nb::class_<Instance<T>, BaseOf<T>>::class_;
 
-    /// A pair of methods such as getThreshold() and setThreshold(threshold).
+    /// For the name "Threshold", the methods getThreshold() and setThreshold(argument).
     template <typename Get, typename Set>
-    Class& setting(const char* getter, Get get, const char* setter, Set set, const char* argument)
+    Class& setting(const cv::String& name, Get get, Set set, const char* argument)
     {
         using Value = std::invoke_result_t<Get, T&>;
+        defineCall(*this, ("get" + name).c_str(), get, "A copy of the setting in use.");
         defineMethod(
-            *this, getter, [get](Self<T> self) { return std::invoke(get, *self.object); },
-            "A copy of the setting in use.");
-        defineMethod(
-            *this, setter,
+            *this, ("set" + name).c_str(),
             [set](Self<T> self, const Value& value) { std::invoke(set, *self.object, value); },
             "Changes the setting. A bad one raises and changes nothing.", nb::arg(argument));
         return *this;
     }
 
     /// The same for an integer whose methods older OpenCVs do not declare, by its stored key.
-    Class& storedSetting(const char* getter, const char* setter, const char* argument,
-                         const char* key);
+    Class& storedSetting(const char* name, const char* argument, const char* key)
+    {
+        return setting(
+            name, [key](T& object) { return storedValue(object, key); },
+            [key](T& object, int value) { setStoredValue(object, key, value); }, argument);
+    }
 
     /// create, getParams and setParams, for a class whose settings are one struct.
     void withParams()
@@ -103,20 +117,8 @@ struct Class : nb::class_<Instance<T>, BaseOf<T>> {
         define(
             *this, "create", [](const Params& params) { return T::create(params); },
             "With these parameters; bad ones raise.", "params"_a);
-        setting("getParams", &T::getParams, "setParams", &T::setParams, "params");
+        setting("Params", &T::getParams, &T::setParams, "params");
     }
 };
-
-int storedValue(const cv::Algorithm& algorithm, const char* key);
-void setStoredValue(cv::Algorithm& algorithm, const char* key, int value);
-
-template <typename T>
-Class<T>& Class<T>::storedSetting(const char* getter, const char* setter, const char* argument,
-                                  const char* key)
-{
-    return setting(
-        getter, [key](T& object) { return storedValue(object, key); }, setter,
-        [key](T& object, int value) { setStoredValue(object, key, value); }, argument);
-}
 
 } // namespace binding

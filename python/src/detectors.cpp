@@ -46,11 +46,9 @@ void bindFast(nb::module_& module)
     define(type, "create", &Fast::create, "With the arguments of cv2's.", "threshold"_a = 10,
            "nonmaxSuppression"_a = true,
            defaulted("type", "FAST_FEATURE_DETECTOR_TYPE_9_16", Fast::TYPE_9_16));
-    type.setting("getThreshold", &Fast::getThreshold, "setThreshold", &Fast::setThreshold,
-                 "threshold")
-        .setting("getNonmaxSuppression", &Fast::getNonmaxSuppression, "setNonmaxSuppression",
-                 &Fast::setNonmaxSuppression, "f")
-        .setting("getType", &Fast::getType, "setType", &Fast::setType, "type");
+    type.setting("Threshold", &Fast::getThreshold, &Fast::setThreshold, "threshold")
+        .setting("NonmaxSuppression", &Fast::getNonmaxSuppression, &Fast::setNonmaxSuppression, "f")
+        .setting("Type", &Fast::getType, &Fast::setType, "type");
 }
 
 void bindGoodFeatures(nb::module_& module)
@@ -99,26 +97,17 @@ void bindGoodFeatures(nb::module_& module)
         },
         "With the arguments of cv2's.", "maxCorners"_a = 1000, "qualityLevel"_a = 0.01,
         "minDistance"_a = 1, "blockSize"_a = 3, harris, harrisK);
-    define(
-        type, "create",
-        [](int most, double quality, double distance, int block, int gradient, bool isHarris,
-           double k) {
-            return Gftt::create(most, quality, distance, block, gradient, isHarris, k);
-        },
-        "With the gradients' aperture, which is otherwise 3.", "maxCorners"_a, "qualityLevel"_a,
-        "minDistance"_a, "blockSize"_a, "gradientSize"_a, harris, harrisK);
-    type.setting("getMaxFeatures", &Gftt::getMaxFeatures, "setMaxFeatures", &Gftt::setMaxFeatures,
-                 "maxFeatures")
-        .setting("getQualityLevel", &Gftt::getQualityLevel, "setQualityLevel",
-                 &Gftt::setQualityLevel, "qlevel")
-        .setting("getMinDistance", &Gftt::getMinDistance, "setMinDistance", &Gftt::setMinDistance,
-                 "minDistance")
-        .setting("getBlockSize", &Gftt::getBlockSize, "setBlockSize", &Gftt::setBlockSize,
-                 "blockSize")
-        .setting("getHarrisDetector", &Gftt::getHarrisDetector, "setHarrisDetector",
-                 &Gftt::setHarrisDetector, "val")
-        .setting("getK", &Gftt::getK, "setK", &Gftt::setK, "k")
-        .storedSetting("getGradientSize", "setGradientSize", "gradientSize_", "gradSize");
+    define(type, "create",
+           nb::overload_cast<int, double, double, int, int, bool, double>(&Gftt::create),
+           "With the gradients' aperture, which is otherwise 3.", "maxCorners"_a, "qualityLevel"_a,
+           "minDistance"_a, "blockSize"_a, "gradientSize"_a, harris, harrisK);
+    type.setting("MaxFeatures", &Gftt::getMaxFeatures, &Gftt::setMaxFeatures, "maxFeatures")
+        .setting("QualityLevel", &Gftt::getQualityLevel, &Gftt::setQualityLevel, "qlevel")
+        .setting("MinDistance", &Gftt::getMinDistance, &Gftt::setMinDistance, "minDistance")
+        .setting("BlockSize", &Gftt::getBlockSize, &Gftt::setBlockSize, "blockSize")
+        .setting("HarrisDetector", &Gftt::getHarrisDetector, &Gftt::setHarrisDetector, "val")
+        .setting("K", &Gftt::getK, &Gftt::setK, "k")
+        .storedSetting("GradientSize", "gradientSize_", "gradSize");
 }
 
 void bindFeature2D(nb::module_& module)
@@ -168,15 +157,12 @@ void bindFeature2D(nb::module_& module)
         },
         "Keypoints and a row of bytes for each, with one wait. The rows of a UMat are a UMat.",
         "image"_a, optional("mask"), optional("descriptors"), "useProvidedKeypoints"_a = false);
-    defineMethod(
-        type, "descriptorSize", [](This self) { return self->descriptorSize(); },
-        "The bytes of a descriptor.");
-    defineMethod(
-        type, "descriptorType", [](This self) { return self->descriptorType(); },
-        "The depth of a descriptor's numbers.");
-    defineMethod(
-        type, "defaultNorm", [](This self) { return self->defaultNorm(); },
-        "The norm to match descriptors by.");
+    defineCall(type, "descriptorSize", &cv::Feature2D::descriptorSize,
+               "The bytes of a descriptor.");
+    defineCall(type, "descriptorType", &cv::Feature2D::descriptorType,
+               "The depth of a descriptor's numbers.");
+    defineCall(type, "defaultNorm", &cv::Feature2D::defaultNorm,
+               "The norm to match descriptors by.");
 }
 
 void bindGridParams(nb::handle scope)

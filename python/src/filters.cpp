@@ -142,14 +142,12 @@ void bindEqualisation(nb::module_& module)
                 self->apply(src, dst);
         },
         "Equalises a grey image of uint8, or on the CPU also of uint16.", "src"_a, optional("dst"));
-    defineMethod(
-        type, "collectGarbage", [](Self<CLAHE> self) { self->collectGarbage(); },
-        "Does nothing, since nothing is held between calls.");
-    type.setting("getClipLimit", &CLAHE::getClipLimit, "setClipLimit", &CLAHE::setClipLimit,
-                 "clipLimit")
-        .setting("getTilesGridSize", &CLAHE::getTilesGridSize, "setTilesGridSize",
-                 &CLAHE::setTilesGridSize, "tileGridSize")
-        .storedSetting("getBitShift", "setBitShift", "bitShift", "bitShift");
+    defineCall(type, "collectGarbage", &CLAHE::collectGarbage,
+               "Does nothing, since nothing is held between calls.");
+    type.setting("ClipLimit", &CLAHE::getClipLimit, &CLAHE::setClipLimit, "clipLimit")
+        .setting("TilesGridSize", &CLAHE::getTilesGridSize, &CLAHE::setTilesGridSize,
+                 "tileGridSize")
+        .storedSetting("BitShift", "bitShift", "bitShift");
     define(module, "createCLAHE", &oclfeat::createCLAHE,
            "A CLAHE whose apply gives, bit for bit, what cv2's gives.", "clipLimit"_a = 40.0,
            "tileGridSize"_a = nb::make_tuple(8, 8));

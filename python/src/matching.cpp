@@ -39,22 +39,15 @@ void bindOrb(nb::module_& module)
            "firstLevel"_a = 0, "WTA_K"_a = 2,
            defaulted("scoreType", "ORB_HARRIS_SCORE", ORB::HARRIS_SCORE), "patchSize"_a = 31,
            "fastThreshold"_a = 20);
-    type.setting("getMaxFeatures", &ORB::getMaxFeatures, "setMaxFeatures", &ORB::setMaxFeatures,
-                 "maxFeatures")
-        .setting("getScaleFactor", &ORB::getScaleFactor, "setScaleFactor", &ORB::setScaleFactor,
-                 "scaleFactor")
-        .setting("getNLevels", &ORB::getNLevels, "setNLevels", &ORB::setNLevels, "nlevels")
-        .setting("getEdgeThreshold", &ORB::getEdgeThreshold, "setEdgeThreshold",
-                 &ORB::setEdgeThreshold, "edgeThreshold")
-        .setting("getFirstLevel", &ORB::getFirstLevel, "setFirstLevel", &ORB::setFirstLevel,
-                 "firstLevel")
-        .setting("getWTA_K", &ORB::getWTA_K, "setWTA_K", &ORB::setWTA_K, "wta_k")
-        .setting("getScoreType", &ORB::getScoreType, "setScoreType", &ORB::setScoreType,
-                 "scoreType")
-        .setting("getPatchSize", &ORB::getPatchSize, "setPatchSize", &ORB::setPatchSize,
-                 "patchSize")
-        .setting("getFastThreshold", &ORB::getFastThreshold, "setFastThreshold",
-                 &ORB::setFastThreshold, "fastThreshold");
+    type.setting("MaxFeatures", &ORB::getMaxFeatures, &ORB::setMaxFeatures, "maxFeatures")
+        .setting("ScaleFactor", &ORB::getScaleFactor, &ORB::setScaleFactor, "scaleFactor")
+        .setting("NLevels", &ORB::getNLevels, &ORB::setNLevels, "nlevels")
+        .setting("EdgeThreshold", &ORB::getEdgeThreshold, &ORB::setEdgeThreshold, "edgeThreshold")
+        .setting("FirstLevel", &ORB::getFirstLevel, &ORB::setFirstLevel, "firstLevel")
+        .setting("WTA_K", &ORB::getWTA_K, &ORB::setWTA_K, "wta_k")
+        .setting("ScoreType", &ORB::getScoreType, &ORB::setScoreType, "scoreType")
+        .setting("PatchSize", &ORB::getPatchSize, &ORB::setPatchSize, "patchSize")
+        .setting("FastThreshold", &ORB::getFastThreshold, &ORB::setFastThreshold, "fastThreshold");
 }
 
 void bindSearches(Class<BFMatcher>& type)
@@ -139,13 +132,10 @@ void bindMatcher(nb::module_& module)
             self->add(sets);
         },
         "Adds a list of train sets. Arrays are copied, and UMats are shared.", "descriptors"_a);
-    defineMethod(
-        type, "getTrainDescriptors", [](This self) { return self->getTrainDescriptors(); },
-        "The sets that were added, with None for each UMat.");
-    defineMethod(
-        type, "train", [](This self) { self->train(); }, "Does nothing, since there is no index.");
-    defineMethod(
-        type, "isMaskSupported", [](This self) { return self->isMaskSupported(); }, "Always true.");
+    defineCall(type, "getTrainDescriptors", &BFMatcher::getTrainDescriptors,
+               "The sets that were added, with None for each UMat.");
+    defineCall(type, "train", &BFMatcher::train, "Does nothing, since there is no index.");
+    defineCall(type, "isMaskSupported", &BFMatcher::isMaskSupported, "Always true.");
     defineMethod(
         type, "clone",
         [](This self, bool isEmpty) { return self->clone(isEmpty).dynamicCast<BFMatcher>(); },
