@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
-// Which path runs, the devices, and tuning.
+// Which path runs, the devices and their memory, and tuning.
 #include "device/context.hpp"
 #include "module.hpp"
-#include "pool.hpp"
 #include "struct.hpp"
 
+#include <opencv2/core/bufferpool.hpp>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/oclfeat/backend.hpp>
 #include <opencv2/oclfeat/tuning.hpp>
+
+#include <algorithm>
+#include <cstdlib>
 
 namespace binding {
 namespace {
@@ -63,6 +66,13 @@ void setUseOpenCL(bool isOn)
     ocl::setUseOpenCL(isOn);
 }
 
+/// OpenCV's pool of buffers that UMats have let go, or null without a device.
+cv::BufferPoolController* pool()
+{
+    return oclfeat::device::isOpenClOn() ? cv::UMat::getStdAllocator()->getBufferPoolController()
+                                         : nullptr;
+}
+
 void bindPaths(nb::module_& module)
 {
     define(module, "lastBackend", &oclfeat::lastBackend,
@@ -79,13 +89,15 @@ void bindPaths(nb::module_& module)
         module, "scratchBytes", [] { return static_cast<int64>(oclfeat::scratchBytes()); },
         "Bytes of device memory that are held as working space.");
     define(
-        module, "pooledBytes", [] { return static_cast<int64>(pooledBytes()); },
+        module, "pooledBytes",
+        [] { return static_cast<int64>(pool() ? pool()->getReservedSize() : 0); },
         "Bytes of device memory that UMats have let go, and that are kept for later results.");
     define(
         module, "releaseScratch",
         [] {
             oclfeat::releaseScratch();
-            releasePool();
+            if (pool())
+                pool()->freeAllReservedBuffers();
         },
         "Frees the idle working space and the pool of results.");
     define(
@@ -149,6 +161,20 @@ void bindTuning(nb::module_& module)
 }
 
 } // namespace
+
+void poolResults()
+{
+    oclfeat::checkDriverNotLost();
+    static const bool isUsersChoice = std::getenv("OPENCV_OPENCL_BUFFERPOOL_LIMIT") != nullptr;
+    cv::BufferPoolController* const results = pool();
+    if (!results || isUsersChoice)
+        return;
+    // OpenCV keeps no buffer of over an eighth of its limit.
+    constexpr size_t most = size_t{1} << 30;
+    const size_t limit = std::min(most, ocl::Device::getDefault().globalMemSize() / 8);
+    if (results->getMaxReservedSize() != limit)
+        results->setMaxReservedSize(limit);
+}
 
 void bindBackend(nb::module_& module)
 {

@@ -1,24 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "convert.hpp"
 
-#include "cv2.hpp"
 #include "numpy.hpp"
 
 namespace binding {
 namespace {
-
-cv::String describe(nb::handle value)
-{
-    constexpr size_t longest = 40;
-    if (nb::hasattr(value, "dtype") && nb::hasattr(value, "shape"))
-        return nb::str("a {} of {} with shape {}")
-            .format(nameOf(value.type()).c_str(), value.attr("dtype"), value.attr("shape"))
-            .c_str();
-    if (isListOrTuple(value) && nb::len(value) > longest)
-        return cv::format("a sequence of %zu items", nb::len(value));
-    const cv::String text = nb::repr(value).c_str();
-    return text.size() <= longest ? text : "a " + nameOf(value.type());
-}
 
 bool isText(nb::handle value)
 {
@@ -37,17 +23,6 @@ nb::object resultOrRefusal(PyObject* result, const Argument& given, const char* 
 }
 
 } // namespace
-
-void Argument::refuse(const char* wanted) const
-{
-    raiseTypeError(cv::format("%s: %s cannot take %s; give %s", function, name,
-                              describe(value).c_str(), wanted));
-}
-
-void Argument::refuseValue(const cv::String& fault) const
-{
-    raiseValueError(cv::format("%s: %s %s", function, name, fault.c_str()));
-}
 
 nb::tuple Argument::items(const char* wanted) const
 {

@@ -14,7 +14,7 @@ namespace binding {
 namespace nb = nanobind;
 using nb::detail::const_name;
 
-/// A value that Python gave, and the call that it is part of.
+/// A value that Python gave, and the call that it is part of. Its refusals are also cv2.errors.
 struct Argument {
     /// Raises TypeError, as in "pyrDown: dstsize cannot take 3; give two integers".
     [[noreturn]] void refuse(const char* wanted) const;

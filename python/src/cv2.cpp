@@ -22,6 +22,19 @@ nb::handle addError(nb::module_& module, const char* name, nb::handle base, cons
     return type.release();
 }
 
+cv::String describe(nb::handle value)
+{
+    constexpr size_t longest = 40;
+    if (nb::hasattr(value, "dtype") && nb::hasattr(value, "shape"))
+        return nb::str("a {} of {} with shape {}")
+            .format(nameOf(value.type()).c_str(), value.attr("dtype"), value.attr("shape"))
+            .c_str();
+    if (isListOrTuple(value) && nb::len(value) > longest)
+        return cv::format("a sequence of %zu items", nb::len(value));
+    const cv::String text = nb::repr(value).c_str();
+    return text.size() <= longest ? text : "a " + nameOf(value.type());
+}
+
 [[noreturn]] void raiseError(nb::handle type, const cv::String& text)
 {
     PyErr_SetObject(type.ptr(), Convert<cv::String>::to(text).ptr());
@@ -51,14 +64,15 @@ int mostChannels()
     return std::min(CV_CN_MAX, 1 << (typeBits - channelShift));
 }
 
-void raiseTypeError(const cv::String& text)
+void Argument::refuse(const char* wanted) const
 {
-    raiseError(typeError, text);
+    raiseError(typeError, cv::format("%s: %s cannot take %s; give %s", function, name,
+                                     describe(value).c_str(), wanted));
 }
 
-void raiseValueError(const cv::String& text)
+void Argument::refuseValue(const cv::String& fault) const
 {
-    raiseError(valueError, text);
+    raiseError(valueError, cv::format("%s: %s %s", function, name, fault.c_str()));
 }
 
 Type Convert<Type>::from(const Argument& given)

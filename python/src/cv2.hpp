@@ -19,10 +19,6 @@ bool vectorsAreRows();
 /// The most that both OpenCVs take.
 int mostChannels();
 
-/// For an argument that is refused. cv2 raises its own error there, so these are that too.
-[[noreturn]] void raiseTypeError(const cv::String& text);
-[[noreturn]] void raiseValueError(const cv::String& text);
-
 /// A type such as CV_8UC3, or -1, given as a typeCode.
 struct Type {
     operator int() const { return value; }

@@ -19,4 +19,8 @@ void bindDetectors(nanobind::module_& module);
 void bindMatching(nanobind::module_& module);
 void bindTracking(nanobind::module_& module);
 
+/// Turns OpenCV's pool of buffers on, unless the user has given it a size; on most devices it is
+/// off. Python makes a new result in every call, which can take longer to allocate than to fill.
+void poolResults();
+
 } // namespace binding

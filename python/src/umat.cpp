@@ -4,7 +4,6 @@
 #include "cv2.hpp"
 #include "define.hpp"
 #include "module.hpp"
-#include "pool.hpp"
 
 #include <opencv2/oclfeat/backend.hpp>
 #include <opencv2/oclfeat/limits.hpp>
