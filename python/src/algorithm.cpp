@@ -85,7 +85,7 @@ void bindAlgorithm(nb::module_& module)
     defineMethod(
         type, "write",
         [](This self, const Deciding<FileName>& file) {
-            cv::oclfeat::writeSettings(*self.object, file.value.text);
+            oclfeat::writeSettings(*self.object, file.value.text);
         },
         "Writes the settings to a .yml, .json or .xml file.", "fileName"_a);
     type.def(
@@ -104,7 +104,7 @@ void bindAlgorithm(nb::module_& module)
     defineMethod(
         type, "read",
         [](This self, const Deciding<FileName>& file) {
-            cv::oclfeat::readSettings(*self.object, file.value.text);
+            oclfeat::readSettings(*self.object, file.value.text);
         },
         "Takes the settings that a file has. Bad ones raise and change nothing.", "fileName"_a);
     defineMethod(
@@ -114,14 +114,14 @@ void bindAlgorithm(nb::module_& module)
     define(
         module, "readSettings",
         [](This algorithm, const FileName& file, const String& name) {
-            cv::oclfeat::readSettings(*algorithm.object, file.text, name);
+            oclfeat::readSettings(*algorithm.object, file.text, name);
         },
         "read() for settings that lie under a name at the top of the file.", "algorithm"_a,
         "filename"_a, "name"_a = "");
     define(
         module, "writeSettings",
         [](This algorithm, const FileName& file, const String& name) {
-            cv::oclfeat::writeSettings(*algorithm.object, file.text, name);
+            oclfeat::writeSettings(*algorithm.object, file.text, name);
         },
         "write() that puts the settings under a name.", "algorithm"_a, "filename"_a, "name"_a = "");
 }

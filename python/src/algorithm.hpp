@@ -19,7 +19,7 @@ template <>
 struct Instance<cv::Algorithm> {
     cv::Ptr<cv::Algorithm> algorithm;
     /// A matcher's sets must not change during a match, and the GIL does not see to that.
-    std::shared_ptr<cv::oclfeat::CallMutex> mutex;
+    std::shared_ptr<oclfeat::CallMutex> mutex;
 };
 
 template <typename T>
@@ -39,7 +39,7 @@ struct Convert<cv::Ptr<T>> {
         Instance<T> instance;
         instance.algorithm = algorithm;
         if constexpr (std::is_base_of_v<cv::DescriptorMatcher, T>)
-            instance.mutex = std::make_shared<cv::oclfeat::CallMutex>();
+            instance.mutex = std::make_shared<oclfeat::CallMutex>();
         return nb::cast(std::move(instance));
     }
 };
@@ -50,7 +50,7 @@ struct Self {
     T* operator->() const { return object; }
 
     T* object;
-    cv::oclfeat::CallMutex* mutex;
+    oclfeat::CallMutex* mutex;
 };
 
 template <typename T>

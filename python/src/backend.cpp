@@ -6,7 +6,6 @@
 
 #include <opencv2/core/bufferpool.hpp>
 #include <opencv2/core/ocl.hpp>
-#include <opencv2/oclfeat/backend.hpp>
 #include <opencv2/oclfeat/tuning.hpp>
 
 #include <algorithm>
@@ -15,7 +14,6 @@
 namespace binding {
 namespace {
 
-namespace oclfeat = cv::oclfeat;
 namespace ocl = cv::ocl;
 
 struct Device {

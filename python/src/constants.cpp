@@ -6,25 +6,18 @@
 #include <opencv2/oclfeat.hpp>
 
 // A name and its value, found where the table's scope finds it.
-#define NAMED(constant)                                                                            \
-    Constant                                                                                       \
-    {                                                                                              \
-#constant, static_cast < int>(constant)                                                    \
-    }
+#define NAMED(constant) Constant(#constant, static_cast<int>(constant))
 
 namespace binding {
 namespace {
 
-struct Constant {
-    const char* name;
-    int value;
-};
+using Constant = std::pair<const char*, int>;
 
 void add(nb::module_& module, std::initializer_list<Constant> constants,
          const cv::String& prefix = "")
 {
-    for (const Constant& constant : constants)
-        module.attr((prefix + constant.name).c_str()) = constant.value;
+    for (const auto& [name, value] : constants)
+        module.attr((prefix + name).c_str()) = value;
 }
 
 void addOurs(nb::module_& module)

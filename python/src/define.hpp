@@ -7,6 +7,7 @@
 #include "images.hpp"
 
 #include <nanobind/stl/tuple.h>
+#include <opencv2/oclfeat/backend.hpp>
 
 #include <array>
 #include <functional>
@@ -14,6 +15,7 @@
 
 namespace binding {
 
+namespace oclfeat = cv::oclfeat;
 using namespace nb::literals;
 
 /// A Python value that stands for a T. nanobind passes it through, and shows T's name.

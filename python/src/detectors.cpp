@@ -7,9 +7,33 @@
 #include <opencv2/oclfeat/detectors.hpp>
 
 namespace binding {
+
+using PointList = std::vector<cv::Point2f>;
+
+/// One camera's tracked points.
+template <>
+struct Convert<PointList> {
+    static constexpr auto NAME = const_name("numpy.typing.ArrayLike | UMat | None");
+    static PointList from(const Argument& given)
+    {
+        const Points list(given);
+        const cv::_InputArray array = list;
+        if (array.empty())
+            return {};
+        cv::Mat copy;
+        {
+            const WithoutGil released;
+            array.copyTo(copy);
+        }
+        const int count = copy.checkVector(2, CV_32F);
+        if (count < 0)
+            given.refuse("points of shape (N, 2) or (N, 1, 2) for each image");
+        return {copy.ptr<cv::Point2f>(), copy.ptr<cv::Point2f>() + count};
+    }
+};
+
 namespace {
 
-namespace oclfeat = cv::oclfeat;
 using KeyPoints = std::vector<cv::KeyPoint>;
 using KeyPointLists = std::vector<KeyPoints>;
 
@@ -190,39 +214,11 @@ void bindGridParams(nb::handle scope)
         .field("levelQuotas", &Params::levelQuotas, "Share maxFeatures among levels, as ORB does.");
 }
 
-using PointList = std::vector<cv::Point2f>;
-
 /// An image from each camera. An array is such a list unless it can be one image of up to BGRA.
 struct Cameras : Images {
     using Images::Images;
     static bool claims(nb::handle value) { return isSequence(value) || isStack(value, 4); }
 };
-
-} // namespace
-
-/// One camera's tracked points.
-template <>
-struct Convert<PointList> {
-    static constexpr auto NAME = const_name("numpy.typing.ArrayLike | UMat | None");
-    static PointList from(const Argument& given)
-    {
-        const Points list(given);
-        const cv::_InputArray array = list;
-        if (array.empty())
-            return {};
-        cv::Mat copy;
-        {
-            const WithoutGil released;
-            array.copyTo(copy);
-        }
-        const int count = copy.checkVector(2, CV_32F);
-        if (count < 0)
-            given.refuse("points of shape (N, 2) or (N, 1, 2) for each image");
-        return {copy.ptr<cv::Point2f>(), copy.ptr<cv::Point2f>() + count};
-    }
-};
-
-namespace {
 
 void bindGrid(nb::module_& module)
 {

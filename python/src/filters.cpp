@@ -9,7 +9,6 @@
 namespace binding {
 namespace {
 
-namespace oclfeat = cv::oclfeat;
 using cv::Point;
 using cv::Size;
 

@@ -74,14 +74,7 @@ Input::Input(const Argument& given, Content content, bool isList)
 
 Input::operator cv::_InputArray() const
 {
-    return std::visit(
-        [](const auto& value) -> cv::_InputArray {
-            if constexpr (std::is_same_v<decltype(value), const std::monostate&>)
-                return {};
-            else
-                return value;
-        },
-        value_);
+    return std::visit([](const auto& value) { return cv::_InputArray(value); }, value_);
 }
 
 void Input::detach()

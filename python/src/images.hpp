@@ -26,7 +26,8 @@ public:
     void detach();
 
 private:
-    std::variant<std::monostate, cv::Mat, cv::UMat, std::vector<cv::Mat>, std::vector<cv::UMat>>
+    /// The first alternative is only ever noArray().
+    std::variant<cv::_InputArray, cv::Mat, cv::UMat, std::vector<cv::Mat>, std::vector<cv::UMat>>
         value_;
     std::vector<nb::object> owners_;
 };

@@ -297,13 +297,10 @@ int depthOf(const Argument& dtype)
     return depth;
 }
 
-std::pair<nb::object, void*> newArray(const char* dtype, size_t count, int width)
+std::pair<nb::object, void*> newArray(char dtype, size_t count, int width)
 {
-    PyArray_Descr* described = nullptr;
-    if (!PyArray_DescrConverter(nb::str(dtype).ptr(), &described))
-        throw nb::python_error();
     const std::array<npy_intp, 2> sides{static_cast<npy_intp>(count), width};
-    const nb::object array = checked(PyArray_Empty(width > 1 ? 2 : 1, sides.data(), described, 0));
+    const nb::object array = checked(PyArray_SimpleNew(width > 1 ? 2 : 1, sides.data(), dtype));
     return {array, PyArray_DATA(arrayOf(array))};
 }
 

@@ -62,7 +62,7 @@ nb::object dtypeOf(int type);
 int depthOf(const Argument& dtype);
 
 /// A new array of `count` x `width` numbers, or of `count` if the width is 1, and its memory.
-std::pair<nb::object, void*> newArray(const char* dtype, size_t count, int width);
+std::pair<nb::object, void*> newArray(char dtype, size_t count, int width);
 
 template <>
 struct Convert<cv::Mat> {

@@ -4,13 +4,14 @@
 namespace binding {
 namespace {
 
-nb::list fieldNames(nb::handle instance)
+/// The instance's public attributes, by name.
+nb::dict fieldsOf(nb::handle instance)
 {
-    nb::list names;
+    nb::dict fields;
     for (const nb::handle name : instance.type().attr("__dict__"))
         if (nb::str(name).c_str()[0] != '_')
-            names.append(name);
-    return names;
+            fields[name] = nb::getattr(instance, name);
+    return fields;
 }
 
 nb::object joined(const nb::list& words)
@@ -24,10 +25,10 @@ void setFields(nb::handle instance, const nb::kwargs& fields)
 {
     for (const auto& [name, value] : fields) {
         if (!nb::hasattr(instance, name))
-            throw nb::type_error(
-                nb::str("{} has no field {!r}; it has {}")
-                    .format(nameOf(instance.type()).c_str(), name, joined(fieldNames(instance)))
-                    .c_str());
+            throw nb::type_error(nb::str("{} has no field {!r}; it has {}")
+                                     .format(nameOf(instance.type()).c_str(), name,
+                                             joined(fieldsOf(instance).keys()))
+                                     .c_str());
         nb::setattr(instance, name, value);
     }
 }
@@ -35,18 +36,15 @@ void setFields(nb::handle instance, const nb::kwargs& fields)
 nb::str describeFields(nb::handle instance)
 {
     nb::list fields;
-    for (const nb::handle name : fieldNames(instance))
-        fields.append(nb::str("{}={!r}").format(name, nb::getattr(instance, name)));
+    for (const auto& [name, value] : fieldsOf(instance))
+        fields.append(nb::str("{}={!r}").format(name, value));
     return nb::str("{}({})").format(nameOf(instance.type()).c_str(), joined(fields));
 }
 
 nb::tuple reduceFields(nb::handle instance)
 {
-    const nb::dict fields;
-    for (const nb::handle name : fieldNames(instance))
-        fields[name] = nb::getattr(instance, name);
     const nb::object partial = nb::module_::import_("functools").attr("partial");
-    return nb::make_tuple(partial(instance.type(), **fields), nb::tuple());
+    return nb::make_tuple(partial(instance.type(), **fieldsOf(instance)), nb::tuple());
 }
 
 } // namespace binding

@@ -8,7 +8,6 @@
 
 namespace binding {
 
-namespace oclfeat = cv::oclfeat;
 using oclfeat::FeatureTracker;
 using oclfeat::Track;
 
@@ -18,7 +17,7 @@ struct Convert<std::vector<Track>> {
 
     static nb::object to(const std::vector<Track>& tracks)
     {
-        const auto column = [&](const char* dtype, int width, auto member) {
+        const auto column = [&](char dtype, int width, auto member) {
             const auto [array, memory] = newArray(dtype, tracks.size(), width);
             auto* next = static_cast<std::decay_t<decltype(Track().*member)>*>(memory);
             for (const Track& track : tracks)
@@ -26,9 +25,9 @@ struct Convert<std::vector<Track>> {
             return array;
         };
         return nb::module_::import_("oclfeat._tracks")
-            .attr("Tracks")(column("q", 1, &Track::id), column("i", 1, &Track::age),
-                            column("f", 2, &Track::point), column("f", 2, &Track::previous),
-                            column("f", 2, &Track::right));
+            .attr("Tracks")(column('q', 1, &Track::id), column('i', 1, &Track::age),
+                            column('f', 2, &Track::point), column('f', 2, &Track::previous),
+                            column('f', 2, &Track::right));
     }
 };
 

@@ -5,12 +5,74 @@
 #include "define.hpp"
 #include "module.hpp"
 
-#include <opencv2/oclfeat/backend.hpp>
 #include <opencv2/oclfeat/limits.hpp>
 
 #include <optional>
 
 namespace binding {
+
+/// The value of each channel, if the pixels are to have one.
+using Fill = std::optional<cv::Scalar>;
+
+struct Depth {
+    int value;
+};
+
+template <>
+struct Convert<Depth> : Defaultable {
+    static constexpr auto NAME = const_name("numpy.typing.DTypeLike");
+    static Depth from(const Argument& given) { return {depthOf(given)}; }
+};
+
+template <>
+struct Convert<Fill> : Defaultable {
+    static constexpr auto NAME = const_name("float | collections.abc.Sequence[float]");
+    static Fill from(const Argument& given)
+    {
+        constexpr const char* wanted = "up to four numbers";
+        const nb::tuple items =
+            isNumber(given.value) ? nb::make_tuple(given.value) : given.items(wanted);
+        if (items.size() > cv::Scalar::channels)
+            given.refuse(wanted);
+        cv::Scalar fill;
+        for (size_t i = 0; i < items.size(); ++i)
+            fill.val[i] = realOf(given.with(items[i]));
+        return fill;
+    }
+};
+
+template <>
+struct Convert<cv::Rect> {
+    static constexpr auto NAME = Convert<cv::Point>::NAME;
+    static bool claims(nb::handle value) { return nb::len(value) == 4; }
+    static cv::Rect from(const Argument& given)
+    {
+        const nb::tuple items = given.parts(4, "(x, y, width, height)");
+        return {partOf<int>(given, items, 0), partOf<int>(given, items, 1),
+                partOf<int>(given, items, 2), partOf<int>(given, items, 3)};
+    }
+};
+
+template <>
+struct Convert<cv::Range> {
+    static constexpr auto NAME = Convert<cv::Point>::NAME;
+    static bool isAll(nb::handle value)
+    {
+        return value.is_none() || (isSequence(value) && nb::len(value) == 0);
+    }
+    static bool claims(nb::handle value)
+    {
+        return isAll(value) || !PySequence_Check(nb::object(value[0]).ptr());
+    }
+    static cv::Range from(const Argument& given)
+    {
+        if (isAll(given.value))
+            return cv::Range::all();
+        const cv::Point ends = Convert<cv::Point>::from(given);
+        return {ends.x, ends.y};
+    }
+};
+
 namespace {
 
 using cv::Mat;
@@ -44,17 +106,10 @@ struct OnHost : Output {
     }
 };
 
-/// The value of each channel, if the pixels are to have one.
-using Fill = std::optional<cv::Scalar>;
-
-struct Depth {
-    int value;
-};
-
 /// Unlike copyTo, this keeps the shape of an empty list.
 void copy(cv::InputArray from, cv::OutputArray to)
 {
-    cv::oclfeat::checkDriverNotLost();
+    oclfeat::checkDriverNotLost();
     if (from.size() == cv::Size())
         to.release();
     else if (from.empty())
@@ -73,7 +128,7 @@ void upload(const Uploaded& src, OnDevice& dst)
 
 UMat allocate(int rows, int cols, Type type, const Fill& fill = {})
 {
-    constexpr int longest = cv::oclfeat::MAX_IMAGE_SIDE;
+    constexpr int longest = oclfeat::MAX_IMAGE_SIDE;
     if (std::min({rows, cols, type.value}) < 0 || std::max(rows, cols) > longest)
         CV_Error_(cv::Error::StsBadArg,
                   ("UMat: rows, cols and type are %d, %d and %d; give sides from 0 to %d, and a "
@@ -133,7 +188,7 @@ Mat pinnedArray(const std::vector<int>& shape, Depth depth)
                   ("pinnedArray: shape is not (rows, columns) or (rows, columns, channels), with 1 "
                    "to %d channels",
                    mostChannels()));
-    return cv::oclfeat::pinnedMat({shape[1], shape[0]}, CV_MAKETYPE(depth.value, channels));
+    return oclfeat::pinnedMat({shape[1], shape[0]}, CV_MAKETYPE(depth.value, channels));
 }
 
 nb::object toArray(nb::handle self, nb::handle dtype, nb::handle mayCopy)
@@ -147,65 +202,6 @@ nb::object toArray(nb::handle self, nb::handle dtype, nb::handle mayCopy)
         pixels = numpy.attr("empty")(self.attr("shape"), self.attr("dtype"));
     return numpy.attr("asarray")(pixels, dtype);
 }
-
-} // namespace
-
-template <>
-struct Convert<Depth> : Defaultable {
-    static constexpr auto NAME = const_name("numpy.typing.DTypeLike");
-    static Depth from(const Argument& given) { return {depthOf(given)}; }
-};
-
-template <>
-struct Convert<Fill> : Defaultable {
-    static constexpr auto NAME = const_name("float | collections.abc.Sequence[float]");
-    static Fill from(const Argument& given)
-    {
-        constexpr const char* wanted = "up to four numbers";
-        const nb::tuple items =
-            isNumber(given.value) ? nb::make_tuple(given.value) : given.items(wanted);
-        if (items.size() > cv::Scalar::channels)
-            given.refuse(wanted);
-        cv::Scalar fill;
-        for (size_t i = 0; i < items.size(); ++i)
-            fill.val[i] = realOf(given.with(items[i]));
-        return fill;
-    }
-};
-
-template <>
-struct Convert<cv::Rect> {
-    static constexpr auto NAME = Convert<cv::Point>::NAME;
-    static bool claims(nb::handle value) { return nb::len(value) == 4; }
-    static cv::Rect from(const Argument& given)
-    {
-        const nb::tuple items = given.parts(4, "(x, y, width, height)");
-        return {partOf<int>(given, items, 0), partOf<int>(given, items, 1),
-                partOf<int>(given, items, 2), partOf<int>(given, items, 3)};
-    }
-};
-
-template <>
-struct Convert<cv::Range> {
-    static constexpr auto NAME = Convert<cv::Point>::NAME;
-    static bool isAll(nb::handle value)
-    {
-        return value.is_none() || (isSequence(value) && nb::len(value) == 0);
-    }
-    static bool claims(nb::handle value)
-    {
-        return isAll(value) || !PySequence_Check(nb::object(value[0]).ptr());
-    }
-    static cv::Range from(const Argument& given)
-    {
-        if (isAll(given.value))
-            return cv::Range::all();
-        const cv::Point ends = Convert<cv::Point>::from(given);
-        return {ends.x, ends.y};
-    }
-};
-
-namespace {
 
 void bindConstructors(nb::class_<UMat>& type)
 {
@@ -283,7 +279,7 @@ void bindUMat(nb::module_& module)
            "shape"_a, "dtype"_a = "uint8");
     define(
         module, "pinnedMat",
-        [](cv::Size size, Type code) { return cv::oclfeat::pinnedMat(size, code); },
+        [](cv::Size size, Type code) { return oclfeat::pinnedMat(size, code); },
         "pinnedArray for (width, height) and a type such as CV_8UC3.", "size"_a, "type"_a);
 }
 
