@@ -18,7 +18,7 @@ struct Instance;
 template <>
 struct Instance<cv::Algorithm> {
     cv::Ptr<cv::Algorithm> algorithm;
-    /// A matcher's sets must not change during a match, and the GIL does not see to that.
+    /// Only for matchers: calls run without the GIL, and the sets must not change during a match.
     std::shared_ptr<oclfeat::CallMutex> mutex;
 };
 
@@ -44,7 +44,7 @@ struct Convert<cv::Ptr<T>> {
     }
 };
 
-/// A method's object.
+/// The object that a method is called on, and its mutex if it has one.
 template <typename T>
 struct Self {
     T* operator->() const { return object; }

@@ -21,7 +21,7 @@ struct Argument {
     /// Raises ValueError. `fault` follows the argument's name.
     [[noreturn]] void refuseValue(const cv::String& fault) const;
 
-    /// An item of this value.
+    /// The same argument with another value, such as one of its items, and no default.
     Argument with(nb::handle item) const { return {item, function, name, hasUMat, first}; }
 
     /// The items of any iterable but text.
@@ -51,13 +51,13 @@ bool isListOrTuple(nb::handle value);
 /// Whether it has numbered items, and is neither text nor what NumPy takes whole as an array.
 bool isSequence(nb::handle value);
 
-/// As in "GridDetector.Params".
+/// The qualified name of a class, such as "GridDetector.Params".
 cv::String nameOf(nb::handle type);
 
 /// The base of a Convert for whose argument None means, as in cv2, the default or else T().
 struct Defaultable {};
 
-/// For a class that is bound with nb::class_.
+/// The general case copies an object of a class that is bound with nb::class_.
 template <typename T, typename = void>
 struct Convert : Defaultable {
     static constexpr auto NAME = const_name<T>();
@@ -71,7 +71,7 @@ struct Convert : Defaultable {
     static nb::object to(const T& value) { return nb::cast(value, nb::rv_policy::copy); }
 };
 
-/// The value of a whole argument.
+/// Converts a whole argument. For a Defaultable type, None gives the default or else T().
 template <typename T>
 T valueOf(const Argument& given)
 {
@@ -187,7 +187,7 @@ struct Convert<std::vector<T>> : Defaultable {
     {
         std::vector<T> values;
         for (const nb::handle item : given.items("a sequence"))
-            // None is no number: as an id it would end track 0.
+            // None is refused among numbers: read as 0 in a list of ids, it would end track 0.
             values.push_back(std::is_arithmetic_v<T> ? Convert<T>::from(given.with(item))
                                                      : valueOf<T>(given.with(item)));
         return values;

@@ -16,7 +16,7 @@ int typeCode(int type);
 /// Whether an array of one dimension is a row, as in OpenCV 5, or a column.
 bool vectorsAreRows();
 
-/// The most that both OpenCVs take.
+/// The largest number of channels that both this OpenCV and cv2 allow.
 int mostChannels();
 
 /// A type such as CV_8UC3, or -1, given as a typeCode.

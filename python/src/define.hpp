@@ -57,7 +57,7 @@ constexpr bool mayBeUMat = isImageArgument<T>;
 template <typename T>
 constexpr bool mayBeUMat<Deciding<T>> = mayBeUMat<T>;
 
-/// What is held while a function runs with this argument.
+/// The lock to hold while a function runs with this argument. Only a matcher's Self has one.
 template <typename T>
 std::nullptr_t guardOf(const T& /*argument*/)
 {
@@ -236,7 +236,7 @@ inline auto optional(const char* name)
     return nb::arg(name) = nb::none();
 }
 
-/// One whose default is a constant, which the stubs show by its name.
+/// An argument whose default is a constant, which the stubs show by its name.
 inline auto defaulted(const char* name, const char* constant, int value)
 {
     return nb::arg(name).sig(constant) = value;

@@ -17,7 +17,7 @@ bool isSeveral(nb::handle value);
 
 class Input {
 public:
-    /// None is an empty image, or else no array.
+    /// None gives an empty Mat for a single image, and noArray() for anything else.
     Input(const Argument& given, Content content, bool isList);
 
     operator cv::_InputArray() const;
@@ -43,7 +43,7 @@ public:
         IMAGES,
     };
 
-    /// For None it is on the device if `onDevice`, and otherwise of the kind that was given.
+    /// The result is of the kind that was given. For None it is a UMat if `onDevice`, or an array.
     Output(const Argument& given, Kind kind, bool onDevice);
 
     operator cv::_InputOutputArray();
@@ -87,7 +87,7 @@ using Points = One<Content::POINTS>;
 using Images = Several<Content::PIXELS>;
 using Masks = Several<Content::MASK>;
 
-/// An image whose kind has no bearing on the result's.
+/// An image for which the stubs do not promise a result of the same kind, array or UMat.
 struct AnyImage : Image {
     static constexpr auto NAME = const_name("_Array | UMat");
     using Image::Image;

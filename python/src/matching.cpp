@@ -14,7 +14,7 @@ using This = Self<BFMatcher>;
 using Matches = std::vector<cv::DMatch>;
 using MatchLists = std::vector<Matches>;
 
-/// An array of masks, which only its keyword tells from a train set.
+/// Masks stacked in one array. That looks like a train set, so it must be given by keyword.
 struct StackedMasks : Masks {
     static constexpr auto NAME = const_name("_Array");
     using Masks::Masks;

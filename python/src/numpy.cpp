@@ -14,7 +14,7 @@
 namespace binding {
 namespace {
 
-/// By depth.
+/// NumPy's type number for each of OpenCV's depths.
 constexpr std::array<int, 8> TYPE_NUMBERS{NPY_UINT8, NPY_INT8,    NPY_UINT16,  NPY_INT16,
                                           NPY_INT32, NPY_FLOAT32, NPY_FLOAT64, NPY_FLOAT16};
 constexpr const char* WANTED = "uint8, int8, uint16, int16, int32, float16, float32 or float64";

@@ -23,17 +23,17 @@ struct HostArray {
 
 bool isArray(nb::handle value);
 
-/// Python's or NumPy's.
+/// Whether it is a bool, either Python's or NumPy's.
 bool isBool(nb::handle value);
 
-/// As for a setting in cv2, neither a bool nor an array is one.
+/// Whether it is a number. Bools and arrays are not, because cv2 refuses them as settings.
 bool isNumber(nb::handle value);
 
 /// A Python number or a tuple of numbers. As in cv2 that is a column of float64, and a lone number
 /// is followed by three zeros.
 bool isScalar(nb::handle value);
 
-/// An array that is several images, since it cannot be one of up to that many channels.
+/// Whether an array must be several images, since it cannot be one of up to that many channels.
 bool isStack(nb::handle value, int channels);
 
 HostArray readArray(const Argument& given, Content content);
@@ -41,10 +41,10 @@ HostArray readArray(const Argument& given, Content content);
 /// Points to read and then overwrite: a copy, unless the array can be written to directly.
 HostArray openPoints(const Argument& given);
 
-/// The same where they need not be read: empty for an array that can hold none.
+/// As openPoints, but an array that cannot hold points gives an empty Mat instead of an error.
 HostArray openGuesses(const Argument& given);
 
-/// For a result: empty, unless the array can be written to directly.
+/// Views an array that a result can be written to directly. Any other array gives an empty Mat.
 HostArray openDestination(const Argument& given);
 
 /// A result. It is `given` if that is an array that holds it, or can be filled with it; or else a

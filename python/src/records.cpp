@@ -50,7 +50,7 @@ public:
         return made;
     }
 
-    /// Null if the value must be read by its attributes.
+    /// The struct inside the value, or null if the value must be read by its attributes.
     const T* peek(nb::handle value) const
     {
         if (!type_)

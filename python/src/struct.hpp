@@ -9,7 +9,7 @@ namespace binding {
 /// Sets each named attribute of an instance, and refuses a name that is not one.
 void setFields(nb::handle instance, const nb::kwargs& fields);
 
-/// As in "Shape(cols=4, rows=4, ...)".
+/// The repr of an instance, such as "Shape(cols=4, rows=4, ...)".
 nb::str describeFields(nb::handle instance);
 
 /// For pickle and copy: a call of the class with each field as a keyword.
