@@ -5,6 +5,7 @@ import re
 import resource
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -13,6 +14,9 @@ import pytest
 from binding import IS_PACKAGE
 
 ROOT = Path(__file__).parents[5]
+# The sample that uses this binding, and the kind of file that it reads.
+SAMPLE = ROOT / "samples/python" / ("track.py" if IS_PACKAGE else "corners.py")
+SOURCE = "video.avi" if IS_PACKAGE else "photo.png"
 inside_cv2 = pytest.mark.skipif(IS_PACKAGE, reason="this sample uses cv2.oclfeat")
 package = pytest.mark.skipif(not IS_PACKAGE, reason="this sample uses the package")
 
@@ -35,7 +39,7 @@ def folder(tmp_path, grey):
 
 @inside_cv2
 def test_sample_draws_corners_found_on_opencl(folder):
-    run = run_python(folder, ROOT / "samples/python/corners.py", "photo.png", "corners.png")
+    run = run_python(folder, SAMPLE, SOURCE, "corners.png")
     assert run.returncode == 0, run.stderr
     count, device = re.fullmatch(r"(\d+) corners, on (.*)\n", run.stdout).groups()
     assert int(count) > 10
@@ -44,27 +48,9 @@ def test_sample_draws_corners_found_on_opencl(folder):
     assert (drawn[..., 1] > drawn[..., 2]).any()
 
 
-@inside_cv2
-@pytest.mark.parametrize(
-    ("image", "out", "culprit"),
-    [
-        ("missing.png", "out.png", "missing.png"),
-        ("photo.png", "photo.png", "photo.png"),
-        ("photo.png", "missing/out.png", "missing/out.png"),
-        ("photo.png", "out.text", "out.text"),
-    ],
-)
-def test_sample_names_a_bad_file(folder, image, out, culprit):
-    before = (folder / "photo.png").read_bytes()
-    run = run_python(folder, ROOT / "samples/python/corners.py", image, out)
-    assert run.returncode == 1
-    assert run.stderr.splitlines()[-1].startswith(f"{culprit}: ")
-    assert (folder / "photo.png").read_bytes() == before
-
-
 @package
 def test_the_tracking_sample_finds_the_motion(folder):
-    run = run_python(folder, ROOT / "samples/python/track.py", "video.avi", "tracks.png")
+    run = run_python(folder, SAMPLE, SOURCE, "tracks.png")
     assert run.returncode == 0, run.stderr
     count, x, y = re.search(r"frame 4: (\d+) tracks moved by \((.*), (.*)\)", run.stdout).groups()
     assert int(count) > 8 and (float(x), float(y)) == pytest.approx((1, 0), abs=0.1)
@@ -72,35 +58,31 @@ def test_the_tracking_sample_finds_the_motion(folder):
     assert (drawn[..., 1] > drawn[..., 2] + 100).any()
 
 
-@package
 @pytest.mark.parametrize(
-    ("video", "out", "culprit"),
+    ("source", "out", "culprit"),
     [
-        ("missing.avi", "out.png", "missing.avi"),
+        (f"missing_{SOURCE}", "out.png", f"missing_{SOURCE}"),
         ("photo.png", "photo.png", "photo.png"),
-        ("video.avi", "out.text", "out.text"),
+        (SOURCE, "missing/out.png", "missing/out.png"),
+        (SOURCE, "out.text", "out.text"),
     ],
 )
-def test_the_tracking_sample_names_a_bad_file(folder, video, out, culprit):
-    run = run_python(folder, ROOT / "samples/python/track.py", video, out)
+def test_the_sample_names_a_bad_file(folder, source, out, culprit):
+    before = (folder / "photo.png").read_bytes()
+    run = run_python(folder, SAMPLE, source, out)
     assert run.returncode == 1
     assert run.stderr.splitlines()[-1].startswith(f"{culprit}: ")
+    assert (folder / "photo.png").read_bytes() == before
 
 
 @pytest.mark.parametrize("out", ["old.png", "old.ras"])
 def test_a_full_disk_keeps_the_old_picture(folder, monkeypatch, out):
     monkeypatch.setenv("OPENCV_OPENCL_DEVICE", "disabled")  # A driver needs the disk to compile.
     monkeypatch.setenv("OPENCV_OCLFEAT_STRICT", "0")
-    sample, source = ("track.py", "video.avi") if IS_PACKAGE else ("corners.py", "photo.png")
     (folder / out).write_text("old")
     before = set(folder.iterdir())
-    run = run_python(
-        folder,
-        ROOT / "samples/python" / sample,
-        source,
-        out,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)),
-    )
+    fill_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (200, 200))
+    run = run_python(folder, SAMPLE, SOURCE, out, preexec_fn=fill_disk)
     assert run.returncode == 1
     assert run.stderr.splitlines()[-1].startswith(f"{out}: ")
     assert (folder / out).read_text() == "old" and set(folder.iterdir()) == before

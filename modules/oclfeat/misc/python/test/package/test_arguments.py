@@ -6,6 +6,7 @@ import multiprocessing
 import pickle
 from collections import UserList, deque
 from functools import partial
+from operator import methodcaller
 from types import SimpleNamespace
 
 import cv2
@@ -40,7 +41,7 @@ def plain(result):
 
 
 def assert_as_cv2(call):
-    """`call` takes the module."""
+    """`call` takes a module, and must give the same result for the package as for cv2."""
     assert plain(call(oclfeat)) == plain(call(cv2))
 
 
@@ -55,7 +56,7 @@ def orb(module):
     return module.ORB_create(20, nlevels=1, edgeThreshold=19)
 
 
-def matcher(module, *sets):
+def matcher(module, sets):
     made = module.BFMatcher(cv2.NORM_HAMMING)
     made.add(sets)
     return made
@@ -81,11 +82,22 @@ def rows(rng):
         (5, None),
         (None, None),
         (5, None, None),
+        (True, 0.05),
+        (5, True),
+        (5, False, 0.05),
     ],
     ids=str,
 )
 def test_the_kind_of_a_setting_chooses_the_overload(rest):
     assert_as_cv2(lambda module: module.GFTTDetector_create(50, 0.01, 10, 3, *rest))
+
+
+def test_overloads_go_by_position_as_in_cv2(grey):
+    mask = np.uint8(grey > 99)
+    for rest in [(None, mask, 5), (None, None, 5, True, 0.05)]:
+        assert_as_cv2(methodcaller("goodFeaturesToTrack", grey, 9, 0.01, 5, *rest))
+    named = cv2.goodFeaturesToTrack(grey, 9, 0.01, 5, mask=mask, blockSize=3, gradientSize=5)
+    assert_array_equal(oclfeat.goodFeaturesToTrack(grey, 9, 0.01, 5, mask, 3, 5), named)
 
 
 def test_numpys_bool_is_a_flag_and_no_number(grey):
@@ -148,8 +160,7 @@ def test_methods_and_lists_ignore_a_scalar_too(grey):
 def test_none_is_the_default_of_each_setting(grey, name):
     before, after = OUTPUTS[name]
     for i in range(len(after)):
-        arguments = [grey, *before, None, *after[:i], None, *after[i + 1 :]]
-        assert plain(getattr(oclfeat, name)(*arguments)) == plain(getattr(cv2, name)(*arguments))
+        assert_as_cv2(methodcaller(name, grey, *before, None, *after[:i], None, *after[i + 1 :]))
 
 
 @pytest.mark.parametrize(
@@ -173,10 +184,7 @@ def test_none_is_zero_where_there_is_no_default_and_may_be_a_part(grey):
     assert_as_cv2(lambda module: module.goodFeaturesToTrack(grey, None, 0.3, None))
     assert_as_cv2(lambda module: module.createCLAHE(2, (3, None)))
     for settings in [{"criteria": None}, {"criteria": (3, None, 0.5)}, {"winSize": (None, 9)}]:
-        flow = [
-            m.calcOpticalFlowPyrLK(grey, later, POINTS, None, **settings) for m in (oclfeat, cv2)
-        ]
-        assert plain(flow[0]) == plain(flow[1])
+        assert_as_cv2(methodcaller("calcOpticalFlowPyrLK", grey, later, POINTS, None, **settings))
 
 
 def test_none_is_the_default_of_a_field_and_no_id():
@@ -207,8 +215,7 @@ def test_any_sequence_is_a_list_of_arrays(grey, rows, collect):
     sets, masks = collect([rows.train, rows.other]), collect([rows.mask, rows.mask.T.copy()])
 
     def search(module):
-        made = module.BFMatcher(cv2.NORM_HAMMING)
-        made.add(sets)
+        made = matcher(module, sets)
         found = made.match(rows.query, masks=masks), made.knnMatch(rows.query, 2, masks)
         return made.getTrainDescriptors(), found
 
@@ -232,8 +239,8 @@ def test_an_array_that_cannot_be_one_image_is_several(grey):
 
 
 def test_none_after_a_query_is_no_masks(rows):
-    ours = matcher(oclfeat, rows.train).match(rows.query, None)
-    assert plain(ours) == plain(matcher(cv2, rows.train).match(rows.query))
+    ours = matcher(oclfeat, (rows.train,)).match(rows.query, None)
+    assert plain(ours) == plain(matcher(cv2, (rows.train,)).match(rows.query))
 
 
 @pytest.mark.parametrize("shape", [(3, 2), (3, 1, 2), (1, 3, 2)], ids=str)
@@ -306,9 +313,7 @@ def test_a_umat_is_made_in_each_of_cv2s_ways(grey):
     assert_as_cv2(lambda module: module.UMat(cv2.USAGE_DEFAULT))
     assert_as_cv2(lambda module: module.UMat(grey, (1, 5, 4, 7)))
     for part in [[(1, 5)], [(), (2, 9)], [[(1, 5), (2, 9)]], [np.array([1, 5, 4, 7])]]:
-        assert plain(oclfeat.UMat(oclfeat.UMat(grey), *part)) == plain(
-            cv2.UMat(cv2.UMat(grey), *part)
-        )
+        assert_as_cv2(lambda module, part=part: module.UMat(module.UMat(grey), *part))
     with pytest.raises(TypeError, match="s cannot take"):
         oclfeat.UMat(3, 4, cv2.CV_8U, (1, 2, 3, 4, 5))
     with pytest.raises(oclfeat.error, match="ranges"):

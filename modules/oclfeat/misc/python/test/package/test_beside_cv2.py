@@ -92,25 +92,6 @@ def test_settings_start_at_cv2s_defaults_and_change(make):
         assert getattr(ours, "get" + name)() == pytest.approx(other), name
 
 
-def test_overloads_go_by_position_as_in_cv2(grey):
-    mask = np.uint8(grey > 99)
-    for rest in [(None, mask, 5), (None, None, 5, True, 0.05)]:
-        assert_array_equal(
-            oclfeat.goodFeaturesToTrack(grey, 9, 0.01, 5, *rest),
-            cv2.goodFeaturesToTrack(grey, 9, 0.01, 5, *rest),
-        )
-    assert_array_equal(
-        oclfeat.goodFeaturesToTrack(grey, 9, 0.01, 5, mask, 3, 5),
-        cv2.goodFeaturesToTrack(grey, 9, 0.01, 5, mask=mask, blockSize=3, gradientSize=5),
-    )
-    for rest in [(True, 0.05), (5, True), (5, False, 0.05)]:
-        ours, theirs = (m.GFTTDetector_create(9, 0.1, 2, 3, *rest) for m in (oclfeat, cv2))
-        assert (ours.getHarrisDetector(), ours.getK()) == (
-            theirs.getHarrisDetector(),
-            theirs.getK(),
-        )
-
-
 def test_every_search_of_the_matcher_is_cv2s(rng):
     query, train = rng.integers(0, 256, (2, 20, 32), np.uint8)
     mask = rng.integers(0, 2, (20, 20), np.uint8)

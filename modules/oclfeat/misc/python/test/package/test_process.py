@@ -174,33 +174,22 @@ in_child(work)
     python("-c", PRELUDE + FORK + child)
 
 
-@needs_fork
-def test_a_child_that_is_forked_before_opencl_starts_has_the_device(python):
-    child = """
+CHILDREN = {
+    "has the device if it is forked before OpenCL starts": """
 def work():
     assert (oclfeat.pyrDown(oclfeat.upload(image)).get() == half).all()
     assert oclfeat.lastBackend() == oclfeat.BACKEND_OPENCL
 half = oclfeat.pyrDown(image)
 in_child(work)
-"""
-    python("-c", PRELUDE + FORK + child)
-
-
-@needs_fork
-def test_a_child_keeps_its_threads_if_the_parent_only_counted_them(python):
-    child = """
+""",
+    "keeps its threads if the parent only counted them": """
 def work():
     assert oclfeat.getNumThreads() == 2
 oclfeat.setNumThreads(2)
 assert oclfeat.getNumThreads() == 2
 in_child(work)
-"""
-    python("-c", PRELUDE + FORK + child)
-
-
-@needs_fork
-def test_a_forked_child_uses_what_another_thread_was_using(python):
-    child = """
+""",
+    "uses what another thread was using": """
 import threading
 orb, tracker = oclfeat.ORB_create(), oclfeat.FeatureTracker.create()
 matcher = oclfeat.BFMatcher(oclfeat.NORM_HAMMING)
@@ -215,5 +204,11 @@ def repeat():
 work()
 threading.Thread(target=repeat, daemon=True).start()
 for _ in range(40): in_child(work)
-"""
-    python("-c", PRELUDE + FORK + child)
+""",
+}
+
+
+@needs_fork
+@pytest.mark.parametrize("claim", CHILDREN)
+def test_a_forked_child(python, claim):
+    python("-c", PRELUDE + FORK + CHILDREN[claim])
