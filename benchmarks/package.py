@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -23,22 +24,12 @@ Array = NDArray[Any]
 Row = Callable[[ModuleType, Any], Callable[[], object]]
 
 
-def orb(module: ModuleType, image: object) -> Callable[[], object]:
-    detector = module.ORB_create(1000)
-    return lambda: detector.detectAndCompute(image, None)
-
-
-def fast(module: ModuleType, image: object) -> Callable[[], object]:
-    detector = module.FastFeatureDetector_create(20)
-    return lambda: detector.detect(image)
-
-
 ROWS: dict[str, Row] = {
     "`GaussianBlur` 7x7": lambda m, image: lambda: m.GaussianBlur(image, (7, 7), 2),
     "`cornerHarris`, block 3": lambda m, image: lambda: m.cornerHarris(image, 3, 3, 0.04),
-    "`FAST`, threshold 20": fast,
+    "`FAST`, threshold 20": lambda m, i: partial(m.FastFeatureDetector_create(20).detect, i),
     "`goodFeaturesToTrack`, 1000": lambda m, i: lambda: m.goodFeaturesToTrack(i, 1000, 0.01, 10),
-    "`ORB`, 1,000": orb,
+    "`ORB`, 1,000": lambda m, image: partial(m.ORB_create(1000).detectAndCompute, image, None),
 }
 
 
