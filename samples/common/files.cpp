@@ -7,7 +7,6 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <fstream>
 #include <iterator>
@@ -54,19 +53,12 @@ std::string lastSystemError()
     return std::generic_category().message(errno);
 }
 
-std::string lowerCase(std::string text)
-{
-    std::transform(text.begin(), text.end(), text.begin(),
-                   [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return text;
-}
-
 bool hasPictureExtension(const fs::path& path)
 {
     static const std::set<std::string> extensions = {
         ".avif", ".bmp", ".exr", ".hdr", ".jp2", ".jpe", ".jpeg", ".jpg",  ".pam",
         ".pbm",  ".pfm", ".pgm", ".png", ".pnm", ".ppm", ".tif",  ".tiff", ".webp"};
-    return extensions.count(lowerCase(path.extension().string())) != 0;
+    return extensions.count(cv::toLowerCase(path.extension().string())) != 0;
 }
 
 std::vector<fs::path> listFolder(const fs::path& folder)
@@ -161,7 +153,7 @@ std::vector<NumberLine> readNumbers(const fs::path& path)
 
 std::vector<uchar> encodePicture(const fs::path& path, const cv::Mat& picture)
 {
-    const std::string extension = lowerCase(path.extension().string());
+    const std::string extension = cv::toLowerCase(path.extension().string());
     if (extension.empty() || !cv::haveImageWriter(extension))
         throw FileError(path, "the name has no known picture extension; end it in .png, for one");
     // OpenCV's default for colour floats in TIFF is a lossy code.

@@ -24,8 +24,6 @@ public:
 /// What errno says.
 std::string lastSystemError();
 
-std::string lowerCase(std::string text);
-
 /// Whether the extension, in either case, is that of a picture format.
 bool hasPictureExtension(const fs::path& path);
 

@@ -64,7 +64,7 @@ std::string sortKeyOf(const std::vector<Piece>& pieces, bool hasFractions)
         else
             key.append(text).append(padding).append(digits).append(paddedDigits, '0');
     }
-    return lowerCase(key);
+    return cv::toLowerCase(key);
 }
 
 } // namespace

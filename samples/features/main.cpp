@@ -107,7 +107,7 @@ std::string claimName(const fs::path& input, std::set<std::string>& taken)
 {
     const std::string stem = input.stem().string();
     std::string name = stem;
-    for (int copy = 2; !taken.insert(lowerCase(name)).second; ++copy)
+    for (int copy = 2; !taken.insert(cv::toLowerCase(name)).second; ++copy)
         name = stem + '-' + std::to_string(copy);
     return name;
 }

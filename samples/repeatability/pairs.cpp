@@ -19,7 +19,7 @@ cv::Mat readView(const fs::path& folder, const std::string& number)
 {
     const std::string stem = "img" + number;
     for (const fs::path& entry : listFolder(folder)) {
-        if (hasPictureExtension(entry) && lowerCase(entry.stem().string()) == stem)
+        if (hasPictureExtension(entry) && cv::toLowerCase(entry.stem().string()) == stem)
             return readGrey(entry);
     }
     throw FileError(folder / stem, "there is no picture of this name");

@@ -11,7 +11,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cctype>
 #include <mutex>
 #include <set>
 
@@ -32,9 +31,7 @@ thread_local LastCall lastCall;
 
 bool strictInEnvironment()
 {
-    String value = environmentValue("OPENCV_OCLFEAT_STRICT");
-    std::transform(value.begin(), value.end(), value.begin(),
-                   [](uchar letter) { return static_cast<char>(std::tolower(letter)); });
+    const String value = toLowerCase(environmentValue("OPENCV_OCLFEAT_STRICT"));
     return !(value.empty() || value == "0" || value == "false" || value == "off");
 }
 

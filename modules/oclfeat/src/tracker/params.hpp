@@ -3,6 +3,7 @@
 #pragma once
 
 #include "detectors/grid/params.hpp"
+#include "flow/flow.hpp"
 
 #include <opencv2/oclfeat/tracking.hpp>
 
@@ -14,7 +15,20 @@ struct StoredTracker {
     using Settings = FeatureTracker::Params;
     static constexpr const char* NAME = FEATURE_TRACKER;
 
-    static void check(const Settings& params);
+    static void check(const Settings& params)
+    {
+        checkRange(NAME, "maxTracks", params.maxTracks, 1, MAX_TRACKS);
+        detectors::StoredGrid::check(params.detector);
+        checkRange(NAME, "detector.threshold", params.detector.threshold, 0, UCHAR_MAX);
+        checkRange(NAME, "equalization", params.equalization, EQUALIZE_NONE, EQUALIZE_CLAHE);
+        histogram::ClaheSettings{params.clipLimit, params.claheTiles}.check(NAME, "claheTiles");
+        static_cast<void>(flow::Spec(NAME, params.winSize, params.maxLevel, params.criteria,
+                                     params.minEigThreshold));
+        OCLFEAT_REQUIRE(NAME, !std::isnan(params.backwardTolerance),
+                        "backwardTolerance is NaN; use a length in pixels, or -1 for no check");
+        checkDistance(NAME, "mergeDistance", params.mergeDistance);
+        checkRange(NAME, "subPixWindow", params.subPixWindow, 0, MAX_WINDOW_SIZE / 2);
+    }
 
     template <typename Params, typename Visit>
     static void forEachKey(Params& params, Visit& visit)

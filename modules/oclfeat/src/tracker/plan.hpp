@@ -3,8 +3,6 @@
 #pragma once
 
 #include "corners/sub_pixel.hpp"
-#include "detectors/grid/layout.hpp"
-#include "flow/flow.hpp"
 #include "tracker/params.hpp"
 
 #include <optional>
