@@ -179,6 +179,10 @@ TEST_P(Cost, SeveralCamerasShareAWait)
     const std::vector<UMat> images{image, uploaded(scene(rng, {200, 100})), image};
     std::vector<KeyPoints> lists;
     expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 6, 0, 3);
+    // Nothing is allocated for the same sizes in another order, or if a camera sits out.
+    const std::vector<UMat> others{images[1], UMat(), image};
+    oclfeat::releaseScratch();
+    expectCost(checkedCost([&] { detector->detect(others, lists); }), 1, 4, 0, 2);
 }
 
 TEST_P(Cost, DescriptorsComeWithTheKeypoints)

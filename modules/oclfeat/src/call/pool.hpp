@@ -64,13 +64,10 @@ public:
         Spaces own_; ///< A list of one, so that giving it back cannot fail.
     };
 
-    /// `spares` serves callers who alternate between a few kinds of input.
-    explicit Pool(size_t spares = 0) : spares_(spares) {}
-
     /// Leases the first idle space that `fits`. If none does, `make` must return a shared_ptr to a
-    /// new one, and the last idle space is freed unless it is within the spares.
+    /// new one, and the last idle space is freed if there are more than `spares`.
     template <typename Fits, typename Make>
-    Lease lease(const Fits& fits, const Make& make)
+    Lease lease(const Fits& fits, const Make& make, size_t spares = 0)
     {
         Lease lease(idle_);
         Spaces evicted; // Freed outside the lock, since that may wait for the driver.
@@ -81,7 +78,7 @@ public:
                                             [&](const auto& space) { return fits(*space); });
             if (found != spaces.end())
                 lease.own_.splice(lease.own_.end(), spaces, found);
-            else if (spaces.size() > spares_)
+            else if (spaces.size() > spares)
                 evicted.splice(evicted.end(), spaces, std::prev(spaces.end()));
         }
         evicted.clear();
@@ -99,7 +96,6 @@ public:
     }
 
 private:
-    size_t spares_;
     std::shared_ptr<Idle> idle_ = std::make_shared<Idle>();
 };
 

@@ -58,7 +58,7 @@ using BlockPool = Pool<Block, SmallestFirst>;
 struct BlockPools {
     BlockPool& at(Place place) { return pools[static_cast<size_t>(place)]; }
 
-    std::array<BlockPool, 3> pools{BlockPool(), BlockPool(), BlockPool()};
+    std::array<BlockPool, 3> pools;
 };
 
 std::shared_ptr<BlockPool::Lease> leaseBlock(size_t bytes, Place place)

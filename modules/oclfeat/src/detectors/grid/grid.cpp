@@ -1,25 +1,28 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "call/configured.hpp"
-#include "call/dispatch.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
 #include "detectors/grid/params.hpp"
-#include "detectors/grid/rig.hpp"
+
+#include "detectors/grid/camera.hpp"
+#include <forward_list>
 
 #include <opencv2/core/utils/trace.hpp>
 
 namespace cv::oclfeat {
 namespace {
 
+using detectors::Camera;
 using detectors::GRID_DETECTOR;
+using detectors::GridLayout;
 using detectors::Inputs;
-using detectors::Rig;
 using KeyPointLists = std::vector<std::vector<KeyPoint>>;
+using Cameras = std::vector<Camera*>;
 
 /// Settings, with the working spaces that were made for them.
 struct Setup {
     GridDetector::Params params;
-    Pool<Rig> rigs{3}; ///< Keeps spares for callers that alternate image sizes.
+    Pool<Camera> cameras{};
 };
 
 class GridDetectorImpl final : public Configured<GridDetector, detectors::StoredGrid> {
@@ -92,12 +95,16 @@ public:
         }
         const Inputs inputs{Input(image), useProvidedKeypoints ? Input(noArray()) : Input(mask),
                             Input(noArray())};
-        withRig({inputs}, [&](Rig& rig) {
-            if (rig.usesLastCamera()) {
+        withCameras({inputs}, [&](const Cameras& cameras) {
+            if (Camera* const camera = cameras.front()) {
                 call.dispatch(
                     inputs.image.umat() || descriptors.isUMat(),
-                    [&] { rig.describeOnDevice(inputs, useProvidedKeypoints, output, keypoints); },
-                    [&] { rig.describeOnCpu(inputs, useProvidedKeypoints, output, keypoints); });
+                    [&] {
+                        camera->describeOnDevice(inputs, useProvidedKeypoints, output, keypoints);
+                    },
+                    [&] {
+                        camera->describeOnCpu(inputs, useProvidedKeypoints, output, keypoints);
+                    });
                 return;
             }
             output.deliver(Mat::zeros(static_cast<int>(given), descriptorSize(), CV_8UC1));
@@ -116,11 +123,11 @@ public:
         CV_TRACE_FUNCTION();
         Call call("GridDetector::getLevels");
         std::unique_lock lock(mutex());
-        const std::shared_ptr<Rig> rig = last_;
+        const std::shared_ptr<Camera> camera = last_;
         lock.unlock();
-        const auto exclusive = rig ? rig->calls.hold() : std::unique_lock<std::mutex>();
-        if (rig && rig->hasLevels()) {
-            rig->getLevels(call, levels);
+        const auto exclusive = camera ? camera->calls.hold() : std::unique_lock<std::mutex>();
+        if (camera && camera->hasLevels()) {
+            camera->getLevels(call, levels);
         } else {
             checkImageList(call.name, "levels", levels, 0, 0);
             levels.release();
@@ -141,18 +148,23 @@ private:
         return isImageList(array) ? array.total() : 0;
     }
 
-    void run(Call& call, const std::vector<Inputs>& inputs, const Rig::Results& results)
+    void run(Call& call, const std::vector<Inputs>& inputs, const Camera::Results& results)
     {
         const auto anyImage = [&](const auto& test) {
             return std::any_of(inputs.begin(), inputs.end(),
                                [&](const Inputs& own) { return test(own.image); });
         };
-        withRig(inputs, [&](Rig& rig) {
-            const auto onCpu = [&] { rig.detectOnCpu(inputs, results); };
+        withCameras(inputs, [&](const Cameras& cameras) {
+            const auto onDevice = [&] { Camera::detectOnDevice(cameras, inputs, results); };
+            const auto onCpu = [&] {
+                KeyPointLists found(inputs.size());
+                for (size_t i = 0; i < inputs.size(); ++i)
+                    if (cameras[i])
+                        found[i] = cameras[i]->detectOnCpu(inputs[i]);
+                std::move(found.begin(), found.end(), results());
+            };
             if (anyImage([](const Input& image) { return !image.empty(); })) {
-                call.dispatch(
-                    anyImage([](const Input& image) { return image.umat() != nullptr; }),
-                    [&] { rig.detectOnDevice(inputs, results); }, onCpu);
+                call.dispatch(anyImage(std::mem_fn(&Input::umat)), onDevice, onCpu);
             } else {
                 onCpu();
                 Call::skipEmptyImage();
@@ -160,26 +172,39 @@ private:
         });
     }
 
-    /// Checks the images and masks, leases working space for them, and runs `body` on it. If that
-    /// succeeds, later calls of getLevels read that space.
+    /// Checks the images and masks, and calls `body` with a leased camera for each, or null for an
+    /// image that cannot hold a corner. If `body` succeeds, getLevels reads the last camera.
     template <typename Body>
-    void withRig(const std::vector<Inputs>& inputs, const Body& body)
+    void withCameras(const std::vector<Inputs>& inputs, const Body& body)
     {
+        constexpr size_t spares = 3; // For callers who alternate sizes.
         const std::shared_ptr<Setup> setup = currentSetup();
-        for (const Inputs& own : inputs) {
-            if (own.image.empty())
+        std::forward_list<std::pair<Pool<Camera>::Lease, std::unique_lock<std::mutex>>> leases;
+        Cameras cameras(inputs.size());
+        for (size_t i = 0; i < inputs.size(); ++i) {
+            const Input& image = inputs[i].image;
+            if (image.empty())
                 continue;
-            detectors::checkFrame(GRID_DETECTOR, own.image.array(), {CV_8U, CV_16U});
-            detectors::checkThreshold(GRID_DETECTOR, setup->params.threshold, own.image.depth());
-            detectors::checkMask(GRID_DETECTOR, own.mask.array(), own.image.size());
+            const Size size = image.size();
+            const int depth = image.depth();
+            detectors::checkFrame(GRID_DETECTOR, image.array(), {CV_8U, CV_16U});
+            detectors::checkThreshold(GRID_DETECTOR, setup->params.threshold, depth);
+            detectors::checkMask(GRID_DETECTOR, inputs[i].mask.array(), size);
+            auto camera = setup->cameras.lease(
+                [&](const Camera& idle) {
+                    return idle.layout.size == size && idle.layout.pyramid.type == depth;
+                },
+                [&] { return std::make_shared<Camera>(GridLayout(setup->params, size, depth)); },
+                spares + inputs.size() - 1 - i);
+            cameras[i] = camera->layout.levels.empty() ? nullptr : &*camera;
+            auto exclusive = camera->calls.hold();
+            leases.emplace_front(std::move(camera), std::move(exclusive));
         }
-        const auto rig =
-            setup->rigs.lease([&](const Rig& idle) { return idle.takes(inputs); },
-                              [&] { return std::make_shared<Rig>(setup->params, inputs); });
-        const auto exclusive = rig->calls.hold();
-        body(*rig);
+        body(cameras);
 
-        std::shared_ptr<Rig> other = rig.share(); // Frees the previous one outside the lock.
+        std::shared_ptr<Camera> other; // Frees the previous one outside the lock.
+        if (!cameras.empty() && cameras.back())
+            other = leases.front().first.share();
         const std::lock_guard lock(mutex());
         last_.swap(other);
     }
@@ -195,7 +220,7 @@ private:
 
     std::shared_ptr<Setup> setup_;
     bool isSetupOutdated_ = true;
-    std::shared_ptr<Rig> last_; ///< The rig of the last call that succeeded.
+    std::shared_ptr<Camera> last_; ///< The rig of the last call that succeeded.
 };
 
 } // namespace
