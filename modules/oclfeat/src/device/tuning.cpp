@@ -95,7 +95,7 @@ const ListTraits& listTraits()
     const Tuning& row = currentTuning();
     const bool loops = shapeIn(row, Family::fastScore).style == TILE_LOOPS;
     return row.lists.hasSerialGroups == loops ? row.lists
-                                              : tuningNamed(loops ? "cpu" : "gpu")->lists;
+                                              : tuningNamed(loops ? "cpu" : "nvidia")->lists;
 }
 
 } // namespace device

@@ -8,14 +8,18 @@
 namespace cv::oclfeat::device {
 namespace {
 
-constexpr ListTraits GPU_LISTS{
-    false, false, true, 4, {shared::MAX_GROUP, 32, shared::MAX_SORTED_RUN, 256, 16}};
+constexpr ListTraits gpuLists(int peakTileCols)
+{
+    return {
+        false, false, true, peakTileCols, {shared::MAX_GROUP, 32, shared::MAX_SORTED_RUN, 256, 16}};
+}
+
 constexpr ListTraits CPU_LISTS{true, true, false, 16, {64, 64, 64, 64, 8}};
 
 // Measured on an NVIDIA H100, driver 580.
 constexpr Tuning NVIDIA{"nvidia",
                         {256, 3500, 8, 4, true, false},
-                        GPU_LISTS,
+                        gpuLists(4),
                         {{
                             {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
                             {8, 4, 32, 4, TILE_REGISTERS}, // denseBytes
@@ -44,25 +48,25 @@ constexpr Tuning CPU{
 // only where one compiler needs that.
 constexpr Shape PLAIN{4, 2, 16, 4, TILE_REGISTERS};
 constexpr Shape STAGED{4, 4, 16, 4, TILE_STAGED};
+constexpr Shape ONE_ROW{4, 1, 16, 4, TILE_REGISTERS};
 
-constexpr Tuning gpuRow(const char* name, int unrolledOperations, Shape responseSmall,
-                        Shape fastScore)
+constexpr Tuning gpuRow(const char* name, int unrolledOperations, int peakTileCols,
+                        Shape responseSmall, Shape fastScore)
 {
     return {name,
             {128, unrolledOperations, 1, 1, false, true},
-            GPU_LISTS,
+            gpuLists(peakTileCols),
             {PLAIN, PLAIN, STAGED, STAGED, STAGED, STAGED, PLAIN, PLAIN, STAGED, responseSmall,
              STAGED, PLAIN, fastScore}};
 }
 
-// Intel's compiler leaves the rows of an unstaged response in a loop, and so in scratch memory.
-constexpr Tuning INTEL = gpuRow("intel", 500, {4, 2, 16, 8, TILE_STAGED}, PLAIN);
-// Unrolling a 7x7 blur, or scoring two rows, takes gfx9 from three waves down to two.
-constexpr Tuning AMD =
-    gpuRow("amd", 250, {4, 2, 16, 8, TILE_STAGED}, {4, 1, 16, 4, TILE_REGISTERS});
-constexpr Tuning MESA = gpuRow("mesa", 500, PLAIN, PLAIN);
+// On Intel an unstaged response, or scoring two rows, goes to scratch memory.
+constexpr Tuning INTEL = gpuRow("intel", 500, 4, {4, 2, 16, 8, TILE_STAGED}, ONE_ROW);
+// Unrolling a 7x7 blur, scoring two rows, or peaks in 4x4 take gfx9 from three waves down to two.
+constexpr Tuning AMD = gpuRow("amd", 250, 8, {4, 2, 16, 8, TILE_STAGED}, ONE_ROW);
+constexpr Tuning MESA = gpuRow("mesa", 500, 4, PLAIN, PLAIN);
 // The most cautious of the three rows above, since a phone's GPU has no more registers.
-constexpr Tuning GPU{"gpu", AMD.budget, GPU_LISTS, AMD.shapes};
+constexpr Tuning GPU{"gpu", AMD.budget, AMD.lists, AMD.shapes};
 
 void checkPowerOfTwo(const char* function, const char* name, int value, int lowest, int highest)
 {
