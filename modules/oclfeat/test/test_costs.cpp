@@ -279,7 +279,7 @@ TEST_P(Cost, MemoryFollowsThePixels)
     p.equalization = oclfeat::EQUALIZE_CLAHE;
     const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
     Tracks tracks;
-    EXPECT_LT(bytesPerPixel([&] { tracker->trackStereo(frame, frame, tracks); }), 8);
+    EXPECT_LT(bytesPerPixel([&] { tracker->trackStereo(frame, frame, tracks); }), 6);
     const Ptr<ORB> orb = oclfeat::ORB::create(1000);
     EXPECT_LT(bytesPerPixel([&] { featuresOf(*orb, frame, frame, Memory::Device); }), 12);
 }

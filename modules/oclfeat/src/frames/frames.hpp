@@ -68,6 +68,10 @@ public:
     /// Declines an equalisation that the device does not take.
     Frames(const std::vector<Spec>& cameras, Use use);
 
+    /// Returns new levels for the same cameras, which share this object's working space. If one
+    /// batch may load both, the new ones get pinned memory of their own.
+    Frames sibling(bool sharesBatch) const;
+
     /// Queues the commands that fill each camera's levels from its source.
     std::vector<Frame> load(Batch& batch, const std::vector<Source>& sources);
 
@@ -89,6 +93,8 @@ private:
     struct Camera {
         Camera(const Spec& spec, Use use);
 
+        void allocateLevels();
+        void allocateStaging();
         View makeGrey(Batch& batch, const Source& source);
         void reduce(Batch& batch, const View& image) const;
 

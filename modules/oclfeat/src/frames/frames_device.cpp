@@ -16,16 +16,26 @@ Source::Source(const Input& image)
 
 Frames::Camera::Camera(const Spec& spec, Use use) : levels(spec.levels.views())
 {
-    const shared::Layout& last = levels.back().layout;
-    const auto memory = Buffer::borrow(last.offset + int64{last.step} * last.rows);
-    for (View& level : levels)
-        level.buffer = memory;
+    allocateLevels();
     if (use == Use::VIDEO)
-        staging = device::borrowPinned(levels[0].size().area()).reshape(1, levels[0].layout.rows);
+        allocateStaging();
     if (spec.equalization)
         equalizer.emplace(*spec.equalization);
     if (!spec.levels.halves && levels.size() > 1)
         resizer.emplace(levels, spec.levels.isMask);
+}
+
+void Frames::Camera::allocateLevels()
+{
+    const shared::Layout& last = levels.back().layout;
+    const auto memory = Buffer::borrow(last.offset + int64{last.step} * last.rows);
+    for (View& level : levels)
+        level.buffer = memory;
+}
+
+void Frames::Camera::allocateStaging()
+{
+    staging = device::borrowPinned(levels[0].size().area()).reshape(1, levels[0].layout.rows);
 }
 
 View Frames::Camera::makeGrey(Batch& batch, const Source& source)
@@ -57,6 +67,17 @@ Frames::Frames(const std::vector<Spec>& cameras, Use use) : use_(use)
     cameras_.reserve(cameras.size());
     for (const Spec& spec : cameras)
         cameras_.emplace_back(spec, use);
+}
+
+Frames Frames::sibling(bool sharesBatch) const
+{
+    Frames other = *this;
+    for (Camera& camera : other.cameras_) {
+        camera.allocateLevels();
+        if (sharesBatch && use_ == Use::VIDEO)
+            camera.allocateStaging();
+    }
+    return other;
 }
 
 std::vector<Frame> Frames::load(Batch& batch, const std::vector<Source>& sources)

@@ -122,7 +122,7 @@ private:
     void matchInRight(Batch& batch, const Frame& left, const Input& image, const Tracks& tracks)
     {
         if (!right_)
-            right_.emplace(std::vector{plan->frame}, Use::VIDEO);
+            right_ = next_.sibling(true);
         const Frame right = right_->load(batch, {Source(image)}).front();
         flow::CheckedFollow{left, right, tracks.list, tracks.most, tracks.list, true, {}, {}}
             .enqueue(batch, plan->flow, plan->params.backwardTolerance);
@@ -140,7 +140,7 @@ private:
     }
 
     Frames previous_{{plan->frame}, Use::VIDEO};
-    Frames next_{{plan->frame}, Use::VIDEO};
+    Frames next_ = previous_.sibling(false);
     std::optional<Frames> right_;
     std::optional<Frames> detectorFrames_;
     detectors::DeviceGrid grid_{plan->grid, plan->capacity};
