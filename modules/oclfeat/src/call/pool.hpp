@@ -21,13 +21,14 @@ struct MostRecentFirst {
 };
 
 /// The idle spaces of one kind, in the order of `Precedes`. There are never more than were once
-/// leased together, plus the spares.
-template <typename Space, typename Precedes = MostRecentFirst>
+/// leased together, plus the spares. A pool of device memory may take a plain mutex, which is
+/// faster, since a forked child that has lost the driver never leases from it.
+template <typename Space, typename Precedes = MostRecentFirst, typename Mutex = StateMutex>
 class Pool {
     using Spaces = std::list<std::shared_ptr<Space>>;
 
     struct Idle {
-        StateMutex mutex;
+        Mutex mutex;
         Spaces spaces;
     };
 
@@ -42,7 +43,8 @@ public:
 
         ~Lease()
         {
-            if (own_.empty() || std::uncaught_exceptions() > 0)
+            const bool mayHang = !std::is_same_v<Mutex, StateMutex> && isDriverLost();
+            if (own_.empty() || mayHang || std::uncaught_exceptions() > 0)
                 return;
             const std::lock_guard lock(idle_->mutex);
             Spaces& spaces = idle_->spaces;

@@ -21,6 +21,7 @@ namespace device {
 namespace {
 
 std::atomic<size_t> deviceBytes{0};
+std::atomic<uint64> blocksMade{0};
 
 driver::Memory allocateAt(Place place, size_t bytes)
 {
@@ -43,6 +44,7 @@ struct Block {
     driver::Memory memory;
     size_t bytes;
     Place place;
+    uint64 serial = ++blocksMade;
     ocl::Queue lastQueue;
 };
 
@@ -52,20 +54,16 @@ struct SmallestFirst {
     bool operator()(const Block& a, const Block& b) const { return a.bytes < b.bytes; }
 };
 
-using BlockPool = Pool<Block, SmallestFirst>;
-
-/// A context's pools, one for each Place.
-struct BlockPools {
-    BlockPool& at(Place place) { return pools[static_cast<size_t>(place)]; }
-
-    std::array<BlockPool, 3> pools;
-};
+using BlockPool = Pool<Block, SmallestFirst, std::mutex>;
+using BlockPools = std::array<BlockPool, 3>; ///< A context's, indexed by Place.
 
 std::shared_ptr<BlockPool::Lease> leaseBlock(size_t bytes, Place place)
 {
-    return std::make_shared<BlockPool::Lease>(perContext<BlockPools>()->at(place).lease(
-        [&](const Block& block) { return block.bytes >= bytes; },
-        [&] { return std::make_shared<Block>(bytes, place); }));
+    return std::make_shared<BlockPool::Lease>(
+        perContext<BlockPools>()
+            ->at(static_cast<size_t>(place))
+            .lease([&](const Block& block) { return block.bytes >= bytes; },
+                   [&] { return std::make_shared<Block>(bytes, place); }));
 }
 
 /// Whether the UMat is a plain cl_mem: from OpenCV's allocator, and not shared virtual memory.
@@ -107,10 +105,12 @@ bool Buffer::takes(const UMat& image)
 
 Buffer Buffer::borrow(size_t bytes, Place place)
 {
-    const auto lease = leaseBlock(addressable(bytes), place);
-    Block& block = **lease;
-    Buffer buffer(driver::Memory(lease, block.memory.get()));
-    buffer.block_ = &block;
+    auto lease = leaseBlock(addressable(bytes), place);
+    Buffer buffer;
+    buffer.block_ = &**lease;
+    buffer.handle_ = buffer.block_->memory.get();
+    buffer.serial_ = buffer.block_->serial;
+    buffer.memory_ = std::move(lease);
     return buffer;
 }
 
@@ -168,7 +168,7 @@ void releaseScratch()
     device::releaseEnded();
     if (device::hasContext())
         for (const device::Place place : {device::Place::ON_DEVICE, device::Place::PINNED})
-            device::perContext<device::BlockPools>()->at(place).clear();
+            device::perContext<device::BlockPools>()->at(static_cast<size_t>(place)).clear();
 }
 
 } // namespace cv::oclfeat

@@ -54,6 +54,8 @@ public:
 
     /// Returns the cl_mem by reference, because kernel arguments are set from its address.
     void* const& handle() const { return handle_; }
+    /// A number that no other working space has had; 0 for any other buffer.
+    const uint64& serial() const { return serial_; }
 
     /// Returns the UMat that owns the memory, or an empty UMat if there is none.
     const UMat& owner() const { return owner_; }
@@ -66,6 +68,7 @@ private:
     explicit Buffer(driver::Memory memory) : handle_(memory.get()), memory_(std::move(memory)) {}
 
     void* handle_ = nullptr;
+    uint64 serial_ = 0;
     UMat owner_;
     std::shared_ptr<void> memory_;
     Block* block_ = nullptr; ///< Kept alive by memory_; null unless this is working space.

@@ -7,6 +7,7 @@
 #include "device/tuning.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <map>
 
@@ -14,7 +15,7 @@ namespace cv::oclfeat::device {
 
 struct Kernel::Built {
     std::mutex mutex; ///< Held from the first argument to the enqueue.
-    bool tried = false;
+    std::atomic<bool> tried{false};
     ocl::Kernel kernel;
     String failure;
     std::vector<std::string> bound; ///< Each argument's last bytes; empty if it must be set again.
@@ -29,20 +30,13 @@ struct BuiltProgram {
     bool tried = false;
     ocl::Program program;
     String log;
-    std::map<std::string_view, Kernel::Built> kernels;
+    std::map<std::string_view, Kernel::Built> kernels; ///< Guarded by the cache's mutex.
 };
 
 struct ProgramCache {
     std::mutex mutex;
     std::map<const programs::Program*, std::map<Defines, BuiltProgram>> programs;
 };
-
-BuiltProgram& cacheEntry(const programs::Program& source, const Defines& defines)
-{
-    ProgramCache& cache = *perContext<ProgramCache>();
-    const std::lock_guard lock(cache.mutex);
-    return cache.programs[&source][defines];
-}
 
 /// Writes the program and its options to a file in OPENCV_OCLFEAT_DUMP_DIR, if that is set.
 void dump(const programs::Program& source, const String& options)
@@ -85,20 +79,22 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
     built.tried = true;
 }
 
-/// Sets the arguments from `index` on, and returns the next index. It skips values that have not
-/// changed since the last launch, but never a buffer, since a new one may reuse an old handle.
+/// Sets the arguments from `index` on, and returns the next index. It skips those that the last
+/// launch had too. Buffers are compared by serial number, since a new one may reuse an old handle.
 int bind(Kernel::Built& built, int index, const Arguments& arguments)
 {
     for (const auto& [buffer, given] : arguments) {
         const Bytes value = buffer ? Bytes{&buffer->handle(), sizeof(void*)} : given;
-        const std::string_view bytes(static_cast<const char*>(value.data), value.size);
+        const Bytes key = buffer ? Bytes{&buffer->serial(), sizeof(uint64)} : given;
+        const std::string_view bytes(static_cast<const char*>(key.data), key.size);
         if (built.bound.size() == static_cast<size_t>(index))
             built.bound.emplace_back();
-        if (std::string& last = built.bound[index]; last != bytes) {
+        const bool isUnknown = buffer && buffer->handle() && buffer->serial() == 0;
+        if (std::string& last = built.bound[index]; isUnknown || last != bytes) {
             last.clear();
             if (built.kernel.set(index, value.data, value.size) < 0)
                 throw Declined("OpenCL refused a kernel argument");
-            if (!buffer || !buffer->handle())
+            if (!isUnknown)
                 last = bytes;
         }
         ++index;
@@ -118,9 +114,10 @@ std::string Defines::options() const
 
 bool Defines::operator<(const Defines& other) const
 {
-    const int order = std::memcmp(values_.data(), other.values_.data(), sizeof values_);
-    return (order != 0 ? order : std::memcmp(names_.data(), other.names_.data(), sizeof names_)) <
-           0;
+    if (count_ != other.count_)
+        return count_ < other.count_;
+    const int order = std::memcmp(values_.data(), other.values_.data(), count_ * sizeof(int));
+    return (order != 0 ? order : std::memcmp(&names_, &other.names_, count_ * sizeof(char*))) < 0;
 }
 
 Defines& Defines::tile(const Shape& shape, bool aligned)
@@ -134,13 +131,18 @@ Defines& Defines::tile(const Shape& shape, bool aligned)
 
 Kernel::Kernel(const programs::Program& program, const char* name, const Defines& defines)
 {
-    BuiltProgram& entry = cacheEntry(program, defines);
-    const std::lock_guard lock(entry.mutex);
-    if (!entry.tried)
-        buildProgram(entry, program, defines);
+    ProgramCache& cache = *perContext<ProgramCache>();
+    std::unique_lock lock(cache.mutex);
+    BuiltProgram& entry = cache.programs[&program][defines];
     built_ = &entry.kernels[name];
-    if (!built_->tried)
-        buildKernel(*built_, entry, name);
+    lock.unlock();
+    if (!built_->tried) {
+        const std::lock_guard building(entry.mutex);
+        if (!entry.tried)
+            buildProgram(entry, program, defines);
+        if (!built_->tried)
+            buildKernel(*built_, entry, name);
+    }
     if (!built_->failure.empty())
         throw Declined(built_->failure);
 }

@@ -12,7 +12,7 @@ Layout::Layout(Size size, int pixelType, int count, double scaleFactor, int leas
     : type(pixelType), halves(scaleFactor == 2)
 {
     for (int index = 0; index < count; ++index) {
-        const double scale = std::pow(scaleFactor, index);
+        const double scale = halves ? std::ldexp(1.0, index) : std::pow(scaleFactor, index);
         const Size own = halves && index > 0
                              ? halved(levels.back().size)
                              : Size(cvRound(size.width / scale), cvRound(size.height / scale));
