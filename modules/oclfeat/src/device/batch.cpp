@@ -112,8 +112,10 @@ void Batch::upload(const Mat& image, const View& to)
     const Mat& packed =
         pending_.hostImages.emplace_back(image.isContinuous() ? image : image.clone());
     ++pending_.commands;
-    pending_.lastUpload = driver::enqueueWrite(packed.data, packed.total() * packed.elemSize(),
-                                               to.buffer.handle(), to.layout.offset);
+    pending_.touchesHost |= awaitsResults_; // Its wait covers the upload, which needs no event.
+    pending_.lastUpload =
+        driver::enqueueWrite(packed.data, packed.total() * packed.elemSize(), to.buffer.handle(),
+                             to.layout.offset, !awaitsResults_);
 }
 
 void Batch::download(const View& from, const Mat& to)

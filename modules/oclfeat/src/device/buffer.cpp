@@ -59,10 +59,9 @@ using BlockPools = std::array<BlockPool, 3>; ///< A context's, indexed by Place.
 
 std::shared_ptr<BlockPool::Lease> leaseBlock(size_t bytes, Place place)
 {
+    BlockPool& pool = perContext<BlockPools>()->at(static_cast<size_t>(place));
     return std::make_shared<BlockPool::Lease>(
-        perContext<BlockPools>()
-            ->at(static_cast<size_t>(place))
-            .lease([&](const Block& block) { return block.bytes >= bytes; },
+        pool.lease([&](const Block& block) { return block.bytes >= bytes; },
                    [&] { return std::make_shared<Block>(bytes, place); }));
 }
 

@@ -193,13 +193,13 @@ int nvidiaGeneration()
     return static_cast<int>(major);
 }
 
-Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset)
+Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset, bool wantsEvent)
 {
     cl_event event = nullptr;
     check(clEnqueueWriteBuffer(currentQueue(), asBuffer(memory), CL_FALSE, offset, bytes, host, 0,
-                               nullptr, &event),
+                               nullptr, wantsEvent ? &event : nullptr),
           "upload");
-    return owning(event, clReleaseEvent);
+    return wantsEvent ? owning(event, clReleaseEvent) : Event();
 }
 
 void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows)
@@ -294,7 +294,7 @@ void* contextOf(void*) { unavailable(); }
 bool isMesa() { unavailable(); }
 bool hasLongs() { unavailable(); }
 int nvidiaGeneration() { unavailable(); }
-Event enqueueWrite(const void*, size_t, void*, size_t) { unavailable(); }
+Event enqueueWrite(const void*, size_t, void*, size_t, bool) { unavailable(); }
 void enqueueRead(Rows, Rows, size_t, size_t) { unavailable(); }
 void enqueueCopy(Rows, Rows, size_t, size_t) { unavailable(); }
 void enqueueKernel(const ocl::Queue&, const ocl::Kernel&, const Launch&) { unavailable(); }

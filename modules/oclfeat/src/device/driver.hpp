@@ -42,7 +42,8 @@ struct Rows {
 };
 
 /// These do not block, so host memory must stay valid and unchanged until the transfer ends.
-Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset);
+/// A write returns an event for its end only if `wantsEvent`, since making one takes time.
+Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset, bool wantsEvent);
 void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows);
 void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows);
 

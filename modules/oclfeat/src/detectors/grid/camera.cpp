@@ -92,7 +92,8 @@ void Camera::describeOnCpu(const Inputs& inputs, bool areGiven, const Descriptor
 Camera::Loaded Camera::loadOnDevice(Batch& batch, const Inputs& inputs)
 {
     // First whatever can refuse an image, so that a refusal leaves the last call's levels.
-    const std::vector sources{frames::Source(inputs.image)};
+    std::vector<frames::Source> sources;
+    sources.emplace_back(inputs.image);
     auto space =
         onDevice_.lease([](const OnDevice& idle) { return idle.frames.isInCurrentContext(); },
                         [&] { return std::make_shared<OnDevice>(layout); });
