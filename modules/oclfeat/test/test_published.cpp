@@ -102,7 +102,8 @@ TEST_P(Published, OpenCVFast)
     FileStorage(publishedFile("opencv_fast/result_no_nonmax.xml"), FileStorage::READ)["exp_kps"] >>
         bytes;
     const KeyPoint* first = bytes.ptr<KeyPoint>();
-    const KeyPoints expected(first, first + bytes.total() / sizeof(KeyPoint));
+    const size_t count = bytes.total() / sizeof(KeyPoint);
+    const KeyPoints expected(first, first + count);
     ASSERT_EQ(66U, expected.size());
     Placed image = placed(publishedImage("opencv_fast/fruits_gray.png"));
     EXPECT_TRUE(sameList(expected, fastOf(image.array(), 100, false)));

@@ -17,6 +17,6 @@ bool isPinned(const Mat& image);
 /// Returns a CV_8UC1 frame itself if it is pinned, and otherwise its copy in the pinned `staging`.
 /// A driver makes such a copy too, but NVIDIA's takes far longer, above all for a frame out of
 /// cache.
-const Mat& staged(const Mat& frame, Mat& staging);
+Mat staged(const Mat& frame, Mat& staging);
 
 } // namespace cv::oclfeat::device

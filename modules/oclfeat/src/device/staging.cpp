@@ -29,7 +29,7 @@ void stream(const uchar* from, ptrdiff_t count, uchar* to)
 
 } // namespace
 
-const Mat& staged(const Mat& frame, Mat& staging)
+Mat staged(const Mat& frame, Mat& staging)
 {
     if (isPinned(frame) && frame.isContinuous())
         return frame;
