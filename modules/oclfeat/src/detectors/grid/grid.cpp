@@ -2,12 +2,12 @@
 #include "call/configured.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
+#include "detectors/grid/camera.hpp"
 #include "detectors/grid/params.hpp"
 
-#include "detectors/grid/camera.hpp"
-#include <forward_list>
-
 #include <opencv2/core/utils/trace.hpp>
+
+#include <forward_list>
 
 namespace cv::oclfeat {
 namespace {
@@ -213,14 +213,15 @@ private:
     {
         std::shared_ptr<Setup> outdated; // Freed outside the lock.
         const std::lock_guard lock(mutex());
-        if (std::exchange(isSetupOutdated_, false))
+        if (isSetupOutdated_)
             outdated = std::exchange(setup_, std::make_shared<Setup>(Setup{settings()}));
+        isSetupOutdated_ = false;
         return setup_;
     }
 
     std::shared_ptr<Setup> setup_;
     bool isSetupOutdated_ = true;
-    std::shared_ptr<Camera> last_; ///< The rig of the last call that succeeded.
+    std::shared_ptr<Camera> last_; ///< The camera of the last call that succeeded.
 };
 
 } // namespace
