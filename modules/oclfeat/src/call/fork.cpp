@@ -46,9 +46,7 @@ public:
     const char* getName() const override { return "the calling thread"; }
 };
 
-// As they were at the latest fork.
-size_t libraryCount = 0;
-bool hadContext = false;
+size_t libraryCount = 0; ///< At the latest fork.
 
 #ifdef __linux__
 
@@ -93,6 +91,8 @@ bool isDriver(const std::string&)
 #endif
 
 #ifndef _WIN32
+
+bool hadContext = false; ///< At the latest fork.
 
 void beforeFork()
 {
