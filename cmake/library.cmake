@@ -5,7 +5,7 @@ include("${PROJECT_SOURCE_DIR}/modules/oclfeat/cmake/sources.cmake")
 
 # Raised when a public struct or class changes its layout. Source code keeps compiling, so the
 # project's major version, which find_package compares, stays.
-set(oclfeat_abi 2)
+set(oclfeat_abi 3)
 
 # A shared library would hold a second copy of a static OpenCV, with OpenCL contexts of its own.
 # The Python extension is one file.

@@ -131,7 +131,7 @@ TARGETS = {
 
 def variant_of(options: str) -> str:
     """The macros that tell one headline program from another."""
-    telling = "SRC_DEPTH|SRC_CN|TAPS_X|TERMS|MEASURE|LEVELS|TIES|ALIGNED"
+    telling = "SRC_DEPTH|SRC_CN|TAPS_X|TERMS|MEASURE|LEVELS|TIES|ALIGNED|NORMALIZED|HAS_ANCHORS"
     return " ".join(re.findall(rf"-D ((?:{telling})=\d+)", options))
 
 
@@ -155,7 +155,10 @@ def main() -> int:
     print(f"{arguments.gpu:16}registers scratch    code")
     unfit = 0
     for kernel, variant, usage in lines:
-        is_unfit = usage.scratch > 0 or usage.registers > target.most_registers
+        # Their local memory leaves no room for three waves anyway, so these need only two.
+        is_normalized_tracker = "NORMALIZED=1" in variant and kernel != "followPoints"
+        most = target.most_registers * 3 // 2 if is_normalized_tracker else target.most_registers
+        is_unfit = usage.scratch > 0 or usage.registers > most
         unfit += is_unfit
         figures = f"{usage.registers:9}{usage.scratch:8}{usage.code:8}"
         print(f"{kernel:16}{figures}  {variant}{'  UNFIT' if is_unfit else ''}".rstrip())

@@ -34,7 +34,7 @@ use_installation "$outside/prefix"
 step "The library's name, dependencies and symbols"
 library=$(find prefix -name libopencv_oclfeat.so)
 dynamic=$(readelf --dynamic "$library")
-grep -F 'soname: [libopencv_oclfeat.so.2]' <<<"$dynamic" || fail "the SONAME is wrong"
+grep -F 'soname: [libopencv_oclfeat.so.3]' <<<"$dynamic" || fail "the SONAME is wrong"
 if grep -F libOpenCL <<<"$dynamic"; then fail "the library links the ICD loader"; fi
 # Every exported name is one that the public headers declare, and every declared function is there.
 exported=$(nm --dynamic --defined-only --demangle --just-symbols "$library" |

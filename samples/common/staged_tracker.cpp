@@ -115,7 +115,8 @@ template <typename Calls>
 class TrackerOf final : public StagedTracker {
 public:
     explicit TrackerOf(const Params& params)
-        : params_(params), clahe_(Calls::createClahe(params.clipLimit, params.claheTiles))
+        : params_(plainParams(params)),
+          clahe_(Calls::createClahe(params.clipLimit, params.claheTiles))
     {
     }
 
@@ -209,7 +210,7 @@ private:
         points_.clear();
         for (size_t i = 0; i < ends.size(); ++i)
             if (!std::isnan(ends[i].x) && !isNearAny(ends[i], points_, params_.mergeDistance))
-                add({before[i].id, before[i].age + 1, ends[i], before[i].point, nowhere_});
+                add({before[i].id, before[i].age + 1, ends[i], before[i].point, nowhere_, 1});
         endStage(Stage::follow);
     }
 
@@ -218,13 +219,12 @@ private:
         const size_t shortfall = params_.maxTracks - tracks_.size();
         Points fresh = shortfall > 0 ? calls_.detect(left_.image, points_, params_) : Points();
         fresh.resize(std::min(fresh.size(), shortfall));
-        endStage(Stage::detect);
         if (params_.subPixWindow > 0 && !fresh.empty())
             Calls::refine(left_.image, fresh, {params_.subPixWindow, params_.subPixWindow},
                           {-1, -1}, {cv::TermCriteria::COUNT + cv::TermCriteria::EPS, 20, 0.001});
         for (const cv::Point2f point : fresh)
-            add({nextId_++, 0, point, point, nowhere_});
-        endStage(Stage::refine);
+            add({nextId_++, 0, point, point, nowhere_, 1});
+        endStage(Stage::detect);
     }
 
     void add(const ours::Track& track)
@@ -245,6 +245,16 @@ private:
 };
 
 } // namespace
+
+Params plainParams(Params params)
+{
+    params.normalize = params.anchor = params.rectified = false;
+    params.maxDisparity = 0;
+    params.maxLevel = 3;
+    params.criteria.maxCount = 30;
+    params.detector.ties = ours::TIES_DROP;
+    return params;
+}
 
 std::unique_ptr<StagedTracker> StagedTracker::ofOurCalls(const Params& params)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// FeatureTracker's steps as separate calls, OpenCV's or oclfeat's, to compare with and to time.
+// A plain Lucas-Kanade tracker of separate calls, OpenCV's or oclfeat's, to compare with and time.
 #pragma once
 
 #include <opencv2/oclfeat/tracking.hpp>
@@ -11,14 +11,17 @@ namespace samples {
 
 using Tracks = std::vector<cv::oclfeat::Track>;
 
-enum class Stage { equalise, pyramid, follow, detect, refine, stereo };
+enum class Stage { equalise, pyramid, follow, detect, stereo };
 
 /// In the order of Stage.
-constexpr std::array<const char*, 6> stageNames{"equalise", "pyramid", "follow and check",
-                                                "detect",   "refine",  "match to the right"};
+constexpr std::array<const char*, 5> stageNames{"equalise", "pyramid", "follow and check", "detect",
+                                                "match to the right"};
 
-/// Of the detector's settings, stock's calls follow the thresholds, the cell size and the
-/// distances. They take one corner from a cell, whatever maxTracks is.
+/// The nearest settings with which FeatureTracker does what stock calls do by default.
+cv::oclfeat::FeatureTracker::Params plainParams(cv::oclfeat::FeatureTracker::Params params);
+
+/// It follows plainParams of its settings. Of the detector's, stock's calls follow the thresholds,
+/// the cell size and the distances. They take one corner from a cell, whatever maxTracks is.
 class StagedTracker {
 public:
     /// On the OpenCL device if there is one.

@@ -22,6 +22,7 @@ choose_tests() {
         ;;
     cpu)
         only=('*Accuracy.Cpu*' '*BeyondTheDevice*' '*FlowCase*' '*Flow.TheCpu*'
+            '*Anchors.TheCpu*' '*Stereo.TheCpu*' '*/'{NormalizedWindow,AnchorForm,StereoForm}'.*'
             '*/'{FlowWindow,Fast,Suppression,GoodFeatures,OrbForm,MatcherForm,SubPixel,Equalization}'.*')
         ;;
     sanitized)

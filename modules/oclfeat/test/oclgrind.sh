@@ -74,7 +74,7 @@ OPENCV_OCLFEAT_SHAPES=gpu expect_clean small-device '*SafeVariant*:*SafeLists*:*
     --max-wgsize 64 --local-mem-size 16384 &
 passes+=($!)
 # This check triples the time, so it takes the smallest tile of each style. For why it leaves
-# two tests out, see TrackerReadsWhatItWrote.
+# three tests out, see TrackerReadsWhatItWrote.
 expect_clean uninitialised \
     '*SafeShape*_4x2_group_16x4:*SafeShape*_32x8_*:*SafeLists*-*TrackerStaysInBounds*:*HostMask*' \
     --uninitialized --max-wgsize 64 &

@@ -345,6 +345,8 @@ TEST_P(BadArguments, Flow)
                    flow(image(), image(), points, Size(9, 9), 1, stop, 0, notANumber));
     EXPECT_REFUSAL("nextPts",
                    flow(image(), image(), points, Size(9, 9), 1, stop, of::FLOW_USE_INITIAL));
+    EXPECT_REFUSAL("cvtColor", flow(image(CV_8UC3), image(CV_8UC3), points, Size(9, 9), 1, stop,
+                                    of::FLOW_NORMALIZED));
     EXPECT_TRUE(status.empty());
     std::vector<int> wrongType;
     EXPECT_REFUSAL("status",
@@ -360,9 +362,9 @@ TEST_P(BadArguments, TrackerParameters)
         p.*field = value;
         EXPECT_REFUSAL(name, of::FeatureTracker::create(p));
         EXPECT_REFUSAL(name, tracker->setParams(p));
-        EXPECT_EQ(3, tracker->getParams().maxLevel);
+        EXPECT_EQ(4, tracker->getParams().maxLevel);
     };
-    for (const int most : {0, of::MAX_TRACKS + 1})
+    for (const int most : {-1, of::MAX_TRACKS + 1})
         refuses("maxTracks", &TrackerParams::maxTracks, most);
     refuses("threshold", &TrackerParams::detector, GridParams{256});
     refuses("equalization", &TrackerParams::equalization, static_cast<of::Equalization>(3));
@@ -375,15 +377,18 @@ TEST_P(BadArguments, TrackerParameters)
     for (const float distance : {-1.F, NAN})
         refuses("mergeDistance", &TrackerParams::mergeDistance, distance);
     refuses("subPixWindow", &TrackerParams::subPixWindow, -1);
+    refuses("maxDisparity", &TrackerParams::maxDisparity, -1);
 }
 
 TEST_P(BadArguments, ARefusedFrameChangesNothing)
 {
     const std::vector<Mat> frames = movingScene(rng, {90, 70}, 2);
-    DefinedTracker defined({});
-    defined.params.subPixWindow = 3;
-    const Ptr<of::FeatureTracker> tracker = of::FeatureTracker::create(defined.params);
-    Tracks tracks = tracksOf(*tracker, GetParam(), frames[0]);
+    TrackerParams p;
+    p.subPixWindow = 3;
+    const TwinTrackers trackers(p);
+    const Ptr<of::FeatureTracker>& tracker = trackers.tested;
+    const Tracks first = trackers.track(GetParam(), frames[0]);
+    Tracks tracks = first;
     const auto frame = image(CV_8UC1, {90, 70});
     EXPECT_REFUSAL("image", tracker->track(nothing(), tracks));
     EXPECT_REFUSAL("image", tracker->track(image(CV_16UC1), tracks));
@@ -393,9 +398,8 @@ TEST_P(BadArguments, ARefusedFrameChangesNothing)
     EXPECT_REFUSAL("predicted", tracker->track(frame, tracks, noArray(), image(CV_32FC2, {1, 1})));
     EXPECT_REFUSAL("right", tracker->trackStereo(frame, nothing(), tracks));
     EXPECT_REFUSAL("one size", tracker->trackStereo(frame, image(), tracks));
-    EXPECT_TRUE(sameList(defined.track(frames[0]), tracks));
-    EXPECT_TRUE(sameList(defined.track(frames[1]), tracksOf(*tracker, GetParam(), frames[1])));
-    EXPECT_EQ(1, defined.tracks.front().age);
+    EXPECT_TRUE(sameList(first, tracks));
+    EXPECT_EQ(1, trackers.track(GetParam(), frames[1]).front().age);
 }
 
 TEST_P(BadArguments, ImagesPastTheLimits)

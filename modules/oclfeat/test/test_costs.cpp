@@ -39,6 +39,15 @@ protected:
         EXPECT_EQ(0, cost.allocations);
     }
 
+    static int64 bytesAddedBy(const std::function<void()>& call)
+    {
+        oclfeat::releaseScratch();
+        const auto before = static_cast<int64>(oclfeat::scratchBytes());
+        call();
+        EXPECT_TRUE(ranOnDevice());
+        return static_cast<int64>(oclfeat::scratchBytes()) - before;
+    }
+
     const ShapeScope form = listForm(oclfeat::TILE_REGISTERS);
     const Mat picture = scene(rng, {320, 240});
     const Mat mask = discMask(rng, picture.size());
@@ -261,27 +270,56 @@ TEST_P(Cost, TrackerFromItsSecondFrame)
     oclfeat::releaseScratch();
     const DriverCost cost = checkedCost([&] { stereo->trackStereo(picture, image, tracks); });
     expectCost(cost, 1, 15, 1, 1);
-    EXPECT_EQ(headerBytes + size_t{32} * p.maxTracks, cost.downloadedBytes);
+    EXPECT_EQ(headerBytes + size_t{48} * p.maxTracks, cost.downloadedBytes);
+}
+
+TEST_P(Cost, AddingAFewTracksEachFrameRarelyAllocates)
+{
+    TrackerParams p;
+    p.maxTracks = 0;
+    const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+    Tracks tracks;
+    tracker->track(image, tracks);
+    const Points corners = cornersOf(picture, 120);
+    std::vector<int64> ids;
+    int allocating = 0;
+    for (auto next = corners.begin(); next != corners.end(); next += 4) {
+        tracker->add(Points(next, next + 4), ids);
+        const DriverCost cost = checkedCost([&] { tracker->track(image, tracks); });
+        allocating += cost.allocations > 0 ? 1 : 0;
+        EXPECT_TRUE(cost.allocations > 0 || (cost.waits == 1 && cost.uploads == 1));
+    }
+    EXPECT_EQ(corners.size(), tracks.size());
+    EXPECT_LE(allocating, 5); // Once for each doubling.
 }
 
 TEST_P(Cost, MemoryFollowsThePixels)
 {
     const UMat frame = uploaded(scene(rng, {752, 480}));
-    const auto bytesPerPixel = [&](const std::function<void()>& call) {
-        oclfeat::releaseScratch();
-        const size_t before = oclfeat::scratchBytes();
-        call();
-        EXPECT_TRUE(ranOnDevice());
-        return static_cast<double>(oclfeat::scratchBytes() - before) / frame.size().area();
-    };
-    EXPECT_LT(bytesPerPixel([&] { flowOf(frame, frame, {{9, 9}}); }), 3);
-    TrackerParams p;
-    p.equalization = oclfeat::EQUALIZE_CLAHE;
-    const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
-    Tracks tracks;
-    EXPECT_LT(bytesPerPixel([&] { tracker->trackStereo(frame, frame, tracks); }), 6);
+    const int pixels = frame.size().area();
+    EXPECT_LT(bytesAddedBy([&] { flowOf(frame, frame, {{9, 9}}); }), 3 * pixels);
     const Ptr<ORB> orb = oclfeat::ORB::create(1000);
-    EXPECT_LT(bytesPerPixel([&] { featuresOf(*orb, frame, frame, Memory::Device); }), 12);
+    EXPECT_LT(bytesAddedBy([&] { featuresOf(*orb, frame, frame, Memory::Device); }), 12 * pixels);
+}
+
+TEST_P(Cost, TrackersMemoryFollowsPixelsAndTracks)
+{
+    const UMat frame = uploaded(scene(rng, {752, 480}));
+    const int pixels = frame.size().area();
+    for (const int most : {200, 400, 2000}) { // The cells hold 360.
+        TrackerParams p;
+        p.equalization = oclfeat::EQUALIZE_CLAHE;
+        p.maxTracks = most;
+        const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+        Tracks tracks;
+        const int64 mono = bytesAddedBy([&] { tracker->track(frame, tracks); });
+        EXPECT_LT(mono, (most == 200 ? 4 : 8) * pixels + 2048 * most) << most;
+        EXPECT_LT(bytesAddedBy([&] { tracker->trackStereo(frame, frame, tracks); }), 2 * pixels);
+        // A small device takes so many in several launches.
+        for (const oclfeat::Track& track : tracks)
+            ASSERT_FALSE(cv::norm(track.right - track.point) > 0.01) << track.id;
+        EXPECT_FALSE(std::isnan(tracks[tracks.size() * 3 / 4].right.x));
+    }
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, Cost, testing::Bool());

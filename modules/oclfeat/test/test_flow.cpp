@@ -43,20 +43,6 @@ int foundIn(const Flow& flow)
     return countNonZero(flow.status);
 }
 
-//! Most lie within a window of an edge, on either side of it; some are whole.
-Points aroundTheEdges(Size size, Size window, int count)
-{
-    const auto along = [&](int length, int side) {
-        const float offset = rng.uniform(-1.F, 1.F) * static_cast<float>(side);
-        const float position = offset + pick(rng, {0, length, rng.uniform(0, length)});
-        return oneIn(rng, 4) ? std::round(2 * position) / 2 : position;
-    };
-    Points points(count);
-    for (Point2f& point : points)
-        point = {along(size.width, window.width), along(size.height, window.height)};
-    return points;
-}
-
 FlowParams randomParams(Size window)
 {
     return {window,

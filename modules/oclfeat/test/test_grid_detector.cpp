@@ -77,6 +77,25 @@ TEST_P(Grid, MeetsTheDefinitionWithAMinDistanceInBothForms)
     }
 }
 
+// The CPU then starts at a higher threshold, and the fainter the picture, the further it goes down.
+TEST_P(Grid, MeetsTheDefinitionWhenFewAreWanted)
+{
+    for (int n = 0; hasCase(n, 32); ++n) {
+        const Size size{rng.uniform(100, 330), rng.uniform(60, 200)};
+        const Mat picture = scene(rng, size) * pick(rng, {0.1, 0.2, 0.35, 0.6, 1.0});
+        GridParams p = randomParams(GetParam());
+        p.threshold = GetParam().depth == CV_8U ? 20 : 20 * 257;
+        p.fallbackThreshold = p.threshold / pick(rng, {1, 2, 3, 10});
+        p.cellSize = {rng.uniform(4, 34), rng.uniform(4, 34)};
+        p.maxFeatures = rng.uniform(1, 40);
+        p.levelQuotas = false;
+        p.minDistance = pick(rng, {0.F, 10.F, 40.F});
+        expectGrid(deepened(rng, picture, GetParam().depth), p,
+                   randomTracks(rng, size, pick(rng, {0, 3, 40})),
+                   oneIn(rng, 2) ? discMask(rng, size) : Mat());
+    }
+}
+
 INSTANTIATE_TEST_CASE_P(
     Oclfeat, Grid,
     Values(GridVariant{{"defaults"}, CV_8U, 9, oclfeat::TIES_FIRST, oclfeat::RESPONSE_FAST, 7},

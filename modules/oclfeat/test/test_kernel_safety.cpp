@@ -134,14 +134,21 @@ TEST_P(DISABLED_SafeLists, HolesStayInBounds)
 // A window with more runs than a small group has work-items, on and around every edge.
 TEST_P(DISABLED_SafeLists, FlowStaysInBounds)
 {
-    const std::vector<Mat> frames = movingScene(rng, {53, 51}, 2);
-    const Points points{{NAN, NAN}, {1e9F, 1e9F}, {-5, 20}, {-11.5F, -11.5F}, {63, 61}, {26, 25}};
-    const FlowParams p{{21, 23}, 3, {TermCriteria::COUNT, 2, 0}, oclfeat::FLOW_USE_INITIAL, 0};
-    const Flow expected = flowOf(frames[0], frames[1], points, p, points);
-    oclfeat::releaseScratch();
-    EXPECT_TRUE(sameFlow(expected, flowOf(Placed(frames[0], exact).array(),
-                                          Placed(frames[1], exact).array(), points, p, points)));
-    EXPECT_TRUE(ranOnDevice());
+    const Points points{{NAN, NAN}, {1e9F, 1e9F}, {-5, 20}, {-11.5F, -11.5F},
+                        {63, 61},   {26, 25},     {52, 40}};
+    for (const int flags : {0, int{oclfeat::FLOW_NORMALIZED}}) {
+        // The normalised flow loads whole words and masks them, which Oclgrind takes for a use of a
+        // level's unwritten padding. At a width of 63 the levels have none.
+        const std::vector<Mat> frames = movingScene(rng, {flags == 0 ? 53 : 63, 51}, 2);
+        const FlowParams p{
+            {21, 23}, 3, {TermCriteria::COUNT, 2, 0}, flags | oclfeat::FLOW_USE_INITIAL, 0};
+        const Flow expected = flowOf(frames[0], frames[1], points, p, points);
+        oclfeat::releaseScratch();
+        EXPECT_TRUE(
+            sameFlow(expected, flowOf(Placed(frames[0], exact).array(),
+                                      Placed(frames[1], exact).array(), points, p, points)));
+        EXPECT_TRUE(ranOnDevice());
+    }
 }
 
 // Patches and parts that touch no edge, a colour image, and a mask on the device.
@@ -178,32 +185,36 @@ TEST_P(DISABLED_SafeLists, MatchingStaysInBounds)
     }
 }
 
-TrackerParams tinyTracker(int subPixWindow)
+TwinTrackers tinyTrackers(const char* name, int subPixWindow, int maxTracks = 4)
 {
-    TrackerParams p;
-    p.maxTracks = 4;
+    TrackerParams p = trackerParams(name);
+    p.maxTracks = maxTracks;
     p.detector.cellSize = {9, 9};
-    p.detector.minDistance = p.detector.trackRadius = 2;
+    p.detector.minDistance = p.detector.trackRadius = p.mergeDistance = 2;
     p.winSize = {5, 5};
+    p.maxLevel = 1;
     p.criteria.maxCount = 2;
+    p.backwardTolerance = 2;
     p.subPixWindow = subPixWindow;
-    return p;
+    oclfeat::releaseScratch();
+    return TwinTrackers(p);
 }
 
 // Once the host has written part of a buffer, Oclgrind takes the rest for uninitialised, whatever
-// kernels store there. These frames read no such buffer: a kernel makes level 0 of a colour image.
+// kernels store there. These frames read no such buffer: a kernel makes level 0 of a colour image,
+// and only a third frame would read the list whose header the first one uploads.
 TEST_P(DISABLED_SafeLists, TrackerReadsWhatItWrote)
 {
-    const Mat image = noise(rng, {27, 19}, CV_8UC3);
-    for (const int subPixWindow : {0, 1}) {
-        oclfeat::releaseScratch();
-        DefinedTracker defined(tinyTracker(subPixWindow));
-        const Ptr<oclfeat::FeatureTracker> tracker =
-            oclfeat::FeatureTracker::create(defined.params);
-        EXPECT_TRUE(sameList(defined.track(image, image), tracksOf(*tracker, exact, image, image)));
-        if (subPixWindow == 0) {
-            EXPECT_TRUE(sameList(defined.track(image), tracksOf(*tracker, exact, image)));
-        }
+    Mat image =
+        noise(rng, {31, 29}, CV_8UC3) / 16; // Level 1 has no padding; see FlowStaysInBounds.
+    noise(rng, {7, 5}, CV_8UC3).copyTo(image(Rect(12, 12, 7, 5))); // Where a patch has room.
+    tinyTrackers("tracker", 1).track(exact, image, image);
+    for (const char* name : {"trackerPlain", "tracker"}) {
+        const TwinTrackers trackers = tinyTrackers(name, 0);
+        trackers.track(exact, image, image);
+        const Tracks tracks = trackers.track(exact, image + noise(rng, image.size(), CV_8UC3) / 64);
+        EXPECT_EQ(trackerParams(name).anchor,
+                  std::any_of(tracks.begin(), tracks.end(), isAnchored));
     }
 }
 
@@ -213,15 +224,25 @@ TEST_P(DISABLED_SafeLists, TrackerStaysInBounds)
     const Mat mask = discMask(rng, grey.size());
     Mat colour;
     cvtColor(grey, colour, COLOR_GRAY2BGR);
-    for (const int subPixWindow : {0, 1}) {
-        const TrackerParams p = tinyTracker(subPixWindow);
-        oclfeat::releaseScratch();
-        DefinedTracker defined(p);
-        const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
-        EXPECT_TRUE(sameList(defined.track(grey), tracksOf(*tracker, exact, grey)));
-        const Points predicted{defined.tracks[0].point, {NAN, 1}, {1e9F, 1}, {26, 18}};
-        EXPECT_TRUE(sameList(defined.track(colour, grey, mask, predicted),
-                             tracksOf(*tracker, exact, colour, grey, mask, predicted)));
+    for (const auto& [name, subPixWindow] : {std::pair("trackerPlain", 0), {"tracker", 1}}) {
+        const TwinTrackers trackers = tinyTrackers(name, subPixWindow);
+        const Point2f first = trackers.track(exact, grey).at(0).point;
+        trackers.track(exact, colour, grey, mask, {first, {NAN, 1}, {1e9F, 1}, {26, 18}});
+    }
+}
+
+// Patches that just have room or just lack it, and searches from the corners, in added tracks.
+TEST_P(DISABLED_SafeLists, AnchoredTrackerStaysInBounds)
+{
+    Mat image = noise(rng, {31, 27}, CV_8UC1);
+    GaussianBlur(image, image, {}, 1);
+    const Points points{{11, 11}, {18.9F, 14.9F}, {19, 12}, {10.5F, 16}, {0, 0}, {30, 26}};
+    const TwinTrackers trackers = tinyTrackers("tracker", 0, 0);
+    trackers.track(exact, image);
+    trackers.add(points);
+    for (const float shift : {0.6F, -0.6F}) {
+        const Tracks tracks = trackers.track(exact, moved(image, {shift, shift}), image);
+        EXPECT_TRUE(std::any_of(tracks.begin(), tracks.end(), isAnchored));
     }
 }
 

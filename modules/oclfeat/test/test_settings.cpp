@@ -39,6 +39,7 @@ GridParams unusualGrid()
     return p;
 }
 
+//! No setting of the first version has its default.
 TrackerParams unusualTracker()
 {
     TrackerParams p;
@@ -57,6 +58,14 @@ TrackerParams unusualTracker()
     return p;
 }
 
+TrackerParams withUnusualAnchorsAndSearch(TrackerParams p)
+{
+    p.normalize = p.anchor = false;
+    p.maxDisparity = 77;
+    p.rectified = true;
+    return p;
+}
+
 auto fieldsOf(const GridParams& p)
 {
     return std::pair(describe(p), p.scaleFactor);
@@ -67,7 +76,7 @@ auto fieldsOf(const TrackerParams& p)
     return std::tuple(p.maxTracks, describe(p.detector), p.equalization, p.clipLimit, p.claheTiles,
                       p.winSize, p.maxLevel, p.criteria.type, p.criteria.maxCount,
                       p.criteria.epsilon, p.minEigThreshold, p.backwardTolerance, p.mergeDistance,
-                      p.subPixWindow);
+                      p.subPixWindow, p.normalize, p.anchor, p.maxDisparity, p.rectified);
 }
 
 //! The file gives these parameters, through Algorithm::load and through read.
@@ -87,7 +96,8 @@ TEST(Oclfeat_Settings, ParamsSurviveEveryFormat)
     GridParams grid = unusualGrid();
     grid.levelQuotas = true;
     grid.minDistance = 7.25F;
-    TrackerParams tracking = unusualTracker();
+    TrackerParams tracking = withUnusualAnchorsAndSearch(unusualTracker());
+    tracking.anchor = true;
     tracking.detector = grid;
     tracking.backwardTolerance = 0.3F;
     tracking.criteria = {TermCriteria::EPS, 7, 0.123};
@@ -108,6 +118,12 @@ TEST(Oclfeat_Settings, VersionOneFilesGiveTheirParams)
                                      unusualGrid());
     expectParamsIn<FeatureTracker>(OCLFEAT_TEST_FIXTURES "/feature_tracker_v1.yml",
                                    unusualTracker());
+}
+
+TEST(Oclfeat_Settings, AVersionTwoFileGivesItsParams)
+{
+    expectParamsIn<FeatureTracker>(OCLFEAT_TEST_FIXTURES "/feature_tracker_v2.yml",
+                                   withUnusualAnchorsAndSearch(unusualTracker()));
 }
 
 TEST(Oclfeat_Settings, EveryClassReadsWhatItSavedAndItsVersionOneFile)

@@ -119,7 +119,9 @@ TEST_P(SharedObject, ATrackersCallsAreSerialised)
             Tracks tracks;
             tracker->track(Placed(image, GetParam()).array(), tracks);
             ++ages.at(tracks.at(0).age);
-            tracker->drop({tracks.back().id});
+            std::vector<int64> ids;
+            tracker->add(Points{tracks.back().point}, ids);
+            tracker->drop({tracks.back().id, ids.at(0)});
             tracker->setParams(tracker->getParams());
         }
     });

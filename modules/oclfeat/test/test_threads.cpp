@@ -160,6 +160,7 @@ TEST(Oclfeat_Leak, AHundredThousandFrames)
     TrackerParams p;
     p.maxTracks = 2;
     p.winSize = {15, 15};
+    p.normalize = false;
     p.criteria.maxCount = 2;
     const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
     Tracks tracks;

@@ -7,7 +7,7 @@ namespace {
 
 using oclfeat::FeatureTracker;
 
-//! A stereo sequence with every stage in use, a mask, a drop and predictions.
+//! A stereo sequence with every stage in use, a mask, a drop, an added track and predictions.
 class Sequence {
 public:
     static constexpr int FRAMES = 4;
@@ -18,24 +18,36 @@ public:
         params.subPixWindow = subPixWindow;
         left = movingScene(rng, {120, 90}, FRAMES);
         mask = discMask(rng, left[0].size());
-        DefinedTracker defined(params);
+        const Ptr<FeatureTracker> onCpu = FeatureTracker::create(params);
         for (const Mat& frame : left) {
             const Mat other = moved(frame, {-3, 0});
             right.push_back(uploaded(other));
-            defined.drop({static_cast<int64>(expected.size())});
+            const int n = static_cast<int>(expected.size());
             Points& points = predicted.emplace_back();
-            for (const oclfeat::Track& track : defined.tracks)
-                points.push_back(track.point + Point2f(1, 0));
-            expected.push_back(defined.track(frame, other, mask, points));
+            for (const oclfeat::Track& track : n > 0 ? expected.back() : Tracks())
+                if (track.id != n)
+                    points.push_back(track.point + Point2f(1, 0));
+            if (n == 2)
+                points.push_back(added[0]);
+            edit(*onCpu, n);
+            expected.push_back(tracksOf(*onCpu, Memory::Host, frame, other, mask, points));
         }
+    }
+
+    //! Comes between frames n - 1 and n.
+    void edit(FeatureTracker& tracker, int n) const
+    {
+        tracker.drop({n});
+        std::vector<int64> ids;
+        tracker.add(n == 2 ? added : Points(), ids);
     }
 
     void run(FeatureTracker& tracker, int n, Tracks& tracks) const
     {
-        tracker.drop({n});
         tracker.trackStereo(left[n], right[n], tracks, mask, predicted[n]);
     }
 
+    //! Each frame is followed by the edit for the next.
     void expectOnDevice(FeatureTracker& tracker, int begin, int end) const
     {
         for (int n = begin; n < end; ++n) {
@@ -43,6 +55,7 @@ public:
             run(tracker, n, tracks);
             EXPECT_TRUE(ranOnDevice());
             EXPECT_TRUE(sameList(expected[n], tracks)) << "frame " << n;
+            edit(tracker, n + 1);
         }
     }
 
@@ -50,6 +63,7 @@ public:
     std::vector<Tracks> expected;
 
 private:
+    const Points added{{60.5F, 45.25F}};
     std::vector<Mat> left;
     std::vector<UMat> right;
     Mat mask;
@@ -79,6 +93,7 @@ int expectNothingLost(const char* name, DriverCall kind, bool isStrict)
                     EXPECT_FALSE(isStrict);
                     EXPECT_TRUE(ranOnCpu());
                     EXPECT_TRUE(sameList(sequence.expected[failingFrame], tracks));
+                    sequence.edit(*tracker, next);
                 } catch (const cv::Exception&) {
                     EXPECT_TRUE(isStrict);
                     EXPECT_EQ(1U, tracks.size());
@@ -117,7 +132,7 @@ TEST(Oclfeat_TrackerFault, TracksEndOnlyIfTheLastFrameIsLost)
     EXPECT_TRUE(ranOnCpu());
     EXPECT_NE(std::string::npos, oclfeat::lastFallbackReason().find("every track has ended"));
     ASSERT_FALSE(tracks.empty());
-    EXPECT_EQ(sequence.expected[1].back().id + 1, tracks.front().id);
+    EXPECT_EQ(sequence.expected[1].back().id + 2, tracks.front().id);
     EXPECT_EQ(0, tracks.front().age);
 }
 

@@ -8,38 +8,42 @@
 
 namespace cv::oclfeat::cpu {
 
-/// It points into the image where it can, and otherwise holds a copy.
+struct Block {
+    const uchar* operator[](int y) const { return first + y * step; }
+
+    const uchar* first;
+    ptrdiff_t step;
+};
+
+/// Copies an area, which may lie anywhere, to rows that are `step` bytes apart.
+void copyReflected(const Mat& image, Point corner, Size size, uchar* to, ptrdiff_t step);
+
+/// Points into the image where it can, and otherwise to a copy in `spare`.
+inline Block reflectedBlock(const Mat& image, Point corner, Size size, uchar* spare, ptrdiff_t step)
+{
+    if (corner.x >= 0 && corner.y >= 0 && corner.x + size.width <= image.cols &&
+        corner.y + size.height <= image.rows)
+        return {image.ptr(corner.y) + corner.x, static_cast<ptrdiff_t>(image.step[0])};
+    copyReflected(image, corner, size, spare, step);
+    return {spare, step};
+}
+
+/// A reflectedBlock with its own room for the copy.
 template <int Cols, int Rows>
 class Patch {
 public:
     Patch(const Mat& image, Point corner)
+        : block_(reflectedBlock(image, corner, {Cols, Rows}, copy_.data(), Cols))
     {
-        if (corner.x >= 0 && corner.y >= 0 && corner.x + Cols <= image.cols &&
-            corner.y + Rows <= image.rows) {
-            first_ = image.ptr(corner.y) + corner.x;
-            step_ = image.step[0];
-            return;
-        }
-        std::array<int, Cols> cols{};
-        for (int x = 0; x < Cols; ++x)
-            cols[x] = borderInterpolate(corner.x + x, image.cols, BORDER_REFLECT_101);
-        for (int y = 0; y < Rows; ++y) {
-            const uchar* const row =
-                image.ptr(borderInterpolate(corner.y + y, image.rows, BORDER_REFLECT_101));
-            for (int x = 0; x < Cols; ++x)
-                copy_[y * Cols + x] = row[cols[x]];
-        }
-        first_ = copy_.data();
     }
     Patch(const Patch&) = delete;
     Patch& operator=(const Patch&) = delete;
 
-    const uchar* operator[](int y) const { return first_ + y * step_; }
+    const uchar* operator[](int y) const { return block_[y]; }
 
 private:
     std::array<uchar, size_t{Cols} * Rows> copy_;
-    const uchar* first_ = nullptr;
-    size_t step_ = Cols;
+    Block block_;
 };
 
 } // namespace cv::oclfeat::cpu

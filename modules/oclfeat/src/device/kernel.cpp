@@ -181,7 +181,8 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
 {
     driver::Launch range{};
     range.local = {static_cast<size_t>(group.width), static_cast<size_t>(group.height)};
-    range.global = {alignSize(items.width, group.width), alignSize(items.height, group.height)};
+    range.global = {roundUp(static_cast<size_t>(items.width), group.width),
+                    roundUp(static_cast<size_t>(items.height), group.height)};
 
     for (const Arguments::Item& item : arguments)
         if (item.buffer)

@@ -110,7 +110,7 @@ public:
         return *this;
     }
 
-    /// Returns the largest 1D group size that the kernel allows: a power of two up to `wanted`.
+    /// Returns the largest 1D group size that the kernel allows: `wanted`, halved until it fits.
     int groupSize(int wanted = shared::MAX_GROUP) const;
 
     /// Like groupSize, but returns 1 on a device with ListTraits::hasSerialGroups. Use it for a

@@ -36,6 +36,7 @@ extern const Program orb_cuts;
 extern const Program describe;
 extern const Program hamming;
 extern const Program flow_points;
-extern const Program flow_checked;
+extern const Program follow_tracks;
+extern const Program match_stereo;
 
 } // namespace cv::oclfeat::programs

@@ -18,7 +18,7 @@ constexpr ListTraits CPU_LISTS{true, true, false, 16, {64, 64, 64, 64, 8}};
 
 // Measured on an NVIDIA H100, driver 580.
 constexpr Tuning NVIDIA{"nvidia",
-                        {256, 3500, 8, 4, true, false},
+                        {256, 3500, 8, 4, true, false, true},
                         gpuLists(4),
                         {{
                             {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
@@ -54,7 +54,7 @@ constexpr Tuning gpuRow(const char* name, int unrolledOperations, int peakTileCo
                         Shape responseSmall, Shape fastScore)
 {
     return {name,
-            {128, unrolledOperations, 1, 1, false, true},
+            {128, unrolledOperations, 1, 1, false, true, false},
             gpuLists(peakTileCols),
             {PLAIN, PLAIN, STAGED, STAGED, STAGED, STAGED, PLAIN, PLAIN, STAGED, responseSmall,
              STAGED, PLAIN, fastScore}};

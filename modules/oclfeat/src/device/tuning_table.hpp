@@ -40,6 +40,7 @@ struct Budget {
     int slidingRows;          ///< Rows that a group of sliding_response.cl advances at once.
     bool takesWeightsByValue; ///< Filter weights are passed by value, not in a buffer.
     bool recomputesAddresses; ///< Lucas-Kanade recomputes addresses each step to save registers.
+    bool holdsTwoRuns; ///< A work-item of the normalised flow can, so that a team is one warp.
 };
 
 /// Tuning for the kernels that work on lists and points. None of it changes a result.

@@ -1,41 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "flow/flow.hpp"
-
 #include "call/dispatch.hpp"
+#include "flow/follower.hpp"
 #include "pyramid/reduce.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 #include <opencv2/oclfeat/limits.hpp>
 #include <opencv2/oclfeat/tracking.hpp>
 
-#include <cmath>
-
 namespace cv::oclfeat {
-
-flow::Spec::Spec(const char* function, Size winSize, int lastLevel, TermCriteria criteria,
-                 double minEigThreshold)
-    : window(winSize), maxLevel(lastLevel)
-{
-    checkSides(function, "winSize", winSize, 3, MAX_WINDOW_SIZE);
-    checkRange(function, "maxLevel", maxLevel, 0, INT_MAX);
-    checkCriteria(function, criteria);
-    OCLFEAT_REQUIRE(function, !std::isnan(minEigThreshold),
-                    "minEigThreshold is NaN; use a number, such as 1e-4");
-    iterations =
-        (criteria.type & TermCriteria::COUNT) != 0 ? std::clamp(criteria.maxCount, 0, 100) : 30;
-    const double epsilon =
-        (criteria.type & TermCriteria::EPS) != 0 ? std::clamp(criteria.epsilon, 0.0, 10.0) : 0.01;
-    lastStep = epsilon * epsilon;
-    leastEigenvalue = static_cast<float>(std::clamp<double>(minEigThreshold, -FLT_MAX, FLT_MAX));
-}
-
-int flow::Spec::levelsFor(Size image) const
-{
-    int count = 1;
-    while (count <= maxLevel && takes(image = pyramid::halved(image)))
-        ++count;
-    return count;
-}
 
 namespace {
 
@@ -65,9 +37,9 @@ public:
 
     const Input& first() const { return images_.front(); }
 
-    std::vector<flow::HostLevel> onHost() const
+    flow::HostLevels onHost() const
     {
-        std::vector<flow::HostLevel> levels;
+        flow::HostLevels levels;
         for (const Size size : sizes) {
             if (const size_t index = levels.size(); index < images_.size()) {
                 levels.emplace_back(images_[index].host(), borderOf(index).isolated);
@@ -202,13 +174,25 @@ struct Job {
     void runOnCpu() const
     {
         const std::vector<Point2f> points = pointsOf<float>(starts);
-        const flow::Found found =
-            flow::followOnCpu(spec, earlier.onHost(), later.onHost(), points,
-                              guesses.empty() ? points : pointsOf<float>(guesses), errorKind);
-        outputs[0].deliver(found.ends.data());
-        outputs[1].deliver(found.status.data());
+        std::vector<Point2f> ends = guesses.empty() ? points : pointsOf<float>(guesses);
+        std::vector<uchar> status(points.size());
+        std::vector<float> errors(points.size());
+        const flow::HostLevels from = earlier.onHost();
+        const flow::HostLevels to = later.onHost();
+        flow::forEachPoint(
+            spec, earlier.first().channels(), points.size(), [&](flow::Follower& follower, int i) {
+                flow::Flow flow = follower.follow(from, to, static_cast<int>(from.size()) - 1,
+                                                  points[i], ends[i]);
+                errors[i] = errorKind == shared::ERROR_RESIDUAL
+                                ? follower.residualOf(flow, from.front(), to.front(), points[i])
+                                : flow.eigenvalue;
+                ends[i] = flow.at;
+                status[i] = flow.isFound ? 1 : 0;
+            });
+        outputs[0].deliver(ends.data());
+        outputs[1].deliver(status.data());
         if (errorKind != shared::ERROR_NONE)
-            outputs[2].deliver(found.errors.data());
+            outputs[2].deliver(errors.data());
     }
 
     const Spec& spec;
@@ -229,7 +213,8 @@ void calcOpticalFlowPyrLK(InputArray prevImg, InputArray nextImg, InputArray pre
 {
     CV_TRACE_FUNCTION();
     Call call(FUNCTION);
-    const Spec spec(FUNCTION, winSize, maxLevel, criteria, minEigThreshold);
+    const Spec spec(FUNCTION, winSize, maxLevel, criteria, minEigThreshold,
+                    (flags & FLOW_NORMALIZED) != 0);
     const Input starts(prevPts);
     checkPoints(FUNCTION, "prevPts", starts, CV_32F);
     const int count = countOf(starts);
@@ -243,6 +228,10 @@ void calcOpticalFlowPyrLK(InputArray prevImg, InputArray nextImg, InputArray pre
     Pyramid earlier("prevImg", prevImg, spec);
     Pyramid later("nextImg", nextImg, spec);
     matchLevels(earlier, later);
+    OCLFEAT_REQUIRE(FUNCTION, !spec.isNormalized || earlier.first().channels() == 1,
+                    "the images are %s, and FLOW_NORMALIZED takes one channel; make them grey with "
+                    "cvtColor",
+                    typeToString(earlier.first().type()).c_str());
     const bool hasGuesses = (flags & FLOW_USE_INITIAL) != 0;
     const Input guesses(hasGuesses ? nextPts : noArray());
     checkPoints(FUNCTION, "nextPts", guesses, CV_32F);

@@ -2,10 +2,10 @@
 // Pyramidal Lucas-Kanade, for calcOpticalFlowPyrLK and FeatureTracker.
 #pragma once
 
+#include "device/kernel.hpp"
 #include "device/points.hpp"
 #include "flow/window_cpu.hpp"
 #include "frames/frames.hpp"
-#include "lists/corners_device.hpp"
 #include "shared/flow.h"
 
 #include <vector>
@@ -15,44 +15,45 @@ namespace cv::oclfeat::flow {
 struct Spec {
     /// Checks the arguments, and clamps the criteria as OpenCV does.
     Spec(const char* function, Size winSize, int lastLevel, TermCriteria criteria,
-         double minEigThreshold);
+         double minEigThreshold, bool normalized);
 
-    /// Whether a level after the first is large enough to be used.
+    /// Whether a level after the first is large enough to be used. Normalising discards what
+    /// leads a window far, its mean, so that flow needs smaller levels for the same reach.
     bool takes(Size level) const
     {
-        return level.width > window.width && level.height > window.height;
+        const int factor = isNormalized ? 2 : 1;
+        return factor * level.width > window.width && factor * level.height > window.height;
     }
 
     /// Returns how many levels are used for an image of this size, each half the one before.
     int levelsFor(Size image) const;
+
+    /// The offset from a window's first pixel to its point.
+    Point2f centre() const { return Point2f(window - Size(1, 1)) * 0.5F; }
+
+    /// Whether a window whose first pixel is at `origin` touches the level. False for a NaN.
+    bool touches(Point2f origin, const HostLevel& level) const
+    {
+        return origin.x >= static_cast<float>(-window.width) &&
+               origin.x < static_cast<float>(level.own.cols) &&
+               origin.y >= static_cast<float>(-window.height) &&
+               origin.y < static_cast<float>(level.own.rows);
+    }
+
+    shared::FlowRules rules(int levels, bool hasGuesses = false) const;
 
     Size window;
     int maxLevel;
     int iterations;
     double lastStep; ///< A step whose squared length is at most this ends a level.
     float leastEigenvalue;
+    bool isNormalized;
 };
 
-/// What one call found for each of its points.
-struct Found {
-    std::vector<Point2f> ends;
-    std::vector<uchar> status;
-    std::vector<float> errors;
-};
+/// Returns a Reach for squared lengths up to `square`. A negative one means no limit.
+shared::Reach reachOf(double square);
 
-/// Tracks the points through two pyramids of equal sizes. `errorKind` is a shared::ERROR_ value.
-Found followOnCpu(const Spec& spec, const std::vector<HostLevel>& earlier,
-                  const std::vector<HostLevel>& later, const std::vector<Point2f>& starts,
-                  const std::vector<Point2f>& guesses, int errorKind);
-
-/// Returns each point's new position, or NaN if it was not found, left the image, is masked, or
-/// does not track back to within `tolerance`. A negative tolerance skips that check, a guess with a
-/// NaN is ignored, and `mask` may be empty.
-std::vector<Point2f> followCheckedOnCpu(const Spec& spec, const std::vector<Mat>& earlier,
-                                        const std::vector<Mat>& later,
-                                        const std::vector<Point2f>& starts,
-                                        const std::vector<Point2f>& guesses, float tolerance,
-                                        const Mat& mask);
+using HostLevels = std::vector<HostLevel>;
 
 /// Declines an image type or a window size that the kernels do not support.
 void requireDeviceFlow(const Spec& spec, int type);
@@ -74,18 +75,9 @@ void followOnDevice(Batch& batch, const Spec& spec, const DeviceLevels& earlier,
                     const DeviceLevels& later, const View& starts, const View& guesses,
                     int errorKind, const device::PointResults& results);
 
-/// The device's followCheckedOnCpu, for a corner list; see opencl/flow/flow_checked.cl.
-struct CheckedFollow {
-    void enqueue(Batch& batch, const Spec& spec, float tolerance) const;
-
-    const frames::Frame& earlier;
-    const frames::Frame& later;
-    const lists::CornerList& from;
-    int most; ///< An upper bound on the count of `from`.
-    const lists::CornerList& to;
-    bool appends;
-    View mask;
-    View guesses;
-};
+/// Returns a kernel that includes opencl/flow/follow.cl, and its group size. A group calls follow()
+/// up to `passes` times.
+std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* name,
+                                 const Spec& spec, int levels, int passes, Defines defines);
 
 } // namespace cv::oclfeat::flow

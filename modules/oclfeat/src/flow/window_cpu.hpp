@@ -44,13 +44,10 @@ struct WindowData {
     Mat1s dx, dy;
 };
 
-/// An origin is the position of the window's first pixel.
+/// An origin is the position of the window's first pixel, at which it must touch the level.
 class HostWindow {
 public:
     HostWindow(Size size, int channels) : data_(size, channels) {}
-
-    /// False for a NaN. The other calls need such an origin.
-    bool touches(Point2f origin, const HostLevel& level) const;
 
     Tensor load(const HostLevel& earlier, Point2f origin);
 

@@ -373,14 +373,6 @@ WindowData::WindowData(Size window, int channelCount)
 {
 }
 
-bool HostWindow::touches(Point2f origin, const HostLevel& level) const
-{
-    return origin.x >= static_cast<float>(-data_.size.width) &&
-           origin.x < static_cast<float>(level.own.cols) &&
-           origin.y >= static_cast<float>(-data_.size.height) &&
-           origin.y < static_cast<float>(level.own.rows);
-}
-
 Tensor HostWindow::load(const HostLevel& earlier, Point2f origin)
 {
     return OCLFEAT_SIMD_CALL(loadWindow, data_, earlier, origin);

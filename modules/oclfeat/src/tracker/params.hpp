@@ -17,17 +17,18 @@ struct StoredTracker {
 
     static void check(const Settings& params)
     {
-        checkRange(NAME, "maxTracks", params.maxTracks, 1, MAX_TRACKS);
+        checkRange(NAME, "maxTracks", params.maxTracks, 0, MAX_TRACKS);
         detectors::StoredGrid::check(params.detector);
         checkRange(NAME, "detector.threshold", params.detector.threshold, 0, UCHAR_MAX);
         checkRange(NAME, "equalization", params.equalization, EQUALIZE_NONE, EQUALIZE_CLAHE);
         histogram::ClaheSettings{params.clipLimit, params.claheTiles}.check(NAME, "claheTiles");
         static_cast<void>(flow::Spec(NAME, params.winSize, params.maxLevel, params.criteria,
-                                     params.minEigThreshold));
+                                     params.minEigThreshold, params.normalize));
         OCLFEAT_REQUIRE(NAME, !std::isnan(params.backwardTolerance),
                         "backwardTolerance is NaN; use a length in pixels, or -1 for no check");
         checkDistance(NAME, "mergeDistance", params.mergeDistance);
         checkRange(NAME, "subPixWindow", params.subPixWindow, 0, MAX_WINDOW_SIZE / 2);
+        checkRange(NAME, "maxDisparity", params.maxDisparity, 0, MAX_IMAGE_SIDE);
     }
 
     template <typename Params, typename Visit>
@@ -47,6 +48,10 @@ struct StoredTracker {
         visit("backwardTolerance", params.backwardTolerance);
         visit("mergeDistance", params.mergeDistance);
         visit("subPixWindow", params.subPixWindow);
+        visit("normalize", params.normalize);
+        visit("anchor", params.anchor);
+        visit("maxDisparity", params.maxDisparity);
+        visit("rectified", params.rectified);
         visit("detector", params.detector, detectors::StoredGrid());
     }
 };

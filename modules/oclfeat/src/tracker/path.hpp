@@ -2,6 +2,7 @@
 // The interface of the tracker's device and CPU paths. Ids and ages stay with the tracker.
 #pragma once
 
+#include "shared/anchor.h"
 #include "tracker/plan.hpp"
 
 #include <memory>
@@ -16,14 +17,28 @@ struct Inputs {
     Input predicted;
 };
 
-/// A track of the new frame.
+/// Whether a point lies between the centres of an image's outer pixels, as every track does.
+inline bool liesIn(Size image, Point2f at)
+{
+    return at.x >= 0 && at.y >= 0 && at.x <= static_cast<float>(image.width - 1) &&
+           at.y <= static_cast<float>(image.height - 1);
+}
+
+/// A track of a frame.
 struct Step {
-    int from; ///< Its index among the last frame's tracks; negative if it is new.
+    int from; ///< Its index in the frame before, and that of its anchor; negative if it is new.
     Point2f point;
-    Point2f right;
+    Point2f right{NAN, NAN};
+    float quality = 1;
 };
 
-/// Tracks frames on the device or the CPU. It keeps the last image, in grey and equalised.
+/// What a path keeps of the last frame.
+struct History {
+    Mat image;                           ///< Grey and equalised.
+    std::vector<shared::Anchor> anchors; ///< Indexed by Step::from; empty if anchors are off.
+};
+
+/// Tracks frames on the device or the CPU.
 class Path {
 public:
     explicit Path(std::shared_ptr<const Plan> itsPlan) : plan(std::move(itsPlan)) {}
@@ -34,17 +49,18 @@ public:
     /// Whether this path can run a frame of the `wanted` plan now.
     virtual bool serves(const Plan& wanted) const { return plan.get() == &wanted; }
 
-    /// Returns the last image. Declines if it cannot be read back from the device.
-    virtual Mat lastImage() const = 0;
+    /// Declines if it cannot be read back from the device.
+    virtual History history() const = 0;
 
-    /// Takes over from another path, given that path's lastImage().
-    virtual void adopt(const Mat& image) = 0;
+    /// Takes over from another path. There must be no more anchors than the plan's capacity.
+    virtual void adopt(const History& history) = 0;
 
-    /// Tracks a frame, but keeps the last image until advance(). `live` is this path's last result
-    /// or a subset of it, or any list after adopt(). If it is empty, predictions are not read.
-    virtual std::vector<Step> run(const Inputs& inputs, const std::vector<Point2f>& live) = 0;
+    /// Tracks a frame, but keeps the last one until advance(). Unless `isEdited`, `live` is this
+    /// path's last result. If it is empty, predictions are not read.
+    virtual std::vector<Step> run(const Inputs& inputs, const std::vector<Step>& live,
+                                  bool isEdited) = 0;
 
-    /// Makes the frame that was just run the last image.
+    /// Makes the frame that was just run the last one.
     virtual void advance() = 0;
 
     const std::shared_ptr<const Plan> plan;

@@ -8,21 +8,37 @@ namespace {
 GridDetector::Params detectorOf(const FeatureTracker::Params& params)
 {
     GridDetector::Params detector = params.detector;
-    detector.maxFeatures = params.maxTracks;
+    detector.maxFeatures = std::max(params.maxTracks, 1);
     return detector;
+}
+
+/// Doubles, so that a caller who adds a few tracks each frame does not cause a new plan each time.
+int capacityFor(int maxTracks, int liveTracks)
+{
+    return liveTracks <= maxTracks ? std::max(maxTracks, 1)
+                                   : std::min<int>(2 * liveTracks, MAX_TRACKS);
+}
+
+shared::StereoRules stereoRulesOf(const FeatureTracker::Params& params, int levels)
+{
+    const bool searches = params.maxDisparity > 0;
+    const int level = std::min(levels - 1, 1);
+    return {searches && params.rectified ? shared::START_FROM_SEARCH : shared::START_IN_PLACE,
+            searches && !params.rectified ? 2 : 1, level, params.maxDisparity >> level,
+            params.rectified};
 }
 
 } // namespace
 
 Plan::Plan(const FeatureTracker::Params& parameters, Size frameSize, int liveTracks)
-    : params(parameters), size(frameSize), capacity(std::max(params.maxTracks, liveTracks)),
+    : params(parameters), size(frameSize), capacity(capacityFor(params.maxTracks, liveTracks)),
       flow(FEATURE_TRACKER, params.winSize, params.maxLevel, params.criteria,
-           params.minEigThreshold),
+           params.minEigThreshold, params.normalize),
+      flowLevels(flow.levelsFor(size)), stereo(stereoRulesOf(params, flowLevels)),
       grid(detectorOf(params), size, CV_8UC1),
       detectorHasOwnLevels(!grid.pyramid.halves && grid.levels.size() > 1),
       frame{{size, CV_8UC1,
-             std::max(flow.levelsFor(size),
-                      detectorHasOwnLevels ? 1 : static_cast<int>(grid.levels.size())),
+             std::max(flowLevels, detectorHasOwnLevels ? 1 : static_cast<int>(grid.levels.size())),
              2, 1}}
 {
     if (grid.cells > 0 && params.maxTracks > int64{grid.cells} * params.detector.perCell)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "corners/sub_pixel.hpp"
+#include "shared/stereo.h"
 #include "tracker/params.hpp"
 
 #include <optional>
@@ -11,13 +12,15 @@ namespace cv::oclfeat::tracker {
 
 struct Plan {
     /// Throws if the size does not suit the parameters. `liveTracks` may exceed maxTracks, if that
-    /// was lowered.
+    /// was lowered or the caller has added tracks.
     Plan(const FeatureTracker::Params& parameters, Size frameSize, int liveTracks);
 
     FeatureTracker::Params params;
     Size size;
     int capacity; ///< An upper bound on the number of tracks.
     flow::Spec flow;
+    int flowLevels;
+    shared::StereoRules stereo;
     detectors::GridLayout grid;
     bool detectorHasOwnLevels; ///< If false, the detector uses the frame's first few levels.
     frames::Spec frame;

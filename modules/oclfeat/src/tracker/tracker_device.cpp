@@ -10,6 +10,7 @@ using frames::Frames;
 using frames::Source;
 using frames::Use;
 using lists::CornerList;
+using shared::Anchor;
 using shared::Corner;
 
 /// A list of tracks. Its count stays on the device, and the host knows only a bound.
@@ -21,17 +22,29 @@ struct Tracks {
 };
 
 /// Converts a frame's result, in which each corner has a trackKey, or is a gap if it is new. In
-/// stereo, `count` more corners follow, for the right image.
-std::vector<Step> stepsOf(const Corner* corners, int count, bool isStereo)
+/// stereo, each track's matches from its `starts` follow.
+std::vector<Step> stepsOf(const Corner* corners, int count, int starts)
 {
     std::vector<Step> steps(count);
     for (int i = 0; i < count; ++i) {
-        const Corner right = isStereo ? corners[count + i] : Corner();
+        Corner right{};
+        for (int start = 0; start < starts; ++start)
+            if (const Corner match = corners[count + i * starts + start]; match.key > right.key)
+                right = match;
+        Cv32suf quality;
+        quality.u = qualityBitsIn(corners[i]);
         steps[i] = {previousIndexIn(corners[i]),
                     {corners[i].x, corners[i].y},
-                    isGap(right) ? Point2f(NAN, NAN) : Point2f(right.x, right.y)};
+                    isGap(right) ? Point2f(NAN, NAN) : Point2f(right.x, right.y),
+                    isGap(corners[i]) ? 1 : quality.f};
     }
     return steps;
+}
+
+Mat bytesOf(const std::vector<Anchor>& anchors)
+{
+    return {static_cast<int>(anchors.size()), sizeof(Anchor), CV_8UC1,
+            const_cast<Anchor*>(anchors.data())};
 }
 
 class DevicePath final : public Path {
@@ -45,26 +58,36 @@ public:
             subPixelWeights_ = Buffer::holding(plan->subPixel->weights);
     }
 
-    std::vector<Step> run(const Inputs& inputs, const std::vector<Point2f>& live) override
+    std::vector<Step> run(const Inputs& inputs, const std::vector<Step>& live,
+                          bool isEdited) override
     {
         Batch batch;
         const Frame next = next_.load(batch, {Source(inputs.left)}).front();
         const View mask = device::viewOrUpload(batch, inputs.mask, mask_);
-        const Tracks kept = follow(batch, previous_.frame(0), next, live, inputs.predicted, mask);
+        if (isEdited)
+            uploadLive(batch, live);
+        const Tracks kept = follow(batch, previous_.frame(0), next, static_cast<int>(live.size()),
+                                   inputs.predicted, mask);
         const Tracks all = replenish(batch, next, kept, mask);
-        const bool isStereo = !inputs.right.empty();
-        if (isStereo)
+        const int starts = inputs.right.empty() ? 0 : plan->stereo.starts;
+        if (starts > 0)
             matchInRight(batch, next, inputs.right, all);
-        const Corner* const corners =
-            result_.finish(batch, all.list, isStereo ? 2 * all.most : all.most); // The one wait.
-        return stepsOf(corners, result_.count(), isStereo);
+        result_.request(batch, all.list, (1 + starts) * all.most);
+        batch.wait(); // The one wait.
+        if (layout_.isThrifty && result_.header()->needed > 0) {
+            layout_.isThrifty = false;
+            grid_.emplace(layout_, plan->capacity);
+            return run(inputs, live, false);
+        }
+        const Corner* const corners = result_.entries(batch, (1 + starts) * result_.count());
+        return stepsOf(corners, result_.count(), starts);
     }
 
     void advance() override
     {
         std::swap(previous_, next_);
         std::swap(live_, joined_);
-        liveCount_ = result_.count();
+        std::swap(anchors_, nextAnchors_);
     }
 
     bool serves(const Plan& wanted) const override
@@ -72,31 +95,66 @@ public:
         return Path::serves(wanted) && next_.isInCurrentContext();
     }
 
-    Mat lastImage() const override { return previous_.download(0, 1).front(); }
-
-    void adopt(const Mat& image) override
+    History history() const override
     {
-        liveCount_ = UNKNOWN;
+        History history{previous_.download(0, 1).front(), {}};
+        if (plan->params.anchor) {
+            history.anchors.resize(plan->capacity);
+            context_.runIn([&] {
+                Batch batch;
+                batch.download(anchorBytes(plan->capacity), bytesOf(history.anchors));
+                batch.wait();
+            });
+        }
+        return history;
+    }
+
+    void adopt(const History& history) override
+    {
         Batch batch;
-        previous_.loadPrepared(batch, 0, image);
+        previous_.loadPrepared(batch, 0, history.image);
+        if (!history.anchors.empty())
+            batch.upload(bytesOf(history.anchors),
+                         anchorBytes(static_cast<int>(history.anchors.size())));
         batch.wait();
     }
 
 private:
-    static constexpr int UNKNOWN = -1;
+    Buffer borrowAnchors() const
+    {
+        return plan->params.anchor ? Buffer::borrow(plan->capacity * sizeof(Anchor)) : Buffer();
+    }
+
+    View anchorBytes(int count) const
+    {
+        return {anchors_, {sizeof(Anchor), count}, CV_8UC1, sizeof(Anchor)};
+    }
+
+    /// Launches a kernel that includes opencl/tracker/round_trip.cl, in `count` groups.
+    template <typename... Args>
+    void runForEach(Batch& batch, const programs::Program& program, const char* name,
+                    Defines defines, int count, const Frame& from, const Frame& to, bool hasGuesses,
+                    const Args&... args) const
+    {
+        const double tolerance = plan->params.backwardTolerance;
+        const auto [kernel, group] = flow::kernelFor(program, name, plan->flow, plan->flowLevels, 2,
+                                                     defines.set("HAS_SURROUNDINGS", false));
+        kernel.runGroups(batch, std::max(count, 1), group, from.levels, to.levels,
+                         from.image.layout, plan->flow.rules(plan->flowLevels, hasGuesses),
+                         flow::reachOf(tolerance * std::abs(tolerance)), args...);
+    }
 
     /// Queues the tracking of the live points, and drops those lost or too close to an older one.
-    Tracks follow(Batch& batch, const Frame& previous, const Frame& next,
-                  const std::vector<Point2f>& live, const Input& predicted, const View& mask)
+    Tracks follow(Batch& batch, const Frame& previous, const Frame& next, int count,
+                  const Input& predicted, const View& mask)
     {
-        const auto count = static_cast<int>(live.size());
-        if (count != liveCount_)
-            uploadLive(batch, live);
         const View guesses =
             count > 0 ? device::pointColumn(device::viewOrUpload(batch, predicted, predicted_))
                       : View();
-        flow::CheckedFollow{previous, next, live_, count, followed_, false, mask, guesses}.enqueue(
-            batch, plan->flow, plan->params.backwardTolerance);
+        runForEach(batch, programs::follow_tracks, "followTracks",
+                   Defines().set("HAS_ANCHORS", plan->params.anchor), count, previous, next,
+                   guesses.buffer.handle() != nullptr, mask, guesses, live_, followed_, anchors_,
+                   nextAnchors_);
         merger_.run(batch, followed_, kept_);
         return {kept_, count};
     }
@@ -105,12 +163,16 @@ private:
     Tracks replenish(Batch& batch, const Frame& next, const Tracks& kept, const View& mask)
     {
         const int wanted = plan->params.maxTracks;
+        if (wanted == 0) {
+            lists::join(batch, kept.list, kept.list, 0, joined_);
+            return {joined_, kept.most};
+        }
         const Frame searched =
             detectorFrames_ ? detectorFrames_->load(batch, {Source(next.image)}).front() : next;
         const CornerList& fresh =
-            grid_.replenish(batch, searched, mask, {kept.positions(), wanted});
+            grid_->replenish(batch, searched, mask, {kept.positions(), wanted});
         lists::join(batch, kept.list, fresh, wanted, joined_);
-        const Tracks all{joined_, std::min(plan->capacity, kept.most + grid_.mostKeypoints())};
+        const Tracks all{joined_, std::min(plan->capacity, kept.most + grid_->mostKeypoints())};
         if (plan->subPixel)
             corners::refineOnDevice(batch, *plan->subPixel, subPixelWeights_, next.image,
                                     all.positions(), all.positions(), kept.list.buffer(),
@@ -118,40 +180,42 @@ private:
         return all;
     }
 
-    /// Queues stereo matching, which appends each track's match in the right image to the list.
+    /// Queues stereo matching, which appends each track's matches in the right image to the list.
     void matchInRight(Batch& batch, const Frame& left, const Input& image, const Tracks& tracks)
     {
         if (!right_)
             right_ = next_.sibling(true);
         const Frame right = right_->load(batch, {Source(image)}).front();
-        flow::CheckedFollow{left, right, tracks.list, tracks.most, tracks.list, true, {}, {}}
-            .enqueue(batch, plan->flow, plan->params.backwardTolerance);
+        runForEach(batch, programs::match_stereo, "matchStereo", {},
+                   tracks.most * plan->stereo.starts, left, right, false, plan->stereo,
+                   tracks.list);
     }
 
-    /// Replaces live_, after the caller has dropped tracks or another path has run a frame.
-    void uploadLive(Batch& batch, const std::vector<Point2f>& live)
+    void uploadLive(Batch& batch, const std::vector<Step>& live)
     {
-        liveCount_ = UNKNOWN;
         std::vector<Corner> corners;
         corners.reserve(live.size());
-        for (const Point2f point : live)
-            corners.push_back({0, point.x, point.y});
+        for (const Step& track : live)
+            corners.push_back({shared::trackKey(track.from, 0), track.point.x, track.point.y});
         live_.assign(batch, static_cast<int>(corners.size()), corners.data());
     }
 
+    device::SavedContext context_;
     Frames previous_{{plan->frame}, Use::VIDEO};
     Frames next_ = previous_.sibling(false);
     std::optional<Frames> right_;
     std::optional<Frames> detectorFrames_;
-    detectors::DeviceGrid grid_{plan->grid, plan->capacity};
+    detectors::GridLayout layout_ = plan->grid;
+    std::optional<detectors::DeviceGrid> grid_{std::in_place, layout_, plan->capacity};
     lists::DeviceSpacer merger_{plan->size, plan->params.mergeDistance, plan->capacity};
     Buffer subPixelWeights_;
     // Room for a host mask and predictions, reserved now so that later frames allocate nothing.
     View mask_ = device::borrowPackedImage(plan->size, CV_8UC1);
     View predicted_ = device::borrowPackedImage({1, plan->capacity}, CV_32FC2);
 
-    CornerList live_{int64{2} * plan->capacity}; ///< The last frame's result.
-    int liveCount_ = UNKNOWN;
+    CornerList live_{int64{1 + plan->stereo.starts} * plan->capacity}; ///< The last frame's result.
+    Buffer anchors_ = borrowAnchors();
+    Buffer nextAnchors_ = borrowAnchors();
     CornerList followed_{plan->capacity};
     CornerList kept_{plan->capacity};
     CornerList joined_{live_.capacity()};

@@ -141,7 +141,8 @@ Operation subPixel(int count, cv::Size half, cv::TermCriteria criteria);
 
 } // namespace make
 
-//! The settings of each tracker in the set `tracking`, by its name.
+//! The settings of each tracker, by its name. Those of `trackerPlain` give the tracks of OpenCV's
+//! own calls.
 TrackerParams trackerParams(const std::string& name);
 
 } // namespace catalogue

@@ -83,8 +83,8 @@ Results resultsOf(InputArray images, const State& state)
          tableOf(state.points, coordinates), tableOf(state.pixels, coordinates),
          tableOf(state.status, value), tableOf(state.errors, value),
          tableOf(state.tracks, [](const oclfeat::Track& t) {
-             return Vec<float, 8>(t.id, t.age, t.point.x, t.point.y, t.previous.x, t.previous.y,
-                                  t.right.x, t.right.y);
+             return Vec<float, 9>(t.id, t.age, t.point.x, t.point.y, t.previous.x, t.previous.y,
+                                  t.right.x, t.right.y, t.quality);
          })});
     return results;
 }

@@ -22,6 +22,13 @@ TrackerParams trackerParams(const std::string& name)
     TrackerParams p;
     if (name == "trackerForward")
         p.backwardTolerance = -1;
+    if (name == "trackerPlain" || name == "plainStereo") {
+        p.normalize = p.anchor = false;
+        p.maxDisparity = 0;
+        p.maxLevel = 3;
+        p.criteria.maxCount = 30;
+    }
+    p.rectified = name == "rectifiedStereo";
     if (name == "trackerStereo") {
         p.equalization = oclfeat::EQUALIZE_CLAHE;
         p.subPixWindow = 5;
@@ -30,6 +37,11 @@ TrackerParams trackerParams(const std::string& name)
 }
 
 namespace {
+
+const char* kindOf(int flags)
+{
+    return (flags & oclfeat::FLOW_NORMALIZED) != 0 ? "Normalized" : "";
+}
 
 Operation tracking(const std::string& name, Second second)
 {
@@ -44,7 +56,7 @@ Operation tracking(const std::string& name, Second second)
 
 Operation make::flow(int count, const FlowParams& p)
 {
-    Operation op = tracking(text("flow", count), Second::nextFrame);
+    Operation op = tracking(text("flow", kindOf(p.flags), count), Second::nextFrame);
     op.prepare = [=](Inputs& in, RNG&) { in.points = cornersOf(in.src, count); };
     const auto calling = [p](auto function) -> Function {
         return [p, function](const Arguments& a) {
@@ -55,7 +67,7 @@ Operation make::flow(int count, const FlowParams& p)
     };
     op.ours = calling(oclfeat::calcOpticalFlowPyrLK);
 #ifdef HAVE_OPENCV_VIDEO
-    op.stock = calling(calcOpticalFlowPyrLK);
+    op.stock = calling(calcOpticalFlowPyrLK); // It ignores FLOW_NORMALIZED.
 #endif
     return op;
 }
@@ -101,11 +113,11 @@ void takeCornersAndCentre(Inputs& in, RNG&)
 }
 
 //! The points find their way back from a wrong guess, in one image whose parent is not read.
-Operation flowOntoItself()
+Operation flowOntoItself(int flags)
 {
-    Operation op = tracking("flowOntoItself", Second::none);
+    Operation op = tracking(text("flow", kindOf(flags), "OntoItself"), Second::none);
     op.prepare = takeCornersAndCentre;
-    const FlowParams p{{10, 5}, 3, {TermCriteria::COUNT, 3, 0}, oclfeat::FLOW_USE_INITIAL};
+    const FlowParams p{{10, 5}, 3, {TermCriteria::COUNT, 3, 0}, flags | oclfeat::FLOW_USE_INITIAL};
     op.ours = [flow = make::flow(0, p).ours](const Arguments& a) {
         a.state.points = a.points;
         for (Point2f& guess : a.state.points)
@@ -129,19 +141,29 @@ void refineCorners(Inputs& in, RNG&)
 void addPointOperations(Table& table)
 {
     using make::flow;
+    const auto normalized = [](Size window = FlowParams().window) {
+        FlowParams p{window};
+        p.flags = oclfeat::FLOW_NORMALIZED;
+        return p;
+    };
     table.add("tracking",
-              {tracker("tracker"), tracker("trackerForward"),
+              {tracker("tracker"), tracker("trackerForward"), tracker("trackerPlain"),
+               tracker("trackerPair", Second::rightCamera),
                tracker("trackerStereo", Second::rightCamera), flow(200), flow(1000), flow(10000),
+               flow(200, normalized()), flow(1000, normalized()), flow(10000, normalized()),
                make::subPixel(200, {5, 5}, {TermCriteria::COUNT + TermCriteria::EPS, 40, 0.001})});
 
     Operation subPixel = make::subPixel(5, {1, 1}, {TermCriteria::COUNT, 3, 0});
     subPixel.prepare = makeRoom;
     table.add("tests",
-              {checked(flowOntoItself()), checked(preparing(subPixel, "", takeCornersAndCentre))});
+              {checked(flowOntoItself(0)), checked(flowOntoItself(oclfeat::FLOW_NORMALIZED)),
+               checked(preparing(subPixel, "", takeCornersAndCentre))});
 
     for (const Size window : {Size(21, 21), {7, 15}, {31, 31}, {45, 45}})
-        table.add("answers", {preparing(flow(500, {window}), text(window.width), refineCorners)});
-    table.add("answers", {tracker("plainStereo", Second::rightCamera)});
+        for (const FlowParams& p : {FlowParams{window}, normalized(window)})
+            table.add("answers", {preparing(flow(500, p), text(window.width), refineCorners)});
+    for (const char* name : {"plainStereo", "defaultStereo", "rectifiedStereo"})
+        table.add("answers", {tracker(name, Second::rightCamera)});
 }
 
 } // namespace catalogue

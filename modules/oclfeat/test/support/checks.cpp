@@ -134,7 +134,7 @@ std::string spelled(const oclfeat::Track& t)
     std::memcpy(&rightBits.x, &t.right.x, sizeof(float));
     std::memcpy(&rightBits.y, &t.right.y, sizeof(float));
     return text("id ", t.id, ", age ", t.age, ", at ", t.point, " from ", t.previous, ", right ",
-                t.right, " ", rightBits);
+                t.right, " ", rightBits, ", quality ", t.quality);
 }
 
 std::string spelled(const std::vector<DMatch>& list)

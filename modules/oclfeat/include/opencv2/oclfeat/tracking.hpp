@@ -16,11 +16,16 @@ namespace oclfeat {
 
 //! The flags of calcOpticalFlowPyrLK, for programs without OpenCV's video module.
 enum FlowFlags {
-    FLOW_USE_INITIAL = 4,    //!< cv::OPTFLOW_USE_INITIAL_FLOW
-    FLOW_MIN_EIGENVALUES = 8 //!< cv::OPTFLOW_LK_GET_MIN_EIGENVALS
+    FLOW_USE_INITIAL = 4,     //!< cv::OPTFLOW_USE_INITIAL_FLOW
+    FLOW_MIN_EIGENVALUES = 8, //!< cv::OPTFLOW_LK_GET_MIN_EIGENVALS
+    /** oclfeat's own flow for one channel, which follows a window whatever its gain and offset, and
+    is faster. `err` is then the mean difference that is left after gain and offset. */
+    FLOW_NORMALIZED = 256
 };
 
 /** @brief Pyramidal Lucas-Kanade, bit for bit as an x86-64 cv::calcOpticalFlowPyrLK on a Mat.
+
+With #FLOW_NORMALIZED the answer is oclfeat's own instead, and the same on every device.
 
 The device takes CV_8UC1 and windows up to #MAX_DEVICE_WINDOW_SIZE. If every output is a UMat, the
 call does not wait. A window reads a ROI's parent, and beyond that the image reflects (101).
@@ -35,7 +40,8 @@ outputs are released.
 @param err CV_32F, or noArray(): the mean difference in grey levels, and 0 for a lost point. As in
 OpenCV, asking for it also loses a point whose last step takes its window out of the image.
 @param winSize Each side from 3 to #MAX_WINDOW_SIZE.
-@param maxLevel From 0. Levels that are no larger than the window are left out.
+@param maxLevel From 0. Levels that are no larger than the window, or than half of it with
+#FLOW_NORMALIZED, are left out.
 @param criteria Up to 100 steps on each level, or until one is no longer than epsilon.
 @param flags See #FlowFlags. With #FLOW_MIN_EIGENVALUES, err is what minEigThreshold is held to.
 @param minEigThreshold The least smaller eigenvalue of a window's gradients, per pixel.
@@ -53,6 +59,7 @@ struct Track {
     Point2f point;    //!< In this frame, or its left image.
     Point2f previous; //!< In the last frame; equal to `point` when it is new.
     Point2f right;    //!< In the right image; NaN if it was not found there, or there is none.
+    float quality; //!< Correlation with its first patch, up to 1; 1 if it is new or has no anchor.
 };
 
 //! What FeatureTracker first does to an image.
@@ -64,14 +71,15 @@ enum Equalization {
 
 /** @brief Keeps feature tracks alive from frame to frame, for one camera or a stereo pair.
 
-A frame is equalised; the tracks are followed, checked backwards and merged; GridDetector fills the
-gaps; and in stereo every point is followed into the right image. The tracks are those that the
-public functions give when they are composed so, on every device and on the CPU.
+A frame is equalised; the tracks are followed, checked backwards, aligned to their first patches
+and merged; GridDetector fills the gaps; and in stereo every point is searched for in the right
+image. The tracks are the same on every device and on the CPU.
 
 It runs on the device for a UMat, and for a Mat if the current device is a GPU. A frame then costs
 one upload for each Mat, one wait and one small download. Only the first frame of a size, the first
-in stereo and the first after setParams allocate device memory. If the device fails, the frame is
-done on the CPU. A call that throws changes nothing. Threads that share an object take turns.
+in stereo, and the first after setParams or after add has doubled the tracks allocate device memory.
+If the device fails, the frame is done on the CPU. A call that throws changes nothing. Threads that
+share an object take turns.
 */
 class CV_EXPORTS_W FeatureTracker : public Algorithm {
 public:
@@ -83,7 +91,7 @@ public:
             detector.minDistance = 10;
         }
 
-        /** New tracks start only below this number; 1 to #MAX_TRACKS. If it is more than the
+        /** Tracks are detected only below this number; 0 to #MAX_TRACKS. If it is more than the
         detector's cells hold, they give more than `perCell`, every cell's best first. */
         int maxTracks = 200;
         //! How new tracks are found. Its `maxFeatures` is not used.
@@ -92,14 +100,19 @@ public:
         double clipLimit = 3;                      //!< As for createCLAHE.
         Size claheTiles = Size(8, 8);              //!< As for createCLAHE.
         Size winSize = Size(21, 21);               //!< As for calcOpticalFlowPyrLK.
-        int maxLevel = 3;                          //!< As for calcOpticalFlowPyrLK.
+        int maxLevel = 4;                          //!< As for calcOpticalFlowPyrLK.
         //! As for calcOpticalFlowPyrLK.
-        TermCriteria criteria = TermCriteria(TermCriteria::COUNT + TermCriteria::EPS, 30, 0.01);
+        TermCriteria criteria = TermCriteria(TermCriteria::COUNT + TermCriteria::EPS, 16, 0.01);
         double minEigThreshold = 1e-4; //!< As for calcOpticalFlowPyrLK.
         //! Followed back, a point must return within this many pixels; negative means no check.
         float backwardTolerance = 0.5F;
         float mergeDistance = 5; //!< Of two tracks that come closer than this, the younger ends.
         int subPixWindow = 0;    //!< cornerSubPix's half-window for new points; 0 means none.
+        bool normalize = true;   //!< Follow with #FLOW_NORMALIZED, through changes of exposure.
+        bool anchor = true;     //!< Align each track to its first patch, so that it does not drift.
+        int maxDisparity = 256; //!< How far left the stereo search goes, in pixels; 0 means none.
+        //! The rows of a pair agree, so a match must lie on its point's row and not to the right.
+        bool rectified = false;
     };
 
     //! A tracker with the default parameters.
@@ -118,8 +131,9 @@ public:
     @param tracks The live tracks, by ascending id.
     @param mask CV_8UC1 of the image's size. A track that rounds onto a zero ends, and none is
     detected there.
-    @param predicted Where the search starts for each live track, as a list of points in the order
-    of the last result less those dropped. A point with a NaN is no prediction.
+    @param predicted Where the search starts for each live track, as a list of points by
+    ascending id: the last result less those dropped, and then those added. A point with a NaN is no
+    prediction.
     */
     CV_WRAP virtual void track(InputArray image, CV_OUT std::vector<Track>& tracks,
                                InputArray mask = noArray(), InputArray predicted = noArray()) = 0;
@@ -135,6 +149,16 @@ public:
     CV_WRAP virtual void trackStereo(InputArray left, InputArray right,
                                      CV_OUT std::vector<Track>& tracks, InputArray mask = noArray(),
                                      InputArray predicted = noArray()) = 0;
+
+    /** @brief Starts tracks at the caller's points in the last frame, also beyond `maxTracks`.
+
+    It throws before the first frame, and if there would be more than #MAX_TRACKS.
+
+    @param points A list of points, as for calcOpticalFlowPyrLK.
+    @param ids The id of each point's track, or -1 if it lies outside the image.
+    @param camera Must be 0.
+    */
+    CV_WRAP virtual void add(InputArray points, CV_OUT std::vector<int64>& ids, int camera = 0) = 0;
 
     /** @brief Ends tracks, such as the caller's outliers. Algorithm::clear ends them all.
 

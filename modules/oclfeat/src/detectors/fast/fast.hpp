@@ -37,4 +37,9 @@ void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPo
 /// Returns the corners that survive suppression, in raster order.
 std::vector<Maximum> fastOnCpu(const Mat& image, FastRule rule, int ties);
 
+/// The same for some rows, on this thread. `columns`, which is optional, has a byte for each column
+/// of the image; where that is 0, every score is taken to be 0.
+void appendFastCorners(const Mat& image, FastRule rule, int ties, Range rows, const uchar* columns,
+                       std::vector<Maximum>& corners);
+
 } // namespace cv::oclfeat::detectors

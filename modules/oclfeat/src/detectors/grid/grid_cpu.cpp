@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// GridDetector on the CPU: every level's candidates, and then the choice among them.
+// GridDetector on the CPU: every level's candidates, and then the choice among them. A corner's
+// score and suppression do not depend on the threshold, so the search starts at a high one, where
+// it is quick, and goes lower only in the cells that still have room.
+#include "detectors/checks.hpp"
 #include "detectors/fast/fast.hpp"
 #include "detectors/grid/grid.hpp"
 #include "lists/point_tree.hpp"
@@ -74,16 +77,78 @@ bool isMasked(Point2f at, const Mat& mask)
                                            std::min(cvRound(at.x), mask.cols - 1)) == 0;
 }
 
+int countOpen(const std::vector<int>& room)
+{
+    return std::accumulate(room.begin(), room.end(), 0,
+                           [](int sum, int left) { return sum + (left > 0 ? 1 : 0); });
+}
+
+/// Sets the columns that have a cell with room in these rows, and their neighbours, and clears the
+/// others. Returns whether there is such a cell. `starts` has each cell's first column, and the
+/// end.
+bool markOpenColumns(const GridLevel& level, const std::vector<int>& starts, Range rows,
+                     const std::vector<int>& room, std::vector<uchar>& columns)
+{
+    std::fill(columns.begin(), columns.end(), 0);
+    bool any = false;
+    for (size_t i = 0; i + 1 < starts.size(); ++i) {
+        const int last = level.cellAt({starts[i], rows.end - 1});
+        int cell = level.cellAt({starts[i], rows.start});
+        while (cell < last && room[cell] <= 0)
+            cell += level.cols.cellCount;
+        if (room[cell] <= 0)
+            continue;
+        std::fill(columns.begin() + std::max(starts[i] - 1, 0),
+                  columns.begin() + std::min(starts[i + 1] + 1, level.size.width), 1);
+        any = true;
+    }
+    return any;
+}
+
+/// The end of the cell that this pixel lies in. One past the axis counts as the last.
+int endOfCell(const GridAxis& axis, int pixel)
+{
+    const std::vector<int>& cells = axis.cells;
+    const auto from = cells.begin() + std::min<size_t>(pixel, cells.size() - 1);
+    const auto end = std::find_if(from, cells.end(), [&](int cell) { return cell != *from; });
+    return static_cast<int>(end - cells.begin());
+}
+
+/// The corners of the cells that have room. What it returns for other cells means nothing.
+std::vector<Maximum> cornersInOpenCells(const GridLevel& level, const Mat& pixels, FastRule rule,
+                                        int ties, const std::vector<int>& room)
+{
+    constexpr int leastRows = 24; // Of a strip, which scores two more.
+    std::vector<int> starts{0};
+    while (starts.back() < pixels.cols)
+        starts.push_back(endOfCell(level.cols, starts.back()));
+    return maximaOfBands(pixels.size(), [&](Range band) {
+        std::vector<Maximum> corners;
+        std::vector<uchar> columns(pixels.cols);
+        for (Range strip(0, band.start); strip.end < band.end;) {
+            strip = {strip.end,
+                     std::min(endOfCell(level.rows, strip.end + leastRows - 1), band.end)};
+            if (markOpenColumns(level, starts, strip, room, columns))
+                appendFastCorners(pixels, rule, ties, strip, columns.data(), corners);
+        }
+        return corners;
+    });
+}
+
+/// The candidates whose FAST score lies in this range.
 std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Mat>& images,
-                                  const Mat& mask, const std::vector<int>& room)
+                                  const Mat& mask, const std::vector<int>& room, Range scores)
 {
     const GridDetector::Params& params = layout.params;
+    const FastRule rule{scores.start, params.arcLength};
+    const bool isAllOpen = countOpen(room) == layout.cells;
     std::vector<Candidate> found;
     for (size_t index = 0; index < layout.levels.size(); ++index) {
         const GridLevel& level = layout.levels[index];
         const Mat& pixels = images[index];
         const std::vector<Maximum> corners =
-            fastOnCpu(pixels, {layout.leastThreshold(), params.arcLength}, params.ties);
+            isAllOpen ? fastOnCpu(pixels, rule, params.ties)
+                      : cornersInOpenCells(level, pixels, rule, params.ties, room);
         const bool byMeasure = params.response != RESPONSE_FAST;
         const corners::SparseResponse measure(pixels, layout.response,
                                               byMeasure ? corners.size() : 0);
@@ -91,7 +156,7 @@ std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Ma
             const auto [x, y] = std::pair(corner.at.x, corner.at.y);
             const int cell = level.cellAt(corner.at);
             if (std::min({x, y, pixels.cols - 1 - x, pixels.rows - 1 - y}) < params.margin ||
-                room[cell] <= 0 ||
+                room[cell] <= 0 || corner.score >= static_cast<float>(scores.end) ||
                 isMasked({level.cols.positions[x], level.rows.positions[y]}, mask))
                 return {0, DROPPED};
             const bool isStrong = corner.score >= static_cast<float>(params.threshold);
@@ -125,9 +190,9 @@ std::vector<int> roomInCells(const GridLayout& layout, const std::vector<Point2f
 }
 
 /// The keys that the cells keep, without the bit STRONG. Only those that would otherwise be kept
-/// are put to isBlocked(key), which takes longer than ranking them.
+/// are put to isBlocked(key), which takes longer than ranking them. Takes them off `room`.
 template <typename Test>
-std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std::vector<int>& room,
+std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, std::vector<int>& room,
                                  const Test& isBlocked)
 {
     // A counting sort by cell, which leaves each cell's start here. The dropped ones come first.
@@ -145,7 +210,8 @@ std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std:
         const auto end = byCell.begin() + starts[cell + 2];
         auto sorted = key;
         GridKey least = 0;
-        for (ptrdiff_t left = room[cell], more = left; left > 0 && key != end; ++key) {
+        int left = room[cell];
+        for (ptrdiff_t more = left; left > 0 && key != end; ++key) {
             if (key == sorted) {
                 sorted += std::min(std::exchange(more, 4 * more), end - key);
                 std::partial_sort(key, sorted, end, std::greater<>());
@@ -158,6 +224,7 @@ std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, const std:
             kept.push_back(*key & ~STRONG);
             --left;
         }
+        room[cell] = left;
     }
     return kept;
 }
@@ -202,21 +269,6 @@ void sortByRounds(const GridLayout& layout, std::vector<int> room, std::vector<G
         keys[i] = ranked[i].second;
 }
 
-/// Keeps the first `wanted` of the sorted keys that minDistance leaves.
-void spaceOut(const GridLayout& layout, size_t wanted, std::vector<GridKey>& keys)
-{
-    wanted = std::min(wanted, keys.size());
-    if (layout.params.minDistance > 0) {
-        lists::Spacer spacer(layout.size, layout.params.minDistance, static_cast<int>(wanted));
-        size_t kept = 0;
-        for (size_t i = 0; i < keys.size() && kept < wanted; ++i)
-            if (spacer.offer(keypointOf(layout, keys[i]).pt))
-                keys[kept++] = keys[i];
-        wanted = kept;
-    }
-    keys.resize(wanted);
-}
-
 /// Keeps each level's share of the sorted keys. A corner's round is the number of better ones in
 /// its cell and level.
 void shareOut(const GridLayout& layout, int total, std::vector<GridKey>& keys)
@@ -250,27 +302,68 @@ void shareOut(const GridLayout& layout, int total, std::vector<GridKey>& keys)
     sortDescending(keys);
 }
 
+/// The thresholds to search at, from the highest. The choice affects only the time, provided
+/// that a search below the main threshold is the first or follows one at it.
+std::vector<int> thresholdsToTry(const GridLayout& layout, const std::vector<int>& room, int wanted)
+{
+    const GridDetector::Params& params = layout.params;
+    const int least = layout.leastThreshold();
+    if (params.response != RESPONSE_FAST || layout.byRounds)
+        return {least}; // The scores do not give the ranking.
+    // In photographs, it takes more than this step to halve the cells that have a corner.
+    const double white = fullScale(layout.pyramid.type);
+    const double step = std::min(params.threshold / 2.0, white / 25);
+    const double cellsForEach = static_cast<double>(countOpen(room)) / wanted;
+    const double halvings = std::log2(std::max(cellsForEach, 1.0));
+    const auto high = static_cast<int>(std::min(params.threshold + step * halvings, white));
+    // A search at a higher threshold must be far quicker than the one that it may save.
+    std::vector<int> thresholds;
+    if (high > 2 * least && 2 * high > 3 * params.threshold)
+        thresholds = {high, params.threshold};
+    else if (params.threshold > 2 * least)
+        thresholds = {params.threshold};
+    if (thresholds.empty() || least < params.threshold)
+        thresholds.push_back(least);
+    return thresholds;
+}
+
 } // namespace
 
 std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const std::vector<Mat>& levels,
                                 const Mat& mask, std::vector<Point2f> tracks, int shortfall)
 {
+    const GridDetector::Params& params = layout.params;
     tracks = layout.inside(std::move(tracks));
-    const std::vector<int> room = roomInCells(layout, tracks);
+    const std::vector<int> roomAtFirst = roomInCells(layout, tracks);
     const lists::PointTree tree(tracks);
     const auto isBlocked = [&](GridKey key) {
-        return !tracks.empty() &&
-               tree.hasNear(keypointOf(layout, key).pt, layout.params.trackRadius);
+        return !tracks.empty() && tree.hasNear(keypointOf(layout, key).pt, params.trackRadius);
     };
-    std::vector<GridKey> keys =
-        applyQuotas(candidates(layout, levels, mask, room), room, isBlocked);
-    if (layout.byRounds)
-        sortByRounds(layout, room, keys);
-    else
-        sortDescending(keys);
-
     const int wanted = shortfall > 0 ? shortfall : layout.limit(INT_MAX);
-    spaceOut(layout, layout.hasQuotas() ? keys.size() : wanted, keys);
+    const int most = layout.hasQuotas() ? INT_MAX : wanted;
+    lists::Spacer spacer(layout.size, params.minDistance, most);
+
+    std::vector<GridKey> keys;
+    std::vector<int> room = roomAtFirst;
+    const auto isFull = [&] { return static_cast<int>(keys.size()) == most; };
+    Range scores(INT_MAX, INT_MAX);
+    for (const int threshold : thresholdsToTry(layout, room, most)) {
+        scores = {threshold, scores.start};
+        if (scores.end == params.threshold) // The fallback is for cells that have kept nothing.
+            for (size_t cell = 0; cell < room.size(); ++cell)
+                room[cell] = room[cell] == roomAtFirst[cell] ? room[cell] : 0;
+        std::vector<GridKey> kept =
+            applyQuotas(candidates(layout, levels, mask, room, scores), room, isBlocked);
+        if (layout.byRounds)
+            sortByRounds(layout, roomAtFirst, kept);
+        else
+            sortDescending(kept);
+        for (auto key = kept.begin(); key != kept.end() && !isFull(); ++key)
+            if (params.minDistance == 0 || spacer.offer(keypointOf(layout, *key).pt))
+                keys.push_back(*key);
+        if (isFull())
+            break;
+    }
     if (layout.hasQuotas())
         shareOut(layout, wanted, keys);
     std::vector<KeyPoint> keypoints(std::min<size_t>(keys.size(), wanted));

@@ -86,7 +86,7 @@ void GridLayout::openCells()
 {
     params.threshold = leastThreshold();
     params.perCell = INT_MAX / cells;
-    byRounds = !hasQuotas(); // Level quotas do their own ranking by rounds.
+    isThrifty = byRounds = !hasQuotas(); // Level quotas do their own ranking by rounds.
 }
 
 std::vector<Point2f> GridLayout::inside(std::vector<Point2f> points) const

@@ -90,6 +90,9 @@ struct GridLayout {
     /// Whether corners rank by round, then by response, then by cell. A corner's *round* is the
     /// number of tracked points and better corners in its cell.
     bool byRounds = false;
+    /// With byRounds, the device's lists have room for a third of the corners that can exist, which
+    /// is more than any but a noisy image has. A result whose header has `needed` set lacks some.
+    bool isThrifty = false;
 };
 
 } // namespace cv::oclfeat::detectors

@@ -198,7 +198,9 @@ GridPlan::GridPlan(const GridLayout& layout)
     const std::vector<Atlas> atlases = packAtlases(divided, layout, levels);
     for (const Atlas& atlas : atlases) {
         parts.patches = std::max(parts.patches, atlas.load.patches);
-        parts.slots = std::max(parts.slots, std::min(atlas.load.maxima, params.perCell));
+        parts.slots =
+            std::max(parts.slots,
+                     std::min(divUp(atlas.load.maxima, layout.isThrifty ? 3 : 1), params.perCell));
         mostStrips = std::max(mostStrips, levels[atlas.first].tests.inAtlas);
     }
     const auto atlasesPerGrid = static_cast<int>(atlases.size()) / layout.gridCount();

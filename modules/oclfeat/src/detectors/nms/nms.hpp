@@ -94,4 +94,8 @@ using RowScorer = std::function<void(int y, void* scores)>;
 std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow);
 std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties);
 
+/// Calls list(rows) for bands of an image's rows in parallel, and joins the results.
+std::vector<Maximum> maximaOfBands(Size size,
+                                   const std::function<std::vector<Maximum>(Range)>& list);
+
 } // namespace cv::oclfeat::detectors

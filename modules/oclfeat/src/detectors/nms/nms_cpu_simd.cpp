@@ -82,17 +82,23 @@ bool survives(const Mat& scores, Point at, Ties ties)
 
 } // namespace
 
-std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow)
+std::vector<Maximum> maximaOfBands(Size size,
+                                   const std::function<std::vector<Maximum>(Range)>& list)
 {
     const cpu::Bands bands(size, 2);
     std::vector<std::vector<Maximum>> parts(bands.count());
-    bands.run([&](int band, Range rows) {
-        parts[band] = OCLFEAT_SIMD_CALL(maximaInBand, size, depth, ties, scoreRow, rows);
-    });
+    bands.run([&](int band, Range rows) { parts[band] = list(rows); });
     std::vector<Maximum> maxima = std::move(parts.front());
     for (size_t band = 1; band < parts.size(); ++band)
         maxima.insert(maxima.end(), parts[band].begin(), parts[band].end());
     return maxima;
+}
+
+std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow)
+{
+    return maximaOfBands(size, [&](Range rows) {
+        return OCLFEAT_SIMD_CALL(maximaInBand, size, depth, ties, scoreRow, rows);
+    });
 }
 
 std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties)

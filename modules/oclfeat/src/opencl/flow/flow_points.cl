@@ -5,22 +5,6 @@
 #include "shared/completion.h"
 #include "shared/list.h"
 
-// Returns the mean absolute difference in grey levels. Its sum is exact in any order.
-INLINE float residualAt(Run* runs, Level later, float2 origin, __local Sums* sums)
-{
-    const Placement placement = placementAt(origin);
-    FOR_EACH_RUN (n, place, placement) {
-        loadRows(&runs[n], place, later, placement);
-        int sizes[FLOW_RUN];
-        UNROLL
-        for (int c = 0; c < FLOW_RUN; ++c)
-            sizes[c] = abs(changeAt(&runs[n], c, placement));
-        storeTerms(sums, 0, place, sizes, true);
-    }
-    addChains(sums, 1, true);
-    return exactQuotient(totalOf(sums, 0), WINDOW_COLS * WINDOW_ROWS << FLOW_VALUE_BITS);
-}
-
 // `header` is the list header of the results that go to the host, and is null if none does.
 __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later), FlowRules rules,
                            int errorKind, IMAGE_PARAMETER(starts), IMAGE_PARAMETER(guesses),
@@ -37,13 +21,9 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
     // Devices differ in the bits of a computed NaN, so pass on the guess's own.
     flow.at = select(flow.at, guess, isnan(guess));
 
-    float error = errorKind == ERROR_EIGENVALUE ? flow.eigenvalue : 0;
-    const float2 origin = flow.at - windowCentre();
-    const Level finest = levelOf(PYRAMID(later), 0);
+    float error = flow.eigenvalue;
     if (errorKind == ERROR_RESIDUAL)
-        flow.isFound = flow.isFound && touches(origin, finest);
-    if (errorKind == ERROR_RESIDUAL && flow.isFound)
-        error = residualAt(runs, finest, origin, &sums);
+        error = residualOf(&flow, PYRAMID(earlier), PYRAMID(later), start, rules, runs, &sums);
 
     if (get_local_id(0) == 0 && inputsComplete) { // `ends` may overwrite `guesses`.
         storePoint(flow.at, IMAGE(ends), index);

@@ -1,114 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 // Pyramidal Lucas-Kanade for one point, by one group. Every work-item computes the same positions,
-// so all take the same branches. flow/flow_cpu.cpp rounds in the same steps.
-#include "flow/reach.cl"
-#include "flow/sums.cl"
+// so all take the same branches. Each kind defines the types Run and Sums, and:
+//
+// follow(from, to, start, guess, rules, runs, sums), which tracks a point through all levels, and
+// residualOf(flow, from, to, start, rules, runs, sums), which then returns its `err`.
+//
+// The plain kind keeps its runs in the private array `runs`, and the normalised one in `sums`.
 
-#define SUM_SCALE 0x1p-20f
+PARAMETER(NORMALIZED);
 
-typedef struct {
-    float2 at;
-    bool isFound;
-    float eigenvalue; // At level 0; 0 if the point's window does not touch that level.
-} Flow;
-
-// The gradients' covariance.
-typedef struct {
-    float xx, xy, yy;
-} Tensor;
-
-INLINE Tensor loadWindow(Run* runs, Level earlier, float2 origin, __local Sums* sums)
-{
-    const Placement placement = placementAt(origin);
-    FOR_EACH_RUN (n, place, placement) {
-        Run* run = &runs[n];
-        loadEarlier(run, place, earlier, placement);
-        storeProducts(sums, 0, place, run->dx, run->dx, false);
-        storeProducts(sums, 1, place, run->dx, run->dy, false);
-        storeProducts(sums, 2, place, run->dy, run->dy, false);
-    }
-    addChains(sums, 3, false);
-    const Tensor tensor = {totalOf(sums, 0) * SUM_SCALE, totalOf(sums, 1) * SUM_SCALE,
-                           totalOf(sums, 2) * SUM_SCALE};
-    return tensor;
-}
-
-INLINE float eigenvaluePerPixel(Tensor t)
-{
-    const float spread = exactRoot((t.xx - t.yy) * (t.xx - t.yy) + 4 * t.xy * t.xy);
-    return exactQuotient(t.yy + t.xx - spread, 2 * WINDOW_COLS * WINDOW_ROWS);
-}
-
-// Sums the differences times the gradients. `held` is the pixel that the runs were last loaded for.
-INLINE float2 mismatchAt(Run* runs, int2* held, Level later, float2 origin, __local Sums* sums)
-{
-    const Placement placement = placementAt(origin);
-    const bool hasMoved = placement.pixel.x != held->x || placement.pixel.y != held->y;
-    *held = placement.pixel;
-    FOR_EACH_RUN (n, place, placement) {
-        Run* run = &runs[n];
-        if (hasMoved)
-            loadRows(run, place, later, placement);
-        int changes[FLOW_RUN];
-        UNROLL
-        for (int c = 0; c < FLOW_RUN; ++c)
-            changes[c] = changeAt(run, c, placement);
-        storeProducts(sums, 0, place, changes, run->dx, true);
-        storeProducts(sums, 1, place, changes, run->dy, true);
-    }
-    addChains(sums, 2, true);
-    return (float2)(totalOf(sums, 0), totalOf(sums, 1)) * SUM_SCALE;
-}
-
-// Iterates `at` to where the window fits the later image. Returns false if it leaves the level.
-INLINE bool descend(float2* at, Run* runs, Tensor t, float determinant, Level later,
-                    FlowRules rules, __local Sums* sums)
-{
-    const float inverse = exactQuotient(1, determinant);
-    float2 origin = *at - windowCentre(), last = NAN;
-    int2 held = INT_MIN;
-    bool hasSettled = false;
-    int step = 0;
-    for (; step < rules.iterations && !hasSettled && touches(origin, later); ++step) {
-        const float2 b = mismatchAt(runs, &held, later, origin, sums);
-        const float2 move = (float2)(t.xy * b.y - t.yy * b.x, t.xy * b.x - t.xx * b.y) * inverse;
-        origin += move;
-        const bool isShort = isWithin(move, rules.lastStep);
-        const bool swings = fabs(move.x + last.x) <= 0.01f && fabs(move.y + last.y) <= 0.01f;
-        *at = origin + windowCentre();
-        if (swings && !isShort)
-            *at -= move * 0.5f;
-        hasSettled = isShort || swings;
-        last = move;
-    }
-    return hasSettled || step == rules.iterations;
-}
-
-INLINE float2 onLevel(float2 point, int level)
-{
-    return point * as_float((127 - level) << 23);
-}
-
-// Tracks one point through all levels. If it is found, `runs` still hold its window of level 0.
-INLINE Flow follow(Pyramid from, Pyramid to, float2 start, float2 guess, FlowRules rules, Run* runs,
-                   __local Sums* sums)
-{
-    Flow flow = {onLevel(guess, rules.topLevel), false, 0};
-    for (int level = rules.topLevel; level >= 0; --level) {
-        const Level earlier = levelOf(from, level);
-        const float2 origin = onLevel(start, level) - windowCentre();
-        flow.isFound = false;
-        flow.eigenvalue = 0;
-        if (touches(origin, earlier)) {
-            const Tensor t = loadWindow(runs, earlier, origin, sums);
-            const float determinant = t.xx * t.yy - t.xy * t.xy;
-            flow.eigenvalue = eigenvaluePerPixel(t);
-            if (flow.eigenvalue >= rules.leastEigenvalue && determinant >= FLT_EPSILON)
-                flow.isFound =
-                    descend(&flow.at, runs, t, determinant, levelOf(to, level), rules, sums);
-        }
-        flow.at *= level > 0 ? 2.0f : 1.0f;
-    }
-    flow.isFound = flow.isFound && isfinite(flow.at.x) && isfinite(flow.at.y);
-    return flow;
-}
+#if NORMALIZED
+#include "flow/normalized.cl"
+#else
+#include "flow/plain.cl"
+#endif

@@ -1,17 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-// A Lucas-Kanade window, divided among a group. A *run* is FLOW_RUN columns of one row; the last of
-// a row may reach past the window. Each work-item keeps its runs in private memory.
-#include "lib/block.cl"
-#include "pyramid/halving.cl"
-
-PARAMETER(WINDOW_COLS);
-PARAMETER(WINDOW_ROWS);
-PARAMETER(GROUP);                // Work-items in the group.
-PARAMETER(RECOMPUTES_ADDRESSES); // See device::Budget.
-
-#define RUNS_ACROSS DIV_UP(WINDOW_COLS, FLOW_RUN)
-#define RUNS (RUNS_ACROSS * WINDOW_ROWS)
-#define RUNS_EACH DIV_UP(RUNS, GROUP)
+// The window of plain Lucas-Kanade, with OpenCV's interpolation and derivatives.
+#include "flow/runs.cl"
 
 typedef struct {
     int value[FLOW_RUN], dx[FLOW_RUN], dy[FLOW_RUN]; // Interpolated from the earlier image.
@@ -24,29 +13,11 @@ typedef struct {
     int4 weights;
 } Placement;
 
-// Loops over this work-item's runs. `place` is the run's index within its row, and the row.
+// Loops over this work-item's runs.
 #define FOR_EACH_RUN(n, place, placement)                                                          \
     for (int n = 0; n < RUNS_EACH; ++n)                                                            \
-        for (int2 place = placeOfRun(n, placement); place.y < WINDOW_ROWS; place.y = WINDOW_ROWS)
-
-INLINE int2 placeOfRun(int n, Placement placement)
-{
-    const uint zero = RECOMPUTES_ADDRESSES ? OPAQUE_ZERO(placement.weights.x) : 0;
-    const uint number = get_local_id(0) + n * GROUP + zero;
-    return (int2)(number % RUNS_ACROSS, number / RUNS_ACROSS);
-}
-
-INLINE float2 windowCentre(void)
-{
-    return (float2)(WINDOW_COLS - 1, WINDOW_ROWS - 1) * 0.5f;
-}
-
-// Whether a window that starts at `origin` touches the level. It is false for a NaN.
-INLINE bool touches(float2 origin, Level level)
-{
-    return origin.x >= -WINDOW_COLS && origin.x < level.own.cols && origin.y >= -WINDOW_ROWS &&
-           origin.y < level.own.rows;
-}
+        for (int2 place = placeOfRun(n, workItem((placement).weights.x)); place.y < WINDOW_ROWS;   \
+             place.y = WINDOW_ROWS)
 
 // Rounds a value from 0 to 2^22. Adding 2^23 leaves no fraction, so the low bits are the answer.
 INLINE int rounded(float value)

@@ -18,6 +18,21 @@ INLINE int byteAt(const BlockRow* row, int c)
     return row->words[c / 4] >> c % 4 * 8 & 0xff;
 }
 
+// Loads `cols` bytes, a constant number, from an offset in the image's buffer. It loads whole words
+// and shifts them, so it reads up to 3 bytes before them and WORDS_FOR(cols) words from their
+// start.
+#define WORDS_FOR(cols) DIV_UP((cols) + 3, 4)
+INLINE void loadWords(BlockRow* row, int cols, Image image, uint offset)
+{
+    const int last = WORDS_FOR(cols) - 1;
+    const uint skew = (uint)(uintptr_t)image.data % 4, first = offset + skew;
+    __global const uint* from = (__global const uint*)(image.data - skew + (first & ~3u));
+    UNROLL
+    for (int w = 0; w < BLOCK_WORDS; ++w)
+        row->words[w] = LOADS_UNALIGNED ? as_uint(vload4(min(w, last), image.data + offset))
+                                        : shiftBytes(from[w], from[min(w + 1, last)], first % 4);
+}
+
 // Loads the `cols` by `rows` bytes whose top left is `at`. Both sizes must be constants.
 INLINE void loadBlock(BlockRow* block, int cols, int rows, Image image, int2 at)
 {
@@ -27,22 +42,11 @@ INLINE void loadBlock(BlockRow* block, int cols, int rows, Image image, int2 at)
     for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
         starts[r] = rowOffset(image, takeMirrored(&down));
 
-    // The fast path loads whole words and shifts them, if all of their bytes lie inside the row.
-    const int words = DIV_UP(cols + 3, 4);
-    if (at.x >= 3 && at.x + 4 * words <= image.cols) {
-        const uint skew = (uint)(uintptr_t)image.data % 4;
+    if (at.x >= 3 && at.x + 4 * WORDS_FOR(cols) <= image.cols) {
         UNROLL
-        for (int r = 0; r < MAX_BLOCK_ROWS; ++r) {
-            const uint first = starts[r] + at.x + skew;
-            __global const uint* from = (__global const uint*)(image.data - skew + (first & ~3u));
-            UNROLL
-            for (int w = 0; w < BLOCK_WORDS; ++w)
-                if (r < rows)
-                    block[r].words[w] =
-                        LOADS_UNALIGNED
-                            ? as_uint(vload4(min(w, words - 1), image.data + starts[r] + at.x))
-                            : shiftBytes(from[w], from[min(w + 1, words - 1)], first % 4);
-        }
+        for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
+            if (r < rows)
+                loadWords(&block[r], cols, image, starts[r] + at.x);
         return;
     }
     Mirror across = mirrorFrom(at.x, image.cols);

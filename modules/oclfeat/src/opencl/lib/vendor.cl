@@ -9,12 +9,15 @@
 // SHORT_LOOPS  Intel and Mesa ignore UNROLL on a long loop, and its arrays go to scratch memory.
 // IN_PLACE     Intel builds a struct that is assigned whole in scratch memory. Mesa 25 drops the
 //              writes to one that is copied and then written again. Set fields through a pointer.
+// FEW_BARRIERS PoCL copies all later code for each barrier under a condition, and then compiles for
+//              minutes. Put the condition on the work, and let every group pass the barrier.
 // NO_NEGATION  NVIDIA's driver 580 gives wrong minima and maxima of negated integers. Use the
 //              complement.
 //
-// Two more rules hold everywhere. PoCL miscompiles a barrier that an early return may skip, so a
-// kernel treats its input as empty instead. NVIDIA rejects a parameter that is an array of arrays
-// with no outer size, so pass a pointer to rows.
+// Three more rules hold everywhere. Mesa aborts on a `do` loop that has an unrolling hint. PoCL
+// miscompiles a barrier that an early return may skip, so a kernel treats its input as empty
+// instead. NVIDIA rejects a parameter that is an array of arrays with no outer size, so pass a
+// pointer to rows.
 
 PARAMETER(HAS_FMA);          // The device fuses a multiplication and an addition.
 PARAMETER(IS_MESA_GPU);      // Any of Mesa's drivers except llvmpipe.
@@ -112,6 +115,28 @@ INLINE uint zipHighBytes(uint even, uint odd)
 #endif
 }
 
+// Returns the high bytes of the 16-bit halves of two words, in their order.
+INLINE uint joinHighBytes(uint first, uint second)
+{
+#if IS_NVIDIA
+    return permuteBytes(first, second, 0x7531);
+#else
+    return first >> 8 & 0xff | first >> 16 & 0xff00 | second << 8 & 0xff0000 | second & 0xff000000u;
+#endif
+}
+
+// Returns bytes c and c + 1 of the words as two 16-bit halves, for a constant c.
+INLINE uint twoBytesAt(const uint* words, int c)
+{
+#if IS_NVIDIA
+    if (c % 4 < 3)
+        return permuteBytes(words[c / 4], 0, 0x4140 + 0x101 * (c % 4));
+    return permuteBytes(words[c / 4], words[c / 4 + 1], 0x0403) & 0x00ff00ffu;
+#else
+    return words[c / 4] >> c % 4 * 8 & 0xff | (words[(c + 1) / 4] >> (c + 1) % 4 * 8 & 0xff) << 16;
+#endif
+}
+
 // Extracts `count` bytes of `word`, from byte `first` on, into the zero low bytes of `above`.
 INLINE uint pickBytes(uint word, int first, int count, uint above)
 {
@@ -140,6 +165,42 @@ INLINE int addTwoBytes(int sum, const uint* words, int c, int first, int second)
     return sum + (int)(words[c / 4] >> c % 4 * 8 & 0xff) * first +
            (int)(words[(c + 1) / 4] >> (c + 1) % 4 * 8 & 0xff) * second;
 #endif
+}
+
+// Returns sum + the four bytes of a word, weighted by the 16-bit halves of `first` and `second`.
+INLINE uint addFourBytes(uint sum, uint bytes, uint first, uint second)
+{
+#if IS_NVIDIA && !IS_BEFORE_HOPPER
+    asm("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(first), "r"(bytes));
+    asm("dp2a.hi.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(second), "r"(bytes));
+    return sum;
+#else
+    return sum + (bytes & 0xff) * (first & 0xffff) + (bytes >> 8 & 0xff) * (first >> 16) +
+           (bytes >> 16 & 0xff) * (second & 0xffff) + (bytes >> 24) * (second >> 16);
+#endif
+}
+
+// Returns sum + the four products of the bytes of two words.
+INLINE uint addByteProducts(uint sum, uint a, uint b)
+{
+#if IS_NVIDIA && !IS_BEFORE_HOPPER
+    asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+#else
+    return sum + (a & 0xff) * (b & 0xff) + (a >> 8 & 0xff) * (b >> 8 & 0xff) +
+           (a >> 16 & 0xff) * (b >> 16 & 0xff) + (a >> 24) * (b >> 24);
+#endif
+}
+
+// With HAS_WARP_SUM, returns the sum over WARP_SIZE work-items in a row, all of which must call it.
+#define HAS_WARP_SUM (IS_NVIDIA && !IS_BEFORE_HOPPER)
+#define WARP_SIZE 32
+INLINE uint warpSum(uint value)
+{
+#if HAS_WARP_SUM
+    asm volatile("redux.sync.add.u32 %0, %0, 0xffffffff;" : "+r"(value));
+#endif
+    return value;
 }
 
 // Returns the minimum (if `lower`) or the maximum of two words, in each 16-bit half separately.

@@ -19,7 +19,7 @@ __kernel void join(__global const ListHeader* first, __global const ListHeader* 
     }
     if (index == 0) {
         to->count = count;
-        to->needed = 0;
+        to->needed = second->needed;
     }
     SIGNAL_COMPLETION_IN(to);
 }

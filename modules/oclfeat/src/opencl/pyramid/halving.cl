@@ -33,28 +33,44 @@ INLINE Pyramid makePyramid(Image first, __global uchar* buffer, Surroundings aro
     return pyramid;
 }
 
-INLINE Level levelOf(Pyramid pyramid, int index)
+// Returns a level's offset and step, and its own columns and rows.
+INLINE int4 placeOfLevel(Pyramid pyramid, int index)
 {
-    Image all = pyramid.first;
-    int cols = pyramid.around.cols, rows = pyramid.around.rows, end = cols * rows;
+    const Surroundings around = pyramid.around;
+    int4 place = (int4)(pyramid.first.offset, pyramid.first.step, around.cols, around.rows);
+    int end = around.cols * around.rows;
     NO_UNROLL
     for (int n = 0; n < index; ++n) {
-        cols = cols + 1 >> 1;
-        rows = rows + 1 >> 1;
+        place.zw = place.zw + 1 >> 1;
+        place.x = end + LEVEL_ALIGNMENT - 1 & -LEVEL_ALIGNMENT;
+        place.y = place.z + 2 * around.marginX + ROW_ALIGNMENT - 1 & -ROW_ALIGNMENT;
+        end = place.x + place.y * (place.w + 2 * around.marginY);
+    }
+    return place;
+}
+
+INLINE Level levelAt(Pyramid pyramid, int index, int4 place)
+{
+    Image all = pyramid.first;
+    all.offset = place.x;
+    all.step = place.y;
+    if (index > 0) {
         all.data = pyramid.buffer;
         all.x = pyramid.around.marginX;
         all.y = pyramid.around.marginY;
-        all.cols = cols + 2 * all.x;
-        all.rows = rows + 2 * all.y;
-        all.offset = end + LEVEL_ALIGNMENT - 1 & -LEVEL_ALIGNMENT;
-        all.step = all.cols + ROW_ALIGNMENT - 1 & -ROW_ALIGNMENT;
-        end = all.offset + all.step * all.rows;
+        all.cols = place.z + 2 * all.x;
+        all.rows = place.w + 2 * all.y;
     }
     Level level = {all, all};
     if (HAS_SURROUNDINGS) {
         level.own.offset += all.y * all.step + all.x;
-        level.own.cols = cols;
-        level.own.rows = rows;
+        level.own.cols = place.z;
+        level.own.rows = place.w;
     }
     return level;
+}
+
+INLINE Level levelOf(Pyramid pyramid, int index)
+{
+    return levelAt(pyramid, index, placeOfLevel(pyramid, index));
 }

@@ -11,6 +11,8 @@
 #define SHARED_END }
 #define SHARED_FUNCTION inline
 #define SHARED_GLOBAL
+#define SHARED_LOCAL
+#define SHARED_UNROLL
 // Put this after each struct. Both compilers check the size, so they cannot pad it differently.
 #define SHARED_STRUCT(Name, bytes) static_assert(sizeof(Name) == (bytes))
 SHARED_BEGIN
@@ -23,6 +25,8 @@ SHARED_END
 #define SHARED_END
 #define SHARED_FUNCTION INLINE
 #define SHARED_GLOBAL __global
+#define SHARED_LOCAL __local
+#define SHARED_UNROLL UNROLL
 #define SHARED_STRUCT(Name, bytes)                                                                 \
     typedef struct Name Name;                                                                      \
     typedef char Name##_must_have_its_size[sizeof(Name) == (bytes) ? 1 : -1]

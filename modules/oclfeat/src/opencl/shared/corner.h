@@ -77,16 +77,33 @@ SHARED_FUNCTION unsigned responseBitsIn(Corner peak)
     return (unsigned)(peak.key >> 32U);
 }
 
-// The key for FeatureTracker, whose lists are not sorted: the track's index in the previous frame.
-SHARED_FUNCTION Bits64 trackKey(int previous)
+// The key for FeatureTracker, whose lists are not sorted: the track's index in the previous frame,
+// and its quality.
+SHARED_FUNCTION Bits64 trackKey(int previous, unsigned qualityBits)
 {
-    return (Bits64)(previous + 1) << 32U;
+    return (Bits64)(previous + 1) << 32U | qualityBits;
+}
+
+SHARED_FUNCTION unsigned qualityBitsIn(Corner track)
+{
+    return (unsigned)track.key;
 }
 
 // Returns the index in a trackKey, or -1 for a gap. In a frame's result, a gap is a new track.
 SHARED_FUNCTION int previousIndexIn(Corner track)
 {
     return (int)(track.key >> 32U) - 1;
+}
+
+// The key for a stereo match: best score first, then the least number, a disparity or a start.
+SHARED_FUNCTION Bits64 matchKey(unsigned scoreBits, int number)
+{
+    return keypointKey(strengthOf(scoreBits), number);
+}
+
+SHARED_FUNCTION int numberIn(Bits64 match)
+{
+    return (int)~(unsigned)match;
 }
 
 #ifndef __cplusplus

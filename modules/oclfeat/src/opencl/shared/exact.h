@@ -18,6 +18,11 @@ inline float exactQuotient(float dividend, float divisor)
 {
     return dividend / divisor;
 }
+
+inline float exactRoot(float square)
+{
+    return std::sqrt(square);
+}
 #endif
 
 // Rounds to the nearest integer, with halves to even.

@@ -28,8 +28,10 @@ struct FlowRules {
     int iterations;
     float leastEigenvalue;
     int hasGuesses;
+    float epsilonSquared; // FLOW_NORMALIZED's lastStep.
+    float perPixel;       // 1 / the window's area.
 };
-SHARED_STRUCT(FlowRules, 40);
+SHARED_STRUCT(FlowRules, 48);
 
 // The readable pixels around a pyramid's levels.
 struct Surroundings {

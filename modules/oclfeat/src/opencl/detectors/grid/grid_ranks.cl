@@ -21,7 +21,10 @@ __kernel void rankInCells(__global const ListHeader* found, __global const PartR
     __local int first;
     const GridParts parts = rules.parts;
     const int part = groupIndex(), cell = part / parts.perCell, cells = parts.count / parts.perCell;
-    const int count = INPUTS_COMPLETE() ? results[part].count : 0;
+    const int needed = INPUTS_COMPLETE() ? results[part].count : 0,
+              count = min(needed, parts.slots);
+    if (get_local_id(0) == 0 && needed > count)
+        atomic_max(&list->needed, needed * parts.count);
     if (get_local_id(0) == 0)
         first = atomic_add(&list->count, count);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -34,8 +37,8 @@ __kernel void rankInCells(__global const ListHeader* found, __global const PartR
         NO_UNROLL
         for (int other = cell * parts.perCell; other < (cell + 1) * parts.perCell; ++other)
             if (other != part && results[other].count > 0)
-                room -= countGreater(corner.key, slots + other * parts.slots, results[other].count,
-                                     MAX_MAXIMA);
+                room -= countGreater(corner.key, slots + other * parts.slots,
+                                     min(results[other].count, parts.slots), MAX_MAXIMA);
         corner.key = room > 0 ? roundKey(room, strengthIn(corner), cell, cells)
                               : gapAt(part * parts.slots + i).key;
         ENTRIES(Corner, list)[first + i] = corner;

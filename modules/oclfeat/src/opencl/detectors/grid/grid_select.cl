@@ -149,7 +149,8 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
     } while (passes[last].kept == 0 && last + 1 < mostPasses);
 
     const int count = min(passes[last].kept, max(room, 0)), firstSlot = own * rules.parts.slots;
-    writeBest(&atlas, passes[last].maxima, inputs, count, ENTRIES(Corner, found) + firstSlot);
+    writeBest(&atlas, passes[last].maxima, inputs, min(count, rules.parts.slots),
+              ENTRIES(Corner, found) + firstSlot);
     NO_UNROLL
     for (int slot = count + me; hasPart && !results && slot < rules.parts.slots; slot += size)
         ENTRIES(Corner, found)[firstSlot + slot] = gapAt(firstSlot + slot);

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0
+// Follows a point into another frame and back again, by one group.
+#include "flow/follow.cl"
+#include "flow/reach.cl"
+#include "lib/points.cl"
+#include "lib/totals.cl"
+
+// The stages of a tracker's kernel use this one after another, with a barrier between them.
+typedef union {
+    Sums sums;
+    Totals totals;
+} Scratch;
+
+INLINE bool isAllowed(float2 at, Layout frame, Image mask)
+{
+    if (!(at.x >= 0 && at.y >= 0 && at.x <= frame.cols - 1 && at.y <= frame.rows - 1))
+        return false;
+    return LOAD_IF(mask.data, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x), 1);
+}
+
+INLINE Pyramid pyramidIn(__global uchar* levels, Layout frame)
+{
+    const Surroundings none = {0};
+    return makePyramid(makeImage(levels, frame), levels, none);
+}
+
+// Moves `end` from a guess to where the point went. Returns false unless `holds`, or if it was
+// lost, is not allowed there, or does not come back within `tolerance`.
+INLINE bool followBothWays(bool holds, float2* end, float2 start, __global uchar* earlier,
+                           __global uchar* later, Layout frame, Image mask, FlowRules rules,
+                           Reach tolerance, __local Scratch* scratch)
+{
+    Run runs[RUNS_EACH];
+    const float2 guess = *end;
+    float2 there = start;
+    // A loop, so that the program has one copy of follow().
+    NO_UNROLL
+    for (int isBack = 0; isBack <= !tolerance.isUnlimited && holds; ++isBack) {
+        const Flow flow = follow(
+            pyramidIn(isBack ? later : earlier, frame), pyramidIn(isBack ? earlier : later, frame),
+            there, isBack ? there - (guess - start) : guess, rules, runs, &scratch->sums);
+        there = isBack ? there : flow.at;
+        holds = flow.isFound &&
+                (isBack ? isWithin(flow.at - start, tolerance) : isAllowed(there, frame, mask));
+    }
+    *end = there;
+    return holds;
+}
