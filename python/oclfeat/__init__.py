@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Filters, detectors, a tracker and a matcher with OpenCV's answers, on any OpenCL device.
+"""Filters, detectors and a matcher with OpenCV's answers, and a tracker, on any OpenCL device.
 
 Where cv2 has the function, the one here takes the same arguments. A NumPy array runs on the CPU.
 upload(array) gives a UMat, which runs on the device and stays there until its get().

@@ -19,6 +19,7 @@ class Track(NamedTuple):
     point: tuple[float, float]
     previous: tuple[float, float]
     right: tuple[float, float]
+    quality: float
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +31,7 @@ class Tracks:
     point: (x, y) in this frame, or its left image.
     previous: (x, y) in the last frame; equal to point when it is new.
     right: (x, y) in the right image; NaN if it was not found there, or there is none.
+    quality: the correlation with its first patch, up to 1; 1 if it is new or has no anchor.
 
     A slice, a mask or an array of indices gives those rows, as in tracks[tracks.age > 0]. An
     integer gives a Track, and so does iteration. A field's name gives its array.
@@ -41,13 +43,14 @@ class Tracks:
     point: NDArray[np.float32]
     previous: NDArray[np.float32]
     right: NDArray[np.float32]
+    quality: NDArray[np.float32]
 
     def __len__(self) -> int:
         return len(self.id)
 
     def __iter__(self) -> Iterator[Track]:
         places = (map(tuple, array.tolist()) for array in (self.point, self.previous, self.right))
-        return map(Track, self.id.tolist(), self.age.tolist(), *places)
+        return map(Track, self.id.tolist(), self.age.tolist(), *places, self.quality.tolist())
 
     @overload
     def __getitem__(self, key: str) -> NDArray[Any]: ...

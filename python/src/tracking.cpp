@@ -27,7 +27,24 @@ struct Convert<std::vector<Track>> {
         return nb::module_::import_("oclfeat._tracks")
             .attr("Tracks")(column('q', 1, &Track::id), column('i', 1, &Track::age),
                             column('f', 2, &Track::point), column('f', 2, &Track::previous),
-                            column('f', 2, &Track::right));
+                            column('f', 2, &Track::right), column('f', 1, &Track::quality));
+    }
+};
+
+/// A result that is an array, like the ids of Tracks.
+struct Ids {
+    std::vector<int64> values;
+};
+
+template <>
+struct Convert<Ids> {
+    static constexpr auto NAME = const_name("numpy.typing.NDArray[numpy.int64]");
+
+    static nb::object to(const Ids& ids)
+    {
+        const auto [array, memory] = newArray('q', ids.values.size(), 1);
+        std::copy(ids.values.begin(), ids.values.end(), static_cast<int64*>(memory));
+        return array;
     }
 };
 
@@ -66,6 +83,7 @@ void bindFunctions(nb::module_& module)
                                           criteria, flags, minEigThreshold);
         },
         "Pyramidal Lucas-Kanade, bit for bit as cv2's on x86-64: nextPts, status and err.\n\n"
+        "With FLOW_NORMALIZED the answer is oclfeat's own, and holds through a change of exposure. "
         "An image may be given as its levels from buildPyramid. The device takes grey uint8 images "
         "and windows up to 31x31.",
         "prevImg"_a, "nextImg"_a, "prevPts"_a, optional("nextPts"), optional("status"),
@@ -88,9 +106,9 @@ void bindParams(nb::handle scope)
     using Params = FeatureTracker::Params;
     Struct<Params>(scope, "Params", "The tracker's settings. Any can be given as a keyword.")
         .withKeywords()
-        .field(
-            "maxTracks", &Params::maxTracks,
-            "New tracks start only below this number. Above what the cells hold, each gives more.")
+        .field("maxTracks", &Params::maxTracks,
+               "Tracks are detected only below this number. Above what the cells hold, each gives "
+               "more.")
         .field("equalization", &Params::equalization,
                "EQUALIZE_NONE, EQUALIZE_HISTOGRAM or EQUALIZE_CLAHE.")
         .field("clipLimit", &Params::clipLimit, "As for createCLAHE.")
@@ -105,6 +123,14 @@ void bindParams(nb::handle scope)
                "Of two tracks that come closer than this, the younger ends.")
         .field("subPixWindow", &Params::subPixWindow,
                "cornerSubPix's half-window for new points; 0 means none.")
+        .field("normalize", &Params::normalize,
+               "Follow with FLOW_NORMALIZED, through changes of exposure.")
+        .field("anchor", &Params::anchor,
+               "Align each track to its first patch, so that it does not drift.")
+        .field("maxDisparity", &Params::maxDisparity,
+               "How far left the stereo search goes, in pixels; 0 means none.")
+        .field("rectified", &Params::rectified,
+               "The rows of a pair agree, so a match must lie on its point's row.")
         .nested("detector", &Params::detector, "How new tracks are found.");
 }
 
@@ -127,7 +153,7 @@ void bindTracker(nb::module_& module)
         },
         "Takes the next frame, of uint8 grey, BGR or BGRA, and gives the live tracks.\n\n"
         "No track lies on a zero of the mask. predicted is where the search starts for each track "
-        "of the last result that was not dropped; a NaN means none.",
+        "of the last result that was not dropped, and then for those added; a NaN means none.",
         "image"_a, optional("mask"), optional("predicted"));
     defineMethod(
         type, "trackStereo",
@@ -138,6 +164,16 @@ void bindTracker(nb::module_& module)
         },
         "track for the left image, and then each point's place in the right one.", "left"_a,
         "right"_a, optional("mask"), optional("predicted"));
+    defineMethod(
+        type, "add",
+        [](This self, Points& points, int camera) {
+            Ids ids;
+            self->add(points, ids.values, camera);
+            return ids;
+        },
+        "Starts tracks at your points in the last frame, also beyond maxTracks, and gives their "
+        "ids.\n\nA point outside the image gets -1. camera must be 0.",
+        "points"_a, "camera"_a = 0);
     defineMethod(
         type, "drop", [](This self, const std::vector<int64>& ids) { self->drop(ids); },
         "Ends tracks, such as your outliers. Unknown ids are ignored.", "ids"_a);

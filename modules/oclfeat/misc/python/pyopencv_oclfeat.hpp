@@ -16,4 +16,15 @@ inline bool pyopencv_to(PyObject* object, vector_int64& ids, const ArgInfo& /*in
     Py_XDECREF(items);
     return !PyErr_Occurred();
 }
+
+// For FeatureTracker::add. OpenCV 4 would give a tuple, and OpenCV 5 takes the numbers for 32 bits.
+inline PyObject* pyopencv_from(const vector_int64& ids)
+{
+    auto count = static_cast<npy_intp>(ids.size());
+    PyObject* const array = PyArray_SimpleNew(1, &count, NPY_INT64);
+    if (array)
+        std::copy(ids.begin(), ids.end(),
+                  static_cast<int64*>(PyArray_DATA(reinterpret_cast<PyArrayObject*>(array))));
+    return array;
+}
 #endif

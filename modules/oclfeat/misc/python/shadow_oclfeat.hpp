@@ -45,6 +45,10 @@ public:
         CV_PROP_RW float backwardTolerance;
         CV_PROP_RW float mergeDistance;
         CV_PROP_RW int subPixWindow;
+        CV_PROP_RW bool normalize;
+        CV_PROP_RW bool anchor;
+        CV_PROP_RW int maxDisparity;
+        CV_PROP_RW bool rectified;
     };
 };
 
@@ -54,6 +58,7 @@ struct CV_EXPORTS_W_SIMPLE Track {
     CV_PROP Point2f point;
     CV_PROP Point2f previous;
     CV_PROP Point2f right;
+    CV_PROP float quality;
 };
 
 struct CV_EXPORTS_W_SIMPLE Shape {

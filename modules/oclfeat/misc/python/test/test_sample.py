@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""The Python samples and the examples in the manual, run as a user runs them."""
+"""The Python samples, the quality benchmark and the manual's examples, run as a user runs them."""
 
 import re
 import resource
@@ -95,3 +95,19 @@ def test_the_manuals_examples_run(folder, page):
     assert examples
     run = run_python(folder, "-c", "\n".join(examples))
     assert run.returncode == 0, run.stderr
+
+
+@package
+def test_the_quality_benchmark_tells_the_trackers_apart(folder, grey):
+    cv2.imwrite(str(folder / "right.png"), np.roll(grey, -4, 1))
+    cv2.imwrite(str(folder / "truth.png"), np.full_like(grey, 4))
+    stereo = ["--stereo", "photo.png", "right.png", "truth.png"]
+    script = ROOT / "benchmarks/quality.py"
+    run = run_python(folder, script, "photo.png", *stereo, "--frames=2", "--draw=step.jpg")
+    assert run.returncode == 0, run.stderr
+    rows = [line[2:].split(" | ") for line in run.stdout.splitlines()[2:]]
+    right = {row[0]: (int(row[1]), int(row[4])) for row in rows}
+    assert min(right["A shift of 7 pixels"] + right["Stereo"]) > 90
+    ours, plain = right["and a gain of 0.5"]
+    assert ours > 90 > plain
+    assert cv2.imread(str(folder / "step.jpg")) is not None

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 """Equalisation, Lucas-Kanade and the tracker, against cv2's own functions and known motions."""
 
+import re
+
 import cv2
 import numpy as np
 import pytest
@@ -38,6 +40,16 @@ def test_lucas_kanade_is_opencvs(path, grey, corners, flags):
         assert_array_equal(path.get(actual), expected)
 
 
+def test_normalised_flow_ignores_the_exposure(path, grey, corners):
+    corners = corners[(corners > 15).all(2)]
+    darker = shifted(grey, 2, 1) // 2 + 10
+    ends, found, _ = oclfeat.calcOpticalFlowPyrLK(
+        *map(path.put, (grey, darker, corners)), None, flags=oclfeat.FLOW_NORMALIZED
+    )
+    assert path.get(found).all()
+    assert_allclose(path.get(ends), corners + np.float32([2, 1]), atol=0.2)
+
+
 def test_corners_are_refined_as_opencv_does(path, grey, corners):
     arguments = (3, 3), (-1, -1), (cv2.TERM_CRITERIA_COUNT, 5, 0)
     ours = oclfeat.cornerSubPix(path.put(grey), path.put(corners.copy()), *arguments)
@@ -46,7 +58,8 @@ def test_corners_are_refined_as_opencv_does(path, grey, corners):
 
 def test_the_tracker_follows_matches_and_drops(path, grey):
     params = oclfeat.FeatureTracker.Params()
-    params.maxTracks = 30
+    assert params.normalize and params.anchor and not params.rectified
+    params.maxTracks, params.maxDisparity, params.rectified = 30, 20, True
     detector = params.detector
     assert detector.fallbackThreshold == 7
     detector.cellSize = (12, 12)
@@ -69,6 +82,30 @@ def test_the_tracker_follows_matches_and_drops(path, grey):
     assert [(t.id, t.previous) for t in old] == [(t.id, t.point) for t in live]
     assert_allclose([track.point for track in old], predicted, atol=0.05)
     assert_allclose([track.right for track in old], predicted - (3, 0), atol=0.05)
+
+
+def test_the_tracker_follows_added_points(path, grey, corners):
+    params = oclfeat.FeatureTracker.Params()
+    params.maxTracks = 0
+    tracker = oclfeat.FeatureTracker.create(params)
+    assert len(tracker.track(path.put(grey))) == 0
+    points = corners[(corners > 15).all(2)][:2]
+    ids = tracker.add(path.put(np.float32([points[0], (-1, 5), points[1]])))
+    assert ids.dtype == np.int64 and ids.tolist() == [0, -1, 1]
+    tracks = tracker.track(path.put(shifted(grey, 2, 1) // 2))
+    assert_allclose([track.point for track in tracks], points + np.float32([2, 1]), atol=0.1)
+    assert all(0.95 < track.quality < 1 for track in tracks)
+    with pytest.raises(cv2.error, match="camera"):
+        tracker.add(points, camera=1)
+
+
+def test_the_error_for_16_bits_has_a_line_that_works(grey):
+    tracker = oclfeat.FeatureTracker.create()
+    names = {"cv2": cv2, "image": grey.astype(np.uint16) + 20000}
+    with pytest.raises(cv2.error) as raised:
+        tracker.track(names["image"])
+    exec(re.search(r"image = cv2\..*?\)", str(raised.value))[0], names)
+    assert len(tracker.track(names["image"])) > 15
 
 
 def test_the_tracker_refuses_bad_arguments(grey):

@@ -16,7 +16,9 @@ Tracker = oclfeat.FeatureTracker
 
 def unusual_tracker():
     detector = oclfeat.GridDetector.Params(cellSize=(20, 24), scaleFactor=1.2, gridPerLevel=True)
-    params = Tracker.Params(detector=detector, criteria=(3, 9, 1e-7), mergeDistance=2.5)
+    params = Tracker.Params(
+        detector=detector, criteria=(3, 9, 1e-7), mergeDistance=2.5, anchor=False
+    )
     return Tracker.create(params)
 
 
@@ -30,6 +32,7 @@ def test_tracks_are_arrays_with_a_row_for_each(grey):
         (np.int64, (count,)),
         (np.int32, (count,)),
         *[(np.float32, (count, 2))] * 3,
+        (np.float32, (count,)),
     ]
     assert tracks[-1][:3] == tracks[np.int64(count - 1)][:3] == (count - 1, 0, (*tracks.point[-1],))
     assert tracks[[3, 1]].id.tolist() == [3, 1]
@@ -60,7 +63,7 @@ def test_a_wrong_setting_is_named():
     with pytest.raises(TypeError, match=r"params .*FeatureTracker\.Params"):
         Tracker.create(oclfeat.GridDetector.Params())
     with pytest.raises(oclfeat.error, match="maxTracks") as raised:
-        Tracker.create(Tracker.Params(maxTracks=0))
+        Tracker.create(Tracker.Params(maxTracks=-1))
     assert pickle.loads(pickle.dumps(raised.value)).err == str(raised.value)
 
 
