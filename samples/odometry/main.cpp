@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Stereo odometry with FeatureTracker and OpenCV's PnP, timed beside the same steps in stock calls.
+// Stereo odometry with FeatureTracker and OpenCV's PnP, beside plain Lucas-Kanade in stock calls.
 
 #include "common/device.hpp"
 #include "common/display.hpp"
@@ -25,8 +25,8 @@ using cv::oclfeat::FeatureTracker;
 using Times = std::map<std::string, std::vector<double>>;
 
 constexpr const char* allStages = "all of these";
-constexpr const char* oneCall = "as one FeatureTracker";
-constexpr const char* pnp = "pose (OpenCV's PnP)";
+constexpr const char* oneCall = "FeatureTracker instead";
+constexpr const char* pnp = "pose";
 
 void record(const StagedTracker& tracker, Times& times)
 {
@@ -90,10 +90,7 @@ void run(CommandLine& line)
     std::string truePoses;
     int frames = INT_MAX;
     FeatureTracker::Params params;
-    params.maxTracks = 200;
     params.equalization = cv::oclfeat::EQUALIZE_CLAHE;
-    params.subPixWindow = 5;
-    params.detector.ties = cv::oclfeat::TIES_DROP; // As stock's FAST, so that both start alike.
     line.text("--out=DIR", folder, "the folder to write to");
     line.text("--poses=FILE", truePoses, "the true poses, if they lie elsewhere");
     line.number("--frames", frames, 1, INT_MAX, "stop after this many frames");
@@ -114,6 +111,8 @@ void run(CommandLine& line)
     outputs.claim(plotPath);
     chooseDevice();
 
+    // The right camera's principal point may lie further right, and its matches then do too.
+    params.rectified = drive.rig.disparityAtInfinity >= 0;
     const cv::Ptr<FeatureTracker> tracker = FeatureTracker::create(params);
     const std::unique_ptr<StagedTracker> ourCalls = StagedTracker::ofOurCalls(params);
     const std::unique_ptr<StagedTracker> stockCalls = StagedTracker::ofStockCalls(params);

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from whole_file import write_whole
 
 
-def write_picture(path: Path, picture: NDArray[Any], source: Path) -> None:
+def write_picture(path: Path, picture: NDArray[Any], *sources: Path) -> None:
     """As write_whole, in the format that the extension names."""
     try:
         _, encoded = cv2.imencode(path.suffix, picture)
@@ -20,4 +20,4 @@ def write_picture(path: Path, picture: NDArray[Any], source: Path) -> None:
         is_whole = False
     if not is_whole:
         sys.exit(f"{path}: cannot encode this format; end the name in .png")
-    write_whole(path, encoded.tobytes(), source)
+    write_whole(path, encoded.tobytes(), *sources)

@@ -8,11 +8,11 @@ import tempfile
 from pathlib import Path
 
 
-def write_whole(path: Path, content: bytes, source: Path) -> None:
-    """Exits with a message if that fails, or if `path` is `source`, the program's input."""
+def write_whole(path: Path, content: bytes, *sources: Path) -> None:
+    """Exits with a message if that fails, or if `path` is one of the program's `sources`."""
     try:
         if path.exists():
-            if path.samefile(source):
+            if any(map(path.samefile, sources)):
                 sys.exit(f"{path}: this is the input; name another file")
             with path.open("ab") as old:  # A rename would replace a read-only file too.
                 if not path.is_file():  # A pipe or a device.

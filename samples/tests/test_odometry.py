@@ -49,7 +49,7 @@ def test_finds_a_known_path(odometry):
     assert "tracked on OpenCL" in output and "too few" not in output
     assert_moves_right("out")
     assert max(figures(output, "at the end")) < 0.03
-    for stage in ["equalise", "follow and check", "detect", "as one FeatureTracker"]:
+    for stage in ["equalise", "follow and check", "detect", "FeatureTracker instead"]:
         assert min(figures(output, stage)) > 0
     plot = load("out/path.png").astype(int)[390:410]
     assert (plot[..., 2] > plot[..., 0] + 100).sum() > 500 and (plot == 160).all(2).sum() > 500
@@ -71,6 +71,21 @@ def test_the_benchmarks_own_layout_saved_on_windows(odometry):
 def test_a_blank_frame_repeats_the_last_motion(odometry):
     save("drive/image_l/3.png", np.zeros((240, 320), np.uint8))
     assert "the last motion: 2" in odometry.succeeds("drive", "--out=out").stdout
+    assert_moves_right("out")
+
+
+def test_every_other_frame_may_be_half_as_bright(odometry):
+    for path in Path("drive").glob("image_?/[135].png"):
+        save(path, load(path) // 2)
+    assert "too few" not in odometry.succeeds("drive", "--out=out").stdout
+    assert_moves_right("out")
+
+
+def test_a_disparity_at_infinity_may_be_negative(odometry):
+    for path in Path("drive").glob("image_r/*.png"):
+        save(path, np.roll(load(path), 14, axis=1))
+    Path("drive/calib.txt").write_text(f"{LEFT}\n{RIGHT.replace('160', '174')}")
+    assert "too few" not in odometry.succeeds("drive", "--out=out").stdout
     assert_moves_right("out")
 
 

@@ -10,7 +10,7 @@
 
 namespace samples {
 
-/// Tracks each frame again, on oclfeat's CPU path and with stock OpenCV's calls.
+/// Tracks each frame again, on oclfeat's CPU path and by stock's plain Lucas-Kanade.
 class TrackerComparison {
 public:
     /// Call straight after the program's own tracker has made `tracks` of the frame. Its
