@@ -63,7 +63,7 @@ if(HAS_TRACKING)
   file(COPY "${WORK_DIR}/noise.pgm" DESTINATION "${WORK_DIR}/frames")
   expect(1 "frames: holds fewer than two frames" --tracking frames)
   file(WRITE "${WORK_DIR}/frames/second.pgm" "P2\n40 30\n9\n${pixels}\n")
-  expect(0 "threads\ntracker +40x30 ok\ntrackerForward +40x30 ok\n$"
+  expect(0 "threads\ntracker +40x30 ok\ntrackerForward +40x30 ok\ntrackerPlain +40x30 ok\n$"
          --tracking frames --rows=tracker --check-only)
   expect(2 "no row of --tracking matches" --tracking frames --rows=Stereo)
 endif()

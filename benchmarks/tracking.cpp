@@ -60,18 +60,24 @@ Sequence sequenceOfFolders(const std::vector<std::string>& folders)
     return sequence;
 }
 
-/// A camera that rotates by half a degree and moves by a few pixels a frame.
+/// A camera that nears the picture by 3%, rolls by a degree and pans by 12 pixels a frame.
 Sequence sequenceOfPicture(const cv::Mat& picture, cv::Size size)
 {
     const cv::Mat still = catalogue::sourceImage(picture, size, CV_8UC1);
     Sequence sequence;
-    for (int frame = 0; frame < 3; ++frame) {
+    for (int frame = 0; frame < 5; ++frame) {
         const auto view = [&](int disparity) {
-            return catalogue::moved(still, cv::Point(3 * frame - disparity, 2 * frame), frame / 2.0,
-                                    cv::BORDER_REFLECT);
+            const cv::Vec2d centre(size.width / 2.0, size.height / 2.0);
+            const double c = std::pow(1.03, frame) * std::cos(frame * CV_PI / 180);
+            const double s = std::pow(1.03, frame) * std::sin(frame * CV_PI / 180);
+            const cv::Vec2d shift = centre - cv::Matx22d(c, s, -s, c) * centre;
+            const cv::Matx23d motion(c, s, shift[0] + 12 * frame - disparity, -s, c, shift[1]);
+            cv::Mat seen;
+            cv::warpAffine(still, seen, motion, size, cv::INTER_LINEAR, cv::BORDER_REFLECT);
+            return seen;
         };
         sequence.left.push_back(view(0));
-        sequence.right.push_back(view(12));
+        sequence.right.push_back(view(24));
     }
     return sequence;
 }
@@ -131,6 +137,20 @@ catalogue::Function functionOf(const Operation& row, Column column)
     return [stock](const catalogue::Arguments& a) {
         a.state.tracks = stock->track(a.src.getMat(), a.second.getMat());
     };
+}
+
+/// The row whose answers stock's calls should give.
+Operation plainRow(Operation row)
+{
+    if (!row.isTracker)
+        return row;
+    const auto tracker =
+        ours::FeatureTracker::create(samples::plainParams(catalogue::trackerParams(row.name)));
+    row.ours = [tracker](const catalogue::Arguments& a) {
+        a.second.empty() ? tracker->track(a.src, a.state.tracks)
+                         : tracker->trackStereo(a.src, a.second, a.state.tracks);
+    };
+    return row;
 }
 
 /// The calls of one row in one column.
@@ -272,10 +292,11 @@ Line measureLine(const Options& options, const Operation& row, const Sequence& s
     for (const bool onDevice : {true, false})
         timeInterleaved(options, row, sequence, onDevice, runs, line);
     Run reference(row, sequence, Column::fallback);
+    Run plain(plainRow(row), sequence, Column::fallback);
     for (auto& run : runs) {
         line.fill(run.first, [&] {
             recordTimes(run.second, run.first, line);
-            return difference(run.second.answers(), reference);
+            return difference(run.second.answers(), run.first == Column::mat ? plain : reference);
         });
     }
     return line;
