@@ -283,7 +283,6 @@ TEST_P(BadArguments, GridInputs)
     const std::vector<Mat> pair{before, before};
     std::vector<KeyPoints> lists;
     EXPECT_REFUSAL("tracked", detector->replenish(pair, std::vector<Points>(3), lists));
-    EXPECT_REFUSAL("masks", detector->detect(pair, lists, std::vector<Mat>{before}));
 
     GridParams p;
     p.threshold = 256;
@@ -292,6 +291,24 @@ TEST_P(BadArguments, GridInputs)
     p.cellSize = {1, 1};
     EXPECT_REFUSAL("cell",
                    of::GridDetector::create(p)->detect(image(CV_8UC1, {4097, 4096}), keypoints));
+}
+
+TEST_P(BadArguments, ListsOfImages)
+{
+    const std::vector<Mat> pair{before, before};
+    const std::vector<Ptr<Feature2D>> detectors{of::FastFeatureDetector::create(),
+                                                of::GFTTDetector::create(),
+                                                of::GridDetector::create(), of::ORB::create()};
+    for (const Ptr<Feature2D>& detector : detectors) {
+        SCOPED_TRACE(detector->getDefaultName());
+        std::vector<KeyPoints> lists(3);
+        std::vector<Mat> rows;
+        EXPECT_REFUSAL("masks has 1", detector->detect(pair, lists, std::vector<Mat>{before}));
+        EXPECT_REFUSAL("keypoints has 3", detector->compute(pair, lists, rows));
+        EXPECT_EQ(3U, lists.size());
+        detector->detect(pair, lists, pair);
+        EXPECT_EQ(2U, lists.size());
+    }
 }
 
 TEST_P(BadArguments, Equalization)

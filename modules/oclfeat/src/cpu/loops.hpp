@@ -25,24 +25,30 @@
 
 namespace cv::oclfeat::cpu {
 
+/// Asks for memory that will soon be read. A processor's own guesses stop at each page's end.
+inline void prefetch([[maybe_unused]] const void* address)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#endif
+}
+
 /// Converts each entry of a list that the device has written. Such a list is in no cache, so this
 /// prefetches it.
 template <typename Entry, typename Item, typename Convert>
 void convertRun(const Entry* entries, int count, Item* items, const Convert& convert)
 {
     int next = 0;
-#ifdef __GNUC__
     constexpr int line = 64 / sizeof(Entry);
     constexpr int ahead = 16 * line;
     for (int i = 0; i < std::min(ahead, count); i += line)
-        __builtin_prefetch(entries + i);
+        prefetch(entries + i);
     for (; next < count - ahead; next += line) {
-        __builtin_prefetch(entries + next + ahead);
+        prefetch(entries + next + ahead);
         OCLFEAT_UNROLL
         for (int i = 0; i < line; ++i)
             items[next + i] = convert(entries[next + i]);
     }
-#endif
     for (; next < count; ++next)
         items[next] = convert(entries[next]);
 }

@@ -54,14 +54,6 @@ auto loadOnce(const Element* first)
 #endif
 }
 
-/// Asks for memory that will soon be read. A processor's own guesses stop at each page's end.
-inline void prefetch([[maybe_unused]] const void* address)
-{
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#endif
-}
-
 // For work that comes eight ints or floats at a time: vectors of up to 256 bits, one or two of
 // which hold the eight.
 #if CV_AVX2

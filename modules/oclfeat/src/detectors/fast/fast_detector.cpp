@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/checks.hpp"
+#include "detectors/detector.hpp"
 #include "detectors/fast/fast.hpp"
-#include "detectors/undescribed.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 

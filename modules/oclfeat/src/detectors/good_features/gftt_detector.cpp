@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "detectors/detector.hpp"
 #include "detectors/good_features/good_features.hpp"
-#include "detectors/undescribed.hpp"
 
 namespace cv::oclfeat {
 namespace {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
-#include "call/configured.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
+#include "detectors/detector.hpp"
 #include "detectors/grid/camera.hpp"
 #include "detectors/grid/params.hpp"
 
@@ -16,7 +16,7 @@ using detectors::Camera;
 using detectors::GRID_DETECTOR;
 using detectors::GridLayout;
 using detectors::Inputs;
-using KeyPointLists = std::vector<std::vector<KeyPoint>>;
+using detectors::KeyPointLists;
 using Cameras = std::vector<Camera*>;
 
 /// Settings, with the working spaces that were made for them.
@@ -25,9 +25,9 @@ struct Setup {
     Pool<Camera> cameras{};
 };
 
-class GridDetectorImpl final : public Configured<GridDetector, detectors::StoredGrid> {
+class GridDetectorImpl final : public detectors::Detector<GridDetector, detectors::StoredGrid> {
 public:
-    using Configured::Configured;
+    using Detector::Detector;
 
     Params getParams() const override { return settings(); }
     void setParams(const Params& params) override { replace(params); }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "detectors/orb/orb.hpp"
 
-#include "call/configured.hpp"
 #include "call/dispatch.hpp"
 #include "detectors/checks.hpp"
+#include "detectors/detector.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 
@@ -256,9 +256,9 @@ struct Job {
     std::vector<KeyPoint>& result;
 };
 
-class OrbImpl final : public Configured<ORB, StoredOrb> {
+class OrbImpl final : public detectors::Detector<ORB, StoredOrb> {
 public:
-    using Configured::Configured;
+    using Detector::Detector;
 
     void detectAndCompute(InputArray image, InputArray mask, std::vector<KeyPoint>& keypoints,
                           OutputArray descriptors, bool useProvidedKeypoints) override
