@@ -5,9 +5,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
-using oclfeat::Track;
-
 Matx23d zoomAndRoll(Size size, double zoom, double degrees)
 {
     const double c = zoom * std::cos(degrees * CV_PI / 180);

@@ -238,12 +238,12 @@ TEST_P(BadArguments, GoodFeatures)
 
 TEST_P(BadArguments, GridParameters)
 {
-    const Ptr<of::GridDetector> detector = of::GridDetector::create();
+    const Ptr<GridDetector> detector = GridDetector::create();
     const auto refuses = [&](const char* name, auto field, auto value) {
         GridParams p;
         p.*field = value;
         SCOPED_TRACE(describe(p));
-        EXPECT_REFUSAL(name, of::GridDetector::create(p));
+        EXPECT_REFUSAL(name, GridDetector::create(p));
         EXPECT_REFUSAL(name, detector->setParams(p));
         EXPECT_EQ(describe(GridParams()), describe(detector->getParams()));
     };
@@ -273,7 +273,7 @@ TEST_P(BadArguments, GridParameters)
 
 TEST_P(BadArguments, GridInputs)
 {
-    const Ptr<of::GridDetector> detector = of::GridDetector::create();
+    const Ptr<GridDetector> detector = GridDetector::create();
     EXPECT_REFUSAL("image", detector->detect(image(CV_8UC2), keypoints));
     EXPECT_REFUSAL("image", detector->detect(image(CV_32FC1), keypoints));
     EXPECT_REFUSAL("mask", detector->detect(image(), keypoints, image(CV_8UC1, {19, 12})));
@@ -286,19 +286,19 @@ TEST_P(BadArguments, GridInputs)
 
     GridParams p;
     p.threshold = 256;
-    EXPECT_REFUSAL("threshold", of::GridDetector::create(p)->detect(image(), keypoints));
+    EXPECT_REFUSAL("threshold", GridDetector::create(p)->detect(image(), keypoints));
     p.threshold = 20;
     p.cellSize = {1, 1};
     EXPECT_REFUSAL("cell",
-                   of::GridDetector::create(p)->detect(image(CV_8UC1, {4097, 4096}), keypoints));
+                   GridDetector::create(p)->detect(image(CV_8UC1, {4097, 4096}), keypoints));
 }
 
 TEST_P(BadArguments, ListsOfImages)
 {
     const std::vector<Mat> pair{before, before};
     const std::vector<Ptr<Feature2D>> detectors{of::FastFeatureDetector::create(),
-                                                of::GFTTDetector::create(),
-                                                of::GridDetector::create(), of::ORB::create()};
+                                                of::GFTTDetector::create(), GridDetector::create(),
+                                                of::ORB::create()};
     for (const Ptr<Feature2D>& detector : detectors) {
         SCOPED_TRACE(detector->getDefaultName());
         std::vector<KeyPoints> lists(3);
@@ -372,12 +372,12 @@ TEST_P(BadArguments, Flow)
 
 TEST_P(BadArguments, TrackerParameters)
 {
-    const Ptr<of::FeatureTracker> tracker = of::FeatureTracker::create();
+    const Ptr<FeatureTracker> tracker = FeatureTracker::create();
     const auto refuses = [&](const char* name, auto field, auto value) {
         TrackerParams p;
         p.maxLevel = 2;
         p.*field = value;
-        EXPECT_REFUSAL(name, of::FeatureTracker::create(p));
+        EXPECT_REFUSAL(name, FeatureTracker::create(p));
         EXPECT_REFUSAL(name, tracker->setParams(p));
         EXPECT_EQ(4, tracker->getParams().maxLevel);
     };
@@ -403,7 +403,7 @@ TEST_P(BadArguments, ARefusedFrameChangesNothing)
     TrackerParams p;
     p.subPixWindow = 3;
     const TwinTrackers trackers(p);
-    const Ptr<of::FeatureTracker>& tracker = trackers.tested;
+    const Ptr<FeatureTracker>& tracker = trackers.tested;
     const Tracks first = trackers.track(GetParam(), frames[0]);
     Tracks tracks = first;
     const auto frame = image(CV_8UC1, {90, 70});
@@ -433,10 +433,10 @@ TEST_P(BadArguments, ImagesPastTheLimits)
     EXPECT_REFUSAL("pixels", of::FAST(tooMany, keypoints, 20));
     EXPECT_REFUSAL("pixels", of::fastNMS(tooMany, dst));
     EXPECT_REFUSAL("pixels", of::goodFeaturesToTrack(tooMany, dst, 0, 0.01, 1));
-    EXPECT_REFUSAL("pixels", of::GridDetector::create()->detect(tooMany, keypoints));
+    EXPECT_REFUSAL("pixels", GridDetector::create()->detect(tooMany, keypoints));
     EXPECT_REFUSAL("pixels", of::equalizeHist(tooMany, dst));
     Tracks tracks;
-    EXPECT_REFUSAL("pixels", of::FeatureTracker::create()->track(tooMany, tracks));
+    EXPECT_REFUSAL("pixels", FeatureTracker::create()->track(tooMany, tracks));
 }
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, BadArguments, ValuesIn(bothPaths),

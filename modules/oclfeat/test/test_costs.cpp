@@ -6,8 +6,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::GridDetector;
-
 //! A GPU's forms launch the same on every device.
 class Cost : public PoolTest {
 protected:
@@ -254,7 +252,7 @@ TEST_P(Cost, TrackerFromItsSecondFrame)
     TrackerParams p;
     p.maxTracks = 50;
     Tracks tracks;
-    const Ptr<oclfeat::FeatureTracker> mono = oclfeat::FeatureTracker::create(p);
+    const Ptr<FeatureTracker> mono = FeatureTracker::create(p);
     mono->track(black, tracks);
     oclfeat::releaseScratch();
     expectCost(checkedCost([&] { mono->track(image, tracks); }), 1, 8, 0, 1);
@@ -265,7 +263,7 @@ TEST_P(Cost, TrackerFromItsSecondFrame)
 
     p.equalization = oclfeat::EQUALIZE_CLAHE;
     p.subPixWindow = 5;
-    const Ptr<oclfeat::FeatureTracker> stereo = oclfeat::FeatureTracker::create(p);
+    const Ptr<FeatureTracker> stereo = FeatureTracker::create(p);
     stereo->trackStereo(image, image, tracks);
     oclfeat::releaseScratch();
     const DriverCost cost = checkedCost([&] { stereo->trackStereo(picture, image, tracks); });
@@ -277,7 +275,7 @@ TEST_P(Cost, AddingAFewTracksEachFrameRarelyAllocates)
 {
     TrackerParams p;
     p.maxTracks = 0;
-    const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+    const Ptr<FeatureTracker> tracker = FeatureTracker::create(p);
     Tracks tracks;
     tracker->track(image, tracks);
     const Points corners = cornersOf(picture, 120);
@@ -310,13 +308,13 @@ TEST_P(Cost, TrackersMemoryFollowsPixelsAndTracks)
         TrackerParams p;
         p.equalization = oclfeat::EQUALIZE_CLAHE;
         p.maxTracks = most;
-        const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+        const Ptr<FeatureTracker> tracker = FeatureTracker::create(p);
         Tracks tracks;
         const int64 mono = bytesAddedBy([&] { tracker->track(frame, tracks); });
         EXPECT_LT(mono, (most == 200 ? 4 : 8) * pixels + 2048 * most) << most;
         EXPECT_LT(bytesAddedBy([&] { tracker->trackStereo(frame, frame, tracks); }), 2 * pixels);
         // A small device takes so many in several launches.
-        for (const oclfeat::Track& track : tracks)
+        for (const Track& track : tracks)
             ASSERT_FALSE(cv::norm(track.right - track.point) > 0.01) << track.id;
         EXPECT_FALSE(std::isnan(tracks[tracks.size() * 3 / 4].right.x));
     }

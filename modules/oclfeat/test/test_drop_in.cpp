@@ -192,7 +192,7 @@ TEST_P(DropIn, DetectorClassesEqualOpenCVs)
 TEST_P(DropIn, TheGridTakesColour)
 {
     GridParams p = withLevels(2);
-    const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create(p);
+    const Ptr<GridDetector> detector = GridDetector::create(p);
     for (const int type : {CV_8UC3, CV_8UC4, CV_16UC3}) {
         const Mat frame = noise(rng, picture.size(), type);
         const Mat grey = greyOf(frame);

@@ -110,7 +110,7 @@ TEST_P(ProcessExit, IsCleanWithStaticsAndPendingWork)
         return;
     static const UMat image = uploaded(noise(rng, {2000, 1500}, CV_8UC1));
     static UMat response;
-    static const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create();
+    static const Ptr<GridDetector> detector = GridDetector::create();
     KeyPoints keypoints;
     detector->detect(image, keypoints);
     oclfeat::FAST(image, keypoints, 100);

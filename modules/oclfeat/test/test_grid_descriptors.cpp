@@ -7,8 +7,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::GridDetector;
-
 Features defined(const Mat& image, const GridParams& p, const Mat& mask)
 {
     const std::vector<Mat> levels = reference::gridLevels(image, p);

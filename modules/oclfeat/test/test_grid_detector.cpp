@@ -4,8 +4,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::GridDetector;
-
 //! The settings that select OpenCL programs.
 struct GridVariant : Named {
     int depth;

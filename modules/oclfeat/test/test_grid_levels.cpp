@@ -5,8 +5,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::GridDetector;
-
 Ptr<GridDetector> detectorWith(int levels, double scaleFactor = 2)
 {
     GridParams p = withLevels(levels);

@@ -101,8 +101,7 @@ TEST(Oclfeat_Limits, CrowdsOfTracks)
         expectGrid(image, p, tracked);
 
         KeyPoints keypoints;
-        oclfeat::GridDetector::create(p)->replenish(uploaded(image), uploaded(Mat(tracked)),
-                                                    keypoints);
+        GridDetector::create(p)->replenish(uploaded(image), uploaded(Mat(tracked)), keypoints);
         EXPECT_TRUE(ranOnDevice());
         EXPECT_TRUE(sameList(gridOf(image, p, tracked), keypoints));
     }

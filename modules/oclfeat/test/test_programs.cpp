@@ -35,7 +35,7 @@ TEST(Oclfeat_Programs, DeclareTheirMacrosAndRefuseAMissingOne)
     const std::vector<BuiltProgram> programs = programsBuiltBy([&] {
         for (const Job& job : jobs)
             job.start(uploaded(job.source), Memory::Device);
-        const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create();
+        const Ptr<FeatureTracker> tracker = FeatureTracker::create();
         for (const Mat& frame : movingScene(rng, {75, 50}, 2))
             tracksOf(*tracker, Memory::Device, frame, frame);
     });

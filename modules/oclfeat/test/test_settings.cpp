@@ -5,9 +5,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
-using oclfeat::GridDetector;
-
 void readYaml(Algorithm& object, const std::string& body)
 {
     const FileStorage file("%YAML:1.0\n---\n" + body, FileStorage::READ | FileStorage::MEMORY);

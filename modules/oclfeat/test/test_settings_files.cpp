@@ -12,8 +12,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
-
 class Oclfeat_SettingsFile : public testing::Test {
 protected:
     std::string saved(const char* extension)
@@ -129,7 +127,7 @@ TEST_F(Oclfeat_SettingsFile, LoadReadsAsReadDoes)
     std::ofstream(path) << appended;
     EXPECT_TRUE(isRefused("maxTracks", [&] { Algorithm::load<FeatureTracker>(path); }));
     const auto thresholdIn = [](const char* typed, const char* name = "") {
-        const auto detector = Algorithm::loadFromString<oclfeat::GridDetector>(typed, name);
+        const auto detector = Algorithm::loadFromString<GridDetector>(typed, name);
         return detector ? detector->getParams().threshold : -1;
     };
     const char* const two = "left:\n  threshold: 035\nright:\n  threshold: 9\n";
@@ -163,12 +161,11 @@ TEST_F(Oclfeat_SettingsFile, OpenCVReadsEveryFormatThatIsWritten)
 TEST_F(Oclfeat_SettingsFile, AFullDiskLeavesTheOldFile)
 {
     const std::string old = saved(".yml");
-    std::vector<std::function<void()>> writers{
-        [&] { FeatureTracker::create()->save(path); },
-        [&] { oclfeat::GridDetector::create()->write(path); },
-        [&] { oclfeat::createCLAHE()->save(path); },
-        [&] { oclfeat::BFMatcher::create()->save(path); },
-        [&] { oclfeat::ORB::create()->save(path + ".gz"); }};
+    std::vector<std::function<void()>> writers{[&] { FeatureTracker::create()->save(path); },
+                                               [&] { GridDetector::create()->write(path); },
+                                               [&] { oclfeat::createCLAHE()->save(path); },
+                                               [&] { oclfeat::BFMatcher::create()->save(path); },
+                                               [&] { oclfeat::ORB::create()->save(path + ".gz"); }};
     if (!isWithoutDevice())
         writers.emplace_back([&] { oclfeat::saveShapes(path); });
     rlimit usual{};

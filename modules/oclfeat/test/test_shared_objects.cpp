@@ -14,9 +14,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
-using oclfeat::GridDetector;
-
 constexpr int threadCount = 4;
 
 //! Two of each size.

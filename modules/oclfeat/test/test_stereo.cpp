@@ -5,9 +5,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
-using oclfeat::Track;
-
 //! A darker view, in which each band of rows has a disparity of its own and may be off its row.
 Mat rightView(const Mat& left)
 {

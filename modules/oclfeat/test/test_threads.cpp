@@ -60,7 +60,7 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, EightThreads, Combine(ValuesIn(sharings), testi
 TEST(Oclfeat_Threads, OneDetectorMovesBetweenContexts)
 {
     const Mat image = scene(rng, {120, 90});
-    const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create();
+    const Ptr<GridDetector> detector = GridDetector::create();
     KeyPoints expected;
     detector->detect(image, expected);
     const OpenCLExecutionContext main = OpenCLExecutionContext::getCurrent();
@@ -162,7 +162,7 @@ TEST(Oclfeat_Leak, AHundredThousandFrames)
     p.winSize = {15, 15};
     p.normalize = false;
     p.criteria.maxCount = 2;
-    const Ptr<oclfeat::FeatureTracker> tracker = oclfeat::FeatureTracker::create(p);
+    const Ptr<FeatureTracker> tracker = FeatureTracker::create(p);
     Tracks tracks;
     expectFlatMemory(100000, 0, [&](int n) {
         tracker->track(frames[n % frames.size()], tracks);

@@ -5,9 +5,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
-using oclfeat::Track;
-
 //! Each window, `normalize` and `anchor` compiles a program, so they come in few combinations.
 TrackerParams randomParams()
 {

@@ -5,7 +5,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
 using Ids = std::vector<int64>;
 
 //! A tracker that detects nothing, and a scene that moves by whole pixels.

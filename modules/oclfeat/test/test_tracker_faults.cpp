@@ -5,8 +5,6 @@
 namespace opencv_test {
 namespace {
 
-using oclfeat::FeatureTracker;
-
 //! A stereo sequence with every stage in use, a mask, a drop, an added track and predictions.
 class Sequence {
 public:
@@ -24,7 +22,7 @@ public:
             right.push_back(uploaded(other));
             const int n = static_cast<int>(expected.size());
             Points& points = predicted.emplace_back();
-            for (const oclfeat::Track& track : n > 0 ? expected.back() : Tracks())
+            for (const Track& track : n > 0 ? expected.back() : Tracks())
                 if (track.id != n)
                     points.push_back(track.point + Point2f(1, 0));
             if (n == 2)

@@ -128,7 +128,7 @@ std::string spelled(const KeyPoint& k)
                 k.angle, " class ", k.class_id);
 }
 
-std::string spelled(const oclfeat::Track& t)
+std::string spelled(const Track& t)
 {
     Point rightBits; // Which tell one NaN from another.
     std::memcpy(&rightBits.x, &t.right.x, sizeof(float));

@@ -11,6 +11,9 @@
 namespace opencv_test {
 
 using namespace catalogue;
+using oclfeat::FeatureTracker;
+using oclfeat::GridDetector;
+using oclfeat::Track;
 using testing::AssertionResult;
 
 //! The two paths, by the kind of argument that selects each.
@@ -40,7 +43,7 @@ AssertionResult meets(const reference::Answer& answer, InputArray actual);
 
 //! Every field of an item, with enough digits to tell any two floats apart.
 std::string spelled(const KeyPoint& k);
-std::string spelled(const oclfeat::Track& t);
+std::string spelled(const Track& t);
 std::string spelled(const std::vector<DMatch>& list);
 inline std::string spelled(Point2d point)
 {

@@ -85,7 +85,7 @@ Points featuresOf(InputArray image, const FeatureParams& p, InputArray mask)
 KeyPoints gridOf(InputArray image, const GridParams& p, const Points& tracked, InputArray mask)
 {
     KeyPoints keypoints(1);
-    const Ptr<oclfeat::GridDetector> detector = oclfeat::GridDetector::create(p);
+    const Ptr<GridDetector> detector = GridDetector::create(p);
     if (tracked.empty())
         detector->detect(image, keypoints, mask);
     else

@@ -60,7 +60,7 @@ bool isInside(const Mat& image, Point2f at)
 Points pointsOf(const Tracks& tracks)
 {
     Points points;
-    for (const oclfeat::Track& track : tracks)
+    for (const Track& track : tracks)
         points.push_back(track.point);
     return points;
 }
@@ -200,10 +200,10 @@ Tracks DefinedTracker::track(const Mat& left, const Mat& right, const Mat& mask,
     for (size_t i = 0; i < ends.size(); ++i) {
         if (!isAllowed(ends[i]))
             continue;
-        const oclfeat::Track& old = tracks[i];
+        const Track& old = tracks[i];
         Point2d at = ends[i];
         const float quality = params.anchor ? anchors[old.id].align(last, old.point, image, at) : 1;
-        const auto isClose = [&](const oclfeat::Track& other) {
+        const auto isClose = [&](const Track& other) {
             return cv::norm(Point2d(other.point) - at) < params.mergeDistance;
         };
         if (isAllowed(at) && std::none_of(kept.begin(), kept.end(), isClose))
@@ -232,7 +232,7 @@ void DefinedTracker::drop(const std::vector<int64>& ids)
 {
     for (const int64 id : ids)
         tracks.erase(std::remove_if(tracks.begin(), tracks.end(),
-                                    [id](const oclfeat::Track& track) { return track.id == id; }),
+                                    [id](const Track& track) { return track.id == id; }),
                      tracks.end());
 }
 
@@ -254,7 +254,7 @@ void DefinedTracker::adopt(const Tracks& actual)
         nextId = tracks.back().id + 1;
 }
 
-Tracks tracksOf(oclfeat::FeatureTracker& tracker, Memory path, const Mat& left, const Mat& right,
+Tracks tracksOf(FeatureTracker& tracker, Memory path, const Mat& left, const Mat& right,
                 InputArray mask, InputArray predicted)
 {
     std::optional<OpenClScope> onCpu;
@@ -271,7 +271,7 @@ Tracks tracksOf(oclfeat::FeatureTracker& tracker, Memory path, const Mat& left, 
 }
 
 TwinTrackers::TwinTrackers(const TrackerParams& p)
-    : tested(oclfeat::FeatureTracker::create(p)), onCpu(oclfeat::FeatureTracker::create(p))
+    : tested(FeatureTracker::create(p)), onCpu(FeatureTracker::create(p))
 {
 }
 

@@ -52,9 +52,8 @@ private:
 };
 
 //! One frame on the path that this memory stands for, which is checked. `right` may be empty.
-Tracks tracksOf(oclfeat::FeatureTracker& tracker, Memory path, const Mat& left,
-                const Mat& right = Mat(), InputArray mask = noArray(),
-                InputArray predicted = noArray());
+Tracks tracksOf(FeatureTracker& tracker, Memory path, const Mat& left, const Mat& right = Mat(),
+                InputArray mask = noArray(), InputArray predicted = noArray());
 
 //! A tracker whose every frame must equal, bit for bit, that of a twin that stays on the CPU.
 class TwinTrackers {
@@ -67,11 +66,11 @@ public:
     void drop(const std::vector<int64>& ids) const;
     void setParams(const TrackerParams& p) const;
 
-    Ptr<oclfeat::FeatureTracker> tested;
-    Ptr<oclfeat::FeatureTracker> onCpu;
+    Ptr<FeatureTracker> tested;
+    Ptr<FeatureTracker> onCpu;
 };
 
-inline bool isAnchored(const oclfeat::Track& track)
+inline bool isAnchored(const Track& track)
 {
     return track.quality < 1;
 }
