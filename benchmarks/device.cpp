@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "device.hpp"
 
-#include <opencv2/core.hpp>
+#include "catalogue/images.hpp"
+
 #include <opencv2/core/ocl.hpp>
-#include <opencv2/core/utils/allocator_stats.hpp>
 #include <opencv2/cvconfig.h>
 
 #include <numeric>
 #include <stdexcept>
 
-// opencv_core exports both names, but no header that compiles outside its tree declares them.
-#ifdef HAVE_OPENCL
-namespace cv::ocl {
-utils::AllocatorStatisticsInterface& getOpenCLAllocatorStatistics();
-}
-#if !defined(HAVE_OPENCL_STATIC) && !defined(_WIN32)
+// opencv_core exports this name, but no header that compiles outside its tree declares it.
+#if defined(HAVE_OPENCL) && !defined(HAVE_OPENCL_STATIC) && !defined(_WIN32)
 #define OCLFEAT_PLAIN_ENQUEUE
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" std::int32_t (*clEnqueueNDRangeKernel_pfn)(void* queue, void* kernel,
@@ -22,7 +18,6 @@ extern "C" std::int32_t (*clEnqueueNDRangeKernel_pfn)(void* queue, void* kernel,
                                                       const size_t* offset, const size_t* global,
                                                       const size_t* local, std::uint32_t waits,
                                                       const void* waitList, void* event);
-#endif
 #endif
 
 namespace bench {
@@ -70,15 +65,6 @@ std::string describeSoftware()
            std::to_string(cv::getNumThreads()) + " host threads";
 }
 
-std::uint64_t deviceBytesAllocated()
-{
-#ifdef HAVE_OPENCL
-    return cv::ocl::getOpenCLAllocatorStatistics().getTotalUsage();
-#else
-    return 0;
-#endif
-}
-
 double copyMicroseconds(size_t bytes, const Method& method)
 {
     constexpr int wordsPerItem = 4;
@@ -86,10 +72,8 @@ double copyMicroseconds(size_t bytes, const Method& method)
     const size_t slots = method.slotsFor(bytes);
     cv::Mat words(static_cast<int>(slots), items * wordsPerItem, CV_32S);
     std::iota(words.ptr<int>(), words.ptr<int>() + words.total(), 1);
-    cv::UMat from;
-    cv::UMat to;
-    words.copyTo(from);
-    from.copyTo(to);
+    const cv::UMat from = catalogue::uploaded(words);
+    const cv::UMat to = from.clone();
 
     cv::ocl::Kernel kernel("copy", cv::ocl::ProgramSource(copySource));
     if (kernel.empty())
@@ -109,9 +93,7 @@ double copyMicroseconds(size_t bytes, const Method& method)
     };
     const double time = microsecondsPerCall({slots, call, cv::ocl::finish, wipe}, method, streamed);
 
-    cv::Mat copied;
-    to.row(0).copyTo(copied);
-    if (cv::norm(copied, words.row(0), cv::NORM_INF) != 0)
+    if (cv::norm(catalogue::downloaded(to.row(0)), words.row(0), cv::NORM_INF) != 0)
         throw std::runtime_error("the copy differs from its source");
     return time;
 }

@@ -4,7 +4,6 @@
 
 #include "timing.hpp"
 
-#include <cstdint>
 #include <string>
 
 namespace bench {
@@ -14,9 +13,6 @@ std::string deviceName();
 
 /// The driver, OpenCV and the host's threads, in one line.
 std::string describeSoftware();
-
-/// Bytes that OpenCV has ever allocated on devices; freeing does not lower it.
-std::uint64_t deviceBytesAllocated();
 
 /// Microseconds for a kernel that reads half of `bytes` and writes the other half.
 double copyMicroseconds(size_t bytes, const Method& method);

@@ -67,11 +67,8 @@ Sequence sequenceOfPicture(const cv::Mat& picture, cv::Size size)
     Sequence sequence;
     for (int frame = 0; frame < 5; ++frame) {
         const auto view = [&](int disparity) {
-            const cv::Vec2d centre(size.width / 2.0, size.height / 2.0);
-            const double c = std::pow(1.03, frame) * std::cos(frame * CV_PI / 180);
-            const double s = std::pow(1.03, frame) * std::sin(frame * CV_PI / 180);
-            const cv::Vec2d shift = centre - cv::Matx22d(c, s, -s, c) * centre;
-            const cv::Matx23d motion(c, s, shift[0] + 12 * frame - disparity, -s, c, shift[1]);
+            const cv::Matx23d motion = catalogue::motionOf(
+                size, cv::Point(12 * frame - disparity, 0), frame, std::pow(1.03, frame));
             cv::Mat seen;
             cv::warpAffine(still, seen, motion, size, cv::INTER_LINEAR, cv::BORDER_REFLECT);
             return seen;

@@ -20,9 +20,7 @@ double microsecondsPerCopy(const cv::Mat& image, From from, To to, const Method&
     const double time = microsecondsPerCall(
         {1, [&](size_t) { from.copyTo(to); }, cv::ocl::finish, [&] { blank.copyTo(to); }}, method,
         oneAtATime);
-    cv::Mat copied;
-    to.copyTo(copied);
-    if (!sameBits({image}, {copied}))
+    if (!sameBits({image}, {catalogue::downloaded(to)}))
         throw std::runtime_error("a transfer differs from its source");
     return time;
 }

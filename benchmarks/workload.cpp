@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "workload.hpp"
 
-#include "device.hpp"
-
 #include <opencv2/core/ocl.hpp>
 
 #include <cstring>
@@ -126,10 +124,10 @@ size_t Workload::measureWorkingBytes()
     cv::ocl::finish();
     ours::releaseScratch();
     // A call does not wait for its kernels, so all that it allocates is alive at once.
-    const std::uint64_t before = deviceBytesAllocated();
+    const std::uint64_t before = catalogue::deviceStatistics().getTotalUsage();
     run(deviceRing.front(), Maker::ours);
     cv::ocl::finish();
-    return deviceBytesAllocated() - before + ours::scratchBytes();
+    return catalogue::deviceStatistics().getTotalUsage() - before + ours::scratchBytes();
 }
 
 template <typename Image>

@@ -5,14 +5,6 @@
 namespace opencv_test {
 namespace {
 
-Matx23d zoomAndRoll(Size size, double zoom, double degrees)
-{
-    const double c = zoom * std::cos(degrees * CV_PI / 180);
-    const double s = zoom * std::sin(degrees * CV_PI / 180);
-    const Point2d centre = Point2d(size) / 2;
-    return {c, s, (1 - c) * centre.x - s * centre.y, -s, c, s * centre.x + (1 - c) * centre.y};
-}
-
 Mat warped(const Mat& image, const Matx23d& motion)
 {
     Mat result;
@@ -37,7 +29,7 @@ std::vector<Mat> hardSequence(double zoom)
         if (n % 4 == 0)
             veil = softScene(still.size());
         const double share = pick(rng, {0.0, 0.0, 0.2, 0.4});
-        addWeighted(warped(still, zoomAndRoll(still.size(), std::pow(zoom, n), 1.5 * n)),
+        addWeighted(warped(still, motionOf(still.size(), {}, 1.5 * n, std::pow(zoom, n))),
                     (1 - share) * rng.uniform(0.6, 1.0), veil, share, 0, frames[n]);
     }
     return frames;
@@ -103,7 +95,7 @@ TEST(Oclfeat_Anchors, StopTheDriftOfZoomAndRoll)
         Matx23d motion;
         Tracks tracks;
         for (int n = 1; n <= 60; ++n) {
-            motion = zoomAndRoll(still.size(), 1 + 0.006 * n, 0.5 * n);
+            motion = motionOf(still.size(), {}, 0.5 * n, 1 + 0.006 * n);
             tracks = tracksOf(*tracker, Memory::Host, warped(still, motion));
         }
         std::vector<double> drifts;

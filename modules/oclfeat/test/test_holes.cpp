@@ -87,16 +87,15 @@ TEST_P(Holes, LeaveEveryOtherResultAsItWas)
     for (const Memory memory : pathsAtHand()) {
         const bool suitsDevice = memory == Memory::Device && GetParam() < 64;
         const ShapeScope shape("denseMedium", {4, 4, 16, 4, oclfeat::TILE_STAGED});
-        Placed result(Mat(), memory);
-        op.run(Placed(image, memory).array(), noArray(), result.array());
+        const Mat result = op.resultIn(memory, Placed(image, memory).array());
         EXPECT_TRUE(suitsDevice ? ranOnDevice() : ranOnCpu());
-        EXPECT_TRUE(meets(answer, result.array()));
+        EXPECT_TRUE(meets(answer, result));
 
         if (!suitsDevice)
             continue;
-        Mat expected = result.pixels();
+        Mat expected = result.clone();
         resultOf(op, clean, memory).copyTo(expected, cv::abs(answer.value) <= FLT_MAX);
-        EXPECT_TRUE(sameBits(expected, result.array()));
+        EXPECT_TRUE(sameBits(expected, result));
     }
 }
 

@@ -11,13 +11,6 @@ Size roomySize()
     return {rng.uniform(400, 450), rng.uniform(100, 130)};
 }
 
-Mat resultOfViews(const Operation& call, InputArray src, InputArray dy, Memory memory)
-{
-    Placed dst(Mat(), memory);
-    call.run(src, dy, dst.array());
-    return dst.pixels();
-}
-
 using Property = TestWithParam<Variant>;
 
 TEST_P(Property, TilesEqualTheWhole)
@@ -43,10 +36,10 @@ TEST_P(Property, TilesEqualTheWhole)
                 const Mat expected =
                     call.readsParent
                         ? whole(tile)
-                        : resultOfViews(call, Placed(trial.parent(tile), memory).array(),
-                                        Placed(trial.dyParent(tile), memory).array(), memory);
-                EXPECT_TRUE(sameBits(expected, resultOfViews(call, src.view(tile).array(),
-                                                             dy.view(tile).array(), memory)));
+                        : call.resultIn(memory, Placed(trial.parent(tile), memory).array(),
+                                        Placed(trial.dyParent(tile), memory).array());
+                EXPECT_TRUE(sameBits(expected, call.resultIn(memory, src.view(tile).array(),
+                                                             dy.view(tile).array())));
                 EXPECT_TRUE(ranIn(memory));
             }
         }

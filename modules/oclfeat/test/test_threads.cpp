@@ -103,8 +103,9 @@ double heapBytes()
 //! grown by more than `deviceSlack`, and the host's not by as much as one small block a step.
 void expectFlatMemory(int steps, double deviceSlack, const std::function<void(int)>& step)
 {
+    requireDevice();
     const auto deviceBytes = [] {
-        return static_cast<double>(liveDeviceBytes() + oclfeat::scratchBytes());
+        return static_cast<double>(deviceStatistics().getCurrentUsage() + oclfeat::scratchBytes());
     };
     for (int n = 0; n < steps / 10; ++n)
         step(n);

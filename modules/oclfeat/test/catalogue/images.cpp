@@ -1,7 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "images.hpp"
 
+#include <opencv2/cvconfig.h>
 #include <opencv2/imgproc.hpp>
+
+#ifdef HAVE_OPENCL
+namespace cv::ocl {
+// Exported by opencv_core for ts, but declared in no header.
+CV_EXPORTS utils::AllocatorStatisticsInterface& getOpenCLAllocatorStatistics();
+} // namespace cv::ocl
+#endif
 
 namespace catalogue {
 
@@ -102,15 +110,20 @@ Mat deepened(RNG& rng, const Mat& image, int depth)
     return wide;
 }
 
-Mat moved(const Mat& image, Point2f shift, double degrees, int border)
+Matx23d motionOf(Size size, Point2f shift, double degrees, double zoom)
 {
-    const double c = std::cos(degrees * CV_PI / 180);
-    const double s = std::sin(degrees * CV_PI / 180);
-    const Point2d centre = Point2d(image.size()) / 2;
-    const Matx23d motion(c, s, (1 - c) * centre.x - s * centre.y + shift.x, //
-                         -s, c, s * centre.x + (1 - c) * centre.y + shift.y);
+    const double c = zoom * std::cos(degrees * CV_PI / 180);
+    const double s = zoom * std::sin(degrees * CV_PI / 180);
+    const Point2d centre = Point2d(size) / 2;
+    return {c,  s, (1 - c) * centre.x - s * centre.y + shift.x, //
+            -s, c, s * centre.x + (1 - c) * centre.y + shift.y};
+}
+
+Mat moved(const Mat& image, Point2f shift, double degrees)
+{
     Mat result;
-    warpAffine(image, result, motion, image.size(), INTER_LINEAR, border);
+    warpAffine(image, result, motionOf(image.size(), shift, degrees), image.size(), INTER_LINEAR,
+               BORDER_REFLECT_101);
     return result;
 }
 
@@ -267,6 +280,15 @@ Mat downloaded(InputArray image)
     Mat host;
     image.copyTo(host);
     return host;
+}
+
+const utils::AllocatorStatisticsInterface& deviceStatistics()
+{
+#ifdef HAVE_OPENCL
+    return ocl::getOpenCLAllocatorStatistics();
+#else
+    CV_Error(Error::OpenCLApiCallError, "OpenCV is built without OpenCL");
+#endif
 }
 
 } // namespace catalogue

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <opencv2/core.hpp>
+#include <opencv2/core/utils/allocator_stats.hpp>
 
 #include <initializer_list>
 #include <sstream>
@@ -77,9 +78,9 @@ cv::Mat discMask(cv::RNG& rng, cv::Size size);
 //! An 8-bit image in another depth, at that depth's full scale, with the new low bits random.
 cv::Mat deepened(cv::RNG& rng, const cv::Mat& image, int depth);
 
-//! The image rotated about its centre, by degrees, and shifted.
-cv::Mat moved(const cv::Mat& image, cv::Point2f shift, double degrees = 0,
-              int border = cv::BORDER_REFLECT_101);
+//! A rotation by degrees and a zoom, both about the centre, and then a shift.
+cv::Matx23d motionOf(cv::Size size, cv::Point2f shift, double degrees, double zoom = 1);
+cv::Mat moved(const cv::Mat& image, cv::Point2f shift, double degrees = 0);
 
 //! The top left of an 8-bit grey or BGR picture in this type. It is mirrored where it is too small,
 //! because scaling would change its detail.
@@ -164,5 +165,8 @@ Placed placedInNoise(cv::RNG& rng, const cv::Mat& image, Memory memory, const La
 
 cv::UMat uploaded(const cv::Mat& image);
 cv::Mat downloaded(cv::InputArray image);
+
+//! What OpenCV has allocated for UMats on devices. It throws if OpenCV is built without OpenCL.
+const cv::utils::AllocatorStatisticsInterface& deviceStatistics();
 
 } // namespace catalogue

@@ -12,10 +12,8 @@ namespace {
 Mat responseOf(const Mat& image, int blockSize, reference::Measure measure, Memory path)
 {
     const Memory memory = image.depth() == CV_8U ? Memory::Host : path;
-    Placed dst(Mat(), memory);
-    make::response(image.type(), blockSize, 3, measure)
-        .run(Placed(image, memory).array(), noArray(), dst.array());
-    return dst.pixels();
+    return make::response(image.type(), blockSize, 3, measure)
+        .resultIn(memory, Placed(image, memory).array());
 }
 
 } // namespace

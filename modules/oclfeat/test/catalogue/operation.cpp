@@ -46,6 +46,13 @@ void Operation::run(InputArray src, InputArray secondImage, OutputArray dst) con
     ours({src, secondImage, {}, dst, state});
 }
 
+Mat Operation::resultIn(Memory to, InputArray src, InputArray secondImage) const
+{
+    Placed dst(Mat(), to);
+    run(src, secondImage, dst.array());
+    return dst.pixels();
+}
+
 reference::Answer Operation::answerFor(const Inputs& inputs) const
 {
     if (define)

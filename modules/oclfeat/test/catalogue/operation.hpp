@@ -86,6 +86,9 @@ struct Operation : Named {
 
     //! Calls the library once, for an operation that gives an image.
     void run(cv::InputArray src, cv::InputArray secondImage, cv::OutputArray dst) const;
+    //! The same, into a new image in this memory.
+    cv::Mat resultIn(Memory to, cv::InputArray src,
+                     cv::InputArray secondImage = cv::noArray()) const;
 
     //! The right answer: by `define`, or else stock's if that is exact, or else the CPU path's.
     reference::Answer answerFor(const Inputs& inputs) const;

@@ -2,19 +2,10 @@
 #include "../test_precomp.hpp"
 
 #include <opencv2/core/bufferpool.hpp>
-#include <opencv2/core/utils/allocator_stats.hpp>
-#include <opencv2/cvconfig.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <future>
-
-#ifdef HAVE_OPENCL
-namespace cv::ocl {
-// Exported by opencv_core for ts, but declared in no header.
-CV_EXPORTS utils::AllocatorStatisticsInterface& getOpenCLAllocatorStatistics();
-} // namespace cv::ocl
-#endif
 
 namespace opencv_test {
 namespace {
@@ -55,16 +46,6 @@ public:
             std::cout << "[ SOAK     ] " << test << ": " << count << " cases\n";
     }
 };
-
-const cv::utils::AllocatorStatisticsInterface& deviceStatistics()
-{
-    requireDevice();
-#ifdef HAVE_OPENCL
-    return cv::ocl::getOpenCLAllocatorStatistics();
-#else
-    throw SkipTestException("OpenCV has no OpenCL");
-#endif
-}
 
 BufferPoolController& bufferPool()
 {
@@ -130,13 +111,9 @@ RNG rngFor(const std::string& name, uint64_t seed)
     return {seed};
 }
 
-uint64_t liveDeviceBytes()
-{
-    return deviceStatistics().getCurrentUsage();
-}
-
 uint64_t deviceAllocationCount()
 {
+    requireDevice();
     return deviceStatistics().getNumberOfAllocations();
 }
 

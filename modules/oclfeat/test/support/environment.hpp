@@ -54,9 +54,6 @@ RNG rngFor(const std::string& name, uint64_t seed);
 //! The running test's generator, seeded by its name and by `--test_seed`.
 inline RNG rng;
 
-//! Bytes that OpenCV's OpenCL allocator has handed out and not got back.
-uint64_t liveDeviceBytes();
-
 //! How often OpenCV's OpenCL allocator has been asked for a buffer.
 uint64_t deviceAllocationCount();
 

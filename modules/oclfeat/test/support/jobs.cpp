@@ -115,10 +115,9 @@ void expectRepeats(const Operation& op, const Mat& image, int runs)
 
 Mat resultOf(const Operation& op, const Mat& image, Memory memory)
 {
-    Placed dst(Mat(), memory);
-    op.run(Placed(image, memory).array(), noArray(), dst.array());
+    Mat result = op.resultIn(memory, Placed(image, memory).array());
     EXPECT_TRUE(ranIn(memory)) << op;
-    return dst.pixels();
+    return result;
 }
 
 void expectRightAnswer(const Operation& op, const Mat& image)

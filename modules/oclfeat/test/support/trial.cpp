@@ -33,11 +33,8 @@ Mat Trial::stockResult() const
 
 Mat Trial::run(Memory from, Memory to) const
 {
-    Placed src(parent, layout.roi, from);
-    Placed dy(dyParent, layout.roi, from);
-    Placed dst(Mat(), to);
-    call.run(src.array(), dy.array(), dst.array());
-    return dst.pixels();
+    return call.resultIn(to, Placed(parent, layout.roi, from).array(),
+                         Placed(dyParent, layout.roi, from).array());
 }
 
 Mat Trial::runInto(const Layout& target, Memory from, Memory to) const
