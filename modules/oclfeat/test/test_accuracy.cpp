@@ -70,11 +70,10 @@ TEST_P(EntryAccuracy, BothPaths)
 {
     for (int n = 0; hasCase(n, 12); ++n) {
         const Job job(GetParam(), caseSize(rng, n));
-        for (const Memory memory : pathsAtHand()) {
-            EXPECT_TRUE(job.isRight(placedInNoise(rng, job.source, memory).array(), memory))
+        for (const Memory memory : pathsAtHand())
+            EXPECT_TRUE(
+                job.isRightBy(memory, placedInNoise(rng, job.source, memory).array(), memory))
                 << job.source.size() << " " << memory;
-            EXPECT_TRUE(ranIn(memory)) << job.source.size();
-        }
     }
 }
 

@@ -23,10 +23,8 @@ TEST(Oclfeat_Backend, MatsRunOnTheCpuEvenInStrictMode)
     const std::vector<Job> jobs = allJobs();
     const StrictScope strict;
     const DriverWatch launches(DriverCall::Launch);
-    for (const Job& job : jobs) {
-        EXPECT_TRUE(job.isRight(job.source, Memory::Host));
-        EXPECT_TRUE(ranOnCpu()) << job.name;
-    }
+    for (const Job& job : jobs)
+        EXPECT_TRUE(job.isRightBy(Memory::Host, job.source, Memory::Host));
     EXPECT_EQ(0, launches.calls());
 }
 

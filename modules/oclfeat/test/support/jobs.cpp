@@ -38,16 +38,10 @@ AssertionResult Job::isRight(InputArray src, Memory to) const
     return meets(answer, start(src, to).pixels()) << " (" << name << ")";
 }
 
-AssertionResult Job::isRightOnDevice(InputArray src) const
+AssertionResult Job::isRightBy(Memory path, InputArray src, Memory to) const
 {
-    const AssertionResult right = src.empty() ? isRight(uploaded(source)) : isRight(src);
-    return right ? ranOnDevice() << " (" << name << ")" : right;
-}
-
-AssertionResult Job::isRightOnCpu(InputArray src) const
-{
-    const AssertionResult right = src.empty() ? isRight(uploaded(source)) : isRight(src);
-    return right ? ranOnCpu() << " (" << name << ")" : right;
+    const AssertionResult right = src.empty() ? isRight(uploaded(source), to) : isRight(src, to);
+    return right ? ranIn(path) << " (" << name << ")" : right;
 }
 
 std::vector<Operation> checkedOperations()
@@ -123,10 +117,8 @@ Mat resultOf(const Operation& op, const Mat& image, Memory memory)
 void expectRightAnswer(const Operation& op, const Mat& image)
 {
     const Job job(op, Inputs{image});
-    for (const Memory memory : pathsAtHand()) {
-        EXPECT_TRUE(job.isRight(Placed(image, memory).array(), memory)) << memory;
-        EXPECT_TRUE(ranIn(memory)) << job.name;
-    }
+    for (const Memory memory : pathsAtHand())
+        EXPECT_TRUE(job.isRightBy(memory, Placed(image, memory).array(), memory)) << memory;
 }
 
 } // namespace opencv_test

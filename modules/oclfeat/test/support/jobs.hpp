@@ -16,9 +16,13 @@ struct Job {
     Placed start(InputArray src, Memory to) const;
     //! Runs on this copy of the source and checks the result.
     AssertionResult isRight(InputArray src, Memory to = Memory::Device) const;
-    //! These two also check which path ran. The source is a new UMat unless one is given.
-    AssertionResult isRightOnDevice(InputArray src = noArray()) const;
-    AssertionResult isRightOnCpu(InputArray src = noArray()) const;
+    //! These also check which path ran. The source is a new UMat unless one is given.
+    AssertionResult isRightBy(Memory path, InputArray src, Memory to = Memory::Device) const;
+    auto isRightOnDevice(InputArray src = noArray()) const
+    {
+        return isRightBy(Memory::Device, src);
+    }
+    auto isRightOnCpu(InputArray src = noArray()) const { return isRightBy(Memory::Host, src); }
 
     Operation operation;
     Inputs inputs;
