@@ -168,7 +168,7 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
     line.needs("--shapes", "--sweep");
     line.needs("--save", "--sweep");
     line.excludes("--save", {"--check-only", "--shard"}); // It needs every shape's time.
-    line.excludes("--tracking", {"--list", "--transfers", "--sweep"});
+    line.excludes("--tracking", {"--transfers", "--sweep"});
     line.excludes("--transfers", {"--sweep", "--columns", "--out"});
     line.excludes("--sweep", {"--columns", "--out"});
 }
@@ -196,9 +196,7 @@ Options parseOptions(samples::CommandLine& line)
         return text.empty() ? otherwise : text;
     };
     const char* const defaultRows = options.tracking ? "all" : options.sweep ? "tuning" : "targets";
-    options.rowChoices = split(orElse(typed.rows, defaultRows));
-    if (!options.tracking)
-        options.rows = chooseRows(options.rowChoices);
+    options.rows = chooseRows(split(orElse(typed.rows, defaultRows)), options.tracking);
     options.sizes = parseSizes(orElse(typed.sizes, defaultSizes(options.sweep)));
     options.teraflops = number("--tflops", typed.tflops);
     options.shard = parseShard(typed.shard);

@@ -32,7 +32,6 @@ struct Shard {
 
 struct Options {
     std::vector<std::string> inputs; ///< A picture, or for `tracking` perhaps folders.
-    std::vector<std::string> rowChoices;
     std::vector<Row> rows;
     std::vector<cv::Size> sizes;
     std::set<Column> columns; ///< Only those that this machine can measure.

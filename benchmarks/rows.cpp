@@ -4,6 +4,7 @@
 #include "common/program.hpp"
 
 #include <algorithm>
+#include <regex>
 
 namespace bench {
 namespace {
@@ -25,7 +26,7 @@ bool isRepresentative(const std::string& name)
     return std::regex_match(name, names);
 }
 
-std::vector<Row> allRows()
+std::vector<Row> allRows(bool isTracking)
 {
     const std::vector<catalogue::Operation> operations = catalogue::operations();
     std::vector<Row> rows;
@@ -39,6 +40,10 @@ std::vector<Row> allRows()
                 rows.back().sets.emplace_back("tuning");
         }
     };
+    if (isTracking) {
+        add("tracking", {"all"});
+        return rows;
+    }
     for (const char* set : {"targets", "histograms", "matching", "smoothing"})
         add(set, {"all"});
     for (const char* set : {"types", "borders", "windows", "layouts", "slam", "lists"})
@@ -46,20 +51,18 @@ std::vector<Row> allRows()
     return rows;
 }
 
-} // namespace
-
 std::regex patternOf(const std::string& choice)
-{
-    try {
-        return std::regex(choice);
-    } catch (const std::regex_error&) {
-        throw samples::UsageError("--rows: '" + choice + "' is not a regular expression");
-    }
+try {
+    return std::regex(choice);
+} catch (const std::regex_error&) {
+    throw samples::UsageError("--rows: '" + choice + "' is not a regular expression");
 }
 
-std::vector<Row> chooseRows(const std::vector<std::string>& choices)
+} // namespace
+
+std::vector<Row> chooseRows(const std::vector<std::string>& choices, bool isTracking)
 {
-    const std::vector<Row> all = allRows();
+    const std::vector<Row> all = allRows(isTracking);
     std::vector<bool> chosen(all.size());
     for (const std::string& choice : choices) {
         const std::regex pattern = patternOf(choice);

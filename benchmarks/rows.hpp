@@ -4,8 +4,6 @@
 
 #include "catalogue/catalogue.hpp"
 
-#include <regex>
-
 namespace bench {
 
 /// The NPP function that does a row's work.
@@ -16,11 +14,8 @@ struct Row : catalogue::Operation {
     NppFunction npp;
 };
 
-/// One item of --rows as a regular expression; throws if it is none.
-std::regex patternOf(const std::string& choice);
-
 /// The rows, in table order, that are in a set named in `choices` or whose name matches one of them
 /// as a regular expression. Throws if a choice selects nothing.
-std::vector<Row> chooseRows(const std::vector<std::string>& choices);
+std::vector<Row> chooseRows(const std::vector<std::string>& choices, bool isTracking);
 
 } // namespace bench

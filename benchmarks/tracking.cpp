@@ -299,22 +299,6 @@ Line measureLine(const Options& options, const Operation& row, const Sequence& s
     return line;
 }
 
-std::vector<Operation> chosenRows(const std::vector<std::string>& choices, bool hasRight)
-{
-    std::vector<Operation> rows;
-    for (const Operation& row : catalogue::operations()) {
-        const auto isChosen = [&](const std::string& choice) {
-            return choice == "all" || std::regex_search(row.name, patternOf(choice));
-        };
-        if (row.set == "tracking" && (hasRight || row.second != Second::rightCamera) &&
-            std::any_of(choices.begin(), choices.end(), isChosen))
-            rows.push_back(row);
-    }
-    if (rows.empty())
-        throw samples::UsageError("--rows: no row of --tracking matches");
-    return rows;
-}
-
 } // namespace
 
 bool runTracking(const Options& options)
@@ -324,8 +308,12 @@ bool runTracking(const Options& options)
         throw samples::FileError(options.inputs.front(), "is not a folder of frames");
     const cv::Mat picture =
         hasFolders ? cv::Mat() : samples::toBgr8(samples::readPicture(options.inputs.front()));
-    const std::vector<Operation> rows =
-        chosenRows(options.rowChoices, !hasFolders || options.inputs.size() > 1);
+    std::vector<Operation> rows;
+    for (const Operation& row : options.rows)
+        if (!hasFolders || options.inputs.size() > 1 || row.second != Second::rightCamera)
+            rows.push_back(row);
+    if (rows.empty())
+        throw samples::UsageError("--rows: no row of --tracking matches a single camera");
     Report report(options);
     for (size_t n = 0; n < (hasFolders ? 1 : options.sizes.size()); ++n) {
         const Sequence sequence = hasFolders ? sequenceOfFolders(options.inputs)
