@@ -19,6 +19,9 @@ import oclfeat
 from numpy.typing import NDArray
 from oclfeat._check import bits_of
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "samples/python"))
+from picture_file import read_picture
+
 Array = NDArray[Any]
 # Given cv2 or oclfeat, and an image of that module's kind, this makes the call to time.
 Row = Callable[[ModuleType, Any], Callable[[], object]]
@@ -97,20 +100,13 @@ def time_tracker(frames: Sequence[Array]) -> None:
     print_row("{1}x{0}".format(*frames[0].shape), *cells)
 
 
-def read(path: Path) -> Array:
-    picture = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) if path.is_file() else None
-    if picture is None:
-        sys.exit(f"{path}: cannot read this as an image")
-    return picture
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("picture", type=Path, help="a detailed photograph")
     parser.add_argument("sequences", type=Path, nargs="*", help="folders of PNG frames to track")
     args = parser.parse_args()
-    picture = read(args.picture)
-    sequences = [list(map(read, sorted(folder.glob("*.png"))[:64])) for folder in args.sequences]
+    picture = read_picture(args.picture)
+    sequences = [list(map(read_picture, sorted(one.glob("*.png"))[:64])) for one in args.sequences]
     for folder, frames in zip(args.sequences, sequences, strict=True):
         if len(frames) < 2:
             sys.exit(f"{folder}: holds fewer than two PNG frames")

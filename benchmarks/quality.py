@@ -15,7 +15,7 @@ import oclfeat
 from numpy.typing import NDArray
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "samples/python"))
-from picture_file import write_picture
+from picture_file import read_picture, write_picture
 
 Array = NDArray[Any]
 SIZE = np.array([640, 480])
@@ -141,13 +141,6 @@ def exposure_picture(scene: Array) -> Array:
     return np.hstack(panels)
 
 
-def read(path: Path) -> Array:
-    picture = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) if path.is_file() else None
-    if picture is None:
-        sys.exit(f"{path}: cannot read this as an image")
-    return picture
-
-
 def scene_of(picture: Array) -> Array:
     """It reaches a quarter further than the frame."""
     scale = 2.5 * max(SIZE / picture.shape[::-1])
@@ -164,8 +157,8 @@ def main() -> None:
     args = parser.parse_args()
     if args.frames < 1:
         parser.error("--frames takes a number from 1")
-    scenes = [scene_of(read(path)) for path in args.pictures]
-    pair = [read(path) for path in args.stereo or []]
+    scenes = [scene_of(read_picture(path)) for path in args.pictures]
+    pair = [read_picture(path) for path in args.stereo or []]
     if len({image.shape for image in pair}) > 1:
         parser.error("--stereo takes three images of one size")
     if args.draw:

@@ -3,11 +3,10 @@
 """Finds well-spread corners with cv2.oclfeat.GridDetector and draws them on the picture."""
 
 import argparse
-import sys
 from pathlib import Path
 
 import cv2
-from picture_file import write_picture
+from picture_file import read_picture, write_picture
 
 
 def find_corners(picture: cv2.UMat) -> list[cv2.KeyPoint]:
@@ -25,11 +24,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the picture to write, such as corners.png")
     args = parser.parse_args()
 
-    # OpenCV's own warning about a missing file would repeat the message below.
-    picture = cv2.imread(str(args.image)) if args.image.is_file() else None
-    if picture is None:
-        sys.exit(f"{args.image}: cannot read this as an image")
-
+    picture = read_picture(args.image, cv2.IMREAD_COLOR)
     # A UMat lives on the OpenCL device. With the NumPy array the same call runs on the CPU.
     corners = find_corners(cv2.UMat(picture))  # type: ignore[call-overload, unused-ignore]
     if cv2.oclfeat.lastBackend() == cv2.oclfeat.BACKEND_OPENCL:

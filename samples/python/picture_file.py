@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Saves the samples' pictures."""
+"""Reads and saves the samples' pictures."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,15 @@ from typing import Any
 import cv2
 from numpy.typing import NDArray
 from whole_file import write_whole
+
+
+def read_picture(path: Path, mode: int = cv2.IMREAD_GRAYSCALE) -> NDArray[Any]:
+    """Exits with a message if that fails."""
+    # OpenCV's own warning about a missing file would repeat the message.
+    picture = cv2.imread(str(path), mode) if path.is_file() else None
+    if picture is None:
+        sys.exit(f"{path}: cannot read this as an image")
+    return picture
 
 
 def write_picture(path: Path, picture: NDArray[Any], *sources: Path) -> None:

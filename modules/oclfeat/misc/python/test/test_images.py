@@ -78,11 +78,6 @@ def test_laplacian_energy(path, colour, absolute):
     assert_close(path.get(result), np.abs(signed) if absolute else signed)
 
 
-def test_pyr_down(path, colour):
-    result = oclfeat.pyrDown(path.put(colour))
-    np.testing.assert_array_equal(path.get(result), cv2.pyrDown(colour))
-
-
 def test_pyr_down_as_arm_compute_library(path, grey):
     image = grey[:96].copy()
     taps = [1, 4, 6, 4, 1]
@@ -93,7 +88,8 @@ def test_pyr_down_as_arm_compute_library(path, grey):
     np.testing.assert_array_equal(path.get(result), sums[1::2, ::2] >> 8)
 
 
-def test_build_pyramid(path, grey):
+def test_pyr_down_and_build_pyramid(path, grey, colour):
+    np.testing.assert_array_equal(path.get(oclfeat.pyrDown(path.put(colour))), cv2.pyrDown(colour))
     levels = oclfeat.buildPyramid(path.put(grey), 3)
     assert len(levels) == 4
     expected = grey
@@ -102,14 +98,10 @@ def test_build_pyramid(path, grey):
         expected = cv2.pyrDown(expected)
 
 
-def test_corner_harris(path, grey):
-    result = oclfeat.cornerHarris(path.put(grey), 3, 3, 0.04)
-    assert_close(path.get(result), cv2.cornerHarris(grey, 3, 3, 0.04))
-
-
-def test_corner_min_eigen_val(path, grey):
-    result = oclfeat.cornerMinEigenVal(path.put(grey), 3)
-    assert_close(path.get(result), cv2.cornerMinEigenVal(grey, 3))
+@pytest.mark.parametrize(("name", "rest"), [("cornerHarris", [3, 0.04]), ("cornerMinEigenVal", [])])
+def test_responses(path, grey, name, rest):
+    result = getattr(oclfeat, name)(path.put(grey), 3, *rest)
+    assert_close(path.get(result), getattr(cv2, name)(grey, 3, *rest))
 
 
 def test_corner_harris_from_gradients(path, grey):
