@@ -165,15 +165,9 @@ TEST(Oclfeat_PyrDown, EqualsOpenCVForEveryLegalSize)
 {
     for (int side = 1; side <= 20; ++side)
         for (int half = std::max(1, (side - 1) / 2); half <= side / 2 + 1; ++half)
-            for (const int border : {BORDER_REPLICATE, BORDER_REFLECT_101, BORDER_WRAP}) {
-                const Mat image = noise(rng, {side, side}, CV_8UC1);
-                Mat expected;
-                cv::pyrDown(image, expected, {half, half}, border);
-                const Operation op = make::pyrDown(CV_8UC1, border, {half, half});
-                for (const Memory memory : pathsAtHand())
-                    ASSERT_TRUE(sameBits(expected, resultOf(op, image, memory)))
-                        << side << ", " << op.arguments << ", " << memory;
-            }
+            for (const int border : {BORDER_REPLICATE, BORDER_REFLECT_101, BORDER_WRAP})
+                expectStockBits(make::pyrDown(CV_8UC1, border, {half, half}),
+                                noise(rng, {side, side}, CV_8UC1));
 }
 
 } // namespace

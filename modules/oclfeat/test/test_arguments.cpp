@@ -296,10 +296,7 @@ TEST_P(BadArguments, GridInputs)
 TEST_P(BadArguments, ListsOfImages)
 {
     const std::vector<Mat> pair{before, before};
-    const std::vector<Ptr<Feature2D>> detectors{of::FastFeatureDetector::create(),
-                                                of::GFTTDetector::create(), GridDetector::create(),
-                                                of::ORB::create()};
-    for (const Ptr<Feature2D>& detector : detectors) {
+    for (const Ptr<Feature2D>& detector : everyDetector()) {
         SCOPED_TRACE(detector->getDefaultName());
         std::vector<KeyPoints> lists(3);
         std::vector<Mat> rows;

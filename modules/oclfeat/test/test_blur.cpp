@@ -54,14 +54,8 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Blur,
 TEST(Oclfeat_Blur, TakesItsSizeFromSigma)
 {
     const Mat image = anyFrame();
-    for (const auto& [ksize, sigma] :
-         {std::pair(Size(), 1.0), {Size(), 1.08}, {Size(7, 0), 0.92}}) {
-        Mat expected;
-        cv::GaussianBlur(image, expected, ksize, sigma);
-        const Operation op = make::gaussianBlur(CV_8UC1, ksize, sigma);
-        for (const Memory memory : pathsAtHand())
-            EXPECT_TRUE(sameBits(expected, resultOf(op, image, memory))) << sigma << ", " << memory;
-    }
+    for (const auto& [ksize, sigma] : {std::pair(Size(), 1.0), {Size(), 1.08}, {Size(7, 0), 0.92}})
+        expectStockBits(make::gaussianBlur(CV_8UC1, ksize, sigma), image);
     const Mat_<float> floats = image;
     Mat expected;
     Mat result;

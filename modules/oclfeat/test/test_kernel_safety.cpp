@@ -46,7 +46,8 @@ TEST_P(DISABLED_SafeShape, StaysInBounds)
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeShape, ValuesIn(everyShape()), NameOfParam());
+INSTANTIATE_TEST_CASE_P(Oclfeat, DISABLED_SafeShape, ValuesIn(shapesOf(oclfeat::tunableKernels())),
+                        NameOfParam());
 
 // The depths, channel counts and sizes that the families' own variants leave out.
 using DISABLED_SafeVariant = Simulated<TestWithParam<Variant>>;

@@ -35,13 +35,9 @@ TEST(Oclfeat_KnownFault, GoodFeaturesHasNoCap)
 
 TEST(Oclfeat_KnownFault, PyrDownRoundsAsOnMat)
 {
-    const Mat image = anyFrame();
-    Mat expected;
-    cv::pyrDown(image, expected);
+    requireDevice();
     for (const int border : {+BORDER_DEFAULT, BORDER_DEFAULT | BORDER_ISOLATED})
-        EXPECT_TRUE(
-            sameBits(expected, resultOf(make::pyrDown(CV_8UC1, border), image, Memory::Device)))
-            << border;
+        expectStockBits(make::pyrDown(CV_8UC1, border), anyFrame());
 }
 
 TEST(Oclfeat_KnownFault, HarrisHasNoTileSeams)

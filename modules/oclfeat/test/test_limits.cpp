@@ -141,14 +141,8 @@ TEST(Oclfeat_Limits, LongestImages)
     applyTestTag(CV_TEST_TAG_MEMORY_1GB, CV_TEST_TAG_LONG);
     const Matx33f laplace(0, 1, 0, 1, -4, 1, 0, 1, 0);
     // The tall one has more tiles than the 65535 work-groups that some drivers take on that axis.
-    for (const Size size : {Size(oclfeat::MAX_IMAGE_SIDE, 1), Size(1, oclfeat::MAX_IMAGE_SIDE)}) {
-        const Mat image = noise(rng, size, CV_8UC1);
-        Mat expected;
-        cv::filter2D(image, expected, -1, laplace);
-        const Operation op = make::convolve(CV_8UC1, -1, Mat(laplace));
-        for (const Memory memory : pathsAtHand())
-            EXPECT_TRUE(sameBits(expected, resultOf(op, image, memory))) << size << ", " << memory;
-    }
+    for (const Size size : {Size(oclfeat::MAX_IMAGE_SIDE, 1), Size(1, oclfeat::MAX_IMAGE_SIDE)})
+        expectStockBits(make::convolve(CV_8UC1, -1, Mat(laplace)), noise(rng, size, CV_8UC1));
 }
 
 TEST(Oclfeat_Limits, CoordinatesPastSixteenBits)

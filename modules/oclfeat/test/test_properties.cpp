@@ -211,8 +211,8 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, OtherTileStyleLists, ValuesIn(checkedOperations
 std::vector<FamilyShape> sampledShapes()
 {
     if (soakFactor() > 1)
-        return everyShape();
-    std::vector<FamilyShape> shapes = shapesOfFamily("denseSmall");
+        return shapesOf(oclfeat::tunableKernels());
+    std::vector<FamilyShape> shapes = shapesOf({"denseSmall"});
     for (const char* family : {"denseMedium", "separableSmall", "energy", "responseLarge"})
         shapes.emplace_back(family, oclfeat::Shape{4, 4, 16, 4, oclfeat::TILE_STAGED});
     return shapes;

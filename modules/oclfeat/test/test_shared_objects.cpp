@@ -32,12 +32,6 @@ Features detected(Feature2D& detector, InputArray image)
     return found;
 }
 
-std::vector<Ptr<Feature2D>> everyDetector()
-{
-    return {oclfeat::ORB::create(), GridDetector::create(), oclfeat::FastFeatureDetector::create(),
-            oclfeat::GFTTDetector::create()};
-}
-
 using SharedObject = TestWithParam<Memory>;
 
 TEST_P(SharedObject, DetectsForEachThread)

@@ -79,20 +79,12 @@ FamilyShape::FamilyShape(const std::string& kernel, const oclfeat::Shape& candid
 {
 }
 
-std::vector<FamilyShape> shapesOfFamily(const std::string& family)
+std::vector<FamilyShape> shapesOf(const std::vector<std::string>& families)
 {
     std::vector<FamilyShape> shapes;
-    for (const oclfeat::Shape& shape : oclfeat::candidateShapes(family))
-        shapes.emplace_back(family, shape);
-    return shapes;
-}
-
-std::vector<FamilyShape> everyShape()
-{
-    std::vector<FamilyShape> shapes;
-    for (const String& family : oclfeat::tunableKernels())
-        for (const FamilyShape& shape : shapesOfFamily(family))
-            shapes.push_back(shape);
+    for (const std::string& family : families)
+        for (const oclfeat::Shape& shape : oclfeat::candidateShapes(family))
+            shapes.emplace_back(family, shape);
     return shapes;
 }
 

@@ -43,8 +43,7 @@ struct FamilyShape : Named {
     cv::oclfeat::Shape shape;
 };
 
-std::vector<FamilyShape> shapesOfFamily(const std::string& family);
-std::vector<FamilyShape> everyShape();
+std::vector<FamilyShape> shapesOf(const std::vector<std::string>& families);
 
 //! One variant for each function and each kernel family.
 std::vector<Variant> coreVariants();

@@ -29,6 +29,12 @@ void expectFeatures(const Mat& image, const FeatureParams& p, const Mat& mask = 
 void expectGrid(const Mat& image, const GridParams& p, const Points& tracked = {},
                 const Mat& mask = Mat());
 
+inline std::vector<Ptr<Feature2D>> everyDetector()
+{
+    return {oclfeat::ORB::create(), GridDetector::create(), oclfeat::FastFeatureDetector::create(),
+            oclfeat::GFTTDetector::create()};
+}
+
 struct Features {
     KeyPoints keypoints;
     Mat descriptors;

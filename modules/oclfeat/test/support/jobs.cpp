@@ -114,6 +114,15 @@ Mat resultOf(const Operation& op, const Mat& image, Memory memory)
     return result;
 }
 
+void expectStockBits(const Operation& op, const Mat& image)
+{
+    Frame<Mat> stock(op, {image});
+    stock.run(op.stock);
+    for (const Memory memory : pathsAtHand())
+        EXPECT_TRUE(sameBits(stock.outputs[0], resultOf(op, image, memory)))
+            << op << ", " << op.arguments << ", " << image.size() << " " << memory;
+}
+
 void expectRightAnswer(const Operation& op, const Mat& image)
 {
     const Job job(op, Inputs{image});

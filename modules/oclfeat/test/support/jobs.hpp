@@ -51,6 +51,9 @@ void expectRepeats(const Operation& op, const Mat& image, int runs);
 //! An image operation's result, on the path that this memory selects, which is checked.
 Mat resultOf(const Operation& op, const Mat& image, Memory memory);
 
+//! The operation gives stock OpenCV's bits on both paths.
+void expectStockBits(const Operation& op, const Mat& image);
+
 //! The operation gives its right answer on both paths.
 void expectRightAnswer(const Operation& op, const Mat& image);
 
