@@ -21,14 +21,12 @@ cv::Mat withoutAlpha(const cv::Mat& picture)
     return colour;
 }
 
-} // namespace
-
 double opaqueAlpha(int depth)
 {
-    if (depth == CV_8U)
-        return 255;
-    return depth == CV_16U ? 65535 : 1;
+    return depth == CV_8U ? 255 : depth == CV_16U ? 65535 : 1;
 }
+
+} // namespace
 
 bool hasTransparency(const cv::Mat& picture)
 {

@@ -11,9 +11,6 @@ struct Levels {
     double white;
 };
 
-/// The alpha of a pixel that hides what is behind it.
-double opaqueAlpha(int depth);
-
 /// Whether there is an alpha channel with a pixel that is not opaque.
 bool hasTransparency(const cv::Mat& picture);
 

@@ -38,11 +38,6 @@ Flow expectStockFlow(const Mat& earlier, const Mat& later, const Points& starts,
     return expected;
 }
 
-int foundIn(const Flow& flow)
-{
-    return countNonZero(flow.status);
-}
-
 FlowParams randomParams(Size window)
 {
     return {window,
@@ -86,7 +81,7 @@ TEST_P(FlowWindow, EqualsOpenCV)
     int found = 0;
     for (int n = 0; hasCase(n, 25); ++n) {
         const RandomCase c(get<0>(GetParam()), n);
-        found += foundIn(expectStockFlow(c.earlier, c.later, c.starts, c.p, c.guesses));
+        found += countNonZero(expectStockFlow(c.earlier, c.later, c.starts, c.p, c.guesses).status);
     }
     EXPECT_GT(found, 50);
 }
@@ -157,7 +152,7 @@ TEST_P(FlowSequence, EqualsOpenCV)
         for (const int side : {15, 21, 24}) {
             FlowParams p{{side, side}};
             const Flow first = expectStockFlow(frames[n - 1], frames[n], starts, p);
-            EXPECT_GT(foundIn(first), 100);
+            EXPECT_GT(countNonZero(first.status), 100);
             p.flags = OPTFLOW_USE_INITIAL_FLOW;
             p.maxLevel = 1;
             expectStockFlow(frames[n], frames[n - 1], first.ends, p, starts);
@@ -190,7 +185,7 @@ TEST_F(Oclfeat_FlowCase, AnExactGuessNeedsNoPyramid)
     p.flags = OPTFLOW_USE_INITIAL_FLOW;
     const Flow flow = expectStockFlow(earlier, moved(earlier, shift), inner, p, guesses);
     ASSERT_GT(inner.size(), 20U);
-    EXPECT_EQ(static_cast<int>(inner.size()), foundIn(flow));
+    EXPECT_EQ(static_cast<int>(inner.size()), countNonZero(flow.status));
     EXPECT_TRUE(sameList(guesses, flow.ends));
 }
 
@@ -198,7 +193,7 @@ TEST_F(Oclfeat_FlowCase, AThresholdOfTenFindsNone)
 {
     FlowParams p;
     p.minEig = 10;
-    EXPECT_EQ(0, foundIn(expectStockFlow(earlier, later, starts, p)));
+    EXPECT_EQ(0, countNonZero(expectStockFlow(earlier, later, starts, p).status));
 }
 
 TEST_F(Oclfeat_FlowCase, WildPointsAreLostAndDisturbNoOther)
@@ -262,7 +257,7 @@ TEST_F(Oclfeat_FlowCase, ReadsAroundABoxAndAroundEachLevel)
     // The device runs if any argument is a UMat, and uploads what it needs of a Mat's parent.
     const auto expectStock = [&](InputArray from, InputArray to, const Points& points) {
         const Flow expected = stockFlow(from, to, points);
-        EXPECT_GT(foundIn(expected), 20);
+        EXPECT_GT(countNonZero(expected.status), 20);
         EXPECT_TRUE(sameFlow(expected, flowOf(from, to, points)));
         Flow flow;
         oclfeat::calcOpticalFlowPyrLK(from, to, uploaded(Mat(points)), flow.ends, flow.status,

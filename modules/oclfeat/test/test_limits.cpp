@@ -113,8 +113,11 @@ TEST(Oclfeat_Limits, StrongestTensor)
 {
     const Mat image = cv::repeat(checkerboard({80, 1}, 2), 40, 1);
     checkerboard({40, 40}, 3).copyTo(image.colRange(0, 40));
-    for (const auto& [block, ksize] : {std::pair(3, 3), std::pair(5, 7), std::pair(31, 5)})
-        expectRightAnswer(make::response(CV_8UC1, block, ksize, {true, 0.04}), image);
+    for (const auto& [block, ksize] : {std::pair(3, 3), std::pair(5, 7), std::pair(31, 5)}) {
+        const Job job(make::response(CV_8UC1, block, ksize, {true, 0.04}), Inputs{image});
+        for (const Memory path : pathsAtHand())
+            EXPECT_TRUE(job.isRightBy(path, Placed(image, path).array(), path)) << path;
+    }
 }
 
 TEST(Oclfeat_Limits, MostLevels)

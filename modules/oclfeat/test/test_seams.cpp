@@ -70,12 +70,10 @@ protected:
     void expectTheCpusBits(const Mat& parent, Rect roi, int border) const
     {
         SCOPED_TRACE(text(roi, " of ", parent.size(), ", border ", border));
-        Mat expected;
-        UMat actual;
-        oclfeat::cornerHarris(parent(roi), expected, GetParam(), 3, 0.04, border);
-        oclfeat::cornerHarris(uploaded(parent)(roi), actual, GetParam(), 3, 0.04, border);
+        const Operation op = make::response(CV_8UC1, GetParam(), 3, {true, 0.04}, border);
+        const Mat expected = op.resultIn(Memory::Host, parent(roi));
+        EXPECT_TRUE(sameBits(expected, op.resultIn(Memory::Device, uploaded(parent)(roi))));
         EXPECT_TRUE(ranOnDevice());
-        EXPECT_TRUE(sameBits(expected, actual));
     }
 
     const ShapeScope form{"responseLarge", {4, 4, 16, 4, oclfeat::TILE_STAGED}};

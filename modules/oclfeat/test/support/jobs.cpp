@@ -123,11 +123,4 @@ void expectStockBits(const Operation& op, const Mat& image)
             << op << ", " << op.arguments << ", " << image.size() << " " << memory;
 }
 
-void expectRightAnswer(const Operation& op, const Mat& image)
-{
-    const Job job(op, Inputs{image});
-    for (const Memory memory : pathsAtHand())
-        EXPECT_TRUE(job.isRightBy(memory, Placed(image, memory).array(), memory)) << memory;
-}
-
 } // namespace opencv_test

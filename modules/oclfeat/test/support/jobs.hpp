@@ -54,7 +54,4 @@ Mat resultOf(const Operation& op, const Mat& image, Memory memory);
 //! The operation gives stock OpenCV's bits on both paths.
 void expectStockBits(const Operation& op, const Mat& image);
 
-//! The operation gives its right answer on both paths.
-void expectRightAnswer(const Operation& op, const Mat& image);
-
 } // namespace opencv_test
