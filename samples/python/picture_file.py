@@ -13,7 +13,7 @@ from whole_file import write_whole
 def read_picture(path: Path, mode: int = cv2.IMREAD_GRAYSCALE) -> NDArray[Any]:
     """Exits with a message if that fails."""
     # OpenCV's own warning about a missing file would repeat the message.
-    picture = cv2.imread(str(path), mode) if path.is_file() else None
+    picture: NDArray[Any] | None = cv2.imread(str(path), mode) if path.is_file() else None
     if picture is None:
         sys.exit(f"{path}: cannot read this as an image")
     return picture
