@@ -2,6 +2,7 @@
 // Corner responses on the CPU, row by row through rings of input rows and of row sums.
 #include "corners/response.hpp"
 
+#include "cpu/patch.hpp"
 #include "cpu/rows.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
@@ -245,21 +246,16 @@ namespace {
 template <typename Pixel>
 std::array<int64, 3> tensorAt(const Mat& image, Rect window)
 {
-    const auto reflect = [](int position, int length) {
-        return position >= 0 && position < length
-                   ? position
-                   : borderInterpolate(position, length, BORDER_REFLECT_101);
-    };
     std::array<int64, 3> sums{};
     for (int r = window.y; r < window.br().y; ++r) {
-        const int y = reflect(r, image.rows);
-        const auto* const above = image.ptr<Pixel>(reflect(y - 1, image.rows));
+        const int y = cpu::reflected(r, image.rows);
+        const auto* const above = image.ptr<Pixel>(cpu::reflected(y - 1, image.rows));
         const auto* const row = image.ptr<Pixel>(y);
-        const auto* const below = image.ptr<Pixel>(reflect(y + 1, image.rows));
+        const auto* const below = image.ptr<Pixel>(cpu::reflected(y + 1, image.rows));
         for (int c = window.x; c < window.br().x; ++c) {
-            const int x = reflect(c, image.cols);
-            const int left = reflect(x - 1, image.cols);
-            const int right = reflect(x + 1, image.cols);
+            const int x = cpu::reflected(c, image.cols);
+            const int left = cpu::reflected(x - 1, image.cols);
+            const int right = cpu::reflected(x + 1, image.cols);
             const int64 dx = above[right] - above[left] + 2 * (row[right] - row[left]) +
                              below[right] - below[left];
             const int64 dy =

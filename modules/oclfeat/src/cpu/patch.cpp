@@ -5,15 +5,6 @@
 #include <cstring>
 
 namespace cv::oclfeat::cpu {
-namespace {
-
-int reflected(int position, int length)
-{
-    const int once = std::min(std::abs(position), 2 * length - 2 - std::abs(position));
-    return once >= 0 ? once : borderInterpolate(position, length, BORDER_REFLECT_101);
-}
-
-} // namespace
 
 void copyReflected(const Mat& image, Point corner, Size size, uchar* to, ptrdiff_t step)
 {

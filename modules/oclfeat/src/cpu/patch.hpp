@@ -8,6 +8,16 @@
 
 namespace cv::oclfeat::cpu {
 
+/// borderInterpolate for BORDER_REFLECT_101, without a call unless the position is far outside.
+inline int reflected(int position, int length)
+{
+    if (position >= 0 && position < length)
+        return position;
+    const int once = position < 0 ? -position : 2 * length - 2 - position;
+    return once >= 0 && once < length ? once
+                                      : borderInterpolate(position, length, BORDER_REFLECT_101);
+}
+
 struct Block {
     const uchar* operator[](int y) const { return first + y * step; }
 

@@ -42,6 +42,13 @@ inline void checkMask(const char* function, InputArray mask, Size size)
                     size.width, size.height);
 }
 
+inline void checkMaskCount(const char* function, size_t masks, size_t images)
+{
+    OCLFEAT_REQUIRE(function, masks == images,
+                    "masks has %zu images; give none, or one for each of the %zu images", masks,
+                    images);
+}
+
 inline void checkThreshold(const char* function, int threshold, int depth)
 {
     checkRange(function, "threshold", threshold, 0, static_cast<int>(fullScale(depth)));

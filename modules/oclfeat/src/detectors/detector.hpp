@@ -2,8 +2,8 @@
 // The bases of the detector classes.
 #pragma once
 
-#include "call/checks.hpp"
 #include "call/configured.hpp"
+#include "detectors/checks.hpp"
 
 namespace cv::oclfeat::detectors {
 
@@ -20,9 +20,8 @@ public:
     void detect(InputArrayOfArrays images, KeyPointLists& keypoints,
                 InputArrayOfArrays masks) override
     {
-        OCLFEAT_REQUIRE(Stored::NAME, masks.empty() || masks.total() == images.total(),
-                        "masks has %zu images; give none, or one for each of the %zu images",
-                        masks.total(), images.total());
+        if (!masks.empty())
+            checkMaskCount(Stored::NAME, masks.total(), images.total());
         Base::detect(images, keypoints, masks);
     }
 

@@ -2,6 +2,7 @@
 #include "flow/window_cpu.hpp"
 
 #include "cpu/native.hpp"
+#include "cpu/patch.hpp"
 #include "shared/flow.h"
 
 #include <climits>
@@ -9,6 +10,7 @@
 namespace cv::oclfeat::flow {
 OCLFEAT_SIMD_BEGIN
 
+using cpu::reflected;
 using shared::FLOW_RUN;
 
 // A run of FLOW_RUN columns takes PARTS vectors. A lane is an int, or a pair of shorts in its
@@ -61,13 +63,6 @@ Ints biasOf(const Ints& weighted)
 {
     constexpr int half = 1 << (VALUE_SHIFT - 1);
     return v_sub(intsOf(half), v_and(v_add(weighted, intsOf(half)), intsOf(-2 * half)));
-}
-
-int reflected(int position, int length)
-{
-    return position >= 0 && position < length
-               ? position
-               : borderInterpolate(position, length, BORDER_REFLECT_101);
 }
 
 template <int Count>

@@ -66,9 +66,8 @@ public:
         OCLFEAT_REQUIRE(call.name, tracked.size() == count,
                         "tracked has %zu lists; give one for each of the %zu images",
                         tracked.size(), count);
-        OCLFEAT_REQUIRE(call.name, masks.empty() || countOf(masks) == count,
-                        "masks has %zu images; give none, or one for each of the %zu images",
-                        countOf(masks), count);
+        if (!masks.empty())
+            detectors::checkMaskCount(call.name, countOf(masks), count);
         std::vector<Inputs> inputs;
         inputs.reserve(count);
         for (int i = 0; i < static_cast<int>(count); ++i)

@@ -57,7 +57,7 @@ bool isMaximum(const Score* above, const Score* row, const Score* below)
 {
     const Score centre = row[0];
     const auto beats = [=](Score other, bool mayTie) -> int {
-        return Rule == TIES_UNTESTED || (mayTie ? centre >= other : centre > other);
+        return mayTie ? centre >= other : centre > other;
     };
     constexpr bool earlier = Rule == TIES_KEEP;
     constexpr bool later = Rule != TIES_DROP;
@@ -68,7 +68,7 @@ bool isMaximum(const Score* above, const Score* row, const Score* below)
 
 /// Calls body with the rule as a compile-time constant.
 template <typename Body>
-void withTies(int ties, const Body& body)
+void withTies(Ties ties, const Body& body)
 {
     switch (ties) {
     case TIES_DROP:
@@ -77,8 +77,6 @@ void withTies(int ties, const Body& body)
         return body(std::integral_constant<int, TIES_KEEP>());
     case TIES_FIRST:
         return body(std::integral_constant<int, TIES_FIRST>());
-    default:
-        return body(std::integral_constant<int, TIES_UNTESTED>());
     }
 }
 
@@ -87,12 +85,8 @@ struct Maximum {
     float score;
 };
 
-/// Writes row y of a score image. It is called from several threads at once.
-using RowScorer = std::function<void(int y, void* scores)>;
-
 /// Returns the maxima above 0 of a CV_8U, CV_16U, CV_32S or CV_32F image, in raster order.
-std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow);
-std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties);
+std::vector<Maximum> maximaOnCpu(const Mat& scores, Ties ties);
 
 /// Calls list(rows) for bands of an image's rows in parallel, and joins the results.
 std::vector<Maximum> maximaOfBands(Size size,

@@ -5,8 +5,6 @@
 #include "cpu/rows.hpp"
 #include "cpu/sparse.hpp"
 
-#include <cstring>
-
 namespace cv::oclfeat::detectors {
 OCLFEAT_SIMD_BEGIN
 
@@ -32,15 +30,16 @@ OCLFEAT_FLATTEN void listRow(const Score* above, const Score* row, const Score* 
 }
 
 template <typename Score>
-std::vector<Maximum> listRows(Size size, int ties, const RowScorer& scoreRow, Range rows)
+std::vector<Maximum> listRows(const Mat& scores, Ties ties, Range rows)
 {
+    const Size size = scores.size();
     cpu::RowRing<Score> ring(3, size.width + 2); // Its first and last columns stay 0.
     std::array lines{ring[0] + 1, ring[1] + 1, ring[2] + 1};
     std::vector<Maximum> maxima;
     for (int y = rows.start - 1; y <= rows.end; ++y) {
         lines = {lines[1], lines[2], lines[0]};
         if (y >= 0 && y < size.height)
-            scoreRow(y, lines[2]);
+            std::copy_n(scores.ptr<Score>(y), size.width, lines[2]);
         else
             std::fill_n(lines[2], size.width, Score{});
         if (y > rows.start)
@@ -51,12 +50,12 @@ std::vector<Maximum> listRows(Size size, int ties, const RowScorer& scoreRow, Ra
     return maxima;
 }
 
-std::vector<Maximum> maximaInBand(Size size, int depth, int ties, const RowScorer& scoreRow,
-                                  Range rows)
+std::vector<Maximum> maximaInBand(const Mat& scores, Ties ties, Range rows)
 {
     std::vector<Maximum> maxima;
-    cpu::withDepth<uchar, ushort, int, float>(
-        depth, [&](auto score) { maxima = listRows<decltype(score)>(size, ties, scoreRow, rows); });
+    cpu::withDepth<uchar, ushort, int, float>(scores.depth(), [&](auto score) {
+        maxima = listRows<decltype(score)>(scores, ties, rows);
+    });
     return maxima;
 }
 
@@ -94,17 +93,10 @@ std::vector<Maximum> maximaOfBands(Size size,
     return maxima;
 }
 
-std::vector<Maximum> maximaOnCpu(Size size, int depth, int ties, const RowScorer& scoreRow)
+std::vector<Maximum> maximaOnCpu(const Mat& scores, Ties ties)
 {
-    return maximaOfBands(size, [&](Range rows) {
-        return OCLFEAT_SIMD_CALL(maximaInBand, size, depth, ties, scoreRow, rows);
-    });
-}
-
-std::vector<Maximum> maximaOnCpu(const Mat& scores, int ties)
-{
-    return maximaOnCpu(scores.size(), scores.depth(), ties, [&](int y, void* row) {
-        std::memcpy(row, scores.ptr(y), scores.cols * scores.elemSize());
+    return maximaOfBands(scores.size(), [&](Range rows) {
+        return OCLFEAT_SIMD_CALL(maximaInBand, scores, ties, rows);
     });
 }
 
