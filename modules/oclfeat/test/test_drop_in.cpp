@@ -209,8 +209,11 @@ TEST_P(DropIn, TheGridTakesColour)
 TEST_P(DropIn, TheBlurMeasureIsExactInDoubles)
 {
     for (const int ksize : {1, 3, 5}) {
-        expectStockBits(make::laplacian(CV_8UC1, CV_64F, ksize), picture);
         Mat expected;
+        cv::Laplacian(picture, expected, CV_64F, ksize);
+        const Operation plain = make::laplacian(CV_8UC1, CV_64F, ksize);
+        EXPECT_TRUE(sameBits(expected, resultOf(plain, picture, GetParam())));
+
         cv::Laplacian(picture, expected, CV_64F, ksize, 0.1F);
         const Operation scaled = make::laplacian(CV_8UC1, CV_64F, ksize, 0.1F);
         EXPECT_TRUE(within(1e-11, expected, scaled.resultIn(GetParam(), image)));

@@ -254,12 +254,10 @@ TEST(Oclfeat_Process, LongWorkIsLaunchedInPieces)
     const Mat later = moved(image, {2, 1});
     const Mat rows = noise(rng, {32, 5000}, CV_8UC1);
     const Points corners = cornersOf(image, 2000);
-    FlowParams normalized;
-    normalized.flags = oclfeat::FLOW_NORMALIZED;
     const std::pair<Operation, Inputs> calls[] = {
         {make::convolve(CV_8UC1, CV_32F, noise(rng, {41, 41}, CV_8SC1) / 16), {image}},
         {make::flow(0), {image, later, corners}},
-        {make::flow(0, normalized),
+        {make::flow(0, normalizedFlow()),
          {image, later, cornersOf(noise(rng, image.size(), CV_8UC1), 6000)}},
         {make::subPixel(0, {15, 15}, {TermCriteria::COUNT, 40, 0}), {image, Mat(), corners}},
         {make::hamming(0, false), {~rows, rows}}};

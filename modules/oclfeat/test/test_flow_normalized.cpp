@@ -5,16 +5,9 @@
 namespace opencv_test {
 namespace {
 
-FlowParams normalized(Size window = {21, 21})
-{
-    FlowParams p{window};
-    p.flags = oclfeat::FLOW_NORMALIZED;
-    return p;
-}
-
 struct RandomCase {
     RandomCase(Size window, Size size, int count)
-        : p(normalized(window)),
+        : p(normalizedFlow(window)),
           // Stark noise makes the largest sums.
           earlier(oneIn(rng, 4) ? Mat(noise(rng, size, CV_8UC1) > 127) : scene(rng, size)),
           starts(aroundTheEdges(size, window, count))
@@ -134,7 +127,7 @@ class Oclfeat_NormalizedFlowCase : public testing::Test {
 protected:
     //! The CPU's answer, which the device must give too.
     static Flow follow(const Mat& from, const Mat& to, const Points& points,
-                       const FlowParams& p = normalized())
+                       const FlowParams& p = normalizedFlow())
     {
         Flow expected = flowOf(from, to, points, p);
         if (!isWithoutDevice()) {
@@ -177,7 +170,7 @@ TEST_F(Oclfeat_NormalizedFlowCase, AStillImageGivesNoMotion)
 
 TEST_F(Oclfeat_NormalizedFlowCase, AFlatWindowIsLost)
 {
-    FlowParams p = normalized();
+    FlowParams p = normalizedFlow();
     p.minEig = 0;
     for (const int grey : {0, 90, 255}) {
         const Mat flat(earlier.size(), CV_8UC1, Scalar(grey));
@@ -202,7 +195,7 @@ TEST_F(Oclfeat_NormalizedFlowCase, ReadsAroundABox)
 {
     const Mat shifted = moved(earlier, {0.7F, 0.4F});
     const Rect box(100, 80, 9, 9);
-    FlowParams p = normalized();
+    FlowParams p = normalizedFlow();
     p.maxLevel = 0;
     const Flow whole = follow(earlier, shifted, {Point2f(box.tl())}, p);
     const Flow part = follow(earlier(box), shifted(box), {{0, 0}}, p);
@@ -217,9 +210,9 @@ TEST_F(Oclfeat_NormalizedFlowCase, TakesGivenLevels)
     std::vector<Mat> before;
     std::vector<UMat> after;
     oclfeat::buildPyramid(earlier, before, 9);
-    EXPECT_TRUE(sameFlow(expected, flowOf(before, later, points, normalized())));
+    EXPECT_TRUE(sameFlow(expected, flowOf(before, later, points, normalizedFlow())));
     oclfeat::buildPyramid(uploaded(later), after, 3);
-    EXPECT_TRUE(sameFlow(expected, flowOf(before, after, points, normalized())));
+    EXPECT_TRUE(sameFlow(expected, flowOf(before, after, points, normalizedFlow())));
     EXPECT_TRUE(ranOnDevice());
 
     // As in cv::buildOpticalFlowPyramid's levels, padding that reflects changes nothing.
@@ -229,13 +222,13 @@ TEST_F(Oclfeat_NormalizedFlowCase, TakesGivenLevels)
         level = padded(Rect({21, 21}, level.size()));
     }
     const Flow unpadded = follow(earlier, later, starts);
-    EXPECT_TRUE(sameFlow(unpadded, flowOf(before, later, starts, normalized())));
-    EXPECT_TRUE(sameFlow(unpadded, flowOf(before, after, starts, normalized())));
+    EXPECT_TRUE(sameFlow(unpadded, flowOf(before, later, starts, normalizedFlow())));
+    EXPECT_TRUE(sameFlow(unpadded, flowOf(before, after, starts, normalizedFlow())));
 }
 
 TEST_F(Oclfeat_NormalizedFlowCase, AWideWindowFallsBack)
 {
-    const FlowParams wide = normalized({32, 9});
+    const FlowParams wide = normalizedFlow({32, 9});
     const Flow expected = flowOf(earlier, later, starts, wide);
     EXPECT_TRUE(sameFlow(expected, flowOf(uploaded(earlier), uploaded(later), starts, wide)));
     EXPECT_TRUE(ranOnCpu());

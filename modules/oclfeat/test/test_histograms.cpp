@@ -99,7 +99,7 @@ TEST(Oclfeat_Equalization, AnEmptyImageLeavesTheDestination)
     EXPECT_EQ(4U, dst.total());
 }
 
-TEST(Oclfeat_Equalization, ClaheKeepsItsSettings)
+TEST(Oclfeat_Equalization, ClaheKeepsSavesAndLoadsItsSettings)
 {
     const Ptr<CLAHE> clahe = oclfeat::createCLAHE();
     EXPECT_EQ(40, clahe->getClipLimit());
@@ -107,8 +107,13 @@ TEST(Oclfeat_Equalization, ClaheKeepsItsSettings)
     clahe->setClipLimit(2.5);
     clahe->setTilesGridSize({3, 4});
     EXPECT_THROW(clahe->setTilesGridSize({0, 4}), cv::Exception);
-    EXPECT_EQ(2.5, clahe->getClipLimit());
-    EXPECT_EQ(Size(3, 4), clahe->getTilesGridSize());
+    FileStorage out(".yml", FileStorage::WRITE | FileStorage::MEMORY);
+    clahe->write(out);
+    const FileStorage in(out.releaseAndGetString(), FileStorage::READ | FileStorage::MEMORY);
+    const Ptr<CLAHE> loaded = oclfeat::createCLAHE();
+    loaded->read(in.root());
+    EXPECT_EQ(2.5, loaded->getClipLimit());
+    EXPECT_EQ(Size(3, 4), loaded->getTilesGridSize());
 }
 
 #if CV_VERSION_MAJOR * 100 + CV_VERSION_MINOR >= 501 ||                                            \

@@ -104,7 +104,9 @@ void expectRandomRuns(bool isComposed)
                 tracksOf(*trackers.onCpu, Memory::Host, left, right, mask, predicted), tracks))
                 << path;
             const Tracks composed = defined.track(left, right, mask, predicted);
-            ASSERT_TRUE(sameList(isComposed ? composed : tracks, tracks));
+            if (isComposed) {
+                ASSERT_TRUE(sameList(composed, tracks));
+            }
             defined.adopt(tracks);
             for (const Track& track : tracks) {
                 followed += track.age > 0 ? 1 : 0;

@@ -99,6 +99,13 @@ struct FlowParams {
     bool wantsErrors = true;
 };
 
+inline FlowParams normalizedFlow(cv::Size window = FlowParams().window)
+{
+    FlowParams p{window};
+    p.flags = cv::oclfeat::FLOW_NORMALIZED;
+    return p;
+}
+
 Points cornersOf(const cv::Mat& image, int count);
 
 //! The functions that fill an Operation, for readers that choose arguments of their own. These

@@ -141,16 +141,12 @@ void refineCorners(Inputs& in, RNG&)
 void addPointOperations(Table& table)
 {
     using make::flow;
-    const auto normalized = [](Size window = FlowParams().window) {
-        FlowParams p{window};
-        p.flags = oclfeat::FLOW_NORMALIZED;
-        return p;
-    };
     table.add("tracking",
               {tracker("tracker"), tracker("trackerForward"), tracker("trackerPlain"),
                tracker("trackerPair", Second::rightCamera),
                tracker("trackerStereo", Second::rightCamera), flow(200), flow(1000), flow(10000),
-               flow(200, normalized()), flow(1000, normalized()), flow(10000, normalized()),
+               flow(200, normalizedFlow()), flow(1000, normalizedFlow()),
+               flow(10000, normalizedFlow()),
                make::subPixel(200, {5, 5}, {TermCriteria::COUNT + TermCriteria::EPS, 40, 0.001})});
 
     Operation subPixel = make::subPixel(5, {1, 1}, {TermCriteria::COUNT, 3, 0});
@@ -160,7 +156,7 @@ void addPointOperations(Table& table)
                checked(preparing(subPixel, "", takeCornersAndCentre))});
 
     for (const Size window : {Size(21, 21), {7, 15}, {31, 31}, {45, 45}})
-        for (const FlowParams& p : {FlowParams{window}, normalized(window)})
+        for (const FlowParams& p : {FlowParams{window}, normalizedFlow(window)})
             table.add("answers", {preparing(flow(500, p), text(window.width), refineCorners)});
     for (const char* name : {"plainStereo", "defaultStereo", "rectifiedStereo"})
         table.add("answers", {tracker(name, Second::rightCamera)});
