@@ -85,11 +85,38 @@ TEST(Oclfeat_Equalization, OfALargeImageEqualsOpenCV)
     expectStockResult(make::clahe(2, {1, 1}), image);
 }
 
-TEST(Oclfeat_Equalization, SixteenBitsRunOnTheCpu)
+// The tables end at the brightest pixel.
+TEST(Oclfeat_EqualizationOnCpu, TakesSixteenBitsHoweverManyAreUsed)
 {
-    for (const double clipLimit : {0.0, 2.0, 4000.0})
-        expectStockResult(make::clahe(clipLimit, {3, 2}),
-                          deepened(rng, scene(rng, {101, 75}), CV_16U));
+    for (int n = 0; hasCase(n, 24); ++n) {
+        const Mat image = deepened(rng, scene(rng, caseSize(rng, n)), CV_16U);
+        const Size grid(rng.uniform(1, 4), rng.uniform(1, 4));
+        expectStockResult(make::clahe(pick(rng, {0.0, 2.0, 4000.0}), grid),
+                          image / pick(rng, {1, 1, 16, 3000, 200000}));
+    }
+}
+
+// Without a limit, the one table is the cumulative histogram.
+TEST(Oclfeat_EqualizationOnCpu, ABitShiftEqualisesTheRemainingBits)
+{
+    for (const auto& [depth, shift] :
+         {std::pair(CV_8U, 1), {CV_8U, 7}, {CV_16U, 4}, {CV_16U, 15}}) {
+        const Mat image = noise(rng, {64, 32}, depth);
+        const Ptr<CLAHE> clahe = oclfeat::createCLAHE(0, {1, 1});
+        const FileStorage settings(text("%YAML:1.0\nbitShift: ", shift),
+                                   FileStorage::READ | FileStorage::MEMORY);
+        clahe->read(settings.root());
+        Mat result;
+        clahe->apply(image, result);
+        const Mat_<int> pixels = image;
+        const int top = (depth == CV_8U ? UCHAR_MAX : USHRT_MAX) >> shift;
+        Mat_<int> expected = pixels.clone();
+        for (int& pixel : expected) {
+            const int upTo = countNonZero(pixels <= (pixel | ((1 << shift) - 1)));
+            pixel = cvRound(static_cast<double>(upTo) * top / pixels.total()) << shift;
+        }
+        EXPECT_TRUE(sameBits(expected, Mat_<int>(result))) << shift;
+    }
 }
 
 TEST(Oclfeat_Equalization, AnEmptyImageLeavesTheDestination)
