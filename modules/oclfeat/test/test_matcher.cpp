@@ -163,16 +163,90 @@ TEST(Oclfeat_Matcher, TheShortestAndTheLongestDescriptors)
     }
 }
 
-TEST(Oclfeat_Matcher, OtherNormsAndMoreNeighboursRunOnTheCpu)
+//! Rows are shorter than a vector, whole vectors, or end in a part of one.
+Problem problemOfAnyNorm()
 {
-    for (int n = 0; hasCase(n, 40); ++n) {
-        const int norm =
-            pick<int>(rng, {NORM_L1, NORM_L2, NORM_L2SQR, NORM_HAMMING, NORM_HAMMING2});
-        Problem p = randomProblem(pick(rng, {5, 32}),
-                                  norm < NORM_HAMMING && oneIn(rng, 2) ? CV_32FC1 : CV_8UC1);
-        p.norm = norm;
-        p.k = p.crossCheck ? 1 : pick(rng, {2, 3, 20, INT_MAX});
+    const int norm = pick<int>(rng, {NORM_L1, NORM_L2, NORM_L2SQR, NORM_HAMMING, NORM_HAMMING2});
+    Problem p = randomProblem(pick(rng, {1, 5, 15, 16, 17, 32, 61, 64, 131}),
+                              norm < NORM_HAMMING && oneIn(rng, 2) ? CV_32FC1 : CV_8UC1);
+    p.norm = norm;
+    return p;
+}
+
+TEST(Oclfeat_MatcherOnCpu, TakesOtherNormsAndMoreNeighbours)
+{
+    for (int n = 0; hasCase(n, 120); ++n) {
+        Problem p = problemOfAnyNorm();
+        p.k = p.crossCheck ? 1 : pick(rng, {1, 2, 3, 7, 16, 17, 40, INT_MAX});
         expectMatches(p);
+    }
+}
+
+TEST(Oclfeat_MatcherOnCpu, RadiusMatchIncludesTheRadius)
+{
+    for (int n = 0; hasCase(n, 60); ++n) {
+        const Problem p = problemOfAnyNorm();
+        MatchLists expected = reference::nearest(p.query, p.sets, p.masks, p.norm, INT_MAX, false);
+        const std::vector<DMatch>& first = expected.front();
+        const float met = first.empty() ? 2 : first[first.size() / 8].distance;
+        const float radius = std::max(pick(rng, {met, met, met, 0.F, INFINITY}), 1e-6F);
+        for (std::vector<DMatch>& list : expected)
+            while (!list.empty() && list.back().distance > radius)
+                list.pop_back();
+        oclfeat::BFMatcher matcher(p.norm, p.crossCheck);
+        matcher.add(p.sets);
+        MatchLists lists;
+        matcher.radiusMatch(uploaded(p.query), lists, radius, p.masks, n % 2 == 0);
+        EXPECT_TRUE(sameList(n % 2 == 0 ? compacted(expected) : expected, lists));
+        EXPECT_TRUE(ranOnCpu());
+    }
+}
+
+// Each row has the same values in another order, so only OpenCV's rounding tells them apart.
+TEST(Oclfeat_MatcherOnCpu, RanksSumsThatDifferOnlyInRounding)
+{
+    const Mat floats = noise(rng, {131, 1}, CV_32FC1);
+    const Mat tiny = floats * 1e-23;
+    const Mat bytes = noise(rng, {1500, 1}, CV_8UC1) | 128;
+    for (const Mat& values : {floats, tiny, bytes}) {
+        Mat train = repeat(values, 200, 1);
+        for (int row = 0; row < train.rows; ++row)
+            randShuffle(train.row(row), 1, &rng);
+        const Mat query = Mat::zeros(values.size(), values.type());
+        for (const int norm : {NORM_L1, NORM_L2, NORM_L2SQR})
+            for (const int k : {1, 2, 9})
+                expectMatches({query, {train}, {}, k, false, norm});
+    }
+}
+
+TEST(Oclfeat_MatcherOnCpu, RowsThatAreNotFiniteMatchNothing)
+{
+    const Mat query = noise(rng, {20, 3}, CV_32FC1);
+    Mat train = noise(rng, {20, 60}, CV_32FC1);
+    Mat finite = Mat::ones(query.rows, train.rows, CV_8UC1);
+    for (int row = 0; row < train.rows; row += 2) {
+        train.at<float>(row, row % train.cols) = pick(rng, {NAN, -NAN, INFINITY, -INFINITY});
+        finite.col(row) = 0;
+    }
+    for (const int norm : {NORM_L1, NORM_L2})
+        for (const int k : {2, 60}) {
+            MatchLists lists;
+            oclfeat::BFMatcher(norm).knnMatch(query, train, lists, k);
+            EXPECT_TRUE(
+                sameList(reference::nearest(query, {train}, {finite}, norm, k, false), lists));
+        }
+}
+
+// A byte cannot hold the count of 256 bits.
+TEST(Oclfeat_MatcherOnCpu, RanksRowsThatDifferInNearlyEveryBit)
+{
+    for (const int cols : {32, 64, 1024, 1025}) {
+        Mat train(70, cols, CV_8UC1, Scalar(255));
+        for (int row = 3; row < train.rows; ++row)
+            for (int n = rng.uniform(0, 3); n > 0; --n)
+                train.at<uchar>(row, rng.uniform(0, cols)) = 254;
+        for (const int k : {1, 2, 70})
+            expectMatches({Mat::zeros(5, cols, CV_8UC1), {train}, {}, k});
     }
 }
 
@@ -191,24 +265,6 @@ TEST(Oclfeat_Matcher, ABillionPairs)
     ASSERT_EQ(33000U, matches.size());
     for (const DMatch& match : matches)
         ASSERT_EQ(train.rows - 1 - match.queryIdx, match.trainIdx);
-}
-
-TEST(Oclfeat_Matcher, RadiusMatchIncludesTheRadius)
-{
-    for (int n = 0; n < 20 && !HasFailure(); ++n) {
-        const Problem p = randomProblem(32, CV_8UC1);
-        const float radius = pick(rng, {2.F, 115.F, INFINITY});
-        MatchLists expected = reference::nearest(p.query, p.sets, p.masks, p.norm, INT_MAX, false);
-        for (std::vector<DMatch>& list : expected)
-            while (!list.empty() && list.back().distance > radius)
-                list.pop_back();
-        oclfeat::BFMatcher matcher(p.norm, p.crossCheck);
-        matcher.add(p.sets);
-        MatchLists lists;
-        matcher.radiusMatch(uploaded(p.query), lists, radius, p.masks, n % 2 == 0);
-        EXPECT_TRUE(sameList(n % 2 == 0 ? compacted(expected) : expected, lists));
-        EXPECT_TRUE(ranOnCpu());
-    }
 }
 
 TEST(Oclfeat_Matcher, NothingToMatchGivesNoMatches)

@@ -29,11 +29,6 @@ struct Job {
 };
 
 struct Neighbour {
-    bool operator<(const Neighbour& other) const
-    {
-        return distance < other.distance || (distance == other.distance && row < other.row);
-    }
-
     float distance;
     int row;
 };

@@ -1,113 +1,79 @@
 // SPDX-License-Identifier: Apache-2.0
-// The search on the CPU: threads share the queries, and each goes through the train rows in blocks
-// that stay in the cache.
+// The search on the CPU: how threads share it, which way each part is done, and crossCheck.
 #include "cpu/loops.hpp"
-#include "matching/distances_cpu.hpp"
-#include "matching/matching.hpp"
+#include "matching/comparison.hpp"
 
 namespace cv::oclfeat::matching {
 namespace {
 
-/// A query's nearest rows so far. They are offered in order, so one that only ties is worse.
-class Shortlist {
-public:
-    Shortlist(int most, float bound) : most_(most), bound_(bound) {}
+using Shortlists = std::vector<Shortlist>;
 
-    /// `allowed` is null, or has a byte for each row, `step` apart.
-    void offer(const float* distances, int count, int firstRow, const uchar* allowed, size_t step)
-    {
-        constexpr int run = 16;
-        int i = 0;
-        for (; i + run <= count; i += run) {
-            int nearer = 0;
-            for (int n = 0; n < run; ++n)
-                nearer += distances[i + n] < bound_;
-            if (nearer > 0)
-                offerEach(distances, i, i + run, firstRow, allowed, step);
-        }
-        offerEach(distances, i, count, firstRow, allowed, step);
-    }
-
-    /// Ends the search.
-    std::vector<Neighbour>& sorted()
-    {
-        std::sort(found_.begin(), found_.end());
-        return found_;
-    }
-
-private:
-    void offerEach(const float* distances, int begin, int end, int firstRow, const uchar* allowed,
-                   size_t step)
-    {
-        for (int i = begin; i < end; ++i)
-            if (distances[i] < bound_ && (!allowed || allowed[i * step] != 0))
-                take({distances[i], firstRow + i});
-    }
-
-    /// Once there are enough, they are a heap with the worst on top.
-    void take(Neighbour neighbour)
-    {
-        if (found_.size() == most_) {
-            std::pop_heap(found_.begin(), found_.end());
-            found_.back() = neighbour;
-            std::push_heap(found_.begin(), found_.end());
-        } else {
-            found_.reserve(2);
-            found_.push_back(neighbour);
-            if (found_.size() < most_)
-                return;
-            std::make_heap(found_.begin(), found_.end());
-        }
-        bound_ = found_.front().distance;
-    }
-
-    size_t most_;
-    float bound_;
-    std::vector<Neighbour> found_;
-};
-
-/// Rows to search among.
-struct Target {
-    Mat rows;
-    int firstRow;
-    Mat mask;
-    bool isMaskTransposed; ///< It has a row for each of these, not a column.
-};
-
-void searchBand(const Job& job, const Mat& from, Range band, const Target& target,
-                std::vector<Shortlist>& lists)
+/// Judges by a few evenly spaced rows.
+bool allowsMany(const Mat& mask)
 {
-    constexpr int together = 32;
-    const Mat& mask = target.mask;
-    const size_t maskStep = mask.empty() ? 0 : mask.step[0];
-    const size_t fromStep = target.isMaskTransposed ? 1 : maskStep;
-    const size_t amongStep = target.isMaskTransposed ? maskStep : 1;
-    DistanceBlock block;
-    for (int first = 0, end = 0; first < target.rows.rows; first = end) {
-        end = first + std::min(int{DistanceBlock::ROWS}, target.rows.rows - first);
-        block.assign(job.norm, target.rows.rowRange(first, end));
-        for (int start = band.start; start < band.end; start += together) {
-            const Mat distances =
-                block.distancesTo(from.rowRange(start, std::min(start + together, band.end)));
-            for (int row = start; row < start + distances.rows; ++row)
-                lists[row].offer(
-                    distances.ptr<float>(row - start), distances.cols, target.firstRow + first,
-                    mask.data ? mask.data + row * fromStep + first * amongStep : nullptr,
-                    amongStep);
-        }
-    }
+    constexpr int oneIn = 16;
+    const int rows = std::min(mask.rows, 4);
+    const Mat sample(rows, mask.cols, CV_8UC1, mask.data, mask.step * (mask.rows / rows));
+    return static_cast<size_t>(countNonZero(sample)) > sample.total() / oneIn;
 }
 
-std::vector<Shortlist> search(const Job& job, const Mat& from, const std::vector<Target>& targets)
+bool planesRepay(const Comparison& comparison, Range queries)
 {
-    std::vector<Shortlist> lists(from.rows, {job.most, job.bound});
-    const int64 among = targets.back().firstRow + targets.back().rows.rows;
-    const auto cost = static_cast<int>(std::min<int64>(among * divUp(from.cols, 32), INT_MAX));
-    cpu::Bands({cost, from.rows}, 0).run([&](int, Range band) {
-        for (const Target& target : targets)
-            searchBand(job, from, band, target, lists);
+    constexpr int leastQueries = 4;
+    constexpr int leastRows = 32;
+    return (comparison.norm == NORM_HAMMING || comparison.norm == NORM_HAMMING2) &&
+           comparison.rows.cols <= MOST_PLANE_BYTES && queries.size() >= leastQueries &&
+           comparison.rows.rows >= leastRows &&
+           (comparison.mask.empty() || allowsMany(comparison.mask));
+}
+
+Shortlists search(const Job& job, const std::vector<Comparison>& sets)
+{
+    const Comparison& last = sets.back();
+    const int queries = last.queryCount();
+    Shortlists lists;
+    lists.reserve(queries);
+    for (int query = 0; query < queries; ++query)
+        lists.emplace_back(job.most, job.bound);
+    // Comparing 128 bytes takes about as long as a filter's pixel, and rearranging the rows as long
+    // as 8 queries.
+    const int64 bytes = std::max(static_cast<int>(last.rows.cols * last.rows.elemSize()), 32);
+    const int cost = saturate_cast<int>((last.firstRow + last.rows.rows) * bytes / 128 + 1);
+    cpu::Bands({cost, queries}, 8).run([&](int, Range band) {
+        for (const Comparison& set : sets)
+            (planesRepay(set, band) ? searchByPlanes : searchByPairs)(set, band, lists.data());
+        for (int query = band.start; query < band.end; ++query)
+            lists[query].finish();
     });
     return lists;
+}
+
+/// Returns for each query whether it is the nearest to its own nearest row. Only the rows that are
+/// some query's nearest search back.
+std::vector<bool> findMutual(const Job& job, const std::vector<Comparison>& sets,
+                             const Shortlists& lists)
+{
+    std::vector<bool> isChosen(job.trainRows());
+    for (const Shortlist& list : lists)
+        if (list.size() > 0)
+            isChosen[list[0].row] = true;
+    std::vector<bool> isMutual(lists.size());
+    for (const Comparison& set : sets) {
+        std::vector<Comparison> back{{set.norm, set.rows, set.queries, 0, set.mask}};
+        std::vector<int>& chosen = back.front().chosen;
+        for (int row = 0; row < set.rows.rows; ++row)
+            if (isChosen[set.firstRow + row])
+                chosen.push_back(row);
+        if (chosen.empty())
+            continue;
+        const Shortlists nearest = search(job, back);
+        for (size_t i = 0; i < chosen.size(); ++i) {
+            const int query = nearest[i][0].row;
+            if (lists[query][0].row == set.firstRow + chosen[i])
+                isMutual[query] = true;
+        }
+    }
+    return isMutual;
 }
 
 } // namespace
@@ -115,25 +81,22 @@ std::vector<Shortlist> search(const Job& job, const Mat& from, const std::vector
 Neighbours searchOnCpu(const Job& job)
 {
     const Mat query = job.query.host();
-    std::vector<Target> targets;
-    targets.reserve(job.sets.size());
+    std::vector<Comparison> sets;
+    sets.reserve(job.sets.size());
     for (const TrainSet& set : job.sets)
-        targets.push_back({set.rows.host(), set.firstRow, set.mask.host(), false});
+        sets.push_back({job.norm, query, set.rows.host(), set.firstRow, set.mask.host()});
 
-    std::vector<int> nearestQuery;
-    if (job.isMutual)
-        for (const Target& set : targets)
-            for (Shortlist& list : search(job, set.rows, {{query, 0, set.mask, true}}))
-                nearestQuery.push_back(list.sorted().empty() ? -1 : list.sorted().front().row);
-
-    Neighbours neighbours;
-    for (Shortlist& list : search(job, query, targets)) {
-        const auto own = static_cast<int>(neighbours.ends.size());
-        for (const Neighbour& neighbour : list.sorted())
-            if (!job.isMutual || nearestQuery[neighbour.row] == own)
-                neighbours.all.push_back(neighbour);
-        neighbours.ends.push_back(neighbours.all.size());
-    }
+    const Shortlists lists = search(job, sets);
+    const std::vector<bool> isMutual =
+        job.isMutual ? findMutual(job, sets, lists) : std::vector<bool>();
+    Neighbours neighbours{{}, std::vector<size_t>(lists.size())};
+    size_t count = 0;
+    for (size_t own = 0; own < lists.size(); ++own)
+        neighbours.ends[own] = count += !job.isMutual || isMutual[own] ? lists[own].size() : 0;
+    neighbours.all.resize(count);
+    for (size_t own = 0, next = 0; own < lists.size(); ++own)
+        for (int i = 0; next < neighbours.ends[own]; ++i)
+            neighbours.all[next++] = lists[own][i];
     return neighbours;
 }
 
