@@ -293,6 +293,22 @@ Operation blur(int type, int taps)
     return make::gaussianBlur(type, {taps, taps}, 2 * taps / 7.0);
 }
 
+//! With a sigma of 0 the weights are small whole numbers.
+Operation binomialBlur()
+{
+    Operation op = make::gaussianBlur(CV_8UC1, {5, 5}, 0);
+    op.name = "binomial5/8U";
+    return op;
+}
+
+Operation sharpen()
+{
+    Operation op = make::convolve(CV_8UC1, -1, Mat(Matx33f(0, -1, 0, -1, 5, -1, 0, -1, 0)));
+    op.name = "sharpen3/8U";
+    op.exactness = Exactness::all;
+    return op;
+}
+
 Operation harris(int block, int type = CV_8UC1, int border = BORDER_DEFAULT)
 {
     return make::response(type, block, 3, {true, 0.04}, border);
@@ -341,11 +357,11 @@ void addImageOperations(Table& table)
                costing(make::pyrDown(CV_8UC1), {0, 1, 0, 0}), pyramid(5)});
     table.add("histograms", {checked(costing(make::equalizeHist(), {0, 2, 0, 0})),
                              costing(make::clahe(3, {8, 8}), {0, 2, 0, 0})});
-    table.add("smoothing",
-              {blur(CV_8UC1, 3), blur(CV_8UC1, 5), blur(CV_8UC1, 7), blur(CV_8UC3, 7),
-               blur(CV_32FC1, 7), sobel(CV_8UC1, CV_16S, 3), sobel(CV_8UC1, CV_32F, 3),
-               sobel(CV_32FC1, CV_32F, 3), sobel(CV_8UC1, CV_16S, 5), laplacian(CV_8UC1, CV_64F, 1),
-               laplacian(CV_32FC1, CV_32F, 1), laplacian(CV_32FC1, CV_32F, 5)});
+    table.add("smoothing", {blur(CV_8UC1, 3), blur(CV_8UC1, 5), blur(CV_8UC1, 7), blur(CV_8UC3, 7),
+                            blur(CV_32FC1, 7), binomialBlur(), sharpen(), sobel(CV_8UC1, CV_16S, 3),
+                            sobel(CV_8UC1, CV_32F, 3), sobel(CV_32FC1, CV_32F, 3),
+                            sobel(CV_8UC1, CV_16S, 5), laplacian(CV_8UC1, CV_64F, 1),
+                            laplacian(CV_32FC1, CV_32F, 1), laplacian(CV_32FC1, CV_32F, 5)});
 
     for (const int type : {CV_8UC1, CV_16UC1, CV_16SC1, CV_8UC3, CV_8UC4, CV_32FC3, CV_32FC4})
         table.add("types", {dense(3, type), dense(5, type)});
@@ -373,9 +389,10 @@ void addImageOperations(Table& table)
         table.add("borders", others);
     }
 
-    table.add("windows", {dense(7, CV_32FC1), dense(31, CV_32FC1), separable(9, CV_32FC1),
-                          separable(17, CV_32FC1), separable(31, CV_32FC1), separable(63, CV_32FC1),
-                          oneRow(31), logBesideBlur(2, CV_8UC1), logBesideBlur(4, CV_8UC1)});
+    table.add("windows",
+              {dense(7, CV_32FC1), dense(31, CV_32FC1), dense(31, CV_8UC1), separable(9, CV_32FC1),
+               separable(17, CV_32FC1), separable(31, CV_32FC1), separable(63, CV_32FC1),
+               oneRow(31), logBesideBlur(2, CV_8UC1), logBesideBlur(4, CV_8UC1)});
     for (const int ksize : {1, 3, 5})
         table.add("windows",
                   {laplacian(CV_8UC1, CV_16S, ksize), laplacian(CV_8UC1, CV_32F, ksize)});
