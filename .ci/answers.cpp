@@ -2,28 +2,14 @@
 // Prints the length and a hash of the CPU's result for each exact entry of the catalogue, on pairs
 // of binary PGM files, so that two processors can be compared.
 #include "catalogue/catalogue.hpp"
+#include "catalogue/pgm.hpp"
 
-#include <fstream>
 #include <iostream>
 #include <string_view>
 
 namespace {
 
 using namespace catalogue;
-
-// Not by imgcodecs, which would need a hundred more libraries on the other processor.
-cv::Mat readPicture(const char* path)
-{
-    std::ifstream file(path, std::ios::binary);
-    std::string kind;
-    cv::Size size;
-    int white = 0;
-    (file >> kind >> size.width >> size.height >> white).ignore();
-    CV_Assert(file && kind == "P5" && white == 255);
-    cv::Mat picture(size, CV_8UC1);
-    CV_Assert(file.read(picture.ptr<char>(), size.area()));
-    return picture;
-}
 
 void printResults(const Operation& operation, const cv::Mat& first, const cv::Mat& second)
 {
@@ -50,5 +36,5 @@ int main(int argc, char** argv) // NOLINT(bugprone-exception-escape): a failure 
     for (int n = 1; n + 1 < argc; n += 2)
         for (const Operation& operation : operations())
             if (operation.exactness != Exactness::none && CV_MAT_DEPTH(operation.type) == CV_8U)
-                printResults(operation, readPicture(argv[n]), readPicture(argv[n + 1]));
+                printResults(operation, readPgm(argv[n]), readPgm(argv[n + 1]));
 }

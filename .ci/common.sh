@@ -73,11 +73,3 @@ compile_objects() (
     xargs -n 1 ninja -t commands -s <<<"$objects" | xargs -d '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" sh -c
     echo "$(wc -l <<<"$objects") files compile."
 )
-
-# Prints a folder with the OpenCL headers alone, since the rest of /usr/include would mislead a
-# cross-compiler.
-opencl_headers() {
-    mkdir -p "$work/opencl-headers"
-    ln -sfn /usr/include/CL "$work/opencl-headers/CL"
-    echo "$work/opencl-headers"
-}

@@ -151,6 +151,14 @@ configure_standalone() {
     quietly cmake -S "$root" -B "$build" "$@" "${extra_cmake_args[@]}"
 }
 
+# Prints a folder with the OpenCL headers alone, since the rest of /usr/include would mislead a
+# cross-compiler.
+opencl_headers() {
+    mkdir -p "$cache/opencl-headers"
+    ln -sfn /usr/include/CL "$cache/opencl-headers/CL"
+    echo "$cache/opencl-headers"
+}
+
 # Writes a grey picture of noise, which every sample can read, to the file $1.
 write_picture() {
     "$python" -c 'import random, sys; random.seed(1)
