@@ -129,7 +129,7 @@ try {
 
 /// The options' values as they were typed; empty where the default depends on the run.
 struct Typed {
-    std::string rows, sizes, rotateMb, families, shapes;
+    std::string rows, sizes, threads, rotateMb, families, shapes;
     std::string columns = "all", tflops = "0", budget = "0.3", shard = "0/1";
     bool checkOnly = false;
 };
@@ -148,6 +148,7 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
     line.text("--tflops=N", typed.tflops,
               "the device's float peak, for the floor; 0 for bytes only");
     line.text("--budget=SECONDS", typed.budget, "about the most to spend on one figure");
+    line.text("--threads=N", typed.threads, "for the CPU columns (default: OpenCV's, every core)");
     line.text("--rotate-mb=N", typed.rotateMb,
               "rotate over this much memory (default: 128 on a GPU, else 64)");
     line.flag("--check-only", typed.checkOnly, "run and check everything once, without timing");
@@ -188,6 +189,9 @@ Options parseOptions(samples::CommandLine& line)
         options.inputs.push_back(input.string());
     if (!options.list)
         samples::chooseDevice();
+    if (!typed.threads.empty())
+        cv::setNumThreads(
+            std::stoi(fields(typed.threads, R"(([1-9]\d{0,2}))", "--threads takes 1 to 999")[0]));
     options.sweep = !typed.families.empty();
     if ((options.sweep || options.transfers) && !cv::ocl::useOpenCL())
         throw UsageError("--sweep and --transfers need an OpenCL device");

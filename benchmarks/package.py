@@ -14,15 +14,13 @@ from types import ModuleType
 from typing import Any
 
 import cv2
-import numpy as np
 import oclfeat
-from numpy.typing import NDArray
+from helpers import Array, figure, print_row, top_left
 from oclfeat._check import bits_of
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "samples/python"))
 from picture_file import read_picture
 
-Array = NDArray[Any]
 # Given cv2 or oclfeat, and an image of that module's kind, this makes the call to time.
 Row = Callable[[ModuleType, Any], Callable[[], object]]
 
@@ -52,17 +50,8 @@ def microseconds(call: Callable[[], object], finish: Callable[[], None]) -> str:
     return figure(statistics.median(batch(calls) for _ in range(5)))
 
 
-def figure(seconds: float) -> str:
-    return f"{seconds * 1e6:,.{0 if seconds >= 1e-4 else 1}f}"
-
-
-def print_row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
 def time_calls(picture: Array, width: int, height: int) -> None:
-    beyond = [(0, max(0, height - picture.shape[0])), (0, max(0, width - picture.shape[1]))]
-    image = np.pad(picture, beyond, mode="reflect")[:height, :width].copy()
+    image = top_left(picture, width, height)
     for name, row in ROWS.items():
         on_device, on_cpu = row(oclfeat, oclfeat.upload(image)), row(oclfeat, image)
         cells = [

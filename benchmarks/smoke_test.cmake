@@ -55,7 +55,8 @@ expect(0 "ORB1000/8U +96x80 ok\nhamming1000/8U +32x1000 ok\n$"
        noise.pgm --sizes=96x80 "--rows=ORB1000/,hamming1000/" --check-only)
 expect(0 "geometric mean" ${quick} ${rows} --columns=fallback,mat --out=table.json)
 expect_file(table.json "\"row\": \"FAST/8U\".*\"fallback_us\": [0-9].*\"geometric_means\"")
-expect(0 "threads\nFAST/8U +64x48 ok\n$" ${quick} ${rows} --columns=fallback --check-only --shard=1/2)
+expect(0 " 1 host threads\nFAST/8U +64x48 ok\n$"
+       ${quick} ${rows} --columns=fallback --check-only --shard=1/2 --threads=1)
 
 if(HAS_TRACKING)
   expect(0 "tracker +64x48 +[0-9].*trackerStereo +64x48 +[0-9].*flow200 .*subPix200 +64x48 +[0-9]"
