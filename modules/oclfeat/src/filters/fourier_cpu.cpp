@@ -2,15 +2,17 @@
 #include "filters/fourier_cpu.hpp"
 
 #include "cpu/rows.hpp"
+#include "filters/fourier_transform.hpp"
 
 #include <cfloat>
 #include <cmath>
 #include <mutex>
+#include <optional>
 
 namespace cv::oclfeat::filters {
 namespace {
 
-using Plane = Mat_<double>;
+using PlanePair = Mat_<double>;
 
 /// A way to cover one axis.
 struct Division {
@@ -21,63 +23,68 @@ struct Division {
 
 std::vector<Division> divisionsOf(int length, int taps)
 {
-    const int longest = getOptimalDFTSize(std::min(length + taps - 1, std::max(8 * taps, 512)));
+    const int enough = std::min(length + taps - 1, std::max(8 * taps, 512));
     std::vector<Division> divisions;
-    for (int side = getOptimalDFTSize(taps); side <= longest; side = getOptimalDFTSize(side + 1)) {
+    for (int side = fourier::SHORTEST_SIDE; divisions.empty() || side / 2 < enough; side *= 2) {
+        if (side < taps)
+            continue;
         const int tiles = divUp(length, side - taps + 1);
         divisions.push_back({side, divUp(length, tiles), tiles});
     }
     return divisions;
 }
 
-/// The time of a transform, in multiply-adds of a direct sum.
-double costOf(Size transform)
+/// The time to transform two tiles forth and back, in float multiply-adds of a direct sum.
+double costOf(Size transform, int depth)
 {
-    constexpr double perPass = 3.2;
-    constexpr double perElement = 12;
-    constexpr double perCall = 20000;
+    constexpr double perPass = 4;
+    constexpr double perFloat = 20;
+    constexpr double perRow = 2000;
+    constexpr double cachedFloats = 48 << 10; // In each plane.
+    constexpr double perDoubling = 50;        // Beyond those.
     const double elements = Size2d(transform).area();
-    return elements * (perPass * std::log2(elements) + perElement) + perCall;
+    const double floats = elements * (depth == CV_32F ? 1 : 2);
+    const double doublings = std::max(std::log2(floats / cachedFloats), 0.0);
+    return floats * (perPass * std::log2(elements) + perFloat + perDoubling * doublings) +
+           perRow * transform.height;
+}
+
+/// Floats do where their errors, about a millionth of the largest sum, are far below the 1 by which
+/// an integer result may differ.
+int depthOfSums(const LinearFilter& filter, int sourceDepth)
+{
+    constexpr double largestGain = 64;
+    const bool floatsDo = sourceDepth == CV_8U && filter.depth <= CV_16S &&
+                          wholeGain(filter) == HUGE_VAL &&
+                          norm(filter.dense, NORM_L1) * std::abs(filter.scale) <= largestGain;
+    return floatsDo ? CV_32F : CV_64F;
 }
 
 /// The transform of a function of each weight, made at its first use.
-class Spectrum {
+class LazySpectrum {
 public:
-    Spectrum(const LinearFilter& filter, Size transform, double (*of)(double))
-        : filter_(filter), transform_(transform), of_(of)
+    LazySpectrum(const LinearFilter& filter, Size transform, int depth, double (*of)(double))
+        : filter_(filter), transform_(transform), depth_(depth), of_(of)
     {
     }
 
-    const Plane& values()
+    const fourier::Spectrum& get()
     {
         std::call_once(isMade_, [&] {
-            values_ = Plane::zeros(transform_);
-            const double scale = 1 / Size2d(transform_).area();
-            auto weight = filter_.dense.begin();
-            for (int y = 0; y < filter_.size.height; ++y)
-                for (int x = 0; x < filter_.size.width; ++x)
-                    values_(y, x) = of_(*weight++) * scale;
-            dft(values_, values_, 0, nonZeroRows(filter_.size.height));
+            Mat_<double> kernel(filter_.size);
+            std::transform(filter_.dense.begin(), filter_.dense.end(), kernel[0], of_);
+            spectrum_.emplace(kernel, transform_, depth_);
         });
-        return values_;
-    }
-
-    /// Replaces a plane's transform by its correlation, of which the first rows are wanted.
-    void correlate(Plane& plane, int rows)
-    {
-        mulSpectrums(plane, values(), plane, 0, true);
-        dft(plane, plane, DFT_INVERSE, nonZeroRows(rows));
+        return *spectrum_;
     }
 
 private:
-    /// OpenCV takes no such hint for a single column.
-    int nonZeroRows(int rows) const { return transform_.width > 1 ? rows : 0; }
-
     const LinearFilter& filter_;
     Size transform_;
+    int depth_;
     double (*of_)(double);
     std::once_flag isMade_;
-    Plane values_;
+    std::optional<fourier::Spectrum> spectrum_;
 };
 
 double signOf(double value)
@@ -101,13 +108,14 @@ double stepOf(const std::vector<double>& weights)
 }
 
 /// The size beyond which a value's rounding errors would swamp the sums of most others.
-double limitOfOrdinary(const Plane& plane)
+double limitOfOrdinary(const PlanePair& planes)
 {
     constexpr size_t samples = 512;
     constexpr double headroom = 1 << 24;
     std::vector<double> sizes;
-    for (size_t i = 0; i < plane.total(); i += plane.total() / samples | 1U)
-        if (const double size = std::abs(plane[0][i]); size > 0 && size <= DBL_MAX)
+    sizes.reserve(2 * samples);
+    for (size_t i = 0, total = planes.total(); i < total; i += total / samples | 1U)
+        if (const double size = std::abs(planes[0][i]); size > 0 && size <= DBL_MAX)
             sizes.push_back(size);
     if (sizes.empty())
         return DBL_MAX;
@@ -116,114 +124,111 @@ double limitOfOrdinary(const Plane& plane)
     return std::min(*small * headroom, DBL_MAX);
 }
 
-/// Correlates a tile at a time. The threads share one.
+/// Correlates two tiles at a time. The threads share one.
 class Correlator {
 public:
-    Correlator(const LinearFilter& filter, Size transform, int depth)
-        : weights_(filter, transform, [](double weight) { return weight; }),
-          signs_(filter, transform, signOf),
-          support_(filter, transform, [](double weight) { return std::abs(signOf(weight)); }),
-          step_(depth < CV_32F ? stepOf(filter.dense) : 0)
+    Correlator(const LinearFilter& filter, Size transform, int sourceDepth, int depth)
+        : weights_(filter, transform, depth, [](double weight) { return weight; }),
+          signs_(filter, transform, depth, signOf),
+          support_(filter, transform, depth, [](double w) { return std::abs(signOf(w)); }),
+          areWhole_(sourceDepth < CV_32F),
+          step_(areWhole_ && depth == CV_64F ? stepOf(filter.dense) : 0)
     {
     }
 
-    /// What the first tile would otherwise do after its own transform.
-    void prepare() { weights_.values(); }
-
-    /// Leaves the sums in the top left corner of the pixels.
-    void run(Mat& pixels, Size tile)
+    /// Leaves the sums in the top left corner of each half of the pixels.
+    void run(Mat& pixels, Mat& channelPlanes)
     {
-        Plane plane;
         if (pixels.channels() == 1) {
-            plane = pixels;
-            runPlane(plane, tile);
-            pixels = plane;
+            runChannel(pixels);
             return;
         }
         for (int channel = 0; channel < pixels.channels(); ++channel) {
-            extractChannel(pixels, plane, channel);
-            runPlane(plane, tile);
-            insertChannel(plane, pixels, channel);
+            extractChannel(pixels, channelPlanes, channel);
+            runChannel(channelPlanes);
+            insertChannel(channelPlanes, pixels, channel);
         }
     }
 
 private:
-    void runPlane(Plane& plane, Size tile)
+    void runChannel(Mat& pixels)
     {
-        if (step_ > 0) {
-            correlate(plane, weights_, tile);
-            roundToSteps(plane(Rect({}, tile)));
+        if (areWhole_) {
+            // The sums are multiples of the step, so rounding removes any error below half of one.
+            weights_.get().correlate(pixels, step_ < FLT_MIN ? 0 : step_);
             return;
         }
-        const double limit = limitOfOrdinary(plane);
+        PlanePair planes = pixels;
+        const double limit = limitOfOrdinary(planes);
         const auto isOrdinary = [limit](double value) { return std::abs(value) <= limit; };
-        if (std::all_of(plane[0], plane[0] + plane.total(), isOrdinary)) {
-            correlate(plane, weights_, tile);
-            return;
-        }
+        if (std::all_of(planes[0], planes[0] + planes.total(), isOrdinary))
+            weights_.get().correlate(planes);
+        else
+            runApart(planes, limit);
+    }
 
-        // The others go apart, and are counted, so that they are added only where they reach.
-        const Plane given = std::exchange(plane, Plane());
-        const auto sumsOf = [&](Spectrum& spectrum, const auto& of) {
-            Plane sums(given.size());
-            std::transform(given[0], given[0] + given.total(), sums[0], of);
+    /// Values beyond the limit go apart, and are counted, so that they are added only where they
+    /// reach.
+    void runApart(PlanePair& planes, double limit)
+    {
+        const auto sumsOf = [&](LazySpectrum& spectrum, const auto& of) {
+            PlanePair sums(planes.size());
+            std::transform(planes[0], planes[0] + planes.total(), sums[0], of);
             if (std::any_of(sums[0], sums[0] + sums.total(), [](double v) { return v != 0; }))
-                correlate(sums, spectrum, tile);
+                spectrum.get().correlate(sums);
             return sums;
         };
-        const auto isHuge = [&](double value) {
-            return std::isfinite(value) && !isOrdinary(value);
-        };
-        plane = sumsOf(weights_, [&](double v) { return isOrdinary(v) ? v : 0; });
-        const Plane hugeSums = sumsOf(weights_, [&](double v) { return isHuge(v) ? v : 0; });
-        const Plane huge = sumsOf(support_, isHuge);
-        const Plane holes = sumsOf(support_, [](double v) { return !std::isfinite(v); });
-        const Plane signs = sumsOf(signs_, [](double v) { return std::isinf(v) ? signOf(v) : 0; });
-        for (int y = 0; y < tile.height; ++y) {
-            for (int x = 0; x < tile.width; ++x) {
-                if (holes(y, x) > 0.5) // Infinite if all are infinities of one sign.
-                    plane(y, x) =
-                        std::abs(signs(y, x)) > holes(y, x) - 0.5 ? signs(y, x) * HUGE_VAL : NAN;
-                else if (huge(y, x) > 0.5)
-                    plane(y, x) += hugeSums(y, x);
-            }
+        const auto isHuge = [=](double v) { return std::isfinite(v) && std::abs(v) > limit; };
+        const auto sums = sumsOf(weights_, [=](double v) { return std::abs(v) <= limit ? v : 0; });
+        const auto hugeSums = sumsOf(weights_, [=](double v) { return isHuge(v) ? v : 0; });
+        const auto huge = sumsOf(support_, isHuge);
+        const auto holes = sumsOf(support_, [](double v) { return !std::isfinite(v); });
+        const auto signs = sumsOf(signs_, [](double v) { return std::isinf(v) ? signOf(v) : 0; });
+        for (size_t i = 0, total = planes.total(); i < total; ++i) {
+            if (holes[0][i] < 0.5)
+                planes[0][i] = huge[0][i] < 0.5 ? sums[0][i] : sums[0][i] + hugeSums[0][i];
+            else if (std::abs(signs[0][i]) > holes[0][i] - 0.5) // All are infinities of one sign.
+                planes[0][i] = signs[0][i] * HUGE_VAL;
+            else
+                planes[0][i] = NAN;
         }
     }
 
-    static void correlate(Plane& plane, Spectrum& spectrum, Size tile)
-    {
-        dft(plane, plane);
-        spectrum.correlate(plane, tile.height);
-    }
-
-    /// Sums of whole pixels are multiples of the step, so this removes any error below half of one.
-    void roundToSteps(Plane sums) const
-    {
-        if (step_ < FLT_MIN)
-            return;
-        const double rounder = step_ * 1.5 / DBL_EPSILON;
-        for (int y = 0; y < sums.rows; ++y)
-            std::transform(sums[y], sums[y] + sums.cols, sums[y],
-                           [rounder](double sum) { return (sum + rounder) - rounder; });
-    }
-
-    Spectrum weights_;
-    Spectrum signs_;
-    Spectrum support_;
-    double step_; ///< 0 unless the pixels are whole.
+    LazySpectrum weights_;
+    LazySpectrum signs_;
+    LazySpectrum support_;
+    bool areWhole_; ///< The pixels.
+    double step_;
 };
+
+/// Reads all that the tile's windows reach into the top left corner of the plane.
+void readTile(const cpu::HostSource& source, const LinearFilter& filter, Rect tile, Mat plane)
+{
+    const Rect reached(tile.tl() - filter.anchor, tile.size() + filter.size - Size(1, 1));
+    const cpu::RowReader reader(source, reached.x, reached.width);
+    for (int y = 0; y < reached.height; ++y)
+        if (plane.depth() == CV_32F)
+            reader.readAs<uchar>(reached.y + y, plane.ptr<float>(y));
+        else
+            reader.read(reached.y + y, plane.ptr<double>(y));
+}
 
 } // namespace
 
-Fourier::Fourier(const LinearFilter& filter, Size image) : filter_(filter), image_(image)
+Fourier::Fourier(const cpu::HostSource& source, const LinearFilter& filter, Size image)
+    : source_(source), filter_(filter), image_(image),
+      depth_(depthOfSums(filter, source.whole.depth()))
 {
+    constexpr double kernelsShare = 0.4;                  // Of the time for a pair of tiles.
+    const double toConvert = depth_ == CV_32F ? 15 : 120; // For each pixel.
     // The choice does not depend on the threads, so neither do the last bits of the result.
     const std::vector<Division> downs = divisionsOf(image.height, filter.size.height);
     for (const Division& across : divisionsOf(image.width, filter.size.width)) {
         for (const Division& down : downs) {
             const Size transform(across.transform, down.transform);
-            const double transforms = 2.0 * across.tiles * down.tiles + 1;
-            const double taps = transforms * costOf(transform) / Size2d(image).area();
+            const double pairs = std::ceil(0.5 * across.tiles * down.tiles);
+            const double taps = toConvert + (pairs + kernelsShare) * costOf(transform, depth_) /
+                                                Size2d(image).area();
             if (taps < tapsOfEqualCost_) {
                 tapsOfEqualCost_ = taps;
                 transform_ = transform;
@@ -233,34 +238,36 @@ Fourier::Fourier(const LinearFilter& filter, Size image) : filter_(filter), imag
     }
 }
 
-void Fourier::run(const cpu::HostSource& source, const std::function<void(Rect, Mat&)>& store) const
+void Fourier::run(const std::function<void(Rect, Mat&)>& store) const
 {
-    Correlator correlator(filter_, transform_, source.whole.depth());
-    const int channels = source.whole.channels();
+    Correlator correlator(filter_, transform_, source_.whole.depth(), depth_);
     const int across = divUp(image_.width, tile_.width);
     const int tiles = across * divUp(image_.height, tile_.height);
-    parallel_for_(
-        Range(-1, tiles),
-        [&](const Range& range) {
-            if (range.start < 0)
-                correlator.prepare();
-            Mat pixels;
-            for (int index = std::max(range.start, 0); index < range.end; ++index) {
-                const Rect tile =
-                    Rect({index % across * tile_.width, index / across * tile_.height}, tile_) &
-                    Rect({}, image_);
-                const Rect reached(tile.tl() - filter_.anchor,
-                                   tile.size() + filter_.size - Size(1, 1));
-                pixels.create(transform_, CV_64FC(channels));
-                pixels.setTo(0);
-                const cpu::RowReader reader(source, reached.x, reached.width);
-                for (int y = 0; y < reached.height; ++y)
-                    reader.read(reached.y + y, pixels.ptr<double>(y));
-                correlator.run(pixels, tile.size());
-                store(tile, pixels);
-            }
-        },
-        std::min(tiles + 1, 4 * getNumThreads()));
+    const auto tileAt = [&](int index) {
+        const Point corner(index % across * tile_.width, index / across * tile_.height);
+        return Rect(corner, tile_) & Rect({}, image_);
+    };
+    const auto runPairs = [&](const Range& pairs) {
+        const int columns = fourier::columnsOfPlane(transform_.width, depth_);
+        Mat pixels(transform_.height, 2 * columns, CV_MAKETYPE(depth_, source_.whole.channels()));
+        Mat channelPlanes;
+        std::array<Mat, 2> halves{pixels.colRange(0, columns),
+                                  pixels.colRange(columns, 2 * columns)};
+        for (int first = 2 * pairs.start; first < 2 * pairs.end; first += 2) {
+            const int count = std::min(2, tiles - first);
+            pixels.setTo(0);
+            for (int i = 0; i < count; ++i)
+                readTile(source_, filter_, tileAt(first + i), halves[i]);
+            correlator.run(pixels, channelPlanes);
+            for (int i = 0; i < count; ++i)
+                store(tileAt(first + i), halves[i]);
+        }
+    };
+    constexpr double leastForAThread = 1 << 22; // Multiply-adds. Fewer do not repay waking it.
+    const double work = tapsOfEqualCost_ * Size2d(image_).area() * source_.whole.channels();
+    const double pieces =
+        std::clamp(work / leastForAThread, 1.0, 4.0 * std::max(getNumThreads(), 1));
+    parallel_for_(Range(0, divUp(tiles, 2)), runPairs, pieces);
 }
 
 } // namespace cv::oclfeat::filters

@@ -7,22 +7,29 @@
 
 namespace cv::oclfeat::filters {
 
-/// It works in doubles, and keeps what a direct sum has: whole sums are exact, and a NaN, an
-/// infinity or a huge value reaches only the windows that give it a weight.
+/// It keeps what a direct sum has: whole sums are exact, and a NaN, an infinity or a huge value
+/// reaches only the windows that give it a weight. That takes doubles, except for bytes whose sums
+/// are rounded to integers anyway.
 class Fourier {
 public:
-    /// The filter is dense, and outlives this.
-    Fourier(const LinearFilter& filter, Size image);
+    /// Fewer are always quicker to sum directly.
+    static constexpr size_t FEWEST_TAPS = 100;
 
-    /// A direct sum of so many doubles for each pixel takes as long.
+    /// The filter is dense. It and the source outlive this.
+    Fourier(const cpu::HostSource& source, const LinearFilter& filter, Size image);
+
+    /// A direct sum of floats with so many weights takes as long; of doubles, with half as many.
     double tapsOfEqualCost() const { return tapsOfEqualCost_; }
 
-    /// Gives `store` the unscaled CV_64F sums of each tile of the image, from several threads.
-    void run(const cpu::HostSource& source, const std::function<void(Rect, Mat&)>& store) const;
+    /// Gives `store` the unscaled sums of each tile of the image, as CV_32F or CV_64F, from several
+    /// threads.
+    void run(const std::function<void(Rect, Mat&)>& store) const;
 
 private:
+    const cpu::HostSource& source_;
     const LinearFilter& filter_;
     Size image_;
+    int depth_;      ///< Of the sums.
     Size transform_; ///< A tile, the kernel's reach, and perhaps more.
     Size tile_;
     double tapsOfEqualCost_ = HUGE_VAL;

@@ -195,19 +195,21 @@ void correlate(const HostSource& source, const LinearFilter& given, Mat& result)
     const LinearFilter& filter =
         exceedsImage ? folded.emplace(foldedInto(source.whole.size(), given)) : given;
     const bool isLong = tapsOf(given) > MAX_FLOAT_TAPS;
-    if (isLong && !filter.dense.empty()) {
-        const Fourier fourier(filter, result.size());
-        if (fourier.tapsOfEqualCost() < static_cast<double>(tapsOf(filter))) {
-            fourier.run(source, [&](Rect tile, Mat& sums) {
+    const bool needsDoubles = source.whole.depth() == CV_64F || result.depth() == CV_64F ||
+                              isLong || wholeSumBits(given, source.whole.depth()) > 0;
+    if (const size_t taps = tapsOf(filter); !filter.dense.empty() && taps >= Fourier::FEWEST_TAPS) {
+        const Fourier fourier(source, filter, result.size());
+        if (fourier.tapsOfEqualCost() < static_cast<double>(needsDoubles ? 2 * taps : taps)) {
+            fourier.run([&](Rect tile, Mat& sums) {
                 Mat part = result(tile);
-                for (int y = 0; y < tile.height; ++y)
-                    storeRow(sums.ptr<double>(y), filter, part, y);
+                cpu::withDepth<float, double>(sums.depth(), [&](auto sum) {
+                    for (int y = 0; y < tile.height; ++y)
+                        storeRow(sums.ptr<decltype(sum)>(y), filter, part, y);
+                });
             });
             return;
         }
     }
-    const bool needsDoubles = source.whole.depth() == CV_64F || result.depth() == CV_64F ||
-                              isLong || wholeSumBits(given, source.whole.depth()) > 0;
     const bool fitsShorts = source.whole.depth() == CV_8U && result.depth() == CV_16S &&
                             isPlainSum(filter) && wholeGain(filter) * UCHAR_MAX <= SHRT_MAX;
     cpu::Bands(result.size(), filter.size.height).run([&](int, Range rows) {
