@@ -91,6 +91,12 @@ void bindPyramids(nb::module_& module)
     define(
         module, "buildPyramid",
         [](Image& src, int maxlevel, NewImages& dst, int border, PyramidConvention whose) {
+            if (const cv::_OutputArray levels = dst; levels.isMatVector()) {
+                constexpr int largest = 4;
+                levels.create(largest, 1, CV_8UC1);
+                for (int level = 0; level < largest; ++level)
+                    allocateAsArray(levels.getMatRef(level));
+            }
             oclfeat::buildPyramid(src, dst, maxlevel, border, whose);
         },
         "src itself, and then maxlevel images that are each pyrDown of the one before.", "src"_a,

@@ -104,6 +104,8 @@ Output::Output(const Argument& given, Kind kind, bool onDevice) : given_(given),
     } else if (onDevice) {
         value_ = UMat();
     }
+    if (auto* const mat = std::get_if<Mat>(&value_))
+        allocateAsArray(*mat);
 }
 
 Output::operator cv::_InputOutputArray()

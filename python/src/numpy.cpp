@@ -2,6 +2,7 @@
 #include "numpy.hpp"
 
 #include "cv2.hpp"
+#include "gil.hpp"
 #include "module.hpp"
 
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
@@ -142,8 +143,55 @@ HostArray viewOf(nb::object array, const Layout& layout, int depth)
     return {mat, std::move(array)};
 }
 
+/// Puts a large Mat into an array, which is the `userdata` of its memory. A smaller one would gain
+/// nothing by waiting for the GIL.
+class ArrayAllocator final : public cv::MatAllocator {
+public:
+    cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, size_t* step,
+                           cv::AccessFlag access, cv::UMatUsageFlags usage) const override
+    {
+        constexpr int64 hugePagesFrom = 4 << 20; // Bytes, by NumPy's rule.
+        const cv::MatAllocator* const standard = cv::Mat::getStdAllocator();
+        if (data || dims != 2 || int64{sizes[0]} * sizes[1] < hugePagesFrom / CV_ELEM_SIZE(type) ||
+            !releasedState)
+            return standard->allocate(dims, sizes, type, data, step, access, usage);
+
+        const WithGil held;
+        const std::array<npy_intp, 3> sides{sizes[0], sizes[1], CV_MAT_CN(type)};
+        nb::object array = checked(PyArray_SimpleNew(sides[2] > 1 ? 3 : 2, sides.data(),
+                                                     TYPE_NUMBERS.at(CV_MAT_DEPTH(type))));
+        cv::UMatData* const memory = standard->allocate(
+            dims, sizes, type, PyArray_DATA(arrayOf(array)), step, access, usage);
+        memory->currAllocator = this;
+        memory->userdata = array.release().ptr();
+        return memory;
+    }
+
+    bool allocate(cv::UMatData* memory, cv::AccessFlag, cv::UMatUsageFlags) const override
+    {
+        return memory != nullptr;
+    }
+
+    void deallocate(cv::UMatData* memory) const override
+    {
+        const nb::handle array(static_cast<PyObject*>(memory->userdata));
+        cv::Mat::getStdAllocator()->deallocate(memory);
+        const WithGil held;
+        array.dec_ref();
+    }
+};
+
+ArrayAllocator* arrayAllocator()
+{
+    static auto* const allocator = new ArrayAllocator; // A daemon thread may outlive a static one.
+    return allocator;
+}
+
 nb::object wrap(const cv::Mat& mat)
 {
+    if (mat.u && mat.u->currAllocator == arrayAllocator())
+        if (const nb::handle array(static_cast<PyObject*>(mat.u->userdata)); views(mat, array))
+            return nb::borrow(array);
     std::array<npy_intp, 3> sides{mat.rows, mat.cols, mat.channels()};
     std::array<npy_intp, 3> strides{static_cast<npy_intp>(mat.step[0]),
                                     static_cast<npy_intp>(mat.elemSize()),
@@ -249,6 +297,11 @@ HostArray openDestination(const Argument& given)
     const int depth = depthOfNumber(PyArray_TYPE(array));
     const bool isDirect = PyArray_ISWRITEABLE(array) && layout.suitsMat && depth != NO_DEPTH;
     return isDirect ? viewOf(nb::borrow(given.value), layout, depth) : HostArray();
+}
+
+void allocateAsArray(cv::Mat& result)
+{
+    result.allocator = arrayAllocator();
 }
 
 bool views(const cv::Mat& mat, nb::handle array)

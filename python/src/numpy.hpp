@@ -47,6 +47,10 @@ HostArray openGuesses(const Argument& given);
 /// Views an array that a result can be written to directly. Any other array gives an empty Mat.
 HostArray openDestination(const Argument& given);
 
+/// If the calling thread later creates this Mat, and it is large, its memory is NumPy's. That comes
+/// in huge pages, so that first writing it takes a fraction of the time.
+void allocateAsArray(cv::Mat& result);
+
 /// A result. It is `given` if that is an array that holds it, or can be filled with it; or else a
 /// new array, which shares the Mat's memory. A Mat that was never given a shape is None.
 nb::object resultArray(const cv::Mat& result, nb::handle given = {}, bool mayConvert = false);

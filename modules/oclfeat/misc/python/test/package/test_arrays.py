@@ -2,6 +2,7 @@
 """Arrays in every layout, as inputs and as outputs, and those that are refused."""
 
 import gc
+import weakref
 
 import cv2
 import numpy as np
@@ -143,6 +144,22 @@ def test_results_and_train_sets_outlive_what_they_came_from(grey):
     gc.collect()
     assert_array_equal(levels[0], grey)
     assert_array_equal(matcher.getTrainDescriptors()[0], grey[:, :32])
+
+
+def test_a_large_result_is_numpys_own_memory(path, rng):
+    image = rng.integers(0, 256, (1000, 1100), np.uint8)
+    result = path.get(oclfeat.laplacian(path.put(image), cv2.CV_32F))
+    assert result.flags.owndata
+    assert_array_equal(result, cv2.Laplacian(image, cv2.CV_32F))
+    reference = weakref.ref(result)
+    del result
+    assert reference() is None
+
+
+def test_a_large_level_is_numpys_own_memory():
+    _, level = oclfeat.buildPyramid(np.ones((1100, 1100, 4), np.float32), 1)
+    assert level.flags.owndata
+    assert_array_equal(level, np.ones((550, 550, 4)))
 
 
 def test_no_maxima_are_no_candidates(path, grey):
