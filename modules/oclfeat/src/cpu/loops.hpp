@@ -79,7 +79,8 @@ public:
         constexpr int64 minPixels = 1 << 15;
         const int64 threads = std::max(getNumThreads(), 1);
         const int64 worthwhile = int64{size.width} * size.height / minPixels;
-        const int64 each = std::clamp<int64>(rows_ / (threads * 32 * (halo + 1)), 1, 4);
+        const int64 each =
+            std::clamp<int64>(rows_ / (threads * 32 * (halo + 1)), 1, threads > 1 ? 4 : 1);
         count_ = static_cast<int>(
             std::clamp<int64>(std::min(threads * each, worthwhile), 1, std::max(rows_, 1)));
     }
@@ -90,10 +91,14 @@ public:
     template <typename Body>
     void run(const Body& body) const
     {
-        parallel_for_(Range(0, count_), [&](const Range& bands) {
+        const auto runSome = [&](const Range& bands) {
             for (int band = bands.start; band < bands.end; ++band)
                 body(band, Range(start(band), start(band + 1)));
-        });
+        };
+        if (count_ == 1)
+            runSome({0, 1});
+        else
+            parallel_for_({0, count_}, runSome);
     }
 
 private:

@@ -5,6 +5,15 @@
 
 #include "cpu/simd.hpp"
 
+// An x86 intrinsic at this level's width.
+#if CV_SIMD_WIDTH == 64
+#define OCLFEAT_X86(name) _mm512_##name
+#elif CV_SIMD_WIDTH == 32
+#define OCLFEAT_X86(name) _mm256_##name
+#else
+#define OCLFEAT_X86(name) _mm_##name
+#endif
+
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
 
@@ -20,38 +29,15 @@ inline void interleaveEight(const uchar* first, const uchar* second, short* to)
 #endif
 }
 
-/// Each two neighbouring bytes from `pairs` on, weighted and summed. No weight may exceed 64.
-template <int First, int Second>
-v_uint16 weighPairs(const uchar* pairs)
-{
-    const v_uint16 both = v_reinterpret_as_u16(vx_load(pairs));
-#if CV_SSSE3 && CV_SIMD_WIDTH <= 32
-    const v_uint16 weights = vx_setall_u16(First | Second << 8);
-#if CV_AVX2
-    return v_uint16(_mm256_maddubs_epi16(both.val, weights.val));
-#else
-    return v_uint16(_mm_maddubs_epi16(both.val, weights.val));
-#endif
-#else
-#if defined __BYTE_ORDER__ && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    constexpr std::array<ushort, 2> weights{Second, First};
-#else
-    constexpr std::array<ushort, 2> weights{First, Second};
-#endif
-    return v_add_wrap(v_mul_wrap(v_and(both, vx_setall_u16(UCHAR_MAX)), vx_setall_u16(weights[0])),
-                      v_mul_wrap(v_shr<8>(both), vx_setall_u16(weights[1])));
-#endif
-}
-
 /// vx_load, for an unaligned vector that is used twice. GCC would otherwise load it for each use.
 template <typename Element>
 auto loadOnce(const Element* first)
 {
-#if CV_AVX2 && CV_SIMD_WIDTH == 32
-    return decltype(vx_load(first))(_mm256_lddqu_si256(reinterpret_cast<const __m256i*>(first)));
-#else
-    return vx_load(first);
+    auto values = vx_load(first);
+#if CV_AVX2 && defined __GNUC__ && !defined __clang__
+    __asm__("" : "+v"(values.val));
 #endif
+    return values;
 }
 
 // For work that comes eight ints or floats at a time: vectors of up to 256 bits, one or two of

@@ -8,23 +8,94 @@
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
 
+template <int Value>
+using Int = std::integral_constant<int, Value>;
+
+/// Calls body(first, vectors) for blocks of Vectors vectors, or of one, that cover `count`
+/// elements. The last block overlaps the one before it, so none passes the end unless `count` is
+/// below Lanes.
+template <size_t Lanes, int Vectors, typename Body>
+void forBlocks(size_t count, const Body& body)
+{
+    constexpr size_t block = Vectors * Lanes;
+    size_t next = 0;
+    if (count >= block)
+        for (; next + Lanes < count; next += block)
+            body(std::min(next, count - block), Int<Vectors>());
+    for (const size_t last = std::max(count, Lanes) - Lanes; next < count; next += Lanes)
+        body(std::min(next, last), Int<1>());
+}
+
+/// A vector of floats from elements of any type up to that size.
+template <typename Element>
+v_float32 loadAsFloats(const Element* first)
+{
+    if constexpr (std::is_same_v<Element, float>)
+        return vx_load(first);
+    else if constexpr (sizeof(Element) == 4)
+        return v_cvt_f32(vx_load(first));
+    else if constexpr (sizeof(Element) == 2)
+        return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand(first)));
+    else
+        return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand_q(first)));
+}
+
+template <typename Element, typename Work>
+void convertRow(const Element* from, size_t count, Work* to)
+{
+    constexpr bool toFloats = std::is_same_v<Work, float> && sizeof(Element) <= sizeof(Work);
+    if constexpr (toFloats || (std::is_same_v<Element, uchar> && std::is_same_v<Work, uchar>)) {
+        if (count >= LANES<Work>) {
+            forBlocks<LANES<Work>, 4>(count, [=](size_t first, auto vectors) {
+                OCLFEAT_UNROLL
+                for (int i = 0; i < vectors.value; ++i) {
+                    const size_t x = first + i * LANES<Work>;
+                    if constexpr (toFloats)
+                        v_store(to + x, loadAsFloats(from + x));
+                    else
+                        v_store(to + x, vx_load(from + x));
+                }
+            });
+            return;
+        }
+    }
+    for (size_t i = 0; i < count; ++i)
+        to[i] = static_cast<Work>(from[i]);
+}
+
 /// Reads the same `count` columns, from x on, of any row. Both count from the source's origin.
 class RowReader {
 public:
+    /// Elements of the row that is made, and where they start in the source's row.
+    struct Run {
+        size_t to;
+        ptrdiff_t from; ///< Negative for zeros.
+        size_t count;
+    };
+
     RowReader(const HostSource& source, int x, int count) : source_(source)
     {
-        const ptrdiff_t channels = source.whole.channels();
+        const size_t channels = source.whole.channels();
+        const auto runOf = [&](int start, int col, int cols) {
+            return Run{start * channels, col * static_cast<ptrdiff_t>(channels), cols * channels};
+        };
         const int first = source.origin.x + x;
         const int begin = std::clamp(-first, 0, count);
         const int end = std::clamp(source.whole.cols - first, begin, count);
-        begin_ = begin * channels;
-        end_ = end * channels;
-        firstInside_ = begin < end ? (first + begin) * channels : 0;
-        outside_.reserve(count * channels - (end_ - begin_));
+        inside = runOf(begin, begin < end ? first + begin : 0, end - begin);
+        outside.reserve(count * channels - inside.count);
         for (const Range side : {Range(0, begin), Range(end, count)})
             for (int i = side.start; i < side.end; ++i)
-                for (ptrdiff_t c = 0, col = source.mapCol(first + i); c < channels; ++c)
-                    outside_.push_back(col * channels + c);
+                for (Run run = runOf(i, source.mapCol(first + i), 1); run.count > 0; --run.count)
+                    outside.emplace_back(run.to++, run.from++);
+    }
+
+    /// The whole of the source's row that stands for row y; null for zeros.
+    template <typename Element>
+    const Element* rowAt(int y) const
+    {
+        const int row = source_.mapRow(source_.origin.y + y);
+        return row < 0 ? nullptr : source_.whole.ptr<Element>(row);
     }
 
     template <typename Work>
@@ -36,30 +107,23 @@ public:
 
     /// For a caller that knows the type of the source's elements.
     template <typename Element, typename Work>
-    void readAs(int y, Work* out) const
+    OCLFEAT_FLATTEN void readAs(int y, Work* out) const
     {
-        const int row = source_.mapRow(source_.origin.y + y);
-        if (row < 0) {
-            std::fill_n(out, end_ - begin_ + outside_.size(), Work{});
+        const Element* const row = rowAt<Element>(y);
+        if (!row) {
+            std::fill_n(out, inside.count + outside.size(), Work{});
             return;
         }
-        const auto* const elements = source_.whole.ptr<Element>(row);
-        for (size_t i = 0; i < outside_.size(); ++i)
-            out[i < begin_ ? i : i - begin_ + end_] =
-                outside_[i] < 0 ? Work{} : static_cast<Work>(elements[outside_[i]]);
-        const Element* const from = elements + firstInside_;
-        Work* const to = out + begin_;
-        for (size_t i = 0, count = end_ - begin_; i < count; ++i)
-            to[i] = static_cast<Work>(from[i]);
+        convertRow(row + inside.from, inside.count, out + inside.to);
+        for (const auto& [to, from] : outside)
+            out[to] = from < 0 ? Work{} : static_cast<Work>(row[from]);
     }
+
+    Run inside{};                                      ///< The part that lies in the image.
+    std::vector<std::pair<size_t, ptrdiff_t>> outside; ///< `to` and `from` of each other element.
 
 private:
     const HostSource& source_;
-    // In elements: the part of a result that lies in the image, and where that starts there.
-    size_t begin_;
-    size_t end_;
-    size_t firstInside_;
-    std::vector<ptrdiff_t> outside_; ///< What each of the others stands for; negative for a zero.
 };
 
 template <typename Work>
@@ -146,10 +210,10 @@ void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out, si
         for (; next + vectors * LANES<Work> <= end; next += vectors * LANES<Work>)
             sumBlock<vectors, UsesWeights>(taps, out + next, first + next);
     };
-    sumWhileRoom(std::integral_constant<int, 8>());
-    sumWhileRoom(std::integral_constant<int, 4>());
-    sumWhileRoom(std::integral_constant<int, 2>());
-    sumWhileRoom(std::integral_constant<int, 1>());
+    sumWhileRoom(Int<8>());
+    sumWhileRoom(Int<4>());
+    sumWhileRoom(Int<2>());
+    sumWhileRoom(Int<1>());
 }
 
 OCLFEAT_SIMD_END

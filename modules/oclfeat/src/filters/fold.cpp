@@ -61,6 +61,8 @@ LinearFilter foldedInto(Size image, LinearFilter filter)
                 sums[down.placeOf(y) * across.size + across.placeOf(x)] += *weight++;
         filter.dense = std::move(sums);
     }
+    filter.factors.reset();
+    filter.mirrored = false;
     filter.size = {across.size, down.size};
     filter.anchor = {across.anchor, down.anchor};
     return filter;

@@ -12,8 +12,8 @@ namespace cv::oclfeat::filters {
 /// are rounded to integers anyway.
 class Fourier {
 public:
-    /// Fewer are always quicker to sum directly.
-    static constexpr size_t FEWEST_TAPS = 100;
+    /// Fewer are about as quick to sum directly, whose result does not depend on the image's size.
+    static constexpr size_t FEWEST_TAPS = 170;
 
     /// The filter is dense. It and the source outlive this.
     Fourier(const cpu::HostSource& source, const LinearFilter& filter, Size image);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 // GaussianBlur.
-#include "cpu/image.hpp"
 #include "filters/linear_filter.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
+#include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat/filters.hpp>
 #include <opencv2/oclfeat/limits.hpp>
 
@@ -83,19 +83,6 @@ void setWeights(filters::LinearFilter& filter, Bell x, Bell y)
     filter.floors = true;
 }
 
-/// OpenCV's own blur of bytes is exact and faster than sums of floats, but only for a whole image.
-void blurBytesOnCpu(const Input& source, OutputArray dst, Border border, Bell x, Bell y)
-{
-    cpu::HostSource src(source.host(), border);
-    src.crop(source.size(), std::max(x.taps, y.taps) / 2);
-    cpu::HostOutput output(dst, source.size(), source.type(), {&src.whole});
-    Mat blurred = src.whole.size() == source.size() ? output.mat() : Mat();
-    cv::GaussianBlur(src.whole, blurred, {x.taps, y.taps}, x.sigma, y.sigma,
-                     border.type | BORDER_ISOLATED);
-    blurred(Rect(src.origin, source.size())).copyTo(output.mat());
-    output.commit();
-}
-
 } // namespace
 
 void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, double sigmaY,
@@ -108,19 +95,7 @@ void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, do
     const Bell y("ksize.height", "sigmaY", ksize.height, sigmaY <= 0 ? sigmaX : sigmaY,
                  src.depth());
     setWeights(filter, x, y);
-
-    const Input source(src);
-    const Size size = source.size();
-    checkDestination(FUNCTION, dst, size, source.type());
-    const auto onCpu = [&] {
-        if (source.depth() == CV_8U && filter.border.type != BORDER_WRAP && x.taps < size.width &&
-            y.taps < size.height)
-            blurBytesOnCpu(source, dst, filter.border, x, y);
-        else
-            filterOnCpu(source, dst, filter);
-    };
-    call.dispatch(
-        src.isUMat() || dst.isUMat(), [&] { filterOnDevice(source, dst, filter); }, onCpu);
+    filters::applyFilter(call, src, dst, filter);
 }
 
 } // namespace cv::oclfeat

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "filters/energy.hpp"
 #include "filters/linear_filter.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -85,16 +86,12 @@ void laplacianEnergy(InputArray src, OutputArray dst, bool absolute)
     OCLFEAT_REQUIRE(call.name, src.channels() == 1 || src.channels() == 3 || src.channels() == 4,
                     "src has %d channels; give grey, BGR or BGRA", src.channels());
 
-    constexpr int radius = 4;
-    constexpr int quarter[radius + 1][radius + 1] = {{0, 1, 1, 2, 2},
-                                                     {1, 2, 4, 5, 5},
-                                                     {1, 4, 5, 3, 0},
-                                                     {2, 5, 3, -12, -24},
-                                                     {2, 5, 0, -24, -40}};
+    constexpr int radius = filters::ENERGY_RADIUS;
     setSide(filter, 2 * radius + 1);
     for (int y = -radius; y <= radius; ++y)
         for (int x = -radius; x <= radius; ++x)
-            filter.dense.push_back(quarter[radius - std::abs(y)][radius - std::abs(x)]);
+            filter.dense.push_back(
+                filters::ENERGY_QUARTER[radius - std::abs(y)][radius - std::abs(x)]);
     filter.toGrey = true;
     filter.absolute = absolute;
     filter.scale = 1 / fullScale(src.depth());

@@ -21,6 +21,7 @@ void LinearFilter::setProduct(SeparableTerm term)
     for (const double down : term.down)
         for (const double across : term.across)
             dense.push_back(down * across);
+    factors = std::move(term);
 }
 
 void LinearFilter::setGain(const char* function, double newScale, double newDelta)
@@ -32,6 +33,7 @@ void LinearFilter::setGain(const char* function, double newScale, double newDelt
     if (scale != 0)
         return;
     std::fill(dense.begin(), dense.end(), 0);
+    factors.reset();
     for (SeparableTerm& term : terms)
         std::fill(term.down.begin(), term.down.end(), 0);
 }
@@ -70,11 +72,13 @@ double wholeSize(double value)
     return value == std::trunc(value) ? std::abs(value) : HUGE_VAL;
 }
 
+double gainOf(const std::vector<double>& weights)
+{
+    return std::transform_reduce(weights.begin(), weights.end(), 0.0, std::plus(), wholeSize);
+}
+
 double wholeGain(const LinearFilter& filter)
 {
-    const auto gainOf = [](const std::vector<double>& weights) {
-        return std::transform_reduce(weights.begin(), weights.end(), 0.0, std::plus(), wholeSize);
-    };
     double gain = gainOf(filter.dense);
     for (const SeparableTerm& term : filter.terms)
         gain += std::max(gainOf(term.across), 1.0) * std::max(gainOf(term.down), 1.0);

@@ -6,6 +6,7 @@
 #include "call/dispatch.hpp"
 #include "call/input.hpp"
 
+#include <optional>
 #include <vector>
 
 namespace cv::oclfeat::filters {
@@ -22,12 +23,13 @@ struct SeparableTerm {
 struct LinearFilter {
     Size size;
     Point anchor;
-    std::vector<double> dense;        ///< The kernel row by row; empty if `terms` is used.
-    std::vector<SeparableTerm> terms; ///< The separable terms whose sum is the kernel.
-    bool mirrored = false;            ///< Every row is symmetric about its centre.
-    bool toGrey = false;              ///< The source is mixed into one channel first.
-    bool absolute = false;            ///< With toGrey: the result is the magnitude.
-    bool floors = false;              ///< The result is rounded down, not to the nearest.
+    std::vector<double> dense;            ///< The kernel row by row; empty if `terms` is used.
+    std::vector<SeparableTerm> terms;     ///< The separable terms whose sum is the kernel.
+    std::optional<SeparableTerm> factors; ///< Of `dense`, where they are known.
+    bool mirrored = false;                ///< Every row is symmetric about its centre.
+    bool toGrey = false;                  ///< The source is mixed into one channel first.
+    bool absolute = false;                ///< With toGrey: the result is the magnitude.
+    bool floors = false;                  ///< The result is rounded down, not to the nearest.
     double scale = 1;
     double delta = 0;
     Border border{};
@@ -53,6 +55,9 @@ std::vector<double> sobelTaps(int count, int order);
 
 /// Returns the absolute value of an integer, and infinity for any other number.
 double wholeSize(double value);
+
+/// Returns the sum of wholeSize over the weights.
+double gainOf(const std::vector<double>& weights);
 
 /// Returns a bound on the sum of wholeSize over the kernel, and over each term's row and column.
 double wholeGain(const LinearFilter& filter);

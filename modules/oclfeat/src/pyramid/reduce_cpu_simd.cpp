@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
-// One pyramid level on the CPU: vectors for grey bytes, OpenCV's own for its other usual rules, and
-// a plain sum otherwise.
-#include "cpu/native.hpp"
+// One pyramid level on the CPU.
+#include "cpu/native/binomial.hpp"
 #include "cpu/rows.hpp"
 #include "pyramid/reduce.hpp"
 
-#include <opencv2/imgproc.hpp>
+#include <cstring>
 
 namespace cv::oclfeat::pyramid {
 OCLFEAT_SIMD_BEGIN
@@ -13,46 +12,69 @@ OCLFEAT_SIMD_BEGIN
 template <typename Sum>
 Sum binomial(Sum a, Sum b, Sum c, Sum d, Sum e)
 {
-    return (a + e) + 4 * (b + d) + 6 * c;
+    return static_cast<Sum>((a + e) + 4 * (b + d) + 6 * c);
 }
 
-template <typename Pixel>
-void reduceRows(const cpu::HostSource& source, Mat& result, PyramidRule rule, Range rows)
+/// Copies every second pixel. A size that is known in advance makes it a shuffle or a single move.
+template <size_t... Sizes>
+void takeEverySecond(const uchar* from, size_t size, size_t count, uchar* to)
 {
-    using Sum = std::conditional_t<std::is_integral_v<Pixel>, int, Pixel>;
-    const Point first = rule.firstCentre(source.whole.size()) - Point(2, 2);
-    const int cols = result.cols;
-    const int crowded = hasCrowdedColumn(source.whole.size(), result.size()) ? cols - 1 : -1;
-    const int lineCols = 2 * cols + 3;
-    const size_t channels = result.channels();
-    const cpu::RowReader reader(source, first.x, lineCols);
-    cpu::RowRing<Sum> lines(5, lineCols * channels);
-    std::vector<Sum> down(lineCols * channels);
-    std::vector<Sum> across((lineCols - 4) * channels);
+    const auto take = [=](auto bytes) {
+        for (size_t x = 0; x < count; ++x)
+            std::memcpy(to + x * bytes, from + 2 * x * bytes, bytes);
+        return true;
+    };
+    if (!((size == Sizes && take(cpu::Int<Sizes>())) || ...))
+        take(size);
+}
 
-    for (int y = rows.start, next = 2 * rows.start; y < rows.end; ++y) {
-        for (; next < 2 * y + 5; ++next)
-            reader.readAs<Pixel>(first.y + next, lines[next]);
-        const std::array<const Sum*, 5> in{lines[2 * y], lines[2 * y + 1], lines[2 * y + 2],
-                                           lines[2 * y + 3], lines[2 * y + 4]};
-        for (size_t i = 0; i < down.size(); ++i)
-            down[i] = binomial(in[0][i], in[1][i], in[2][i], in[3][i], in[4][i]);
-        // Summing at every column vectorises, which is faster than at every second one.
-        for (size_t i = 0; i < across.size(); ++i) {
-            const Sum* const at = &down[i];
+/// Sums down the source's own rows, and then across at every column, since that vectorises.
+template <typename Pixel>
+OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, PyramidRule rule,
+                                Range rows)
+{
+    using Sum = std::conditional_t<sizeof(Pixel) == 1, ushort,
+                                   std::conditional_t<sizeof(Pixel) == 2, int, Pixel>>;
+    const Point first = rule.firstCentre(source.whole.size()) - Point(2, 2);
+    const size_t channels = result.channels();
+    const size_t length = (2 * result.cols - 1) * channels;
+    const auto rounding = static_cast<Sum>(rule.rounding());
+    const bool isCrowded = hasCrowdedColumn(source.whole.size(), result.size());
+    const cpu::RowReader reader(source, first.x, 2 * result.cols + 3);
+    const cpu::RowReader::Run inside = reader.inside;
+    const std::vector<Pixel> zeros(rule.border == BORDER_CONSTANT ? source.whole.cols * channels
+                                                                  : 0);
+    cpu::RowRing<Sum> columns(1, length + 4 * channels);
+    cpu::RowRing<Pixel> pixels(1, length);
+    Sum* const down = columns[0];
+    Pixel* const across = pixels[0];
+
+    for (int y = rows.start; y < rows.end; ++y) {
+        std::array<const Pixel*, 5> in{};
+        for (int i = 0; i < 5; ++i) {
+            const auto* const row = reader.rowAt<Pixel>(first.y + 2 * y + i);
+            in[i] = row ? row : zeros.data();
+        }
+        const auto sumAt = [in](ptrdiff_t x) {
+            return binomial<Sum>(in[0][x], in[1][x], in[2][x], in[3][x], in[4][x]);
+        };
+        for (const auto& [to, from] : reader.outside)
+            down[to] = from < 0 ? Sum{} : sumAt(from);
+        for (size_t i = 0; i < inside.count; ++i)
+            down[inside.to + i] = sumAt(inside.from + static_cast<ptrdiff_t>(i));
+        for (size_t i = 0; i < alignSize(length, LANES<Pixel>); ++i) {
+            const Sum* const at = down + i;
             const Sum sum =
                 binomial(at[0], at[channels], at[2 * channels], at[3 * channels], at[4 * channels]);
             if constexpr (std::is_integral_v<Pixel>)
-                across[i] = (sum + rule.rounding()) >> 8;
+                across[i] = static_cast<Pixel>(static_cast<Sum>(sum + rounding) >> 8);
             else
                 across[i] = sum / 256;
         }
-        const Sum* const sums = across.data();
-        auto* const out = result.ptr<Pixel>(y);
-        for (size_t c = 0; c < channels; ++c)
-            for (int x = 0; x < cols; ++x)
-                out[x * channels + c] =
-                    static_cast<Pixel>(sums[(2 * x - (x == crowded ? 1 : 0)) * channels + c]);
+        if (isCrowded) // The last column's centre lies one pixel early.
+            std::copy_n(across + length - 2 * channels, channels, across + length - channels);
+        takeEverySecond<sizeof(Pixel), 2 * sizeof(Pixel), 3 * sizeof(Pixel), 4 * sizeof(Pixel)>(
+            reinterpret_cast<const uchar*>(across), result.elemSize(), result.cols, result.ptr(y));
     }
 }
 
@@ -61,15 +83,6 @@ void reduceBand(const cpu::HostSource& source, Mat& result, PyramidRule rule, Ra
     cpu::withFilterDepth(result.depth(), [&](auto depth) {
         reduceRows<decltype(depth)>(source, result, rule, rows);
     });
-}
-
-/// The sums along a row, around every second byte from `centre` on. Reads no byte beyond them.
-template <int Times>
-v_uint16 sumsAcross(const uchar* centre)
-{
-    return v_add_wrap(v_add_wrap(cpu::weighPairs<Times, 4 * Times>(centre - 2),
-                                 cpu::weighPairs<6 * Times, 4 * Times>(centre)),
-                      cpu::weighPairs<0, Times>(centre + 1));
 }
 
 /// The least width of halveBytes's source.
@@ -105,8 +118,9 @@ void halveBytes(const cpu::HostSource& source, Mat& result, Range rows)
         ushort* state = carried[0];
         const auto next = [&](int x) {
             const v_uint16 shared = vx_load(state);
-            const v_uint16 last = sumsAcross<1>(even + 2 * x);
-            const v_uint16 lower = v_add_wrap(v_add_wrap(shared, sumsAcross<4>(odd + 2 * x)), last);
+            const v_uint16 last = cpu::binomialsOfFive(even + 2 * x - 2);
+            const v_uint16 lower =
+                v_add_wrap(v_add_wrap(shared, cpu::binomialsOfFive<2>(odd + 2 * x - 2)), last);
             const v_uint16 sum =
                 v_add_wrap(v_add_wrap(vx_load(state + half), v_shl<2>(shared)), lower);
             v_store(state, last);
@@ -134,21 +148,18 @@ void halveBytes(const cpu::HostSource& source, Mat& result, Range rows)
 }
 
 OCLFEAT_SIMD_END
-OCLFEAT_SIMD_EXPORT(reduceBand, AVX2);
+OCLFEAT_SIMD_EXPORT(reduceBand, AVX512);
 OCLFEAT_SIMD_EXPORT(halveBytes, AVX2);
 
 #if OCLFEAT_SIMD_LEVEL == 0
 void reduceOnCpu(const Mat& source, Mat& result, PyramidRule rule)
 {
-    const bool isUsual = rule.convention == PYR_OPENCV && rule.border != BORDER_CONSTANT &&
-                         result.size() == halved(source.size());
-    if (isUsual && (source.type() != CV_8UC1 || source.cols < LEAST_BYTES)) {
-        cv::pyrDown(source, result, result.size(), rule.border);
-        return;
-    }
+    const bool halvesBytes = rule.convention == PYR_OPENCV && rule.border != BORDER_CONSTANT &&
+                             result.size() == halved(source.size()) && source.type() == CV_8UC1 &&
+                             source.cols >= LEAST_BYTES;
     const cpu::HostSource extended(source, {rule.border, true});
     cpu::Bands(result.size(), 2).run([&](int, Range rows) {
-        if (isUsual)
+        if (halvesBytes)
             OCLFEAT_SIMD_CALL(halveBytes, extended, result, rows);
         else
             OCLFEAT_SIMD_CALL(reduceBand, extended, result, rule, rows);

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: Apache-2.0
+// Binomial sums of neighbouring bytes. A vector of shorts holds those of every second byte.
+#pragma once
+
+#include "cpu/native.hpp"
+
+namespace cv::oclfeat::cpu {
+OCLFEAT_SIMD_BEGIN
+
+#if CV_SSSE3
+template <int First, int Second>
+v_uint16 weighBytePairs(const uchar* pairs)
+{
+    return v_uint16(
+        OCLFEAT_X86(maddubs_epi16)(vx_load(pairs).val, vx_setall_u16(First | Second << 8).val));
+}
+#endif
+
+/// The sum of each two bytes from `pairs` on.
+inline v_uint16 sumsOfPairs(const uchar* pairs)
+{
+#if CV_SSSE3
+    return weighBytePairs<1, 1>(pairs);
+#elif CV_NEON
+    return v_uint16(vpaddlq_u8(vld1q_u8(pairs)));
+#else
+    const v_uint16 both = v_reinterpret_as_u16(vx_load(pairs));
+    return v_add_wrap(v_and(both, vx_setall_u16(UCHAR_MAX)), v_shr<8>(both));
+#endif
+}
+
+/// The weights 1 4 6 4 1, times 2^Shift, from every second byte on. Reads no byte beyond them.
+template <int Shift = 0>
+v_uint16 binomialsOfFive(const uchar* first)
+{
+#if CV_SSSE3
+    return v_add_wrap(v_add_wrap(weighBytePairs<1 << Shift, 4 << Shift>(first),
+                                 weighBytePairs<6 << Shift, 4 << Shift>(first + 2)),
+                      weighBytePairs<0, 1 << Shift>(first + 3));
+#else
+    const v_uint16 inner = v_add_wrap(sumsOfPairs(first + 1), sumsOfPairs(first + 2));
+    const v_uint16 outer = v_add_wrap(sumsOfPairs(first), sumsOfPairs(first + 3));
+    return v_shl<Shift>(v_add_wrap(outer, v_mul_wrap(inner, vx_setall_u16(3))));
+#endif
+}
+
+/// The upper byte of even[0], odd[0], even[1] and so on.
+inline v_uint8 upperBytes(const v_uint16& even, const v_uint16& odd)
+{
+#if defined __BYTE_ORDER__ && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return v_reinterpret_as_u8(v_or(v_shr<8>(odd), v_and(even, vx_setall_u16(0xff00))));
+#else
+    return v_reinterpret_as_u8(v_or(v_shr<8>(even), v_and(odd, vx_setall_u16(0xff00))));
+#endif
+}
+
+OCLFEAT_SIMD_END
+} // namespace cv::oclfeat::cpu
