@@ -22,7 +22,7 @@ choose_tests() {
         ;;
     cpu)
         only=('*Accuracy.Cpu*' '*BeyondTheDevice*' '*FlowCase*' '*Flow.TheCpu*'
-            '*Anchors.TheCpu*' '*Stereo.TheCpu*' '*/'{NormalizedWindow,AnchorForm,StereoForm}'.*'
+            '*OnCpu*' '*Anchors.TheCpu*' '*Stereo.TheCpu*' '*/'{NormalizedWindow,AnchorForm,StereoForm,Fourier,Holes,NotANumber,Blur}'.*'
             '*/'{FlowWindow,Fast,Suppression,GoodFeatures,OrbForm,MatcherForm,SubPixel,Equalization}'.*')
         ;;
     sanitized)
