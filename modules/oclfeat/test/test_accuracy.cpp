@@ -79,6 +79,73 @@ TEST_P(EntryAccuracy, BothPaths)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, EntryAccuracy, ValuesIn(checkedOperations()), NameOfParam());
 
+//! Harris's response of bytes from exact sums, with each later step rounded to a float.
+Mat harrisOfExactSums(const Mat& image, int block, int ksize, int border)
+{
+    Mat dx, dy;
+    cv::Sobel(image, dx, CV_64F, 1, 0, ksize, 1, 0, border);
+    cv::Sobel(image, dy, CV_64F, 0, 1, ksize, 1, 0, border);
+    const double divisor = 255.0 * block * (ksize == FILTER_SCHARR ? 8 : 1 << (ksize - 1));
+    const auto times = [](const Mat& a, const Mat& b) {
+        Mat product;
+        cv::multiply(a, b, product);
+        return product;
+    };
+    const auto all = [&](double value) { return Mat(image.size(), CV_32F, Scalar(value)); };
+    const auto scaledSums = [&](const Mat& a, const Mat& b) {
+        Mat extended, sums;
+        cv::copyMakeBorder(times(a, b), extended, block, block, block, block, border);
+        cv::boxFilter(extended, sums, -1, {block, block}, {-1, -1}, false);
+        return times(Mat_<float>(sums(Rect({block, block}, image.size()))),
+                     all(1 / (divisor * divisor)));
+    };
+    const Mat a = scaledSums(dx, dx), b = scaledSums(dx, dy), c = scaledSums(dy, dy);
+    const Mat trace = a + c;
+    const Mat determinant = times(a, c) - times(b, b);
+    return determinant - times(times(all(0.04), trace), trace);
+}
+
+//! The block size and the aperture.
+using ExactResponse = TestWithParam<tuple<int, int>>;
+
+TEST_P(ExactResponse, HasEveryBitOnTheCpu)
+{
+    const auto [block, ksize] = GetParam();
+    for (const int cols : {2, 7, 16, 31, 33, 64, 101}) {
+        const Size size(cols, rng.uniform(2, 40));
+        const Mat steepest = cv::repeat(checkerboard({cols, 1}, 2), size.height, 1);
+        for (const Mat& image : {noise(rng, size, CV_8UC1), steepest}) {
+            const int border =
+                pick(rng, {BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, BORDER_REFLECT_101});
+            Mat response;
+            oclfeat::cornerHarris(image, response, block, ksize, 0.04, border);
+            EXPECT_TRUE(within(0, harrisOfExactSums(image, block, ksize, border), response))
+                << size << ", border " << border;
+        }
+    }
+}
+
+// Both sides of each change of method, and the largest sums that each must hold.
+const tuple<int, int> exactResponses[] = {{1, 3},
+                                          {2, 3},
+                                          {3, 3},
+                                          {8, 3},
+                                          {9, 3},
+                                          {45, 3},
+                                          {46, 3},
+                                          {255, 3},
+                                          {181, 1},
+                                          {182, 1},
+                                          {3, 5},
+                                          {32, 5},
+                                          {32, 7},
+                                          {7, 9},
+                                          {8, 9},
+                                          {11, FILTER_SCHARR},
+                                          {129, FILTER_SCHARR},
+                                          {130, FILTER_SCHARR}};
+INSTANTIATE_TEST_CASE_P(Oclfeat, ExactResponse, ValuesIn(exactResponses));
+
 // An error of 1 is allowed, but truncation would err to one side.
 TEST(Oclfeat_Convolve, RoundsToNearest)
 {

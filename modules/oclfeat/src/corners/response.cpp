@@ -107,9 +107,10 @@ ResponseSpec checkedResponse(const char* function, int depth, Measure measure, i
     const int gain = ksize < 0 ? 8 : ksize == 0 ? 4 : 1 << (ksize - 1);
     const double divisor = white * blockSize * gain * unit * unit;
     spec.scale = static_cast<float>(1 / (divisor * divisor));
-    if (depth == CV_8U && !spec.aperture.isLarge()) {
-        const double steepest = white * std::accumulate(derive.begin(), derive.end(), 0) *
-                                (2 * std::accumulate(smooth.begin(), smooth.end(), 0) - smooth[0]);
+    if (depth != CV_32F) {
+        const double steepest =
+            white * std::accumulate(derive.begin(), derive.end(), 0) *
+            (2 * std::accumulate(smooth.begin(), smooth.end(), 0.0) - smooth[0]);
         spec.largestSum = steepest * steepest * spec.block.area();
     }
     return spec;

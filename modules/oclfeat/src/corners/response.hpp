@@ -9,10 +9,12 @@
 #include <opencv2/oclfeat/limits.hpp>
 
 #include <array>
+#include <functional>
 
 namespace cv::oclfeat::corners {
 
 constexpr double LARGEST_EXACT_FLOAT = 1 << 24;
+constexpr double LARGEST_EXACT_DOUBLE = 0x1p53;
 
 /// A separable derivative kernel. Its taps are indexed by their distance from the centre.
 struct Aperture {
@@ -34,11 +36,10 @@ struct ResponseSpec {
     Point anchor;
     Aperture aperture;
     float scale = 1; ///< Normalises the window sums.
-    /// The largest possible window sum if all sums are integers; otherwise infinite.
+    /// The largest possible window sum of an image of integers, with a unit of 1; else infinite.
     double largestSum = HUGE_VAL;
     bool needsDoubles = false; ///< Whether the CPU sums in doubles where integers are not exact.
 
-    bool floatsAreExact() const { return largestSum <= LARGEST_EXACT_FLOAT; }
     bool integersAreExact() const { return largestSum <= INT_MAX; }
 };
 
@@ -55,6 +56,10 @@ void respondOnDevice(Batch& batch, const View& src, const View& second, const Vi
                      const ResponseSpec& spec, const Buffer& cleared = {}, int clearedWords = 0);
 void respondOnCpu(const cpu::HostSource& src, const cpu::HostSource& second, Mat& dst,
                   const ResponseSpec& spec);
+
+/// Computes some rows on this thread. Row y goes to row y % ring.rows, and then afterRow(y) runs.
+void respondInRows(const cpu::HostSource& src, Mat& ring, const ResponseSpec& spec, Range rows,
+                   const std::function<void(int)>& afterRow);
 
 /// Computes the response at single pixels of a whole CV_8U or CV_16U image, with an aperture of 3
 /// and BORDER_REFLECT_101. The sums are exact.
