@@ -135,6 +135,22 @@ TEST_P(GoodFeatures, MeetsTheDefinition)
     }
 }
 
+// The CPU searches with the best response so far, and this one comes late or can be no corner.
+TEST_P(GoodFeatures, TheBestResponseMayLieOnAnyEdge)
+{
+    const FeatureParams p{0, 0.05, 0, get<1>(GetParam()), get<2>(GetParam())};
+    for (const Size size : {Size(16, 9), Size(17, 20), Size(47, 12), Size(320, 240)}) {
+        const Point last(size - Size(1, 1));
+        for (const Point dot :
+             {Point(0, 4), Point(5, 0), Point(last.x, 4), Point(5, last.y), last}) {
+            Mat image = noise(rng, size, CV_8UC1) / 4;
+            image.at<uchar>(dot) = 255;
+            image.convertTo(image, get<0>(GetParam()));
+            expectFeatures(image, p);
+        }
+    }
+}
+
 INSTANTIATE_TEST_CASE_P(Oclfeat, GoodFeatures,
                         Values(make_tuple(CV_8U, 3, false), make_tuple(CV_8U, 3, true),
                                make_tuple(CV_8U, 7, false), make_tuple(CV_16U, 2, true),

@@ -20,18 +20,12 @@ corners::ResponseSpec responseOf(const char* function, const GoodFeatureSettings
                                     settings.blockSize, settings.gradientSize, settings.k);
 }
 
-void deliver(const std::vector<Maximum>& found, const GoodFeatureOutputs& outputs)
+void deliver(const GoodFeatures& found, const GoodFeatureOutputs& outputs)
 {
-    outputs.checkCount(static_cast<int>(found.size()));
-    std::vector<Point2f> points;
-    std::vector<float> qualities;
-    for (const Maximum& corner : found) {
-        points.emplace_back(corner.at);
-        qualities.push_back(corner.score);
-    }
-    outputs.corners.deliver(points);
+    outputs.checkCount(static_cast<int>(found.points.size()));
+    outputs.corners.deliver(found.points);
     if (outputs.qualities)
-        outputs.qualities->deliver(qualities);
+        outputs.qualities->deliver(found.qualities);
 }
 
 } // namespace
@@ -79,7 +73,7 @@ void findGoodFeatures(const char* function, InputArray image, bool takesColour, 
     const Input allowed(mask);
     const auto onCpu = [&] {
         // A separate statement, so that the images are unmapped before a UMat takes the result.
-        const std::vector<Maximum> found =
+        const GoodFeatures found =
             goodFeaturesOnCpu(filters::greyOnCpu(source), allowed.host(), rule);
         deliver(found, outputs);
     };

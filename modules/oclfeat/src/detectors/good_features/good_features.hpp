@@ -52,7 +52,12 @@ struct GoodFeatureOutputs {
 
 void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatureRule& rule,
                           const GoodFeatureOutputs& outputs);
-std::vector<Maximum> goodFeaturesOnCpu(const Mat& image, const Mat& mask,
-                                       const GoodFeatureRule& rule);
+
+struct GoodFeatures {
+    std::vector<Point2f> points;
+    std::vector<float> qualities;
+};
+
+GoodFeatures goodFeaturesOnCpu(const Mat& image, const Mat& mask, const GoodFeatureRule& rule);
 
 } // namespace cv::oclfeat::detectors
