@@ -60,19 +60,33 @@ Spacing::Spacing(Size image, double minDistance, int most)
 {
 }
 
+Spacer::Spacer(Size image, double minDistance, int most)
+    : distance_(limitOf(within(image, minDistance))),
+      bins_(binsFor(image, 2 * std::ceil(minDistance), most)),
+      heads_(minDistance > 0 ? bins_.lists : 0)
+{
+}
+
 bool Spacer::offer(Point2f at)
 {
     if (heads_.empty())
         return true;
-    for (int n = 0; n < 9; ++n) {
-        for (int next = heads_[listAround(spacing_.bins, at.x, at.y, n)]; next != 0;) {
+    const auto side = static_cast<unsigned>(bins_.side);
+    const auto x = static_cast<unsigned>(static_cast<int>(at.x));
+    const auto y = static_cast<unsigned>(static_cast<int>(at.y));
+    const unsigned own = y / side * bins_.cols + x / side;
+    // To the nearer neighbours. A step back wraps around, as the lists do.
+    const unsigned across = 2 * static_cast<unsigned>(x % side >= side / 2) - 1;
+    const unsigned down = (2 * static_cast<unsigned>(y % side >= side / 2) - 1) * bins_.cols;
+    for (const unsigned bin : {own, own + across, own + down, own + across + down}) {
+        for (int next = heads_[bin & (bins_.lists - 1)]; next != 0;) {
             const shared::BinnedPoint& other = taken_[next - 1];
-            if (isCloser(at.x, at.y, other.x, other.y, spacing_.distance))
+            if (isCloser(at.x, at.y, other.x, other.y, distance_))
                 return false;
             next = other.next;
         }
     }
-    int& head = heads_[listAround(spacing_.bins, at.x, at.y, 4)];
+    int& head = heads_[own & (bins_.lists - 1)];
     taken_.push_back({at.x, at.y, head, 0});
     head = static_cast<int>(taken_.size());
     return true;

@@ -34,16 +34,14 @@ struct Spacing {
 class Spacer {
 public:
     /// See Spacing. With a distance of 0 it takes every point, at no cost.
-    Spacer(Size image, double minDistance, int most)
-        : spacing_(image, minDistance, most), heads_(minDistance > 0 ? spacing_.bins.lists : 0)
-    {
-    }
+    Spacer(Size image, double minDistance, int most);
 
     /// Takes the point unless it is too close to an earlier one, and returns whether it did.
     bool offer(Point2f at);
 
 private:
-    Spacing spacing_;
+    shared::Distance distance_;
+    shared::Bins bins_; ///< Twice as wide as the distance, so that the nearest 2x2 hold all rivals.
     std::vector<int> heads_;
     std::vector<shared::BinnedPoint> taken_;
 };
