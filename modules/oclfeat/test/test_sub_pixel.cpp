@@ -63,6 +63,22 @@ TEST_P(SubPixel, CornersOfFramesEndNearOpenCVs)
     EXPECT_GT(shifted, count / 3);
 }
 
+// The CPU reads whole vectors from the image where they fit, and otherwise from a copy.
+TEST_P(SubPixel, AStepIsOpenCVsInEveryColumn)
+{
+    const auto [depth, half] = GetParam();
+    Mat image;
+    noise(rng, {70, 2 * half + 5}, CV_8UC1).convertTo(image, depth);
+    Points points;
+    for (int x = 3; x < image.cols - 3; ++x)
+        points.push_back(Point2f(Point(x, half + 2)) + Point2f(0.25F, 0.5F));
+    for (const int width : {half, half + 1}) {
+        const Refinement refine{{std::min(width, 15), half}, {-1, -1}, {TermCriteria::COUNT, 1, 0}};
+        EXPECT_EQ(static_cast<int>(points.size()),
+                  nearOpenCVs(refine, image, points, onBothPaths(refine, image, points)));
+    }
+}
+
 INSTANTIATE_TEST_CASE_P(Oclfeat, SubPixel,
                         Values(make_tuple(CV_8U, 3), make_tuple(CV_8U, 5), make_tuple(CV_8U, 15),
                                make_tuple(CV_32F, 5)));
