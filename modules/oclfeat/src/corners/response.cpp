@@ -15,9 +15,6 @@ namespace cv::oclfeat {
 namespace corners {
 namespace {
 
-/// Past this side a sum of floats can drift by more than 1e-5.
-constexpr int MAX_FLOAT_BLOCK = 31;
-
 /// As in OpenCV, any ksize below 1 means Scharr's.
 Aperture checkedAperture(const char* function, int ksize)
 {
@@ -39,9 +36,10 @@ Aperture checkedAperture(const char* function, int ksize)
     return aperture;
 }
 
-bool isLong(Size block)
+/// Integers are summed in doubles, and so exactly, where the device's rounding need not be matched.
+bool prefersDoubles(int depth, Size block)
 {
-    return std::max(block.width, block.height) > MAX_FLOAT_BLOCK;
+    return depth != CV_32F && std::max(block.width, block.height) > MAX_DEVICE_BLOCK_SIZE;
 }
 
 /// `second` is null unless the sources are the gradients dx and dy.
@@ -100,7 +98,7 @@ ResponseSpec checkedResponse(const char* function, int depth, Measure measure, i
     spec.anchor = {blockSize / 2, blockSize / 2};
     spec.aperture = checkedAperture(function, ksize);
 
-    spec.needsDoubles = isLong(spec.block) || spec.aperture.isLarge();
+    spec.needsDoubles = prefersDoubles(depth, spec.block) || spec.aperture.isLarge();
 
     const auto& [radius, smooth, derive, unit] = spec.aperture;
     const double white = fullScale(depth);
@@ -148,7 +146,7 @@ void cornerHarrisFromGradients(InputArray dx, InputArray dy, OutputArray dst, Si
     corners::ResponseSpec spec;
     spec.k = static_cast<float>(k);
     spec.block = blockSize;
-    spec.needsDoubles = corners::isLong(blockSize);
+    spec.needsDoubles = corners::prefersDoubles(dx.depth(), blockSize);
     spec.anchor = checkedAnchor(call.name, anchor, blockSize);
     const Input second(dy);
     corners::respond(call, dx, &second, dst, spec, borderType);

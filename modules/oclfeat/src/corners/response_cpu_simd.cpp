@@ -199,9 +199,10 @@ void respondInRoundedSums(const ResponseBand& band)
     TensorRow<Sum> products(band.src, band.spec, band.dst.cols);
     const size_t step = products.step;
     cpu::RowRing<Sum> across(height, PARTS * step);
-    Terms<Sum> down(height);
-    for (int i = 0; i < height; ++i)
-        down[i] = {across[i], 1};
+    const int run = runLength(band.src, band.spec, height);
+    const int wholeRuns = run > 0 ? height / run : 0;
+    cpu::RowRing<Sum> runs(run > 0 ? height : 0, PARTS * step); // Indexed by their first row.
+    Terms<Sum> latest(run), down(wholeRuns + height - wholeRuns * run);
     // Doubles are summed down and then rounded. Floats are summed as they are measured.
     const size_t ifDoubles = std::is_same_v<Sum, double> ? PARTS * step : 0;
     cpu::RowRing<Sum> wide(1, ifDoubles);
@@ -216,8 +217,17 @@ void respondInRoundedSums(const ResponseBand& band)
         });
         products.withBorder(
             [&] { cpu::weightedSum<false>(products.termsAcross(), products.length, across[i]); });
+        if (const int first = i + 1 - run; run > 0 && first >= 0) {
+            for (int n = 0; n < run; ++n)
+                latest[n] = {across[first + n], 1};
+            cpu::weightedSum<false>(latest, products.length, runs[first]);
+        }
     };
     band.run<Sum>(sumAcross, [&](int y) {
+        for (int n = 0, i = y - band.rows.start; n < static_cast<int>(down.size()); ++n) {
+            down[n] = {n < wholeRuns ? runs[i] : across[i], 1};
+            i += n < wholeRuns ? run : 1;
+        }
         if constexpr (std::is_same_v<Sum, float>) {
             band.deliver(y, down, step);
         } else {
@@ -228,7 +238,6 @@ void respondInRoundedSums(const ResponseBand& band)
                 rounded[i] = static_cast<float>(sums[i]);
             band.deliver(y, total, step);
         }
-        across.advance(down, 1);
     });
 }
 

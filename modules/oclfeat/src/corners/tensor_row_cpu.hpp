@@ -14,6 +14,15 @@ constexpr int PARTS = 3; ///< xx, xy and yy, in that order.
 template <typename Sum>
 using Terms = std::vector<cpu::Tap<Sum>>;
 
+/// A long side is summed in runs of this length, which neighbouring blocks share; 0 means none.
+/// Bytes whose sums round in floats take none, so that they round as on the device.
+inline int runLength(const cpu::HostSource& src, const ResponseSpec& spec, int side)
+{
+    const bool isInOrder =
+        src.whole.depth() == CV_8U && !spec.integersAreExact() && !spec.needsDoubles;
+    return side > 8 && !isInOrder ? cvFloor(std::sqrt(side)) : 0;
+}
+
 /// The columns that the blocks of `cols` pixels read. It starts as zeros.
 template <typename Sum>
 class TensorRow {
@@ -23,11 +32,8 @@ public:
           length(2 * step + cols), rows_(2, PARTS * step), border_(src.borderType),
           inside_(0, count)
     {
-        // A wide block is summed in runs, which neighbouring blocks share. Sums that round take no
-        // runs in a block that the device takes, so that they round alike.
         const int width = spec.block.width;
-        const int narrow = std::is_same_v<Sum, int> ? 8 : MAX_DEVICE_BLOCK_SIZE;
-        const int run = width > narrow ? cvFloor(std::sqrt(width)) : 0;
+        const int run = runLength(src, spec, width);
         across_.reserve(width);
         for (int x = 0; x < run; ++x)
             run_.push_back({values() + x, 1});
