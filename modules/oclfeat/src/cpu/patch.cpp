@@ -5,23 +5,80 @@
 #include <cstring>
 
 namespace cv::oclfeat::cpu {
+namespace {
+
+/// Copies a word, or its bytes in reverse. Compilers make one instruction of the shifts.
+template <int Bytes, bool Reverses>
+void copyWord(const uchar* from, uchar* to)
+{
+    if constexpr (Reverses) {
+        std::conditional_t<Bytes == 8, uint64, std::conditional_t<Bytes == 4, uint32_t, uchar>>
+            word = 0;
+        std::memcpy(&word, from, Bytes);
+        uint64 bits = word;
+        bits = (bits & 0x00ff00ff00ff00ffU) << 8U | (bits >> 8U & 0x00ff00ff00ff00ffU);
+        bits = (bits & 0x0000ffff0000ffffU) << 16U | (bits >> 16U & 0x0000ffff0000ffffU);
+        word = static_cast<decltype(word)>((bits << 32U | bits >> 32U) >> (64 - 8 * Bytes));
+        std::memcpy(to, &word, Bytes);
+    } else {
+        std::memcpy(to, from, Bytes);
+    }
+}
+
+/// Copies rows of bytes, two words at a time, which overlap at the end.
+template <bool Reverses, int Bytes = Reverses ? 8 : 16>
+void copyArea(Block from, Size size, uchar* to, ptrdiff_t step)
+{
+    if constexpr (Bytes > 1)
+        if (size.width < Bytes)
+            return copyArea < Reverses, Bytes == 4 ? 1 : Bytes / 2 > (from, size, to, step);
+    const ptrdiff_t last = size.width - Bytes;
+    for (ptrdiff_t done = 0; done < size.width; done += ptrdiff_t{2} * Bytes) {
+        const ptrdiff_t x = std::min(done, last), apart = std::min<ptrdiff_t>(Bytes, last - x);
+        for (int y = 0; y < size.height; ++y) {
+            const uchar* const source = from[y] + (Reverses ? last - x : x);
+            uchar* const target = to + y * step + x;
+            copyWord<Bytes, Reverses>(source, target);
+            copyWord<Bytes, Reverses>(Reverses ? source - apart : source + apart, target + apart);
+        }
+    }
+}
+
+/// Positions from one on that reflect to neighbours, up to a number of them.
+struct Stretch {
+    Stretch(int position, int most, int length)
+        : first(reflected(position, length)), runsBack(reflected(position + 1, length) < first),
+          count(std::min(runsBack ? first + 1 : length - first, most))
+    {
+    }
+
+    int first;
+    bool runsBack;
+    int count;
+};
+
+} // namespace
 
 void copyReflected(const Mat& image, Point corner, Size size, uchar* to, ptrdiff_t step)
 {
-    const int begin = std::clamp(-corner.x, 0, size.width);
-    const int end = std::clamp(image.cols - corner.x, begin, size.width);
-    AutoBuffer<const uchar*, 64> rows(size.height);
-    for (int y = 0; y < size.height; ++y) {
-        rows[y] = image.ptr(reflected(corner.y + y, image.rows));
-        if (begin < end)
-            std::memcpy(to + y * step + begin, rows[y] + (corner.x + begin), end - begin);
-    }
-    for (const Range outside : {Range(0, begin), Range(end, size.width)}) {
-        for (int x = outside.start; x < outside.end; ++x) {
-            const int col = reflected(corner.x + x, image.cols);
-            for (int y = 0; y < size.height; ++y)
-                to[y * step + x] = rows[y][col];
+    const int channels = image.channels();
+    const auto down = static_cast<ptrdiff_t>(image.step[0]);
+    for (int y = 0; y < size.height;) {
+        const Stretch rows(corner.y + y, size.height - y, image.rows);
+        for (int x = 0; x < size.width;) {
+            Stretch cols(corner.x + x, size.width - x, image.cols);
+            const Block from{image.ptr(rows.first, cols.first), rows.runsBack ? -down : down};
+            uchar* const target = to + y * step + ptrdiff_t{x} * channels;
+            if (cols.runsBack && channels == 1) {
+                copyArea<true>({from.first - (cols.count - 1), from.step}, {cols.count, rows.count},
+                               target, step);
+            } else {
+                cols.count = cols.runsBack ? 1 : cols.count;
+                copyArea<false>(from, {cols.count * channels, rows.count}, target, step);
+            }
+            x += cols.count;
         }
+        y += rows.count;
     }
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// A few pixels of a CV_8UC1 image, which reflects as BORDER_REFLECT_101 does.
+// A few pixels of a CV_8U image, which reflects as BORDER_REFLECT_101 does.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -33,12 +33,12 @@ inline Block reflectedBlock(const Mat& image, Point corner, Size size, uchar* sp
 {
     if (corner.x >= 0 && corner.y >= 0 && corner.x + size.width <= image.cols &&
         corner.y + size.height <= image.rows)
-        return {image.ptr(corner.y) + corner.x, static_cast<ptrdiff_t>(image.step[0])};
+        return {image.ptr(corner.y, corner.x), static_cast<ptrdiff_t>(image.step[0])};
     copyReflected(image, corner, size, spare, step);
     return {spare, step};
 }
 
-/// A reflectedBlock with its own room for the copy.
+/// A reflectedBlock of one channel, with its own room for the copy.
 template <int Cols, int Rows>
 class Patch {
 public:
