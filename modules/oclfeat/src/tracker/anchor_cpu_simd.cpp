@@ -43,7 +43,6 @@ template <int Side>
 void warpSquare(const Mat& frame, const shared::Warp& warp, short* out)
 {
     constexpr int count = Offsets<Side>::COUNT;
-    constexpr int one = 1 << shared::WEIGHT_BITS;
     const auto step = static_cast<int>(frame.step[0]);
     const auto along = [&](int axis, int i) {
         return v_dotprod(
@@ -58,27 +57,39 @@ void warpSquare(const Mat& frame, const shared::Warp& warp, short* out)
                       v_shr<shared::WARP_BITS>(along(0, i))));
 
     const uchar* const origin = frame.ptr(warp.top) + warp.left;
-    alignas(64) std::array<uchar, size_t{2} * count> above, below;
+    alignas(64) std::array<ushort, count> above, below;
     OCLFEAT_UNROLL
     for (int i = 0; i < count; ++i) {
-        std::memcpy(&above[2 * i], origin + offsets[i], 2);
-        std::memcpy(&below[2 * i], origin + step + offsets[i], 2);
+        std::memcpy(&above[i], origin + offsets[i], 2);
+        std::memcpy(&below[i], origin + step + offsets[i], 2);
     }
 
-    const auto weights = [&](int axis, int i) {
-        const v_int32 second = v_and(v_shr<shared::WARP_BITS - shared::WEIGHT_BITS>(along(axis, i)),
-                                     vx_setall_s32(one - 1));
-        return v_reinterpret_as_s16(v_or(v_sub(vx_setall_s32(one), second), v_shl<16>(second)));
-    };
-    const auto valuesAt = [&](int i) {
-        const auto across = [&](const uchar* pairs) {
-            return v_dotprod(v_reinterpret_as_s16(vx_load_expand(pairs + 2 * i)), weights(0, i));
+    // A position's fraction, scaled to fill 16 bits. The whole pixels overflow.
+    const auto fractionsAt = [&](int axis, int i) {
+        const auto scaled = [](int value) {
+            return vx_setall_s16(static_cast<short>(value * (0x10000 >> shared::WARP_BITS)));
         };
-        return v_dotprod(paired(across(above.data()), across(below.data())), weights(1, i));
+        return v_add_wrap(
+            v_add_wrap(scaled(axis == 0 ? warp.x : warp.y),
+                       v_mul_wrap(vx_load(&OFFSETS<Side>.cols[i]), scaled(warp.shape[2 * axis]))),
+            v_mul_wrap(vx_load(&OFFSETS<Side>.rows[i]), scaled(warp.shape[2 * axis + 1])));
     };
-    for (int i = 0; i < count; i += LANES<short>)
-        v_store(out + i,
-                v_rshr_pack<2 * shared::WEIGHT_BITS>(valuesAt(i), valuesAt(i + LANES<int>)));
+    constexpr int bits = shared::WEIGHT_BITS;
+    for (int i = 0; i < count; i += LANES<short>) {
+        const v_uint16 right = v_shr<16 - bits>(v_reinterpret_as_u16(fractionsAt(0, i)));
+        const auto across = [&](const v_uint16& pairs) {
+            const v_uint16 left = v_and(pairs, vx_setall_u16(UCHAR_MAX));
+            return v_reinterpret_as_s16(v_add_wrap(
+                v_shl<bits>(left), v_mul_wrap(v_sub_wrap(v_shr<8>(pairs), left), right)));
+        };
+        const v_int16 upper = across(vx_load(&above[i]));
+        const v_int16 change = v_sub_wrap(across(vx_load(&below[i])), upper);
+        // From a half on this fraction is negative, and so counts from the lower row.
+        const v_int16 down = v_and(fractionsAt(1, i), vx_setall_s16(-(0x10000 >> bits)));
+        const v_int16 value =
+            v_add_wrap(v_add_wrap(upper, v_and(change, v_shr<15>(down))), v_mul_hi(change, down));
+        v_store(out + i, v_shr<bits>(v_add_wrap(value, vx_setall_s16(1 << (bits - 1)))));
+    }
 }
 
 using Planes = std::array<std::array<short, Offsets<ANCHOR_SIDE>::COUNT>, shared::PLANES>;
@@ -117,8 +128,8 @@ void addUpRow(const Planes& planes, int* sums)
         const auto own = OCLFEAT_UP_TO_256(load)(&planes[Plane][i]);
         OCLFEAT_UNROLL
         for (int other = 0; other <= Plane; ++other)
-            products[other] =
-                v_dotprod(own, OCLFEAT_UP_TO_256(load)(&planes[other][i]), products[other]);
+            products[other] = v_add(
+                products[other], v_dotprod_fast(own, OCLFEAT_UP_TO_256(load)(&planes[other][i])));
     }
     std::array<int, room> totals;
     for (int other = 0; other <= Plane; other += 4)
