@@ -127,6 +127,45 @@ TEST(Oclfeat_Flow, TheCpuTakesAnyWindowAndChannels)
     }
 }
 
+// The last bilinear weight is what the rounded others leave, so it can be -1. At a whole pixel the
+// first has 15 bits. Black and white then take the CPU's 16-bit sums to their limits.
+TEST(Oclfeat_Flow, TheCpuTakesExtremeWeightsAndPixels)
+{
+    Points fractions{{0, 0}, {0.5F, 0}, {0, 0.5F}};
+    for (int x = 1; x < 4000; ++x) {
+        const Point2f after = Point2f(Point(x % 200, x / 200)) * 0x1p-16F;
+        const Point2f before = Point2f(1, 1) - after;
+        const auto weight = [](float a, float b) { return cvRound(a * b * 16384); };
+        if (weight(before.x, before.y) + weight(after.x, before.y) + weight(before.x, after.y) >
+            16384)
+            fractions.push_back(after);
+    }
+    ASSERT_GT(fractions.size(), 5U);
+    Points starts;
+    for (const Point2f fraction : fractions)
+        starts.push_back(Point2f(Point(rng.uniform(0, 100), rng.uniform(0, 100))) + fraction);
+    const Mat earlier = noise(rng, {100, 100}, CV_8UC1) > 127;
+    const Mat later = ~earlier;
+    // The largest window's residual passes 2^24, and its points take their steps one at a time.
+    for (const Size window : {Size(5, 5), Size(21, 21), Size(95, 95)}) {
+        const FlowParams p{window, 0, {TermCriteria::COUNT, 2, 0}};
+        EXPECT_TRUE(
+            sameFlow(stockFlow(earlier, later, starts, p), flowOf(earlier, later, starts, p)))
+            << window;
+    }
+}
+
+TEST(Oclfeat_Flow, TheCpuTakesListsOfAnyLength)
+{
+    const std::vector<Mat> frames = movingScene(rng, {120, 90}, 2);
+    for (const int count : {1, 2, 3, 4, 5, 64, 65, 131}) {
+        const Points starts = aroundTheEdges(frames[0].size(), {21, 21}, count);
+        EXPECT_TRUE(
+            sameFlow(stockFlow(frames[0], frames[1], starts), flowOf(frames[0], frames[1], starts)))
+            << count;
+    }
+}
+
 TEST(Oclfeat_Flow, WhatTheDeviceDoesNotTakeFallsBack)
 {
     const std::vector<Mat> frames = movingScene(rng, {120, 90}, 2);

@@ -37,14 +37,25 @@ public:
 
     const Input& first() const { return images_.front(); }
 
-    flow::HostLevels onHost() const
+    /// The room that onHost needs.
+    size_t bytesToBuild() const
+    {
+        size_t pixels = 0;
+        for (size_t i = images_.size(); i < sizes.size(); ++i)
+            pixels += Size2l(sizes[i]).area();
+        return pixels * first().channels();
+    }
+
+    flow::HostLevels onHost(uchar* room) const
     {
         flow::HostLevels levels;
+        levels.reserve(sizes.size());
         for (const Size size : sizes) {
             if (const size_t index = levels.size(); index < images_.size()) {
                 levels.emplace_back(images_[index].host(), borderOf(index).isolated);
             } else {
-                Mat level(size, first().type());
+                Mat level(size, first().type(), room);
+                room += level.total() * level.elemSize();
                 pyramid::reduceOnCpu(levels.back().own, level, {BORDER_REFLECT_101, PYR_OPENCV});
                 levels.emplace_back(level);
             }
@@ -177,18 +188,23 @@ struct Job {
         std::vector<Point2f> ends = guesses.empty() ? points : pointsOf<float>(guesses);
         std::vector<uchar> status(points.size());
         std::vector<float> errors(points.size());
-        const flow::HostLevels from = earlier.onHost();
-        const flow::HostLevels to = later.onHost();
-        flow::forEachPoint(
-            spec, earlier.first().channels(), points.size(), [&](flow::Follower& follower, int i) {
-                flow::Flow flow = follower.follow(from, to, static_cast<int>(from.size()) - 1,
-                                                  points[i], ends[i]);
-                errors[i] = errorKind == shared::ERROR_RESIDUAL
-                                ? follower.residualOf(flow, from.front(), to.front(), points[i])
-                                : flow.eigenvalue;
-                ends[i] = flow.at;
-                status[i] = flow.isFound ? 1 : 0;
-            });
+        // Given several blocks, glibc would return their pages to the system after each call.
+        AutoBuffer<uchar, 1> room(earlier.bytesToBuild() + later.bytesToBuild());
+        const flow::HostLevels from = earlier.onHost(room.data());
+        const flow::HostLevels to = later.onHost(room.data() + earlier.bytesToBuild());
+        const flow::Route route{from, to, static_cast<int>(from.size()) - 1,
+                                errorKind == shared::ERROR_RESIDUAL};
+        const auto followBatch = [&](flow::Follower& follower, flow::Flows& flows, Range batch) {
+            for (int i = batch.start; i < batch.end; ++i)
+                flows.push_back({i, points[i], ends[i]});
+            follower.follow(route, flows);
+            for (const flow::Flow& flow : flows) {
+                ends[flow.index] = flow.at;
+                status[flow.index] = flow.isFound ? 1 : 0;
+                errors[flow.index] = flow.error;
+            }
+        };
+        flow::forEachBatch(spec, route, points.size(), followBatch);
         outputs[0].deliver(ends.data());
         outputs[1].deliver(status.data());
         if (errorKind != shared::ERROR_NONE)

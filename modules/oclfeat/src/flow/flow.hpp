@@ -2,15 +2,28 @@
 // Pyramidal Lucas-Kanade, for calcOpticalFlowPyrLK and FeatureTracker.
 #pragma once
 
+#include "cpu/image.hpp"
 #include "device/kernel.hpp"
 #include "device/points.hpp"
-#include "flow/window_cpu.hpp"
 #include "frames/frames.hpp"
 #include "shared/flow.h"
 
 #include <vector>
 
 namespace cv::oclfeat::flow {
+
+/// A level of a pyramid. As in OpenCV, only a window's values see the pixels around it: the
+/// derivatives reflect at its edge, and are 0 outside.
+struct HostLevel {
+    explicit HostLevel(const Mat& image, bool isolated = true)
+        : own(cpu::HostSource(image, {BORDER_REFLECT_101, true}).whole),
+          all(image, {BORDER_REFLECT_101, isolated})
+    {
+    }
+
+    Mat own;
+    cpu::HostSource all;
+};
 
 struct Spec {
     /// Checks the arguments, and clamps the criteria as OpenCV does.

@@ -1,54 +1,53 @@
 // SPDX-License-Identifier: Apache-2.0
-// Lucas-Kanade on the CPU, point by point through all levels.
+// Lucas-Kanade on the CPU, for a few points at a time through all levels.
 #pragma once
 
 #include "flow/flow.hpp"
 
+#include <functional>
 #include <memory>
 
 namespace cv::oclfeat::flow {
 
-/// Where a point went.
-struct Flow {
-    Point2f at;
-    bool isFound;
-    float eigenvalue; ///< Of level 0, or 0 if the point's window does not touch that.
+/// From which image to which points are followed.
+struct Route {
+    Route back() const { return {to, from, topLevel}; }
+
+    const HostLevels& from;
+    const HostLevels& to;
+    int topLevel;
+    bool wantsResidual = false; ///< As in OpenCV, asking for it can lose a point.
 };
+
+/// A point, and where it went.
+struct Flow {
+    int index; ///< For the caller.
+    Point2f start;
+    Point2f at; ///< At first, the guess.
+    bool isFound = false;
+    /// The residual if it is wanted, and else level 0's eigenvalue. 0 if there is none.
+    float error = 0;
+};
+
+using Flows = std::vector<Flow>;
 
 /// One kind of flow, with the working space of one thread.
 class Follower {
 public:
     virtual ~Follower() = default;
 
-    virtual Flow follow(const HostLevels& from, const HostLevels& to, int topLevel, Point2f start,
-                        Point2f guess) = 0;
-
-    /// Returns `err` for the point that was just followed, which this may find to be lost.
-    virtual float residualOf(Flow& flow, const HostLevel& from, const HostLevel& to,
-                             Point2f start) = 0;
+    virtual void follow(const Route& route, Flows& flows) = 0;
 };
 
-/// `spec` must outlive the result.
-std::unique_ptr<Follower> makePlainFollower(const Spec& spec, int channels);
+// `spec` must outlive the result.
+namespace plain {
+std::unique_ptr<Follower> makeFollower(const Spec& spec, int channels);
+}
 std::unique_ptr<Follower> makeNormalizedFollower(const Spec& spec);
 
-/// Calls body(follower, index) for each point, on every core.
-template <typename Body>
-void forEachPoint(const Spec& spec, int channels, size_t count, const Body& body)
-{
-    // Points differ much in their cost, so each thread takes several stripes.
-    constexpr int stripesPerThread = 8;
-    constexpr int leastPoints = 4;
-    const auto points = static_cast<int>(count);
-    parallel_for_(
-        Range(0, points),
-        [&](const Range& range) {
-            const auto follower = spec.isNormalized ? makeNormalizedFollower(spec)
-                                                    : makePlainFollower(spec, channels);
-            for (int i = range.start; i < range.end; ++i)
-                body(*follower, i);
-        },
-        std::min(divUp(points, leastPoints), stripesPerThread * std::max(getNumThreads(), 1)));
-}
+/// Calls body(follower, flows, indices) for batches of the points, on every core. `flows` is an
+/// empty list that the body may use.
+void forEachBatch(const Spec& spec, const Route& route, size_t count,
+                  const std::function<void(Follower&, Flows&, Range)>& body);
 
 } // namespace cv::oclfeat::flow

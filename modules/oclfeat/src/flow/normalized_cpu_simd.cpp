@@ -5,7 +5,7 @@
 // A window is cut into *tiles* whose sums fit ints, and a tile into *strips* of eight columns. A
 // vector holds a strip's row from each of one or two *bands* of rows. The last strip and the last
 // band overlap those before them, under a mask, so that no load passes the tile's edge.
-#include "cpu/native.hpp"
+#include "cpu/native/flow.hpp"
 #include "cpu/patch.hpp"
 #include "flow/follower.hpp"
 #include "shared/normalized.h"
@@ -15,12 +15,13 @@ OCLFEAT_SIMD_BEGIN
 
 using cpu::Block;
 using shared::Total;
-using Shorts = decltype(OCLFEAT_UP_TO_256(setzero_s16)());
+using Shorts = cpu::ShortsUpTo256;
 using Words = decltype(OCLFEAT_UP_TO_256(setzero_s32)());
 
 constexpr int STRIP = 8;
 constexpr int WIDTH = sizeof(Shorts) / sizeof(short);
 constexpr int BANDS = WIDTH / STRIP;
+constexpr int LOADED = 16; ///< The bytes of a row that a strip is taken from.
 constexpr int MAX_TILE = 32;
 
 /// Room for a tile's pixels with their border.
@@ -29,7 +30,7 @@ using Spare = std::array<uchar, size_t{SPARE_SIDE} * SPARE_SIDE>;
 
 struct Tile {
     explicit Tile(Rect inWindow)
-        : area(inWindow), read(std::max(area.width, STRIP), area.height),
+        : area(inWindow), read(std::max(area.width, LOADED - 1), area.height),
           strips(divUp(area.width, STRIP)), bandRows(divUp(area.height, BANDS)),
           gradients(strips * bandRows, 2 * WIDTH)
     {
@@ -41,6 +42,11 @@ struct Tile {
     }
 
     int leftOf(int strip) const { return std::min(strip * STRIP, read.width - STRIP); }
+    /// Where a strip's loads start, in a block with so many more columns than the tile.
+    int loadOf(int strip, int more) const
+    {
+        return std::min(leftOf(strip), read.width + more - LOADED);
+    }
     ptrdiff_t bandsApart(Block block) const { return (area.height - bandRows) * block.step; }
 
     Shorts columnsOf(int strip) const
@@ -53,7 +59,7 @@ struct Tile {
     Shorts repeats() const { return OCLFEAT_UP_TO_256(load)(repeatsRow.data()); }
 
     Rect area;
-    Size read; ///< At least a strip wide.
+    Size read; ///< With one more column, wide enough for a load.
     int strips, bandRows;
     Mat1s gradients; ///< A vector of X and one of Y, for each row of each strip.
     std::array<short, WIDTH> inLastStrip{}, repeatsRow{};
@@ -61,7 +67,7 @@ struct Tile {
 
 Words widened(const Shorts& values)
 {
-    return v_dotprod(values, OCLFEAT_UP_TO_256(setall_s16)(1));
+    return v_dotprod_fast(values, OCLFEAT_UP_TO_256(setall_s16)(1));
 }
 
 /// Adds the sum of each vector's lanes to the four totals.
@@ -83,37 +89,48 @@ void addTemplate(Tile& tile, Block block, Total* totals)
     Shorts sumI = zero;
     short* out = tile.gradients[0];
     for (int strip = 0; strip < tile.strips; ++strip) {
-        const uchar* row = block.first + tile.leftOf(strip);
+        const int start = tile.loadOf(strip, 2);
+        const int first = tile.leftOf(strip) - start;
+        const Shorts columns = tile.columnsOf(strip);
+        const cpu::EightOfSixteen lefts(first, columns), centres(first + 1, columns),
+            rights(first + 2, columns);
+        const uchar* row = block.first + start;
         struct Across {
-            Shorts centre, difference, smoothed;
+            Shorts difference, smoothed;
         };
+        Shorts centre;
         const auto nextRow = [&] {
-            const Shorts left = cpu::loadEights(row, apart);
-            const Shorts centre = cpu::loadEights(row + 1, apart);
-            const Shorts right = cpu::loadEights(row + 2, apart);
+            const Shorts left = lefts.of(row, apart), right = rights.of(row, apart);
+            centre = centres.of(row, apart);
             row += block.step;
-            return Across{centre, v_sub_wrap(right, left),
+            return Across{v_sub_wrap(right, left),
                           v_add_wrap(v_add_wrap(left, right), v_add_wrap(centre, centre))};
         };
-        const Shorts columns = tile.columnsOf(strip);
-        Shorts counts = v_xor(columns, v_and(columns, tile.repeats()));
         Shorts sumX = zero, sumY = zero;
         Across above = nextRow();
         Across own = nextRow();
-        for (int r = 0; r < tile.bandRows; ++r, out += 2 * WIDTH) {
+        const auto addRow = [&](const auto& counted) {
+            const Shorts i = counted(centre);
             const Across below = nextRow();
-            const Shorts x =
-                v_and(counts, v_add_wrap(v_add_wrap(above.difference, below.difference),
-                                         v_add_wrap(own.difference, own.difference)));
-            const Shorts y = v_and(counts, v_sub_wrap(below.smoothed, above.smoothed));
-            const Shorts i = v_and(counts, own.centre);
+            const Shorts x = counted(v_add_wrap(v_add_wrap(above.difference, below.difference),
+                                                v_add_wrap(own.difference, own.difference)));
+            const Shorts y = counted(v_sub_wrap(below.smoothed, above.smoothed));
             v_store(out, x);
             v_store(out + WIDTH, y);
-            xx = v_dotprod(x, x, xx), xy = v_dotprod(x, y, xy), yy = v_dotprod(y, y, yy);
-            xi = v_dotprod(x, i, xi), yi = v_dotprod(y, i, yi), ii = v_dotprod(i, i, ii);
+            out += 2 * WIDTH;
+            xx = v_dotprod_fast(x, x, xx), xy = v_dotprod_fast(x, y, xy);
+            yy = v_dotprod_fast(y, y, yy), xi = v_dotprod_fast(x, i, xi);
+            yi = v_dotprod_fast(y, i, yi), ii = v_dotprod_fast(i, i, ii);
             sumX = v_add_wrap(sumX, x), sumY = v_add_wrap(sumY, y), sumI = v_add_wrap(sumI, i);
-            above = own, own = below, counts = columns;
-        }
+            above = own, own = below;
+        };
+        addRow([&](const Shorts& lanes) { return v_xor(lanes, v_and(lanes, tile.repeats())); });
+        const auto all = [](const Shorts& lanes) { return lanes; };
+        int left = tile.bandRows - 1;
+        for (; left > 1; left -= 2) // Two rows trade places without moves between registers.
+            addRow(all), addRow(all);
+        if (left > 0)
+            addRow(all);
         allX = v_add(allX, widened(sumX));
         allY = v_add(allY, widened(sumY));
     }
@@ -122,8 +139,9 @@ void addTemplate(Tile& tile, Block block, Total* totals)
     totals[shared::SUM_II] += v_reduce_sum(ii);
 }
 
-/// Adds the sums of a tile of the later image, and those of the tile one row below it.
-void addCorners(const Tile& tile, Block block, Total* upper, Total* lower)
+/// Adds the sums of a tile of the later image, from column 0 or 1 of the block, and those of the
+/// tile one row below it.
+void addCorners(const Tile& tile, Block block, int col, Total* upper, Total* lower)
 {
     const ptrdiff_t apart = tile.bandsApart(block);
     Words xj = OCLFEAT_UP_TO_256(setzero_s32)();
@@ -132,26 +150,27 @@ void addCorners(const Tile& tile, Block block, Total* upper, Total* lower)
     Shorts more = sum; // The lower tile's sum less the upper one's.
     const short* gradients = tile.gradients[0];
     for (int strip = 0; strip < tile.strips; ++strip) {
-        const uchar* row = block.first + tile.leftOf(strip);
-        const Shorts columns = tile.columnsOf(strip);
-        Shorts j = v_and(columns, cpu::loadEights(row, apart));
+        const int start = tile.loadOf(strip, 1);
+        const uchar* row = block.first + start;
+        const cpu::EightOfSixteen columns(tile.leftOf(strip) + col - start, tile.columnsOf(strip));
+        Shorts j = columns.of(row, apart);
         // The first row that the upper tile counts in each band is the one that the lower lacks.
         const Shorts repeated = v_and(j, tile.repeats());
-        const Shorts first =
-            v_select(tile.repeats(), v_and(columns, cpu::loadEights(row + block.step, apart)), j);
+        const Shorts first = v_select(tile.repeats(), columns.of(row + block.step, apart), j);
         sum = v_sub_wrap(sum, repeated);
-        jj = v_sub(jj, v_dotprod(repeated, repeated));
+        jj = v_sub(jj, v_dotprod_fast(repeated, repeated));
         for (int r = 0; r < tile.bandRows; ++r, gradients += 2 * WIDTH) {
             const Shorts x = OCLFEAT_UP_TO_256(load)(gradients);
             const Shorts y = OCLFEAT_UP_TO_256(load)(gradients + WIDTH);
-            xj = v_dotprod(x, j, xj), yj = v_dotprod(y, j, yj), jj = v_dotprod(j, j, jj);
+            xj = v_dotprod_fast(x, j, xj), yj = v_dotprod_fast(y, j, yj),
+            jj = cpu::addSquaresOfBytes(jj, j);
             sum = v_add_wrap(sum, j);
-            j = v_and(columns, cpu::loadEights(row += block.step, apart));
-            lowerXj = v_dotprod(x, j, lowerXj), lowerYj = v_dotprod(y, j, lowerYj);
+            j = columns.of(row += block.step, apart);
+            lowerXj = v_dotprod_fast(x, j, lowerXj), lowerYj = v_dotprod_fast(y, j, lowerYj);
         }
         const Shorts change = v_sub_wrap(j, first);
         more = v_add_wrap(more, change);
-        moreJj = v_dotprod(change, v_add_wrap(j, first), moreJj);
+        moreJj = v_dotprod_fast(change, v_add_wrap(j, first), moreJj);
     }
     addFour(upper, xj, yj, widened(sum), jj);
     addFour(lower, lowerXj, lowerYj, widened(v_add_wrap(sum, more)), v_add(jj, moreJj));
@@ -195,57 +214,73 @@ public:
                 tiles_.emplace_back(Rect(corner(x, y), corner(x + 1, y + 1)));
     }
 
-    OCLFEAT_FLATTEN Flow follow(const HostLevels& from, const HostLevels& to, int topLevel,
-                                Point2f start, Point2f guess) override
+    void follow(const Route& route, Flows& flows) override
     {
-        Flow flow{guess, false, 0};
+        for (Flow& flow : flows) {
+            followPoint(route.from, route.to, route.topLevel, flow);
+            if (route.wantsResidual)
+                flow.error = flow.isFound ? residualOf(flow, route.from[0], route.to[0]) : 0;
+        }
+    }
+
+private:
+    OCLFEAT_FLATTEN void followPoint(const HostLevels& from, const HostLevels& to, int topLevel,
+                                     Flow& flow)
+    {
+        const Point2f start = flow.start, guess = flow.at;
         Point2f motion = (guess - start) * scaleOf(topLevel + 1);
         for (int level = topLevel; level >= 0; --level) {
             const Point2f origin = start * scaleOf(level) - spec_.centre();
             motion *= 2.0F;
             flow.isFound = false;
-            flow.eigenvalue = 0;
+            flow.error = 0;
             if (spec_.touches(origin, from[level])) {
                 const Point first = startOn(from[level], level, origin);
                 flow.isFound = loadTemplate(from[level], first) &&
                                descend(motion, from[level], to[level], level, first);
-                flow.eigenvalue = template_.eigenvalue;
+                flow.error = template_.eigenvalue;
             }
         }
         const Point2f end = start + motion;
         flow.isFound = flow.isFound && spec_.touches(end - spec_.centre(), to[0]);
         flow.at = std::isfinite(end.x) && std::isfinite(end.y) ? end : guess;
-        return flow;
     }
 
-    float residualOf(Flow& flow, const HostLevel& from, const HostLevel& to, Point2f start) override
+    float residualOf(const Flow& flow, const HostLevel& from, const HostLevel& to)
     {
-        if (!flow.isFound)
-            return 0;
-        const auto forEachPixel = [&](const auto& body) {
-            for (const Tile& tile : tiles_) {
-                const Block i = around(tile, from, startOn(from, 0, start - spec_.centre()), 0);
-                const Block j = around(tile, to, startOn(to, 0, flow.at - spec_.centre()), 1);
-                for (int y = 1; y <= tile.area.height; ++y)
-                    for (int x = 1; x <= tile.area.width; ++x)
-                        body(i[y][x], j[y][x]);
+        const std::array starts{startOn(from, 0, flow.start - spec_.centre()),
+                                startOn(to, 0, flow.at - spec_.centre())};
+        std::array<Block, 2> blocks{};
+        const auto takeBlocks = [&](const Tile& tile) {
+            for (const int slot : {0, 1}) {
+                const Block all = around(tile, slot == 0 ? from : to, starts[slot], slot);
+                blocks[slot] = {all[1] + 1, all.step};
             }
         };
-        std::array<int64, 4> sums{};
-        forEachPixel(
-            [&](int i, int j) { sums[0] += i, sums[1] += i * i, sums[2] += j, sums[3] += j * j; });
-        std::array<Total, 4> totals{};
-        std::copy(sums.begin(), sums.end(), totals.begin());
-        const shared::Exposure exposure =
-            shared::exposureBetween(&totals[0], &totals[2], spec_.window.area(), rules_);
+        corners_ = {}; // Here they take the sums of each image; the third is not read.
+        for (const Tile& tile : tiles_) {
+            takeBlocks(tile);
+            for (const int slot : {0, 1})
+                addCorners(tile, blocks[slot], 0, corners_[slot].data(), corners_[2].data());
+        }
+        const shared::Exposure exposure = shared::exposureBetween(
+            &corners_[0][shared::SUM_J], &corners_[1][shared::SUM_J], spec_.window.area(), rules_);
         int64 left = 0;
-        forEachPixel([&](int i, int j) {
-            left += std::abs(exposure.gain * j + exposure.offset - shared::RESIDUAL_ONE * i);
-        });
+        for (const Tile& tile : tiles_) {
+            if (tiles_.size() > 1)
+                takeBlocks(tile);
+            for (int y = 0; y < tile.area.height; ++y) {
+                const uchar *const i = blocks[0][y], *const j = blocks[1][y];
+                int ofRow = 0; // The terms are below 2^25.
+                for (int x = 0; x < tile.area.width; ++x)
+                    ofRow += std::abs(exposure.gain * j[x] + exposure.offset -
+                                      shared::RESIDUAL_ONE * i[x]);
+                left += ofRow;
+            }
+        }
         return static_cast<float>(left) * rules_.perPixel * (1.0F / shared::RESIDUAL_ONE);
     }
 
-private:
     static float scaleOf(int level) { return 1 / static_cast<float>(1 << level); }
 
     static Point wholeOf(Point start)
@@ -296,8 +331,7 @@ private:
         for (const Tile& tile : tiles_) {
             const Block block = blockOf(later, pixel + tile.area.tl(), tile.read + Size(1, 1), 0);
             for (int c = columns.start; c < columns.end; ++c)
-                addCorners(tile, {block.first + c, block.step}, corners_[c].data(),
-                           corners_[c + 2].data());
+                addCorners(tile, block, c, corners_[c].data(), corners_[c + 2].data());
         }
         const shared::Template earlier = template_;
         const int pixels = spec_.window.area();

@@ -9,8 +9,11 @@
 namespace cv::oclfeat::tracker {
 namespace {
 
+using flow::Flow;
+using flow::Flows;
 using flow::Follower;
 using flow::HostLevels;
+using flow::Route;
 using frames::HostFrame;
 
 HostLevels levelsOf(const HostFrame& frame)
@@ -59,21 +62,34 @@ public:
     }
 
 private:
-    /// Moves `end` from a guess to where the point went. Returns false if it was lost, is not
-    /// allowed there, or does not come back.
-    bool followBothWays(Follower& follower, const HostLevels& earlier, const HostLevels& later,
-                        int topLevel, Point2f start, Point2f& end, const Mat& mask) const
+    /// Follows the points from their guesses, and drops those that are lost, are not allowed where
+    /// they went, or do not come back.
+    void followBothWays(Follower& follower, const Route& route, Flows& flows, const Mat& mask) const
     {
-        const Point2f guessedMotion = end - start;
-        const flow::Flow there = follower.follow(earlier, later, topLevel, start, end);
-        end = there.at;
-        const bool holds = there.isFound && isAllowed(end, plan->size, mask);
+        Flows back = flows;
+        follower.follow(route, flows);
+        size_t kept = 0;
+        for (size_t i = 0; i < flows.size(); ++i) {
+            const Flow there = flows[i];
+            if (!there.isFound || !isAllowed(there.at, plan->size, mask))
+                continue;
+            const Point2f guessedMotion = back[i].at - there.start;
+            back[kept] = {there.index, there.at, there.at - guessedMotion};
+            flows[kept++] = there;
+        }
+        flows.resize(kept);
         const double tolerance = plan->params.backwardTolerance;
-        if (!holds || tolerance < 0)
-            return holds;
-        const flow::Flow back = follower.follow(later, earlier, topLevel, end, end - guessedMotion);
-        const Point2f miss = back.at - start;
-        return back.isFound && miss.ddot(miss) <= tolerance * tolerance;
+        if (tolerance < 0)
+            return;
+        back.resize(kept);
+        follower.follow(route.back(), back);
+        kept = 0;
+        for (size_t i = 0; i < flows.size(); ++i) {
+            const Point2f miss = back[i].at - flows[i].start;
+            if (back[i].isFound && miss.ddot(miss) <= tolerance * tolerance)
+                flows[kept++] = flows[i];
+        }
+        flows.resize(kept);
     }
 
     /// Returns the tracks that are neither lost nor too close to an older one.
@@ -85,22 +101,29 @@ private:
         const std::vector<Point2f> guesses = pointsOf<float>(predicted);
         const HostLevels earlier = levelsOf(previous_);
         const HostLevels later = levelsOf(next_);
-        std::vector<Step> followed(live.size());
-        flow::forEachPoint(plan->flow, 1, live.size(), [&](Follower& follower, int i) {
-            const Point2f start = live[i].point;
-            const bool hasGuess =
-                !guesses.empty() && !std::isnan(guesses[i].x) && !std::isnan(guesses[i].y);
-            Step& step = followed[i] = {i, hasGuess ? guesses[i] : start};
-            bool holds = followBothWays(follower, earlier, later, plan->flowLevels - 1, start,
-                                        step.point, mask);
-            if (holds && plan->params.anchor) {
-                nextAnchors_[i] = live[i].from < 0 ? shared::Anchor() : anchors_[live[i].from];
-                step.quality =
-                    alignToAnchor(step.point, start, earlier[0].own, later[0].own, nextAnchors_[i]);
-                holds = isAllowed(step.point, plan->size, mask);
-            }
-            step.from = holds ? i : -1;
-        });
+        const Route route{earlier, later, plan->flowLevels - 1};
+        std::vector<Step> followed(live.size(), {-1, {}});
+        flow::forEachBatch(
+            plan->flow, route, live.size(), [&](Follower& follower, Flows& flows, Range batch) {
+                for (int i = batch.start; i < batch.end; ++i) {
+                    const bool hasGuess =
+                        !guesses.empty() && !std::isnan(guesses[i].x) && !std::isnan(guesses[i].y);
+                    flows.push_back({i, live[i].point, hasGuess ? guesses[i] : live[i].point});
+                }
+                followBothWays(follower, route, flows, mask);
+                for (const Flow& flow : flows) {
+                    const int i = flow.index;
+                    Step step{i, flow.at};
+                    if (plan->params.anchor) {
+                        nextAnchors_[i] =
+                            live[i].from < 0 ? shared::Anchor() : anchors_[live[i].from];
+                        step.quality = alignToAnchor(step.point, flow.start, earlier[0].own,
+                                                     later[0].own, nextAnchors_[i]);
+                    }
+                    if (isAllowed(step.point, plan->size, mask))
+                        followed[i] = step;
+                }
+            });
         lists::Spacer spacer(plan->size, plan->params.mergeDistance, plan->capacity);
         std::vector<Step> kept;
         for (const Step& step : followed)
@@ -115,30 +138,39 @@ private:
         const HostLevels left = levelsOf(next_);
         const HostLevels right = levelsOf(right_);
         const shared::StereoRules& rules = plan->stereo;
-        flow::forEachPoint(plan->flow, 1, steps.size(), [&](Follower& follower, int i) {
-            const Point2f point = steps[i].point;
-            Point2f& match = steps[i].right;
+        const auto searchedFrom = [&](Point2f point) {
+            const Point centre = point / (1 << rules.level);
+            const Match best = bestMatch(left[rules.level].own, centre, right[rules.level].own,
+                                         centre, std::min(rules.maxDisparity, centre.x) + 1);
+            return Point2f(point.x - static_cast<float>(best.disparity << rules.level), point.y);
+        };
+        const auto offer = [&](Step& step, Point2f end) {
             const auto scoreAt = [&](Point at) {
-                return bestMatch(left[0].own, point, right[0].own, at, 1).score;
+                return bestMatch(left[0].own, step.point, right[0].own, at, 1).score;
             };
-            for (int start = rules.firstStart; start < rules.firstStart + rules.starts; ++start) {
-                Point2f end = point;
-                int topLevel = plan->flowLevels - 1;
-                if (start == shared::START_FROM_SEARCH) {
-                    topLevel = rules.level;
-                    const Point centre = point / (1 << topLevel);
-                    end.x -= bestMatch(left[topLevel].own, centre, right[topLevel].own, centre,
-                                       std::min(rules.maxDisparity, centre.x) + 1)
-                                 .disparity
-                             << topLevel;
+            Point2f& match = step.right;
+            if (shared::isPlausible(end.x - step.point.x, end.y - step.point.y, rules) &&
+                (std::isnan(match.x) ||
+                 (Point(end) != Point(match) && scoreAt(end) > scoreAt(match))))
+                match = end;
+        };
+        const Route inPlace{left, right, plan->flowLevels - 1};
+        flow::forEachBatch(
+            plan->flow, inPlace, steps.size(), [&](Follower& follower, Flows& flows, Range batch) {
+                for (int start = rules.firstStart; start < rules.firstStart + rules.starts;
+                     ++start) {
+                    const bool searches = start == shared::START_FROM_SEARCH;
+                    flows.clear();
+                    for (int i = batch.start; i < batch.end; ++i) {
+                        const Point2f point = steps[i].point;
+                        flows.push_back({i, point, searches ? searchedFrom(point) : point});
+                    }
+                    followBothWays(follower, searches ? Route{left, right, rules.level} : inPlace,
+                                   flows, Mat());
+                    for (const Flow& flow : flows)
+                        offer(steps[flow.index], flow.at);
                 }
-                if (followBothWays(follower, left, right, topLevel, point, end, Mat()) &&
-                    shared::isPlausible(end.x - point.x, end.y - point.y, rules) &&
-                    (std::isnan(match.x) ||
-                     (Point(end) != Point(match) && scoreAt(end) > scoreAt(match))))
-                    match = end;
-            }
-        });
+            });
     }
 
     std::vector<Point2f> detect(const std::vector<Point2f>& tracked, const Mat& mask)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Plain Lucas-Kanade, with OpenCV's bits. flow/plain_cpu.cpp rounds in the same steps.
+// Plain Lucas-Kanade, with OpenCV's bits. flow/plain_cpu_simd.cpp rounds in the same steps.
 #include "flow/reach.cl"
 #include "flow/sums.cl"
 
