@@ -2,29 +2,15 @@
 // cornerSubPix on the CPU, in the steps of opencl/corners/sub_pixel.cl. Each lane takes a column,
 // since every column has sums of its own.
 #include "corners/sub_pixel.hpp"
-#include "cpu/loops.hpp"
-#include "cpu/simd.hpp"
+#include "cpu/rows.hpp"
 
 #include <cmath>
-#include <cstring>
 #include <numeric>
 
 namespace cv::oclfeat::corners {
 OCLFEAT_SIMD_BEGIN
 
 using shared::Moments;
-
-inline v_float32 loadAsFloats(const uchar* pixels)
-{
-    int words[LANES<float> / 4]; // OpenCV reads four bytes as an int, which must be aligned.
-    std::memcpy(words, pixels, sizeof words);
-    return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand_q(reinterpret_cast<uchar*>(words))));
-}
-
-inline v_float32 loadAsFloats(const float* pixels)
-{
-    return vx_load(pixels);
-}
 
 template <typename Pixel>
 class Refiner {
@@ -102,7 +88,8 @@ private:
         const int pitch = pitch_;
         for (int x = 0; x < pitch; x += LANES<float>) {
             const auto load = [&](int y, int shift) {
-                return loadAsFloats(reinterpret_cast<const Pixel*>(pixels + y * step) + x + shift);
+                return cpu::loadAsFloats(reinterpret_cast<const Pixel*>(pixels + y * step) + x +
+                                         shift);
             };
             v_float32 left = load(0, 0);
             v_float32 right = load(0, 1);

@@ -5,6 +5,8 @@
 #include "cpu/image.hpp"
 #include "cpu/simd.hpp"
 
+#include <cstring>
+
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
 
@@ -30,14 +32,19 @@ void forBlocks(size_t count, const Body& body)
 template <typename Element>
 v_float32 loadAsFloats(const Element* first)
 {
-    if constexpr (std::is_same_v<Element, float>)
+    if constexpr (std::is_same_v<Element, float>) {
         return vx_load(first);
-    else if constexpr (sizeof(Element) == 4)
+    } else if constexpr (sizeof(Element) == 4) {
         return v_cvt_f32(vx_load(first));
-    else if constexpr (sizeof(Element) == 2)
+    } else if constexpr (sizeof(Element) == 2) {
         return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand(first)));
-    else
+    } else if constexpr (LANES<float> > 4) {
         return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand_q(first)));
+    } else {
+        int word = 0; // OpenCV reads four bytes as an int, which must be aligned.
+        std::memcpy(&word, first, sizeof word);
+        return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand_q(reinterpret_cast<Element*>(&word))));
+    }
 }
 
 template <typename Element, typename Work>
@@ -165,7 +172,7 @@ private:
     std::vector<Work> values_;
 };
 
-/// The first Vectors vectors of weightedSum. Their sums stay in registers.
+/// Vectors vectors of weightedSum, from element `first` on. Their sums stay in registers.
 template <int Vectors, bool UsesWeights, typename Work>
 void sumBlock(const std::vector<Tap<Work>>& taps, Work* out, size_t first)
 {
@@ -186,11 +193,7 @@ void sumBlock(const std::vector<Tap<Work>>& taps, Work* out, size_t first)
             OCLFEAT_UNROLL
             for (int i = 0; i < Vectors; ++i) {
                 const auto values = vx_load(tap.values + first + i * LANES<Work>);
-                if constexpr (std::is_same_v<Work, short>) // Saturating would be slower.
-                    sums[i] =
-                        v_add_wrap(sums[i], UsesWeights ? v_mul_wrap(weight, values) : values);
-                else
-                    sums[i] = v_add(sums[i], UsesWeights ? v_mul(weight, values) : values);
+                sums[i] = v_add(sums[i], UsesWeights ? v_mul(weight, values) : values);
             }
         }
         OCLFEAT_UNROLL
@@ -199,16 +202,16 @@ void sumBlock(const std::vector<Tap<Work>>& taps, Work* out, size_t first)
     }
 }
 
-/// out[i] is the sum of weight * values[first + i] over the taps, in their order. It reads and
+/// out[i] is the sum of weight * values[i] over the taps, in their order. It reads and
 /// writes up to the next multiple of LANES. Without UsesWeights they are taken to be 1.
 template <bool UsesWeights = true, typename Work>
-void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out, size_t first = 0)
+void weightedSum(const std::vector<Tap<Work>>& taps, size_t count, Work* out)
 {
     const size_t end = alignSize(count, LANES<Work>);
     size_t next = 0;
     const auto sumWhileRoom = [&](auto vectors) {
         for (; next + vectors * LANES<Work> <= end; next += vectors * LANES<Work>)
-            sumBlock<vectors, UsesWeights>(taps, out + next, first + next);
+            sumBlock<vectors, UsesWeights>(taps, out + next, next);
     };
     sumWhileRoom(Int<8>());
     sumWhileRoom(Int<4>());
