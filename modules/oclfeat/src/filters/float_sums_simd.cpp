@@ -15,6 +15,8 @@ OCLFEAT_SIMD_BEGIN
 template <typename Work>
 class SparseTaps {
 public:
+    void reserve(size_t count) { taps_.reserve(count); }
+
     void add(int row, size_t offset, double weight)
     {
         if (static_cast<Work>(weight) != 0)
@@ -197,6 +199,7 @@ private:
         }
         for (const SeparableTerm& term : filter_.terms) {
             SparseTaps<Work>& taps = across_.emplace_back();
+            taps.reserve(width);
             for (int x = 0; x < width; ++x)
                 taps.add(0, x * channels_, term.across[x]);
         }

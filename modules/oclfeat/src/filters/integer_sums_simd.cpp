@@ -16,6 +16,8 @@ public:
     using Sums = cpu::WideSums<Weight>;
     using Value = typename Sums::Value;
 
+    explicit PairedTaps(size_t taps) { pairs_.reserve((taps + 1) / 2); }
+
     /// Adds weight * (rows[row][offset] + bias).
     void add(int row, size_t offset, double weight, int bias = 0)
     {
@@ -90,18 +92,19 @@ public:
         : filter_(filter), result_(result), channels_(result.channels()),
           shorts_(std::max(static_cast<int>(filter.terms.size()), 1),
                   (result.cols + filter.size.width) * channels_),
-          ints_(filter.terms.empty() ? 0 : 1, result.cols * channels_)
+          ints_(filter.terms.empty() ? 0 : 1, result.cols * channels_),
+          across_(filter.terms.size() * filter.size.width)
     {
         const auto [width, height] = filter.size;
         if (filter.terms.empty()) {
-            PairedTaps<schar>& taps = down_.emplace_back();
+            PairedTaps<schar>& taps = down_.emplace_back(filter.dense.size());
             for (int i = 0; i < width * height; ++i)
                 taps.add(i / width, i % width * channels_, filter.dense[i]);
         }
         for (const SeparableTerm& term : filter.terms) {
             const int line = static_cast<int>(lines_.size());
             lines_.push_back(shorts_[line]);
-            PairedTaps<schar>& taps = down_.emplace_back();
+            PairedTaps<schar>& taps = down_.emplace_back(height);
             int bias = -SHRT_MIN; // Taken off, so that the least sum is the least short.
             for (int y = 0; y < height; ++y) {
                 taps.add(y, 0, term.down[y]);

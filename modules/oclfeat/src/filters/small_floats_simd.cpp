@@ -36,16 +36,15 @@ OCLFEAT_FLATTEN int sumSmallRows(const cpu::HostSource& source, const LinearFilt
         for (int y = 0; y < step + Side - 1; ++y) {
             if (y < step)
                 sums[y] = vx_setzero_f32();
-            v_float32 values[Side];
-            OCLFEAT_UNROLL
-            for (int x = 0; x < Side; ++x)
-                values[x] = whole ? cpu::loadOnce(at(y, x)) : broadcast(*at(y, x));
+            const auto load = [&](int x) {
+                return whole ? cpu::loadOnce(at(y, x)) : broadcast(*at(y, x));
+            };
             OCLFEAT_UNROLL
             for (int i = 0; i < width; ++i) {
-                v_float32 value = Terms > 0 ? vx_setzero_f32() : values[i];
+                v_float32 value = Terms > 0 ? vx_setzero_f32() : load(i);
                 OCLFEAT_UNROLL
                 for (int x = 0; x < (Terms > 0 ? Side : 0); ++x)
-                    value = v_fma(across[i * Side + x], values[x], value);
+                    value = v_fma(across[i * Side + x], load(x), value);
                 OCLFEAT_UNROLL
                 for (int tap = 0; tap < Side; ++tap)
                     if (y - tap >= 0 && y - tap < step && (Zeros >> (tap * width + i) & 1) == 0)
