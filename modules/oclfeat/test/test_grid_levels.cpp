@@ -54,6 +54,24 @@ TEST(Oclfeat_GridLevels, AreOpenCVsAndOutlastTheImage)
     }
 }
 
+// On the CPU a thread takes a band of rows through all levels, 32 columns at a time.
+TEST(Oclfeat_GridLevels, AreOpenCVsInAnyNumberOfBands)
+{
+    const int usual = getNumThreads();
+    for (int n = 0; hasCase(n, 24); ++n) {
+        setNumThreads(pick(rng, {1, 2, 5, 16}));
+        const int cols = pick(rng, {33, 39, 64, 77, rng.uniform(100, 700)});
+        const Mat values = noise(rng, {cols, rng.uniform(100000, 300000) / cols}, CV_8UC1);
+        const Mat image = oneIn(rng, 2) ? values : Mat(values > 127);
+        const Ptr<GridDetector> detector = detectorWith(
+            pick(rng, {2, 8, 20}), pick(rng, {1.001, 1.2, 1.5, 1.99, 2.01, rng.uniform(1.0, 2.2)}));
+        SCOPED_TRACE(text(image.size(), ", ", describe(detector->getParams())));
+        detect(*detector, placedInNoise(rng, image, Memory::Host).array());
+        expectLevelsOf(image, *detector, detector->getParams());
+    }
+    setNumThreads(usual);
+}
+
 TEST(Oclfeat_GridLevels, AreCopies)
 {
     const Mat first = noise(rng, {90, 70}, CV_8UC1);

@@ -6,6 +6,7 @@
 #include "device/context.hpp"
 #include "histogram/histogram.hpp"
 #include "pyramid/layout.hpp"
+#include "pyramid/resize_cpu.hpp"
 #include "pyramid/resize_device.hpp"
 
 #include <optional>
@@ -26,8 +27,13 @@ public:
 
     const std::vector<Mat>& levels() const { return levels_; }
 
+    /// For resized levels that are needed only while `image` lives: level 0 may be that image.
+    /// They are returned, and are not those of levels().
+    std::vector<Mat> borrow(const pyramid::Layout& layout, const Mat& image);
+
 private:
     std::vector<Mat> levels_;
+    pyramid::HostResizer resizer_;
 };
 
 /// One camera's image, which is grey, BGR or BGRA.

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
+#include "cpu/pieces.hpp"
 #include "filters/grey.hpp"
 #include "frames/frames.hpp"
 #include "pyramid/reduce.hpp"
@@ -7,31 +8,45 @@
 
 namespace cv::oclfeat::frames {
 
+namespace {
+
+void allocate(const pyramid::Layout& layout, size_t first, std::vector<Mat>& levels)
+{
+    levels.resize(layout.levels.size());
+    for (size_t i = first; i < levels.size(); ++i)
+        levels[i].create(layout.levels[i].size, layout.type);
+}
+
+} // namespace
+
 void HostFrame::load(const Spec& spec, const Mat& image)
 {
     const pyramid::Layout& layout = spec.levels;
-    levels_.resize(layout.levels.size());
-    for (size_t i = 0; i < levels_.size(); ++i)
-        levels_[i].create(layout.levels[i].size, layout.type);
-
+    allocate(layout, 0, levels_);
     Mat& first = levels_.front();
     const Mat grey = filters::greyOnCpu(image, first);
     if (spec.equalization)
         histogram::equalizeOnCpu(*spec.equalization, grey, first);
     else if (layout.isMask)
         threshold(grey, first, 0, UCHAR_MAX, THRESH_BINARY);
-    else
-        grey.copyTo(first);
+    const Mat& prepared = spec.equalization || layout.isMask ? first : grey;
 
-    for (size_t i = 1; i < levels_.size(); ++i) {
-        Mat& level = levels_[i];
-        if (layout.halves)
-            pyramid::reduceOnCpu(levels_[i - 1], level, {BORDER_REFLECT_101, PYR_OPENCV});
-        else
-            cv::resize(levels_[i - 1], level, level.size(), 0, 0, INTER_LINEAR_EXACT);
-        if (layout.isMask)
-            threshold(level, level, UCHAR_MAX - 1, UCHAR_MAX, THRESH_BINARY);
+    if (!layout.halves) {
+        resizer_.run(prepared, levels_, layout.isMask);
+        return;
     }
+    cpu::copyInBands(prepared, first);
+    for (size_t i = 1; i < levels_.size(); ++i)
+        pyramid::reduceOnCpu(levels_[i - 1], levels_[i], {BORDER_REFLECT_101, PYR_OPENCV});
+}
+
+std::vector<Mat> HostFrame::borrow(const pyramid::Layout& layout, const Mat& image)
+{
+    allocate(layout, 1, levels_);
+    std::vector<Mat> levels = levels_;
+    levels.front() = filters::greyOnCpu(image, levels_.front());
+    resizer_.run(levels.front(), levels, false);
+    return levels;
 }
 
 } // namespace cv::oclfeat::frames
