@@ -58,6 +58,13 @@ private:
 Mat describeOnCpu(const pyramid::Layout& layout, const std::vector<Mat>& levels, Angles angles,
                   const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
 
+/// The keypoints that a thread should take at a time.
+constexpr int PART_LENGTH = 8;
+
+/// The same for a part of the keypoints, on this thread. `rows` may be null.
+void describePart(const pyramid::Layout& layout, const std::vector<Mat>& levels, Angles angles,
+                  Range part, KeyPoint* keypoints, shared::Descriptor* rows);
+
 /// Description as a stage on the device, with its working space. It is a batch's last stage.
 class DeviceDescriber {
 public:
