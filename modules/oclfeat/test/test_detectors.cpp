@@ -113,9 +113,50 @@ TEST_P(Fast, MeetsTheDefinition)
     }
 }
 
+// The CPU takes a row 64 vectors at a time, and pads an image that is narrower than a vector.
+TEST_P(Fast, MeetsTheDefinitionInLongAndShortRows)
+{
+    const int depth = get<0>(GetParam());
+    for (const Size size : {Size(518, 9),
+                            {1030, 9},
+                            {1031, 8},
+                            {2054, 8},
+                            {2055, 9},
+                            {4103, 8},
+                            {21, 90},
+                            {37, 90},
+                            {38, 9},
+                            {69, 90},
+                            {70, 9},
+                            {71, 9}})
+        expectFast(randomPicture(size, depth), depth == CV_8U ? 5 : 5 * 257, !oneIn(rng, 3),
+                   get<1>(GetParam()));
+}
+
 INSTANTIATE_TEST_CASE_P(Oclfeat, Fast,
                         Values(make_tuple(CV_8U, 9), make_tuple(CV_8U, 10), make_tuple(CV_16U, 11),
                                make_tuple(CV_8U, 12)));
+
+TEST(Oclfeat_ShortRings, EqualOpenCV)
+{
+    size_t found = 0;
+    for (int n = 0; hasCase(n, 72); ++n) {
+        const Mat image = randomPicture(caseSize(rng, n / 2), CV_8U);
+        const auto type =
+            n % 2 == 0 ? FastFeatureDetector::TYPE_5_8 : FastFeatureDetector::TYPE_7_12;
+        const int threshold = pick(rng, {0, 1, 5, 20, 63, 64, 128, 255});
+        const bool suppression = oneIn(rng, 2);
+        KeyPoints expected;
+        KeyPoints keypoints;
+        cv::FAST(image, expected, threshold, suppression, type);
+        oclfeat::FAST(placedInNoise(rng, image, Memory::Host).array(), keypoints, threshold,
+                      suppression, type);
+        EXPECT_TRUE(sameList(expected, keypoints))
+            << image.size() << ", type " << static_cast<int>(type) << ", threshold " << threshold;
+        found += expected.size();
+    }
+    EXPECT_GT(found, 1000U);
+}
 
 //! The image's depth, the block size, and whether Harris ranks.
 using GoodFeatures = TestWithParam<tuple<perf::MatDepth, int, bool>>;

@@ -102,6 +102,28 @@ INSTANTIATE_TEST_CASE_P(
            GridVariant{{"sixteenBit"}, CV_16U, 11, oclfeat::TIES_KEEP, oclfeat::RESPONSE_FAST, 7}),
     NameOfParam());
 
+// With such settings the CPU raises each cell's threshold as it fills.
+TEST(Oclfeat_CellRows, MeetTheDefinition)
+{
+    const int usual = getNumThreads();
+    for (int n = 0; hasCase(n, 60); ++n) {
+        setNumThreads(pick(rng, {1, 2, 7}));
+        const Size size{rng.uniform(7, 330), rng.uniform(7, 260)};
+        const Mat picture = oneIn(rng, 3) ? noise(rng, size, CV_8UC1) : scene(rng, size);
+        GridParams p =
+            randomParams({{""}, CV_8U, 9, oclfeat::TIES_DROP, oclfeat::RESPONSE_FAST, 7});
+        p.ties = pick(rng, {oclfeat::TIES_DROP, oclfeat::TIES_KEEP, oclfeat::TIES_FIRST});
+        p.gridPerLevel = true;
+        p.cellSize = {pick(rng, {16, 17, 35, INT_MAX}), pick(rng, {16, 35, 128})};
+        p.perCell = pick(rng, {1, 2, 4, 32});
+        p.levelQuotas = true;
+        p.maxFeatures = pick(rng, {0, 3, 30, 100, 400});
+        expectGrid(picture * pick(rng, {0.1, 0.3, 1.0, 4.0}), p, {},
+                   oneIn(rng, 2) ? discMask(rng, size) : Mat());
+    }
+    setNumThreads(usual);
+}
+
 using GridOnHardInput = TestWithParam<DetectorInput>;
 
 TEST_P(GridOnHardInput, MeetsTheDefinition)

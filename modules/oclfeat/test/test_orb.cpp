@@ -187,6 +187,28 @@ TEST_P(OrbForm, KeepsEveryTie)
     }
 }
 
+// The CPU estimates the blur. In faint images many comparisons are then too close to call, and in
+// bright ones the estimates are largest and least exact.
+TEST_P(OrbForm, DescribesFaintAndBrightImagesByTheDefinition)
+{
+    for (const Range values : {Range(0, 2), {127, 129}, {254, 256}, {250, 256}, {255, 256}}) {
+        Mat image(70, 80, CV_8UC1);
+        rng.fill(image, RNG::UNIFORM, values.start, values.end);
+        Features expected;
+        for (int n = 0; n < 40; ++n) {
+            const Point pixel = randomPoint(rng, image.size());
+            const float angle = rng.uniform(0.F, 360.F);
+            expected.keypoints.emplace_back(pixel, 31, angle);
+            expected.descriptors.push_back(reference::orbDescriptor(image, pixel, angle));
+        }
+        const Ptr<ORB> orb = oclfeat::ORB::create(500, 1.2F, 1, 0);
+        for (const Memory memory : pathsAtHand())
+            EXPECT_TRUE(sameFeatures(
+                expected, describedBy(*orb, Placed(image, memory).array(), expected.keypoints)))
+                << memory << ", from " << values.start;
+    }
+}
+
 INSTANTIATE_TEST_CASE_P(Oclfeat, OrbForm, ValuesIn(bothForms));
 
 //! A folder of the data.
@@ -219,6 +241,19 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, OrbOnPictures,
 TEST(Oclfeat_Orb, EqualsOpenCVOnASyntheticScene)
 {
     EXPECT_GT(expectOrb(scene(rng, {400, 300}), {}), 500U);
+}
+
+// Threads share each level's rows, and what one has found raises the others' thresholds.
+TEST(Oclfeat_Orb, EqualsOpenCVOnAnyNumberOfThreads)
+{
+    const int usual = getNumThreads();
+    for (int n = 0; hasCase(n, 8); ++n) {
+        setNumThreads(pick(rng, {1, 2, 5, 16}));
+        const Size size(rng.uniform(300, 700), rng.uniform(300, 500));
+        expectOrb(oneIn(rng, 4) ? noise(rng, size, CV_8UC1) : scene(rng, size), randomParams(),
+                  oneIn(rng, 2) ? discMask(rng, size) : Mat());
+    }
+    setNumThreads(usual);
 }
 
 TEST(Oclfeat_Orb, DescriptorsMeetTheDefinition)

@@ -23,8 +23,9 @@ void detectors::findFastKeypoints(Call& call, InputArray image, InputArray mask,
                     typeToString(image.type()).c_str());
     const Input source(image);
     const Input allowed(mask);
+    const int arcLength = type >= 9 ? type : 5 + 2 * type; // OpenCV's types count from 0.
     const FastRule rule{std::clamp(threshold, 0, static_cast<int>(fullScale(image.depth()))),
-                        std::max(type, 9), suppresses ? 1 : 0};
+                        arcLength, suppresses ? 1 : 0};
     const int ties = suppresses ? static_cast<int>(TIES_DROP) : TIES_UNTESTED;
 
     Mat allowedOnHost;
@@ -35,12 +36,7 @@ void detectors::findFastKeypoints(Call& call, InputArray image, InputArray mask,
     };
     const auto onCpu = [&] {
         allowedOnHost.release();
-        // On small rings OpenCV's early tests reject some corners, which only its own code matches.
-        if (isSmallRing)
-            cv::FAST(filters::greyOnCpu(source), keypoints, rule.threshold, suppresses,
-                     static_cast<cv::FastFeatureDetector::DetectorType>(type));
-        else
-            keypointsOnCpu(filters::greyOnCpu(source), rule, ties, keypoints);
+        keypointsOnCpu(filters::greyOnCpu(source), rule, ties, keypoints);
     };
     call.dispatch(image.isUMat(), onDevice, onCpu);
     KeyPointsFilter::runByPixelsMask(keypoints,

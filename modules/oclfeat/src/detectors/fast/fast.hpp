@@ -9,7 +9,7 @@ namespace cv::oclfeat::detectors {
 
 struct FastRule {
     int threshold;
-    int arcLength;
+    int arcLength; ///< 9 to 12 of 16 pixels. For CV_8U the CPU also takes 5 of 8, and 7 of 12.
     /// What is subtracted from a corner's contrast. 1 gives OpenCV's score. 0 keeps corners of
     /// score 0, which a threshold of 0 allows, distinct from pixels that are not corners.
     int bias = 1;
@@ -33,13 +33,5 @@ void scoresOnCpu(const Mat& image, FastRule rule, OutputArray scores);
 void keypointsOnDevice(const Input& image, FastRule rule, int ties,
                        std::vector<KeyPoint>& keypoints, const Input& mask, Mat& maskOnHost);
 void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPoint>& keypoints);
-
-/// Returns the corners that survive suppression, in raster order.
-std::vector<Maximum> fastOnCpu(const Mat& image, FastRule rule, int ties);
-
-/// The same for some rows, on this thread. `columns`, which is optional, has a byte for each column
-/// of the image; where that is 0, every score is taken to be 0.
-void appendFastCorners(const Mat& image, FastRule rule, int ties, Range rows, const uchar* columns,
-                       std::vector<Maximum>& corners);
 
 } // namespace cv::oclfeat::detectors

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
-// FAST scores on the CPU: the method of opencl/detectors/arc.cl, on a vector of pixels at a time.
+// FAST on the CPU. A row is scored in three stages, each on the vectors that the one before leaves.
+#include "detectors/fast/fast_cpu.hpp"
+
 #include "cpu/image.hpp"
-#include "cpu/native.hpp"
-#include "cpu/rows.hpp"
-#include "detectors/fast/fast.hpp"
+#include "cpu/native/marks.hpp"
+#include "cpu/pieces.hpp"
+#include "detectors/fast/arcs_cpu.hpp"
 
 #include <limits>
 #include <utility>
@@ -11,263 +13,294 @@
 namespace cv::oclfeat::detectors {
 OCLFEAT_SIMD_BEGIN
 
-constexpr int RADIUS = 3;
+/// Some of 64 successive vectors of a row.
+struct VectorSet {
+    static constexpr int ROOM = 64;
 
-/// Where each pixel of the ring lies from the centre, in elements.
-using Ring = std::array<ptrdiff_t, 16>;
-
-Ring ringFor(ptrdiff_t step)
-{
-    constexpr std::array dx{0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
-    Ring ring{};
-    for (size_t n = 0; n < ring.size(); ++n)
-        ring[n] = dx[(n + 4) % 16] * step + dx[n];
-    return ring;
-}
-
-template <bool Lower, typename Pixels>
-Pixels pick(const Pixels& a, const Pixels& b)
-{
-    return Lower ? v_min(a, b) : v_max(a, b);
-}
-
-template <int Arc, bool Bright, typename Pixel>
-auto bestArc(const Pixel* centre, const Ring& ring)
-{
-    const auto at = [&](int n) { return cpu::loadOnce(centre + ring[n % 16]); };
-    const auto two = [&](int n) { return pick<Bright>(at(n), at(n + 1)); };
-    const auto four = [&](int n) { return pick<Bright>(two(n), two(n + 2)); };
-    auto best = vx_load(centre);
-    OCLFEAT_UNROLL
-    for (int n = 0; n < 16; n += 2) {
-        auto shared = pick<Bright>(four(n), four(n + 4));
-        if (Arc >= 11)
-            shared = pick<Bright>(shared, two(n + 8));
-        if (Arc % 2 == 0)
-            shared = pick<Bright>(shared, at(n + Arc - 2));
-        best =
-            pick<!Bright>(best, pick<Bright>(shared, pick<!Bright>(at(n + 15), at(n + Arc - 1))));
+    /// Calls body(x) with each one's first column.
+    template <int Lanes, typename Body>
+    void forEach(const Body& body) const
+    {
+        for (uint64 rest = marks; rest != 0; rest &= rest - 1)
+            body(std::min(first + cpu::lowestMark(rest) * Lanes, last), rest & (~rest + 1));
     }
-    return best;
-}
 
-/// The differences saturate at 0.
-template <typename Pixels>
-Pixels contrast(const Pixels& centre, const Pixels& bright, const Pixels& dark)
-{
-    return v_max(v_sub(bright, centre), v_sub(centre, dark));
-}
-
-/// Every arc holds one of each two opposite pixels, so a few such pairs bound bestArc at a small
-/// part of its cost.
-template <int Pairs, typename Pixel>
-auto contrastBound(const Pixel* centre, const Ring& ring)
-{
-    auto bright = broadcast(std::numeric_limits<Pixel>::max());
-    auto dark = broadcast(Pixel{});
-    OCLFEAT_UNROLL
-    for (int n = 0; n < 8; n += 8 / Pairs) {
-        const auto one = cpu::loadOnce(centre + ring[n]);
-        const auto other = cpu::loadOnce(centre + ring[n + 8]);
-        bright = n == 0 ? v_max(one, other) : v_min(bright, v_max(one, other));
-        dark = n == 0 ? v_min(one, other) : v_max(dark, v_min(one, other));
+    /// Returns those that pass test(x). A branch for each would often be mispredicted.
+    template <int Lanes, typename Test>
+    VectorSet where(const Test& test) const
+    {
+        uint64 passed = 0;
+        forEach<Lanes>([&](int x, uint64 mark) { passed |= mark & (uint64{} - test(x)); });
+        return {first, last, passed};
     }
-    return contrast(vx_load(centre), bright, dark);
-}
 
-/// Where some vectors of a row start.
-struct VectorList {
-    const int* begin() const { return starts; }
-    const int* end() const { return starts + size; }
+    /// The same, and quicker if the set has no gaps.
+    template <int Lanes, typename Test>
+    VectorSet whereOfMany(const Test& test) const
+    {
+        if ((marks & (marks + 1)) != 0 || marks == 0)
+            return where<Lanes>(test);
+        uint64 passed = 0;
+        uint64 mark = 1;
+        int x = first;
+        for (; mark <= marks / 2; mark *= 2, x += Lanes)
+            passed |= mark & (uint64{} - test(x));
+        return {first, last, passed | (mark & (uint64{} - test(std::min(x, last))))};
+    }
 
-    int* starts = nullptr;
-    size_t size = 0;
+    int first;
+    int last; ///< Where the row's last vector starts. It overlaps the one before.
+    uint64 marks;
 };
 
-/// Lists at `to` the vectors in which some lane of values(x) exceeds its threshold. A branch for
-/// each would often be mispredicted.
-template <typename Pixel, typename Values>
-VectorList exceeding(VectorList vectors, const Pixel* thresholds, int* to, const Values& values)
-{
-    const auto toTopBit = broadcast<Pixel>(std::numeric_limits<Pixel>::max() / 2);
-    size_t size = 0;
-    for (const int x : vectors) {
-        to[size] = x;
-        size += v_check_any(v_add(v_sub(values(x), vx_load(thresholds + x)), toTopBit)) ? 1 : 0;
-    }
-    return {to, size};
-}
-
-/// Scores an image's rows in three stages, each on the vectors that the one before leaves.
 template <typename Pixel>
 class Scorer {
 public:
-    /// Scores are 0 where `columns`, which is optional, has a zero.
-    Scorer(const Mat& image, FastRule rule, const uchar* columns)
-        : image_(image), rule_(rule), thresholds_(std::max(image.cols, LEAST_COLS), NEVER),
-          step_(image.cols < LEAST_COLS ? LEAST_COLS : image.step1()),
-          lists_(3, image.cols / LANES<Pixel> + 1), searched_{lists_[2]}
+    /// The least room for a row of scores. An image that is narrower is copied to such rows.
+    static constexpr int LEAST_COLS = LANES<Pixel> + 2 * FAST_RADIUS;
+
+    Scorer(const Mat& image, FastRule rule, Range rows, const FastThresholds& thresholds)
+        : rule_(rule), thresholds_(static_cast<const Pixel*>(thresholds.data())), cols_(image.cols),
+          rows_(rows & Range(FAST_RADIUS, image.rows - FAST_RADIUS)),
+          step_(static_cast<ptrdiff_t>(image.step1())),
+          searched_(divUp(cols_, VectorSet::ROOM * LANES<Pixel>))
     {
-        Pixel* const thresholds = thresholds_.data();
-        const int end = image.cols - RADIUS;
-        for (int x = RADIUS; x < end; ++x)
-            thresholds[x] =
-                !columns || columns[x] != 0 ? static_cast<Pixel>(rule.threshold) : NEVER;
-        const int last = std::max(end - LANES<Pixel>, RADIUS); // It overlaps the one before.
-        for (int x = RADIUS; x < end; x += LANES<Pixel>)
-            searched_.starts[searched_.size++] = std::min(x, last);
-        searched_ = exceeding(searched_, thresholds, searched_.starts,
-                              [](int) { return broadcast(NEVER); });
+        const int end = cols_ - FAST_RADIUS;
+        for (int i = 0; i < setsInRow(); ++i) {
+            const int first = FAST_RADIUS + i * VectorSet::ROOM * LANES<Pixel>;
+            const int count =
+                std::min(divUp(std::max(end - first, 0), LANES<Pixel>), VectorSet::ROOM);
+            const VectorSet all{first, std::max(end - LANES<Pixel>, FAST_RADIUS),
+                                count > 0 ? ~uint64{} >> (VectorSet::ROOM - count) : 0};
+            searched_[i] = all.where<LANES<Pixel>>([&](int x) {
+                return cpu::anyExceeds(broadcast(std::numeric_limits<Pixel>::max()),
+                                       vx_load(thresholds_ + x));
+            });
+        }
+        if (rows_.empty())
+            return;
+        top_ = image.ptr<Pixel>(rows_.start - FAST_RADIUS);
+        if (cols_ < LEAST_COLS)
+            pad();
     }
 
-    /// Writes row y, which may lie outside the image. Returns the vectors that may have a score
-    /// above 0; that list outlasts the next row's call.
-    VectorList score(int y, Pixel* out)
+    int setsInRow() const { return static_cast<int>(searched_.size()); }
+
+    /// Writes row y, which may be any, and the vectors that have a corner.
+    void score(int y, Pixel* out, VectorSet* scored) const
     {
-        std::fill_n(out, image_.cols, Pixel{});
-        if (y < RADIUS || y >= image_.rows - RADIUS)
-            return {};
+        std::fill_n(out, cols_, Pixel{});
+        if (y < rows_.start || y >= rows_.end) {
+            std::fill_n(scored, setsInRow(), VectorSet{});
+            return;
+        }
+        if constexpr (sizeof(Pixel) == 1) {
+            if (rule_.arcLength < 9)
+                return rule_.arcLength == 5 ? scoreRow<5>(y, out, scored)
+                                            : scoreRow<7>(y, out, scored);
+        }
         static constexpr std::array byArc{&Scorer::scoreRow<9>, &Scorer::scoreRow<10>,
                                           &Scorer::scoreRow<11>, &Scorer::scoreRow<12>};
-        const auto run = byArc[rule_.arcLength - 9];
-        if (image_.cols >= LEAST_COLS)
-            return (this->*run)(image_.ptr<Pixel>(y), y, out);
-        std::array<Pixel, (2 * RADIUS + 1) * LEAST_COLS> padded{};
-        for (int r = 0; r <= 2 * RADIUS; ++r)
-            std::copy_n(image_.ptr<Pixel>(y - RADIUS + r), image_.cols, &padded[r * LEAST_COLS]);
-        std::array<Pixel, LEAST_COLS> scores{};
-        const VectorList scored = (this->*run)(&padded[RADIUS * LEAST_COLS], y, scores.data());
-        std::copy_n(scores.begin(), image_.cols, out);
-        return scored;
+        (this->*byArc[rule_.arcLength - 9])(y, out, scored);
     }
 
 private:
-    static constexpr int LEAST_COLS = LANES<Pixel> + 2 * RADIUS; ///< A narrower image is padded.
-    static constexpr Pixel NEVER = std::numeric_limits<Pixel>::max();
-
-    template <int Arc>
-    OCLFEAT_FLATTEN VectorList scoreRow(const Pixel* row, int y, Pixel* out)
+    void pad()
     {
-        const Ring ring = ringFor(step_);
-        const Pixel* const thresholds = thresholds_.data();
-        const auto* const ahead = image_.ptr<Pixel>(std::min(y + RADIUS + 2, image_.rows - 1));
-        const auto bias = broadcast<Pixel>(rule_.bias);
-        VectorList vectors = exceeding(searched_, thresholds, lists_[y % 2], [&](int x) {
-            cpu::prefetch(ahead + x);
-            return contrastBound<2>(row + x, ring);
-        });
-        vectors = exceeding(vectors, thresholds, vectors.starts,
-                            [&](int x) { return contrastBound<4>(row + x, ring); });
-        for (const int x : vectors) {
-            const auto found = contrast(vx_load(row + x), bestArc<Arc, true>(row + x, ring),
-                                        bestArc<Arc, false>(row + x, ring));
-            v_store(out + x, v_and(v_gt(found, vx_load(thresholds + x)), v_sub(found, bias)));
-        }
-        return vectors;
+        padded_.allocate(static_cast<size_t>(rows_.size() + 2 * FAST_RADIUS) * LEAST_COLS);
+        std::fill_n(padded_.data(), padded_.size(), Pixel{});
+        for (ptrdiff_t y = 0; y < rows_.size() + 2 * FAST_RADIUS; ++y)
+            std::copy_n(top_ + y * step_, cols_, padded_.data() + y * LEAST_COLS);
+        top_ = padded_.data();
+        step_ = LEAST_COLS;
     }
 
-    const Mat& image_;
+    template <int Arc>
+    OCLFEAT_FLATTEN void scoreRow(int y, Pixel* out, VectorSet* scored) const
+    {
+        constexpr int lanes = LANES<Pixel>;
+        const Ring ring = ringFor<ringLengthFor(Arc)>(step_, std::make_index_sequence<16>());
+        const Pixel* const thresholds = thresholds_;
+        const Pixel* const row = top_ + (y - rows_.start + FAST_RADIUS) * step_;
+        const Pixel* const ahead = row + (FAST_RADIUS + std::min(rows_.end - 1 - y, 2)) * step_;
+        const auto bias = broadcast<Pixel>(rule_.bias);
+        const auto passesTwoPairs = [&](int x) {
+            cpu::prefetch(ahead + x);
+            return cpu::anyExceeds(boundOfPairs<2>(row + x, ring).contrastTo(vx_load(row + x)),
+                                   vx_load(thresholds + x));
+        };
+        const auto passesFourPairs = [&](int x) {
+            return cpu::anyExceeds(boundOfPairs<4>(row + x, ring).contrastTo(vx_load(row + x)),
+                                   vx_load(thresholds + x));
+        };
+        const auto hasCorner = [&](int x) {
+            const auto found = cornerContrast<Arc>(row + x, ring, vx_load(thresholds + x));
+            v_store(out + x, v_sub(found, bias));
+            return cpu::anyExceeds(found, bias);
+        };
+        for (int i = 0; i < setsInRow(); ++i) {
+            VectorSet vectors = searched_[i];
+            vectors = vectors.whereOfMany<lanes>(passesTwoPairs);
+            vectors = vectors.where<lanes>(passesFourPairs);
+            scored[i] = vectors.where<lanes>(hasCorner);
+        }
+    }
+
     FastRule rule_;
-    std::vector<Pixel> thresholds_; ///< For each column.
+    const Pixel* thresholds_;
+    int cols_;
+    Range rows_;                 ///< Those that have scores.
+    const Pixel* top_ = nullptr; ///< The first row that they read.
     ptrdiff_t step_;
-    cpu::RowRing<int> lists_;
-    VectorList searched_;
+    AutoBuffer<VectorSet, 8> searched_;
+    AutoBuffer<Pixel, 64 * LEAST_COLS> padded_;
 };
 
 template <typename Pixel>
-void listCorners(const Mat& image, FastRule rule, int ties, Range rows, const uchar* columns,
-                 std::vector<Maximum>& corners)
+void listCorners(const Mat& image, FastRule rule, int ties, Range rows,
+                 const FastThresholds& thresholds, const FastSink& sink)
 {
+    const int halo = ties == TIES_UNTESTED ? 0 : 1;
+    const Scorer<Pixel> scorer(image, rule, {rows.start - halo, rows.end + halo}, thresholds);
+    const size_t step = alignSize(std::max(image.cols, Scorer<Pixel>::LEAST_COLS), LANES<Pixel>);
+    AutoBuffer<Pixel, 4096> scores(3 * step + 2 * LANES<Pixel>);
+    std::fill_n(scores.data(), scores.size(), Pixel{});
+    Pixel* above = alignPtr(scores.data() + FAST_RADIUS, CV_SIMD_WIDTH) - FAST_RADIUS;
+    Pixel* row = above + step;
+    Pixel* below = row + step;
+    AutoBuffer<VectorSet, 16> sets(size_t{2} * scorer.setsInRow());
+    VectorSet* inRow = sets.data();
+    VectorSet* inNext = inRow + scorer.setsInRow();
+    AutoBuffer<FastCorner, 1024> corners(image.cols);
+
     // The rule of isMaximum, as what to take off the neighbours before a corner must exceed them.
-    const auto allowance = [=](bool mayTie) {
-        return ties == TIES_UNTESTED ? std::numeric_limits<Pixel>::max() : Pixel{mayTie};
-    };
-    const auto earlier = broadcast<Pixel>(allowance(ties == TIES_KEEP));
-    const auto later = broadcast<Pixel>(allowance(ties != TIES_DROP));
+    const auto earlier = broadcast<Pixel>(ties == TIES_KEEP ? 1 : 0);
+    const auto later = broadcast<Pixel>(ties == TIES_DROP ? 0 : 1);
     const auto greatest = [](const Pixel* line, const Pixel* beside) {
         return v_max(v_max(vx_load(line - 1), vx_load(line)),
                      v_max(vx_load(line + 1), vx_load(beside)));
     };
-    Scorer<Pixel> scorer(image, rule, columns);
-    cpu::RowRing<Pixel> ring(3, image.cols);
-    Pixel* above = ring[0];
-    Pixel* row = ring[1];
-    Pixel* below = ring[2];
-    scorer.score(rows.start - 1, above);
-    VectorList scored = scorer.score(rows.start, row);
+    const auto rivalAt = [&](int x) {
+        return halo == 0 ? broadcast(Pixel{})
+                         : v_max(v_sub(greatest(above + x, row + x - 1), earlier),
+                                 v_sub(greatest(below + x, row + x + 1), later));
+    };
+    scorer.score(rows.start - 1, above, inRow);
+    scorer.score(rows.start, row, inRow);
     for (int y = rows.start; y < rows.end; ++y) {
+        scorer.score(y + 1, below, inNext);
+        FastCorner* end = corners.data();
         int listed = 0; // The end of the vector before, which the last one overlaps.
-        for (const int x : std::exchange(scored, scorer.score(y + 1, below))) {
-            const auto rival = v_max(v_sub(greatest(above + x, row + x - 1), earlier),
-                                     v_sub(greatest(below + x, row + x + 1), later));
-            const uint64 marks = static_cast<uint64>(v_signmask(v_gt(vx_load(row + x), rival))) &
-                                 ~uint64{} << std::max(listed - x, 0);
-            listed = x + LANES<Pixel>;
-            for (int part = 0; part < LANES<Pixel>; part += 32) {
-                for (auto bits = static_cast<unsigned>(marks >> part); bits != 0;
-                     bits &= bits - 1) {
-                    const int at = x + part + static_cast<int>(trailingZeros32(bits));
-                    corners.push_back({{at, y}, static_cast<float>(row[at])});
-                }
+        const auto list = [&](int x, uint64) {
+            uint64 marks = cpu::marksOf(v_gt(vx_load(row + x), rivalAt(x))) &
+                           ~uint64{} << std::max(listed - x, 0);
+            for (listed = x + LANES<Pixel>; marks != 0; marks &= marks - 1) {
+                const int at = x + cpu::lowestMark(marks);
+                *end++ = {at, row[at]};
             }
-        }
+        };
+        for (int i = 0; i < scorer.setsInRow(); ++i)
+            inRow[i].forEach<LANES<Pixel>>(list);
+        if (end != corners.data())
+            sink(y, corners.data(), end);
         above = std::exchange(row, std::exchange(below, above));
+        std::swap(inRow, inNext);
     }
 }
 
-void fastCorners(const Mat& image, FastRule rule, int ties, Range rows, const uchar* columns,
-                 std::vector<Maximum>& corners)
+void fastCorners(const Mat& image, FastRule rule, int ties, Range rows,
+                 const FastThresholds& thresholds, const FastSink& sink)
 {
     cpu::withDepth<uchar, ushort>(image.depth(), [&](auto pixel) {
-        listCorners<decltype(pixel)>(image, rule, ties, rows, columns, corners);
+        listCorners<decltype(pixel)>(image, rule, ties, rows, thresholds, sink);
     });
 }
 
-void fastScores(const Mat& image, FastRule rule, Range rows, Mat& scores)
+void fastScores(const Mat& image, FastRule rule, Range rows, const FastThresholds& thresholds,
+                Mat& scores)
 {
     cpu::withDepth<uchar, ushort>(image.depth(), [&](auto pixel) {
         using Pixel = decltype(pixel);
-        Scorer<Pixel> scorer(image, rule, nullptr);
-        for (int y = rows.start; y < rows.end; ++y)
-            scorer.score(y, scores.ptr<Pixel>(y));
+        const Scorer<Pixel> scorer(image, rule, rows, thresholds);
+        AutoBuffer<VectorSet, 8> unused(scorer.setsInRow());
+        std::array<Pixel, Scorer<Pixel>::LEAST_COLS> padded{};
+        const bool isNarrow = image.cols < Scorer<Pixel>::LEAST_COLS;
+        for (int y = rows.start; y < rows.end; ++y) {
+            scorer.score(y, isNarrow ? padded.data() : scores.ptr<Pixel>(y), unused.data());
+            if (isNarrow)
+                std::copy_n(padded.data(), image.cols, scores.ptr<Pixel>(y));
+        }
     });
 }
 
 OCLFEAT_SIMD_END
-OCLFEAT_SIMD_EXPORT(fastCorners, AVX2);
-OCLFEAT_SIMD_EXPORT(fastScores, AVX2);
+OCLFEAT_SIMD_EXPORT(fastCorners, AVX512);
+OCLFEAT_SIMD_EXPORT(fastScores, AVX512);
 
 #if OCLFEAT_SIMD_LEVEL == 0
-void appendFastCorners(const Mat& image, FastRule rule, int ties, Range rows, const uchar* columns,
-                       std::vector<Maximum>& corners)
+FastThresholds::FastThresholds(const Mat& image)
+    : cols_(image.cols), depth_(image.depth()),
+      values_(image.cols * image.elemSize() / sizeof(ushort) + MAX_LANES<ushort> + FAST_RADIUS)
 {
-    OCLFEAT_SIMD_CALL(fastCorners, image, rule, ties, rows, columns, corners);
+    std::fill_n(values_.data(), values_.size(), USHRT_MAX);
 }
 
-std::vector<Maximum> fastOnCpu(const Mat& image, FastRule rule, int ties)
+void FastThresholds::set(Range columns, int threshold)
 {
-    return maximaOfBands(image.size(), [&](Range rows) {
-        std::vector<Maximum> corners;
-        appendFastCorners(image, rule, ties, rows, nullptr, corners);
-        return corners;
-    });
+    const int start = std::max(columns.start, FAST_RADIUS);
+    const int count = std::min(columns.end, cols_ - FAST_RADIUS) - start;
+    if (count <= 0)
+        return;
+    if (depth_ == CV_8U)
+        std::fill_n(reinterpret_cast<uchar*>(values_.data()) + start, count,
+                    saturate_cast<uchar>(threshold));
+    else
+        std::fill_n(values_.data() + start, count, saturate_cast<ushort>(threshold));
+}
+
+void scanFast(const Mat& image, FastRule rule, int ties, Range rows,
+              const FastThresholds& thresholds, const FastSink& sink)
+{
+    OCLFEAT_SIMD_CALL(fastCorners, image, rule, ties, rows, thresholds, sink);
 }
 
 void scoresOnCpu(const Mat& image, FastRule rule, OutputArray scores)
 {
     cpu::HostOutput output(scores, image.size(), image.type(), {&image});
+    FastThresholds thresholds(image);
+    thresholds.set({0, image.cols}, rule.threshold);
     cpu::Bands(image.size(), 0).run([&](int, Range rows) {
-        OCLFEAT_SIMD_CALL(fastScores, image, rule, rows, output.mat());
+        OCLFEAT_SIMD_CALL(fastScores, image, rule, rows, thresholds, output.mat());
     });
     output.commit();
 }
 
 void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPoint>& keypoints)
 {
-    const std::vector<Maximum> corners = fastOnCpu(image, rule, ties);
-    keypoints.resize(corners.size());
-    for (size_t i = 0; i < keypoints.size(); ++i)
-        keypoints[i] = fastKeypoint(corners[i].at, ties == TIES_DROP ? corners[i].score : 0);
+    FastThresholds thresholds(image);
+    thresholds.set({0, image.cols}, rule.threshold);
+    const auto append = [&](Range rows, std::vector<KeyPoint>& list) {
+        scanFast(image, rule, ties, rows, thresholds,
+                 [&list, ties](int y, const FastCorner* corner, const FastCorner* end) {
+                     const size_t before = list.size();
+                     list.resize(before + (end - corner), fastKeypoint({0, y}, 0));
+                     for (KeyPoint* next = &list[before]; corner != end; ++corner, ++next) {
+                         next->pt.x = static_cast<float>(corner->x);
+                         next->response = static_cast<float>(ties == TIES_DROP ? corner->score : 0);
+                     }
+                 });
+    };
+    keypoints.clear();
+    const cpu::Bands bands(image.size(), 2);
+    if (bands.count() == 1 || getNumThreads() <= 1)
+        return append({0, image.rows}, keypoints);
+    std::vector<std::vector<KeyPoint>> parts(bands.count());
+    bands.run([&](int band, Range rows) {
+        std::vector<KeyPoint> own; // Neighbours in `parts` share a cache line.
+        append(rows, own);
+        parts[band] = std::move(own);
+    });
+    cpu::join(std::move(parts), keypoints);
 }
 #endif
 

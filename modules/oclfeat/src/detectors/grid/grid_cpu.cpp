@@ -3,7 +3,7 @@
 // score and suppression do not depend on the threshold, so the search starts at a high one, where
 // it is quick, and goes lower only in the cells that still have room.
 #include "detectors/checks.hpp"
-#include "detectors/fast/fast.hpp"
+#include "detectors/grid/candidates_cpu.hpp"
 #include "detectors/grid/grid.hpp"
 #include "lists/point_tree.hpp"
 
@@ -14,164 +14,10 @@
 namespace cv::oclfeat::detectors {
 namespace {
 
-/// A candidate. From the top: whether its FAST score reaches the threshold (1 bit), its response
-/// (32), and its pixel among all levels', inverted (31). So the greater key is the better one.
-using GridKey = uint64;
-
-constexpr GridKey STRONG = GridKey{1} << 63U;
-constexpr uint32_t PIXEL_MASK = 0x7fffffffU;
-
-struct Candidate {
-    GridKey key;
-    int cell;
-};
-
-constexpr int DROPPED = -1; ///< In place of a cell.
-
-GridKey keyOf(const GridLevel& level, Point pixel, bool isStrong, float response)
-{
-    Cv32suf bits;
-    bits.f = response;
-    const auto index =
-        static_cast<uint32_t>(level.firstPixel + pixel.y * level.size.width + pixel.x);
-    return (isStrong ? STRONG : 0) | GridKey{shared::strengthOf(bits.u)} << 31U |
-           (PIXEL_MASK - index);
-}
-
-float responseOf(GridKey key)
-{
-    Cv32suf bits;
-    bits.u = shared::responseBitsOf(static_cast<uint32_t>(key >> 31U));
-    return bits.f;
-}
-
-/// A radix sort, several times faster here than std::sort: most bytes are the same in all keys.
-void sortDescending(std::vector<GridKey>& keys)
-{
-    GridKey varying = 0;
-    for (const GridKey key : keys)
-        varying |= key ^ keys.front();
-    std::vector<GridKey> sorted(keys.size());
-    for (unsigned shift = 0; shift < 64;) {
-        if ((varying >> shift & 1U) == 0) {
-            ++shift;
-            continue;
-        }
-        const auto digit = [shift](GridKey key) { return ~(key >> shift) & 0xffU; };
-        std::array<unsigned, 256> places{};
-        for (const GridKey key : keys)
-            ++places[digit(key)];
-        unsigned before = 0;
-        for (unsigned& place : places)
-            before += std::exchange(place, before);
-        for (const GridKey key : keys)
-            sorted[places[digit(key)]++] = key;
-        keys.swap(sorted);
-        shift += 8;
-    }
-}
-
-bool isMasked(Point2f at, const Mat& mask)
-{
-    return !mask.empty() && mask.at<uchar>(std::min(cvRound(at.y), mask.rows - 1),
-                                           std::min(cvRound(at.x), mask.cols - 1)) == 0;
-}
-
 int countOpen(const std::vector<int>& room)
 {
     return std::accumulate(room.begin(), room.end(), 0,
                            [](int sum, int left) { return sum + (left > 0 ? 1 : 0); });
-}
-
-/// Sets the columns that have a cell with room in these rows, and their neighbours, and clears the
-/// others. Returns whether there is such a cell. `starts` has each cell's first column, and the
-/// end.
-bool markOpenColumns(const GridLevel& level, const std::vector<int>& starts, Range rows,
-                     const std::vector<int>& room, std::vector<uchar>& columns)
-{
-    std::fill(columns.begin(), columns.end(), 0);
-    bool any = false;
-    for (size_t i = 0; i + 1 < starts.size(); ++i) {
-        const int last = level.cellAt({starts[i], rows.end - 1});
-        int cell = level.cellAt({starts[i], rows.start});
-        while (cell < last && room[cell] <= 0)
-            cell += level.cols.cellCount;
-        if (room[cell] <= 0)
-            continue;
-        std::fill(columns.begin() + std::max(starts[i] - 1, 0),
-                  columns.begin() + std::min(starts[i + 1] + 1, level.size.width), 1);
-        any = true;
-    }
-    return any;
-}
-
-/// The end of the cell that this pixel lies in. One past the axis counts as the last.
-int endOfCell(const GridAxis& axis, int pixel)
-{
-    const std::vector<int>& cells = axis.cells;
-    const auto from = cells.begin() + std::min<size_t>(pixel, cells.size() - 1);
-    const auto end = std::find_if(from, cells.end(), [&](int cell) { return cell != *from; });
-    return static_cast<int>(end - cells.begin());
-}
-
-/// The corners of the cells that have room. What it returns for other cells means nothing.
-std::vector<Maximum> cornersInOpenCells(const GridLevel& level, const Mat& pixels, FastRule rule,
-                                        int ties, const std::vector<int>& room)
-{
-    constexpr int leastRows = 24; // Of a strip, which scores two more.
-    std::vector<int> starts{0};
-    while (starts.back() < pixels.cols)
-        starts.push_back(endOfCell(level.cols, starts.back()));
-    return maximaOfBands(pixels.size(), [&](Range band) {
-        std::vector<Maximum> corners;
-        std::vector<uchar> columns(pixels.cols);
-        for (Range strip(0, band.start); strip.end < band.end;) {
-            strip = {strip.end,
-                     std::min(endOfCell(level.rows, strip.end + leastRows - 1), band.end)};
-            if (markOpenColumns(level, starts, strip, room, columns))
-                appendFastCorners(pixels, rule, ties, strip, columns.data(), corners);
-        }
-        return corners;
-    });
-}
-
-/// The candidates whose FAST score lies in this range.
-std::vector<Candidate> candidates(const GridLayout& layout, const std::vector<Mat>& images,
-                                  const Mat& mask, const std::vector<int>& room, Range scores)
-{
-    const GridDetector::Params& params = layout.params;
-    const FastRule rule{scores.start, params.arcLength};
-    const bool isAllOpen = countOpen(room) == layout.cells;
-    std::vector<Candidate> found;
-    for (size_t index = 0; index < layout.levels.size(); ++index) {
-        const GridLevel& level = layout.levels[index];
-        const Mat& pixels = images[index];
-        const std::vector<Maximum> corners =
-            isAllOpen ? fastOnCpu(pixels, rule, params.ties)
-                      : cornersInOpenCells(level, pixels, rule, params.ties, room);
-        const bool byMeasure = params.response != RESPONSE_FAST;
-        const corners::SparseResponse measure(pixels, layout.response,
-                                              byMeasure ? corners.size() : 0);
-        const auto candidateOf = [&](const Maximum& corner) -> Candidate {
-            const auto [x, y] = std::pair(corner.at.x, corner.at.y);
-            const int cell = level.cellAt(corner.at);
-            if (std::min({x, y, pixels.cols - 1 - x, pixels.rows - 1 - y}) < params.margin ||
-                room[cell] <= 0 || corner.score >= static_cast<float>(scores.end) ||
-                isMasked({level.cols.positions[x], level.rows.positions[y]}, mask))
-                return {0, DROPPED};
-            const bool isStrong = corner.score >= static_cast<float>(params.threshold);
-            const float response = byMeasure ? measure.at(corner.at) : corner.score;
-            return {keyOf(level, corner.at, isStrong, response), cell};
-        };
-        const size_t first = found.size();
-        found.resize(first + corners.size());
-        const int cost = byMeasure ? measure.cost() : 8;
-        cpu::Bands({cost, static_cast<int>(corners.size())}, 0).run([&](int, Range part) {
-            for (int i = part.start; i < part.end; ++i)
-                found[first + i] = candidateOf(corners[i]);
-        });
-    }
-    return found;
 }
 
 std::vector<int> roomInCells(const GridLayout& layout, const std::vector<Point2f>& tracks)
@@ -189,33 +35,43 @@ std::vector<int> roomInCells(const GridLayout& layout, const std::vector<Point2f
     return room;
 }
 
+/// Moves at least `count` of the greatest keys to the front, in order, and returns their end.
+template <typename Iterator>
+Iterator sortGreatest(Iterator begin, Iterator end, ptrdiff_t count)
+{
+    if (end - begin > 2 * count) {
+        std::partial_sort(begin, begin + count, end, std::greater<>());
+        return begin + count;
+    }
+    std::sort(begin, end, std::greater<>());
+    return end;
+}
+
 /// The keys that the cells keep, without the bit STRONG. Only those that would otherwise be kept
 /// are put to isBlocked(key), which takes longer than ranking them. Takes them off `room`.
 template <typename Test>
 std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, std::vector<int>& room,
                                  const Test& isBlocked)
 {
-    // A counting sort by cell, which leaves each cell's start here. The dropped ones come first.
-    std::vector<ptrdiff_t> starts(room.size() + 2);
+    // A counting sort by cell, which leaves each cell's start here.
+    std::vector<ptrdiff_t> starts(room.size() + 1);
     for (const Candidate& candidate : found)
-        ++starts[candidate.cell - DROPPED];
+        ++starts[candidate.cell];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     std::vector<GridKey> byCell(found.size());
     for (const Candidate& candidate : found)
-        byCell[--starts[candidate.cell - DROPPED]] = candidate.key;
+        byCell[--starts[candidate.cell]] = candidate.key;
 
     std::vector<GridKey> kept;
     for (size_t cell = 0; cell < room.size(); ++cell) {
-        auto key = byCell.begin() + starts[cell + 1];
-        const auto end = byCell.begin() + starts[cell + 2];
+        auto key = byCell.begin() + starts[cell];
+        const auto end = byCell.begin() + starts[cell + 1];
         auto sorted = key;
         GridKey least = 0;
         int left = room[cell];
         for (ptrdiff_t more = left; left > 0 && key != end; ++key) {
-            if (key == sorted) {
-                sorted += std::min(std::exchange(more, 4 * more), end - key);
-                std::partial_sort(key, sorted, end, std::greater<>());
-            }
+            if (key == sorted)
+                sorted = sortGreatest(key, end, std::exchange(more, 4 * more));
             if (*key < least)
                 break;
             if (isBlocked(*key))
@@ -227,30 +83,6 @@ std::vector<GridKey> applyQuotas(const std::vector<Candidate>& found, std::vecto
         room[cell] = left;
     }
     return kept;
-}
-
-/// The level and the pixel.
-std::pair<int, Point> placeOf(const GridLayout& layout, GridKey key)
-{
-    const auto index = static_cast<int>(PIXEL_MASK - (key & PIXEL_MASK));
-    auto level = layout.levels.begin();
-    while (level + 1 != layout.levels.end() && level[1].firstPixel <= index)
-        ++level;
-    const int own = index - level->firstPixel;
-    return {static_cast<int>(level - layout.levels.begin()),
-            {own % level->size.width, own / level->size.width}};
-}
-
-KeyPoint keypointOf(const GridLayout& layout, GridKey key)
-{
-    const auto [octave, pixel] = placeOf(layout, key);
-    const GridLevel& level = layout.levels[octave];
-    return {level.cols.positions[pixel.x],
-            level.rows.positions[pixel.y],
-            level.keypointSize(),
-            -1,
-            responseOf(key),
-            octave};
 }
 
 /// Sorts keys that come by cell, and best first in each, as GridLayout::byRounds says.
@@ -269,8 +101,8 @@ void sortByRounds(const GridLayout& layout, std::vector<int> room, std::vector<G
         keys[i] = ranked[i].second;
 }
 
-/// Keeps each level's share of the sorted keys. A corner's round is the number of better ones in
-/// its cell and level.
+/// Keeps each level's share of the keys, and sorts those. A corner's round is the number of better
+/// ones in its cell and level, which must come before it.
 void shareOut(const GridLayout& layout, int total, std::vector<GridKey>& keys)
 {
     struct Entry {
@@ -334,12 +166,15 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const std::vector<Mat>
 {
     const GridDetector::Params& params = layout.params;
     tracks = layout.inside(std::move(tracks));
+    const int wanted = shortfall > 0 ? shortfall : layout.limit(INT_MAX);
+    if (tracks.empty() && suitsCellRows(layout, wanted))
+        return gridByCellRows(layout, levels, mask, wanted);
+
     const std::vector<int> roomAtFirst = roomInCells(layout, tracks);
     const lists::PointTree tree(tracks);
     const auto isBlocked = [&](GridKey key) {
         return !tracks.empty() && tree.hasNear(keypointOf(layout, key).pt, params.trackRadius);
     };
-    const int wanted = shortfall > 0 ? shortfall : layout.limit(INT_MAX);
     const int most = layout.hasQuotas() ? INT_MAX : wanted;
     lists::Spacer spacer(layout.size, params.minDistance, most);
 
@@ -353,10 +188,10 @@ std::vector<KeyPoint> gridOnCpu(const GridLayout& layout, const std::vector<Mat>
             for (size_t cell = 0; cell < room.size(); ++cell)
                 room[cell] = room[cell] == roomAtFirst[cell] ? room[cell] : 0;
         std::vector<GridKey> kept =
-            applyQuotas(candidates(layout, levels, mask, room, scores), room, isBlocked);
+            applyQuotas(candidatesOf(layout, levels, mask, room, scores), room, isBlocked);
         if (layout.byRounds)
             sortByRounds(layout, roomAtFirst, kept);
-        else
+        else if (!layout.hasQuotas() || params.minDistance > 0)
             sortDescending(kept);
         for (auto key = kept.begin(); key != kept.end() && !isFull(); ++key)
             if (params.minDistance == 0 || spacer.offer(keypointOf(layout, *key).pt))

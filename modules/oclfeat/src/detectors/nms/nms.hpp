@@ -10,8 +10,6 @@
 
 #include <opencv2/oclfeat/detectors.hpp>
 
-#include <functional>
-
 namespace cv::oclfeat::detectors {
 
 /// An internal extra value of Ties that turns suppression off: every score above 0 passes.
@@ -87,9 +85,5 @@ struct Maximum {
 
 /// Returns the maxima above 0 of a CV_8U, CV_16U, CV_32S or CV_32F image, in raster order.
 std::vector<Maximum> maximaOnCpu(const Mat& scores, Ties ties);
-
-/// Calls list(rows) for bands of an image's rows in parallel, and joins the results.
-std::vector<Maximum> maximaOfBands(Size size,
-                                   const std::function<std::vector<Maximum>(Range)>& list);
 
 } // namespace cv::oclfeat::detectors

@@ -81,23 +81,17 @@ bool survives(const Mat& scores, Point at, Ties ties)
 
 } // namespace
 
-std::vector<Maximum> maximaOfBands(Size size,
-                                   const std::function<std::vector<Maximum>(Range)>& list)
+std::vector<Maximum> maximaOnCpu(const Mat& scores, Ties ties)
 {
-    const cpu::Bands bands(size, 2);
+    const cpu::Bands bands(scores.size(), 2);
     std::vector<std::vector<Maximum>> parts(bands.count());
-    bands.run([&](int band, Range rows) { parts[band] = list(rows); });
+    bands.run([&](int band, Range rows) {
+        parts[band] = OCLFEAT_SIMD_CALL(maximaInBand, scores, ties, rows);
+    });
     std::vector<Maximum> maxima = std::move(parts.front());
     for (size_t band = 1; band < parts.size(); ++band)
         maxima.insert(maxima.end(), parts[band].begin(), parts[band].end());
     return maxima;
-}
-
-std::vector<Maximum> maximaOnCpu(const Mat& scores, Ties ties)
-{
-    return maximaOfBands(scores.size(), [&](Range rows) {
-        return OCLFEAT_SIMD_CALL(maximaInBand, scores, ties, rows);
-    });
 }
 
 std::vector<Point> suppressOnCpu(const Mat& scores, const Input* candidates, Ties ties)

@@ -118,14 +118,16 @@ struct Job {
         };
         const auto onCpu = [&] {
             const auto space = spaces.leaseOnHost();
-            space->image.load({layout}, image.host());
+            const Mat pixels = image.host();
+            const std::vector<Mat> levels = space->image.borrow(layout, pixels);
             if (!mask.empty())
                 space->mask.load(detectors::maskSpec(layout), mask.host());
-            const std::vector<Mat>& levels = space->image.levels();
-            std::vector<KeyPoint> found = detectors::orbOnCpu(
-                settings, layout, levels, mask.empty() ? std::vector<Mat>() : space->mask.levels());
-            const Mat rows = describeOnCpu(layout, levels, Angles::FIND, output, found);
-            deliver(std::move(found), rows);
+            detectors::OrbFeatures found = detectors::orbOnCpu(
+                settings, layout, levels, mask.empty() ? std::vector<Mat>() : space->mask.levels(),
+                output.dst.needed());
+            const Mat rows(static_cast<int>(found.descriptors.size()),
+                           descriptors::DESCRIPTOR_BYTES, CV_8UC1, found.descriptors.data());
+            deliver(std::move(found.keypoints), rows);
         };
         call.dispatch(hasUMat(), onDevice, onCpu);
     }
@@ -163,9 +165,9 @@ struct Job {
         };
         const auto onCpu = [&] {
             const auto space = spaces.leaseOnHost();
-            space->image.load({layout}, image.host());
-            const Mat rows =
-                describeOnCpu(layout, space->image.levels(), Angles::GIVEN, output, kept);
+            const Mat pixels = image.host();
+            const Mat rows = describeOnCpu(layout, space->image.borrow(layout, pixels),
+                                           Angles::GIVEN, output, kept);
             deliver(std::move(kept), rows);
         };
         call.dispatch(hasUMat(), onDevice, onCpu);

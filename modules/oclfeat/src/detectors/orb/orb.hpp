@@ -72,9 +72,14 @@ inline frames::Spec maskSpec(pyramid::Layout layout)
     return {std::move(layout)};
 }
 
-/// Returns the keypoints without their angles. `masks` has one mask per level, or is empty.
-std::vector<KeyPoint> orbOnCpu(const OrbSettings& settings, const pyramid::Layout& layout,
-                               const std::vector<Mat>& levels, const std::vector<Mat>& masks);
+struct OrbFeatures {
+    std::vector<KeyPoint> keypoints;
+    std::vector<shared::Descriptor> descriptors; ///< Empty unless they were asked for.
+};
+
+/// `masks` has one mask per level, or is empty.
+OrbFeatures orbOnCpu(const OrbSettings& settings, const pyramid::Layout& layout,
+                     const std::vector<Mat>& levels, const std::vector<Mat>& masks, bool describes);
 
 /// Runs cv::ORB with our rules for ROIs, masks and order. Returns the descriptors if `describes`.
 Mat orbByOpenCv(const OrbSettings& settings, const Mat& grey, const Mat& mask, bool areGiven,
