@@ -39,8 +39,8 @@ v_uint8 countDiffering(const v_uint8& a, const v_uint8& b)
     if constexpr (cpu::SHUFFLES_BYTES) {
         static constexpr auto counts = countsOfHalves<Norm>();
         const v_uint8 high = v_reinterpret_as_u8(v_shr<4>(v_reinterpret_as_u16(bits)));
-        return v_add_wrap(cpu::shuffleBytes(vx_load(counts.data()), v_and(bits, vx_setall_u8(15))),
-                          cpu::shuffleBytes(vx_load(counts.data()), v_and(high, vx_setall_u8(15))));
+        return v_add_wrap(cpu::pickInBlocks(vx_load(counts.data()), v_and(bits, vx_setall_u8(15))),
+                          cpu::pickInBlocks(vx_load(counts.data()), v_and(high, vx_setall_u8(15))));
     } else if constexpr (Norm == NORM_HAMMING) {
         return v_popcount(bits);
     } else {

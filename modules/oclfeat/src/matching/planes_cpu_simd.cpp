@@ -137,7 +137,7 @@ private:
                 const uchar byte = queries[n][col];
                 if constexpr (cpu::SHUFFLES_BYTES)
                     sums[n][i] =
-                        v_add(sums[n][i], cpu::shuffleBytes(tables_[byte >> 4 * half & 15], rows));
+                        v_add(sums[n][i], cpu::pickInBlocks(tables_[byte >> 4 * half & 15], rows));
                 else
                     sums[n][i] = v_add(sums[n][i], countDiffering<Norm>(vx_setall_u8(byte), rows));
             }

@@ -2,7 +2,7 @@
 // Binomial sums of neighbouring bytes. A vector of shorts holds those of every second byte.
 #pragma once
 
-#include "cpu/native.hpp"
+#include "cpu/native/blocks.hpp"
 
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
@@ -11,8 +11,8 @@ OCLFEAT_SIMD_BEGIN
 template <int First, int Second>
 v_uint16 weighBytePairs(const uchar* pairs)
 {
-    return v_uint16(
-        OCLFEAT_X86(maddubs_epi16)(vx_load(pairs).val, vx_setall_u16(First | Second << 8).val));
+    return v_reinterpret_as_u16(
+        dotPairs(vx_load(pairs), v_reinterpret_as_s8(vx_setall_u16(First | Second << 8))));
 }
 #endif
 

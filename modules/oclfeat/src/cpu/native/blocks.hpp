@@ -3,7 +3,7 @@
 // bytes of a vector.
 #pragma once
 
-#include "cpu/simd.hpp"
+#include "cpu/native.hpp"
 
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
@@ -25,13 +25,12 @@ auto loadBlocks(const Start& start)
 #endif
 }
 
-/// Replaces each index, which must be under 16, with that byte of the same block of `bytes`.
+/// Replaces each index, which must be under 16, with that byte of the same block of `bytes`. x86
+/// reads only an index's low four bits, and gives 0 for one from 128 on.
 inline v_uint8 pickInBlocks(const v_uint8& bytes, const v_uint8& indices)
 {
-#if CV_AVX2 && CV_SIMD_WIDTH == 32
-    return v_uint8(_mm256_shuffle_epi8(bytes.val, indices.val));
-#elif CV_SSSE3 && CV_SIMD_WIDTH == 16
-    return v_uint8(_mm_shuffle_epi8(bytes.val, indices.val));
+#if CV_SSSE3
+    return v_uint8(OCLFEAT_X86(shuffle_epi8)(bytes.val, indices.val));
 #elif CV_NEON && defined __aarch64__
     return v_uint8(vqtbl1q_u8(bytes.val, indices.val));
 #else
@@ -48,10 +47,8 @@ inline v_uint8 pickInBlocks(const v_uint8& bytes, const v_uint8& indices)
 /// Multiplies the lanes, and adds each two neighbouring products. The sums must fit.
 inline v_int16 dotPairs(const v_uint8& a, const v_int8& b)
 {
-#if CV_AVX2 && CV_SIMD_WIDTH == 32
-    return v_int16(_mm256_maddubs_epi16(a.val, b.val));
-#elif CV_SSSE3 && CV_SIMD_WIDTH == 16
-    return v_int16(_mm_maddubs_epi16(a.val, b.val));
+#if CV_SSSE3
+    return v_int16(OCLFEAT_X86(maddubs_epi16)(a.val, b.val));
 #else
     const v_uint16 as = v_reinterpret_as_u16(a);
     const v_int16 bs = v_reinterpret_as_s16(b);

@@ -3,46 +3,21 @@
 #pragma once
 
 #include "cpu/loops.hpp"
-#include "cpu/simd.hpp"
+#include "cpu/native/blocks.hpp"
 
 #include <cstring>
 
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
 
-/// Whether shuffleBytes is one instruction. Counting a byte's bits then takes two of them.
+/// Whether a byte's bits are best counted by pickInBlocks, four at a time.
 constexpr bool SHUFFLES_BYTES = CV_SSSE3;
-
-/// Looks the low four bits of each index up in the 16 bytes that `table` repeats. An index from
-/// 128 on gives 0.
-inline v_uint8 shuffleBytes(const v_uint8& table, const v_uint8& indices)
-{
-#if CV_AVX512_SKX
-    return v_uint8(_mm512_shuffle_epi8(table.val, indices.val));
-#elif CV_AVX2
-    return v_uint8(_mm256_shuffle_epi8(table.val, indices.val));
-#elif CV_SSSE3
-    return v_uint8(_mm_shuffle_epi8(table.val, indices.val));
-#else
-    std::array<uchar, LANES<uchar>> entries{};
-    v_store(entries.data(), table);
-    std::array<uchar, LANES<uchar>> bytes{};
-    v_store(bytes.data(), indices);
-    for (uchar& byte : bytes)
-        byte = byte < 128 ? entries[byte % 16] : 0;
-    return vx_load(bytes.data());
-#endif
-}
 
 /// Lanes that add up to the sum of the absolute differences.
 inline v_uint32 sumsOfDifferences(const v_uint8& a, const v_uint8& b)
 {
-#if CV_AVX512_SKX
-    return v_uint32(_mm512_sad_epu8(a.val, b.val));
-#elif CV_AVX2
-    return v_uint32(_mm256_sad_epu8(a.val, b.val));
-#elif CV_SSE2
-    return v_uint32(_mm_sad_epu8(a.val, b.val));
+#if CV_SSE2
+    return v_uint32(OCLFEAT_X86(sad_epu8)(a.val, b.val));
 #elif CV_NEON
     return v_uint32(vpaddlq_u16(vpaddlq_u8(vabdq_u8(a.val, b.val))));
 #else
@@ -80,8 +55,8 @@ public:
             v_uint8 high = vx_setzero_u8();
             OCLFEAT_UNROLL
             for (int row = 0; row < 8; ++row) {
-                low = v_xor(low, shuffleBytes(vx_load(changes_[row].data()), indices));
-                high = v_xor(high, shuffleBytes(vx_load(changes_[row + 8].data()), indices));
+                low = v_xor(low, pickInBlocks(vx_load(changes_[row].data()), indices));
+                high = v_xor(high, pickInBlocks(vx_load(changes_[row + 8].data()), indices));
                 indices = v_sub_wrap(indices, vx_setall_u8(16));
             }
             const v_int8 isHigh = v_gt(vx_setzero_s8(), v_reinterpret_as_s8(bytes));

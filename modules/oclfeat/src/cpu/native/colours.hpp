@@ -2,7 +2,7 @@
 // Weighted sums of a pixel's channels, by each processor's shuffle of bytes.
 #pragma once
 
-#include "cpu/native.hpp"
+#include "cpu/native/blocks.hpp"
 
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
@@ -25,12 +25,7 @@ v_int32 weighColours(const uchar* pixels)
                                         _mm256_setr_epi32(0x020100, 0x050403, 0x080706, 0x0b0a09,
                                                           0x060504, 0x090807, 0x0c0b0a, 0x0f0e0d));
 #else
-        const v_uint8 places(0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 12, 0, 13, 14, 15, 0);
-#if CV_NEON
-        bytes.val = vqtbl1q_u8(bytes.val, places.val);
-#else
-        bytes.val = _mm_shuffle_epi8(bytes.val, places.val);
-#endif
+        bytes = pickInBlocks(bytes, v_uint8(0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 12, 0, 13, 14, 15, 0));
 #endif
     }
     const v_uint16 halves = v_reinterpret_as_u16(bytes);
