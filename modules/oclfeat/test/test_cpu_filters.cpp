@@ -50,7 +50,7 @@ std::vector<Variant> filterKinds()
     return kinds;
 }
 
-const int widths[] = {5, 6, 7, 8, 12, 17, 18, 20, 21, 34, 36, 65, 66, 68, 69, 131, 470};
+const int widths[] = {1, 3, 5, 6, 7, 8, 12, 17, 18, 20, 21, 34, 36, 65, 66, 68, 69, 131, 470};
 
 using FilterOnCpu = TestWithParam<Variant>;
 
@@ -88,7 +88,7 @@ TEST(Oclfeat_FilterOnCpu, SmallBlursOfBytesHaveOpenCVsBits)
     for (const int type : {CV_8UC1, CV_8UC2, CV_8UC3, CV_8UC4})
         for (const int side : {3, 5, 7})
             for (const int width : widths) {
-                const Mat image = noise(rng, {width + 2, rng.uniform(7, 30)}, type);
+                const Mat image = noise(rng, {width, rng.uniform(7, 30)}, type);
                 for (const Mat& src : {image, Mat(image > 30)}) {
                     const double sigma = pick(rng, {0.0, 0.0, 0.4, 2.0});
                     Mat expected;

@@ -36,7 +36,7 @@ inline bool slidesInPlace(const cpu::HostSource& source, const LinearFilter& fil
     const int side = filter.size.width;
     return (side == 3 || side == 5) && filter.size.height == side &&
            filter.anchor == Point(side / 2, side / 2) && source.borderType != BORDER_CONSTANT &&
-           (result.cols - side + 1) * source.whole.elemSize() >= CV_SIMD_WIDTH;
+           std::max(result.cols - side + 1, 0) * source.whole.elemSize() >= CV_SIMD_WIDTH;
 }
 
 /// For a small window, on the source's own rows, Step rows of the result at a time. Each call of
