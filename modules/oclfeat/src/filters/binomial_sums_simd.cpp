@@ -17,6 +17,14 @@ inline int minus(int a, int b)
 {
     return a - b;
 }
+inline int times(int a, int factor)
+{
+    return a * factor;
+}
+inline v_uint16 times(const v_uint16& a, ushort factor)
+{
+    return v_mul_wrap(a, vx_setall_u16(factor));
+}
 inline v_uint16 plus(const v_uint16& a, const v_uint16& b)
 {
     return v_add_wrap(a, b);
@@ -59,7 +67,7 @@ auto weighTaps(const At& at)
     else if constexpr (Side == 3)
         return minus(plus(at(0), at(2)), twice(at(1)));
     else if constexpr (Order == 0)
-        return plus(plus(at(0), at(4)), twice(plus(at(2), twice(plus(plus(at(1), at(3)), at(2))))));
+        return plus(plus(plus(at(0), at(4)), times(at(2), 6)), times(plus(at(1), at(3)), 4));
     else
         return plus(minus(at(4), at(0)), twice(minus(at(3), at(1))));
 }
@@ -162,7 +170,7 @@ bool sumBinomialBands(const cpu::HostSource& source, const LinearFilter& filter,
          {16, 64, 96, 64, 16},
          -1,
          true,
-         sumBinomialRows<5, 0, 0, uchar, true>},
+         sumBinomialRows<5, 0, 0, uchar, cpu::PAIRS_ARE_QUICKER>},
         {{16, 64, 96, 64, 16},
          {16, 64, 96, 64, 16},
          -1,

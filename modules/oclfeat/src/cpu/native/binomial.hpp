@@ -44,6 +44,9 @@ v_uint16 binomialsOfFive(const uchar* first)
 #endif
 }
 
+/// Whether two binomialsOfFive are quicker than the same sums of widened bytes.
+constexpr bool PAIRS_ARE_QUICKER = !CV_NEON;
+
 /// The upper byte of even[0], odd[0], even[1] and so on.
 inline v_uint8 upperBytes(const v_uint16& even, const v_uint16& odd)
 {

@@ -63,9 +63,8 @@ public:
             v_store(to + i, v_select(v_reinterpret_as_u8(isHigh), high, low));
         }
 #elif CV_NEON && defined __aarch64__
-        uint8x16x4_t quarters[4];
-        for (int row = 0; row < 16; ++row)
-            quarters[row / 4].val[row % 4] = vld1q_u8(&entries_[16 * row]);
+        const auto quarter = [&](size_t n) { return vld1q_u8_x4(&entries_[64 * n]); };
+        const uint8x16x4_t quarters[] = {quarter(0), quarter(1), quarter(2), quarter(3)};
         for (; i + 16 <= count; i += 16) {
             const uint8x16_t bytes = vld1q_u8(from + i);
             uint8x16_t found = vqtbl4q_u8(quarters[0], bytes);
