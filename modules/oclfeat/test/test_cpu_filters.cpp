@@ -18,7 +18,7 @@ std::vector<Variant> filterKinds()
     const auto add = [&](const std::string& name, int type, int ddepth, const Make& make) {
         kinds.push_back(withAnyBorder(text(name, "_", type, "_to_", ddepth), make));
     };
-    const Mat_<float> whole = (Mat_<float>(3, 3) << 0, -70, 3, 1, 50, 0, 0, 2, -2);
+    const Mat_<float> whole(Matx33f(0, -70, 3, 1, 50, 0, 0, 2, -2));
     for (const auto& types : {std::pair(CV_8UC1, CV_8U),
                               {CV_8UC1, CV_16S},
                               {CV_8UC3, CV_16S},
@@ -50,7 +50,8 @@ std::vector<Variant> filterKinds()
     return kinds;
 }
 
-const int widths[] = {1, 3, 5, 6, 7, 8, 12, 17, 18, 20, 21, 34, 36, 65, 66, 68, 69, 131, 470};
+const int widths[] = {1,  3,  5,  6,  7,  8,  12, 17, 18,  20, 21,
+                      34, 35, 36, 65, 66, 67, 68, 69, 131, 470};
 
 using FilterOnCpu = TestWithParam<Variant>;
 

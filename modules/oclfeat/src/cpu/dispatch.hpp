@@ -24,6 +24,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/core/utility.hpp>
 
+#include <algorithm>
 #include <array>
 
 #ifndef OCLFEAT_SIMD_LEVEL
@@ -67,7 +68,8 @@
 // clang-format on
 
 // EXPORT offers a function, which is no template, at each level up to `highest`: a wider one is not
-// always faster. CALL runs the best of those versions that the processor supports.
+// always faster. CALL runs the best of those versions that the processor supports. CALL_WITHIN
+// passes over the levels whose vectors are longer than a row of so many bytes.
 #if OCLFEAT_SIMD_LEVEL > 0
 #define OCLFEAT_SIMD_EXPORT(name, highest)                                                         \
     extern decltype(&(name)) const CVAUX_CONCAT(name##AtLevel, OCLFEAT_SIMD_LEVEL) =               \
@@ -77,9 +79,12 @@
     extern decltype(&(name)) const name##AtLevel1, name##AtLevel2, name##AtLevel3
 #endif
 #ifdef OCLFEAT_SIMD_HAS_LEVELS
-#define OCLFEAT_SIMD_CALL(name, ...)                                                               \
-    cpu::bestOf(std::array{&(name), name##AtLevel1, name##AtLevel2, name##AtLevel3})(__VA_ARGS__)
+#define OCLFEAT_SIMD_CALL_WITHIN(bytes, name, ...)                                                 \
+    cpu::bestOf(std::array{&(name), name##AtLevel1, name##AtLevel2, name##AtLevel3},               \
+                bytes)(__VA_ARGS__)
+#define OCLFEAT_SIMD_CALL(name, ...) OCLFEAT_SIMD_CALL_WITHIN(INT_MAX, name, __VA_ARGS__)
 #else
+#define OCLFEAT_SIMD_CALL_WITHIN(bytes, name, ...) name(__VA_ARGS__)
 #define OCLFEAT_SIMD_CALL(name, ...) name(__VA_ARGS__)
 #endif
 
@@ -98,9 +103,9 @@ inline Level supportedLevel()
 }
 
 template <typename Function>
-Function* bestOf(const std::array<Function*, AVX512 + 1>& versions)
+Function* bestOf(const std::array<Function*, AVX512 + 1>& versions, int64 bytes)
 {
-    int level = supportedLevel();
+    int level = std::min(supportedLevel(), bytes >= 64 ? AVX512 : bytes >= 32 ? AVX2 : SSE4);
     while (level > BASELINE && !versions[level])
         --level;
     return versions[level];

@@ -207,7 +207,8 @@ OCLFEAT_SIMD_EXPORT(sumBinomialBands, AVX512);
 #if OCLFEAT_SIMD_LEVEL == 0
 bool sumIfBinomial(const cpu::HostSource& source, const LinearFilter& filter, Mat& result)
 {
-    return OCLFEAT_SIMD_CALL(sumBinomialBands, source, filter, result);
+    return OCLFEAT_SIMD_CALL_WITHIN(int64{result.cols - filter.size.width + 1} * result.channels(),
+                                    sumBinomialBands, source, filter, result);
 }
 #endif
 

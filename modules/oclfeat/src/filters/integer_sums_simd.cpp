@@ -195,7 +195,8 @@ bool suitsIntegers(const LinearFilter& filter)
 void sumInIntegers(const cpu::HostSource& source, const LinearFilter& filter, Mat& result)
 {
     cpu::Bands(result.size(), filter.size.height).run([&](int, Range band) {
-        OCLFEAT_SIMD_CALL(sumIntegerBand, source, filter, result, band);
+        OCLFEAT_SIMD_CALL_WITHIN(int64{result.cols} * result.channels(), sumIntegerBand, source,
+                                 filter, result, band);
     });
 }
 #endif

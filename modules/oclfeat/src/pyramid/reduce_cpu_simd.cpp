@@ -85,10 +85,8 @@ void reduceBand(const cpu::HostSource& source, Mat& result, PyramidRule rule, Ra
     });
 }
 
-/// The least width of halveBytes's source.
-constexpr int LEAST_BYTES = 2 * MAX_LANES<uchar> + 4;
-
-/// PYR_OPENCV for CV_8UC1, to the usual size. The border must not be constant.
+/// PYR_OPENCV for CV_8UC1, to the usual size. The border must not be constant, and the result
+/// needs a vector of columns whose windows lie in the source.
 void halveBytes(const cpu::HostSource& source, Mat& result, Range rows)
 {
     constexpr int half = LANES<ushort>;
@@ -154,15 +152,17 @@ OCLFEAT_SIMD_EXPORT(halveBytes, AVX2);
 #if OCLFEAT_SIMD_LEVEL == 0
 void reduceOnCpu(const Mat& source, Mat& result, PyramidRule rule)
 {
+    const int inner = (source.cols - 3) / 2;
     const bool halvesBytes = rule.convention == PYR_OPENCV && rule.border != BORDER_CONSTANT &&
                              result.size() == halved(source.size()) && source.type() == CV_8UC1 &&
-                             source.cols >= LEAST_BYTES;
+                             inner >= LANES<uchar>;
     const cpu::HostSource extended(source, {rule.border, true});
     cpu::Bands(result.size(), 2).run([&](int, Range rows) {
         if (halvesBytes)
-            OCLFEAT_SIMD_CALL(halveBytes, extended, result, rows);
+            OCLFEAT_SIMD_CALL_WITHIN(inner, halveBytes, extended, result, rows);
         else
-            OCLFEAT_SIMD_CALL(reduceBand, extended, result, rule, rows);
+            OCLFEAT_SIMD_CALL_WITHIN(int64{result.cols} * CV_ELEM_SIZE(result.type()), reduceBand,
+                                     extended, result, rule, rows);
     });
 }
 #endif
