@@ -76,9 +76,9 @@ private:
     std::optional<Value> value_;
 };
 
-/// Appends the pieces' results to `all`.
+/// Appends the pieces' results to `all`, and frees them.
 template <typename Item>
-void join(std::vector<std::vector<Item>> parts, std::vector<Item>& all)
+void join(std::vector<std::vector<Item>>& parts, std::vector<Item>& all)
 {
     size_t total = all.size();
     for (const std::vector<Item>& part : parts)
@@ -86,6 +86,7 @@ void join(std::vector<std::vector<Item>> parts, std::vector<Item>& all)
     all.reserve(total);
     for (const std::vector<Item>& part : parts)
         all.insert(all.end(), part.begin(), part.end());
+    parts.clear();
 }
 
 /// Copies an image to one of its size and type, unless they are the same. One thread would be slow

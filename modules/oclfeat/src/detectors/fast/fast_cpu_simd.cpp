@@ -300,7 +300,7 @@ void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPo
         append(rows, own);
         parts[band] = std::move(own);
     });
-    cpu::join(std::move(parts), keypoints);
+    cpu::join(parts, keypoints);
 }
 #endif
 

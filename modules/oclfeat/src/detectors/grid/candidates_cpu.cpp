@@ -125,7 +125,7 @@ std::vector<Candidate> candidatesOf(const GridLayout& layout, const std::vector<
     for (size_t piece = 0; piece < strips.size(); ++piece)
         inLevels[strips[piece].level] += static_cast<int>(parts[piece].size());
     std::vector<Candidate> found;
-    cpu::join(std::move(parts), found);
+    cpu::join(parts, found);
     if (params.response != RESPONSE_FAST) {
         Candidate* next = found.data();
         for (int level = 0; level < static_cast<int>(inLevels.size()); next += inLevels[level++])

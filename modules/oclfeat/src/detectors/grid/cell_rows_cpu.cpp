@@ -154,7 +154,7 @@ struct RowsOfLevel {
     std::vector<KeyPoint> choose(const GridLayout& layout)
     {
         std::vector<Kept> kept;
-        cpu::join(std::move(rows), kept);
+        cpu::join(rows, kept);
         Quota quota(layout, share);
         quota.add(kept);
         std::vector<GridKey> keys;

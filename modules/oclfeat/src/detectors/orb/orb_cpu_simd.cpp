@@ -131,7 +131,7 @@ public:
     std::vector<KeyPoint> rank(int octave, float scale)
     {
         std::vector<Found> found;
-        cpu::join(std::move(strips_), found);
+        cpu::join(strips_, found);
         ScoreCutoff cutoff(shortlisted_, threshold_);
         for (const Found& corner : found)
             cutoff.add(corner.score);
@@ -226,8 +226,8 @@ OrbFeatures orbOnCpu(const OrbSettings& settings, const pyramid::Layout& layout,
     };
     cpu::forEachPieceOfGroups(strips, threads, search, rank, describe);
     OrbFeatures found;
-    cpu::join(std::move(kept), found.keypoints);
-    cpu::join(std::move(rows), found.descriptors);
+    cpu::join(kept, found.keypoints);
+    cpu::join(rows, found.descriptors);
     return found;
 }
 #endif
