@@ -8,8 +8,8 @@
 namespace cv::oclfeat::filters {
 OCLFEAT_SIMD_BEGIN
 
-/// With no Terms the kernel is dense, and has weights of 0 at least where Zeros has bits. An octal
-/// digit is a row of 3x3.
+/// With no Terms the kernel is dense. Zeros, unless it is 0, has a bit for each weight that is 0,
+/// and an octal digit for each row of 3x3.
 template <int Side, int Terms, int Zeros = 0>
 OCLFEAT_FLATTEN int sumSmallRows(const cpu::HostSource& source, const LinearFilter& filter,
                                  Mat& result, Range band)
@@ -21,7 +21,7 @@ OCLFEAT_FLATTEN int sumSmallRows(const cpu::HostSource& source, const LinearFilt
     bool hasZeros = false;
     for (int i = 0; i < Side * width; ++i) {
         const auto vectorOf = [&](double weight) {
-            hasZeros = hasZeros || (static_cast<float>(weight) == 0 && (Zeros >> i & 1) == 0);
+            hasZeros = hasZeros || static_cast<float>(weight) == 0;
             return broadcast(static_cast<float>(weight));
         };
         down[i] = vectorOf(Terms > 0 ? filter.terms[i % width].down[i / width] : filter.dense[i]);
@@ -51,10 +51,12 @@ OCLFEAT_FLATTEN int sumSmallRows(const cpu::HostSource& source, const LinearFilt
                         sums[y - tap] = v_fma(down[tap * width + i], value, sums[y - tap]);
             }
             if (const int done = y - Side + 1; done >= 0) {
-                // The processor follows only a few rows by itself.
-                cpu::prefetch(at(y, Side / 2) + 128);
-                cpu::prefetch(to(done) + 128);
-                total = v_add(total, sums[done]);
+                if constexpr (CV_SIMD_WIDTH > 16) { // At this pace the processor's guesses lag.
+                    cpu::prefetch(at(y, Side / 2) + 128);
+                    cpu::prefetch(to(done) + 128);
+                }
+                if constexpr (Zeros == 0)
+                    total = v_add(total, sums[done]);
                 if (whole)
                     v_store(to(done), sums[done]);
                 else
@@ -62,7 +64,7 @@ OCLFEAT_FLATTEN int sumSmallRows(const cpu::HostSource& source, const LinearFilt
             }
         }
     };
-    // Any other weight of 0 has spread any NaN or infinity under it.
+    // A weight of 0 that was not skipped has spread any NaN or infinity under it.
     const auto isSound = [&] { return !hasZeros || v_check_all(v_not_nan(total)); };
     return slideInPlace<Side, step, float, float>(source, result, band, result.channels(), sum,
                                                   isSound);
@@ -77,7 +79,7 @@ int sumSmallBand(const cpu::HostSource& source, const LinearFilter& filter, Mat&
     if (filter.size.width == 3) {
         int zeros = 0;
         for (int i = 0; i < 9; ++i)
-            zeros |= filter.dense[i] == 0 ? 1 << i : 0;
+            zeros |= static_cast<float>(filter.dense[i]) == 0 ? 1 << i : 0;
         // Those of the two derivatives and the two Laplacians.
         return (zeros == 0222   ? sumSmallRows<3, 0, 0222>
                 : zeros == 0070 ? sumSmallRows<3, 0, 0070>

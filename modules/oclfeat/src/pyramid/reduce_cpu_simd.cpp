@@ -12,7 +12,7 @@ OCLFEAT_SIMD_BEGIN
 template <typename Sum>
 Sum binomial(Sum a, Sum b, Sum c, Sum d, Sum e)
 {
-    return static_cast<Sum>((a + e) + 4 * (b + d) + 6 * c);
+    return static_cast<Sum>((a + e) + 4 * (b + d + c) + 2 * c);
 }
 
 /// Copies every second pixel. A size that is known in advance makes it a shuffle or a single move.
@@ -28,7 +28,7 @@ void takeEverySecond(const uchar* from, size_t size, size_t count, uchar* to)
         take(size);
 }
 
-/// Sums down the source's own rows, and then across at every column, since that vectorises.
+/// Sums down the source's own rows, and then across.
 template <typename Pixel>
 OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, PyramidRule rule,
                                 Range rows)
@@ -37,7 +37,8 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
                                    std::conditional_t<sizeof(Pixel) == 2, int, Pixel>>;
     const Point first = rule.firstCentre(source.whole.size()) - Point(2, 2);
     const size_t channels = result.channels();
-    const size_t length = (2 * result.cols - 1) * channels;
+    const size_t cols = result.cols;
+    const size_t length = (2 * cols - 1) * channels;
     const auto rounding = static_cast<Sum>(rule.rounding());
     const bool isCrowded = hasCrowdedColumn(source.whole.size(), result.size());
     const cpu::RowReader reader(source, first.x, 2 * result.cols + 3);
@@ -62,19 +63,29 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
             down[to] = from < 0 ? Sum{} : sumAt(from);
         for (size_t i = 0; i < inside.count; ++i)
             down[inside.to + i] = sumAt(inside.from + static_cast<ptrdiff_t>(i));
-        for (size_t i = 0; i < alignSize(length, LANES<Pixel>); ++i) {
-            const Sum* const at = down + i;
-            const Sum sum =
-                binomial(at[0], at[channels], at[2 * channels], at[3 * channels], at[4 * channels]);
+        const auto pixelAt = [rounding](const Sum* at, size_t apart) {
+            const Sum sum = binomial(at[0], at[apart], at[2 * apart], at[3 * apart], at[4 * apart]);
             if constexpr (std::is_integral_v<Pixel>)
-                across[i] = static_cast<Pixel>(static_cast<Sum>(sum + rounding) >> 8);
+                return static_cast<Pixel>(static_cast<Sum>(sum + rounding) >> 8);
             else
-                across[i] = sum / 256;
+                return sum / 256;
+        };
+        auto* const out = result.ptr<Pixel>(y);
+        if (channels == 1) {
+            for (size_t x = 0; x < cols; ++x)
+                out[x] = pixelAt(down + 2 * x, 1);
+        } else if (channels == 4 && std::is_floating_point_v<Pixel>) {
+            for (size_t x = 0; x < cols; ++x)
+                for (size_t c = 0; c < 4; ++c)
+                    out[4 * x + c] = pixelAt(down + 8 * x + c, 4);
+        } else { // Only sums at every column vectorise.
+            for (size_t i = 0; i < alignSize(length, LANES<Pixel>); ++i)
+                across[i] = pixelAt(down + i, channels);
+            takeEverySecond<2 * sizeof(Pixel), 3 * sizeof(Pixel), 4 * sizeof(Pixel)>(
+                reinterpret_cast<const uchar*>(across), result.elemSize(), cols, result.ptr(y));
         }
-        if (isCrowded) // The last column's centre lies one pixel early.
-            std::copy_n(across + length - 2 * channels, channels, across + length - channels);
-        takeEverySecond<sizeof(Pixel), 2 * sizeof(Pixel), 3 * sizeof(Pixel), 4 * sizeof(Pixel)>(
-            reinterpret_cast<const uchar*>(across), result.elemSize(), result.cols, result.ptr(y));
+        for (size_t c = 0; c < channels && isCrowded; ++c) // Its centre lies one pixel early.
+            out[(cols - 1) * channels + c] = pixelAt(down + length - 2 * channels + c, channels);
     }
 }
 
