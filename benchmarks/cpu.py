@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """Sweeps the CPU path beside the installed cv2 on one thread, and prints a table as Markdown.
 
-Times are the least microseconds of CPU time a call. A * marks an answer that is not cv2's.
+Times are the least microseconds of a call. A * marks an answer that is not cv2's.
 """
 
 import argparse
@@ -53,18 +53,18 @@ def calls_of(code: str, modules: Sequence[ModuleType], inputs: Inputs) -> list[C
 
 
 def seconds_of(call: Call, count: int) -> float:
-    start = time.thread_time()
+    start = time.perf_counter()
     for _ in range(count):
         call()
-    return (time.thread_time() - start) / count
+    return (time.perf_counter() - start) / count
 
 
 def least_seconds(calls: Sequence[Call], budget: float) -> list[float]:
     """The calls take turns, so that a slow spell of the machine is shared among them."""
-    end = time.thread_time() + budget
+    end = time.perf_counter() + budget
     least = [seconds_of(call, 1) for call in calls]
     rounds = 1
-    while rounds < FEWEST_ROUNDS or time.thread_time() < end:
+    while rounds < FEWEST_ROUNDS or time.perf_counter() < end:
         for index, call in enumerate(calls):
             count = 1 + int(SHORTEST_BATCH / max(least[index], 1e-7))
             least[index] = min(least[index], seconds_of(call, count))
