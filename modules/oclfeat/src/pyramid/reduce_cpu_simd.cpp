@@ -63,7 +63,7 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
             down[to] = from < 0 ? Sum{} : sumAt(from);
         for (size_t i = 0; i < inside.count; ++i)
             down[inside.to + i] = sumAt(inside.from + static_cast<ptrdiff_t>(i));
-        const auto pixelAt = [rounding](const Sum* at, size_t apart) {
+        const auto pixelAt = [=](const Sum* at, size_t apart) {
             const Sum sum = binomial(at[0], at[apart], at[2 * apart], at[3 * apart], at[4 * apart]);
             if constexpr (std::is_integral_v<Pixel>)
                 return static_cast<Pixel>(static_cast<Sum>(sum + rounding) >> 8);
