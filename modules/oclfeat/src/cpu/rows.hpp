@@ -154,16 +154,6 @@ public:
         return alignPtr(values_.data(), 64) + (row < 0 ? row + rows_ : row) * step_;
     }
 
-    /// Moves each tap, which points into the ring, on by so many of its rows.
-    void advance(std::vector<Tap<Work>>& taps, int rows)
-    {
-        const auto forth = static_cast<ptrdiff_t>(rows * step_);
-        const auto back = forth - static_cast<ptrdiff_t>(rows_ * step_);
-        const Work* const wrapping = (*this)[0] - back;
-        for (Tap<Work>& tap : taps)
-            tap.values += tap.values < wrapping ? forth : back;
-    }
-
 private:
     static constexpr size_t PADDING = 256 / sizeof(Work); ///< Suppression reads 64 floats at once.
 

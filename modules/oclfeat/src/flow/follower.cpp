@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "flow/follower.hpp"
 
+#include "cpu/pieces.hpp"
+
 #include <atomic>
 
 namespace cv::oclfeat::flow {
@@ -22,7 +24,7 @@ void forEachBatch(const Spec& spec, const Route& route, size_t count,
     // Points differ much in their cost, and threads wake late. So each takes the next batch when it
     // is free, and the batches shrink towards the end.
     std::atomic<int> next{0};
-    const auto work = [&](const Range& /*unused*/) {
+    cpu::forEachPiece(workers, workers, [&](int /*worker*/) {
         std::unique_ptr<Follower> follower;
         Flows flows;
         for (int left = 0; (left = points - next.load(std::memory_order_relaxed)) > 0;) {
@@ -36,11 +38,7 @@ void forEachBatch(const Spec& spec, const Route& route, size_t count,
             flows.clear();
             body(*follower, flows, {first, std::min(first + size, points)});
         }
-    };
-    if (workers > 1)
-        parallel_for_({0, workers}, work);
-    else
-        work({});
+    });
 }
 
 } // namespace cv::oclfeat::flow

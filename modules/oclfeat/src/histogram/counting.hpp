@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/loops.hpp"
+#include "cpu/patch.hpp"
 #include "cpu/simd.hpp"
 #include "histogram/histogram.hpp"
 
@@ -35,18 +36,13 @@ void storeLevels(Pixel* to, const v_float32& first, const v_float32& second)
 template <typename Pixel, typename Visit>
 void forEachRun(const Mat& image, Rect area, const Visit& visit)
 {
-    const auto reflected = [](int at, int side) {
-        return at < side           ? at
-               : at < 2 * side - 1 ? 2 * side - 2 - at
-                                   : borderInterpolate(at, side, BORDER_REFLECT_101);
-    };
     const int cols = image.cols;
     const int inside = std::clamp(cols - area.x, 0, area.width);
     for (int y = area.y; y < area.br().y; ++y) {
-        const Pixel* const row = image.ptr<Pixel>(reflected(y, image.rows));
+        const Pixel* const row = image.ptr<Pixel>(cpu::reflected(y, image.rows));
         visit(row + std::min(area.x, cols), inside);
         for (int x = area.x + inside; x < area.br().x; ++x)
-            visit(row + reflected(x, cols), 1);
+            visit(row + cpu::reflected(x, cols), 1);
     }
 }
 

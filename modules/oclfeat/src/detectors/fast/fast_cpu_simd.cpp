@@ -292,7 +292,7 @@ void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPo
     };
     keypoints.clear();
     const cpu::Bands bands(image.size(), 2);
-    if (bands.count() == 1 || getNumThreads() <= 1)
+    if (bands.count() == 1)
         return append({0, image.rows}, keypoints);
     std::vector<std::vector<KeyPoint>> parts(bands.count());
     bands.run([&](int band, Range rows) {
