@@ -229,7 +229,7 @@ void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows)
 
 void enqueueKernel(const ocl::Queue& queue, const ocl::Kernel& kernel, const Launch& range)
 {
-    check(clEnqueueNDRangeKernel(handleOf(queue), static_cast<cl_kernel>(kernel.ptr()), 2,
+    check(clEnqueueNDRangeKernel(handleOf(queue), static_cast<cl_kernel>(kernel.ptr()), 3,
                                  range.offset.data(), range.global.data(), range.local.data(), 0,
                                  nullptr, nullptr),
           "launch a kernel");

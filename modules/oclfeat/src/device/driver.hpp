@@ -47,9 +47,9 @@ Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset, 
 void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows);
 void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows);
 
-/// A two-dimensional NDRange, in work-items.
+/// An NDRange, in work-items. The third axis is the plane of a stack.
 struct Launch {
-    std::array<size_t, 2> offset, global, local;
+    std::array<size_t, 3> offset, global, local;
 };
 
 /// Like ocl::Kernel::run without its event and callback, which triple the cost of a small launch.

@@ -180,30 +180,39 @@ bool Kernel::takesGroupOf(const Shape& shape) const
 void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arguments) const
 {
     driver::Launch range{};
-    range.local = {static_cast<size_t>(group.width), static_cast<size_t>(group.height)};
+    range.local = {static_cast<size_t>(group.width), static_cast<size_t>(group.height), 1};
     range.global = {roundUp(static_cast<size_t>(items.width), group.width),
-                    roundUp(static_cast<size_t>(items.height), group.height)};
+                    roundUp(static_cast<size_t>(items.height), group.height), 1};
 
     for (const Arguments::Item& item : arguments)
         if (item.buffer)
             batch.use(*item.buffer);
 
-    // A piece is whole rows of groups, or whole groups if there is one row of work-items.
+    // A piece is whole planes. Within one plane it is whole rows of groups, or whole groups if
+    // there is one row of work-items.
     const size_t axis = items.height > 1 ? 1 : 0;
     const size_t length = range.global[axis];
+    const auto fitting = [&](size_t workItems, size_t most) {
+        const double operations = std::max(operationsEach_, 1.0) * static_cast<double>(workItems);
+        return static_cast<size_t>(std::clamp(built_->device->mostOperations() / operations, 1.0,
+                                              static_cast<double>(most)));
+    };
+    constexpr size_t mostPlanes = 65535; // The limit of NVIDIA's and AMD's third axis.
+    const size_t planes = planes_;
+    const size_t together = fitting(range.global[0] * range.global[1], mostPlanes);
     const size_t side = range.local[axis];
-    size_t piece = length;
-    if (operationsEach_ > 0) {
-        const double slice = operationsEach_ * static_cast<double>(range.global[1 - axis] * side);
-        piece = side * static_cast<size_t>(std::max(built_->device->mostOperations() / slice, 1.0));
-    }
-    for (size_t& first = range.offset[axis]; first < length; first += piece) {
-        range.global[axis] = std::min(piece, length - first);
-        const auto [progress, completion] = batch.nextCompletion(
-            static_cast<unsigned>(range.global[0] * range.global[1] / group.area()));
-        const std::lock_guard lock(built_->mutex);
-        bind(*built_, bind(*built_, 0, arguments), Arguments(progress, completion));
-        batch.launch(built_->kernel, range);
+    const size_t piece =
+        operationsEach_ > 0 ? side * fitting(range.global[1 - axis] * side, length) : length;
+    for (size_t& plane = range.offset[2]; plane < planes; plane += together) {
+        range.global[2] = std::min(together, planes - plane);
+        for (size_t& first = range.offset[axis] = 0; first < length; first += piece) {
+            range.global[axis] = std::min(piece, length - first);
+            const auto [progress, completion] = batch.nextCompletion(static_cast<unsigned>(
+                range.global[0] * range.global[1] * range.global[2] / group.area()));
+            const std::lock_guard lock(built_->mutex);
+            bind(*built_, bind(*built_, 0, arguments), Arguments(progress, completion));
+            batch.launch(built_->kernel, range);
+        }
     }
 }
 

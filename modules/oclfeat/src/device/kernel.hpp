@@ -110,6 +110,13 @@ public:
         return *this;
     }
 
+    /// Repeats each launch for the planes of a stack, which get_global_id(2) numbers.
+    Kernel& over(int planes)
+    {
+        planes_ = planes;
+        return *this;
+    }
+
     /// Returns the largest 1D group size that the kernel allows: `wanted`, halved until it fits.
     int groupSize(int wanted = shared::MAX_GROUP) const;
 
@@ -151,6 +158,7 @@ private:
 
     Built* built_; ///< Owned by the context.
     double operationsEach_ = 0;
+    int planes_ = 1;
 };
 
 } // namespace cv::oclfeat::device

@@ -139,8 +139,8 @@ DriverWatch::DriverWatch(DriverCall kind, int firstFailure, int lastFailure)
                                                      auto... rest) {
             if (!intercept())
                 return false;
-            std::array<size_t, 2> fewer{global[0], global[1]};
-            const int axis = global[1] > local[1] ? 1 : 0;
+            std::array<size_t, 3> fewer{global[0], global[1], global[2]};
+            const int axis = global[2] > 1 ? 2 : global[1] > local[1] ? 1 : 0;
             fewer[axis] -= local[axis];
             if (fewer[axis] > 0)
                 Hook<clEnqueueNDRangeKernel_pfn>::real(queue, kernel, axes, offset, fewer.data(),
