@@ -5,6 +5,7 @@ using GridDetector_Params = cv::oclfeat::GridDetector::Params;
 using vector_Shape = std::vector<cv::oclfeat::Shape>;
 using FeatureTracker_Params = cv::oclfeat::FeatureTracker::Params;
 using vector_Track = std::vector<cv::oclfeat::Track>;
+using vector_vector_Track = std::vector<vector_Track>;
 using vector_int64 = std::vector<int64>;
 
 // For FeatureTracker::drop. OpenCV 4.6 reads no 64-bit integer from Python.

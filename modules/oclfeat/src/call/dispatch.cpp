@@ -125,6 +125,7 @@ void Call::fallBack(const String& reason)
 void Call::recordDevice()
 {
     lastCall.backend = BACKEND_OPENCL;
+    lastCall.setReason(""); // An earlier image of a list may have given one.
 }
 
 void Call::recordCpu()

@@ -77,18 +77,19 @@ public:
                                       const lists::CornerList& corners, int most, int guess,
                                       const DescriptorOutput& output, Angles angles = Angles::FIND);
 
-    /// Describes keypoints that the caller supplies, outputs the results, and ends the batch.
-    void describeGiven(Batch& batch, const frames::Frame& frame, Angles angles,
-                       const DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
+    /// Like enqueue, for keypoints that the caller supplies.
+    void enqueueGiven(Batch& batch, const frames::Frame& frame, Angles angles,
+                      const DescriptorOutput& output, const std::vector<KeyPoint>& keypoints);
 
-    /// Outputs the results of enqueue and ends the batch; call it after the wait. A keypoint's size
-    /// is `diameter` pixels of its level.
+    /// Outputs the descriptors and ends the batch; call it after the wait. Returns the keypoints.
+    const shared::Oriented* finish(Batch& batch, const DescriptorOutput& output);
+
+    /// Like finish, and outputs the keypoints too. A keypoint's size is `diameter` pixels of its
+    /// level.
     void deliver(Batch& batch, const DescriptorOutput& output, int diameter,
                  std::vector<KeyPoint>& keypoints);
 
 private:
-    const shared::Oriented* finish(Batch& batch, const DescriptorOutput& output);
-
     const pyramid::Layout& layout_;
     Buffer tables_;
     device::List<shared::Oriented> keypoints_;

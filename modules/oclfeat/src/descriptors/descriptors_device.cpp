@@ -38,7 +38,7 @@ const shared::ListHeader* DeviceDescriber::enqueue(Batch& batch, const frames::F
         keypointDownload_.emplace(most);
         keypoints_ = device::List<Oriented>(most);
     }
-    if (output.dst.needed() && !rows_.buffer().handle())
+    if (output.dst.needed() && rows_.buffer().empty())
         rows_ = device::List<shared::Descriptor>(keypoints_.capacity());
     const bool isForHost = output.dst.needed() && !output.dst.isUMat();
     if (isForHost && !rowDownload_)
@@ -76,9 +76,9 @@ const Oriented* DeviceDescriber::finish(Batch& batch, const DescriptorOutput& ou
     return keypoints;
 }
 
-void DeviceDescriber::describeGiven(Batch& batch, const frames::Frame& frame, Angles angles,
-                                    const DescriptorOutput& output,
-                                    std::vector<KeyPoint>& keypoints)
+void DeviceDescriber::enqueueGiven(Batch& batch, const frames::Frame& frame, Angles angles,
+                                   const DescriptorOutput& output,
+                                   const std::vector<KeyPoint>& keypoints)
 {
     const std::vector<unsigned> firstIndices = layout_.firstIndices();
     const auto count = static_cast<int>(keypoints.size());
@@ -95,10 +95,6 @@ void DeviceDescriber::describeGiven(Batch& batch, const frames::Frame& frame, An
     const lists::CornerList list(count);
     list.assign(batch, count, count > 0 ? corners.data() : nullptr);
     enqueue(batch, frame, list, count, count, output, angles);
-    batch.wait();
-    const Oriented* const found = finish(batch, output);
-    for (int i = 0; angles == Angles::FIND && i < count; ++i)
-        keypoints[i].angle = found[i].angle;
 }
 
 void DeviceDescriber::deliver(Batch& batch, const DescriptorOutput& output, int diameter,

@@ -2,8 +2,7 @@
 // Argument checks that the detectors share.
 #pragma once
 
-#include "call/checks.hpp"
-#include "call/input.hpp"
+#include "call/array_lists.hpp"
 #include "filters/grey.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
@@ -40,13 +39,6 @@ inline void checkMask(const char* function, InputArray mask, Size size)
     OCLFEAT_REQUIRE(function, mask.size() == size,
                     "the mask is %dx%d; give it the image's size, %dx%d", mask.cols(), mask.rows(),
                     size.width, size.height);
-}
-
-inline void checkMaskCount(const char* function, size_t masks, size_t images)
-{
-    OCLFEAT_REQUIRE(function, masks == images,
-                    "masks has %zu images; give none, or one for each of the %zu images", masks,
-                    images);
 }
 
 inline void checkThreshold(const char* function, int threshold, int depth)

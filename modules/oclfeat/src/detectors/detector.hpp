@@ -3,43 +3,90 @@
 #pragma once
 
 #include "call/configured.hpp"
+#include "call/dispatch.hpp"
 #include "detectors/checks.hpp"
+#include "detectors/requests.hpp"
+
+#include <opencv2/core/utils/trace.hpp>
 
 namespace cv::oclfeat::detectors {
 
-using KeyPointLists = std::vector<std::vector<KeyPoint>>;
-
-/// Names a list of the wrong length, where Feature2D only asserts.
+/// A detector with ORB's descriptors, for which one image is a list of one.
 template <typename Base, typename Stored>
-class Detector : public Configured<Base, Stored> {
+class Describing : public Configured<Base, Stored> {
 public:
     using Base::compute;
     using Base::detect;
     using Configured<Base, Stored>::Configured;
 
+    void detectAndCompute(InputArray image, InputArray mask, std::vector<KeyPoint>& keypoints,
+                          OutputArray descriptors, bool useProvidedKeypoints) override
+    {
+        CV_TRACE_FUNCTION();
+        Call call(Stored::NAME);
+        if (!image.empty())
+            checkImage(call.name, "the image", image);
+        run(call, useProvidedKeypoints ? Task::DESCRIBE_GIVEN : Task::DESCRIBE_FOUND,
+            {{Input(image),
+              useProvidedKeypoints ? Input(noArray()) : Input(mask),
+              Input(noArray()),
+              {call.name, descriptors},
+              keypoints}});
+    }
+
     void detect(InputArrayOfArrays images, KeyPointLists& keypoints,
                 InputArrayOfArrays masks) override
     {
-        if (!masks.empty())
-            checkMaskCount(Stored::NAME, masks.total(), images.total());
-        Base::detect(images, keypoints, masks);
+        runList(Task::DETECT, {images, masks, noArray()}, keypoints, noArray());
     }
 
     void compute(InputArrayOfArrays images, KeyPointLists& keypoints,
                  OutputArrayOfArrays descriptors) override
     {
-        OCLFEAT_REQUIRE(Stored::NAME, !descriptors.needed() || keypoints.size() == images.total(),
-                        "keypoints has %zu lists; give one for each of the %zu images",
-                        keypoints.size(), images.total());
-        Base::compute(images, keypoints, descriptors);
+        if (descriptors.needed())
+            runList(Task::DESCRIBE_GIVEN, {images, noArray(), noArray()}, keypoints, descriptors);
+    }
+
+    int descriptorSize() const override { return descriptors::DESCRIPTOR_BYTES; }
+    int descriptorType() const override { return CV_8U; }
+
+protected:
+    /// Checks and runs the images of one rig.
+    virtual void run(Call& call, Task task, const Requests& requests) = 0;
+
+    void runList(Task task, const ImageList& list, KeyPointLists& keypoints,
+                 OutputArrayOfArrays descriptors)
+    {
+        CV_TRACE_FUNCTION();
+        Call call(Stored::NAME);
+        runInRigs(call.name, task, list, keypoints, descriptors,
+                  [&](const Requests& requests) { run(call, task, requests); });
     }
 };
 
 /// A detector that has no descriptors.
 template <typename Base, typename Stored>
-class Undescribed : public Detector<Base, Stored> {
+class Undescribed : public Configured<Base, Stored> {
 public:
-    using Detector<Base, Stored>::Detector;
+    using Base::detect;
+    using Configured<Base, Stored>::Configured;
+
+    /// Names a list of the wrong length, where Feature2D only asserts.
+    void detect(InputArrayOfArrays images, KeyPointLists& keypoints,
+                InputArrayOfArrays masks) override
+    {
+        checkLength(Stored::NAME, "masks", masks, checkedLength(Stored::NAME, "images", images));
+        Base::detect(images, keypoints, masks);
+    }
+
+    using Base::compute;
+    void compute(InputArrayOfArrays images, KeyPointLists& keypoints,
+                 OutputArrayOfArrays descriptors) override
+    {
+        if (descriptors.needed())
+            checkListCount(Stored::NAME, "keypoints", keypoints.size(), images.total());
+        Base::compute(images, keypoints, descriptors);
+    }
 
     /// Feature2D's compute calls this too.
     void detectAndCompute(InputArray /*image*/, InputArray /*mask*/,

@@ -4,6 +4,7 @@
 #include "call/dispatch.hpp"
 #include "device/context.hpp"
 #include "device/keep_alive.hpp"
+#include "device/kernel.hpp"
 
 #include <opencv2/core/bufferpool.hpp>
 
@@ -24,7 +25,7 @@ bool isRecycled(const UMat& image)
 
 driver::Rows rowsOf(const View& view)
 {
-    return {view.buffer.handle(), static_cast<size_t>(view.layout.offset),
+    return {view.buffer.handle(), view.buffer.offset() + view.layout.offset,
             static_cast<size_t>(view.layout.step)};
 }
 
@@ -67,26 +68,36 @@ void Batch::use(const Buffer& buffer)
         pending_.images.push_back(image);
 }
 
-std::pair<const Buffer&, shared::Completion> Batch::nextCompletion(unsigned groups)
+std::pair<const Buffer&, shared::Completion> Batch::nextCompletion(const driver::Launch& range)
 {
     if (!awaitsResults_)
         return {progress_, {}};
     static std::atomic<unsigned> sequences{shared::SEQUENCE_SLOTS};
+    const auto groups = static_cast<unsigned>(range.items() / (range.local[0] * range.local[1]));
     const shared::Completion completion{lastSequence_,
                                         sequences.fetch_add(shared::SEQUENCE_SLOTS) +
                                             (lastSequence_ + 1) % shared::SEQUENCE_SLOTS,
                                         groups};
-    if (!progress_.handle()) {
+    if (progress_.empty())
         progress_ = Buffer::borrow(shared::PROGRESS_WORDS * sizeof(unsigned), Place::PROGRESS);
+    if (firstSequence_ == 0)
         firstSequence_ = completion.sequence;
-        use(progress_);
-    }
     lastSequence_ = completion.sequence;
     pending_.hasUnconfirmedLaunch = true;
     return {progress_, completion};
 }
 
-void Batch::checkCompletion() const
+void Batch::requestCompletion()
+{
+    if (!pending_.hasUnconfirmedLaunch || !pending_.headers.empty())
+        return;
+    const size_t bytes = sizeof progressCopy_.sequence;
+    download({progress_, {1, 1}, CV_32SC1, bytes, lastSequence_ % shared::SEQUENCE_SLOTS * bytes},
+             Mat(1, 1, CV_32SC1, &progressCopy_.sequence));
+    expect(&progressCopy_);
+}
+
+void Batch::checkCompletion()
 {
     bool hasLast = !pending_.hasUnconfirmedLaunch;
     bool areOwn = true;
@@ -97,12 +108,27 @@ void Batch::checkCompletion() const
     if (!hasLast || !areOwn)
         throw Declined(
             "the device did not run every command to its end, though its driver reported success");
+    pending_ = {};
 }
 
-void Batch::launch(const ocl::Kernel& kernel, const driver::Launch& range)
+void Batch::launch(const Kernel& kernel, const driver::Launch& range, const Arguments& arguments)
 {
+    for (const Arguments::Item& item : arguments) // One may decide that the batch awaits results.
+        if (item.buffer)
+            use(*item.buffer);
+    const auto [progress, completion] = nextCompletion(range);
+    use(progress);
     ++pending_.commands;
-    driver::enqueueKernel(queue_, kernel, range);
+    kernel.enqueue(queue_, range, arguments, Arguments(progress, completion));
+}
+
+void Batch::enqueue(const Kernel& kernel, const driver::Launch& range, const Arguments& arguments)
+{
+    for (const Arguments::Item& item : arguments)
+        if (item.buffer)
+            use(*item.buffer);
+    ++pending_.commands;
+    kernel.enqueue(queue_, range, arguments, Arguments());
 }
 
 void Batch::upload(const Mat& image, const View& to)
@@ -115,7 +141,7 @@ void Batch::upload(const Mat& image, const View& to)
     pending_.touchesHost |= awaitsResults_; // Its wait covers the upload, which needs no event.
     pending_.lastUpload =
         driver::enqueueWrite(packed.data, packed.total() * packed.elemSize(), to.buffer.handle(),
-                             to.layout.offset, !awaitsResults_);
+                             rowsOf(to).offset, !awaitsResults_);
 }
 
 void Batch::download(const View& from, const Mat& to)
@@ -138,17 +164,10 @@ void Batch::copy(const View& from, const View& to)
 
 void Batch::wait()
 {
-    if (pending_.hasUnconfirmedLaunch && pending_.headers.empty()) {
-        const size_t bytes = sizeof progressCopy_.sequence;
-        download(
-            {progress_, {1, 1}, CV_32SC1, bytes, lastSequence_ % shared::SEQUENCE_SLOTS * bytes},
-            Mat(1, 1, CV_32SC1, &progressCopy_.sequence));
-        expect(&progressCopy_);
-    }
+    requestCompletion();
     if (pending_.commands > 0)
         driver::finish();
     checkCompletion();
-    pending_ = {};
     releaseEnded();
 }
 

@@ -10,6 +10,8 @@
 
 namespace cv::oclfeat::device {
 
+class Arguments;
+
 /// Whether a call must wait for this result, because it is not a UMat or it wraps a Mat's memory.
 bool isOnHost(OutputArray dst);
 
@@ -24,30 +26,31 @@ public:
     explicit Batch(OutputArray dst) : Batch(isOnHost(dst)) {}
     Batch(const Batch&) = delete;
     Batch& operator=(const Batch&) = delete;
-    ~Batch();
+    virtual ~Batch();
 
-    /// Registers a buffer that the next command will use.
-    void use(const Buffer& buffer);
-    /// Returns the next launch's COMPLETION_PARAMETER. Its buffer is empty unless `awaitsResults`.
-    std::pair<const Buffer&, shared::Completion> nextCompletion(unsigned groups);
-    void launch(const ocl::Kernel& kernel, const driver::Launch& range);
+    /// Queues a kernel, and gives it its COMPLETION_PARAMETER after the arguments.
+    virtual void launch(const Kernel& kernel, const driver::Launch& range,
+                        const Arguments& arguments);
+
+    /// Queues a kernel with exactly these arguments. Its completion is the caller's to verify.
+    void enqueue(const Kernel& kernel, const driver::Launch& range, const Arguments& arguments);
 
     /// Queues an upload; all uploads go through here. `to` must have packed rows, and as many bytes
     /// as the image.
-    void upload(const Mat& image, const View& to);
+    virtual void upload(const Mat& image, const View& to);
 
     /// Queues a download. `to` must be allocated, and holds the pixels after the next wait.
-    void download(const View& from, const Mat& to);
+    virtual void download(const View& from, const Mat& to);
 
     /// Registers a list header that is being downloaded, so that the next wait checks its sequence
     /// number. The last kernel before that wait must write one such header.
     void expect(const shared::ListHeader* header) { pending_.headers.push_back(header); }
 
     /// Queues a copy between views of the same size and type, which must not overlap.
-    void copy(const View& from, const View& to);
+    virtual void copy(const View& from, const View& to);
 
     /// Waits for every command so far, and throws Declined if one failed. More may follow.
-    void wait();
+    virtual void wait();
 
     /// Waits if an earlier kernel may still turn out to have failed. Call it before overwriting a
     /// source, which the CPU fallback would need.
@@ -58,7 +61,18 @@ public:
     }
 
     /// Ends the call with its commands still running, once they no longer need host memory.
-    void leave();
+    virtual void leave();
+
+protected:
+    /// For a batch that keeps its sequence numbers in the given words.
+    explicit Batch(Buffer progress) : awaitsResults_(true), progress_(std::move(progress)) {}
+
+    /// Returns the next launch's COMPLETION_PARAMETER. Its buffer is empty unless `awaitsResults`.
+    std::pair<const Buffer&, shared::Completion> nextCompletion(const driver::Launch& range);
+    /// Before a wait: downloads the last sequence number, unless a list's header will have it.
+    void requestCompletion();
+    /// After the wait: throws Declined unless it is the right one, and forgets the commands.
+    void checkCompletion();
 
 private:
     struct Pending {
@@ -72,7 +86,8 @@ private:
         bool hasUnconfirmedLaunch = false;
     };
 
-    void checkCompletion() const;
+    /// Registers a buffer that the next command will use.
+    void use(const Buffer& buffer);
 
     ocl::Queue queue_ = ocl::Queue::getDefault();
     Pending pending_;

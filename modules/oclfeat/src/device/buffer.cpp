@@ -7,6 +7,7 @@
 #include "device/context.hpp"
 #include "device/keep_alive.hpp"
 #include "device/pinned.hpp"
+#include "device/rig.hpp"
 
 #include <opencv2/oclfeat/backend.hpp>
 
@@ -102,22 +103,42 @@ bool Buffer::takes(const UMat& image)
            driver::contextOf(image.u->handle) == currentContext();
 }
 
+Buffer::Buffer(std::shared_ptr<void> memory, Block& block)
+    : handle_(block.memory.get()), serial_(block.serial), memory_(std::move(memory)), block_(&block)
+{
+}
+
 Buffer Buffer::borrow(size_t bytes, Place place)
 {
+    if (place == Place::ON_DEVICE && Rig::current())
+        return Rig::currentArena()->borrow(addressable(bytes));
     auto lease = leaseBlock(addressable(bytes), place);
+    Block& block = **lease;
+    return {std::move(lease), block};
+}
+
+Buffer Buffer::allocate(size_t bytes)
+{
+    const auto block = std::make_shared<Block>(bytes, Place::ON_DEVICE);
+    return {block, *block};
+}
+
+Buffer Buffer::holding(const void* contents, size_t bytes)
+{
+    if (Rig::current())
+        return Rig::current()->holding(
+            {1, addressable(bytes), CV_8UC1, const_cast<void*>(contents)});
     Buffer buffer;
-    buffer.block_ = &**lease;
-    buffer.handle_ = buffer.block_->memory.get();
-    buffer.serial_ = buffer.block_->serial;
-    buffer.memory_ = std::move(lease);
+    buffer.memory_ = driver::allocate(bytes, contents);
+    buffer.handle_ = buffer.memory_.get();
     return buffer;
 }
 
 void Buffer::claimFor(const ocl::Queue& queue) const
 {
-    if (block_ && block_->lastQueue.ptr() != queue.ptr()) {
-        block_->lastQueue.finish();
-        block_->lastQueue = queue;
+    if (Block* const block = whole().block_; block && block->lastQueue.ptr() != queue.ptr()) {
+        block->lastQueue.finish();
+        block->lastQueue = queue;
     }
 }
 

@@ -49,6 +49,8 @@ void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows);
 
 /// An NDRange, in work-items. The third axis is the plane of a stack.
 struct Launch {
+    size_t items() const { return global[0] * global[1] * global[2]; }
+
     std::array<size_t, 3> offset, global, local;
 };
 

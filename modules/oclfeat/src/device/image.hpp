@@ -19,15 +19,6 @@ inline View isolatedView(Batch& batch, const Input& source)
     return source.empty() ? View() : sourceView(batch, source, {BORDER_CONSTANT, true});
 }
 
-/// Like isolatedView, but allocates nothing: a Mat is uploaded into `room`, which has packed rows.
-inline View viewOrUpload(Batch& batch, const Input& source, const View& room)
-{
-    if (source.empty() || source.umat())
-        return isolatedView(batch, source);
-    batch.upload(source.host(), room);
-    return room;
-}
-
 /// Returns a new UMat. Declines a size that kernels cannot address.
 UMat allocateImage(Size size, int type, UMatUsageFlags usage = USAGE_DEFAULT);
 

@@ -4,6 +4,7 @@
 #include "call/dispatch.hpp"
 #include "call/environment.hpp"
 #include "call/whole_file.hpp"
+#include "device/rig.hpp"
 #include "device/tuning.hpp"
 
 #include <algorithm>
@@ -35,17 +36,18 @@ struct BuiltProgram {
 
 struct ProgramCache {
     std::mutex mutex;
-    std::map<const programs::Program*, std::map<Defines, BuiltProgram>> programs;
+    /// By program, and by whether it is built for a rig.
+    std::map<std::pair<const programs::Program*, bool>, std::map<Defines, BuiltProgram>> programs;
 };
 
 /// Writes the program and its options to a file in OPENCV_OCLFEAT_DUMP_DIR, if that is set.
-void dump(const programs::Program& source, const String& options)
+void dump(const char* name, const String& text, const String& options)
 {
     const String folder = environmentValue("OPENCV_OCLFEAT_DUMP_DIR");
     if (folder.empty())
         return;
-    WholeFile(folder + format("/%s-%zx.cl", source.name, std::hash<String>()(options)))
-        .write("//" + options + '\n' + source.text)
+    WholeFile(folder + format("/%s-%zx.cl", name, std::hash<String>()(options)))
+        .write("//" + options + '\n' + text)
         .commit();
 }
 
@@ -55,10 +57,12 @@ void buildProgram(BuiltProgram& built, const programs::Program& source, Defines 
     defines.set("HAS_FMA", device.hasFma)
         .set("IS_MESA_GPU", device.isMesaGpu)
         .set("IS_LLVMPIPE", device.isLlvmpipe)
-        .set("IS_BEFORE_HOPPER", device.isBeforeHopper);
-    dump(source, defines.options());
+        .set("IS_BEFORE_HOPPER", device.isBeforeHopper)
+        .set("IN_RIG", Rig::current() != nullptr);
+    const String code = Rig::current() ? programs::forRig(source.text) : source.text;
+    dump(source.name, code, defines.options());
     // With an empty hash OpenCV hashes the text, so its disk cache never serves an older kernel.
-    const ocl::ProgramSource text("oclfeat", source.name, source.text, "");
+    const ocl::ProgramSource text("oclfeat", source.name, code, "");
     // Some drivers print warnings to the terminal, and conditions on macros trigger warnings.
     built.program.create(text, defines.options() + " -w", built.log);
     built.tried = true;
@@ -133,7 +137,7 @@ Kernel::Kernel(const programs::Program& program, const char* name, const Defines
 {
     ProgramCache& cache = *perContext<ProgramCache>();
     std::unique_lock lock(cache.mutex);
-    BuiltProgram& entry = cache.programs[&program][defines];
+    BuiltProgram& entry = cache.programs[{&program, Rig::current() != nullptr}][defines];
     built_ = &entry.kernels[name];
     lock.unlock();
     if (!built_->tried) {
@@ -184,10 +188,6 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
     range.global = {roundUp(static_cast<size_t>(items.width), group.width),
                     roundUp(static_cast<size_t>(items.height), group.height), 1};
 
-    for (const Arguments::Item& item : arguments)
-        if (item.buffer)
-            batch.use(*item.buffer);
-
     // A piece is whole planes. Within one plane it is whole rows of groups, or whole groups if
     // there is one row of work-items.
     const size_t axis = items.height > 1 ? 1 : 0;
@@ -207,13 +207,17 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
         range.global[2] = std::min(together, planes - plane);
         for (size_t& first = range.offset[axis] = 0; first < length; first += piece) {
             range.global[axis] = std::min(piece, length - first);
-            const auto [progress, completion] = batch.nextCompletion(static_cast<unsigned>(
-                range.global[0] * range.global[1] * range.global[2] / group.area()));
-            const std::lock_guard lock(built_->mutex);
-            bind(*built_, bind(*built_, 0, arguments), Arguments(progress, completion));
-            batch.launch(built_->kernel, range);
+            batch.launch(*this, range, arguments);
         }
     }
+}
+
+void Kernel::enqueue(const ocl::Queue& queue, const driver::Launch& range,
+                     const Arguments& arguments, const Arguments& completion) const
+{
+    const std::lock_guard lock(built_->mutex);
+    bind(*built_, bind(*built_, 0, arguments), completion);
+    driver::enqueueKernel(queue, built_->kernel, range);
 }
 
 } // namespace cv::oclfeat::device

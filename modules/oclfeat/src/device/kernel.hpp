@@ -70,9 +70,6 @@ public:
     const Item* begin() const { return items_.data(); }
     const Item* end() const { return items_.data() + count_; }
 
-private:
-    static constexpr size_t CAPACITY = 32;
-
     void add(const Buffer& buffer) { items_[count_++] = {&buffer, {}}; }
     void add(const Bytes& bytes) { items_[count_++] = {nullptr, bytes}; }
     void add(const View& view)
@@ -92,6 +89,9 @@ private:
         static_assert(!std::is_same_v<T, double> && !std::is_pointer_v<T>);
         add(Bytes{&value, sizeof value});
     }
+
+private:
+    static constexpr size_t CAPACITY = 32;
 
     std::array<Item, CAPACITY> items_;
     size_t count_ = 0;
@@ -148,6 +148,15 @@ public:
     {
         launch(batch, {items, 1}, {groupSize(shared::MAX_GROUP / 2), 1}, Arguments(args...));
     }
+
+    // For Batch and Rig.
+    void enqueue(const ocl::Queue& queue, const driver::Launch& range, const Arguments& arguments,
+                 const Arguments& completion) const;
+    double operationsIn(const driver::Launch& range) const
+    {
+        return operationsEach_ * static_cast<double>(range.items());
+    }
+    bool operator==(const Kernel& other) const { return built_ == other.built_; }
 
     struct Built;
 

@@ -124,19 +124,27 @@ private:
     int read_ = 0;
 };
 
-/// Builds a list and waits for it. If it overflowed and has fewer than `enough` entries, builds it
-/// once more with the capacity that it needed. `enqueue(capacity, guess)` must queue the stages and
-/// their Download, and return that Download's header.
+/// After a wait: if a list overflowed and has fewer than `enough` entries, builds it once more with
+/// the capacity that it needed. `enqueue(capacity, guess)` must queue the stages and their
+/// Download.
+template <typename Enqueue>
+void retryIfShort(Batch& batch, const shared::ListHeader& header, int capacity,
+                  const Enqueue& enqueue, int enough = INT_MAX)
+{
+    if (const int needed = header.needed; needed > capacity && header.count < enough) {
+        enqueue(needed, needed);
+        batch.wait();
+    }
+}
+
+/// Builds a list, waits for it, and calls retryIfShort. `enqueue` returns its Download's header.
 template <typename Enqueue>
 void waitWithRetry(Batch& batch, int capacity, int guess, const Enqueue& enqueue,
                    int enough = INT_MAX)
 {
     const shared::ListHeader* const header = enqueue(capacity, guess);
     batch.wait();
-    if (const int needed = header->needed; needed > capacity && header->count < enough) {
-        enqueue(needed, needed);
-        batch.wait();
-    }
+    retryIfShort(batch, *header, capacity, enqueue, enough);
 }
 
 } // namespace cv::oclfeat::device

@@ -2,12 +2,17 @@
 // The sources in opencl/, which the build embeds with their includes resolved.
 #pragma once
 
+#include <string>
+
 namespace cv::oclfeat::programs {
 
 struct Program {
     const char* name;
     const char* text;
 };
+
+/// Returns a text in which each kernel serves many cameras; see opencl/lib/rig.cl.
+std::string forRig(std::string text);
 
 extern const Program filter;
 extern const Program grey;

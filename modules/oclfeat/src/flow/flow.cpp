@@ -168,12 +168,12 @@ struct Job {
     {
         flow::requireDeviceFlow(spec, earlier.first().type());
         Batch batch(device::isAnyOnHost(outputs));
-        frames::Frames pair({earlier.specOnDevice(), later.specOnDevice()},
-                            frames::Use::SINGLE_CALLS);
-        const std::vector<frames::Frame> loaded =
-            pair.load(batch, {earlier.sourceOnDevice(batch), later.sourceOnDevice(batch)});
-        const flow::DeviceLevels before = earlier.levelsOnDevice(loaded[0]);
-        const flow::DeviceLevels after = later.levelsOnDevice(loaded[1]);
+        frames::DeviceFrame first(earlier.specOnDevice(), frames::Use::SINGLE_CALLS);
+        frames::DeviceFrame second(later.specOnDevice(), frames::Use::SINGLE_CALLS);
+        const frames::Source from = earlier.sourceOnDevice(batch);
+        const frames::Source to = later.sourceOnDevice(batch);
+        const flow::DeviceLevels before = earlier.levelsOnDevice(first.load(batch, from));
+        const flow::DeviceLevels after = later.levelsOnDevice(second.load(batch, to));
         const View points = device::pointsOnDevice(batch, starts);
         const View initial = device::pointsOnDevice(batch, guesses);
         device::PointResults results(outputs, countOf(starts),

@@ -48,7 +48,7 @@ void followOnDevice(Batch& batch, const Spec& spec, const DeviceLevels& earlier,
                     const DeviceLevels& later, const View& starts, const View& guesses,
                     int errorKind, const device::PointResults& results)
 {
-    const shared::FlowRules rules = spec.rules(earlier.count, guesses.buffer.handle() != nullptr);
+    const shared::FlowRules rules = spec.rules(earlier.count, !guesses.buffer.empty());
     const auto [kernel, group] = kernelFor(
         programs::flow_points, "followPoints", spec, earlier.count, 1,
         Defines().set("HAS_SURROUNDINGS", earlier.hasSurroundings() || later.hasSurroundings()));

@@ -3,7 +3,7 @@
 // grey, equalised and reduced.
 #pragma once
 
-#include "device/context.hpp"
+#include "device/rig.hpp"
 #include "histogram/histogram.hpp"
 #include "pyramid/layout.hpp"
 #include "pyramid/resize_cpu.hpp"
@@ -51,7 +51,10 @@ struct Source {
 /// One camera's levels, as stages take them. It is valid for one call.
 struct Frame {
     /// Whether level 0 is in `levels`. If not, it is the source itself; see Use::SINGLE_CALLS.
-    bool hasOwnFirstLevel() const { return image.buffer.handle() == levels.handle(); }
+    bool hasOwnFirstLevel() const
+    {
+        return image.buffer.liesWith(levels) && image.buffer.offset() == levels.offset();
+    }
 
     View image;    ///< Level 0.
     Buffer levels; ///< The buffer of all levels; see pyramid::Layout::views.
@@ -61,58 +64,55 @@ enum class Use {
     /// The next call reads these levels too. Images from the host go through pinned memory, which
     /// is reserved at the start.
     VIDEO,
-    /// A grey image that is already on the device is read in place, which saves a copy command
-    /// (8 us on an H100). If level 0 must outlast the call, a stage copies it as a side job
+    /// Outside a rig, a grey image that is already on the device is read in place, which saves a
+    /// copy command (8 us on an H100). If level 0 must outlast the call, a stage copies it as a
+    /// side job
     /// (opencl/pyramid/first_level.cl), or keepFirstLevel does.
     SINGLE_CALLS
 };
 
-/// Owns the levels of any number of cameras, in the OpenCL context that was current when it was
-/// made.
-class Frames {
+/// One camera's levels, in the OpenCL context and the Rig that were current when it was made.
+class DeviceFrame {
 public:
     /// Declines an equalisation that the device does not take.
-    Frames(const std::vector<Spec>& cameras, Use use);
+    DeviceFrame(const Spec& spec, Use use);
 
-    /// Returns new levels for the same cameras, which share this object's working space. If one
+    /// Returns new levels for the same camera, which share this object's working space. If one
     /// batch may load both, the new ones get pinned memory of their own.
-    Frames sibling(bool sharesBatch) const;
+    DeviceFrame sibling(bool sharesBatch) const;
 
-    /// Queues the commands that fill each camera's levels from its source.
-    std::vector<Frame> load(Batch& batch, const std::vector<Source>& sources);
+    /// Queues the commands that fill the levels.
+    Frame load(Batch& batch, const Source& source);
 
-    /// Fills one camera's levels from a level 0 that is already grey and equalised.
-    void loadPrepared(Batch& batch, size_t camera, const Mat& image) const;
+    /// Fills the levels from a level 0 that is already grey and equalised.
+    void loadPrepared(Batch& batch, const Mat& image) const;
 
-    /// Copies level 0 into the camera's buffer, unless load() has put it there.
-    void keepFirstLevel(Batch& batch, size_t camera, const Frame& frame) const;
+    /// Copies level 0 into the levels' buffer, unless load() has put it there.
+    void keepFirstLevel(Batch& batch, const Frame& frame) const;
 
     // These return the levels that an earlier call loaded and kept.
-    const std::vector<View>& levels(size_t camera) const { return cameras_[camera].levels; }
-    Frame frame(size_t camera) const { return {levels(camera)[0], levels(camera)[0].buffer}; }
+    const std::vector<View>& levels() const { return levels_; }
+    Frame frame() const { return {levels_[0], levels_[0].buffer}; }
     /// Downloads the first `count` levels and waits, whichever context is current.
-    std::vector<Mat> download(size_t camera, size_t count) const;
+    std::vector<Mat> download(size_t count) const;
 
     bool isInCurrentContext() const { return context_.isCurrent(); }
+    /// Whether kernels can use the levels now.
+    bool isCurrent() const { return isInCurrentContext() && arena_ == device::Rig::currentArena(); }
 
 private:
-    struct Camera {
-        Camera(const Spec& spec, Use use);
-
-        void allocateLevels();
-        void allocateStaging();
-        View makeGrey(Batch& batch, const Source& source);
-        void reduce(Batch& batch, const View& image) const;
-
-        std::vector<View> levels;
-        Mat staging; ///< Pinned memory for a grey frame; empty unless the use is VIDEO.
-        std::optional<histogram::DeviceEqualizer> equalizer;
-        std::optional<pyramid::DeviceResizer> resizer; ///< None if the levels halve.
-    };
+    void allocateLevels();
+    void allocateStaging();
+    View makeGrey(Batch& batch, const Source& source);
+    void reduce(Batch& batch, const View& image) const;
 
     device::SavedContext context_;
+    std::shared_ptr<device::Arena> arena_ = device::Rig::currentArena();
     Use use_;
-    std::vector<Camera> cameras_;
+    std::vector<View> levels_;
+    Mat staging_; ///< Pinned memory for a grey frame; empty unless the use is VIDEO.
+    std::optional<histogram::DeviceEqualizer> equalizer_;
+    std::optional<pyramid::DeviceResizer> resizer_; ///< None if the levels halve.
 };
 
 } // namespace cv::oclfeat::frames

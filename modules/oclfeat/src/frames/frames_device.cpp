@@ -14,116 +14,107 @@ Source::Source(const Input& image)
         onHost = image.host();
 }
 
-Frames::Camera::Camera(const Spec& spec, Use use) : levels(spec.levels.views())
+DeviceFrame::DeviceFrame(const Spec& spec, Use use) : use_(use), levels_(spec.levels.views())
 {
     allocateLevels();
     if (use == Use::VIDEO)
         allocateStaging();
     if (spec.equalization)
-        equalizer.emplace(*spec.equalization);
-    if (!spec.levels.halves && levels.size() > 1)
-        resizer.emplace(levels, spec.levels.isMask);
+        equalizer_.emplace(*spec.equalization);
+    if (!spec.levels.halves && levels_.size() > 1)
+        resizer_.emplace(levels_, spec.levels.isMask);
 }
 
-void Frames::Camera::allocateLevels()
+void DeviceFrame::allocateLevels()
 {
-    const shared::Layout& last = levels.back().layout;
+    const shared::Layout& last = levels_.back().layout;
     const auto memory = Buffer::borrow(last.offset + int64{last.step} * last.rows);
-    for (View& level : levels)
+    for (View& level : levels_)
         level.buffer = memory;
 }
 
-void Frames::Camera::allocateStaging()
+void DeviceFrame::allocateStaging()
 {
-    staging = device::borrowPinned(levels[0].size().area()).reshape(1, levels[0].layout.rows);
+    staging_ = device::borrowPinned(levels_[0].size().area()).reshape(1, levels_[0].layout.rows);
 }
 
-View Frames::Camera::makeGrey(Batch& batch, const Source& source)
+View DeviceFrame::makeGrey(Batch& batch, const Source& source)
 {
-    const View& first = levels.front();
-    if (source.onHost.empty())
-        return filters::greyOnDevice(batch, source.onDevice, first);
+    const View& first = levels_.front();
+    if (source.onHost.empty()) {
+        View image = source.onDevice;
+        if (arena_ && image.buffer.owner().u) { // A rig's launches reach only its arena.
+            image =
+                image.channels() == 1 ? first : device::borrowPackedImage(image.size(), image.type);
+            batch.copy(source.onDevice, image);
+        }
+        return filters::greyOnDevice(batch, image, first);
+    }
     // Converting on the host leaves a third as much to upload.
-    Mat converted = staging;
+    Mat converted = staging_;
     const Mat grey = filters::greyOnCpu(source.onHost, converted);
-    batch.upload(staging.empty() ? grey : device::staged(grey, staging), first);
+    batch.upload(staging_.empty() ? grey : device::staged(grey, staging_), first);
     return first;
 }
 
-void Frames::Camera::reduce(Batch& batch, const View& image) const
+void DeviceFrame::reduce(Batch& batch, const View& image) const
 {
-    if (levels.size() == 1)
+    if (levels_.size() == 1)
         return;
-    std::vector<View> chain = levels;
-    chain.front() = image.part({{}, levels.front().size()});
-    if (resizer)
-        resizer->run(batch, chain);
+    std::vector<View> chain = levels_;
+    chain.front() = image.part({{}, levels_.front().size()});
+    if (resizer_)
+        resizer_->run(batch, chain);
     else
         pyramid::reduceOnDevice(batch, chain, {BORDER_REFLECT_101, PYR_OPENCV});
 }
 
-Frames::Frames(const std::vector<Spec>& cameras, Use use) : use_(use)
+DeviceFrame DeviceFrame::sibling(bool sharesBatch) const
 {
-    cameras_.reserve(cameras.size());
-    for (const Spec& spec : cameras)
-        cameras_.emplace_back(spec, use);
-}
-
-Frames Frames::sibling(bool sharesBatch) const
-{
-    Frames other = *this;
-    for (Camera& camera : other.cameras_) {
-        camera.allocateLevels();
-        if (sharesBatch && use_ == Use::VIDEO)
-            camera.allocateStaging();
-    }
+    DeviceFrame other = *this;
+    other.allocateLevels();
+    if (sharesBatch && use_ == Use::VIDEO)
+        other.allocateStaging();
     return other;
 }
 
-std::vector<Frame> Frames::load(Batch& batch, const std::vector<Source>& sources)
+Frame DeviceFrame::load(Batch& batch, const Source& source)
 {
-    CV_Assert(sources.size() == cameras_.size());
-    std::vector<Frame> loaded;
-    loaded.reserve(cameras_.size());
-    for (size_t i = 0; i < cameras_.size(); ++i) {
-        Camera& camera = cameras_[i];
-        const View& first = camera.levels.front();
-        Frame& own = loaded.emplace_back(Frame{camera.makeGrey(batch, sources[i]), first.buffer});
-        if (camera.equalizer)
-            camera.equalizer->run(batch, own.image, first);
-        else if (use_ == Use::VIDEO)
-            keepFirstLevel(batch, i, own);
-        if (camera.equalizer || use_ == Use::VIDEO)
-            own.image = first;
+    const View& first = levels_.front();
+    Frame loaded{makeGrey(batch, source), first.buffer};
+    if (equalizer_)
+        equalizer_->run(batch, loaded.image, first);
+    else if (use_ == Use::VIDEO)
+        keepFirstLevel(batch, loaded);
+    if (equalizer_ || use_ == Use::VIDEO)
+        loaded.image = first;
 
-        const std::vector<View>& given = sources[i].laterLevels;
-        if (given.empty())
-            camera.reduce(batch, own.image);
-        for (size_t level = 0; level < given.size(); ++level)
-            batch.copy(given[level], camera.levels[level + 1]);
-    }
+    if (source.laterLevels.empty())
+        reduce(batch, loaded.image);
+    for (size_t level = 0; level < source.laterLevels.size(); ++level)
+        batch.copy(source.laterLevels[level], levels_[level + 1]);
     return loaded;
 }
 
-void Frames::loadPrepared(Batch& batch, size_t camera, const Mat& image) const
+void DeviceFrame::loadPrepared(Batch& batch, const Mat& image) const
 {
-    batch.upload(image, levels(camera).front());
-    cameras_[camera].reduce(batch, levels(camera).front());
+    batch.upload(image, levels_.front());
+    reduce(batch, levels_.front());
 }
 
-void Frames::keepFirstLevel(Batch& batch, size_t camera, const Frame& frame) const
+void DeviceFrame::keepFirstLevel(Batch& batch, const Frame& frame) const
 {
     if (!frame.hasOwnFirstLevel())
-        batch.copy(frame.image, levels(camera).front());
+        batch.copy(frame.image, levels_.front());
 }
 
-std::vector<Mat> Frames::download(size_t camera, size_t count) const
+std::vector<Mat> DeviceFrame::download(size_t count) const
 {
     std::vector<Mat> copies(count);
     context_.runIn([&] {
         Batch batch;
         for (size_t i = 0; i < count; ++i)
-            device::returnCopy(batch, levels(camera)[i], copies[i]);
+            device::returnCopy(batch, levels_[i], copies[i]);
         batch.wait();
     });
     return copies;

@@ -16,7 +16,7 @@ void join(Batch& batch, const CornerList& first, const CornerList& second, int l
 }
 
 DeviceSpacer::DeviceSpacer(Size image, double minDistance, int most, const Buffer& map)
-    : spacing_(image, minDistance, most), image_(image), hasMap_(map.handle() != nullptr),
+    : spacing_(image, minDistance, most), image_(image), hasMap_(!map.empty()),
       taken_(hasMap_ ? map : Buffer::borrow(bytesOf(spacing_.bins, most)))
 {
     // The fuller the image gets, the more corners must be tested to fill a group with survivors.

@@ -11,6 +11,13 @@ namespace cv::oclfeat::tracker {
 
 /// One frame's checked arguments. All but `left` may be empty.
 struct Inputs {
+    /// Returns the same with any UMat mapped, for a thread that does not have the caller's queue.
+    Inputs onHost() const
+    {
+        return {Input(left.host()), Input(right.host()), Input(mask.host()),
+                Input(predicted.host())};
+    }
+
     Input left;
     Input right;
     Input mask;
@@ -38,7 +45,16 @@ struct History {
     std::vector<shared::Anchor> anchors; ///< Indexed by Step::from; empty if anchors are off.
 };
 
-/// Tracks frames on the device or the CPU.
+/// One camera's part of a frame.
+struct Job {
+    Inputs inputs;
+    std::vector<Step> live{}; ///< If it is empty, predictions are not read.
+    bool isEdited = true;     ///< False if `live` is the path's last result.
+    /// Has an image if the path takes over from another, and no more anchors than the capacity.
+    History history{};
+};
+
+/// Tracks a camera's frames on the device or the CPU. It keeps the last one until advance().
 class Path {
 public:
     explicit Path(std::shared_ptr<const Plan> itsPlan) : plan(std::move(itsPlan)) {}
@@ -52,23 +68,29 @@ public:
     /// Declines if it cannot be read back from the device.
     virtual History history() const = 0;
 
-    /// Takes over from another path. There must be no more anchors than the plan's capacity.
-    virtual void adopt(const History& history) = 0;
-
-    /// Tracks a frame, but keeps the last one until advance(). Unless `isEdited`, `live` is this
-    /// path's last result. If it is empty, predictions are not read.
-    virtual std::vector<Step> run(const Inputs& inputs, const std::vector<Step>& live,
-                                  bool isEdited) = 0;
-
     /// Makes the frame that was just run the last one.
     virtual void advance() = 0;
 
     const std::shared_ptr<const Plan> plan;
 };
 
-std::shared_ptr<Path> makeCpuPath(const std::shared_ptr<const Plan>& plan);
+class CpuPath : public Path {
+public:
+    using Path::Path;
+    static std::shared_ptr<CpuPath> create(const std::shared_ptr<const Plan>& plan);
 
-/// Declines a plan that the device does not support.
-std::shared_ptr<Path> makeDevicePath(const std::shared_ptr<const Plan>& plan);
+    virtual std::vector<Step> run(const Job& job) = 0;
+};
+
+class DevicePath : public Path {
+public:
+    using Path::Path;
+    /// Declines a plan that the device does not support.
+    static std::shared_ptr<DevicePath> create(const std::shared_ptr<const Plan>& plan);
+
+    virtual void enqueue(Batch& batch, const Job& job) = 0;
+    /// Returns the result, after the batch's wait.
+    virtual std::vector<Step> finish(Batch& batch, const Job& job) = 0;
+};
 
 } // namespace cv::oclfeat::tracker

@@ -26,24 +26,22 @@ bool isAllowed(Point2f at, Size image, const Mat& mask)
     return liesIn(image, at) && (mask.empty() || mask.at<uchar>(cvRound(at.y), cvRound(at.x)) != 0);
 }
 
-class CpuPath final : public Path {
+class CpuPathImpl final : public CpuPath {
 public:
-    using Path::Path;
+    using CpuPath::CpuPath;
 
     History history() const override { return {previous_.levels().front(), anchors_}; }
 
-    void adopt(const History& history) override
+    std::vector<Step> run(const Job& job) override
     {
-        previous_.load({plan->frame.levels}, history.image);
-        anchors_ = history.anchors;
-    }
-
-    std::vector<Step> run(const Inputs& inputs, const std::vector<Step>& live,
-                          bool /*isEdited*/) override
-    {
+        if (!job.history.image.empty()) {
+            previous_.load({plan->frame.levels}, job.history.image);
+            anchors_ = job.history.anchors;
+        }
+        const Inputs& inputs = job.inputs;
         const Mat mask = inputs.mask.host();
         next_.load(plan->frame, inputs.left.host());
-        std::vector<Step> steps = follow(live, inputs.predicted, mask);
+        std::vector<Step> steps = follow(job.live, inputs.predicted, mask);
         std::vector<Point2f> points;
         points.reserve(steps.size());
         for (const Step& step : steps)
@@ -200,9 +198,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<Path> makeCpuPath(const std::shared_ptr<const Plan>& plan)
+std::shared_ptr<CpuPath> CpuPath::create(const std::shared_ptr<const Plan>& plan)
 {
-    return std::make_shared<CpuPath>(plan);
+    return std::make_shared<CpuPathImpl>(plan);
 }
 
 } // namespace cv::oclfeat::tracker

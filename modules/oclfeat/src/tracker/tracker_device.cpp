@@ -5,8 +5,8 @@
 namespace cv::oclfeat::tracker {
 namespace {
 
+using frames::DeviceFrame;
 using frames::Frame;
-using frames::Frames;
 using frames::Source;
 using frames::Use;
 using lists::CornerList;
@@ -47,38 +47,42 @@ Mat bytesOf(const std::vector<Anchor>& anchors)
             const_cast<Anchor*>(anchors.data())};
 }
 
-class DevicePath final : public Path {
+class DevicePathImpl final : public DevicePath {
 public:
-    explicit DevicePath(const std::shared_ptr<const Plan>& itsPlan) : Path(itsPlan)
+    explicit DevicePathImpl(const std::shared_ptr<const Plan>& itsPlan) : DevicePath(itsPlan)
     {
         if (plan->detectorHasOwnLevels)
-            detectorFrames_.emplace(std::vector{frames::Spec{plan->grid.pyramid}},
-                                    Use::SINGLE_CALLS);
+            detectorFrame_.emplace(frames::Spec{plan->grid.pyramid}, Use::SINGLE_CALLS);
         if (plan->subPixel)
             subPixelWeights_ = Buffer::holding(plan->subPixel->weights);
     }
 
-    std::vector<Step> run(const Inputs& inputs, const std::vector<Step>& live,
-                          bool isEdited) override
+    void enqueue(Batch& batch, const Job& job) override
     {
-        Batch batch;
-        const Frame next = next_.load(batch, {Source(inputs.left)}).front();
-        const View mask = device::viewOrUpload(batch, inputs.mask, mask_);
-        if (isEdited)
-            uploadLive(batch, live);
-        const Tracks kept = follow(batch, previous_.frame(0), next, static_cast<int>(live.size()),
-                                   inputs.predicted, mask);
+        const Inputs& inputs = job.inputs;
+        if (!job.history.image.empty())
+            adopt(batch, job.history);
+        const Frame next = next_.load(batch, Source(inputs.left));
+        const View mask = device::viewInRig(batch, inputs.mask, mask_);
+        if (job.isEdited)
+            uploadLive(batch, job.live);
+        const Tracks kept = follow(batch, previous_.frame(), next,
+                                   static_cast<int>(job.live.size()), inputs.predicted, mask);
         const Tracks all = replenish(batch, next, kept, mask);
-        const int starts = inputs.right.empty() ? 0 : plan->stereo.starts;
-        if (starts > 0)
+        if (!inputs.right.empty())
             matchInRight(batch, next, inputs.right, all);
-        result_.request(batch, all.list, (1 + starts) * all.most);
-        batch.wait(); // The one wait.
+        result_.request(batch, all.list, (1 + startsIn(job)) * all.most);
+    }
+
+    std::vector<Step> finish(Batch& batch, const Job& job) override
+    {
         if (layout_.isThrifty && result_.header()->needed > 0) {
             layout_.isThrifty = false;
             grid_.emplace(layout_, plan->capacity);
-            return run(inputs, live, false);
+            enqueue(batch, job);
+            batch.wait();
         }
+        const int starts = startsIn(job);
         const Corner* const corners = result_.entries(batch, (1 + starts) * result_.count());
         return stepsOf(corners, result_.count(), starts);
     }
@@ -92,12 +96,12 @@ public:
 
     bool serves(const Plan& wanted) const override
     {
-        return Path::serves(wanted) && next_.isInCurrentContext();
+        return Path::serves(wanted) && next_.isCurrent();
     }
 
     History history() const override
     {
-        History history{previous_.download(0, 1).front(), {}};
+        History history{previous_.download(1).front(), {}};
         if (plan->params.anchor) {
             history.anchors.resize(plan->capacity);
             context_.runIn([&] {
@@ -109,17 +113,20 @@ public:
         return history;
     }
 
-    void adopt(const History& history) override
+private:
+    int startsIn(const Job& job) const
     {
-        Batch batch;
-        previous_.loadPrepared(batch, 0, history.image);
+        return job.inputs.right.empty() ? 0 : plan->stereo.starts;
+    }
+
+    void adopt(Batch& batch, const History& history)
+    {
+        previous_.loadPrepared(batch, history.image);
         if (!history.anchors.empty())
             batch.upload(bytesOf(history.anchors),
                          anchorBytes(static_cast<int>(history.anchors.size())));
-        batch.wait();
     }
 
-private:
     Buffer borrowAnchors() const
     {
         return plan->params.anchor ? Buffer::borrow(plan->capacity * sizeof(Anchor)) : Buffer();
@@ -149,11 +156,11 @@ private:
                   const Input& predicted, const View& mask)
     {
         const View guesses =
-            count > 0 ? device::pointColumn(device::viewOrUpload(batch, predicted, predicted_))
+            count > 0 ? device::pointColumn(device::viewInRig(batch, predicted, predicted_))
                       : View();
         runForEach(batch, programs::follow_tracks, "followTracks",
                    Defines().set("HAS_ANCHORS", plan->params.anchor), count, previous, next,
-                   guesses.buffer.handle() != nullptr, mask, guesses, live_, followed_, anchors_,
+                   !guesses.buffer.empty(), mask, guesses, live_, followed_, anchors_,
                    nextAnchors_);
         merger_.run(batch, followed_, kept_);
         return {kept_, count};
@@ -168,7 +175,7 @@ private:
             return {joined_, kept.most};
         }
         const Frame searched =
-            detectorFrames_ ? detectorFrames_->load(batch, {Source(next.image)}).front() : next;
+            detectorFrame_ ? detectorFrame_->load(batch, Source(next.image)) : next;
         const CornerList& fresh =
             grid_->replenish(batch, searched, mask, {kept.positions(), wanted});
         lists::join(batch, kept.list, fresh, wanted, joined_);
@@ -185,7 +192,7 @@ private:
     {
         if (!right_)
             right_ = next_.sibling(true);
-        const Frame right = right_->load(batch, {Source(image)}).front();
+        const Frame right = right_->load(batch, Source(image));
         runForEach(batch, programs::match_stereo, "matchStereo", {},
                    tracks.most * plan->stereo.starts, left, right, false, plan->stereo,
                    tracks.list);
@@ -201,10 +208,10 @@ private:
     }
 
     device::SavedContext context_;
-    Frames previous_{{plan->frame}, Use::VIDEO};
-    Frames next_ = previous_.sibling(false);
-    std::optional<Frames> right_;
-    std::optional<Frames> detectorFrames_;
+    DeviceFrame previous_{plan->frame, Use::VIDEO};
+    DeviceFrame next_ = previous_.sibling(false);
+    std::optional<DeviceFrame> right_;
+    std::optional<DeviceFrame> detectorFrame_;
     detectors::GridLayout layout_ = plan->grid;
     std::optional<detectors::DeviceGrid> grid_{std::in_place, layout_, plan->capacity};
     lists::DeviceSpacer merger_{plan->size, plan->params.mergeDistance, plan->capacity};
@@ -224,13 +231,13 @@ private:
 
 } // namespace
 
-std::shared_ptr<Path> makeDevicePath(const std::shared_ptr<const Plan>& plan)
+std::shared_ptr<DevicePath> DevicePath::create(const std::shared_ptr<const Plan>& plan)
 {
     flow::requireDeviceFlow(plan->flow, CV_8UC1);
     if (plan->subPixel)
         corners::requireDeviceWindow(*plan->subPixel);
     detectors::requireDeviceResponse(plan->grid);
-    return std::make_shared<DevicePath>(plan);
+    return std::make_shared<DevicePathImpl>(plan);
 }
 
 } // namespace cv::oclfeat::tracker

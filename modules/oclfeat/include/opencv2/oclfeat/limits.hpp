@@ -24,11 +24,14 @@ enum Limits {
     MAX_WINDOW_SIZE = 4095,       //!< Side of the whole window of Lucas-Kanade and of cornerSubPix.
     MAX_DEVICE_WINDOW_SIZE = 31,  //!< Side of such a window on the device.
     MAX_SETTINGS_BYTES = 268435456,   //!< Of a settings file.
-    MAX_TRACKS = 131072,              //!< Of one FeatureTracker.
+    MAX_TRACKS = 131072,              //!< Of one camera of a FeatureTracker.
+    MAX_CAMERAS = 256,                //!< Of a FeatureTracker's rig.
     MAX_DEVICE_ORB_PIXELS = 67108864, //!< Of an image given to ORB on the device.
     MAX_DEVICE_DESCRIPTOR_SIZE = 256, //!< Bytes of a descriptor that is matched on the device.
     //! Of all of CLAHE's tiles together; a tile has 256 for CV_8U and 65,536 for CV_16U.
     MAX_CLAHE_BINS = 268435456,
+    //! Of the images of a list that GridDetector or ORB takes at once; longer lists go in parts.
+    MAX_DETECTOR_RIG_PIXELS = 67108864,
     //! Pixels of an image given to a detector, over all levels, or to an equalisation.
     MAX_DETECTOR_PIXELS = 2147483647
 };

@@ -69,7 +69,7 @@ enum Equalization {
     EQUALIZE_CLAHE      //!< createCLAHE
 };
 
-/** @brief Keeps feature tracks alive from frame to frame, for one camera or a stereo pair.
+/** @brief Keeps feature tracks alive from frame to frame, for a camera, a stereo pair or a rig.
 
 A frame is equalised; the tracks are followed, checked backwards, aligned to their first patches
 and merged; GridDetector fills the gaps; and in stereo every point is searched for in the right
@@ -150,13 +150,34 @@ public:
                                      CV_OUT std::vector<Track>& tracks, InputArray mask = noArray(),
                                      InputArray predicted = noArray()) = 0;
 
+    /** @brief Takes the next frame of each of up to #MAX_CAMERAS cameras, of any sizes.
+
+    Each camera has the tracks that a tracker of its own would give, but ids are unique over the
+    rig. A camera whose image is empty, or that lies beyond the list's end, sits the frame out and
+    keeps its tracks. track and trackStereo are camera 0.
+
+    The device takes all cameras in one wait and in the launches of one, and the CPU shares them
+    among its cores.
+
+    @param images A vector of Mat or UMat, each as for track.
+    @param tracks The live tracks of each of these cameras.
+    @param rights None, or a right image for each camera, which is empty unless it is a stereo pair.
+    @param masks None, or a mask for each camera, which may be empty.
+    @param predicted None, or a list of points for each camera, which may be empty.
+    */
+    CV_WRAP virtual void trackRig(InputArrayOfArrays images,
+                                  CV_OUT std::vector<std::vector<Track>>& tracks,
+                                  InputArrayOfArrays rights = noArray(),
+                                  InputArrayOfArrays masks = noArray(),
+                                  InputArrayOfArrays predicted = noArray()) = 0;
+
     /** @brief Starts tracks at the caller's points in the last frame, also beyond `maxTracks`.
 
-    It throws before the first frame, and if there would be more than #MAX_TRACKS.
+    It throws before the camera's first frame, and if there would be more than #MAX_TRACKS.
 
     @param points A list of points, as for calcOpticalFlowPyrLK.
     @param ids The id of each point's track, or -1 if it lies outside the image.
-    @param camera Must be 0.
+    @param camera Its place in trackRig's list.
     */
     CV_WRAP virtual void add(InputArray points, CV_OUT std::vector<int64>& ids, int camera = 0) = 0;
 

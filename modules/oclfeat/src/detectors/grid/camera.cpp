@@ -8,7 +8,6 @@
 namespace cv::oclfeat::detectors {
 
 using descriptors::Angles;
-using descriptors::DescriptorOutput;
 
 /// One camera's stages. Space for a mask and for tracked points is there from the start, so that a
 /// later frame allocates nothing.
@@ -45,10 +44,47 @@ struct Camera::OnDevice {
         return taken;
     }
 
+    void enqueue(Batch& batch, Task task, const Request& request, const frames::Frame& frame,
+                 const View& allowed)
+    {
+        if (task == Task::DETECT) {
+            const Tracked tracked = takeTracks(batch, request.tracked);
+            result.request(batch, grid.replenish(batch, frame, allowed, tracked), guess());
+            return;
+        }
+        if (!describer)
+            describer.emplace(layout.pyramid);
+        if (task == Task::DESCRIBE_GIVEN) {
+            levels.keepFirstLevel(batch, frame);
+            describer->enqueueGiven(batch, frame, Angles::FIND, request.output, request.keypoints);
+        } else {
+            describer->enqueue(batch, frame, grid.replenish(batch, frame, allowed, {}),
+                               grid.mostKeypoints(), guess(), request.output);
+        }
+    }
+
+    void finish(Batch& batch, Task task, const Request& request)
+    {
+        std::vector<KeyPoint>& keypoints = request.keypoints;
+        if (task == Task::DESCRIBE_GIVEN) {
+            const shared::Oriented* const found = describer->finish(batch, request.output);
+            for (size_t i = 0; i < keypoints.size(); ++i)
+                keypoints[i].angle = found[i].angle;
+            return;
+        }
+        if (task == Task::DETECT) {
+            const shared::Corner* const corners = result.entries(batch);
+            grid.makeKeypoints(corners, result.count(), keypoints);
+        } else {
+            describer->deliver(batch, request.output, FAST_DIAMETER, keypoints);
+        }
+        lastCount = static_cast<int>(keypoints.size());
+    }
+
     int guess() const { return std::max(USUAL_KEYPOINTS, lastCount + lastCount / 8); }
 
     const GridLayout& layout;
-    frames::Frames frames{{{layout.pyramid}}, frames::Use::SINGLE_CALLS};
+    frames::DeviceFrame levels{{layout.pyramid}, frames::Use::SINGLE_CALLS};
     DeviceGrid grid{layout, USUAL_TRACKS};
     View mask = device::borrowPackedImage(layout.size, CV_8UC1);
     device::List<Point2f> tracks{USUAL_TRACKS};
@@ -57,110 +93,48 @@ struct Camera::OnDevice {
     std::optional<descriptors::DeviceDescriber> describer; ///< Created when a call first needs it.
 };
 
-/// An image whose pyramid is queued, with the working space that the call has leased for it.
-struct Camera::Loaded {
-    Pool<OnDevice>::Lease space;
-    frames::Frame frame;
-    View mask;
-};
-
-void Camera::loadOnCpu(const Inputs& inputs)
+Features Camera::runOnCpu(Task task, const Request& request)
 {
     areLevelsOnHost_ = false;
     levelsOnDevice_.reset();
-    onHost_.load({layout.pyramid}, inputs.image.host());
+    onHost_.load({layout.pyramid}, request.image.host());
     areLevelsOnHost_ = true;
+    Features found{task == Task::DESCRIBE_GIVEN
+                       ? request.keypoints
+                       : gridOnCpu(layout, onHost_.levels(), request.mask.host(),
+                                   pointsOf<float>(request.tracked)),
+                   {}};
+    if (task != Task::DETECT)
+        found.descriptors = descriptors::describeOnCpu(
+            layout.pyramid, onHost_.levels(), Angles::FIND, request.output, found.keypoints);
+    return found;
 }
 
-std::vector<KeyPoint> Camera::detectOnCpu(const Inputs& inputs)
+void Camera::runOnDevice(Pool<device::Arena>& arenas, bool merges, Task task,
+                         const std::vector<Camera*>& cameras, const Requests& requests)
 {
-    loadOnCpu(inputs);
-    return gridOnCpu(layout, onHost_.levels(), inputs.mask.host(), pointsOf<float>(inputs.tracked));
-}
-
-void Camera::describeOnCpu(const Inputs& inputs, bool areGiven, const DescriptorOutput& output,
-                           std::vector<KeyPoint>& keypoints)
-{
-    if (areGiven)
-        loadOnCpu(inputs);
-    std::vector<KeyPoint> own = areGiven ? keypoints : detectOnCpu(inputs);
-    output.deliver(
-        descriptors::describeOnCpu(layout.pyramid, onHost_.levels(), Angles::FIND, output, own));
-    keypoints = std::move(own);
-}
-
-Camera::Loaded Camera::loadOnDevice(Batch& batch, const Inputs& inputs)
-{
-    // First whatever can refuse an image, so that a refusal leaves the last call's levels.
-    std::vector<frames::Source> sources;
-    sources.emplace_back(inputs.image);
-    auto space =
-        onDevice_.lease([](const OnDevice& idle) { return idle.frames.isInCurrentContext(); },
-                        [&] { return std::make_shared<OnDevice>(layout); });
-    View mask = device::viewOrUpload(batch, inputs.mask, space->mask);
-    areLevelsOnHost_ = false;
-    levelsOnDevice_.reset();
-    frames::Frame frame = std::move(space->frames.load(batch, sources).front());
-    return {std::move(space), std::move(frame), std::move(mask)};
-}
-
-void Camera::detectOnDevice(const std::vector<Camera*>& cameras, const std::vector<Inputs>& inputs,
-                            const Results& results)
-{
-    struct Job {
-        size_t index;
-        Pool<OnDevice>::Lease space;
-        const lists::CornerList& found;
-    };
-    std::vector<Job> jobs;
-    Batch batch;
+    std::vector<Pool<OnDevice>::Lease> spaces;
+    device::Rig rig(arenas, cameras.size(), merges);
     for (size_t i = 0; i < cameras.size(); ++i) {
-        if (!cameras[i])
-            continue;
-        requireDeviceResponse(cameras[i]->layout);
-        auto [space, frame, mask] = cameras[i]->loadOnDevice(batch, inputs[i]);
-        const Tracked tracked = space->takeTracks(batch, inputs[i].tracked);
-        const lists::CornerList& found = space->grid.replenish(batch, frame, mask, tracked);
-        jobs.push_back({i, std::move(space), found});
+        Camera& camera = *cameras[i];
+        // First whatever can refuse an image, so that a refusal leaves the last call's levels.
+        if (task != Task::DESCRIBE_GIVEN)
+            requireDeviceResponse(camera.layout);
+        const frames::Source source(requests[i].image);
+        OnDevice& space = *spaces.emplace_back(
+            camera.onDevice_.lease([](const OnDevice& idle) { return idle.levels.isCurrent(); },
+                                   [&] { return std::make_shared<OnDevice>(camera.layout); }));
+        const View mask = device::viewInRig(rig[i], requests[i].mask, space.mask);
+        camera.areLevelsOnHost_ = false;
+        camera.levelsOnDevice_.reset();
+        space.enqueue(rig[i], task, requests[i], space.levels.load(rig[i], source), mask);
     }
-    // The downloads come last, since each one interrupts the kernels.
-    for (const Job& job : jobs)
-        job.space->result.request(batch, job.found, job.space->guess());
-    batch.wait();
-    for (const Job& job : jobs)
-        job.space->result.entries(batch); // A list that is longer than was guessed waits again.
-
-    std::vector<KeyPoint>* const lists = results();
-    for (size_t i = 0; i < cameras.size(); ++i)
-        if (!cameras[i])
-            lists[i].clear();
-    for (const auto& [index, space, found] : jobs) {
-        cameras[index]->levelsOnDevice_ = space.share();
-        space->lastCount = space->result.count();
-        space->grid.makeKeypoints(space->result.entries(batch), space->lastCount, lists[index]);
+    rig.wait();
+    for (size_t i = 0; i < cameras.size(); ++i) {
+        spaces[i]->finish(rig[i], task, requests[i]);
+        cameras[i]->levelsOnDevice_ = spaces[i].share();
     }
-}
-
-void Camera::describeOnDevice(const Inputs& inputs, bool areGiven, const DescriptorOutput& output,
-                              std::vector<KeyPoint>& keypoints)
-{
-    if (!areGiven)
-        requireDeviceResponse(layout);
-    Batch batch;
-    const auto [space, frame, mask] = loadOnDevice(batch, inputs);
-    descriptors::DeviceDescriber& describer =
-        space->describer ? *space->describer : space->describer.emplace(layout.pyramid);
-    if (areGiven) {
-        space->frames.keepFirstLevel(batch, 0, frame);
-        describer.describeGiven(batch, frame, Angles::FIND, output, keypoints);
-    } else {
-        describer.enqueue(batch, frame, space->grid.replenish(batch, frame, mask, {}),
-                          space->grid.mostKeypoints(), space->guess(), output);
-        batch.wait();
-        describer.deliver(batch, output, FAST_DIAMETER, keypoints);
-        space->lastCount = static_cast<int>(keypoints.size());
-    }
-    levelsOnDevice_ = space.share();
+    rig.leave();
 }
 
 void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
@@ -168,18 +142,18 @@ void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
     const auto count = static_cast<int>(layout.levels.size());
     checkImageList(call.name, "levels", levels, count, layout.pyramid.type);
     const auto onDevice = [&] {
-        const frames::Frames& frames = levelsOnDevice_->frames;
-        if (!frames.isInCurrentContext())
+        const frames::DeviceFrame& frame = levelsOnDevice_->levels;
+        if (!frame.isInCurrentContext())
             throw Declined("the detector's levels belong to another OpenCL context");
         Batch batch;
         levels.create(count, 1, layout.pyramid.type);
         for (int i = 0; i < count; ++i)
-            device::returnCopy(batch, frames.levels(0)[i], levels, i);
+            device::returnCopy(batch, frame.levels()[i], levels, i);
         batch.leave();
     };
     const auto onCpu = [&] {
         const std::vector<Mat> own =
-            areLevelsOnHost_ ? onHost_.levels() : levelsOnDevice_->frames.download(0, count);
+            areLevelsOnHost_ ? onHost_.levels() : levelsOnDevice_->levels.download(count);
         levels.create(count, 1, layout.pyramid.type);
         for (int i = 0; i < count; ++i) {
             cpu::HostOutput output(levels, own[i].size(), own[i].type(), {}, i);

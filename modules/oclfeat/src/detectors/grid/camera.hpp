@@ -5,53 +5,28 @@
 
 #include "call/dispatch.hpp"
 #include "call/pool.hpp"
-#include "descriptors/descriptors.hpp"
 #include "detectors/grid/grid.hpp"
-
-#include <functional>
+#include "detectors/requests.hpp"
 
 namespace cv::oclfeat::detectors {
 
-/// One camera's checked arguments. Any of them may be empty.
-struct Inputs {
-    Input image;
-    Input mask;
-    Input tracked;
-};
-
 class Camera {
 public:
-    /// Returns the caller's array of lists, one per image. It is called only once nothing can fail.
-    using Results = std::function<std::vector<KeyPoint>*()>;
-
     explicit Camera(GridLayout frameLayout) : layout(std::move(frameLayout)) {}
 
-    std::vector<KeyPoint> detectOnCpu(const Inputs& inputs);
-    /// Runs all cameras in one batch, with one wait. A null camera gets an empty list.
-    static void detectOnDevice(const std::vector<Camera*>& cameras,
-                               const std::vector<Inputs>& inputs, const Results& results);
-
-    // The two paths of detectAndCompute.
-    void describeOnCpu(const Inputs& inputs, bool areGiven,
-                       const descriptors::DescriptorOutput& output,
-                       std::vector<KeyPoint>& keypoints);
-    void describeOnDevice(const Inputs& inputs, bool areGiven,
-                          const descriptors::DescriptorOutput& output,
-                          std::vector<KeyPoint>& keypoints);
+    Features runOnCpu(Task task, const Request& request);
+    /// Runs each request on its camera, all with one wait.
+    static void runOnDevice(Pool<device::Arena>& arenas, bool merges, Task task,
+                            const std::vector<Camera*>& cameras, const Requests& requests);
 
     /// Whether the last image's levels are available. They may not be after a failed call.
     bool hasLevels() const { return areLevelsOnHost_ || levelsOnDevice_; }
     void getLevels(Call& call, OutputArrayOfArrays levels) const;
 
     const GridLayout layout;
-    CallMutex calls; ///< Keeps getLevels from running during a call that has leased this camera.
 
 private:
     struct OnDevice;
-    struct Loaded;
-
-    void loadOnCpu(const Inputs& inputs);
-    Loaded loadOnDevice(Batch& batch, const Inputs& inputs);
 
     frames::HostFrame onHost_;
     Pool<OnDevice> onDevice_;

@@ -7,27 +7,65 @@
 
 #include <opencv2/core/utils/trace.hpp>
 
-#include <forward_list>
-
 namespace cv::oclfeat {
 namespace {
 
 using detectors::Camera;
 using detectors::GRID_DETECTOR;
 using detectors::GridLayout;
-using detectors::Inputs;
 using detectors::KeyPointLists;
-using Cameras = std::vector<Camera*>;
+using detectors::Request;
+using detectors::Requests;
+using detectors::Task;
+
+/// The working space of one call at a time.
+struct Space {
+    explicit Space(bool forSeveral) : isRig(forSeveral) {}
+
+    const bool isRig;
+    Pool<device::Arena> arenas;
+    Pool<Camera> cameras;
+    std::shared_ptr<Camera> last; ///< Of the last image of the last call that succeeded.
+    CallMutex calls;              ///< Keeps getLevels from running during a call.
+};
 
 /// Settings, with the working spaces that were made for them.
 struct Setup {
     GridDetector::Params params;
-    Pool<Camera> cameras{};
+    Pool<Space> spaces{};
 };
 
-class GridDetectorImpl final : public detectors::Detector<GridDetector, detectors::StoredGrid> {
+void check(const GridDetector::Params& params, Task task, const Request& request)
+{
+    const Input& image = request.image;
+    if (task != Task::DETECT && !image.empty())
+        filters::checkGreyOrColour(GRID_DETECTOR, "the image to describe", image.array(), {CV_8U});
+    if (task == Task::DESCRIBE_GIVEN) {
+        descriptors::checkOctaves(GRID_DETECTOR, request.keypoints, params.levels);
+        request.output.checkCount(static_cast<int>(request.keypoints.size()));
+    }
+    if (image.empty())
+        return;
+    detectors::checkFrame(GRID_DETECTOR, image.array(), {CV_8U, CV_16U});
+    detectors::checkThreshold(GRID_DETECTOR, params.threshold, image.depth());
+    detectors::checkMask(GRID_DETECTOR, request.mask.array(), image.size());
+}
+
+/// Delivers the result for an image that cannot hold a corner.
+void deliverNothing(Task task, const Request& request)
+{
+    const size_t given = task == Task::DESCRIBE_GIVEN ? request.keypoints.size() : 0;
+    request.output.deliver(
+        Mat::zeros(static_cast<int>(given), descriptors::DESCRIPTOR_BYTES, CV_8UC1));
+    request.keypoints.resize(given);
+    for (KeyPoint& keypoint : request.keypoints)
+        keypoint.angle = -1;
+}
+
+class GridDetectorImpl final : public detectors::Describing<GridDetector, detectors::StoredGrid> {
 public:
-    using Detector::Detector;
+    using Describing::Describing;
+    using Describing::detect;
 
     Params getParams() const override { return settings(); }
     void setParams(const Params& params) override { replace(params); }
@@ -35,12 +73,6 @@ public:
     void detect(InputArray image, std::vector<KeyPoint>& keypoints, InputArray mask) override
     {
         replenish(image, noArray(), keypoints, mask);
-    }
-
-    void detect(InputArrayOfArrays images, KeyPointLists& keypoints,
-                InputArrayOfArrays masks) override
-    {
-        replenish(images, std::vector<std::vector<Point2f>>(countOf(images)), keypoints, masks);
     }
 
     void replenish(InputArray image, InputArray tracked, std::vector<KeyPoint>& keypoints,
@@ -52,81 +84,28 @@ public:
             checkImage(call.name, "the image", image);
         const Input points(tracked);
         checkPoints(call.name, "tracked", points, CV_32F);
-        run(call, {{Input(image), Input(mask), points}}, [&] { return &keypoints; });
+        run(call, Task::DETECT,
+            {{Input(image), Input(mask), points, {call.name, noArray()}, keypoints}});
     }
 
     void replenish(InputArrayOfArrays images, const std::vector<std::vector<Point2f>>& tracked,
                    KeyPointLists& keypoints, InputArrayOfArrays masks) override
     {
-        CV_TRACE_FUNCTION();
-        Call call(GRID_DETECTOR);
-        const size_t count = countOf(images);
-        OCLFEAT_REQUIRE(call.name, isImageList(images) || images.empty(),
-                        "images is not a vector; give a vector of Mat or UMat");
-        OCLFEAT_REQUIRE(call.name, tracked.size() == count,
-                        "tracked has %zu lists; give one for each of the %zu images",
-                        tracked.size(), count);
-        if (!masks.empty())
-            detectors::checkMaskCount(call.name, countOf(masks), count);
-        std::vector<Inputs> inputs;
-        inputs.reserve(count);
-        for (int i = 0; i < static_cast<int>(count); ++i)
-            inputs.push_back({Input(images, i), masks.empty() ? Input(noArray()) : Input(masks, i),
-                              Input(tracked[i])});
-        run(call, inputs, [&] {
-            keypoints.resize(count);
-            return keypoints.data();
-        });
+        checkListCount(GRID_DETECTOR, "tracked", tracked.size(),
+                       checkedLength(GRID_DETECTOR, "images", images));
+        runList(Task::DETECT, {images, masks, tracked}, keypoints, noArray());
     }
-
-    void detectAndCompute(InputArray image, InputArray mask, std::vector<KeyPoint>& keypoints,
-                          OutputArray descriptors, bool useProvidedKeypoints) override
-    {
-        CV_TRACE_FUNCTION();
-        Call call(GRID_DETECTOR);
-        const descriptors::DescriptorOutput output(call.name, descriptors);
-        if (!image.empty())
-            filters::checkGreyOrColour(call.name, "the image to describe", image, {CV_8U});
-        const size_t given = useProvidedKeypoints ? keypoints.size() : 0;
-        if (useProvidedKeypoints) {
-            descriptors::checkOctaves(call.name, keypoints, settings().levels);
-            output.checkCount(static_cast<int>(given));
-        }
-        const Inputs inputs{Input(image), useProvidedKeypoints ? Input(noArray()) : Input(mask),
-                            Input(noArray())};
-        withCameras({inputs}, [&](const Cameras& cameras) {
-            if (Camera* const camera = cameras.front()) {
-                call.dispatch(
-                    inputs.image.umat() || descriptors.isUMat(),
-                    [&] {
-                        camera->describeOnDevice(inputs, useProvidedKeypoints, output, keypoints);
-                    },
-                    [&] {
-                        camera->describeOnCpu(inputs, useProvidedKeypoints, output, keypoints);
-                    });
-                return;
-            }
-            output.deliver(Mat::zeros(static_cast<int>(given), descriptorSize(), CV_8UC1));
-            keypoints.resize(given);
-            for (KeyPoint& keypoint : keypoints)
-                keypoint.angle = -1;
-            Call::skip("the image is too small to hold a corner");
-        });
-    }
-
-    int descriptorSize() const override { return descriptors::DESCRIPTOR_BYTES; }
-    int descriptorType() const override { return CV_8U; }
 
     void getLevels(OutputArrayOfArrays levels) const override
     {
         CV_TRACE_FUNCTION();
         Call call("GridDetector::getLevels");
         std::unique_lock lock(mutex());
-        const std::shared_ptr<Camera> camera = last_;
+        const std::shared_ptr<Space> space = last_;
         lock.unlock();
-        const auto exclusive = camera ? camera->calls.hold() : std::unique_lock<std::mutex>();
-        if (camera && camera->hasLevels()) {
-            camera->getLevels(call, levels);
+        const auto exclusive = space ? space->calls.hold() : std::unique_lock<std::mutex>();
+        if (space && space->last && space->last->hasLevels()) {
+            space->last->getLevels(call, levels);
         } else {
             checkImageList(call.name, "levels", levels, 0, 0);
             levels.release();
@@ -142,70 +121,64 @@ private:
         isSetupOutdated_ = true;
     }
 
-    static size_t countOf(InputArrayOfArrays array)
+    void run(Call& call, Task task, const Requests& requests) override
     {
-        return isImageList(array) ? array.total() : 0;
+        const std::shared_ptr<Setup> setup = currentSetup();
+        for (const Request& request : requests)
+            check(setup->params, task, request);
+        const bool isRig = requests.size() > 1;
+        const auto space =
+            setup->spaces.lease([&](const Space& idle) { return idle.isRig == isRig; },
+                                [&] { return std::make_shared<Space>(isRig); }, 1);
+        std::shared_ptr<Space> before =
+            space.share(); // The previous one is freed outside the locks.
+        const auto exclusive = space->calls.hold();
+        runIn(*space, setup->params, call, task, requests);
+        const std::lock_guard lock(mutex());
+        last_.swap(before);
     }
 
-    void run(Call& call, const std::vector<Inputs>& inputs, const Camera::Results& results)
-    {
-        const auto anyImage = [&](const auto& test) {
-            return std::any_of(inputs.begin(), inputs.end(),
-                               [&](const Inputs& own) { return test(own.image); });
-        };
-        withCameras(inputs, [&](const Cameras& cameras) {
-            const auto onDevice = [&] { Camera::detectOnDevice(cameras, inputs, results); };
-            const auto onCpu = [&] {
-                KeyPointLists found(inputs.size());
-                for (size_t i = 0; i < inputs.size(); ++i)
-                    if (cameras[i])
-                        found[i] = cameras[i]->detectOnCpu(inputs[i]);
-                std::move(found.begin(), found.end(), results());
-            };
-            if (anyImage([](const Input& image) { return !image.empty(); })) {
-                call.dispatch(anyImage(std::mem_fn(&Input::umat)), onDevice, onCpu);
-            } else {
-                onCpu();
-                Call::skipEmptyImage();
-            }
-        });
-    }
-
-    /// Checks the images and masks, and calls `body` with a leased camera for each, or null for an
-    /// image that cannot hold a corner. If `body` succeeds, getLevels reads the last camera.
-    template <typename Body>
-    void withCameras(const std::vector<Inputs>& inputs, const Body& body)
+    static void runIn(Space& space, const Params& params, Call& call, Task task,
+                      const Requests& requests)
     {
         constexpr size_t spares = 3; // For callers who alternate sizes.
-        const std::shared_ptr<Setup> setup = currentSetup();
-        std::forward_list<std::pair<Pool<Camera>::Lease, std::unique_lock<std::mutex>>> leases;
-        Cameras cameras(inputs.size());
-        for (size_t i = 0; i < inputs.size(); ++i) {
-            const Input& image = inputs[i].image;
-            if (image.empty())
-                continue;
-            const Size size = image.size();
-            const int depth = image.depth();
-            detectors::checkFrame(GRID_DETECTOR, image.array(), {CV_8U, CV_16U});
-            detectors::checkThreshold(GRID_DETECTOR, setup->params.threshold, depth);
-            detectors::checkMask(GRID_DETECTOR, inputs[i].mask.array(), size);
-            auto camera = setup->cameras.lease(
-                [&](const Camera& idle) {
-                    return idle.layout.size == size && idle.layout.pyramid.type == depth;
-                },
-                [&] { return std::make_shared<Camera>(GridLayout(setup->params, size, depth)); },
-                spares + inputs.size() - 1 - i);
-            cameras[i] = camera->layout.levels.empty() ? nullptr : &*camera;
-            auto exclusive = camera->calls.hold();
-            leases.emplace_front(std::move(camera), std::move(exclusive));
+        std::vector<Pool<Camera>::Lease> leases;
+        std::vector<Camera*> cameras;
+        Requests busy;
+        std::shared_ptr<Camera> last;
+        for (const Request& request : requests) {
+            const Size size = request.image.size();
+            const int depth = request.image.depth();
+            const auto fits = [&](const Camera& idle) {
+                return idle.layout.size == size && idle.layout.pyramid.type == depth;
+            };
+            const auto make = [&] {
+                return std::make_shared<Camera>(GridLayout(params, size, depth));
+            };
+            const size_t kept = spares + requests.size() - 1 - leases.size();
+            last = request.image.empty()
+                       ? nullptr
+                       : leases.emplace_back(space.cameras.lease(fits, make, kept)).share();
+            if (last && !last->layout.levels.empty()) {
+                cameras.push_back(last.get());
+                busy.push_back(request);
+            } else {
+                deliverNothing(task, request);
+            }
         }
-        body(cameras);
-
-        std::shared_ptr<Camera> other; // Frees the previous one outside the lock.
-        if (!cameras.empty() && cameras.back())
-            other = leases.front().first.share();
-        const std::lock_guard lock(mutex());
-        last_.swap(other);
+        const auto onDevice = [&] {
+            Camera::runOnDevice(space.arenas, space.isRig, task, cameras, busy);
+        };
+        const auto onCpu = [&] {
+            detectors::runOnCpu(
+                busy, [&](int i, const Request& own) { return cameras[i]->runOnCpu(task, own); });
+        };
+        if (!busy.empty())
+            call.dispatch(detectors::hasUMat(busy), onDevice, onCpu);
+        else
+            Call::skip(leases.empty() ? "the image is empty"
+                                      : "the image is too small to hold a corner");
+        space.last = last;
     }
 
     std::shared_ptr<Setup> currentSetup()
@@ -220,7 +193,7 @@ private:
 
     std::shared_ptr<Setup> setup_;
     bool isSetupOutdated_ = true;
-    std::shared_ptr<Camera> last_; ///< The camera of the last call that succeeded.
+    std::shared_ptr<Space> last_; ///< Of the last call that succeeded.
 };
 
 } // namespace

@@ -61,8 +61,8 @@ void DeviceGrid::select(Batch& batch, const frames::Frame& frame, const View& ma
 {
     const GridDetector::Params& params = layout_.params;
     const bool byMeasure = params.response != RESPONSE_FAST;
-    const bool hasTracks = tracked.points.buffer.handle() != nullptr;
-    const bool hasTree = tracked.tree.handle() != nullptr;
+    const bool hasTracks = !tracked.points.buffer.empty();
+    const bool hasTree = !tracked.tree.empty();
     Defines defines;
     defines.source(frame.image.type)
         .set("ARC", params.arcLength)
@@ -75,7 +75,7 @@ void DeviceGrid::select(Batch& batch, const frames::Frame& frame, const View& ma
 
     const Buffer none;
     const Buffer& occupied = hasTracks ? occupied_ : none;
-    const bool combines = partResults_.handle() != nullptr;
+    const bool combines = !partResults_.empty();
     const Kernel select(programs::grid_select, "selectInParts", defines);
     const int size = select.parallelGroupSize(plan_.mostStrips <= 64 ? 64 : 128);
     select.runGroups(batch, copyingGroups(frame, size) + plan_.parts.count, size, frame.image, mask,
@@ -102,7 +102,7 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const frames::Frame
                                                const View& mask, const Tracked& tracked)
 {
     const GridDetector::Params& params = layout_.params;
-    const bool hasTracks = tracked.points.buffer.handle() != nullptr;
+    const bool hasTracks = !tracked.points.buffer.empty();
     const shared::GridRules rules{params.threshold,
                                   layout_.leastThreshold(),
                                   params.perCell,
@@ -115,7 +115,7 @@ const lists::CornerList& DeviceGrid::replenish(Batch& batch, const frames::Frame
     select(batch, frame, mask, tracked, rules);
     if (!sharer_)
         return corners_.choose(batch, plan_.mostCorners);
-    if (params.gridPerLevel && params.minDistance == 0 && !partResults_.handle())
+    if (params.gridPerLevel && params.minDistance == 0 && partResults_.empty())
         return sharer_->runOnSlots(batch, corners_.list, plan_.parts.slots, tracked.points.buffer,
                                    tracked.enough);
     return sharer_->run(batch, corners_.choose(batch, plan_.mostCorners), tracked.points.buffer,

@@ -13,7 +13,7 @@ namespace {
 
 bool isGiven(const View& candidates)
 {
-    return candidates.buffer.handle() != nullptr;
+    return !candidates.buffer.empty();
 }
 
 Kernel kernelFor(const char* name, const View& scores, const View& candidates, int ties)

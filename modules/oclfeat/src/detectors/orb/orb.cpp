@@ -5,8 +5,6 @@
 #include "detectors/checks.hpp"
 #include "detectors/detector.hpp"
 
-#include <opencv2/core/utils/trace.hpp>
-
 namespace cv::oclfeat {
 namespace detectors {
 
@@ -45,9 +43,13 @@ pyramid::Layout OrbSettings::layoutOf(Size image, int levelCount) const
 namespace {
 
 using descriptors::Angles;
-using descriptors::DescriptorOutput;
+using detectors::Features;
 using detectors::ORB_NAME;
+using detectors::OrbJob;
 using detectors::OrbSettings;
+using detectors::Request;
+using detectors::Requests;
+using detectors::Task;
 
 /// The keys are those of OpenCV's class.
 struct StoredOrb {
@@ -87,90 +89,53 @@ struct HostSpace {
     frames::HostFrame mask;
 };
 
-struct Spaces {
-    Pool<HostSpace>::Lease leaseOnHost()
+/// Checks a request, and works out its job.
+struct Planner {
+    /// Returns none if there is nothing to do, and then has delivered the result and said why.
+    std::optional<OrbJob> jobFor(Task task) const
     {
-        return onHost.lease([](const HostSpace&) { return true; },
-                            [] { return std::make_shared<HostSpace>(); });
+        const bool areGiven = task == Task::DESCRIBE_GIVEN;
+        if (image.empty())
+            return skip("the image is empty", !areGiven);
+        detectors::checkFrame(ORB_NAME, image.array(), {CV_8U});
+        if (areGiven)
+            return request.output.dst.needed() ? describing()
+                                               : skip("no descriptors were asked for", false);
+        detectors::checkMask(ORB_NAME, request.mask.array(), image.size());
+        if (checkLevels(settings.levels) <= 2.0F * settings.margin())
+            return skip("the image has no pixel within edgeThreshold");
+        return OrbJob{layoutFor(settings.levels), {}};
     }
 
-    Pool<HostSpace> onHost;
-    Pool<detectors::DeviceOrb> onDevice;
-};
-
-/// The arguments and steps of one call of detectAndCompute.
-struct Job {
-    void find() const
+    std::optional<OrbJob> describing() const
     {
-        const Size size = image.size();
-        if (checkLevels(settings.levels) <= 2.0F * settings.margin()) {
-            deliver({}, Mat());
-            Call::skip("the image has no pixel within edgeThreshold");
-            return;
-        }
-        if (!settings.areUsual(settings.levels)) {
-            runOpenCv(false, {});
-            return;
-        }
-        const pyramid::Layout layout = settings.layoutOf(size, settings.levels);
-        const auto onDevice = [&] {
-            detectOnDevice(spaces.onDevice, settings, layout, image, mask, output, result);
-        };
-        const auto onCpu = [&] {
-            const auto space = spaces.leaseOnHost();
-            const Mat pixels = image.host();
-            const std::vector<Mat> levels = space->image.borrow(layout, pixels);
-            if (!mask.empty())
-                space->mask.load(detectors::maskSpec(layout), mask.host());
-            detectors::OrbFeatures found = detectors::orbOnCpu(
-                settings, layout, levels, mask.empty() ? std::vector<Mat>() : space->mask.levels(),
-                output.dst.needed());
-            const Mat rows(static_cast<int>(found.descriptors.size()),
-                           descriptors::DESCRIPTOR_BYTES, CV_8UC1, found.descriptors.data());
-            deliver(std::move(found.keypoints), rows);
-        };
-        call.dispatch(hasUMat(), onDevice, onCpu);
-    }
-
-    void describe() const
-    {
-        if (!output.dst.needed()) {
-            Call::skip("no descriptors were asked for");
-            return;
-        }
-        descriptors::checkOctaves(call.name, result, MAX_LEVELS);
-        const Size size = image.size();
+        descriptors::checkOctaves(ORB_NAME, request.keypoints, MAX_LEVELS);
         std::vector<KeyPoint> kept = describable();
-        if (kept.empty()) {
-            deliver({}, Mat());
-            Call::skip("no keypoint lies within edgeThreshold");
-            return;
-        }
+        if (kept.empty())
+            return skip("no keypoint lies within edgeThreshold");
         const int needed = kept.back().octave + 1;
         checkLevels(needed);
-        if (!settings.areUsual(needed)) {
-            runOpenCv(true, std::move(kept));
-            return;
-        }
-        const pyramid::Layout layout = settings.layoutOf(size, needed);
-        OCLFEAT_REQUIRE(call.name, static_cast<int>(layout.levels.size()) == needed,
+        OrbJob job{layoutFor(needed), std::move(kept)};
+        OCLFEAT_REQUIRE(ORB_NAME,
+                        !job.layout || static_cast<int>(job.layout->levels.size()) == needed,
                         "a keypoint has octave %d; a %dx%d image has levels up to %zu", needed - 1,
-                        size.width, size.height, layout.levels.size() - 1);
-        const auto onDevice = [&] {
-            // Uses as many levels as detect does, so that the two share their working space.
-            const int levels = settings.areUsual(settings.levels) ? settings.levels : 1;
-            describeOnDevice(spaces.onDevice, settings.layoutOf(size, std::max(needed, levels)),
-                             image, output, kept);
-            result = std::move(kept);
-        };
-        const auto onCpu = [&] {
-            const auto space = spaces.leaseOnHost();
-            const Mat pixels = image.host();
-            const Mat rows = describeOnCpu(layout, space->image.borrow(layout, pixels),
-                                           Angles::GIVEN, output, kept);
-            deliver(std::move(kept), rows);
-        };
-        call.dispatch(hasUMat(), onDevice, onCpu);
+                        image.size().width, image.size().height, job.layout->levels.size() - 1);
+        return job;
+    }
+
+    std::optional<pyramid::Layout> layoutFor(int levels) const
+    {
+        return settings.areUsual(levels) ? std::optional(settings.layoutOf(image.size(), levels))
+                                         : std::nullopt;
+    }
+
+    std::optional<OrbJob> skip(const char* reason, bool endsKeypoints = true) const
+    {
+        request.output.deliver(Mat());
+        if (endsKeypoints)
+            request.keypoints.clear();
+        Call::skip(reason);
+        return {};
     }
 
     /// With an edge threshold of 0, OpenCV keeps every point. We keep only those whose pixels lie
@@ -192,7 +157,8 @@ struct Job {
         const Rect2f inner(edge, edge, size.width - 2 * edge, size.height - 2 * edge);
         std::vector<KeyPoint> kept;
         std::copy_if(
-            result.begin(), result.end(), std::back_inserter(kept), [&](const KeyPoint& one) {
+            request.keypoints.begin(), request.keypoints.end(), std::back_inserter(kept),
+            [&](const KeyPoint& one) {
                 return std::abs(one.angle) <= float{shared::MAX_DEGREES} &&
                        (inner.contains(Point2f(std::rint(one.pt.x), std::rint(one.pt.y))) ||
                         (edge == 0 && liesInBorder(one)));
@@ -227,66 +193,46 @@ struct Job {
         return side;
     }
 
-    void runOpenCv(bool areGiven, std::vector<KeyPoint> keypoints) const
-    {
-        const auto decline = [] {
-            throw Declined("the device takes only WTA_K 2, patchSize 31, firstLevel 0 and a "
-                           "scaleFactor above 1");
-        };
-        call.dispatch(hasUMat(), decline, [&] {
-            const Mat rows =
-                detectors::orbByOpenCv(settings, filters::greyOnCpu(image), mask.host(), areGiven,
-                                       output.dst.needed(), keypoints);
-            deliver(std::move(keypoints), rows);
-        });
-    }
-
-    void deliver(std::vector<KeyPoint> keypoints, const Mat& rows) const
-    {
-        output.deliver(rows);
-        result = std::move(keypoints);
-    }
-
-    bool hasUMat() const { return image.umat() || output.dst.isUMat(); }
-
-    Call& call;
-    OrbSettings settings;
-    Spaces& spaces;
-    Input image;
-    Input mask;
-    const DescriptorOutput& output;
-    std::vector<KeyPoint>& result;
+    const OrbSettings& settings;
+    const Request& request;
+    const Input& image = request.image;
 };
 
-class OrbImpl final : public detectors::Detector<ORB, StoredOrb> {
-public:
-    using Detector::Detector;
-
-    void detectAndCompute(InputArray image, InputArray mask, std::vector<KeyPoint>& keypoints,
-                          OutputArray descriptors, bool useProvidedKeypoints) override
-    {
-        CV_TRACE_FUNCTION();
-        Call call(ORB_NAME);
-        const DescriptorOutput output(call.name, descriptors);
-        if (image.empty()) {
-            output.deliver(Mat());
-            if (!useProvidedKeypoints)
-                keypoints.clear();
-            Call::skipEmptyImage();
-            return;
-        }
-        detectors::checkFrame(call.name, image, {CV_8U});
-        if (useProvidedKeypoints) {
-            Job{call, settings(), spaces_, Input(image), Input(noArray()), output, keypoints}
-                .describe();
-        } else {
-            detectors::checkMask(call.name, mask, image.size());
-            Job{call, settings(), spaces_, Input(image), Input(mask), output, keypoints}.find();
-        }
+Features runOnCpu(Pool<HostSpace>& spaces, const OrbSettings& settings, const OrbJob& job,
+                  const Request& request)
+{
+    const bool describes = request.output.dst.needed();
+    const Mat mask = request.mask.host();
+    Features found{job.given, {}};
+    if (!job.layout) {
+        found.descriptors =
+            detectors::orbByOpenCv(settings, filters::greyOnCpu(request.image), mask,
+                                   !job.given.empty(), describes, found.keypoints);
+        return found;
     }
+    const auto space = spaces.lease([](const HostSpace&) { return true; },
+                                    [] { return std::make_shared<HostSpace>(); });
+    const Mat pixels = request.image.host();
+    const std::vector<Mat> levels = space->image.borrow(*job.layout, pixels);
+    if (!job.given.empty()) {
+        found.descriptors =
+            describeOnCpu(*job.layout, levels, Angles::GIVEN, request.output, found.keypoints);
+        return found;
+    }
+    if (!mask.empty())
+        space->mask.load(detectors::maskSpec(*job.layout), mask);
+    detectors::OrbFeatures own =
+        detectors::orbOnCpu(settings, *job.layout, levels,
+                            mask.empty() ? std::vector<Mat>() : space->mask.levels(), describes);
+    const Mat rows(static_cast<int>(own.descriptors.size()), descriptors::DESCRIPTOR_BYTES, CV_8UC1,
+                   own.descriptors.data());
+    return {std::move(own.keypoints), rows.clone()};
+}
 
-    int descriptorSize() const override { return descriptors::DESCRIPTOR_BYTES; }
-    int descriptorType() const override { return CV_8U; }
+class OrbImpl final : public detectors::Describing<ORB, StoredOrb> {
+public:
+    using Describing::Describing;
+
     int defaultNorm() const override { return getWTA_K() == 2 ? NORM_HAMMING : NORM_HAMMING2; }
 
     void setMaxFeatures(int count) override { set(&Settings::features, count); }
@@ -309,7 +255,31 @@ public:
     int getFastThreshold() const override { return settings().fastThreshold; }
 
 private:
-    Spaces spaces_;
+    void run(Call& call, Task task, const Requests& requests) override
+    {
+        const OrbSettings own = settings();
+        std::vector<OrbJob> jobs;
+        Requests busy;
+        for (const Request& request : requests) {
+            if (std::optional<OrbJob> job = Planner{own, request}.jobFor(task)) {
+                jobs.push_back(std::move(*job));
+                busy.push_back(request);
+            }
+        }
+        const auto onCpu = [&] {
+            detectors::runOnCpu(busy, [&](int i, const Request& request) {
+                return runOnCpu(onHost_, own, jobs[i], request);
+            });
+        };
+        if (requests.empty())
+            Call::skipEmptyImage();
+        if (!busy.empty())
+            call.dispatch(
+                detectors::hasUMat(busy), [&] { orbOnDevice(onDevice_, own, jobs, busy); }, onCpu);
+    }
+
+    Pool<HostSpace> onHost_;
+    Pool<detectors::DeviceOrbs> onDevice_;
 };
 
 } // namespace

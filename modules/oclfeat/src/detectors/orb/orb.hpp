@@ -2,9 +2,8 @@
 // ORB's settings and its three paths: the device, the CPU, and cv::ORB for unusual settings.
 #pragma once
 
-#include "call/input.hpp"
 #include "call/pool.hpp"
-#include "descriptors/descriptors.hpp"
+#include "detectors/requests.hpp"
 #include "shared/orb.h"
 
 #include <opencv2/oclfeat/matching.hpp>
@@ -85,17 +84,19 @@ OrbFeatures orbOnCpu(const OrbSettings& settings, const pyramid::Layout& layout,
 Mat orbByOpenCv(const OrbSettings& settings, const Mat& grey, const Mat& mask, bool areGiven,
                 bool describes, std::vector<KeyPoint>& keypoints);
 
-/// The device path's working space for one layout.
-struct DeviceOrb;
+/// What is to be done with an image that may have keypoints.
+struct OrbJob {
+    /// None for settings that only OpenCV's ORB takes. For detection, level 0 has a pixel inside
+    /// the margin.
+    std::optional<pyramid::Layout> layout;
+    std::vector<KeyPoint> given; ///< To describe at their angles. If empty, they are detected.
+};
 
-/// Detects and describes keypoints. Level 0 must have a pixel inside the margin.
-void detectOnDevice(Pool<DeviceOrb>& spaces, const OrbSettings& settings,
-                    const pyramid::Layout& layout, const Input& image, const Input& mask,
-                    const descriptors::DescriptorOutput& output, std::vector<KeyPoint>& keypoints);
+/// The device path's working space for one call at a time.
+struct DeviceOrbs;
 
-/// Describes keypoints at their given angles. There must be at least one.
-void describeOnDevice(Pool<DeviceOrb>& spaces, const pyramid::Layout& layout, const Input& image,
-                      const descriptors::DescriptorOutput& output,
-                      std::vector<KeyPoint>& keypoints);
+/// Runs each request's job, all with one wait.
+void orbOnDevice(Pool<DeviceOrbs>& spaces, const OrbSettings& settings,
+                 const std::vector<OrbJob>& jobs, const Requests& requests);
 
 } // namespace cv::oclfeat::detectors

@@ -12,9 +12,8 @@
 namespace cv::oclfeat::detectors {
 namespace {
 
-using descriptors::DescriptorOutput;
+using frames::DeviceFrame;
 using frames::Frame;
-using frames::Frames;
 using frames::Source;
 using frames::Use;
 
@@ -103,69 +102,115 @@ private:
     std::optional<lists::DeviceCorners> corners_;
 };
 
-} // namespace
+/// The working space for one layout, and the steps of an image.
+class DeviceOrb {
+public:
+    explicit DeviceOrb(pyramid::Layout layout) : layout_(std::move(layout)) {}
 
-struct DeviceOrb {
-    explicit DeviceOrb(pyramid::Layout levels) : layout(std::move(levels)) {}
+    bool serves(const pyramid::Layout& layout) const
+    {
+        return image_.isCurrent() && layout_.levels == layout.levels;
+    }
 
-    const pyramid::Layout layout;
-    Frames images{{{layout}}, Use::SINGLE_CALLS};
-    descriptors::DeviceDescriber describer{layout};
+    void enqueue(Batch& batch, const OrbSettings& settings, const OrbJob& job,
+                 const Request& request)
+    {
+        const Frame frame = image_.load(batch, Source(request.image));
+        if (!job.given.empty()) {
+            describer_.enqueueGiven(batch, frame, descriptors::Angles::GIVEN, request.output,
+                                    job.given);
+            return;
+        }
+        if (!finder_ || finder_->margin != settings.margin())
+            finder_.emplace(layout_, settings.margin());
+        if (!mask_ && !request.mask.empty())
+            mask_.emplace(maskSpec(layout_), Use::SINGLE_CALLS);
+        loaded_ = {frame,
+                   request.mask.empty() ? Frame() : mask_->load(batch, Source(request.mask))};
+        const int usual = finder_->usualLength(settings.rules());
+        find(batch, settings, request, usual, std::min(settings.features, usual) * 9 / 8);
+    }
+
+    void finish(Batch& batch, const OrbSettings& settings, const OrbJob& job,
+                const Request& request)
+    {
+        if (!job.given.empty()) {
+            describer_.finish(batch, request.output);
+            request.keypoints = job.given;
+            return;
+        }
+        device::retryIfShort(batch, *header_, finder_->capacity(), [&](int capacity, int guess) {
+            find(batch, settings, request, capacity, guess);
+        });
+        loaded_ = {};
+        describer_.deliver(batch, request.output, ORB_PATCH, request.keypoints);
+    }
+
+private:
+    void find(Batch& batch, const OrbSettings& settings, const Request& request, int capacity,
+              int guess)
+    {
+        finder_->reserve(capacity);
+        const lists::CornerList& kept = finder_->run(batch, settings, loaded_.image, loaded_.mask);
+        header_ = describer_.enqueue(batch, loaded_.image, kept, finder_->capacity(), guess,
+                                     request.output);
+    }
+
+    const pyramid::Layout layout_;
+    DeviceFrame image_{{layout_}, Use::SINGLE_CALLS};
+    descriptors::DeviceDescriber describer_{layout_};
     // Each is made when a call first needs it.
-    std::optional<Frames> masks;
-    std::optional<Finder> finder;
+    std::optional<DeviceFrame> mask_;
+    std::optional<Finder> finder_;
+    // From enqueue to finish.
+    struct {
+        Frame image, mask;
+    } loaded_;
+    const shared::ListHeader* header_ = nullptr;
 };
 
-namespace {
-
-Pool<DeviceOrb>::Lease leaseFor(Pool<DeviceOrb>& spaces, const pyramid::Layout& layout)
-{
-    static_assert(MAX_DEVICE_ORB_PIXELS == 1 << shared::ORB_PIXEL_BITS);
-    if (layout.levels.front().size.area() > MAX_DEVICE_ORB_PIXELS)
-        throw Declined(
-            format("the device takes ORB's images up to %d pixels", MAX_DEVICE_ORB_PIXELS));
-    return spaces.lease(
-        [&](const DeviceOrb& idle) {
-            return idle.images.isInCurrentContext() && idle.layout.levels == layout.levels;
-        },
-        [&] { return std::make_shared<DeviceOrb>(layout); });
-}
-
 } // namespace
 
-void detectOnDevice(Pool<DeviceOrb>& spaces, const OrbSettings& settings,
-                    const pyramid::Layout& layout, const Input& image, const Input& mask,
-                    const DescriptorOutput& output, std::vector<KeyPoint>& keypoints)
-{
-    const auto space = leaseFor(spaces, layout);
-    if (!space->finder || space->finder->margin != settings.margin())
-        space->finder.emplace(layout, settings.margin());
-    if (!space->masks && !mask.empty())
-        space->masks.emplace(std::vector{maskSpec(layout)}, Use::SINGLE_CALLS);
-    Finder& finder = *space->finder;
+struct DeviceOrbs {
+    bool isRig;
+    Pool<device::Arena> arenas{};
+    Pool<DeviceOrb> cameras{};
+};
 
-    Batch batch;
-    const Frame frame = space->images.load(batch, {Source(image)}).front();
-    const Frame allowed =
-        mask.empty() ? Frame() : space->masks->load(batch, {Source(mask)}).front();
-    const auto enqueue = [&](int capacity, int guess) {
-        finder.reserve(capacity);
-        const lists::CornerList& kept = finder.run(batch, settings, frame, allowed);
-        return space->describer.enqueue(batch, frame, kept, finder.capacity(), guess, output);
-    };
-    const int usual = finder.usualLength(settings.rules());
-    device::waitWithRetry(batch, std::max(usual, finder.capacity()),
-                          std::min(settings.features, usual) * 9 / 8, enqueue);
-    space->describer.deliver(batch, output, ORB_PATCH, keypoints);
-}
-
-void describeOnDevice(Pool<DeviceOrb>& spaces, const pyramid::Layout& layout, const Input& image,
-                      const DescriptorOutput& output, std::vector<KeyPoint>& keypoints)
+void orbOnDevice(Pool<DeviceOrbs>& spaces, const OrbSettings& settings,
+                 const std::vector<OrbJob>& jobs, const Requests& requests)
 {
-    const auto space = leaseFor(spaces, layout);
-    Batch batch;
-    const Frame frame = space->images.load(batch, {Source(image)}).front();
-    space->describer.describeGiven(batch, frame, descriptors::Angles::GIVEN, output, keypoints);
+    static_assert(MAX_DEVICE_ORB_PIXELS == 1 << shared::ORB_PIXEL_BITS);
+    for (const OrbJob& job : jobs) {
+        if (!job.layout)
+            throw Declined("the device takes only WTA_K 2, patchSize 31, firstLevel 0 and a "
+                           "scaleFactor above 1");
+        if (job.layout->levels.front().size.area() > MAX_DEVICE_ORB_PIXELS)
+            throw Declined(
+                format("the device takes ORB's images up to %d pixels", MAX_DEVICE_ORB_PIXELS));
+    }
+    const bool isRig = jobs.size() > 1;
+    const auto space =
+        spaces.lease([&](const DeviceOrbs& idle) { return idle.isRig == isRig; },
+                     [&] { return std::make_shared<DeviceOrbs>(DeviceOrbs{isRig}); }, 1);
+    std::vector<Pool<DeviceOrb>::Lease> cameras;
+    device::Rig rig(space->arenas, jobs.size(), isRig);
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        // To describe, it makes as many levels as to detect, so that the two share their space.
+        const auto needed = static_cast<int>(jobs[i].layout->levels.size());
+        const pyramid::Layout layout =
+            needed < settings.levels && settings.areUsual(settings.levels)
+                ? settings.layoutOf(requests[i].image.size(), settings.levels)
+                : *jobs[i].layout;
+        cameras.push_back(space->cameras.lease(
+            [&](const DeviceOrb& idle) { return idle.serves(layout); },
+            [&] { return std::make_shared<DeviceOrb>(layout); }, jobs.size() - 1 - i));
+        cameras[i]->enqueue(rig[i], settings, jobs[i], requests[i]);
+    }
+    rig.wait();
+    for (size_t i = 0; i < jobs.size(); ++i)
+        cameras[i]->finish(rig[i], settings, jobs[i], requests[i]);
+    rig.leave();
 }
 
 } // namespace cv::oclfeat::detectors

@@ -64,7 +64,7 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
-    const int index = groupIndex() + LOAD_IF(done, &done->count, 0);
+    const int index = GROUP_INDEX() + LOAD_IF(done, &done->count, 0);
     const bool hasPoint = inputsComplete && index < LOAD_IF(done, &header->count, INT_MAX);
     const float2 start = hasPoint ? loadPoint(IMAGE(from), NOT_HOISTED(index)) : (float2)(-1);
     float x = start.x, y = start.y;

@@ -14,7 +14,7 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Sums sums;
     Run runs[RUNS_EACH];
-    const int index = groupIndex();
+    const int index = GROUP_INDEX();
     const float2 start = loadPoint(IMAGE(starts), index);
     const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
     Flow flow = follow(PYRAMID(earlier), PYRAMID(later), start, guess, rules, runs, &sums);

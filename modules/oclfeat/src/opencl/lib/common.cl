@@ -34,3 +34,5 @@
 
 // The widest load or store, in words, that divides a run of this many words evenly.
 #define CHUNK_OF(words) ((words) % 4 == 0 ? 4 : (words) % 2 == 0 ? 2 : 1)
+
+#include "lib/rig.cl"

@@ -2,13 +2,11 @@
 // Point lists, stored as images of one column. A row need only be aligned to 4 bytes.
 #include "lib/image.cl"
 
-// Returns the group's index in the whole launch, even if that was split into pieces. Dividing
+// The group's index in the whole launch, even if that was split into pieces. Dividing
 // the offset alone fails on PoCL, which takes it for 16 bits wide if a piece is short.
-INLINE int groupIndex(void)
-{
-    const uint size = get_local_size(0);
-    return ((uint)get_global_offset(0) + (uint)get_group_id(0) * size) / size;
-}
+#define GROUP_INDEX()                                                                              \
+    ((int)(((uint)get_global_offset(0) + (uint)get_group_id(0) * (uint)get_local_size(0)) /        \
+           (uint)get_local_size(0)))
 
 INLINE float2 loadPoint(Image list, int index)
 {

@@ -3,13 +3,13 @@
 #include "lib/image.cl"
 #include "lib/source.cl"
 
-// The first `groups` groups of a one-dimensional launch must call this. Level 0 lies at the start
-// of the pyramid's buffer, and has packed rows.
-INLINE void copyToFirstLevel(Image image, __global uchar* pyramid, int groups)
+// The first `groups` groups of a one-dimensional launch must call this with their global ids.
+// Level 0 lies at the start of the pyramid's buffer, and has packed rows.
+INLINE void copyToFirstLevel(Image image, __global uchar* pyramid, uint item, int groups)
 {
     const uint rowBytes = image.cols * SRC_BYTES, perRow = DIV_UP(rowBytes, 16);
     NO_UNROLL
-    for (uint i = get_global_id(0); i < perRow * image.rows; i += groups * get_local_size(0)) {
+    for (uint i = item; i < perRow * image.rows; i += groups * get_local_size(0)) {
         const uint y = i / perRow, start = i % perRow * 16;
         __global const uchar* from = ROW(uchar, image, y) + start;
         __global uchar* to = pyramid + (y * rowBytes + start);

@@ -20,7 +20,7 @@ __kernel void followTracks(__global uchar* earlier, __global uchar* later, Layou
     __local Scratch scratch;
     __local Anchor anchor;
     __local Alignment alignment;
-    const int index = groupIndex(), count = inputsComplete ? from->count : 0;
+    const int index = GROUP_INDEX(), count = inputsComplete ? from->count : 0;
     if (get_global_id(0) == 0) {
         to->count = count;
         to->needed = 0;

@@ -71,8 +71,8 @@ __kernel void matchStereo(__global uchar* left, __global uchar* right, Layout fr
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Scratch scratch;
     __local Matches matches;
-    const int index = groupIndex() >> rules.starts - 1, count = inputsComplete ? tracks->count : 0;
-    const int start = rules.firstStart + (groupIndex() & rules.starts - 1);
+    const int index = GROUP_INDEX() >> rules.starts - 1, count = inputsComplete ? tracks->count : 0;
+    const int start = rules.firstStart + (GROUP_INDEX() & rules.starts - 1);
     const bool exists = index < count, searches = exists && start == START_FROM_SEARCH;
     const Corner track = ENTRIES(const Corner, tracks)[exists ? index : 0];
     const float2 point = exists ? (float2)(track.x, track.y) : 0;
@@ -92,7 +92,7 @@ __kernel void matchStereo(__global uchar* left, __global uchar* right, Layout fr
                                 convert_int2_rte(end), holds, &matches);
     if (get_local_id(0) == 0 && exists) {
         const Corner result = {holds ? key - start : 0, end.x, end.y};
-        ENTRIES(Corner, tracks)[count + groupIndex()] = result;
+        ENTRIES(Corner, tracks)[count + GROUP_INDEX()] = result;
     }
     SIGNAL_COMPLETION_IN(tracks);
 }

@@ -20,7 +20,8 @@ __kernel void rankInCells(__global const ListHeader* found, __global const PartR
 {
     __local int first;
     const GridParts parts = rules.parts;
-    const int part = groupIndex(), cell = part / parts.perCell, cells = parts.count / parts.perCell;
+    const int part = GROUP_INDEX(), cell = part / parts.perCell,
+              cells = parts.count / parts.perCell;
     const int needed = INPUTS_COMPLETE() ? results[part].count : 0,
               count = min(needed, parts.slots);
     if (get_local_id(0) == 0 && needed > count)

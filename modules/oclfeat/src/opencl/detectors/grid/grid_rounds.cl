@@ -74,7 +74,7 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
     const Share share =
-        shareFor(rules, inputsComplete ? from->count : 0, inputsComplete ? tracks : 0);
+        shareFor(rules, level, inputsComplete ? from->count : 0, inputsComplete ? tracks : 0);
     const int cells = levels[level].across.cells * levels[level].down.cells;
     __global Corner* kept = ENTRIES(Corner, to) + share.first;
     if (me == 0)
@@ -118,6 +118,6 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    closeShare(to, share, filled);
+    closeShare(to, share, filled, level == get_num_groups(0) - 1);
     SIGNAL_COMPLETION();
 }

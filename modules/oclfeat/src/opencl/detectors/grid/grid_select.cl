@@ -118,7 +118,7 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
     const int copiers = get_num_groups(0) - rules.parts.count, part = get_group_id(0) - copiers;
     const bool hasPart = part >= 0;
     if (!hasPart)
-        copyToFirstLevel(inputs.frame, pyramid, copiers);
+        copyToFirstLevel(inputs.frame, pyramid, get_global_id(0), copiers);
     const int own = max(part, 0);
     const int room = inputsComplete && hasPart
                          ? roomIn(occupied ? own / rules.parts.perCell : 0, occupied, rules)

@@ -102,7 +102,7 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
     const int count = inputsComplete ? from->count : 0;
-    const Share share = shareFor(rules, count, inputsComplete ? tracks : 0);
+    const Share share = shareFor(rules, level, count, inputsComplete ? tracks : 0);
     const int cells = levels[level].across.cells * levels[level].down.cells;
     const Tally tally = {ENTRIES(const Corner, from), levels[level], rounds,
                          inCells + (rules.isGridShared ? level * cells : levels[level].firstCell),
@@ -146,6 +146,6 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
             slots[atomic_inc(&filled)] = tally.corners[i];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    closeShare(to, share, filled);
+    closeShare(to, share, filled, level == get_num_groups(0) - 1);
     SIGNAL_COMPLETION();
 }

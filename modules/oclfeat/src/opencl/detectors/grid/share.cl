@@ -9,26 +9,26 @@ typedef struct {
     int first, count;
 } Share;
 
-// Returns the slots of this group's level. `tracks` may be null.
-INLINE Share shareFor(ShareRules rules, int corners, __global const ListHeader* tracks)
+// Returns the slots of a level. `tracks` may be null.
+INLINE Share shareFor(ShareRules rules, int own, int corners, __global const ListHeader* tracks)
 {
     const int total =
         clamp(rules.enough - LOAD_IF(tracks, &tracks->count, 0), 0, rules.maxFeatures);
     Share share = {0, 0};
-    for (int level = 0; level <= (int)get_group_id(0); ++level) {
+    for (int level = 0; level <= own; ++level) {
         share.first += share.count;
         share.count = min(shareOf(rules.shares, total, level), corners);
     }
     return share;
 }
 
-INLINE void closeShare(__global ListHeader* list, Share share, int filled)
+INLINE void closeShare(__global ListHeader* list, Share share, int filled, bool isLast)
 {
     NO_UNROLL
     for (int slot = share.first + filled + get_local_id(0); slot < share.first + share.count;
          slot += get_local_size(0))
         ENTRIES(Corner, list)[slot] = gapAt(slot);
-    if (get_local_id(0) == 0 && get_group_id(0) == get_num_groups(0) - 1) {
+    if (get_local_id(0) == 0 && isLast) {
         const ListHeader header = {share.first + share.count, 0};
         *list = header;
     }

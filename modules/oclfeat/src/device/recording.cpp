@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: Apache-2.0
+#include "device/recording.hpp"
+
+#include "device/context.hpp"
+
+namespace cv::oclfeat::device {
+namespace {
+
+using Launch = Recording::Launch;
+
+void appendWords(std::vector<uint64>& words, Bytes value)
+{
+    const size_t first = words.size();
+    words.resize(first + divUp(value.size, sizeof(uint64)));
+    std::memcpy(&words[first], value.data, value.size);
+}
+
+bool areAlike(const Launch& a, const Launch& b)
+{
+    return a.kernel == b.kernel && a.range.local == b.range.local;
+}
+
+/// The launches that a camera has left.
+struct Rest {
+    const Launch* next;
+    const Launch* end;
+};
+
+/// Returns the launch to make next. Cameras differ where one has a launch more, as for a longer
+/// sort or a right image, so it is the one that the others will not need for longest.
+const Launch& mostUrgent(const std::vector<Rest>& cameras)
+{
+    const Launch* best = nullptr;
+    ptrdiff_t longest = 0;
+    for (const Rest& camera : cameras) {
+        const auto isAlike = [&](const Launch& other) { return areAlike(other, *camera.next); };
+        if (best && isAlike(*best))
+            continue;
+        ptrdiff_t distance = PTRDIFF_MAX;
+        for (const Rest& other : cameras)
+            if (const Launch* found = std::find_if(other.next, other.end, isAlike);
+                found != other.next && found != other.end)
+                distance = std::min(distance, found - other.next);
+        if (distance > longest)
+            best = camera.next;
+        longest = std::max(longest, distance);
+    }
+    return *best;
+}
+
+} // namespace
+
+void Recording::addLaunch(const Kernel& kernel, const driver::Launch& range,
+                          const Arguments& arguments, const Arguments& completion)
+{
+    constexpr size_t usualBuffers = 12;
+    constexpr size_t usualWords = 40;
+    Launch& launch = launches.emplace_back(Launch{kernel, range, std::exchange(after, {}), {}, {}});
+    launch.buffers.reserve(usualBuffers);
+    launch.arguments.reserve(usualWords);
+    for (const Arguments* part : {&arguments, &completion}) {
+        for (const auto& [buffer, value] : *part) {
+            if (buffer) {
+                launch.buffers.push_back(*buffer);
+                launch.arguments.push_back(buffer->empty() ? size_t{shared::NULL_OFFSET}
+                                                           : buffer->offset());
+            } else {
+                appendWords(launch.arguments, value);
+            }
+        }
+    }
+}
+
+MergedRecordings::MergedRecordings(std::vector<Recording> recordings)
+    : recordings_(std::move(recordings)),
+      mostOperations_(isGpuCurrent() ? currentDevice().mostOperations() : HUGE_VAL)
+{
+    std::vector<Rest> cameras;
+    for (const Recording& recording : recordings_)
+        if (const auto& launches = recording.launches; !launches.empty())
+            cameras.push_back({launches.data(), launches.data() + launches.size()});
+    while (!cameras.empty()) {
+        const Launch& model = mostUrgent(cameras);
+        const size_t count = launches_.size();
+        for (Rest& camera : cameras) {
+            if (!areAlike(*camera.next, model))
+                continue;
+            while (launches_.size() == count || !append(launches_.back(), *camera.next))
+                launches_.push_back({{}, {}, {table_.size(), 0, 0}, 0, 0});
+            ++camera.next;
+        }
+        cameras.erase(std::remove_if(cameras.begin(), cameras.end(),
+                                     [](const Rest& camera) { return camera.next == camera.end; }),
+                      cameras.end());
+    }
+}
+
+/// Returns false if the launch would then be too long, or a pointer would need two buffers. A
+/// first camera always fits.
+bool MergedRecordings::append(Merged& merged, const Launch& launch)
+{
+    const auto& [offset, global, local] = launch.range;
+    const auto word = [](size_t number) { return static_cast<unsigned>(number); };
+    const shared::CameraRange range{merged.groups,
+                                    word(global[0] / local[0]),
+                                    word(global[1] / local[1]),
+                                    word(offset[0]),
+                                    word(offset[1]),
+                                    0};
+    const uint64 groups = merged.groups + uint64{range.groupsAcross} * range.groupsDown;
+    const double operations = merged.operations + launch.kernel.operationsIn(launch.range);
+    const auto share = [](const Buffer* known, const Buffer& own) {
+        return known->empty() || own.empty() || known->liesWith(own);
+    };
+    if (!merged.cameras.empty() &&
+        (operations > mostOperations_ || groups * local[0] > INT_MAX ||
+         !std::equal(merged.buffers.begin(), merged.buffers.end(), launch.buffers.begin(), share)))
+        return false;
+
+    merged.buffers.resize(launch.buffers.size());
+    for (size_t i = 0; i < launch.buffers.size(); ++i)
+        if (!merged.buffers[i] || merged.buffers[i]->empty())
+            merged.buffers[i] = &launch.buffers[i];
+    const size_t first = table_.size();
+    appendWords(table_, {&range, sizeof range});
+    table_.insert(table_.end(), launch.arguments.begin(), launch.arguments.end());
+    merged.cameras.push_back(&launch);
+    merged.records.recordWords = word(table_.size() - first);
+    ++merged.records.cameras;
+    merged.groups = word(groups);
+    merged.operations = operations;
+    return true;
+}
+
+Mat MergedRecordings::table() const
+{
+    return {1, addressable(table_.size() * sizeof(uint64)), CV_8UC1,
+            const_cast<uint64*>(table_.data())};
+}
+
+void MergedRecordings::submit(Batch& batch, const Buffer& table) const
+{
+    for (const Merged& merged : launches_) {
+        for (const Launch* camera : merged.cameras)
+            for (const Recording::Transfer& transfer : camera->before)
+                transfer(batch);
+        shared::RigLaunch records = merged.records;
+        records.firstWord += table.offset() / sizeof(uint64);
+        Arguments arguments;
+        for (const Buffer* buffer : merged.buffers)
+            arguments.add(*buffer);
+        arguments.add(table);
+        arguments.add(records);
+        const Launch& first = *merged.cameras.front();
+        const auto& local = first.range.local;
+        batch.enqueue(first.kernel, {{}, {merged.groups * local[0], local[1], 1}, local},
+                      arguments);
+    }
+    // The downloads come last, since each one interrupts the kernels.
+    for (const Recording& recording : recordings_)
+        for (const Recording::Transfer& transfer : recording.after)
+            transfer(batch);
+}
+
+} // namespace cv::oclfeat::device

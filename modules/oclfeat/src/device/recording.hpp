@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+// The commands that a rig's cameras have recorded, and how their launches are merged.
+#pragma once
+
+#include "device/kernel.hpp"
+#include "shared/rig.h"
+
+#include <functional>
+
+namespace cv::oclfeat::device {
+
+/// One camera's commands, which keep their buffers alive.
+class Recording {
+public:
+    using Transfer = std::function<void(Batch&)>;
+
+    struct Launch {
+        Kernel kernel;
+        driver::Launch range;
+        std::vector<Transfer> before; ///< The transfers since the last launch.
+        std::vector<Buffer> buffers;
+        std::vector<uint64> arguments; ///< As in a record of shared/rig.h.
+    };
+
+    void addTransfer(Transfer transfer) { after.push_back(std::move(transfer)); }
+    void addLaunch(const Kernel& kernel, const driver::Launch& range, const Arguments& arguments,
+                   const Arguments& completion);
+    bool empty() const { return launches.empty() && after.empty(); }
+
+    std::vector<Launch> launches;
+    std::vector<Transfer> after; ///< The transfers since the last launch.
+};
+
+/// The cameras' commands as one sequence, in which each camera's keep their order.
+class MergedRecordings {
+public:
+    explicit MergedRecordings(std::vector<Recording> recordings);
+
+    /// Returns the table of shared/rig.h, as bytes.
+    Mat table() const;
+
+    /// Queues the commands. `table` must hold table().
+    void submit(Batch& batch, const Buffer& table) const;
+
+private:
+    struct Merged {
+        std::vector<const Recording::Launch*> cameras;
+        std::vector<const Buffer*> buffers; ///< For each pointer, one that is not empty if any is.
+        shared::RigLaunch records;
+        unsigned groups;
+        double operations;
+    };
+
+    bool append(Merged& merged, const Recording::Launch& launch);
+
+    std::vector<Recording> recordings_;
+    std::vector<Merged> launches_;
+    std::vector<uint64> table_;
+    double mostOperations_;
+};
+
+} // namespace cv::oclfeat::device
