@@ -129,7 +129,7 @@ try {
 
 /// The options' values as they were typed; empty where the default depends on the run.
 struct Typed {
-    std::string rows, sizes, threads, rotateMb, families, shapes;
+    std::string rows, sizes, threads, rotateMb, families, shapes, cameras;
     std::string columns = "all", tflops = "0", budget = "0.3", shard = "0/1";
     bool checkOnly = false;
 };
@@ -158,6 +158,8 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
     line.flag("--tracking", options.tracking,
               "time FeatureTracker, Lucas-Kanade and cornerSubPix on the frames in\n"
               "one folder or a stereo pair of them, or on moving views of a picture");
+    line.text("--cameras=LIST", typed.cameras,
+              "for --tracking: also time the trackers on rigs of so many cameras, for each camera");
     line.text("--sweep[=LIST]", typed.families,
               "time the tile shapes of these kernel families, or of all, and print the best");
     line.text("--save=FILE", options.tuningFile,
@@ -166,6 +168,7 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
               "for --sweep: COLSxROWS:GROUPCOLSxGROUPROWS[:STYLE] each, or all. Styles:\n"
               "registers, staged, loops (default: the candidates for this kind of device)");
     line.flag("--list", options.list, "print the chosen rows' names, families and sets");
+    line.needs("--cameras", "--tracking");
     line.needs("--shapes", "--sweep");
     line.needs("--save", "--sweep");
     line.excludes("--save", {"--check-only", "--shard"}); // It needs every shape's time.
@@ -202,6 +205,9 @@ Options parseOptions(samples::CommandLine& line)
     const char* const defaultRows = options.tracking ? "all" : options.sweep ? "tuning" : "targets";
     options.rows = chooseRows(split(orElse(typed.rows, defaultRows)), options.tracking);
     options.sizes = parseSizes(orElse(typed.sizes, defaultSizes(options.sweep)));
+    for (const std::string& count : split(typed.cameras))
+        options.cameras.push_back(std::stoi(
+            fields(count, R"(([1-9]\d{0,2}))", "--cameras takes numbers such as 4,16")[0]));
     options.teraflops = number("--tflops", typed.tflops);
     options.shard = parseShard(typed.shard);
     options.method.timed = !typed.checkOnly;

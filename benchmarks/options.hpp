@@ -42,6 +42,7 @@ struct Options {
     bool list = false;
     bool transfers = false;
     bool tracking = false;
+    std::vector<int> cameras; ///< For `tracking`: the sizes of the rigs to time as well.
     bool sweep = false;
     std::vector<std::string> families;
     std::string tuningFile; ///< To save a sweep's winners in.

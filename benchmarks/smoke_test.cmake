@@ -61,6 +61,8 @@ expect(0 " 1 host threads\nFAST/8U +64x48 ok\n$"
 if(HAS_TRACKING)
   expect(0 "tracker +64x48 +[0-9].*trackerStereo +64x48 +[0-9].*flow200 .*subPix200 +64x48 +[0-9]"
          ${quick} --tracking --rows=tracker,200)
+  expect(0 "trackerStereo/x3 +64x48 +ok" ${quick} --tracking --rows=trackerStereo --cameras=3
+         --check-only)
   file(COPY "${WORK_DIR}/noise.pgm" DESTINATION "${WORK_DIR}/frames")
   expect(1 "frames: holds fewer than two frames" --tracking frames)
   file(WRITE "${WORK_DIR}/frames/second.pgm" "P2\n40 30\n9\n${pixels}\n")

@@ -30,6 +30,7 @@ struct Sequence {
 
     std::vector<cv::Mat> left;
     std::vector<cv::Mat> right; ///< Empty, or as many.
+    int cameras = 0;            ///< Of a rig, each a step ahead of the one before; 0 for no rig.
 };
 
 std::vector<cv::Mat> readFrames(const std::string& folder)
@@ -112,17 +113,49 @@ public:
         return uploaded_.at(slot);
     }
 
+    /// The frames of a rig's cameras. It lasts until the next call.
+    cv::_InputArray takeRig(const Sequence& sequence, size_t step)
+    {
+        rigOnHost_.clear();
+        rigOnDevice_.clear();
+        for (int camera = 0; camera < sequence.cameras; ++camera) {
+            const size_t frame = sequence.frameAt(step + camera);
+            if (onHost_.empty())
+                rigOnDevice_.push_back(onDevice_[frame]);
+            else if (uploads_)
+                onHost_[frame].copyTo(rigOnDevice_.emplace_back());
+            else
+                rigOnHost_.push_back(onHost_[frame]);
+        }
+        return rigOnHost_.empty() ? cv::_InputArray(rigOnDevice_) : rigOnHost_;
+    }
+
 private:
     bool uploads_;
+    std::vector<cv::Mat> rigOnHost_;
+    std::vector<cv::UMat> rigOnDevice_;
     std::vector<cv::Mat> onHost_;
     std::vector<cv::UMat> onDevice_;
     std::array<cv::UMat, 2> uploaded_;
     std::array<size_t, 2> held_{SIZE_MAX, SIZE_MAX};
 };
 
-/// Empty if the row has no such column.
-catalogue::Function functionOf(const Operation& row, Column column)
+/// The row's tracker for a rig, whose cameras' tracks are joined.
+catalogue::Function rigFunction(const Operation& row)
 {
+    return [tracker = ours::FeatureTracker::create(catalogue::trackerParams(row.name)),
+            tracks = std::vector<catalogue::Tracks>()](const catalogue::Arguments& a) mutable {
+        tracker->trackRig(a.src, tracks, a.second);
+        for (const catalogue::Tracks& own : tracks)
+            a.state.tracks.insert(a.state.tracks.end(), own.begin(), own.end());
+    };
+}
+
+/// Empty if the row has no such column.
+catalogue::Function functionOf(const Operation& row, Column column, bool isRig)
+{
+    if (isRig)
+        return column == Column::umat || column == Column::mat ? nullptr : rigFunction(row);
     if (column == Column::umat && row.stockOnDevice == catalogue::StockOnDevice::absent)
         return {};
     if (column != Column::umat && column != Column::mat)
@@ -156,7 +189,7 @@ public:
     Run(const Operation& row, const Sequence& sequence, Column column)
         : isOursOnDevice(isOursOnDeviceIn(column)),
           usesOpenCl_(isOursOnDevice || column == Column::umat), sequence_(sequence),
-          second_(row.second), function_(functionOf(row, column)),
+          second_(row.second), function_(functionOf(row, column, sequence.cameras > 0)),
           left_(sequence.left, column, row.isTracker && samples::isGpuChosen()),
           right_(sequence.right, column, row.isTracker && samples::isGpuChosen())
     {
@@ -203,18 +236,22 @@ private:
     {
         cv::TickMeter clock;
         clock.start();
-        const size_t frame = sequence_.frameAt(answers_.size());
-        function_({left_.take(frame),
-                   second_ == Second::nextFrame ? left_.take(sequence_.frameAt(answers_.size() + 1))
-                   : second_ == Second::rightCamera ? right_.take(frame)
+        const size_t now = answers_.size();
+        const auto take = [&](Feed& feed, size_t when) {
+            return sequence_.cameras > 0 ? feed.takeRig(sequence_, when)
+                                         : feed.take(sequence_.frameAt(when));
+        };
+        function_({take(left_, now),
+                   second_ == Second::nextFrame     ? take(left_, now + 1)
+                   : second_ == Second::rightCamera ? take(right_, now)
                                                     : cv::_InputArray(),
-                   points_[frame], cv::noArray(), state_});
+                   points_[sequence_.frameAt(now)], cv::noArray(), state_});
         clock.stop();
         if (isOursOnDevice)
             requireBackend(ours::BACKEND_OPENCL);
         answers_.push_back(catalogue::resultsOf(cv::Mat(), state_));
         state_.wipe();
-        return clock.getTimeMicro();
+        return clock.getTimeMicro() / std::max(sequence_.cameras, 1);
     }
 
     bool usesOpenCl_;
@@ -281,7 +318,7 @@ void timeInterleaved(const Options& options, const Operation& row, const Sequenc
 Line measureLine(const Options& options, const Operation& row, const Sequence& sequence)
 {
     Line line;
-    line.row = row.name;
+    line.row = row.name + (sequence.cameras > 0 ? cv::format("/x%d", sequence.cameras) : "");
     line.size = sequence.left.front().size();
     ours::releaseScratch();
     std::map<Column, Run> runs;
@@ -316,11 +353,17 @@ bool runTracking(const Options& options)
         throw samples::UsageError("--rows: no row of --tracking matches a single camera");
     Report report(options);
     for (size_t n = 0; n < (hasFolders ? 1 : options.sizes.size()); ++n) {
-        const Sequence sequence = hasFolders ? sequenceOfFolders(options.inputs)
-                                             : sequenceOfPicture(picture, options.sizes[n]);
+        Sequence sequence = hasFolders ? sequenceOfFolders(options.inputs)
+                                       : sequenceOfPicture(picture, options.sizes[n]);
         for (size_t job = 0; job < rows.size(); ++job) {
-            if (options.shard.owns(static_cast<int>(job)))
+            if (!options.shard.owns(static_cast<int>(job)))
+                continue;
+            sequence.cameras = 0;
+            report.add(measureLine(options, rows[job], sequence));
+            for (const int cameras : rows[job].isTracker ? options.cameras : std::vector<int>()) {
+                sequence.cameras = cameras;
                 report.add(measureLine(options, rows[job], sequence));
+            }
         }
     }
     return report.finish();

@@ -31,6 +31,12 @@ struct Convert<std::vector<Track>> {
     }
 };
 
+/// A rig's images, of which any may be None.
+struct AnyImages : Images {
+    static constexpr auto NAME = const_name("collections.abc.Sequence[_Array | UMat | None]");
+    using Images::Images;
+};
+
 /// A result that is an array, like the ids of Tracks.
 struct Ids {
     std::vector<int64> values;
@@ -139,8 +145,8 @@ void bindTracker(nb::module_& module)
     using This = Self<FeatureTracker>;
     Class<FeatureTracker> type(
         module, "FeatureTracker",
-        "Keeps feature tracks alive from frame to frame, for one camera or a "
-        "stereo pair.\n\nIt takes arrays to a GPU itself, and gives the "
+        "Keeps feature tracks alive from frame to frame, for a camera, a "
+        "stereo pair or a rig.\n\nIt takes arrays to a GPU itself, and gives the "
         "same tracks on every device and on the CPU.");
     bindParams(type);
     type.withParams();
@@ -165,6 +171,19 @@ void bindTracker(nb::module_& module)
         "track for the left image, and then each point's place in the right one.", "left"_a,
         "right"_a, optional("mask"), optional("predicted"));
     defineMethod(
+        type, "trackRig",
+        [](This self, AnyImages& images, AnyImages& rights, Masks& masks,
+           Several<Content::POINTS>& predicted) {
+            std::vector<std::vector<Track>> tracks;
+            self->trackRig(images, tracks, rights, masks, predicted);
+            return tracks;
+        },
+        "Takes the next frame of up to 256 cameras, of any sizes, and gives each one's tracks.\n\n"
+        "They are what a tracker for each would give, but ids are unique over the rig. A camera "
+        "whose image is None sits the frame out and keeps its tracks. rights, masks and predicted "
+        "have an entry for each camera, which may be None.",
+        "images"_a, optional("rights"), optional("masks"), optional("predicted"));
+    defineMethod(
         type, "add",
         [](This self, Points& points, int camera) {
             Ids ids;
@@ -172,7 +191,7 @@ void bindTracker(nb::module_& module)
             return ids;
         },
         "Starts tracks at your points in the last frame, also beyond maxTracks, and gives their "
-        "ids.\n\nA point outside the image gets -1. camera must be 0.",
+        "ids.\n\nA point outside the image gets -1. camera is a place in trackRig's list.",
         "points"_a, "camera"_a = 0);
     defineMethod(
         type, "drop", [](This self, const std::vector<int64>& ids) { self->drop(ids); },

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches opencl/pyramid/pyr_down.cl and opencl/pyramid/pyr_levels.cl.
+#include "device/rig.hpp"
 #include "device/tiling.hpp"
 #include "device/tuning.hpp"
 #include "pyramid/reduce.hpp"
@@ -11,6 +12,12 @@ namespace {
 
 /// For a source up to this size, one slower kernel for several levels beats a launch for each.
 constexpr int MAX_FUSED_ELEMENTS = 2200000;
+constexpr int MAX_FUSED_LEVELS = 4;
+
+/// The side of a group's square in the source of that kernel. Small ones repeat more of their
+/// neighbours' work, but spread a small image over the device.
+constexpr int SMALL_SQUARE = 32;
+constexpr int LARGE_SQUARE = 64;
 
 View asSource(const View& level, PyramidRule rule)
 {
@@ -52,23 +59,27 @@ bool isTiny(const View& src)
     return src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
 }
 
+bool fusesLevels(PyramidRule rule)
+{
+    return rule.border != BORDER_WRAP &&
+           device::shapeOf(device::Family::pyrDown).style != TILE_LOOPS;
+}
+
 /// Returns how many of the `left` levels after `src` to compute in the next launch.
 int levelsTogether(const View& src, int left, PyramidRule rule)
 {
-    if (rule.border == BORDER_WRAP || src.size().area() * src.channels() > MAX_FUSED_ELEMENTS ||
-        device::shapeOf(device::Family::pyrDown).style == TILE_LOOPS)
+    if (!fusesLevels(rule) || src.size().area() * src.channels() > MAX_FUSED_ELEMENTS)
         return 1;
     if (isTiny(src))
-        return std::min(left, 4);
+        return std::min(left, MAX_FUSED_LEVELS);
     // Four levels take two launches either way, so give the largest to the faster kernel.
     return left == 4 ? 1 : std::min(left, 3);
 }
 
 /// Makes the two to four levels after levels[0].
-void reduceTogether(Batch& batch, const View* levels, int count, PyramidRule rule)
+void reduceTogether(Batch& batch, const View* levels, int count, int square, PyramidRule rule)
 {
-    // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
-    const int tile = (isTiny(*levels) ? 32 : 64) >> count;
+    const int tile = square >> count;
     const Kernel kernel(programs::pyr_levels, "pyrLevels",
                         Defines()
                             .source(levels->type)
@@ -83,16 +94,31 @@ void reduceTogether(Batch& batch, const View* levels, int count, PyramidRule rul
                      level(2), level(3), level(4), rule.rounding());
 }
 
+/// The cameras of a rig share launches only if they choose the same kernels, whatever their sizes.
+/// So each launch makes the most levels, and those past the last have no memory.
+void reduceInRig(Batch& batch, std::vector<View> levels, PyramidRule rule)
+{
+    const size_t made = levels.size() - 1;
+    while ((levels.size() - 1) % MAX_FUSED_LEVELS != 0)
+        levels.emplace_back(Buffer(), halved(levels.back().size()), levels.back().type, 0);
+    for (size_t done = 0; done < made; done += MAX_FUSED_LEVELS)
+        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS, LARGE_SQUARE, rule);
+}
+
 } // namespace
 
 void reduceOnDevice(Batch& batch, const std::vector<View>& levels, PyramidRule rule)
 {
+    if (device::Rig::current() && fusesLevels(rule)) {
+        reduceInRig(batch, levels, rule);
+        return;
+    }
     for (size_t done = 0; done + 1 < levels.size();) {
         const View& src = levels[done];
         const int count = levelsTogether(src, static_cast<int>(levels.size() - 1 - done), rule);
         done += count;
         if (count > 1) {
-            reduceTogether(batch, &src, count, rule);
+            reduceTogether(batch, &src, count, isTiny(src) ? SMALL_SQUARE : LARGE_SQUARE, rule);
             continue;
         }
         const View& dst = levels[done];

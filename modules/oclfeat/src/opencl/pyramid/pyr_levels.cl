@@ -116,13 +116,14 @@ INLINE void reduce(Image src, bool isFirst, __local const Src* from, int fromSpa
                 normalize256(binomial(down[0], down[1], down[2], down[3], down[4]), rounding);
             to[(place.y + o) * span + place.x] = result;
             if (at.x >= owned.begin.x && y >= owned.begin.y && at.x < owned.end.x &&
-                y < owned.end.y)
+                y < owned.end.y && (!IN_RIG || dst.data))
                 ROW(Src, dst, y)[at.x * SRC_CN + channel] = result;
         }
     }
 }
 
 // Each level's origin is the centre of the next one's first pixel. Levels past LEVELS are unused.
+// In a rig, a level may have no memory.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
                         IMAGE_PARAMETER(third), IMAGE_PARAMETER(fourth), int rounding,
                         COMPLETION_PARAMETER)
