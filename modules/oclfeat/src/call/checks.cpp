@@ -52,7 +52,8 @@ void checkMatrix(const char* function, const char* name, InputArray image)
 {
     OCLFEAT_REQUIRE(function, !image.empty(), "%s is empty; give at least one pixel", name);
     OCLFEAT_REQUIRE(function, !isImageList(image), "%s is a vector of images; give one", name);
-    OCLFEAT_REQUIRE(function, image.dims() <= 2, "%s has %d dimensions; give it 2", name,
+    OCLFEAT_REQUIRE(function, image.dims() <= 2,
+                    "%s has %d dimensions; give it 2, since it cannot be a stack", name,
                     image.dims());
 }
 
@@ -63,6 +64,20 @@ void checkImage(const char* function, const char* name, InputArray image)
     OCLFEAT_REQUIRE(function, std::max(size.width, size.height) <= MAX_IMAGE_SIDE,
                     "%s is %dx%d; keep each side within %d", name, size.width, size.height,
                     MAX_IMAGE_SIDE);
+}
+
+void checkImageOrStack(const char* function, const char* name, InputArray image)
+{
+    if (image.empty() || image.dims() <= 2)
+        return checkImage(function, name, image);
+    OCLFEAT_REQUIRE(function, image.dims() == 3,
+                    "%s has %d dimensions; give an image 2, and a stack 3", name, image.dims());
+    const Extent stack = extentOf(image);
+    OCLFEAT_REQUIRE(function,
+                    std::max(stack.size.width, stack.size.height) <= MAX_IMAGE_SIDE &&
+                        stack.planes <= MAX_PLANES,
+                    "%s is %s; give up to %d planes, and keep each side within %d", name,
+                    stack.text().c_str(), MAX_PLANES, MAX_IMAGE_SIDE);
 }
 
 String namesOf(std::initializer_list<int> depths)
@@ -95,18 +110,21 @@ void checkUsualDepth(const char* function, const char* name, int depth)
                     depthToString(depth), depth);
 }
 
-void checkDestination(const char* function, OutputArray dst, Size size, int type)
+void checkDestination(const char* function, OutputArray dst, Extent extent, int type)
 {
     OCLFEAT_REQUIRE(function, dst.needed() && !isImageList(dst),
                     "the destination is not an image; give a Mat or a UMat");
+    OCLFEAT_REQUIRE(function, !extent.isStack || dst.isMat() || dst.isUMat(),
+                    "the destination cannot hold a stack; give a Mat or a UMat");
     OCLFEAT_REQUIRE(function, !dst.fixedType() || dst.type() == type,
                     "the destination is fixed to %s; the result is %s",
                     typeToString(dst.type()).c_str(), typeToString(type).c_str());
     // As in OpenCV, a Vec can hold either a row or a column.
-    const bool isLine = dst.isMatx() && size.height == 1 && dst.size() == Size(1, size.width);
-    OCLFEAT_REQUIRE(function, !dst.fixedSize() || dst.size() == size || isLine,
-                    "the destination is fixed to %dx%d; the result is %dx%d", dst.size().width,
-                    dst.size().height, size.width, size.height);
+    const bool isLine =
+        dst.isMatx() && extent.size.height == 1 && dst.size() == Size(1, extent.size.width);
+    OCLFEAT_REQUIRE(function, !dst.fixedSize() || extentOf(dst) == extent || isLine,
+                    "the destination is fixed to %s; the result is %s",
+                    extentOf(dst).text().c_str(), extent.text().c_str());
 }
 
 void checkImageList(const char* function, const char* name, OutputArrayOfArrays dst, int count,

@@ -2,6 +2,8 @@
 // Argument checks. Each throws a cv::Exception that says what was given and what would work.
 #pragma once
 
+#include "call/extent.hpp"
+
 #include <opencv2/core.hpp>
 
 #include <initializer_list>
@@ -33,6 +35,9 @@ void checkMatrix(const char* function, const char* name, InputArray image);
 /// Like checkMatrix, and also requires that no side exceeds MAX_IMAGE_SIDE.
 void checkImage(const char* function, const char* name, InputArray image);
 
+/// Like checkImage, but also accepts a stack of up to MAX_PLANES images.
+void checkImageOrStack(const char* function, const char* name, InputArray image);
+
 /// Lists the depths for an error message, such as "CV_8U or CV_16U".
 String namesOf(std::initializer_list<int> depths);
 
@@ -59,8 +64,8 @@ inline bool isImageList(InputArray array)
            array.kind() == _InputArray::STD_ARRAY_MAT;
 }
 
-/// Requires that `dst` can hold an image of this size and type.
-void checkDestination(const char* function, OutputArray dst, Size size, int type);
+/// Requires that `dst` can hold an image or a stack of this extent and type.
+void checkDestination(const char* function, OutputArray dst, Extent extent, int type);
 
 /// Requires that `dst` can hold `count` images of this type.
 void checkImageList(const char* function, const char* name, OutputArrayOfArrays dst, int count,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
-// A source image that the caller passed as either a Mat or a UMat.
+// A source image or stack that the caller passed as either a Mat or a UMat.
 #pragma once
 
+#include "call/extent.hpp"
 #include "call/fork.hpp"
 
 #include <opencv2/core.hpp>
@@ -74,8 +75,12 @@ public:
     {
         return std::visit([](const auto& image) { return parentOf(image); }, image_);
     }
+    Extent extent() const
+    {
+        return std::visit([](const auto& image) { return extentOf(image); }, image_);
+    }
     bool empty() const { return array().empty(); }
-    Size size() const { return array().size(); }
+    Size size() const { return extent().size; }
     int type() const { return array().type(); }
     int depth() const { return CV_MAT_DEPTH(type()); }
     int channels() const { return CV_MAT_CN(type()); }

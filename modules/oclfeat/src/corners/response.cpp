@@ -2,6 +2,7 @@
 #include "corners/response.hpp"
 
 #include "call/dispatch.hpp"
+#include "cpu/planes.hpp"
 #include "filters/linear_filter.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -48,7 +49,7 @@ void respond(Call& call, InputArray src, const Input* second, OutputArray dst,
 {
     const Border border = checkedBorder(call.name, borderType);
     const Input source(src);
-    checkDestination(call.name, dst, source.size(), CV_32FC1);
+    checkDestination(call.name, dst, source.extent(), CV_32FC1);
 
     const auto onDevice = [&] {
         requireDeviceBlock(spec);
@@ -60,17 +61,20 @@ void respond(Call& call, InputArray src, const Input* second, OutputArray dst,
         };
         const View first = viewOf(source);
         const View other = second ? viewOf(*second) : first;
-        device::Output output(dst, source.size(), CV_32FC1, {&first, &other});
+        device::Output output(dst, source.extent(), CV_32FC1, {&first, &other});
         respondOnDevice(batch, first, other, output.view(), spec);
         output.commit(batch);
         batch.leave();
     };
-    const auto onCpu = [&] {
-        const cpu::HostSource first(source.host(), border);
-        const cpu::HostSource other = second ? cpu::HostSource(second->host(), border) : first;
-        cpu::HostOutput output(dst, source.size(), CV_32FC1, {&first.whole, &other.whole});
+    const auto onPlane = [&](OutputArray result, const Input& dx, const Input& dy) {
+        const cpu::HostSource first(dx.host(), border);
+        const cpu::HostSource other = second ? cpu::HostSource(dy.host(), border) : first;
+        cpu::HostOutput output(result, dx.size(), CV_32FC1, {&first.whole, &other.whole});
         respondOnCpu(first, other, output.mat(), spec);
         output.commit();
+    };
+    const auto onCpu = [&] {
+        cpu::mapPlanes(dst, source.extent(), CV_32FC1, onPlane, source, second ? *second : source);
     };
     call.dispatch(src.isUMat() || dst.isUMat() || (second && second->umat()), onDevice, onCpu);
 }
@@ -79,7 +83,8 @@ void respondToImage(const char* function, InputArray src, OutputArray dst, Measu
                     int blockSize, int ksize, double k, int borderType)
 {
     Call call(function);
-    checkGreyImage(function, "src", src, {CV_8U, CV_16U, CV_32F});
+    checkImageOrStack(function, "src", src);
+    checkGrey(function, "src", src, {CV_8U, CV_16U, CV_32F});
     respond(call, src, nullptr, dst,
             checkedResponse(function, src.depth(), measure, blockSize, ksize, k), borderType);
 }
@@ -136,10 +141,12 @@ void cornerHarrisFromGradients(InputArray dx, InputArray dy, OutputArray dst, Si
 {
     CV_TRACE_FUNCTION();
     Call call("cornerHarrisFromGradients");
-    checkGreyImage(call.name, "dx", dx, {CV_32F, CV_16S});
-    checkGreyImage(call.name, "dy", dy, {dx.depth()});
-    OCLFEAT_REQUIRE(call.name, dx.size() == dy.size(), "dy is %dx%d; give it the size of dx, %dx%d",
-                    dy.cols(), dy.rows(), dx.cols(), dx.rows());
+    checkImageOrStack(call.name, "dx", dx);
+    checkGrey(call.name, "dx", dx, {CV_32F, CV_16S});
+    checkImageOrStack(call.name, "dy", dy);
+    checkGrey(call.name, "dy", dy, {dx.depth()});
+    OCLFEAT_REQUIRE(call.name, extentOf(dx) == extentOf(dy), "dy is %s; give it the size of dx, %s",
+                    extentOf(dy).text().c_str(), extentOf(dx).text().c_str());
     checkRange(call.name, "blockSize.width", blockSize.width, 1, MAX_BLOCK_SIZE);
     checkRange(call.name, "blockSize.height", blockSize.height, 1, MAX_BLOCK_SIZE);
     checkFinite(call.name, "k", k);

@@ -62,21 +62,22 @@ bool slide(Batch& batch, const View& src, const View& dst, const ResponseSpec& s
     const int rowsTogether = device::currentTuning().budget.slidingRows;
     const int across = divUp(dst.layout.cols, 4 * (group - 2 * divUp(block / 2, 4)));
     // Each strip first sums a whole block's rows, so make it as tall as still fills the device.
-    const int fillingRows = dst.layout.rows / divUp(9 * device.computeUnits, across);
+    const int fillingRows = dst.layout.rows * dst.planes / divUp(9 * device.computeUnits, across);
     const int stripRows =
         roundUp(std::clamp(fillingRows, 1, block < leastBlockIfIdle ? 24 : 32), rowsTogether);
     if ((block < leastBlockIfIdle && stripRows <= idleRows) ||
         sizeof(Vec4i) * 3 * rowsTogether * group >= device.localBytes)
         return false;
-    const Kernel kernel(programs::sliding_response, "slidingResponse",
-                        definesFor({4, rowsTogether, group, 1, TILE_REGISTERS},
-                                   src.aligned() && dst.aligned(), src.type, spec)
-                            .set("BLOCK", block)
-                            .set("GROUP", group));
+    Kernel kernel(programs::sliding_response, "slidingResponse",
+                  definesFor({4, rowsTogether, group, 1, TILE_REGISTERS},
+                             src.aligned() && dst.aligned(), src.type, spec)
+                      .set("BLOCK", block)
+                      .set("GROUP", group));
     if (kernel.groupSize(group) < group)
         return false;
-    kernel.runGroups(batch, across * divUp(dst.layout.rows, stripRows), group, src, dst, across,
-                     stripRows, spec.scale, spec.k, cleared, clearedWords);
+    kernel.over(dst.planes)
+        .runGroups(batch, across * divUp(dst.layout.rows, stripRows), group, src, dst, across,
+                   stripRows, spec.scale, spec.k, cleared, clearedWords);
     return true;
 }
 
@@ -114,8 +115,8 @@ void respondOnDevice(Batch& batch, const View& src, const View& second, const Vi
             .set("INTEGER_ROWS", needsIntegers(spec.largestSum / spec.block.height))
             .set("REPLICATE", radius > 0 && src.layout.border == BORDER_REPLICATE),
         shape, workOf(spec, shape, src));
-    kernel.runTiles(batch, dst.size(), shape, src, second, dst, spec.scale, spec.k, cleared,
-                    clearedWords);
+    device::runPlanes(batch, kernel, dst.extent(), shape, src, second, dst, spec.scale, spec.k,
+                      cleared, clearedWords);
 }
 
 } // namespace cv::oclfeat::corners

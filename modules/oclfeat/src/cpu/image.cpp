@@ -8,16 +8,27 @@ namespace {
 
 const uchar* endOf(const Mat& image)
 {
-    return image.ptr(image.rows - 1) + image.cols * image.elemSize();
+    const Extent extent = extentOf(image);
+    const uchar* const lastRow = extent.isStack
+                                     ? image.ptr(extent.planes - 1, extent.size.height - 1)
+                                     : image.ptr(extent.size.height - 1);
+    return lastRow + extent.size.width * image.elemSize();
 }
 
 /// OpenCV 5 makes a vector a Mat of one dimension.
 Mat twoDimensional(const Mat& image)
 {
-    return image.dims == 2 ? image : Mat(1, image.cols, image.type(), image.data);
+    return image.dims >= 2 ? image : Mat(1, image.cols, image.type(), image.data);
 }
 
 } // namespace
+
+Mat planeOf(const Mat& stack, int plane)
+{
+    return stack.dims < 3 ? twoDimensional(stack)
+                          : Mat(extentOf(stack).size, stack.type(),
+                                stack.data + plane * stack.step[0], stack.step[1]);
+}
 
 HostSource::HostSource(const Mat& image, Border border)
     : whole(twoDimensional(image)), borderType(border.type)
@@ -42,17 +53,20 @@ void HostSource::crop(Size size, int reach)
     origin -= part.tl();
 }
 
-HostOutput::HostOutput(OutputArray dst, Size size, int type,
+HostOutput::HostOutput(OutputArray dst, Extent extent, int type,
                        std::initializer_list<const Mat*> sources, int index)
 {
-    dst.create(size, type, index);
+    createWith(extent, dst, type, index);
     destination_ = dst.getMat(index);
-    if (destination_.size() != size) // A vector is always one row.
-        destination_ = destination_.reshape(0, size.height);
+    if (extentOf(destination_).size != extent.size) // A vector is always one row.
+        destination_ = destination_.reshape(0, extent.size.height);
     const bool overlaps = std::any_of(sources.begin(), sources.end(), [&](const Mat* source) {
         return overlap(source->data, endOf(*source), destination_.data, endOf(destination_));
     });
-    result_ = overlaps ? Mat(size, type) : twoDimensional(destination_);
+    if (overlaps)
+        createWith(extent, result_, type);
+    else
+        result_ = twoDimensional(destination_);
 }
 
 void HostOutput::commit()

@@ -13,9 +13,10 @@ namespace cv::oclfeat::cpu {
 
 /// Whether create() would keep this image's memory.
 template <typename Image>
-bool fits(const Image& image, Size size, int type)
+bool fits(const Image& image, Extent extent, int type)
 {
-    return image.dims == 2 && image.size() == size && image.type() == type;
+    return image.dims == (extent.isStack ? 3 : 2) && extentOf(image) == extent &&
+           image.type() == type;
 }
 
 inline bool overlap(const uchar* begin, const uchar* end, const uchar* otherBegin,
@@ -24,6 +25,10 @@ inline bool overlap(const uchar* begin, const uchar* end, const uchar* otherBegi
     const std::less<> before;
     return before(begin, otherEnd) && before(otherBegin, end);
 }
+
+/// Returns a plane of a stack, as an image that has no parent and does not own its pixels. An image
+/// is its own plane 0.
+Mat planeOf(const Mat& stack, int plane);
 
 /// Calls body with a value of whichever of the types has this depth.
 template <typename... Types, typename Body>
@@ -70,7 +75,7 @@ struct HostSource {
 class HostOutput {
 public:
     /// With an index, one image of a vector that already has that many.
-    HostOutput(OutputArray dst, Size size, int type, std::initializer_list<const Mat*> sources,
+    HostOutput(OutputArray dst, Extent extent, int type, std::initializer_list<const Mat*> sources,
                int index = -1);
 
     Mat& mat() { return result_; }

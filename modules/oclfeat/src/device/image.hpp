@@ -9,6 +9,9 @@
 
 namespace cv::oclfeat::device {
 
+/// Batch::upload, for an image or a stack.
+void uploadPlanes(Batch& batch, const Mat& image, const View& to);
+
 /// Returns a view of the UMat itself, or of a Mat's copy in working space. Unless the border is
 /// isolated it includes a ROI's parent image; for a Mat, at least `reach` pixels on each side.
 View sourceView(Batch& batch, const Input& source, Border border, int reach = 0);
@@ -29,7 +32,7 @@ inline View viewOrUpload(Batch& batch, const Input& source, const View& room)
 }
 
 /// Returns a new UMat. Declines a size that kernels cannot address.
-UMat allocateImage(Size size, int type, UMatUsageFlags usage = USAGE_DEFAULT);
+UMat allocateImage(Extent extent, int type, UMatUsageFlags usage = USAGE_DEFAULT);
 
 /// The place where a kernel writes a result: the destination, or a temporary if that is on the host
 /// or overlaps a source. The destination keeps its contents until a kernel writes into view() or
@@ -37,7 +40,7 @@ UMat allocateImage(Size size, int type, UMatUsageFlags usage = USAGE_DEFAULT);
 class Output {
 public:
     /// A non-negative `index` selects one image of a vector, which must already be long enough.
-    Output(OutputArray dst, Size size, int type, std::initializer_list<const View*> sources,
+    Output(OutputArray dst, Extent extent, int type, std::initializer_list<const View*> sources,
            int index = -1);
 
     const View& view() const { return view_; }

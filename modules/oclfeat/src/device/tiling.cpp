@@ -68,11 +68,29 @@ Kernel tiledKernel(const programs::Program& program, const char* name, Defines d
         }
     }
     const bool loops = shape.style == TILE_LOOPS;
+    shape.style = loops ? TILE_LOOPS : TILE_REGISTERS;
     const bool unrolls = !loops && work.operations <= budget.unrolledOperations;
     const int rows = unrolls ? windowRows(budget, work.rows, work.rowBytes, work.overlap)
                              : (loops ? work.rows : 1) + work.overlap;
     defines.set("STAGED", 0).set("WINDOW_ROWS", rows).set("UNROLL_ROWS", unrolls);
     return Kernel(program, name, defines).costing(work.operations);
+}
+
+Shape fittedToPlanes(Shape shape, Extent extent)
+{
+    // A stage is compiled for its group, and an idle work-item costs a CPU nothing.
+    if (extent.planes == 1 || shape.style != TILE_REGISTERS)
+        return shape;
+    const int across = divUp(extent.size.width, shape.cols);
+    // A narrower group reads shorter runs of memory, so it has to save an eighth of the work-items.
+    while (shape.groupCols > 1 &&
+           8 * roundUp(across, shape.groupCols / 2) <= 7 * roundUp(across, shape.groupCols)) {
+        shape.groupCols /= 2;
+        shape.groupRows *= 2;
+    }
+    while (shape.groupRows >= 2 * divUp(extent.size.height, shape.rows))
+        shape.groupRows /= 2;
+    return shape;
 }
 
 } // namespace cv::oclfeat::device

@@ -26,8 +26,20 @@ struct TileWork {
 
 /// Builds the kernel with WINDOW_ROWS, UNROLL_ROWS and STAGED added to its macros. It loads as many
 /// rows at once as fit in registers, unrolls as far as the instruction cache allows, and stages if
-/// the shape asks for it and the device can. It may shrink the shape's group to fit the stage.
+/// the shape asks for it and the device can. It may shrink the shape's group to fit the stage,
+/// and leaves its style TILE_STAGED only if the kernel is staged.
 Kernel tiledKernel(const programs::Program& program, const char* name, Defines defines,
                    Shape& shape, const TileWork& work);
+
+/// Fits a group to the planes of a stack, in each of which its idle work-items would be repeated.
+/// The extent is in the units of the shape's tile.
+Shape fittedToPlanes(Shape shape, Extent extent);
+
+/// Kernel::runTiles for an image, or for all planes of a stack.
+template <typename... Args>
+void runPlanes(Batch& batch, Kernel kernel, Extent extent, const Shape& shape, const Args&... args)
+{
+    kernel.over(extent.planes).runTiles(batch, extent.size, fittedToPlanes(shape, extent), args...);
+}
 
 } // namespace cv::oclfeat::device

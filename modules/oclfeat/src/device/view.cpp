@@ -11,20 +11,29 @@ constexpr int ALIGNMENT = 16;
 
 } // namespace
 
-View::View(Buffer memory, Size size, int pixelType, size_t step, size_t offset)
-    : buffer(std::move(memory)),
-      layout{addressable(offset), addressable(step), size.width, size.height, 0, 0,
-             BORDER_CONSTANT},
-      type(pixelType)
+View::View(Buffer memory, Extent extent, int pixelType, size_t step, size_t offset)
+    : buffer(std::move(memory)), layout{addressable(offset),
+                                        addressable(step),
+                                        extent.size.width,
+                                        extent.size.height,
+                                        0,
+                                        0,
+                                        BORDER_CONSTANT,
+                                        extent.planes > 1 ? addressable(step * extent.size.height)
+                                                          : 0},
+      type(pixelType), planes(extent.planes), isStack(extent.isStack)
 {
 }
 
 View::View(const UMat& image, AccessFlag access, Border border)
     : buffer(image, access), type(image.type())
 {
-    const Rect whole = border.isolated ? Rect(0, 0, image.cols, image.rows) : parentOf(image);
+    const Extent extent = extentOf(image);
+    planes = extent.planes;
+    isStack = extent.isStack;
+    const Rect whole = border.isolated || isStack ? Rect({}, extent.size) : parentOf(image);
     const Point origin = -whole.tl();
-    const size_t step = image.dims < 2 ? image.cols * image.elemSize() : image.step[0];
+    const size_t step = image.dims < 2 ? image.cols * image.elemSize() : image.step[image.dims - 2];
     const size_t offset = image.offset - origin.y * step - origin.x * image.elemSize();
     layout = {static_cast<int>(offset),
               addressable(step),
@@ -32,7 +41,8 @@ View::View(const UMat& image, AccessFlag access, Border border)
               whole.height,
               origin.x,
               origin.y,
-              border.type};
+              border.type,
+              planes > 1 ? addressable(image.step[0]) : 0};
 }
 
 bool View::aligned() const
@@ -41,7 +51,8 @@ bool View::aligned() const
     const UMatData* const data = buffer.owner().u;
     const auto base = reinterpret_cast<std::intptr_t>(data ? data->origdata : nullptr);
     const int origin = layout.offset + layout.x * CV_ELEM_SIZE(type);
-    return base % ALIGNMENT == 0 && origin % ALIGNMENT == 0 && layout.step % ALIGNMENT == 0;
+    return base % ALIGNMENT == 0 && origin % ALIGNMENT == 0 && layout.step % ALIGNMENT == 0 &&
+           layout.planeStep % ALIGNMENT == 0;
 }
 
 View View::with(int border, Point shift) const
@@ -66,16 +77,16 @@ size_t alignedStep(int cols, int type)
     return alignSize(packedStep(cols, type), ALIGNMENT);
 }
 
-View borrowImage(Size size, int type)
+View borrowImage(Extent extent, int type)
 {
-    const size_t step = alignedStep(size.width, type);
-    return {Buffer::borrow(step * size.height), size, type, step};
+    const size_t step = alignedStep(extent.size.width, type);
+    return {Buffer::borrow(step * extent.size.height * extent.planes), extent, type, step};
 }
 
-View borrowPackedImage(Size size, int type)
+View borrowPackedImage(Extent extent, int type)
 {
-    const size_t step = packedStep(size.width, type);
-    return {Buffer::borrow(step * size.height), size, type, step};
+    const size_t step = packedStep(extent.size.width, type);
+    return {Buffer::borrow(step * extent.size.height * extent.planes), extent, type, step};
 }
 
 void requireDeviceType(int type)

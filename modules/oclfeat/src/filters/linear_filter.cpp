@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "filters/linear_filter.hpp"
 
+#include "cpu/planes.hpp"
+
 #include <opencv2/oclfeat/limits.hpp>
 
 #include <algorithm>
@@ -102,7 +104,7 @@ int wholeSumBits(const LinearFilter& filter, int sourceDepth)
 
 LinearFilter checkedFilter(const char* function, InputArray src, int ddepth, int borderType)
 {
-    checkImage(function, "src", src);
+    checkImageOrStack(function, "src", src);
     LinearFilter filter;
     filter.depth = ddepth < 0 ? src.depth() : CV_MAT_DEPTH(ddepth);
     OCLFEAT_REQUIRE(function, depthToString(filter.depth)[0] == 'C',
@@ -114,10 +116,14 @@ LinearFilter checkedFilter(const char* function, InputArray src, int ddepth, int
 void applyFilter(Call& call, InputArray src, OutputArray dst, const LinearFilter& filter)
 {
     const Input source(src);
-    checkDestination(call.name, dst, source.size(), filter.resultType(source.channels()));
+    const int type = filter.resultType(source.channels());
+    checkDestination(call.name, dst, source.extent(), type);
+    const auto onCpu = [&](OutputArray result, const Input& image) {
+        filterOnCpu(image, result, filter);
+    };
     call.dispatch(
         src.isUMat() || dst.isUMat(), [&] { filterOnDevice(source, dst, filter); },
-        [&] { filterOnCpu(source, dst, filter); });
+        [&] { cpu::mapPlanes(dst, source.extent(), type, onCpu, source); });
 }
 
 } // namespace cv::oclfeat::filters

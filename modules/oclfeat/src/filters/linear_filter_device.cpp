@@ -17,7 +17,7 @@ namespace {
 using device::Family;
 
 /// An upper bound on the size of the kernel's arguments other than the weights.
-constexpr size_t OTHER_ARGUMENT_BYTES = 148;
+constexpr size_t OTHER_ARGUMENT_BYTES = 156;
 
 /// Past this side, a tile repeats so many of its neighbours' rows that a temporary is cheaper.
 constexpr int MAX_SINGLE_PASS_SIDE = 17;
@@ -138,12 +138,13 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
                                 .set("BY_VALUE", byValue),
                             shape, work);
 
+    const Extent elements =
+        dst.extent().with({dst.size().width * dst.channels(), dst.size().height});
     const auto run = [&](const auto& weightsArgument) {
-        kernel.runTiles(batch, {dst.size().width * dst.channels(), dst.size().height}, shape, src,
-                        dst, weightsArgument, static_cast<float>(filter.scale),
-                        static_cast<float>(addsWhole ? 0 : filter.delta),
-                        static_cast<int>(addsWhole ? filter.delta : 0),
-                        static_cast<int>(filter.absolute));
+        device::runPlanes(
+            batch, kernel, elements, shape, src, dst, weightsArgument,
+            static_cast<float>(filter.scale), static_cast<float>(addsWhole ? 0 : filter.delta),
+            static_cast<int>(addsWhole ? filter.delta : 0), static_cast<int>(filter.absolute));
     };
     if (byValue)
         run(values);
@@ -162,8 +163,8 @@ Size rowsBetweenPasses(Size image, const LinearFilter& filter)
 void runTwoPasses(Batch& batch, const View& src, const View& dst, const LinearFilter& filter)
 {
     const auto terms = static_cast<int>(filter.terms.size());
-    const View rows =
-        device::borrowImage(rowsBetweenPasses(dst.size(), filter), CV_32FC(dst.channels()));
+    const View rows = device::borrowImage(dst.extent().with(rowsBetweenPasses(dst.size(), filter)),
+                                          CV_32FC(dst.channels()));
 
     LinearFilter across;
     across.size = {filter.size.width, 1};
@@ -221,12 +222,13 @@ void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& fi
                        "whose sums stay below 2^24");
     Batch batch(dst);
     const View src = device::sourceView(batch, source, filter.border, side);
-    device::Output output(dst, source.size(), filter.resultType(source.channels()), {&src});
+    device::Output output(dst, source.extent(), filter.resultType(source.channels()), {&src});
     const Size between = rowsBetweenPasses(source.size(), filter);
     if (const int sumBits = wholeSumBits(filter, src.depth()); sumBits > 0)
         runPass(batch, src, output.view(), filter, false, 1, sumBits);
     else if (!filter.terms.empty() && side > MAX_SINGLE_PASS_SIDE &&
-             device::alignedStep(between.width, CV_32FC(source.channels())) * between.height <=
+             device::alignedStep(between.width, CV_32FC(source.channels())) * between.height *
+                     src.planes <=
                  INT_MAX)
         runTwoPasses(batch, src, output.view(), filter);
     else

@@ -2,7 +2,7 @@
 #include "pyramid/reduce.hpp"
 
 #include "call/dispatch.hpp"
-#include "cpu/image.hpp"
+#include "cpu/planes.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
 #include <opencv2/oclfeat/limits.hpp>
@@ -15,7 +15,7 @@ using pyramid::PyramidRule;
 PyramidRule checkedRule(const char* function, InputArray src, int borderType,
                         PyramidConvention convention)
 {
-    checkImage(function, "src", src);
+    checkImageOrStack(function, "src", src);
     checkUsualDepth(function, "the depth of src", src.depth());
     checkRange(function, "convention", convention, PYR_OPENCV, PYR_ARM_COMPUTE);
     OCLFEAT_REQUIRE(function, convention == PYR_OPENCV || src.type() == CV_8UC1,
@@ -42,23 +42,42 @@ Size checkedSize(const char* function, Size source, Size wanted, PyramidRule rul
     return wanted;
 }
 
-void pyrDownOnDevice(const Input& source, OutputArray dst, Size size, PyramidRule rule)
+Extent halved(Extent extent)
+{
+    return extent.with(pyramid::halved(extent.size));
+}
+
+void pyrDownOnDevice(const Input& source, OutputArray dst, Extent extent, PyramidRule rule)
 {
     device::requireDeviceType(source.type());
     Batch batch(dst);
     const View src = device::isolatedView(batch, source);
-    device::Output output(dst, size, src.type, {&src});
+    device::Output output(dst, extent, src.type, {&src});
     pyramid::reduceOnDevice(batch, {src, output.view()}, rule);
     output.commit(batch);
     batch.leave();
 }
 
-void pyrDownOnCpu(const Input& source, OutputArray dst, Size size, PyramidRule rule, int index = -1)
+/// Fills and commits `count` levels. One core takes a plane through all, while it is in the cache.
+void reducePlanes(const Mat& source, cpu::HostOutput* levels, int count, PyramidRule rule)
 {
-    const cpu::HostSource src(source.host(), {rule.border, true});
-    cpu::HostOutput output(dst, size, source.type(), {&src.whole}, index);
-    pyramid::reduceOnCpu(src.whole, output.mat(), rule);
-    output.commit();
+    cpu::forEachPlane(extentOf(source), [&](int plane) {
+        Mat previous = cpu::planeOf(source, plane);
+        for (int level = 0; level < count; ++level) {
+            Mat next = cpu::planeOf(levels[level].mat(), plane);
+            pyramid::reduceOnCpu(previous, next, rule);
+            previous = std::move(next);
+        }
+    });
+    for (int level = 0; level < count; ++level)
+        levels[level].commit();
+}
+
+void pyrDownOnCpu(const Input& source, OutputArray dst, Extent extent, PyramidRule rule)
+{
+    const Mat src = source.host();
+    cpu::HostOutput output(dst, extent, source.type(), {&src});
+    reducePlanes(src, &output, 1, rule);
 }
 
 /// Replaces level 0's header, since copying into it could overwrite an earlier call's source.
@@ -68,7 +87,9 @@ void setFirstLevel(const Input& source, OutputArrayOfArrays dst)
         dst.getUMatRef(0) = *source.umat();
     } else if (dst.isUMatVector()) {
         dst.getUMatRef(0).release();
-        source.host().copyTo(dst.getUMatRef(0));
+        // OpenCV's upload ignores the gaps between a stack's planes.
+        const Mat image = source.host();
+        (image.isContinuous() ? image : image.clone()).copyTo(dst.getUMatRef(0));
     } else {
         dst.getMatRef(0) = source.umat() ? source.host().clone() : source.host();
     }
@@ -80,10 +101,10 @@ void pyramidOnDevice(const Input& source, OutputArrayOfArrays dst, int maxlevel,
     Batch batch(dst);
     // The first level is the source itself, or a new image: an old one may be an earlier source.
     const UMat first =
-        source.umat() ? *source.umat() : device::allocateImage(source.size(), source.type());
+        source.umat() ? *source.umat() : device::allocateImage(source.extent(), source.type());
     std::vector<View> levels{{first, source.umat() ? ACCESS_READ : ACCESS_WRITE}};
     if (!source.umat())
-        batch.upload(source.host(), levels.front());
+        device::uploadPlanes(batch, source.host(), levels.front());
 
     std::vector<device::Output> outputs;
     levels.reserve(maxlevel + 1);
@@ -91,7 +112,7 @@ void pyramidOnDevice(const Input& source, OutputArrayOfArrays dst, int maxlevel,
     dst.create(maxlevel + 1, 1, source.type());
     for (int level = 1; level <= maxlevel; ++level) {
         outputs.push_back(
-            {dst, pyramid::halved(levels.back().size()), source.type(), {levels.data()}, level});
+            {dst, halved(levels.back().extent()), source.type(), {levels.data()}, level});
         levels.push_back(outputs.back().view());
     }
     pyramid::reduceOnDevice(batch, levels, rule);
@@ -110,10 +131,16 @@ void pyramidOnCpu(const Input& source, OutputArrayOfArrays dst, int maxlevel, Py
 {
     dst.create(maxlevel + 1, 1, source.type());
     setFirstLevel(source, dst);
+    const Input first(dst, 0);
+    const Mat src = first.host();
+    std::vector<cpu::HostOutput> levels;
+    levels.reserve(maxlevel);
     for (int level = 1; level <= maxlevel; ++level) {
-        const Input previous(dst, level - 1);
-        pyrDownOnCpu(previous, dst, pyramid::halved(previous.size()), rule, level);
+        const Mat& previous = levels.empty() ? src : levels.back().mat();
+        levels.push_back(
+            {dst, halved(extentOf(previous)), source.type(), {&src, &previous}, level});
     }
+    reducePlanes(src, levels.data(), maxlevel, rule);
 }
 
 } // namespace
@@ -125,11 +152,12 @@ void pyrDown(InputArray src, OutputArray dst, const Size& dstsize, int borderTyp
     Call call("pyrDown");
     const PyramidRule rule = checkedRule(call.name, src, borderType, convention);
     const Input source(src);
-    const Size size = checkedSize(call.name, source.size(), dstsize, rule);
-    checkDestination(call.name, dst, size, source.type());
+    const Extent extent =
+        source.extent().with(checkedSize(call.name, source.size(), dstsize, rule));
+    checkDestination(call.name, dst, extent, source.type());
     call.dispatch(
-        src.isUMat() || dst.isUMat(), [&] { pyrDownOnDevice(source, dst, size, rule); },
-        [&] { pyrDownOnCpu(source, dst, size, rule); });
+        src.isUMat() || dst.isUMat(), [&] { pyrDownOnDevice(source, dst, extent, rule); },
+        [&] { pyrDownOnCpu(source, dst, extent, rule); });
 }
 
 void buildPyramid(InputArray src, OutputArrayOfArrays dst, int maxlevel, int borderType,

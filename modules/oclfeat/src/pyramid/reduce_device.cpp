@@ -37,7 +37,7 @@ void reduceOnce(Batch& batch, const View& src, const View& dst, PyramidRule rule
     const Kernel kernel = device::tiledKernel(
         programs::pyr_down, "pyrDown",
         Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape, work);
-    kernel.runTiles(batch, dst.size(), shape, src, dst, rule.rounding());
+    device::runPlanes(batch, kernel, dst.extent(), shape, src, dst, rule.rounding());
 }
 
 void redoCrowdedColumn(Batch& batch, const View& src, View dst, PyramidRule rule)
@@ -49,13 +49,13 @@ void redoCrowdedColumn(Batch& batch, const View& src, View dst, PyramidRule rule
 
 bool isTiny(const View& src)
 {
-    return src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
+    return src.extent().pixels() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
 }
 
 /// Returns how many of the `left` levels after `src` to compute in the next launch.
 int levelsTogether(const View& src, int left, PyramidRule rule)
 {
-    if (rule.border == BORDER_WRAP || src.size().area() * src.channels() > MAX_FUSED_ELEMENTS ||
+    if (rule.border == BORDER_WRAP || src.extent().pixels() * src.channels() > MAX_FUSED_ELEMENTS ||
         device::shapeOf(device::Family::pyrDown).style == TILE_LOOPS)
         return 1;
     if (isTiny(src))
@@ -69,18 +69,19 @@ void reduceTogether(Batch& batch, const View* levels, int count, PyramidRule rul
 {
     // Small tiles repeat more of their neighbours' work, but spread a small image over the device.
     const int tile = (isTiny(*levels) ? 32 : 64) >> count;
-    const Kernel kernel(programs::pyr_levels, "pyrLevels",
-                        Defines()
-                            .source(levels->type)
-                            .set("LEVELS", count)
-                            .set("TILE", tile)
-                            .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
-                            .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
+    Kernel kernel(programs::pyr_levels, "pyrLevels",
+                  Defines()
+                      .source(levels->type)
+                      .set("LEVELS", count)
+                      .set("TILE", tile)
+                      .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
+                      .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
     const Size last = levels[count].size();
     const int tiles = divUp(last.width, tile) * divUp(last.height, tile);
     const auto level = [&](int n) { return n <= count ? asSource(levels[n], rule) : View(); };
-    kernel.runGroups(batch, tiles * levels->channels(), kernel.groupSize(), level(0), level(1),
-                     level(2), level(3), level(4), rule.rounding());
+    kernel.over(levels->planes)
+        .runGroups(batch, tiles * levels->channels(), kernel.groupSize(), level(0), level(1),
+                   level(2), level(3), level(4), rule.rounding());
 }
 
 } // namespace

@@ -14,7 +14,8 @@ namespace oclfeat {
 
 Unlike OpenCV's, the response of a ROI is the crop of its parent's, so tiles show no seams.
 
-@param src One channel of CV_8U, CV_16U (full scale 65535) or CV_32F.
+@param src An image or a @ref oclfeat "stack": one channel of CV_8U, CV_16U (full scale 65535) or
+CV_32F.
 @param dst CV_32FC1.
 @param blockSize Side of the summed window, odd or even. The device takes up to 31.
 @param ksize Odd Sobel aperture from 1 to 31, or #FILTER_SCHARR. The device takes up to 7.
@@ -37,7 +38,7 @@ CV_EXPORTS_W void cornerMinEigenVal(InputArray src, OutputArray dst, int blockSi
 
 /** @brief det - k trace^2 of the unnormalised window sums of dx^2, dx dy and dy^2.
 
-@param dx CV_32FC1 or CV_16SC1.
+@param dx An image or a stack of CV_32FC1 or CV_16SC1.
 @param dy The size and type of dx.
 @param dst CV_32FC1.
 @param blockSize The summed window. The device takes up to 31x31.

@@ -30,7 +30,7 @@ enum Ties {
 
 /** @brief The response that cv::FAST gives each corner, as an image with 0 elsewhere.
 
-@param image One channel of CV_8U or CV_16U.
+@param image An image or a @ref oclfeat "stack": one channel of CV_8U or CV_16U.
 @param scores The size and type of image.
 @param threshold From 0 to the depth's largest value.
 @param arcLength How many adjacent pixels of the ring of 16 must differ from the centre: 9 to 12.

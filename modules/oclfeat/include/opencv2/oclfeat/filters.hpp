@@ -17,7 +17,8 @@ A separable kernel is noticed and run as one. Integer weights give exact results
 stay below 2^24. A weight of 0 adds nothing, so a NaN reaches only the results that give it a
 weight.
 
-@param src Any type. The device takes CV_8U, CV_16U, CV_16S and CV_32F, with 1 to 4 channels.
+@param src An image or a @ref oclfeat "stack", of any type. The device takes CV_8U, CV_16U, CV_16S
+and CV_32F, with 1 to 4 channels.
 @param dst The size and channels of src.
 @param ddepth Depth of dst; -1 keeps the depth. The device takes the same four, and CV_64F where the
 results are exact.
@@ -141,7 +142,7 @@ CV_EXPORTS_W void laplacianOfGaussian(InputArray src, OutputArray dst, double si
 Grey is 0.299 R + 0.587 G + 0.114 B, unrounded. Integer depths are divided by their largest value
 (255, 65535 or 32767), alpha is ignored and the border is replicated.
 
-@param src Grey, BGR or BGRA, in CV_8U, CV_16U, CV_16S, CV_32F or CV_64F.
+@param src A grey, BGR or BGRA image or stack, in CV_8U, CV_16U, CV_16S, CV_32F or CV_64F.
 @param dst CV_32FC1.
 @param absolute Take the magnitude. Signed energy pulls seams onto edges.
 */

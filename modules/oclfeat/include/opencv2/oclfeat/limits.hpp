@@ -21,6 +21,7 @@ enum Limits {
     MAX_LEVELS = 64,              //!< buildPyramid's maxlevel, and a detector's levels.
     MAX_CELLS = 16777216,         //!< Cells of one GridDetector image, over all levels.
     MAX_IMAGE_SIDE = 16777216,    //!< Width and height of an image.
+    MAX_PLANES = 16777216,        //!< Of a stack. The device takes stacks under 2 GiB.
     MAX_WINDOW_SIZE = 4095,       //!< Side of the whole window of Lucas-Kanade and of cornerSubPix.
     MAX_DEVICE_WINDOW_SIZE = 31,  //!< Side of such a window on the device.
     MAX_SETTINGS_BYTES = 268435456,   //!< Of a settings file.

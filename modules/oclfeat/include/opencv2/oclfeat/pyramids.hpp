@@ -21,8 +21,8 @@ enum PyramidConvention {
 
 /** @brief Blurs and halves an image, as cv::pyrDown does. Integer results are exact.
 
-@param src CV_8U, CV_16U, CV_16S, CV_32F or CV_64F. The device takes all but CV_64F, with 1 to 4
-channels.
+@param src An image or a @ref oclfeat "stack" of CV_8U, CV_16U, CV_16S, CV_32F or CV_64F. The device
+takes all but CV_64F, with 1 to 4 channels.
 @param dst The type of src.
 @param dstsize Empty means (n + 1) / 2 on each axis, the only size that #PYR_ARM_COMPUTE has.
 Otherwise twice its width and height must be within 2 of the source's.
@@ -36,8 +36,8 @@ CV_EXPORTS_W void pyrDown(InputArray src, OutputArray dst, const Size& dstsize =
 /** @brief Applies pyrDown repeatedly, as cv::buildPyramid does.
 
 @param src As for pyrDown.
-@param dst A vector of Mat or UMat, or a std::array of Mat, that receives maxlevel + 1 images. The
-first shares the pixels of src if both are of one kind, and is a copy otherwise.
+@param dst A vector of Mat or UMat, or a std::array of Mat, that receives maxlevel + 1 images or
+stacks. The first shares the pixels of src if both are of one kind, and is a copy otherwise.
 @param maxlevel Index of the smallest level, from 0 to #MAX_LEVELS.
 @param borderType See #BorderTypes.
 @param convention See #PyramidConvention.

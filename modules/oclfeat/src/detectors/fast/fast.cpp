@@ -2,6 +2,7 @@
 // fastScore and FAST.
 #include "detectors/fast/fast.hpp"
 
+#include "cpu/planes.hpp"
 #include "detectors/checks.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -47,15 +48,20 @@ void fastScore(InputArray image, OutputArray scores, int threshold, int arcLengt
 {
     CV_TRACE_FUNCTION();
     Call call("fastScore");
-    detectors::checkDetectorImage(call.name, "the image", image, {CV_8U, CV_16U});
+    checkImageOrStack(call.name, "the image", image);
+    checkGrey(call.name, "the image", image, {CV_8U, CV_16U});
+    detectors::checkPixelCount(call.name, Extent(extentOf(image).size).pixels());
     detectors::checkThreshold(call.name, threshold, image.depth());
     checkRange(call.name, "arcLength", arcLength, 9, 12);
     const Input source(image);
-    checkDestination(call.name, scores, source.size(), source.type());
+    checkDestination(call.name, scores, source.extent(), source.type());
     const detectors::FastRule rule{threshold, arcLength};
+    const auto onCpu = [&](OutputArray result, const Input& plane) {
+        scoresOnCpu(plane.host(), rule, result);
+    };
     call.dispatch(
         image.isUMat() || scores.isUMat(), [&] { scoresOnDevice(source, rule, scores); },
-        [&] { scoresOnCpu(source.host(), rule, scores); });
+        [&] { cpu::mapPlanes(scores, source.extent(), source.type(), onCpu, source); });
 }
 
 void FAST(InputArray image, std::vector<KeyPoint>& keypoints, int threshold, bool nonmaxSuppression,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Launches the programs of opencl/detectors/fast/.
 #include "detectors/fast/fast.hpp"
+#include "device/tiling.hpp"
 #include "device/tuning.hpp"
 #include "filters/grey.hpp"
 
@@ -21,8 +22,8 @@ void score(Batch& batch, const View& src, const View& dst, FastRule rule)
     const Shape shape = device::shapeOf(device::Family::fastScore);
     const Kernel kernel(programs::fast_score, "fastScore",
                         definesFor(shape, src.aligned() && dst.aligned(), src.type, rule));
-    kernel.runTiles(batch, src.size(), shape, src.with(BORDER_REPLICATE), dst, rule.threshold,
-                    rule.bias);
+    device::runPlanes(batch, kernel, src.extent(), shape, src.with(BORDER_REPLICATE), dst,
+                      rule.threshold, rule.bias);
 }
 
 /// Scores and marks the corners. Afterwards `scores` is valid at least at the marked pixels.
@@ -55,7 +56,7 @@ void scoresOnDevice(const Input& image, FastRule rule, OutputArray scores)
 {
     Batch batch(scores);
     const View src = device::isolatedView(batch, image);
-    device::Output output(scores, src.size(), src.type, {&src});
+    device::Output output(scores, src.extent(), src.type, {&src});
     score(batch, src, output.view(), rule);
     output.commit(batch);
     batch.leave();

@@ -141,7 +141,7 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
                        COMPLETION_PARAMETER)
 {
     clearWords(cleared, clearedWords);
-    const Image src = IMAGE(src), dst = IMAGE(dst);
+    const Image src = PLANE(src), dst = PLANE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     __local float4 stage[2 * STAGE_SIZE];
     GradientRows rows;
@@ -151,7 +151,7 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
         clearSums(sums);
         ROW_LOOP
         for (int first = 0; first < INPUT_ROWS; first += ROWS_TOGETHER) {
-            fetchGradients(&rows, src, IMAGE(second), x, y, first);
+            fetchGradients(&rows, src, PLANE(second), x, y, first);
             TILE_LOOP
             for (int r = 0; r < ROWS_TOGETHER; ++r) {
                 const int i = first + r, complete = i - (BLOCK_Y - 1);

@@ -112,7 +112,7 @@ __kernel void slidingResponse(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int st
 {
     clearWords(cleared, clearedWords);
     __local int4 shared[ROWS][3][GROUP];
-    const Image src = IMAGE(src), dst = IMAGE(dst);
+    const Image src = PLANE(src), dst = PLANE(dst);
     const int me = get_local_id(0), strip = get_group_id(0);
     const int x = (strip % stripsAcross * (GROUP - 2 * HALO_ITEMS) + me - HALO_ITEMS) * 4;
     const int firstY = strip / stripsAcross * stripRows, endY = min(firstY + stripRows, dst.rows);

@@ -114,7 +114,7 @@ INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps ta
 __kernel void filter(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), WEIGHTS_PARAMETER, float scale,
                      float delta, int wholeDelta, int absolute, COMPLETION_PARAMETER)
 {
-    const Image src = IMAGE(src), dst = IMAGE(dst);
+    const Image src = PLANE(src), dst = PLANE(dst);
     const Taps all = {WEIGHTS, false}, nonZero = {WEIGHTS, true};
     const Gain gain = {scale, delta, wholeDelta, absolute};
     __local float4 stage[STAGE_PLANES * STAGE_SIZE];

@@ -19,10 +19,21 @@ typedef struct {
 #define IMAGE_PARAMETER(name) __global uchar *name##Data, const Layout name##Layout
 #define IMAGE(name) makeImage(name##Data, name##Layout)
 
+// In a kernel that takes stacks, the launch's third axis picks the plane. Unlike get_global_id,
+// this form shows a compiler that it is the same for a whole group.
+#define PLANE(name)                                                                                \
+    makePlane(name##Data, name##Layout, (int)get_global_offset(2) + (int)get_group_id(2))
+
+INLINE Image makePlane(__global uchar* data, Layout at, int plane)
+{
+    const int offset = at.offset + plane * at.planeStep;
+    const Image image = {data, offset, at.step, at.cols, at.rows, at.x, at.y, at.border};
+    return image;
+}
+
 INLINE Image makeImage(__global uchar* data, Layout at)
 {
-    const Image image = {data, at.offset, at.step, at.cols, at.rows, at.x, at.y, at.border};
-    return image;
+    return makePlane(data, at, 0);
 }
 
 INLINE uint rowOffset(Image image, int y)

@@ -33,7 +33,7 @@ INLINE void filterAcross(Sum* across, const Window* window, int r)
 __kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding,
                       COMPLETION_PARAMETER)
 {
-    const Image src = IMAGE(src), dst = IMAGE(dst);
+    const Image src = PLANE(src), dst = PLANE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x < dst.cols && y < dst.rows) {
         Sum across[INPUT_ROWS][STORE_LENGTH];

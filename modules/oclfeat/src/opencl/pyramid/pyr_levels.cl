@@ -128,8 +128,8 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
                         COMPLETION_PARAMETER)
 {
     __local Src odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
-    const Image level0 = IMAGE(src), level1 = IMAGE(first), level2 = IMAGE(second),
-                level3 = IMAGE(third), level4 = IMAGE(fourth);
+    const Image level0 = PLANE(src), level1 = PLANE(first), level2 = PLANE(second),
+                level3 = PLANE(third), level4 = PLANE(fourth);
     const int channel = get_group_id(0) % SRC_CN, index = get_group_id(0) / SRC_CN;
     const int tilesAcross = DIV_UP(JOIN(level, LEVELS).cols, TILE);
     const int2 tile = (int2)(index % tilesAcross, index / tilesAcross);

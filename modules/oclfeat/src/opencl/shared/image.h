@@ -13,7 +13,8 @@ struct Layout {
     int cols, rows; // The size of the readable area. The border rule applies outside it.
     int x, y;       // The *origin*: the pixel that corresponds to the result's (0, 0).
     int border;
+    int planeStep; // Bytes from one plane of a stack to the next; 0 if there is only one.
 };
-SHARED_STRUCT(Layout, 28);
+SHARED_STRUCT(Layout, 32);
 
 SHARED_END

@@ -10,7 +10,7 @@
 __kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshold, int bias,
                         COMPLETION_PARAMETER)
 {
-    const Image src = IMAGE(src), dst = IMAGE(dst);
+    const Image src = PLANE(src), dst = PLANE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x < dst.cols && y < dst.rows) {
         Window window;
