@@ -211,6 +211,16 @@ void define(Scope& scope, const char* name, const Body& body, const char* doc,
                          arguments..., doc);
 }
 
+/// As define, for a function that takes Planes. It says so in the documentation.
+template <typename Body, typename... Arguments>
+void defineForStacks(nb::module_& module, const char* name, const Body& body, const char* doc,
+                     const Arguments&... arguments)
+{
+    const cv::String whole = cv::String(doc) + "\n\nA stack of shape (planes, rows, columns, "
+                                               "channels) gives the stack of its planes' results.";
+    define(module, name, body, whole.c_str(), arguments...);
+}
+
 /// As define, for a body whose first parameter is the object.
 template <typename Class, typename Body, typename... Arguments>
 void defineMethod(Class& type, const char* name, const Body& body, const char* doc,

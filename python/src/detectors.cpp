@@ -39,9 +39,9 @@ using KeyPointLists = std::vector<KeyPoints>;
 
 void bindFast(nb::module_& module)
 {
-    define(
+    defineForStacks(
         module, "fastScore",
-        [](Image& image, int threshold, NewImage& scores, int arcLength) {
+        [](Planes& image, int threshold, NewImage& scores, int arcLength) {
             oclfeat::fastScore(image, scores, threshold, arcLength);
         },
         "The response that FAST gives each corner, as an image with 0 elsewhere.", "image"_a,

@@ -14,24 +14,24 @@ using cv::Size;
 
 void bindLinear(nb::module_& module)
 {
-    define(
+    defineForStacks(
         module, "convolve",
-        [](Image& src, Type ddepth, Numbers& kernel, NewImage& dst, Point anchor, double delta,
+        [](Planes& src, Type ddepth, Numbers& kernel, NewImage& dst, Point anchor, double delta,
            int border) { oclfeat::convolve(src, dst, ddepth, kernel, anchor, delta, border); },
         "Correlates an image with a kernel, as cv2.filter2D does: the kernel is not flipped.\n\n"
         "A ddepth of -1 keeps the depth. The device takes kernels up to 63x63.",
         "src"_a, "ddepth"_a, "kernel"_a, optional("dst"), anchor(), "delta"_a = 0, border());
-    define(
+    defineForStacks(
         module, "sepFilter2D",
-        [](Image& src, Type ddepth, Numbers& row, Numbers& column, NewImage& dst, Point anchor,
+        [](Planes& src, Type ddepth, Numbers& row, Numbers& column, NewImage& dst, Point anchor,
            double delta, int border) {
             oclfeat::sepFilter2D(src, dst, ddepth, row, column, anchor, delta, border);
         },
         "convolve with the product of a row and a column, as cv2.sepFilter2D does.", "src"_a,
         "ddepth"_a, "kernelX"_a, "kernelY"_a, optional("dst"), anchor(), "delta"_a = 0, border());
-    define(
+    defineForStacks(
         module, "GaussianBlur",
-        [](Image& src, Size ksize, double sigmaX, NewImage& dst, double sigmaY, int border,
+        [](Planes& src, Size ksize, double sigmaX, NewImage& dst, double sigmaY, int border,
            int /*hint*/) { oclfeat::GaussianBlur(src, dst, ksize, sigmaX, sigmaY, border); },
         "Blurs as cv2.GaussianBlur does; for uint8 bit for bit.\n\n"
         "A side of 0 follows from its sigma, and a sigma of 0 from its side. hint changes nothing.",
@@ -40,37 +40,37 @@ void bindLinear(nb::module_& module)
 
 void bindDerivatives(nb::module_& module)
 {
-    define(
+    defineForStacks(
         module, "Sobel",
-        [](Image& src, Type ddepth, int dx, int dy, NewImage& dst, int ksize, double scale,
+        [](Planes& src, Type ddepth, int dx, int dy, NewImage& dst, int ksize, double scale,
            double delta,
            int border) { oclfeat::Sobel(src, dst, ddepth, dx, dy, ksize, scale, delta, border); },
         "A smoothed derivative of order dx along rows and dy down columns, as cv2.Sobel gives it.",
         "src"_a, "ddepth"_a, "dx"_a, "dy"_a, optional("dst"), "ksize"_a = 3, "scale"_a = 1,
         "delta"_a = 0, border());
-    define(
+    defineForStacks(
         module, "Scharr",
-        [](Image& src, Type ddepth, int dx, int dy, NewImage& dst, double scale, double delta,
+        [](Planes& src, Type ddepth, int dx, int dy, NewImage& dst, double scale, double delta,
            int border) { oclfeat::Scharr(src, dst, ddepth, dx, dy, scale, delta, border); },
         "A first derivative, smoothed by 3 10 3, as cv2.Scharr gives it.", "src"_a, "ddepth"_a,
         "dx"_a, "dy"_a, optional("dst"), "scale"_a = 1, "delta"_a = 0, border());
-    define(
+    defineForStacks(
         module, "laplacian",
-        [](Image& src, Type ddepth, NewImage& dst, int ksize, double scale, double delta,
+        [](Planes& src, Type ddepth, NewImage& dst, int ksize, double scale, double delta,
            int border) { oclfeat::laplacian(src, dst, ddepth, ksize, scale, delta, border); },
         "Sums the second derivatives in x and y, as cv2.Laplacian does.", "src"_a, "ddepth"_a,
         optional("dst"), "ksize"_a = 1, "scale"_a = 1, "delta"_a = 0, border());
-    define(
+    defineForStacks(
         module, "laplacianOfGaussian",
-        [](Image& src, double sigma, NewImage& dst, int ksize, int border) {
+        [](Planes& src, double sigma, NewImage& dst, int ksize, int border) {
             oclfeat::laplacianOfGaussian(src, dst, sigma, ksize, border);
         },
         "scipy.ndimage.gaussian_laplace of each channel, as float32.\n\n"
         "A ksize of 0 follows from sigma. SciPy's default border is BORDER_REFLECT.",
         "src"_a, "sigma"_a, optional("dst"), "ksize"_a = 0, border());
-    define(
+    defineForStacks(
         module, "laplacianEnergy",
-        [](Image& src, NewImage& dst, bool absolute) {
+        [](Planes& src, NewImage& dst, bool absolute) {
             oclfeat::laplacianEnergy(src, dst, absolute);
         },
         "Seam-carving energy of a grey, BGR or BGRA image, as float32.", "src"_a, optional("dst"),
@@ -81,16 +81,16 @@ void bindPyramids(nb::module_& module)
 {
     using oclfeat::PyramidConvention;
     const auto convention = defaulted("convention", "PYR_OPENCV", oclfeat::PYR_OPENCV);
-    define(
+    defineForStacks(
         module, "pyrDown",
-        [](Image& src, NewImage& dst, Size size, int border, PyramidConvention whose) {
+        [](Planes& src, NewImage& dst, Size size, int border, PyramidConvention whose) {
             oclfeat::pyrDown(src, dst, size, border, whose);
         },
         "Blurs and halves an image, as cv2.pyrDown does. Integer results are exact.", "src"_a,
         optional("dst"), optional("dstsize"), border(), convention);
-    define(
+    defineForStacks(
         module, "buildPyramid",
-        [](Image& src, int maxlevel, NewImages& dst, int border, PyramidConvention whose) {
+        [](Planes& src, int maxlevel, NewImages& dst, int border, PyramidConvention whose) {
             if (const cv::_OutputArray levels = dst; levels.isMatVector()) {
                 constexpr int largest = 4;
                 levels.create(largest, 1, CV_8UC1);
@@ -105,24 +105,24 @@ void bindPyramids(nb::module_& module)
 
 void bindResponses(nb::module_& module)
 {
-    define(
+    defineForStacks(
         module, "cornerHarris",
-        [](Image& src, int block, int ksize, double k, NewImage& dst, int border) {
+        [](Planes& src, int block, int ksize, double k, NewImage& dst, int border) {
             oclfeat::cornerHarris(src, dst, block, ksize, k, border);
         },
         "The Harris response of a grey image, as cv2.cornerHarris gives it.\n\n"
         "The device takes a blockSize up to 31 and a ksize up to 7.",
         "src"_a, "blockSize"_a, "ksize"_a, "k"_a, optional("dst"), border());
-    define(
+    defineForStacks(
         module, "cornerMinEigenVal",
-        [](Image& src, int block, NewImage& dst, int ksize, int border) {
+        [](Planes& src, int block, NewImage& dst, int ksize, int border) {
             oclfeat::cornerMinEigenVal(src, dst, block, ksize, border);
         },
         "The structure tensor's smaller eigenvalue, as cv2.cornerMinEigenVal gives it.", "src"_a,
         "blockSize"_a, optional("dst"), "ksize"_a = 3, border());
-    define(
+    defineForStacks(
         module, "cornerHarrisFromGradients",
-        [](Image& dx, Image& dy, Size block, double k, NewImage& dst, Point anchor, int border) {
+        [](Planes& dx, Planes& dy, Size block, double k, NewImage& dst, Point anchor, int border) {
             oclfeat::cornerHarrisFromGradients(dx, dy, dst, block, k, anchor, border);
         },
         "The Harris response of unnormalised window sums, from float32 or int16 gradients.", "dx"_a,

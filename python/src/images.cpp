@@ -32,10 +32,11 @@ bool isSeveral(nb::handle value)
     return isSequence(value) || isStack(value, mostChannels());
 }
 
-Input::Input(const Argument& given, Content content, bool isList)
+Input::Input(const Argument& given, Content content, Form form)
 {
+    const bool isList = form == SEQUENCE;
     const auto read = [&](nb::handle value) {
-        HostArray array = readArray(given.with(value), content);
+        HostArray array = readArray(given.with(value), content, form == SINGLE_OR_STACK);
         owners_.push_back(std::move(array.owner));
         return array.mat;
     };

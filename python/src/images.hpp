@@ -17,8 +17,10 @@ bool isSeveral(nb::handle value);
 
 class Input {
 public:
+    enum Form { SINGLE, SINGLE_OR_STACK, SEQUENCE };
+
     /// None gives an empty Mat for a single image, and noArray() for anything else.
-    Input(const Argument& given, Content content, bool isList);
+    Input(const Argument& given, Content content, Form form);
 
     operator cv::_InputArray() const;
 
@@ -67,7 +69,7 @@ template <Content CONTENT>
 struct One : Input {
     static constexpr auto NAME = const_name<CONTENT == Content::PIXELS>(
         const_name("_Image"), const_name("numpy.typing.ArrayLike | UMat"));
-    explicit One(const Argument& given) : Input(given, CONTENT, false) {}
+    explicit One(const Argument& given) : Input(given, CONTENT, SINGLE) {}
     static bool claims(nb::handle value) { return !isSeveral(value) || isScalar(value); }
 };
 
@@ -76,7 +78,7 @@ struct Several : Input {
     static constexpr auto NAME = const_name<CONTENT == Content::PIXELS>(
         const_name("collections.abc.Sequence[_Image]"),
         const_name("collections.abc.Sequence[numpy.typing.ArrayLike | UMat | None]"));
-    explicit Several(const Argument& given) : Input(given, CONTENT, true) {}
+    explicit Several(const Argument& given) : Input(given, CONTENT, SEQUENCE) {}
     static bool claims(nb::handle value) { return value.is_none() || isSeveral(value); }
 };
 
@@ -93,10 +95,17 @@ struct AnyImage : Image {
     using Image::Image;
 };
 
+/// An image, or a stack of them in an array of four axes or a UMat.
+struct Planes : Input {
+    static constexpr auto NAME = Image::NAME;
+    explicit Planes(const Argument& given) : Input(given, Content::PIXELS, SINGLE_OR_STACK) {}
+};
+
 /// An image, or its pyramid.
 struct Frame : Input {
     static constexpr auto NAME = const_name("_Image | collections.abc.Sequence[_Image]");
-    explicit Frame(const Argument& given) : Input(given, Content::PIXELS, isSequence(given.value))
+    explicit Frame(const Argument& given)
+        : Input(given, Content::PIXELS, isSequence(given.value) ? SEQUENCE : SINGLE)
     {
     }
 };

@@ -41,41 +41,84 @@ bool wrapsChannels(PyArrayObject* array)
            static_cast<bool>(nb::bool_(nb::getattr(value, "wrap_channels", nb::none())));
 }
 
-/// An array's axes as rows, columns and channels.
+/// An array's axes as planes, rows, columns and channels.
 struct Layout {
-    explicit Layout(PyArrayObject* array)
+    enum Place { PLANES, ROWS, COLS, CHANNELS };
+    using Sides = std::array<npy_intp, 4>;
+
+    explicit Layout(PyArrayObject* array) : isStack(PyArray_NDIM(array) == 4)
     {
         const int axes = PyArray_NDIM(array);
-        if (axes > 3)
+        if (axes > 4)
             return;
-        const int plane = axes == 3 || (axes > 0 && wrapsChannels(array)) ? axes - 1 : axes;
+        const int spatial = axes >= 3 || (axes > 0 && wrapsChannels(array)) ? axes - 1 : axes;
+        const int first = isStack ? PLANES : spatial == 1 && vectorsAreRows() ? COLS : ROWS;
         for (int axis = 0; axis < axes; ++axis) {
-            const int place = axis == plane ? 2 : plane == 1 && vectorsAreRows() ? 1 : axis;
+            const int place = axis == spatial ? CHANNELS : first + axis;
             sides[place] = PyArray_DIM(array, axis);
             strides[place] = PyArray_STRIDE(array, axis);
         }
+        hasMatShape =
+            sides[CHANNELS] >= 1 && sides[CHANNELS] <= mostChannels() &&
+            std::max({sides[PLANES], sides[ROWS], sides[COLS] * sides[CHANNELS]}) <= INT_MAX;
         const npy_intp itemBytes = PyArray_ITEMSIZE(array);
-        const npy_intp rowBytes = sides[1] * sides[2] * itemBytes;
-        if (sides[0] == 1)
-            strides[0] = rowBytes;
-        isImage = sides[2] >= 1 && sides[2] <= mostChannels() &&
-                  std::max(sides[0], sides[1] * sides[2]) <= INT_MAX;
-        suitsMat = isImage && itemBytes > 0 && PyArray_ISALIGNED(array) &&
-                   PyArray_ISNOTSWAPPED(array) && (sides[2] == 1 || strides[2] == itemBytes) &&
-                   (sides[1] == 1 || strides[1] == sides[2] * itemBytes) &&
-                   strides[0] >= rowBytes && strides[0] % itemBytes == 0;
+        suitsMat =
+            hasMatShape && itemBytes > 0 && PyArray_ISALIGNED(array) && PyArray_ISNOTSWAPPED(array);
+        npy_intp packed = itemBytes;
+        for (int place = CHANNELS; place >= PLANES && suitsMat; --place) {
+            npy_intp& stride = strides[place];
+            if (sides[place] == 1)
+                stride = packed;
+            // Only rows and planes may have gaps between them.
+            suitsMat =
+                place >= COLS ? stride == packed : stride >= packed && stride % itemBytes == 0;
+            packed = stride * sides[place];
+        }
+    }
+
+    bool isImage() const { return hasMatShape && !isStack; }
+
+    Extent extent() const
+    {
+        const cv::Size size(static_cast<int>(sides[COLS]), static_cast<int>(sides[ROWS]));
+        return isStack ? Extent(static_cast<int>(sides[PLANES]), size) : Extent(size);
     }
 
     bool isOf(const cv::Mat& mat) const
     {
-        return isImage && sides == std::array<npy_intp, 3>{mat.rows, mat.cols, mat.channels()};
+        return hasMatShape && extent() == extentOf(mat) && sides[CHANNELS] == mat.channels();
     }
 
-    std::array<npy_intp, 3> sides{1, 1, 1};
-    std::array<npy_intp, 3> strides{};
-    bool isImage = false;
+    Sides sides{1, 1, 1, 1};
+    Sides strides{};
+    bool isStack;
+    bool hasMatShape = false;
     bool suitsMat = false;
 };
+
+/// The axes of the array for a Mat. A stack keeps its axis of channels even if there is only one.
+struct Axes {
+    Axes(Extent extent, int type)
+        : sides{extent.planes, extent.size.height, extent.size.width, CV_MAT_CN(type)},
+          first(extent.isStack ? Layout::PLANES : Layout::ROWS), count(extent.isStack        ? 4
+                                                                       : CV_MAT_CN(type) > 1 ? 3
+                                                                                             : 2)
+    {
+    }
+
+    const npy_intp* shape() const { return sides.data() + first; }
+
+    Layout::Sides sides;
+    int first;
+    int count;
+};
+
+nb::object allocateArray(Extent extent, int type)
+{
+    const Axes axes(extent, type);
+    return checked(
+        PyArray_SimpleNew(axes.count, axes.shape(), TYPE_NUMBERS.at(CV_MAT_DEPTH(type))));
+}
 
 bool holdsNumbers(PyArrayObject* array)
 {
@@ -131,11 +174,14 @@ const cv::Mat* ownerOf(nb::handle array)
 
 HostArray viewOf(nb::object array, const Layout& layout, int depth)
 {
-    const cv::Size size(static_cast<int>(layout.sides[1]), static_cast<int>(layout.sides[0]));
-    const int type = CV_MAKETYPE(depth, static_cast<int>(layout.sides[2]));
-    if (size.empty())
-        return {cv::Mat(size, type), std::move(array)};
-    cv::Mat mat(size, type, PyArray_DATA(arrayOf(array)), layout.strides[0]);
+    const std::array sides = layout.extent().sides();
+    const std::array steps{static_cast<size_t>(layout.strides[Layout::PLANES]),
+                           static_cast<size_t>(layout.strides[Layout::ROWS])};
+    const int first = layout.isStack ? Layout::PLANES : Layout::ROWS;
+    const int type = CV_MAKETYPE(depth, static_cast<int>(layout.sides[Layout::CHANNELS]));
+    if (PyArray_SIZE(arrayOf(array)) == 0)
+        return {cv::Mat(3 - first, &sides[first], type), std::move(array)};
+    cv::Mat mat(3 - first, &sides[first], type, PyArray_DATA(arrayOf(array)), &steps[first]);
     if (const cv::Mat* const owner = ownerOf(array)) {
         mat.u = owner->u; // This is how the library knows pinned memory.
         mat.addref();
@@ -152,14 +198,14 @@ public:
     {
         constexpr int64 hugePagesFrom = 4 << 20; // Bytes, by NumPy's rule.
         const cv::MatAllocator* const standard = cv::Mat::getStdAllocator();
-        if (data || dims != 2 || int64{sizes[0]} * sizes[1] < hugePagesFrom / CV_ELEM_SIZE(type) ||
-            !releasedState)
+        const Extent extent = dims == 3   ? Extent(sizes[0], {sizes[2], sizes[1]})
+                              : dims == 2 ? Extent(sizes[1], sizes[0])
+                                          : Extent(0, 0);
+        if (data || extent.pixels() < hugePagesFrom / CV_ELEM_SIZE(type) || !releasedState)
             return standard->allocate(dims, sizes, type, data, step, access, usage);
 
         const WithGil held;
-        const std::array<npy_intp, 3> sides{sizes[0], sizes[1], CV_MAT_CN(type)};
-        nb::object array = checked(PyArray_SimpleNew(sides[2] > 1 ? 3 : 2, sides.data(),
-                                                     TYPE_NUMBERS.at(CV_MAT_DEPTH(type))));
+        nb::object array = allocateArray(extent, type);
         cv::UMatData* const memory = standard->allocate(
             dims, sizes, type, PyArray_DATA(arrayOf(array)), step, access, usage);
         memory->currAllocator = this;
@@ -192,16 +238,16 @@ nb::object wrap(const cv::Mat& mat)
     if (mat.u && mat.u->currAllocator == arrayAllocator())
         if (const nb::handle array(static_cast<PyObject*>(mat.u->userdata)); views(mat, array))
             return nb::borrow(array);
-    std::array<npy_intp, 3> sides{mat.rows, mat.cols, mat.channels()};
-    std::array<npy_intp, 3> strides{static_cast<npy_intp>(mat.step[0]),
-                                    static_cast<npy_intp>(mat.elemSize()),
-                                    static_cast<npy_intp>(mat.elemSize1())};
-    const int axes = mat.channels() > 1 ? 3 : 2;
     if (mat.empty())
-        return checked(PyArray_SimpleNew(axes, sides.data(), TYPE_NUMBERS.at(mat.depth())));
-    nb::object array = checked(PyArray_New(
-        &PyArray_Type, axes, sides.data(), TYPE_NUMBERS.at(mat.depth()),
-        mat.isContinuous() ? nullptr : strides.data(), mat.data, 0, NPY_ARRAY_WRITEABLE, nullptr));
+        return allocateArray(extentOf(mat), mat.type());
+    const Axes axes(extentOf(mat), mat.type());
+    const Layout::Sides strides{
+        static_cast<npy_intp>(mat.step[0]), static_cast<npy_intp>(mat.step[mat.dims == 3 ? 1 : 0]),
+        static_cast<npy_intp>(mat.elemSize()), static_cast<npy_intp>(mat.elemSize1())};
+    nb::object array =
+        checked(PyArray_New(&PyArray_Type, axes.count, axes.shape(), TYPE_NUMBERS.at(mat.depth()),
+                            mat.isContinuous() ? nullptr : &strides[axes.first], mat.data, 0,
+                            NPY_ARRAY_WRITEABLE, nullptr));
     nb::capsule owner(new cv::Mat(mat), MAT_CAPSULE,
                       [](void* held) noexcept { delete static_cast<cv::Mat*>(held); });
     if (PyArray_SetBaseObject(arrayOf(array), owner.release().ptr()) != 0)
@@ -252,15 +298,18 @@ bool isStack(nb::handle value, int channels)
            (axes == 1 && PyArray_ISOBJECT(array));
 }
 
-HostArray readArray(const Argument& given, Content content)
+HostArray readArray(const Argument& given, Content content, bool takesStack)
 {
     nb::object array = asArray(given, content);
     Layout layout(arrayOf(array));
-    if (!layout.isImage)
+    if (!layout.hasMatShape || (layout.isStack && !takesStack))
         given.refuseValue(
             nb::str("has shape {}; give (rows, columns) or (rows, columns, channels), "
-                    "with 1 to {} channels and sides under 2**31")
-                .format(array.attr("shape"), mostChannels())
+                    "{}with 1 to {} channels and sides under 2**31{}")
+                .format(array.attr("shape"),
+                        takesStack ? "or a stack of (planes, rows, columns, channels), " : "",
+                        mostChannels(),
+                        layout.isStack && !takesStack ? ". It cannot be a stack" : "")
                 .c_str());
     const int depth = depthFor(given, array, content);
     if (PyArray_TYPE(arrayOf(array)) != TYPE_NUMBERS[depth] || !layout.suitsMat) {
@@ -283,7 +332,7 @@ HostArray openPoints(const Argument& given)
 
 HostArray openGuesses(const Argument& given)
 {
-    const bool holdsNone = isArray(given.value) && (!Layout(arrayOf(given.value)).isImage ||
+    const bool holdsNone = isArray(given.value) && (!Layout(arrayOf(given.value)).isImage() ||
                                                     !holdsNumbers(arrayOf(given.value)));
     return holdsNone ? HostArray() : openPoints(given);
 }
@@ -313,7 +362,7 @@ bool views(const cv::Mat& mat, nb::handle array)
 
 nb::object resultArray(const cv::Mat& result, nb::handle given, bool mayConvert)
 {
-    if (result.size() == cv::Size())
+    if (extentOf(result) == cv::Size())
         return nb::none();
     if (views(result, given))
         return nb::borrow(given);
@@ -330,10 +379,10 @@ nb::object resultArray(const cv::Mat& result, nb::handle given, bool mayConvert)
     return nb::borrow(given);
 }
 
-nb::object shapeOf(cv::Size size, int type)
+nb::object shapeOf(Extent extent, int type)
 {
-    return CV_MAT_CN(type) > 1 ? nb::make_tuple(size.height, size.width, CV_MAT_CN(type))
-                               : nb::make_tuple(size.height, size.width);
+    const Axes axes(extent, type);
+    return checked(PyArray_IntTupleFromIntp(axes.count, axes.shape()));
 }
 
 nb::object dtypeOf(int type)

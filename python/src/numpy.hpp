@@ -2,9 +2,13 @@
 // NumPy's arrays as Mats, and Mats as arrays.
 #pragma once
 
+#include "call/extent.hpp"
 #include "convert.hpp"
 
 namespace binding {
+
+using cv::oclfeat::Extent;
+using cv::oclfeat::extentOf;
 
 /// What an array holds, which decides what it may be converted from. Integers of a size that a Mat
 /// lacks become int32 if they fit, as in cv2.
@@ -36,7 +40,8 @@ bool isScalar(nb::handle value);
 /// Whether an array must be several images, since it cannot be one of up to that many channels.
 bool isStack(nb::handle value, int channels);
 
-HostArray readArray(const Argument& given, Content content);
+/// With `takesStack`, an array of four axes becomes a Mat of three dimensions.
+HostArray readArray(const Argument& given, Content content, bool takesStack = false);
 
 /// Points to read and then overwrite: a copy, unless the array can be written to directly.
 HostArray openPoints(const Argument& given);
@@ -58,8 +63,8 @@ nb::object resultArray(const cv::Mat& result, nb::handle given = {}, bool mayCon
 /// Whether the Mat is exactly this array.
 bool views(const cv::Mat& mat, nb::handle array);
 
-/// The shape and the dtype of the array for a Mat of this size and type.
-nb::object shapeOf(cv::Size size, int type);
+/// The shape and the dtype of the array for a Mat of this extent and type.
+nb::object shapeOf(Extent extent, int type);
 nb::object dtypeOf(int type);
 
 /// The depth whose numbers have this dtype.

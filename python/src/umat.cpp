@@ -82,7 +82,8 @@ using cv::UMat;
 struct Uploaded : Input {
     static constexpr auto NAME = Numbers::NAME;
     explicit Uploaded(const Argument& given)
-        : Input(given, isListOrTuple(given.value) ? Content::NUMBERS : Content::MASK, false)
+        : Input(given, isListOrTuple(given.value) ? Content::NUMBERS : Content::MASK,
+                SINGLE_OR_STACK)
     {
     }
     static bool claims(nb::handle value) { return isArray(value) || !PyIndex_Check(value.ptr()); }
@@ -110,10 +111,12 @@ struct OnHost : Output {
 void copy(cv::InputArray from, cv::OutputArray to)
 {
     oclfeat::checkDriverNotLost();
-    if (from.size() == cv::Size())
+    if (extentOf(from) == cv::Size())
         to.release();
     else if (from.empty())
-        to.create(from.size(), from.type());
+        oclfeat::createWith(extentOf(from), to, from.type());
+    else if (to.dims() == 3 && !to.isContinuous()) // OpenCV's download ignores gaps between planes.
+        from.getMat().copyTo(to);
     else if (from.isMat() && !from.isContinuous()) // Drivers gather rows slowly.
         from.getMat().clone().copyTo(to);
     else
@@ -151,6 +154,9 @@ UMat uploaded(const Uploaded& src)
 UMat crop(const Uploaded& m, cv::Range rows, cv::Range cols)
 {
     const cv::_InputArray given = m;
+    if (given.dims() > 2)
+        CV_Error(cv::Error::StsBadArg,
+                 "UMat: m is a stack, which has no ROIs; upload a slice of its array");
     UMat parent = given.isUMat() ? given.getUMat() : uploaded(m);
     const auto resolve = [](cv::Range& range, int side) {
         if (range == cv::Range::all())
@@ -182,13 +188,23 @@ UMat cropToRanges(const Uploaded& m, const std::vector<cv::Range>& ranges)
 
 Mat pinnedArray(const std::vector<int>& shape, Depth depth)
 {
-    const int channels = shape.size() == 3 ? shape[2] : 1;
-    if ((shape.size() != 2 && shape.size() != 3) || channels < 1 || channels > mostChannels())
+    const int channels = shape.size() > 2 ? shape.back() : 1;
+    if (shape.size() < 2 || shape.size() > 4 || channels < 1 || channels > mostChannels())
         CV_Error_(cv::Error::StsBadArg,
-                  ("pinnedArray: shape is not (rows, columns) or (rows, columns, channels), with 1 "
+                  ("pinnedArray: shape is not (rows, columns), (rows, columns, channels) or "
+                   "(planes, rows, columns, channels), with 1 "
                    "to %d channels",
                    mostChannels()));
-    return oclfeat::pinnedMat({shape[1], shape[0]}, CV_MAKETYPE(depth.value, channels));
+    const int type = CV_MAKETYPE(depth.value, channels);
+    if (shape.size() < 4)
+        return oclfeat::pinnedMat({shape[1], shape[0]}, type);
+    const int64 rows = int64{shape[0]} * shape[1];
+    if (std::min(shape[0], shape[1]) < 0 || rows > oclfeat::MAX_IMAGE_SIDE)
+        CV_Error_(cv::Error::StsBadArg,
+                  ("pinnedArray: shape has %d planes of %d rows; give 0 to %d rows in all",
+                   shape[0], shape[1], oclfeat::MAX_IMAGE_SIDE));
+    const Mat tall = oclfeat::pinnedMat({shape[2], static_cast<int>(rows)}, type);
+    return tall.empty() ? Mat(3, shape.data(), type) : tall.reshape(0, 3, shape.data());
 }
 
 nb::object toArray(nb::handle self, nb::handle dtype, nb::handle mayCopy)
@@ -243,9 +259,10 @@ void bindConstructors(nb::class_<UMat>& type)
 
 void bindUMat(nb::module_& module)
 {
-    nb::class_<UMat> type(module, "UMat",
-                          "An image or a list on the OpenCL device. A call that is given one runs "
-                          "there, and returns its images as such without waiting.");
+    nb::class_<UMat> type(
+        module, "UMat",
+        "An image, a stack or a list on the OpenCL device. A call that is given one runs "
+        "there, and returns its images as such without waiting.");
     bindConstructors(type);
     defineMethod(
         type, "get", [](const UMat& self, OnHost& dst) { copy(self, dst); },
@@ -257,19 +274,20 @@ void bindUMat(nb::module_& module)
                      "copy: bool | None = None) -> _Array"),
              "get() for numpy.asarray, with an empty array in place of None.");
     type.def_prop_ro(
-        "shape", [](const UMat& self) { return shapeOf(self.size(), self.type()); },
+        "shape", [](const UMat& self) { return shapeOf(extentOf(self), self.type()); },
         nb::sig("def shape(self, /) -> tuple[int, ...]"), "That of the array from get().");
     type.def_prop_ro(
         "dtype", [](const UMat& self) { return dtypeOf(self.type()); },
         nb::sig("def dtype(self, /) -> numpy.dtype[typing.Any]"), "That of the array from get().");
     type.def("__repr__", [](const UMat& self) {
         return nb::str("<oclfeat.UMat of {} with shape {}>")
-            .format(dtypeOf(self.type()), shapeOf(self.size(), self.type()));
+            .format(dtypeOf(self.type()), shapeOf(extentOf(self), self.type()));
     });
 
     define(
         module, "upload", &upload,
         "Copies an array to the device. It may be overwritten as soon as this returns.\n\n"
+        "One of shape (planes, rows, columns, channels) becomes a stack.\n"
         "Without a device the result stays in host memory, and calls on it fall back to the CPU.",
         "src"_a, optional("dst"));
     define(module, "pinnedArray", &pinnedArray,

@@ -57,10 +57,10 @@ private:
 
 TEST_P(BadArguments, Convolve)
 {
-    const int cube[] = {3, 3, 3};
+    const int sides[] = {3, 3, 3, 3};
     const Point centre(-1, -1);
     EXPECT_REFUSAL("src", of::convolve(nothing(), dst, -1, kernel));
-    EXPECT_REFUSAL("src", of::convolve(Mat::ones(3, cube, CV_8UC1), dst, -1, kernel));
+    EXPECT_REFUSAL("src", of::convolve(Mat::ones(4, sides, CV_8UC1), dst, -1, kernel));
     EXPECT_REFUSAL("kernel", of::convolve(image(), dst, -1, Mat()));
     EXPECT_REFUSAL("kernel", of::convolve(image(), dst, -1, Mat::ones(3, 3, CV_32FC2)));
     EXPECT_REFUSAL("kernel", of::convolve(image(), dst, -1, Mat(3, 3, CV_32FC1, notANumber)));

@@ -194,7 +194,7 @@ def test_no_descriptors_have_no_matches(path, grey):
         (np.zeros((4, 4), complex), TypeError, "src .*complex128.* give uint8"),
         (np.zeros((4, 4), bool), TypeError, "src .*bool"),
         (np.zeros((4, 4), object), TypeError, "src .*object"),
-        (np.zeros((1, 4, 4, 3), np.uint8), ValueError, r"src has shape \(1, 4, 4, 3\)"),
+        (np.zeros((1, 1, 4, 4, 3), np.uint8), ValueError, r"src has shape \(1, 1, 4, 4, 3\)"),
         (np.zeros((3, 4, 640), np.uint8), ValueError, "channels"),
         (np.broadcast_to(np.uint8(0), (2**31, 2**20)), ValueError, "src has shape"),
         (np.full((4, 4), 2**31), ValueError, "src has integers beyond int32"),
