@@ -85,10 +85,10 @@ TEST_P(ImageLists, EqualTheirImages)
 
 TEST_P(ImageLists, MayBeLongerThanARig)
 {
-    const Mat whole = scene(rng, {400, 48});
+    const Mat whole = scene(rng, {400, 80});
     Mats images;
     for (int x = 0; x <= oclfeat::MAX_CAMERAS + 1; ++x)
-        images.push_back(whole(Rect(x, 0, 64, 48)));
+        images.push_back(whole(Rect(x, 0, 96, 80)));
     expectSingles(images);
 }
 

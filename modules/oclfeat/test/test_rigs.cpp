@@ -211,7 +211,8 @@ protected:
             if (frame == 1 || frame == 5)
                 shot.images[4] = Mat();
             if (frame >= 3)
-                shot.images[3] = shot.images[0](Rect(3, 5, frame == 4 ? 5 : 150, 100));
+                shot.images[3] =
+                    shot.images[0](Rect(3, 5, frame == 4 && !params.subPixWindow ? 5 : 150, 100));
             if (frame == 0) // A camera joins later.
                 shot = {{shot.images[0]}};
             rig.track(paths[frame % paths.size()], shot, frame % 2 == 1);

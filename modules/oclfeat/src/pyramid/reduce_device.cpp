@@ -44,7 +44,7 @@ void reduceOnce(Batch& batch, const View& src, const View& dst, PyramidRule rule
     const Kernel kernel = device::tiledKernel(
         programs::pyr_down, "pyrDown",
         Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape, work);
-    kernel.runTiles(batch, dst.size(), shape, src, dst, rule.rounding());
+    device::runPlanes(batch, kernel, dst.extent(), shape, src, dst, rule.rounding());
 }
 
 void redoCrowdedColumn(Batch& batch, const View& src, View dst, PyramidRule rule)
@@ -56,7 +56,7 @@ void redoCrowdedColumn(Batch& batch, const View& src, View dst, PyramidRule rule
 
 bool isTiny(const View& src)
 {
-    return src.size().area() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
+    return src.extent().pixels() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
 }
 
 bool fusesLevels(PyramidRule rule)
@@ -68,7 +68,7 @@ bool fusesLevels(PyramidRule rule)
 /// Returns how many of the `left` levels after `src` to compute in the next launch.
 int levelsTogether(const View& src, int left, PyramidRule rule)
 {
-    if (!fusesLevels(rule) || src.size().area() * src.channels() > MAX_FUSED_ELEMENTS)
+    if (!fusesLevels(rule) || src.extent().pixels() * src.channels() > MAX_FUSED_ELEMENTS)
         return 1;
     if (isTiny(src))
         return std::min(left, MAX_FUSED_LEVELS);
@@ -80,18 +80,19 @@ int levelsTogether(const View& src, int left, PyramidRule rule)
 void reduceTogether(Batch& batch, const View* levels, int count, int square, PyramidRule rule)
 {
     const int tile = square >> count;
-    const Kernel kernel(programs::pyr_levels, "pyrLevels",
-                        Defines()
-                            .source(levels->type)
-                            .set("LEVELS", count)
-                            .set("TILE", tile)
-                            .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
-                            .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
+    Kernel kernel(programs::pyr_levels, "pyrLevels",
+                  Defines()
+                      .source(levels->type)
+                      .set("LEVELS", count)
+                      .set("TILE", tile)
+                      .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
+                      .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
     const Size last = levels[count].size();
     const int tiles = divUp(last.width, tile) * divUp(last.height, tile);
     const auto level = [&](int n) { return n <= count ? asSource(levels[n], rule) : View(); };
-    kernel.runGroups(batch, tiles * levels->channels(), kernel.groupSize(), level(0), level(1),
-                     level(2), level(3), level(4), rule.rounding());
+    kernel.over(levels->planes)
+        .runGroups(batch, tiles * levels->channels(), kernel.groupSize(), level(0), level(1),
+                   level(2), level(3), level(4), rule.rounding());
 }
 
 /// The cameras of a rig share launches only if they choose the same kernels, whatever their sizes.
