@@ -17,10 +17,10 @@ def track(sample):
     return sample("track")
 
 
-def panning(count):
+def panning(count, width=200, height=150, seed=1):
     """Views of one scene, whose content moves by minus STEP a frame."""
-    scene = blocks(200 + count * STEP[0], 150 + count * STEP[1])
-    return [scene[i * STEP[1] :, i * STEP[0] :][:150, :200].copy() for i in range(count)]
+    scene = blocks(width + count * STEP[0], height + count * STEP[1], seed)
+    return [scene[i * STEP[1] :, i * STEP[0] :][:height, :width].copy() for i in range(count)]
 
 
 def save_frames(frames, pattern="frames/{}.png"):
@@ -31,6 +31,26 @@ def save_frames(frames, pattern="frames/{}.png"):
 def read_rows(folder="out"):
     with open(f"{folder}/tracks.csv", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def renumbered(rows):
+    """Without the camera, and with the tracks numbered as they appear."""
+    ids = {}
+    return [
+        {**row, "camera": None, "track": ids.setdefault(row["track"], len(ids))} for row in rows
+    ]
+
+
+def pictures_in_out():
+    return {path.name for path in Path("out").glob("*.jpg")}
+
+
+def rig_pictures(*frames_of_each):
+    return {
+        f"camera{camera}_frame_{frame:06}.jpg"
+        for camera, frames in enumerate(frames_of_each)
+        for frame in frames
+    }
 
 
 def moves(rows):
@@ -166,15 +186,106 @@ def test_names_what_it_cannot_use(track):
     track.fails("frames", "--out=taken", naming=["tracks.csv: cannot be written"])
 
 
-def test_an_interrupt_leaves_a_whole_file(track):
+@pytest.mark.parametrize("cameras", [1, 2])
+def test_an_interrupt_leaves_a_whole_file(track, cameras):
     save_video("long.avi", panning(1) * 2000)
-    process = track.start("long.avi", "--out=out", "--every=0")
+    process = track.start(*["long.avi"] * cameras, "--out=out", "--every=0")
     next(line for line in process.stdout if line.startswith("frame 0"))
     process.send_signal(signal.SIGINT)
     process.communicate()
     assert process.returncode == 0
     last = read_rows()[-1]
     assert int(last["frame"]) < 1999 and last["age"].isdigit()
+    assert last.get("camera", "0") == str(cameras - 1)
+
+
+def test_each_camera_of_a_rig_equals_its_source_alone(track):
+    save_video("clip.avi", panning(4))
+    save_frames(panning(6, 100, 70, seed=2), "small/={}.png")
+    save_frames(panning(7, 197, 140, seed=3), "as many cells/{}.png")
+    resized = panning(6, seed=4)
+    resized[2] = resized[2][:70, :100]
+    save_frames(resized, "resized.png/{}.png")
+    sources = ["clip.avi", "small", "as many cells", "resized.png"]
+    output = track.succeeds(*sources, "--out=out", "--every=3", "--compare").stdout
+    assert "camera 1: small\n" in output and re.search(r"frame 0: (\d+ \+ ){3}\d+ tracks", output)
+    assert "tracked on OpenCL" in output and output.endswith("equals the CPU's\n")
+    assert pictures_in_out() == rig_pictures([0, 3], [0, 3], [0, 3, 6], [0, 3])
+    rows = read_rows()
+    assert list(rows[0]) == ["camera", "frame", "file", "track", "x", "y", "age"]
+    births = [row["track"] for row in rows if row["age"] == "0"]
+    assert len(set(births)) == len(births) and f"7 frames, {len(births)} tracks" in output
+
+    for camera, source in enumerate(sources):
+        track.succeeds_on_cpu(source, "--out=alone", "--every=3")
+        alone = read_rows("alone")
+        assert list(alone[0]) == ["frame", "file", "track", "x", "y", "age"]
+        assert renumbered(row for row in rows if row["camera"] == str(camera)) == renumbered(alone)
+        picture = Path(f"out/camera{camera}_frame_000003.jpg")
+        assert picture.read_bytes() == Path("alone/frame_000003.jpg").read_bytes()
+
+
+def test_a_camera_sits_out_a_broken_frame_and_stays_in_step(track):
+    for folder in "ab":
+        save_frames(panning(6), folder + "/{}.png")
+    for name in ["a/2.png", "a/4.png", "b/4.png"]:
+        cut_short(name)
+    track.fails("a", "b", "--out=out", "--frames=4", naming=["a/2.png", "a/4.png", "b/4.png"])
+    assert pictures_in_out() == rig_pictures([0, 2, 4], [0, 1, 2, 4])
+    rows = read_rows()
+    assert all(row["file"] == f"{int(row['frame']) + 1}.png" for row in rows)
+    oldest = {row["frame"]: row["age"] for row in reversed(rows) if row["camera"] == "0"}
+    assert oldest == {"0": "0", "2": "1", "4": "2"}
+
+
+def test_a_rig_names_a_cut_video_once_and_goes_on(track):
+    save_video("cut.avi", panning(12))
+    cut_short("cut.avi")
+    save_frames(panning(12))
+    track.fails("cut.avi", "frames", "--out=out", "--every=0", naming=["cut.avi: "])
+    assert_follows_the_pan([row for row in read_rows() if row["camera"] == "1"], 12)
+
+
+def test_another_number_of_cameras_leaves_only_its_own_results(track):
+    save_frames(panning(2))
+    save_frames(panning(1), "short/{}.png")
+    track.succeeds_on_cpu("frames", "frames", "frames", "--out=out")
+    users = {"camera2_frame_000001.jpg", "camera00_frame_000000.jpg", "frame_000001.jpg"}
+    for name in users:
+        save(f"out/{name}", blocks(8, 8))
+    track.succeeds_on_cpu("frames", "frames", "short", "--out=out")
+    assert pictures_in_out() == users | rig_pictures([0, 1], [0, 1], [0])
+    track.succeeds_on_cpu("short", "--out=out")
+    assert pictures_in_out() == users | {"frame_000000.jpg"}
+    track.succeeds_on_cpu("frames", "short", "--out=out")
+    assert pictures_in_out() == users | rig_pictures([0, 1], [0])
+
+
+def test_a_rig_refuses_before_any_work(track):
+    save_frames(panning(2))
+    save_video("clip.avi", panning(2))
+    track.succeeds_on_cpu("frames", "clip.avi", "--out=out")
+    Path("out/camera2_frame_000001.jpg").write_text("mine")
+    Path("links").mkdir()
+    Path("links/1.jpg").symlink_to("../out/camera0_frame_000001.jpg")
+    before = {path: path.read_bytes() for path in Path("out").iterdir() if path.is_file()}
+    for others, message, status in [
+        (["frames/1.png"], "frames/1.png is a picture and clip.avi is not", 2),
+        (["frames"] * 256, "at most 256", 2),
+        (["missing.mp4"], "missing.mp4: cannot be read", 1),
+        (["out"], "holds the frames", 1),
+        (["links"], "camera0_frame_000001.jpg: is an input", 1),
+        (["frames", "frames"], "camera2_frame_000001.jpg: cannot be written", 1),
+    ]:
+        track.fails("clip.avi", *others, "--out=out", naming=[message], status=status)
+    assert {path: path.read_bytes() for path in Path("out").iterdir() if path.is_file()} == before
+
+
+def test_listed_pictures_without_an_extension_are_one_camera(track):
+    for number, frame in enumerate(panning(6)):
+        save(f"shot{number}", frame, format="PNG")
+    track.succeeds_on_cpu(*Path().glob("shot*"), "--out=out")
+    assert_follows_the_pan(read_rows(), 6)
 
 
 def test_real_frames_of_a_still_camera(track, data):

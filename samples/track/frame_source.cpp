@@ -5,6 +5,8 @@
 #include "common/program.hpp"
 
 #include <opencv2/core/utils/logger.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/oclfeat/limits.hpp>
 #include <opencv2/videoio.hpp>
 
 #include <algorithm>
@@ -25,16 +27,15 @@ public:
 
     std::optional<Frame> next() override
     {
-        while (position_ < files.size()) {
-            const int index = static_cast<int>(position_);
-            const fs::path& file = files[position_++];
-            try {
-                return Frame{index, file.filename().string(), toEightBits(readPicture(file))};
-            } catch (const FileError& error) {
-                reportFailure(error.what());
-            }
+        if (position_ == files.size())
+            return std::nullopt;
+        const fs::path& file = files[position_++];
+        try {
+            return Frame{file.filename().string(), toEightBits(readPicture(file))};
+        } catch (const FileError& error) {
+            reportFailure(error.what());
+            return Frame{};
         }
-        return std::nullopt;
     }
 
 private:
@@ -80,10 +81,12 @@ public:
     {
         cv::Mat picture;
         capture_.read(picture);
-        if (!picture.empty())
-            return Frame{count_++, "", toBgr8(picture)};
-        reportEarlyEnd();
-        return std::nullopt;
+        if (picture.empty()) {
+            reportEarlyEnd();
+            return std::nullopt;
+        }
+        ++count_;
+        return Frame{"", toBgr8(picture)};
     }
 
 private:
@@ -116,23 +119,76 @@ private:
     int count_ = 0;
 };
 
-} // namespace
-
-std::unique_ptr<FrameSource> openSource(const std::vector<fs::path>& paths, int camera)
+std::unique_ptr<FrameSource> openSource(const fs::path& path)
 {
-    if (paths.empty())
-        return std::make_unique<Capture>(camera);
-    const fs::path& first = paths.front();
-    std::error_code missing;
-    if (paths.size() == 1 && fs::is_directory(first, missing)) {
-        const std::vector<fs::path> frames = listPictures(first);
+    if (std::error_code missing; fs::is_directory(path, missing)) {
+        const std::vector<fs::path> frames = listPictures(path);
         if (frames.empty())
-            throw FileError(first, "the folder holds no pictures");
+            throw FileError(path, "the folder holds no pictures");
         return std::make_unique<PictureSequence>(frames);
     }
-    if (paths.size() > 1 || hasPictureExtension(first))
-        return std::make_unique<PictureSequence>(paths);
-    return std::make_unique<Capture>(first);
+    if (hasPictureExtension(path))
+        return std::make_unique<PictureSequence>(std::vector{path});
+    return std::make_unique<Capture>(path);
+}
+
+/// By its name, or else by its first bytes.
+bool isPicture(const fs::path& path)
+{
+    if (std::error_code missing; fs::is_directory(path, missing))
+        return false;
+    if (hasPictureExtension(path))
+        return true;
+    requireReadable(path);
+    const std::string extension = cv::toLowerCase(path.extension().string());
+    const bool isAnimation = extension == ".gif" || extension == ".mjpeg" || extension == ".mjpg";
+    return !isAnimation && cv::haveImageReader(path.string());
+}
+
+/// Throws UsageError if only some are.
+bool areAllPictures(const std::vector<fs::path>& paths)
+{
+    const auto picture = std::find_if(paths.begin(), paths.end(), isPicture);
+    const auto other = std::find_if_not(paths.begin(), paths.end(), isPicture);
+    if (picture != paths.end() && other != paths.end())
+        throw UsageError(
+            picture->string() + " is a picture and " + other->string() +
+            " is not; give one camera's pictures, or a video or folder for each camera");
+    return other == paths.end();
+}
+
+} // namespace
+
+Sources openSources(const std::vector<fs::path>& paths, int camera)
+{
+    Sources sources;
+    if (paths.empty()) {
+        sources.push_back(std::make_unique<Capture>(camera));
+    } else if (paths.size() > 1 && areAllPictures(paths)) {
+        sources.push_back(std::make_unique<PictureSequence>(paths));
+    } else if (paths.size() > cv::oclfeat::MAX_CAMERAS) {
+        throw UsageError(cv::format("there are %zu videos or folders; give at most %d",
+                                    paths.size(), cv::oclfeat::MAX_CAMERAS));
+    } else {
+        for (const fs::path& path : paths)
+            sources.push_back(openSource(path));
+    }
+    return sources;
+}
+
+std::optional<std::vector<Frame>> nextOfEach(Sources& sources)
+{
+    std::vector<Frame> frames;
+    bool goesOn = false;
+    for (std::unique_ptr<FrameSource>& source : sources) {
+        const std::optional<Frame> frame = source ? source->next() : std::nullopt;
+        if (frame)
+            goesOn = true;
+        else
+            source.reset();
+        frames.push_back(frame.value_or(Frame{}));
+    }
+    return goesOn ? std::optional(frames) : std::nullopt;
 }
 
 } // namespace samples

@@ -9,24 +9,28 @@
 namespace samples {
 
 struct Frame {
-    int index;        ///< From 0. A file that could not be read keeps its place.
     std::string file; ///< The name of the frame's own file, if it has one.
-    cv::Mat picture;  ///< CV_8UC3
+    cv::Mat picture;  ///< CV_8UC3; empty if there is none.
 };
 
 class FrameSource {
 public:
     virtual ~FrameSource() = default;
 
-    /// Nothing at the end. A frame that cannot be read is reported as a failure and passed over.
+    /// Nothing at the end. A frame that cannot be read is reported as a failure and has no picture.
     virtual std::optional<Frame> next() = 0;
 
     std::vector<fs::path> files; ///< Those that are read.
     double announcedFrames = 0;  ///< The number to expect; 0 or less if that is not known.
 };
 
-/// One video, one folder of pictures, or the pictures themselves, which come in number order.
-/// Without paths, the camera of that number.
-std::unique_ptr<FrameSource> openSource(const std::vector<fs::path>& paths, int camera);
+using Sources = std::vector<std::unique_ptr<FrameSource>>;
+
+/// A source for each video or folder of pictures, or one for all the pictures themselves, which
+/// come in number order. Without paths, the camera of that number.
+Sources openSources(const std::vector<fs::path>& paths, int camera);
+
+/// Nothing once all have ended. A source that has ended becomes null, and its frames are empty.
+std::optional<std::vector<Frame>> nextOfEach(Sources& sources);
 
 } // namespace samples
