@@ -48,13 +48,63 @@ const Launch& mostUrgent(const std::vector<Rest>& cameras)
     return *best;
 }
 
+using Read = Recording::Read;
+
+/// Reads a few short rows at even distances in one command, since each costs 3 us on an H100. Alike
+/// cameras have their results so. Returns how many of the `count` downloads it has queued.
+size_t downloadTogether(Batch& batch, const Read* const* downloads, size_t count,
+                        std::vector<std::pair<Mat, Mat>>& copies)
+{
+    constexpr int mostBytes = 1 << 16;
+    const View& first = downloads[0]->from;
+    const auto distanceTo = [&](size_t i) {
+        const View& other = downloads[i]->from;
+        return other.buffer.offset() + other.layout.offset - first.buffer.offset() -
+               first.layout.offset;
+    };
+    const auto follows = [&](size_t i) {
+        const View& other = downloads[i]->from;
+        return other.size() == first.size() && other.type == first.type &&
+               other.buffer.liesWith(first.buffer) && distanceTo(1) <= INT_MAX &&
+               distanceTo(i) == i * distanceTo(1);
+    };
+    const bool isShort = first.layout.rows == 1 && first.layout.step <= mostBytes;
+    size_t together = 1;
+    while (isShort && together < count && follows(together))
+        ++together;
+    if (together == 1) {
+        batch.download(first, downloads[0]->to);
+        return 1;
+    }
+    const Size size(static_cast<int>(packedStep(first.layout.cols, first.type)),
+                    static_cast<int>(together));
+    const Mat rows = borrowPinned(size.area()).reshape(1, size.height);
+    batch.download({first.buffer, size, CV_8UC1, distanceTo(1), size_t(first.layout.offset)}, rows);
+    for (int i = 0; i < size.height; ++i)
+        copies.emplace_back(rows.row(i), downloads[i]->to);
+    return together;
+}
+
 } // namespace
+
+void Recording::keepDownloadsInPlace()
+{
+    for (const Read& own : std::exchange(downloads, {}))
+        after.emplace_back([own](Batch& batch) { batch.download(own.from, own.to); });
+}
+
+void Recording::addTransfer(Transfer transfer)
+{
+    keepDownloadsInPlace();
+    after.push_back(std::move(transfer));
+}
 
 void Recording::addLaunch(const Kernel& kernel, const driver::Launch& range,
                           const Arguments& arguments, const Arguments& completion)
 {
     constexpr size_t usualBuffers = 12;
     constexpr size_t usualWords = 40;
+    keepDownloadsInPlace();
     Launch& launch = launches.emplace_back(Launch{kernel, range, std::exchange(after, {}), {}, {}});
     launch.buffers.reserve(usualBuffers);
     launch.arguments.reserve(usualWords);
@@ -138,7 +188,7 @@ Mat MergedRecordings::table() const
             const_cast<uint64*>(table_.data())};
 }
 
-void MergedRecordings::submit(Batch& batch, const Buffer& table) const
+std::vector<std::pair<Mat, Mat>> MergedRecordings::submit(Batch& batch, const Buffer& table) const
 {
     for (const Merged& merged : launches_) {
         for (const Launch* camera : merged.cameras)
@@ -156,10 +206,17 @@ void MergedRecordings::submit(Batch& batch, const Buffer& table) const
         batch.enqueue(first.kernel, {{}, {merged.groups * local[0], local[1], 1}, local},
                       arguments);
     }
-    // The downloads come last, since each one interrupts the kernels.
-    for (const Recording& recording : recordings_)
+    std::vector<const Read*> downloads;
+    for (const Recording& recording : recordings_) {
         for (const Recording::Transfer& transfer : recording.after)
             transfer(batch);
+        for (const Read& download : recording.downloads)
+            downloads.push_back(&download);
+    }
+    std::vector<std::pair<Mat, Mat>> copies;
+    for (size_t done = 0; done < downloads.size();)
+        done += downloadTogether(batch, &downloads[done], downloads.size() - done, copies);
+    return copies;
 }
 
 } // namespace cv::oclfeat::device

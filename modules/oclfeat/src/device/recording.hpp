@@ -22,13 +22,22 @@ public:
         std::vector<uint64> arguments; ///< As in a record of shared/rig.h.
     };
 
-    void addTransfer(Transfer transfer) { after.push_back(std::move(transfer)); }
+    struct Read {
+        View from;
+        Mat to;
+    };
+
+    void addTransfer(Transfer transfer);
     void addLaunch(const Kernel& kernel, const driver::Launch& range, const Arguments& arguments,
                    const Arguments& completion);
-    bool empty() const { return launches.empty() && after.empty(); }
+    bool empty() const { return launches.empty() && after.empty() && downloads.empty(); }
 
     std::vector<Launch> launches;
     std::vector<Transfer> after; ///< The transfers since the last launch.
+    std::vector<Read> downloads; ///< Those that follow every other command.
+
+private:
+    void keepDownloadsInPlace();
 };
 
 /// The cameras' commands as one sequence, in which each camera's keep their order.
@@ -39,8 +48,9 @@ public:
     /// Returns the table of shared/rig.h, as bytes.
     Mat table() const;
 
-    /// Queues the commands. `table` must hold table().
-    void submit(Batch& batch, const Buffer& table) const;
+    /// Queues the commands. `table` must hold table(). Downloads may go to other memory than their
+    /// own; the returned pairs say what to copy where after the wait.
+    std::vector<std::pair<Mat, Mat>> submit(Batch& batch, const Buffer& table) const;
 
 private:
     struct Merged {

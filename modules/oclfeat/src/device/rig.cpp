@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "device/rig.hpp"
 
+#include "cpu/pieces.hpp"
 #include "device/recording.hpp"
 
 namespace cv::oclfeat::device {
@@ -27,7 +28,7 @@ public:
     void upload(const Mat& image, const View& to) override
     {
         // A frame's transfer starts at once, and runs while the host prepares the other cameras.
-        if (recording.empty() && rig_.fills_.empty() && (*rig_.arena_)->fits())
+        if (recording.empty() && rig_.preparations_.empty() && (*rig_.arena_)->fits())
             rig_.batch_.upload(image, to);
         else
             recording.addTransfer([image, to](Batch& batch) { batch.upload(image, to); });
@@ -35,7 +36,7 @@ public:
 
     void download(const View& from, const Mat& to) override
     {
-        recording.addTransfer([from, to](Batch& batch) { batch.download(from, to); });
+        recording.downloads.push_back({from, to});
     }
 
     void copy(const View& from, const View& to) override
@@ -89,15 +90,25 @@ Buffer Rig::holding(const Mat& bytes)
         .second.buffer;
 }
 
+void Rig::prepare(int64 pixels, std::function<void()> work)
+{
+    preparations_.push_back(std::move(work));
+    pixelsToPrepare_ += pixels;
+}
+
 Batch& Rig::operator[](size_t camera)
 {
     return arena_ ? *cameras_[camera] : batch_;
 }
 
-void Rig::submit()
+std::vector<std::pair<Mat, Mat>> Rig::submit()
 {
     if (!arena_)
-        return;
+        return {};
+    cpu::forEachPiece(static_cast<int>(preparations_.size()),
+                      cpu::threadsFor(std::exchange(pixelsToPrepare_, 0) / 8),
+                      [&](int i) { preparations_[i](); });
+    preparations_.clear();
     std::vector<Recording> recordings;
     recordings.reserve(cameras_.size());
     for (const auto& camera : cameras_)
@@ -107,21 +118,25 @@ void Rig::submit()
     (*arena_)->fit();
     for (const auto& [bytes, to] : std::exchange(fills_, {}))
         batch_.upload(bytes, to);
-    merged.submit(batch_, table);
+    return merged.submit(batch_, table);
 }
 
 void Rig::wait()
 {
     for (const auto& camera : cameras_)
         camera->requestCompletion();
-    submit();
+    const std::vector<std::pair<Mat, Mat>> copies = submit();
     batch_.wait();
+    for (const auto& [from, to] : copies)
+        std::memcpy(to.data, from.data, from.cols);
     for (const auto& camera : cameras_)
         camera->checkCompletion();
 }
 
 void Rig::leave()
 {
+    const auto downloads = [](const auto& camera) { return !camera->recording.downloads.empty(); };
+    CV_Assert(std::none_of(cameras_.begin(), cameras_.end(), downloads));
     submit();
     batch_.leave();
 }

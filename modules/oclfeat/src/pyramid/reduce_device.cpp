@@ -18,6 +18,7 @@ constexpr int MAX_FUSED_LEVELS = 4;
 /// neighbours' work, but spread a small image over the device.
 constexpr int SMALL_SQUARE = 32;
 constexpr int LARGE_SQUARE = 64;
+constexpr int RIG_SQUARE = 96;
 
 View asSource(const View& level, PyramidRule rule)
 {
@@ -103,7 +104,7 @@ void reduceInRig(Batch& batch, std::vector<View> levels, PyramidRule rule)
     while ((levels.size() - 1) % MAX_FUSED_LEVELS != 0)
         levels.emplace_back(Buffer(), halved(levels.back().size()), levels.back().type, 0);
     for (size_t done = 0; done < made; done += MAX_FUSED_LEVELS)
-        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS, LARGE_SQUARE, rule);
+        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS, RIG_SQUARE, rule);
 }
 
 } // namespace
