@@ -100,9 +100,8 @@ struct Layout {
 struct Axes {
     Axes(Extent extent, int type)
         : sides{extent.planes, extent.size.height, extent.size.width, CV_MAT_CN(type)},
-          first(extent.isStack ? Layout::PLANES : Layout::ROWS), count(extent.isStack        ? 4
-                                                                       : CV_MAT_CN(type) > 1 ? 3
-                                                                                             : 2)
+          first(extent.isStack ? Layout::PLANES : Layout::ROWS),
+          count((extent.isStack || CV_MAT_CN(type) > 1 ? 4 : 3) - first)
     {
     }
 

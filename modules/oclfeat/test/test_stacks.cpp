@@ -16,7 +16,7 @@ Mat planeOf(const Mat& stack, int plane)
             stack.step[1]};
 }
 
-Mat noiseStack(Sides sides, int type)
+Mat noiseStack(const Sides& sides, int type)
 {
     return noise(rng, {sides[2], sides[0] * sides[1]}, type).reshape(0, 3, sides.val);
 }
@@ -29,7 +29,8 @@ Mat pixelsOf(InputArray stack)
 
 //! A stack of noise, which may be a range of a larger one.
 struct Stack {
-    Stack(Sides sides, int type, Memory where, Sides before = {}, Sides after = {})
+    Stack(const Sides& sides, int type, Memory where, const Sides& before = {},
+          const Sides& after = {})
         : memory(where), hostParent(noiseStack(before + sides + after, type))
     {
         if (memory != Memory::Host)
@@ -40,7 +41,7 @@ struct Stack {
     }
 
     //! Another range of the same parent.
-    Stack shifted(Sides by) const
+    Stack shifted(const Sides& by) const
     {
         Stack other = *this;
         for (int axis = 0; axis < 3; ++axis)
@@ -80,7 +81,7 @@ struct Stack {
 };
 
 //! Whole, or with margins along some of the axes.
-Stack randomlyPlaced(Sides sides, int type, Memory memory)
+Stack randomlyPlaced(const Sides& sides, int type, Memory memory)
 {
     Sides before;
     Sides after;
@@ -134,13 +135,13 @@ void expectPlanes(const Operation& op, Stack src, Stack second, Stack dst)
     EXPECT_TRUE(sameBits(around, dst.surroundings()));
 }
 
-Sides resultSides(const Operation& op, Sides sides)
+Sides resultSides(const Operation& op, const Sides& sides)
 {
     const Size size = op.dstSizeFor({sides[2], sides[1]});
     return {sides[0], size.height, size.width};
 }
 
-void expectPlanes(const Operation& op, Sides sides, Memory memory)
+void expectPlanes(const Operation& op, const Sides& sides, Memory memory)
 {
     expectPlanes(op, {sides, op.type, memory}, {sides, op.type, memory},
                  {resultSides(op, sides), op.dstType, memory});
@@ -452,6 +453,14 @@ TEST(Oclfeat_Stacks, AreRefusedByOtherFunctions)
         [&] { of::calcOpticalFlowPyrLK(stack, stack, points, moved, status, noArray()); },
         [&] { of::calcOpticalFlowPyrLK(image, stack, points, moved, status, noArray()); },
         [&] { of::BFMatcher::create(NORM_HAMMING)->match(stack, image, matches); },
+        [&] {
+            of::BFMatcher::create(NORM_HAMMING)
+                ->match(image, image, matches, noiseStack({1, 40, 40}, CV_8UC1));
+        },
+        [&] {
+            of::calcOpticalFlowPyrLK(image, image, noiseStack({2, 3, 1}, CV_32FC2), moved, status,
+                                     noArray());
+        },
         [&] { FeatureTracker::create()->track(stack, tracks); }};
     for (const auto& call : calls)
         EXPECT_TRUE(isRefused("cannot be a stack", call)) << "call " << &call - calls;

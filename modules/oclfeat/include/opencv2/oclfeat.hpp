@@ -30,11 +30,11 @@ These rules hold for every function.
 - **ROIs.** Filters and responses read the parent image unless the border is isolated, and so does
   calcOpticalFlowPyrLK. Everything else, and laplacianEnergy, treats a ROI as the whole image.
   Source and destination may overlap.
-- **Stacks.** A stack is a Mat or UMat of three dimensions, planes x rows x columns, with any number
-  of channels. Every filter, corner response, fastScore, pyrDown and buildPyramid takes one, and
-gives the stack of what its planes give alone, bit for bit. The device does that in the launches of
-one image; the CPU shares the planes among its cores. Each plane is a whole image, also in a range
-of a larger stack, so its border reads nothing around it. Other functions refuse a stack.
+- **Stacks.** A stack is a Mat or UMat of three dimensions, planes x rows x columns, of any
+  channels. Every filter, corner response, fastScore, pyrDown and buildPyramid takes one, and gives
+  the stack of what its planes give alone, bit for bit. The device does that in the launches of one
+  image; the CPU shares the planes among its cores. Each plane is a whole image, also in a range of
+  a larger stack, so its border reads nothing around it. Other functions refuse a stack.
 - **Determinism.** The same input gives the same bits on every run. For CV_8U images every list and
   position is the same on every device and on the CPU.
 - **Threads.** Any thread may call any function, and threads may share an object. A child of `fork`

@@ -39,7 +39,7 @@ PointOutput::PointOutput(const char* function, const char* name, OutputArray des
 
 void PointOutput::deliver(const void* values) const
 {
-    if (dst.empty() || dst.size() != size || dst.type() != type)
+    if (dst.empty() || dst.dims() > 2 || dst.size() != size || dst.type() != type)
         dst.create(size, type);
     const Mat to = dst.getMat();
     Mat(to.dims, to.size.p, type, const_cast<void*>(values)).copyTo(to);
@@ -57,12 +57,12 @@ ListOutput::ListOutput(const char* function, const char* name, OutputArray desti
 
 void ListOutput::checkCount(int count) const
 {
-    const Size size = dst.size();
+    const Extent extent = extentOf(dst);
     OCLFEAT_REQUIRE(function_,
-                    !dst.fixedSize() || size == Size(1, count) ||
-                        (!dst.isUMat() && size == Size(count, 1)),
-                    "%s is fixed to %dx%d, and %d were found; give a Mat, a UMat or a vector",
-                    name_, size.width, size.height, count);
+                    !dst.fixedSize() || extent == Size(1, count) ||
+                        (!dst.isUMat() && extent == Size(count, 1)),
+                    "%s is fixed to %s, and %d were found; give a Mat, a UMat or a vector", name_,
+                    extent.text().c_str(), count);
 }
 
 void ListOutput::deliver(const void* values, size_t count) const

@@ -15,6 +15,7 @@ inline void checkPoints(const char* function, const char* name, const Input& lis
 {
     if (list.empty())
         return;
+    checkMatrix(function, name, list.array());
     const Size size = list.size();
     const bool isList = list.channels() == 2 ? size.width == 1 || size.height == 1
                                              : list.channels() == 1 && size.width == 2;

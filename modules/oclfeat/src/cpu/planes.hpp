@@ -16,6 +16,7 @@ void forEachPlane(Extent extent, const Body& body)
     forEachImage(extent.planes, extent.pixels() + extent.planes * setUpPixels, body);
 }
 
+/// The part of mapPlanes that holds the stacks, as Mats, in host memory.
 template <typename Path, typename... Stacks>
 void mapStacks(OutputArray dst, Extent extent, int type, const Path& path, const Stacks&... stacks)
 {

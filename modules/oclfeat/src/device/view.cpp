@@ -12,17 +12,11 @@ constexpr int ALIGNMENT = 16;
 } // namespace
 
 View::View(Buffer memory, Extent extent, int pixelType, size_t step, size_t offset)
-    : buffer(std::move(memory)), layout{addressable(offset),
-                                        addressable(step),
-                                        extent.size.width,
-                                        extent.size.height,
-                                        0,
-                                        0,
-                                        BORDER_CONSTANT,
-                                        extent.planes > 1 ? addressable(step * extent.size.height)
-                                                          : 0},
-      type(pixelType), planes(extent.planes), isStack(extent.isStack)
+    : buffer(std::move(memory)), type(pixelType), planes(extent.planes), isStack(extent.isStack)
 {
+    const auto [cols, rows] = std::pair(extent.size.width, extent.size.height);
+    const int planeStep = planes > 1 ? addressable(step * rows) : 0;
+    layout = {addressable(offset), addressable(step), cols, rows, 0, 0, BORDER_CONSTANT, planeStep};
 }
 
 View::View(const UMat& image, AccessFlag access, Border border)

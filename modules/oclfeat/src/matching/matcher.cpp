@@ -106,6 +106,8 @@ std::vector<TrainSet> checkedSets(InputArray query, const std::vector<Input>& se
                         size.width, typeToString(sets[i].type()).c_str(), query.cols(),
                         typeToString(query.type()).c_str());
         const Input& mask = masks[i];
+        if (!mask.empty())
+            checkMatrix(MATCHER, "a mask", mask.array());
         OCLFEAT_REQUIRE(
             MATCHER,
             mask.empty() ||
