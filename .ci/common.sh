@@ -17,7 +17,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 if [[ -d ../shared/data ]]; then export OCLFEAT_TEST_DATA=${OCLFEAT_TEST_DATA:-$root/../shared/data}; fi
 
 mypy=mypy==2.5.0
-package_users=(benchmarks/{cpu,cpu_cases,helpers,package,quality}.py samples/python/track.py)
+package_users=(benchmarks/{cpu,cpu_cases,helpers,package,quality,stacks}.py samples/python/track.py)
 
 # test_package WHAT CV2...: has pip install WHAT in a fresh environment outside the checkout, and
 # tests it there with no cv2, and then beside each of those from PyPI.

@@ -2,7 +2,7 @@
 option(OCLFEAT_BENCHMARK_NPP "Compare with NVIDIA's NPP, if the CUDA toolkit has it" ON)
 
 add_executable(oclfeat_benchmark
-  device.cpp main.cpp npp.cpp options.cpp report.cpp rows.cpp sweep.cpp table.cpp
+  device.cpp main.cpp npp.cpp options.cpp report.cpp rows.cpp stacks.cpp sweep.cpp table.cpp
   transfers.cpp workload.cpp)
 target_link_libraries(oclfeat_benchmark PRIVATE oclfeat_catalogue oclfeat_samples_common)
 target_include_directories(oclfeat_benchmark SYSTEM PRIVATE ${OCLFEAT_PRIVATE_INCLUDE_DIRS})

@@ -45,8 +45,11 @@ void samples::run(CommandLine& line)
     const cv::Mat picture = std::ifstream(file) ? cv::imread(file, cv::IMREAD_COLOR) : cv::Mat();
     if (picture.empty())
         throw UsageError("cannot read the picture " + file);
+    const auto mode = options.sweep        ? bench::runSweep
+                      : options.planes > 0 ? bench::runStacks
+                                           : bench::runTable;
     if (options.transfers)
         bench::runTransfers(options, picture);
-    else if (!(options.sweep ? bench::runSweep : bench::runTable)(options, picture))
+    else if (!mode(options, picture))
         reportFailure("a row failed");
 }

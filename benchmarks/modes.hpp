@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The benchmark's four modes, each in the file of its name.
+// The benchmark's modes, each in the file of its name.
 #pragma once
 
 #include "options.hpp"
@@ -15,6 +15,10 @@ bool runTracking(const Options& options);
 /// Times each family's shapes on its chosen rows, prints the best as entries of the library's
 /// tuning table, and saves them if asked to. Returns false if a shape failed or changed a result.
 bool runSweep(const Options& options, const cv::Mat& picture);
+
+/// Times the chosen rows on stacks, beside the same pixels as one image. Returns false if one
+/// failed.
+bool runStacks(const Options& options, const cv::Mat& picture);
 
 /// Times copyTo between the device and an ordinary or a pinned Mat. Throws if a copy is wrong.
 void runTransfers(const Options& options, const cv::Mat& picture);

@@ -55,9 +55,11 @@ std::vector<cv::Size> parseSizes(const std::string& list)
     return sizes;
 }
 
-const char* defaultSizes(bool sweep)
+const char* defaultSizes(const Options& options)
 {
-    if (sweep)
+    if (options.planes > 0)
+        return "128x128";
+    if (options.sweep)
         return samples::isGpuChosen() ? "3840x2160" : "1920x1080";
     return samples::isGpuChosen() ? "all" : "752x480,1241x376,1920x1080";
 }
@@ -129,7 +131,7 @@ try {
 
 /// The options' values as they were typed; empty where the default depends on the run.
 struct Typed {
-    std::string rows, sizes, threads, rotateMb, families, shapes;
+    std::string rows, sizes, threads, rotateMb, families, shapes, planes;
     std::string columns = "all", tflops = "0", budget = "0.3", shard = "0/1";
     bool checkOnly = false;
 };
@@ -155,6 +157,8 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
     line.text("--shard=I/N", typed.shard, "do only part I (from 0) of N, to compile in parallel");
     line.flag("--transfers", options.transfers,
               "time only copyTo between the device and a Mat or a pinnedMat");
+    line.text("--stacks=N", typed.planes,
+              "time the rows that take stacks, on N planes of each size (default: 128x128)");
     line.flag("--tracking", options.tracking,
               "time FeatureTracker, Lucas-Kanade and cornerSubPix on the frames in\n"
               "one folder or a stereo pair of them, or on moving views of a picture");
@@ -171,6 +175,8 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
     line.excludes("--save", {"--check-only", "--shard"}); // It needs every shape's time.
     line.excludes("--tracking", {"--transfers", "--sweep"});
     line.excludes("--transfers", {"--sweep", "--columns", "--out"});
+    line.excludes("--stacks",
+                  {"--tracking", "--transfers", "--sweep", "--columns", "--out", "--shard"});
     line.excludes("--sweep", {"--columns", "--out"});
 }
 
@@ -192,6 +198,9 @@ Options parseOptions(samples::CommandLine& line)
     if (!typed.threads.empty())
         cv::setNumThreads(
             std::stoi(fields(typed.threads, R"(([1-9]\d{0,2}))", "--threads takes 1 to 999")[0]));
+    if (!typed.planes.empty())
+        options.planes =
+            std::stoi(fields(typed.planes, R"(([1-9]\d{0,4}))", "--stacks takes 1 to 99999")[0]);
     options.sweep = !typed.families.empty();
     if ((options.sweep || options.transfers) && !cv::ocl::useOpenCL())
         throw UsageError("--sweep and --transfers need an OpenCL device");
@@ -201,7 +210,7 @@ Options parseOptions(samples::CommandLine& line)
     };
     const char* const defaultRows = options.tracking ? "all" : options.sweep ? "tuning" : "targets";
     options.rows = chooseRows(split(orElse(typed.rows, defaultRows)), options.tracking);
-    options.sizes = parseSizes(orElse(typed.sizes, defaultSizes(options.sweep)));
+    options.sizes = parseSizes(orElse(typed.sizes, defaultSizes(options)));
     options.teraflops = number("--tflops", typed.tflops);
     options.shard = parseShard(typed.shard);
     options.method.timed = !typed.checkOnly;

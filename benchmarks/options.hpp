@@ -39,6 +39,7 @@ struct Options {
     Method method;
     double teraflops = 0;
     Shard shard;
+    int planes = 0; ///< Of each stack; 0 for single images.
     bool list = false;
     bool transfers = false;
     bool tracking = false;

@@ -58,6 +58,8 @@ expect_file(table.json "\"row\": \"FAST/8U\".*\"fallback_us\": [0-9].*\"geometri
 expect(0 " 1 host threads\nFAST/8U +64x48 ok\n$"
        ${quick} ${rows} --columns=fallback --check-only --shard=1/2 --threads=1)
 
+expect(0 "by plane\npyrDown/8U +6 of 64x48 +[0-9][^\n]*\n$" ${quick} ${rows} --stacks=6)
+
 if(HAS_TRACKING)
   expect(0 "tracker +64x48 +[0-9].*trackerStereo +64x48 +[0-9].*flow200 .*subPix200 +64x48 +[0-9]"
          ${quick} --tracking --rows=tracker,200)
