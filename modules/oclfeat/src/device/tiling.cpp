@@ -90,6 +90,9 @@ Shape fittedToPlanes(Shape shape, Extent extent)
     }
     while (shape.groupRows >= 2 * divUp(extent.size.height, shape.rows))
         shape.groupRows /= 2;
+    // Work-items that run together would all wait for both borders of a row.
+    if (shape.groupCols >= std::max(across, 2) && shape.groupCols * shape.groupRows >= 128)
+        shape.groupCols /= 2;
     return shape;
 }
 
