@@ -79,8 +79,9 @@ TEST_P(EntryAccuracy, BothPaths)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, EntryAccuracy, ValuesIn(checkedOperations()), NameOfParam());
 
-//! Harris's response of bytes from exact sums, with each later step rounded to a float.
-Mat harrisOfExactSums(const Mat& image, int block, int ksize, int border)
+//! Harris's response of bytes, with each step after the sums rounded to a float. Those have the
+//! given depth, and are taken term by term, across and then down.
+Mat harrisOfSums(const Mat& image, int block, int ksize, int border, int depth)
 {
     Mat dx, dy;
     cv::Sobel(image, dx, CV_64F, 1, 0, ksize, 1, 0, border);
@@ -93,11 +94,16 @@ Mat harrisOfExactSums(const Mat& image, int block, int ksize, int border)
     };
     const auto all = [&](double value) { return Mat(image.size(), CV_32F, Scalar(value)); };
     const auto scaledSums = [&](const Mat& a, const Mat& b) {
-        Mat extended, sums;
-        cv::copyMakeBorder(times(a, b), extended, block, block, block, block, border);
-        cv::boxFilter(extended, sums, -1, {block, block}, {-1, -1}, false);
-        return times(Mat_<float>(sums(Rect({block, block}, image.size()))),
-                     all(1 / (divisor * divisor)));
+        Mat terms;
+        times(a, b).convertTo(terms, depth);
+        cv::copyMakeBorder(terms, terms, block / 2, block / 2, block / 2, block / 2, border);
+        Mat across = Mat::zeros(terms.rows, image.cols, depth);
+        Mat sums = Mat::zeros(image.size(), depth);
+        for (int x = 0; x < block; ++x)
+            across += terms.colRange(x, x + image.cols);
+        for (int y = 0; y < block; ++y)
+            sums += across.rowRange(y, y + image.rows);
+        return times(Mat_<float>(sums), all(1 / (divisor * divisor)));
     };
     const Mat a = scaledSums(dx, dx), b = scaledSums(dx, dy), c = scaledSums(dy, dy);
     const Mat trace = a + c;
@@ -119,7 +125,7 @@ TEST_P(ExactResponse, HasEveryBitOnTheCpu)
                 pick(rng, {BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, BORDER_REFLECT_101});
             Mat response;
             oclfeat::cornerHarris(image, response, block, ksize, 0.04, border);
-            EXPECT_TRUE(within(0, harrisOfExactSums(image, block, ksize, border), response))
+            EXPECT_TRUE(within(0, harrisOfSums(image, block, ksize, border, CV_64F), response))
                 << size << ", border " << border;
         }
     }
@@ -141,10 +147,55 @@ const tuple<int, int> exactResponses[] = {{1, 3},
                                           {32, 7},
                                           {7, 9},
                                           {8, 9},
+                                          {2, 11},
                                           {11, FILTER_SCHARR},
                                           {129, FILTER_SCHARR},
                                           {130, FILTER_SCHARR}};
 INSTANTIATE_TEST_CASE_P(Oclfeat, ExactResponse, ValuesIn(exactResponses));
+
+TEST(Oclfeat_LargeBlocks, OfBytesRoundInTheOrderOfTheDevice)
+{
+    for (int n = 0; hasCase(n, 12); ++n) {
+        const Mat image = noise(rng, {rng.uniform(2, 120), rng.uniform(2, 40)}, CV_8UC1);
+        const int block = rng.uniform(7, 32);
+        Mat response;
+        oclfeat::cornerHarris(image, response, block, 7, 0.04);
+        EXPECT_TRUE(within(0, harrisOfSums(image, block, 7, BORDER_DEFAULT, CV_32F), response))
+            << image.size() << ", " << block;
+    }
+}
+
+using RoundedResponse = TestWithParam<Variant>;
+
+TEST_P(RoundedResponse, IsAccurateOnTheCpu)
+{
+    for (int n = 0; hasCase(n, 6); ++n) {
+        const Trial trial(GetParam(), Layout::random(rng, caseSize(rng, n)));
+        SCOPED_TRACE(trial);
+        EXPECT_TRUE(meets(trial.answer(), trial.run(Memory::Host, Memory::Host)));
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, RoundedResponse,
+                        Values(harrisVariant(CV_32FC1, 9, 3), harrisVariant(CV_32FC1, 32, 1),
+                               harrisVariant(CV_32FC1, 70, 9), minEigenVariant(CV_32FC1, 3, 23),
+                               harrisVariant(CV_8UC1, 9, 7), minEigenVariant(CV_8UC1, 33, 11),
+                               harrisVariant(CV_16UC1, 65, 5),
+                               gradientsVariant(CV_32FC1, {40, 1})));
+
+TEST(Oclfeat_LargeBlocks, RoundAlikeInABoxAndInItsParent)
+{
+    for (int n = 0; hasCase(n, 24); ++n) {
+        const Mat image = noise(rng, {90, 150}, pick(rng, {CV_8UC1, CV_16UC1, CV_32FC1}));
+        const Rect box(rng.uniform(0, 50), rng.uniform(0, 110), 40, 40);
+        const int block = rng.uniform(9, 70);
+        const int ksize = pick(rng, {3, 7, 11});
+        Mat whole, part;
+        oclfeat::cornerHarris(image, whole, block, ksize, 0.04);
+        oclfeat::cornerHarris(image(box), part, block, ksize, 0.04);
+        EXPECT_TRUE(sameBits(whole(box), part)) << box << ", " << block << ", " << ksize;
+    }
+}
 
 // An error of 1 is allowed, but truncation would err to one side.
 TEST(Oclfeat_Convolve, RoundsToNearest)

@@ -46,7 +46,8 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, NotANumber,
                                sobelVariant(CV_32FC1, CV_32F, 5),
                                sobelVariant(CV_32FC1, CV_32F, 19), pyrDownVariant(CV_32FC1),
                                minEigenVariant(CV_32FC1, 3, 3), minEigenVariant(CV_32FC1, 1, 1),
-                               harrisVariant(CV_32FC1, 4, 5), gradientsVariant(CV_32FC1, {4, 3})),
+                               harrisVariant(CV_32FC1, 4, 5), harrisVariant(CV_32FC1, 12, 3),
+                               gradientsVariant(CV_32FC1, {4, 3})),
                         NameOfParam());
 
 TEST(Oclfeat_Holes, OneNanReachesFiveResultsOfALaplacian)

@@ -9,7 +9,8 @@
 namespace cv::oclfeat::corners {
 OCLFEAT_SIMD_BEGIN
 
-/// A small aperture along one axis. `at(n)` gives the values that lie n from the centre.
+/// A small aperture along one axis. `at(n)` gives the values that lie n from the centre. It takes
+/// them in pairs, so that a flat image has no gradient and a mirrored one the same.
 template <typename Work, int Radius>
 class ApertureLanes {
 public:
@@ -24,9 +25,9 @@ public:
     template <typename At>
     Lanes<Work> smooth(const At& at) const
     {
-        Lanes<Work> sum = smooth_[Radius] * at(Radius);
-        for (int n = Radius; n > 0; --n)
-            sum = sum + smooth_[n] * at(-n) + smooth_[n - 1] * at(n - 1);
+        Lanes<Work> sum = smooth_[0] * at(0);
+        for (int n = 1; n <= Radius; ++n)
+            sum = sum + smooth_[n] * (at(-n) + at(n));
         return sum;
     }
 
@@ -35,7 +36,7 @@ public:
     {
         Lanes<Work> sum = at(Radius) - at(-Radius); // The outermost tap is 1.
         for (int n = Radius - 1; n > 0; --n)
-            sum = sum + derive_[n] * at(n) - derive_[n] * at(-n);
+            sum = sum + derive_[n] * (at(n) - at(-n));
         return sum;
     }
 
@@ -43,20 +44,75 @@ private:
     Lanes<Work> smooth_[Radius + 1], derive_[Radius + 1];
 };
 
+/// The rows within a radius of one, which moves up or down.
+class RowWindow {
+public:
+    /// Calls read(row) for those that it gains.
+    template <typename Read>
+    void moveTo(int y, int radius, const Read& read)
+    {
+        for (int row = y - radius; row <= y + radius; ++row)
+            if (std::abs(row - centre_) > radius)
+                read(row);
+        centre_ = y;
+    }
+
+private:
+    int centre_ = INT_MIN / 2;
+};
+
+/// Reads rows under a binomial blur. A large aperture is such a blur and then the aperture of 3,
+/// which takes half the work since both gradients share the blur.
+template <typename Work>
+class BlurredRows {
+public:
+    /// Rows of `count` values are made of 2 * radius more. A radius of 0 takes no room.
+    BlurredRows(int radius, double unit, size_t count)
+        : radius_(radius), count_(count),
+          lines_(radius > 0 ? 2 * radius + 2 : 0, count + 2 * radius)
+    {
+        double weight = unit;
+        for (int n = 0; radius > 0 && n <= 2 * radius; ++n) {
+            taps_.push_back({nullptr, static_cast<Work>(weight)});
+            weight = weight * (2 * radius - n) / (n + 1);
+        }
+    }
+
+    void read(const cpu::RowReader& reader, int y, Work* out)
+    {
+        if (radius_ == 0)
+            return reader.read(y, out);
+        window_.moveTo(y, radius_, [&](int row) { reader.read(row, lines_[row]); });
+        Work* const down = lines_[y + radius_ + 1];
+        for (int n = 0; n <= 2 * radius_; ++n)
+            taps_[n].values = lines_[y - radius_ + n];
+        cpu::weightedSum(taps_, count_ + 2 * radius_, down);
+        for (int n = 0; n <= 2 * radius_; ++n)
+            taps_[n].values = down + n;
+        cpu::weightedSum(taps_, count_, out);
+    }
+
+private:
+    int radius_;
+    size_t count_;
+    cpu::RowRing<Work> lines_;
+    std::vector<cpu::Tap<Work>> taps_;
+    RowWindow window_;
+};
+
 /// Computes the gradients in the same `count` columns, from x on, of any row. Both count from the
 /// source's origin.
-///
-/// Both methods sum down and then across, and take the taps in pairs from the outside in. So they
-/// round alike, and a flat image has no gradient.
 template <typename Work>
 class GradientRows {
 public:
     /// If the aperture has no radius, `src` and `second` are the gradients already.
     GradientRows(const cpu::HostSource& src, const cpu::HostSource& second,
                  const Aperture& aperture, int x, int count)
-        : src_(src), aperture_(aperture), radius_(aperture.radius), count_(count),
-          reader_(src, x - radius_, count + 2 * radius_),
+        : src_(src), aperture_(aperture.isLarge() ? Aperture{1, {2, 1}, {0, 1}} : aperture),
+          radius_(aperture_.radius), count_(count),
+          reader_(src, x - aperture.radius, count + 2 * aperture.radius),
           secondReader_(second, x, radius_ == 0 ? count : 0),
+          blurred_(aperture.radius - radius_, aperture.unit, count + 2 * radius_),
           lines_(2 * radius_ + 1, count + 2 * radius_), sums_(4, count + 2 * radius_)
     {
     }
@@ -75,17 +131,17 @@ public:
             std::fill_n(dx, count_, Work{});
             std::fill_n(dy, count_, Work{});
         } else {
-            centreOn(row - src_.origin.y);
-            if constexpr (!std::is_same_v<Work, double>) {
-                if (radius_ == 1 && aperture_.smooth[1] != 0)
-                    return applySmall<1>(use);
-                if (radius_ == 2)
-                    return applySmall<2>(use);
-            }
-            if constexpr (std::is_same_v<Work, float>)
+            const int centre = row - src_.origin.y;
+            window_.moveTo(centre, radius_, [&](int n) { blurred_.read(reader_, n, lines_[n]); });
+            if constexpr (!std::is_same_v<Work, short>)
                 if (radius_ == 3)
-                    return applySmall<3>(use);
-            applyAny(dx, dy);
+                    return apply<3>(centre, use);
+            if (radius_ == 2)
+                return apply<2>(centre, use);
+            if (aperture_.smooth[1] != 0)
+                return apply<1>(centre, use);
+            subtract(lines_[centre] + 2, lines_[centre], dx);
+            subtract(lines_[centre + 1] + 1, lines_[centre - 1] + 1, dy);
         }
         for (size_t x = 0, count = count_; x < count; x += Values::COUNT)
             use(x, Values::at(dx + x), Values::at(dy + x));
@@ -94,24 +150,15 @@ public:
 private:
     using Values = Lanes<Work>;
 
-    /// Reads the rows that the aperture lacks.
-    void centreOn(int y)
-    {
-        const int first = y < centre_ ? y - radius_ : std::max(y - radius_, centre_ + radius_ + 1);
-        for (int row = first; row <= y + radius_; ++row)
-            reader_.read(row, lines_[row]);
-        centre_ = y;
-    }
-
-    /// For an aperture without zeros, whose weights fit in registers.
+    /// For an aperture without zeros, which would spread a NaN. Sums down and then across.
     template <int Radius, typename Use>
-    OCLFEAT_FLATTEN void applySmall(const Use use)
+    OCLFEAT_FLATTEN void apply(int centre, const Use use)
     {
         const ApertureLanes<Work, Radius> aperture(aperture_);
         const size_t count = count_;
         const Work* lines[2 * Radius + 1];
         for (int n = -Radius; n <= Radius; ++n)
-            lines[Radius + n] = lines_[centre_ + n];
+            lines[Radius + n] = lines_[centre + n];
         Work* const smoothed = sums_[0];
         Work* const derived = sums_[1];
         for (size_t x = 0; x < count + Radius + Radius; x += Values::COUNT) {
@@ -125,39 +172,22 @@ private:
                 aperture.smooth([&](int n) { return Values::at(derived + x + Radius + n); }));
     }
 
-    void applyAny(Work* dx, Work* dy)
+    void subtract(const Work* after, const Work* before, Work* out) const
     {
-        const auto apply = [&](const Aperture::Taps& weights, int mirror, const auto& at,
-                               size_t count, Work* out) {
-            taps_.clear();
-            for (int n = radius_; n >= 0; --n) {
-                const double weight = weights[n] * aperture_.unit;
-                if (weight != 0)
-                    taps_.push_back({at(n), static_cast<Work>(weight)});
-                if (weight != 0 && n > 0)
-                    taps_.push_back({at(-n), static_cast<Work>(mirror * weight)});
-            }
-            cpu::weightedSum(taps_, count, out);
-        };
-        const auto down = [&](int n) { return lines_[centre_ + n]; };
-        apply(aperture_.smooth, 1, down, count_ + radius_ + radius_, sums_[0]);
-        apply(aperture_.derive, -1, down, count_ + radius_ + radius_, sums_[1]);
-        apply(
-            aperture_.derive, -1, [&](int n) { return sums_[0] + radius_ + n; }, count_, dx);
-        apply(
-            aperture_.smooth, 1, [&](int n) { return sums_[1] + radius_ + n; }, count_, dy);
+        for (size_t x = 0, count = count_; x < count; x += Values::COUNT)
+            (Values::at(after + x) - Values::at(before + x)).store(out + x);
     }
 
     const cpu::HostSource& src_;
-    const Aperture& aperture_;
+    Aperture aperture_;
     int radius_;
     size_t count_;
     cpu::RowReader reader_;
     cpu::RowReader secondReader_;
-    cpu::RowRing<Work> lines_; ///< The source's rows around centre_.
+    BlurredRows<Work> blurred_;
+    cpu::RowRing<Work> lines_; ///< The source's rows in the window.
     cpu::RowRing<Work> sums_;  ///< Those smoothed and derived down the columns; dx and dy.
-    std::vector<cpu::Tap<Work>> taps_;
-    int centre_ = INT_MIN;
+    RowWindow window_;
 };
 
 OCLFEAT_SIMD_END

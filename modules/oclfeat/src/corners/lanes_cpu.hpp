@@ -16,6 +16,14 @@ struct Lanes {
     static Lanes at(const T* first) { return {vx_load(first)}; }
     void store(T* first) const { v_store(first, values); }
 
+    void storeAsFloats(float* first) const
+    {
+        if constexpr (std::is_same_v<T, float>)
+            store(first);
+        else
+            v_store_low(first, v_cvt_f32(values));
+    }
+
     Lanes operator+(const Lanes& other) const
     {
         if constexpr (std::is_same_v<T, short>)
@@ -51,6 +59,7 @@ struct Lanes<double> {
     static Lanes all(double value) { return {value}; }
     static Lanes at(const double* first) { return {*first}; }
     void store(double* first) const { *first = value; }
+    void storeAsFloats(float* first) const { *first = static_cast<float>(value); }
     Lanes operator+(Lanes other) const { return {value + other.value}; }
     Lanes operator-(Lanes other) const { return {value - other.value}; }
     Lanes operator*(Lanes other) const { return {value * other.value}; }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 // Corner responses on the CPU, row by row. Exact sums slide down the columns and are then summed
-// across. Sums that round are taken across and then down, as on the device.
+// across. Sums that round are floats; those of bytes keep the order that the device has.
 #include "corners/response.hpp"
 
 #include "corners/gradients_cpu.hpp"
-#include "corners/tensor_row_cpu.hpp"
+#include "corners/sums_down_cpu.hpp"
 #include "cpu/native/tensors.hpp"
 
 #include <numeric>
@@ -163,7 +163,7 @@ template <typename Work, typename Sum>
 void respondInExactSums(const ResponseBand& band)
 {
     const ResponseSpec& spec = band.spec;
-    TensorRow<Sum> columns(band.src, spec, band.dst.cols);
+    TensorRow<Sum> columns(band.src, spec, band.dst.cols, spec.integersAreExact());
     const size_t step = columns.step;
     cpu::RowRing<Work> ring(spec.block.height, 2 * step); // Of dx and dy. It starts as zeros.
     cpu::RowRing<float> totals(1, spec.integersAreExact() ? 0 : PARTS * step);
@@ -191,69 +191,66 @@ void respondInExactSums(const ResponseBand& band)
     });
 }
 
-/// Sums each block afresh: a running sum would let rounding depend on where the band starts.
-template <typename Sum>
-void respondInRoundedSums(const ResponseBand& band)
+template <typename Work>
+void storeProducts(GradientRows<Work>& gradients, int y, size_t step, float* to)
 {
-    const int height = band.spec.block.height;
-    TensorRow<Sum> products(band.src, band.spec, band.dst.cols);
-    const size_t step = products.step;
-    cpu::RowRing<Sum> across(height, PARTS * step);
-    const int run = runLength(band.src, band.spec, height);
-    const int wholeRuns = run > 0 ? height / run : 0;
-    cpu::RowRing<Sum> runs(run > 0 ? height : 0, PARTS * step); // Indexed by their first row.
-    Terms<Sum> latest(run), down(wholeRuns + height - wholeRuns * run);
-    // Doubles are summed down and then rounded. Floats are summed as they are measured.
-    const size_t ifDoubles = std::is_same_v<Sum, double> ? PARTS * step : 0;
-    cpu::RowRing<Sum> wide(1, ifDoubles);
-    cpu::RowRing<float> totals(1, ifDoubles);
-    const Terms<float> total{{totals[0], 1}};
-    const auto sumAcross = [&](GradientRows<Sum>& gradients, int y, int i) {
-        gradients.take(y, [step, to = products.values()](size_t x, const Lanes<Sum>& dx,
-                                                         const Lanes<Sum>& dy) {
-            (dx * dx).store(to + x);
-            (dx * dy).store(to + step + x);
-            (dy * dy).store(to + 2 * step + x);
-        });
+    gradients.take(y, [step, to](size_t x, const Lanes<Work>& dx, const Lanes<Work>& dy) {
+        (dx * dx).storeAsFloats(to + x);
+        (dx * dy).storeAsFloats(to + step + x);
+        (dy * dy).storeAsFloats(to + 2 * step + x);
+    });
+}
+
+/// Sums each block in floats, across and then down, term by term.
+template <typename Work>
+void respondInOrder(const ResponseBand& band)
+{
+    TensorRow<float> products(band.src, band.spec, band.dst.cols, false);
+    SumsInOrder down(band.spec.block.height, products.length);
+    const auto sumAcross = [&](GradientRows<Work>& gradients, int y, int i) {
+        storeProducts(gradients, y, products.step, products.values());
         products.withBorder(
-            [&] { cpu::weightedSum<false>(products.termsAcross(), products.length, across[i]); });
-        if (const int first = i + 1 - run; run > 0 && first >= 0) {
-            for (int n = 0; n < run; ++n)
-                latest[n] = {across[first + n], 1};
-            cpu::weightedSum<false>(latest, products.length, runs[first]);
-        }
+            [&] { cpu::weightedSum<false>(products.termsAcross(), products.length, down[i]); });
     };
-    band.run<Sum>(sumAcross, [&](int y) {
-        for (int n = 0, i = y - band.rows.start; n < static_cast<int>(down.size()); ++n) {
-            down[n] = {n < wholeRuns ? runs[i] : across[i], 1};
-            i += n < wholeRuns ? run : 1;
-        }
-        if constexpr (std::is_same_v<Sum, float>) {
-            band.deliver(y, down, step);
-        } else {
-            Sum* const sums = wide[0];
-            float* const rounded = totals[0];
-            cpu::weightedSum<false>(down, products.length, sums);
-            for (size_t i = 0; i < products.length; ++i)
-                rounded[i] = static_cast<float>(sums[i]);
-            band.deliver(y, total, step);
-        }
+    band.run<Work>(sumAcross, [&](int y) {
+        band.deliver(y, down.termsFrom(y - band.rows.start), products.step);
+    });
+}
+
+/// Sums each block in floats, from parts that it shares with its neighbours.
+template <typename Work>
+void respondInSegments(const ResponseBand& band)
+{
+    TensorRow<float> columns(band.src, band.spec, band.dst.cols, true);
+    const size_t step = columns.step;
+    SumsInSegments down(band.spec.block.height, PARTS * step);
+    const int origin = band.src.origin.y; // A ROI has its parent's segments.
+    const auto take = [&](GradientRows<Work>& gradients, int y, int) {
+        storeProducts(gradients, y, step, down[origin + y]);
+        down.add(origin + y);
+    };
+    band.run<Work>(take, [&](int y) {
+        cpu::weightedSum<false>(down.termsFrom(origin + y - band.spec.anchor.y), PARTS * step,
+                                columns.values());
+        columns.withBorder([&] { band.deliver(y, columns.termsAcross(), step); });
     });
 }
 
 void respondInBand(const cpu::HostSource& src, const cpu::HostSource& second, Mat& dst,
                    const ResponseSpec& spec, Range rows, const std::function<void(int)>& afterRow)
 {
-    constexpr int leastSliding = 8; // Smaller blocks of doubles are summed faster afresh.
     const ResponseBand band{src, second, dst, spec, rows, afterRow};
-    if (!spec.integersAreExact() && !spec.needsDoubles)
-        respondInRoundedSums<float>(band);
+    const int depth = src.whole.depth();
+    const bool isLarge = std::max(spec.block.width, spec.block.height) > LONGEST_PLAIN_SUM;
+    // Doubles serve to keep integers exact, so floats take none.
+    if (depth == CV_32F || (!spec.integersAreExact() && !spec.needsDoubles))
+        (isLarge && depth != CV_8U ? respondInSegments<float> : respondInOrder<float>)(band);
     else if (spec.largestSum / spec.block.width <= INT_MAX)
         respondInExactSums<short, int>(band);
-    else if (spec.largestSum <= LARGEST_EXACT_DOUBLE && spec.block.width >= leastSliding)
+    else if (spec.largestSum <= LARGEST_EXACT_DOUBLE)
         respondInExactSums<double, double>(band);
     else
-        respondInRoundedSums<double>(band);
+        (isLarge ? respondInSegments<double> : respondInOrder<double>)(band);
 }
 
 OCLFEAT_SIMD_END

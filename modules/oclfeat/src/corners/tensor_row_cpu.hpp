@@ -14,26 +14,21 @@ constexpr int PARTS = 3; ///< xx, xy and yy, in that order.
 template <typename Sum>
 using Terms = std::vector<cpu::Tap<Sum>>;
 
-/// A long side is summed in runs of this length, which neighbouring blocks share; 0 means none.
-/// Bytes whose sums round in floats take none, so that they round as on the device.
-inline int runLength(const cpu::HostSource& src, const ResponseSpec& spec, int side)
-{
-    const bool isInOrder =
-        src.whole.depth() == CV_8U && !spec.integersAreExact() && !spec.needsDoubles;
-    return side > 8 && !isInOrder ? cvFloor(std::sqrt(side)) : 0;
-}
+/// Longer sums share their parts with their neighbours.
+constexpr int LONGEST_PLAIN_SUM = 8;
 
 /// The columns that the blocks of `cols` pixels read. It starts as zeros.
 template <typename Sum>
 class TensorRow {
 public:
-    TensorRow(const cpu::HostSource& src, const ResponseSpec& spec, int cols)
+    /// If the terms may be regrouped, a wide block is summed in runs, which its neighbours share.
+    TensorRow(const cpu::HostSource& src, const ResponseSpec& spec, int cols, bool mayRegroup)
         : count(cols + spec.block.width - 1), step(alignSize(count, LANES<short>)),
           length(2 * step + cols), rows_(2, PARTS * step), border_(src.borderType),
           inside_(0, count)
     {
         const int width = spec.block.width;
-        const int run = runLength(src, spec, width);
+        const int run = mayRegroup && width > LONGEST_PLAIN_SUM ? cvFloor(std::sqrt(width)) : 0;
         across_.reserve(width);
         for (int x = 0; x < run; ++x)
             run_.push_back({values() + x, 1});
