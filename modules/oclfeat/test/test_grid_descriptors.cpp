@@ -167,6 +167,22 @@ TEST(Oclfeat_LevelQuotas, MeetTheDefinitionOnLongLists)
     }
 }
 
+// The CPU guesses from some rows of cells what the others must find.
+TEST(Oclfeat_LevelQuotas, MeetTheDefinitionWhereRowsOfCellsDiffer)
+{
+    for (int n = 0; hasCase(n, 24); ++n) {
+        Mat image = noise(rng, {120, 200}, CV_8UC1);
+        for (int top = 0; top < image.rows; top += 40)
+            image.rowRange(top, top + 40) *= pick(rng, {0.0, 0.1, 0.4, 1.0});
+        GridParams p = orbSlamPreset();
+        p.levels = 2;
+        p.cellSize = {16, 20};
+        p.margin = pick(rng, {3, 19});
+        p.maxFeatures = pick(rng, {3, 20, 60, 150});
+        expectGrid(image, p);
+    }
+}
+
 // A model of ORB-SLAM3's extractor covers 65% of these cells on EuRoC's left camera and 70% on TUM.
 TEST(Oclfeat_LevelQuotas, TheOrbSlamPresetCoversAsMuchAsThatSystem)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // Where FAST scores alone decide, one search of a row of cells settles what those cells keep. Each
-// raises its threshold as it fills, and a level's quota raises that of its later rows.
+// raises its threshold as it fills. With quotas, the rows that have ended tell what the level is
+// likely to keep. A row looks only for that, and is searched again if it was too little.
 #include "cpu/pieces.hpp"
 #include "detectors/fast/fast_cpu.hpp"
 #include "detectors/grid/candidates_cpu.hpp"
@@ -94,89 +95,148 @@ private:
     std::vector<GridKey> best_; ///< Each cell's keys in falling order, followed by zeros.
 };
 
-/// Follows what a level's share leaves open to further cells.
-class Quota {
-public:
-    Quota(const GridLayout& layout, int share)
-        : share_(share), rounds_(std::min(layout.params.perCell, share)),
-          firstRound_(share, layout.leastThreshold())
-    {
-    }
+/// A level keeps corners from so many rounds, with scores from `least` up.
+struct Demand {
+    int rounds;
+    int least;
+};
 
-    /// How many corners of a cell may still be kept, and the least score of one.
-    int rounds() const { return rounds_; }
-    int least() const { return firstRound_.value(); }
-
+/// Counts what some rows of cells have kept.
+struct Tally {
     void add(const std::vector<Kept>& kept)
     {
+        ++rows;
         for (const Kept& corner : kept) {
-            ++inRounds_[corner.round];
-            if (corner.round == 0)
-                firstRound_.add(static_cast<int>(responseOf(corner.key)));
-        }
-        int taken = 0;
-        for (int round = 0; round < rounds_; ++round) {
-            taken += inRounds_[round];
-            if (taken >= share_)
-                rounds_ = round + 1;
+            ++inRounds[corner.round];
+            firstScores[static_cast<int>(responseOf(corner.key))] += corner.round == 0 ? 1 : 0;
         }
     }
 
-private:
-    int share_;
-    int rounds_;
-    ScoreCutoff firstRound_;
-    std::array<int, MOST_IN_CELL> inRounds_{};
+    /// Narrows the demand to what `share` of these corners meet. More corners never widen it.
+    Demand narrowed(Demand demand, int share) const
+    {
+        for (int score = UCHAR_MAX, taken = 0; score > demand.least; --score) {
+            taken += firstScores[score];
+            if (taken >= share)
+                demand.least = score;
+        }
+        for (int round = 0, taken = 0; round < demand.rounds; ++round) {
+            taken += inRounds[round];
+            if (taken >= share)
+                demand.rounds = round + 1;
+        }
+        return demand;
+    }
+
+    int rows = 0;
+    std::array<int, MOST_IN_CELL> inRounds{};
+    std::array<int, UCHAR_MAX + 1> firstScores{};
 };
 
 /// The search of one level. Threads may search its rows of cells at the same time.
-struct RowsOfLevel {
-    void search(const GridLayout& layout, int index, const Mat& pixels, const Mat& mask, int row)
+class RowsOfLevel {
+public:
+    /// Returns the number of rows.
+    int prepare(const GridLayout& layout, int index, const Mat& pixels, const Mat& mask, int share)
     {
-        const GridDetector::Params& params = layout.params;
-        const int top = row * params.cellSize.height;
-        const Range own = Range(top, top + params.cellSize.height) &
-                          Range(params.margin, pixels.rows - params.margin);
-        if (own.empty())
-            return;
-        const Quota whole(layout, share);
-        std::pair open(whole.rounds(), whole.least());
-        ended.read([&](const Quota& left) { open = {left.rounds(), left.least()}; });
-        std::vector<Kept> kept =
-            CellRow(params, layout.levels[index], pixels, open.first, open.second)
-                .search(own, mask);
-        if (layout.hasQuotas())
-            ended.update(whole, [&](Quota& left) { left.add(kept); });
-        rows[row] = std::move(kept);
+        layout_ = &layout;
+        level_ = &layout.levels[index];
+        pixels_ = &pixels;
+        mask_ = &mask;
+        share_ = share;
+        widest_ = {std::min(layout.params.perCell, share), layout.leastThreshold()};
+        if (share == 0 || layout.params.margin > (std::min(pixels.cols, pixels.rows) - 1) / 2)
+            return 0;
+        const int count = level_->rows.cellCount;
+        rows_.resize(count);
+        stride_ = cvRound(count * GOLDEN_SECTION);
+        while (std::gcd(stride_, count) > 1)
+            ++stride_;
+        return count;
+    }
+
+    /// The turns are scattered over the level, so that the first few are a fair sample of it.
+    void search(int turn)
+    {
+        const auto row = static_cast<int>((turn + int64{1}) * stride_ % rows_.size());
+        if (!layout_->hasQuotas())
+            return searchRow(row, widest_);
+        Demand guess = widest_;
+        const double forEachCell = SURPLUS * share_ / level_->cols.cellCount / rows_.size();
+        guess.rounds = cvCeil(std::min<double>(forEachCell, widest_.rounds));
+        ended_.read([&](const Tally& tally) {
+            const double part = std::min(SURPLUS * tally.rows / rows_.size(), 1.0);
+            guess = tally.narrowed(widest_, cvCeil(part * share_));
+        });
+        searchRow(row, guess);
+        ended_.update({}, [&](Tally& tally) { tally.add(rows_[row].kept); });
     }
 
     /// Returns the level's share in order, once all rows have ended.
-    std::vector<KeyPoint> choose(const GridLayout& layout)
+    std::vector<KeyPoint> choose()
     {
-        std::vector<Kept> kept;
-        cpu::join(rows, kept);
-        Quota quota(layout, share);
-        quota.add(kept);
+        const Demand enough = demandOfAll();
+        for (size_t row = 0; row < rows_.size(); ++row)
+            if (const Demand met = rows_[row].met;
+                met.rounds < enough.rounds || met.least > enough.least)
+                searchRow(static_cast<int>(row), enough);
+        const Demand demand = demandOfAll();
         std::vector<GridKey> keys;
         std::vector<GridKey> last;
-        for (const Kept& corner : kept)
-            if (corner.round < quota.rounds() &&
-                responseOf(corner.key) >= static_cast<float>(quota.least()))
-                (corner.round + 1 < quota.rounds() ? keys : last).push_back(corner.key);
+        for (const Row& row : rows_)
+            for (const Kept& corner : row.kept)
+                if (corner.round < demand.rounds &&
+                    responseOf(corner.key) >= static_cast<float>(demand.least))
+                    (corner.round + 1 < demand.rounds ? keys : last).push_back(corner.key);
         const auto end =
-            last.begin() + static_cast<ptrdiff_t>(std::min(last.size(), share - keys.size()));
+            last.begin() + static_cast<ptrdiff_t>(std::min(last.size(), share_ - keys.size()));
         std::nth_element(last.begin(), end, last.end(), std::greater<>());
         keys.insert(keys.end(), last.begin(), end);
         sortDescending(keys);
         std::vector<KeyPoint> keypoints(keys.size());
         std::transform(keys.begin(), keys.end(), keypoints.begin(),
-                       [&](GridKey key) { return keypointOf(layout, key); });
+                       [&](GridKey key) { return keypointOf(*layout_, key); });
         return keypoints;
     }
 
-    int share = 0;
-    std::vector<std::vector<Kept>> rows;
-    cpu::Hint<Quota> ended;
+private:
+    static constexpr double GOLDEN_SECTION = 0.618;
+    static constexpr double SURPLUS = 1.25; ///< A guess aims at so many times the share.
+
+    struct Row {
+        std::vector<Kept> kept;
+        Demand met{};
+    };
+
+    void searchRow(int row, Demand demand)
+    {
+        const GridDetector::Params& params = layout_->params;
+        const int top = row * params.cellSize.height;
+        const Range own = Range(top, top + params.cellSize.height) &
+                          Range(params.margin, pixels_->rows - params.margin);
+        rows_[row].met = demand;
+        if (!own.empty())
+            rows_[row].kept =
+                CellRow(params, *level_, *pixels_, demand.rounds, demand.least).search(own, *mask_);
+    }
+
+    Demand demandOfAll() const
+    {
+        Tally tally;
+        for (const Row& row : rows_)
+            tally.add(row.kept);
+        return tally.narrowed(widest_, share_);
+    }
+
+    const GridLayout* layout_ = nullptr;
+    const GridLevel* level_ = nullptr;
+    const Mat* pixels_ = nullptr;
+    const Mat* mask_ = nullptr;
+    int share_ = 0;
+    int stride_ = 1;
+    Demand widest_{};
+    std::vector<Row> rows_;
+    cpu::Hint<Tally> ended_;
 };
 
 /// Merges the levels' keypoints by a counting sort of their scores.
@@ -220,23 +280,15 @@ std::vector<KeyPoint> gridByCellRows(const GridLayout& layout, const std::vector
     std::vector<int> rows(count);
     int64 pixels = 0;
     for (int index = 0; index < count; ++index) {
-        const GridLevel& level = layout.levels[index];
-        RowsOfLevel& search = searches[index];
-        search.share = layout.hasQuotas() ? shareOf(shares, wanted, index) : INT_MAX;
-        if (search.share == 0 ||
-            layout.params.margin > (std::min(level.size.width, level.size.height) - 1) / 2)
-            continue;
-        search.rows.resize(rows[index] = level.rows.cellCount);
-        pixels += level.size.area();
+        const int share = layout.hasQuotas() ? shareOf(shares, wanted, index) : INT_MAX;
+        rows[index] = searches[index].prepare(layout, index, levels[index], mask, share);
+        pixels += rows[index] > 0 ? layout.levels[index].size.area() : 0;
     }
     std::vector<std::vector<KeyPoint>> chosen(count);
     cpu::forEachPieceOfGroups(
-        rows, cpu::threadsFor(pixels),
-        [&](int index, int row) {
-            searches[index].search(layout, index, levels[index], mask, row);
-        },
+        rows, cpu::threadsFor(pixels), [&](int index, int turn) { searches[index].search(turn); },
         [&](int index) {
-            chosen[index] = searches[index].choose(layout);
+            chosen[index] = searches[index].choose();
             return 0;
         });
     std::vector<KeyPoint> keypoints = mergedByScore(chosen);
