@@ -127,6 +127,21 @@ TEST(Oclfeat_Flow, TheCpuTakesAnyWindowAndChannels)
     }
 }
 
+TEST(Oclfeat_Flow, TheCpuReflectsASmallImageManyTimes)
+{
+    for (int n = 0; hasCase(n, 40); ++n) {
+        const Size size(rng.uniform(1, 9), rng.uniform(1, 9));
+        const Mat earlier = noise(rng, size, pick(rng, {CV_8UC1, CV_8UC3}));
+        const Mat later = earlier * 0.9 + noise(rng, size, earlier.type()) * 0.1;
+        FlowParams p{{rng.uniform(3, 40), rng.uniform(3, 40)}};
+        p.minEig = 0;
+        const Points starts{{0, 0}, Point2f(size) * 0.4F, {-2.5F, 6.25F}};
+        EXPECT_TRUE(
+            sameFlow(stockFlow(earlier, later, starts, p), flowOf(earlier, later, starts, p)))
+            << size << ", " << describe(p);
+    }
+}
+
 // The last bilinear weight is what the rounded others leave, so it can be -1. At a whole pixel the
 // first has 15 bits. Black and white then take the CPU's 16-bit sums to their limits.
 TEST(Oclfeat_Flow, TheCpuTakesExtremeWeightsAndPixels)

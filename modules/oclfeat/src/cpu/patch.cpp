@@ -63,10 +63,13 @@ void copyReflected(const Mat& image, Point corner, Size size, uchar* to, ptrdiff
 {
     const int channels = image.channels();
     const auto down = static_cast<ptrdiff_t>(image.step[0]);
-    for (int y = 0; y < size.height;) {
-        const Stretch rows(corner.y + y, size.height - y, image.rows);
-        for (int x = 0; x < size.width;) {
-            Stretch cols(corner.x + x, size.width - x, image.cols);
+    // The reflections of a small image repeat, so the rest is copied from their first period.
+    const Size once(std::min(size.width, std::max(2 * image.cols - 2, 1)),
+                    std::min(size.height, std::max(2 * image.rows - 2, 1)));
+    for (int y = 0; y < once.height;) {
+        const Stretch rows(corner.y + y, once.height - y, image.rows);
+        for (int x = 0; x < once.width;) {
+            Stretch cols(corner.x + x, once.width - x, image.cols);
             const Block from{image.ptr(rows.first, cols.first), rows.runsBack ? -down : down};
             uchar* const target = to + y * step + ptrdiff_t{x} * channels;
             if (cols.runsBack && channels == 1) {
@@ -80,6 +83,12 @@ void copyReflected(const Mat& image, Point corner, Size size, uchar* to, ptrdiff
         }
         y += rows.count;
     }
+    for (int x = once.width; x < size.width; x *= 2)
+        copyArea<false>({to, step}, {std::min(x, size.width - x) * channels, once.height},
+                        to + ptrdiff_t{x} * channels, step);
+    for (int y = once.height; y < size.height; y *= 2)
+        copyArea<false>({to, step}, {size.width * channels, std::min(y, size.height - y)},
+                        to + y * step, step);
 }
 
 } // namespace cv::oclfeat::cpu

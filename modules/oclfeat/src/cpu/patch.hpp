@@ -8,14 +8,17 @@
 
 namespace cv::oclfeat::cpu {
 
-/// borderInterpolate for BORDER_REFLECT_101, without a call unless the position is far outside.
+/// borderInterpolate for BORDER_REFLECT_101, without a division unless the position is far outside.
 inline int reflected(int position, int length)
 {
     if (position >= 0 && position < length)
         return position;
     const int once = position < 0 ? -position : 2 * length - 2 - position;
-    return once >= 0 && once < length ? once
-                                      : borderInterpolate(position, length, BORDER_REFLECT_101);
+    if (once >= 0 && once < length)
+        return once;
+    const int period = std::max(2 * length - 2, 1);
+    const int phase = std::abs(position) % period;
+    return std::min(phase, period - phase);
 }
 
 struct Block {
