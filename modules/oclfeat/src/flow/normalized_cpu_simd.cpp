@@ -145,7 +145,7 @@ void addCorners(const Tile& tile, Block block, int col, Total* upper, Total* low
 {
     const ptrdiff_t apart = tile.bandsApart(block);
     Words xj = OCLFEAT_UP_TO_256(setzero_s32)();
-    Words yj = xj, jj = xj, lowerXj = xj, lowerYj = xj, moreJj = xj;
+    Words yj = xj, jj = xj, lowerXj = xj, lowerYj = xj, bothXj = xj, bothYj = xj, moreJj = xj;
     Shorts sum = OCLFEAT_UP_TO_256(setzero_s16)();
     Shorts more = sum; // The lower tile's sum less the upper one's.
     const short* gradients = tile.gradients[0];
@@ -159,21 +159,36 @@ void addCorners(const Tile& tile, Block block, int col, Total* upper, Total* low
         const Shorts first = v_select(tile.repeats(), columns.of(row + block.step, apart), j);
         sum = v_sub_wrap(sum, repeated);
         jj = v_sub(jj, v_dotprod_fast(repeated, repeated));
-        for (int r = 0; r < tile.bandRows; ++r, gradients += 2 * WIDTH) {
-            const Shorts x = OCLFEAT_UP_TO_256(load)(gradients);
-            const Shorts y = OCLFEAT_UP_TO_256(load)(gradients + WIDTH);
-            xj = v_dotprod_fast(x, j, xj), yj = v_dotprod_fast(y, j, yj),
+        const auto gradient = [&](int n) { return OCLFEAT_UP_TO_256(load)(gradients + n * WIDTH); };
+        const auto nextRow = [&] {
             jj = cpu::addSquaresOfBytes(jj, j);
             sum = v_add_wrap(sum, j);
-            j = columns.of(row += block.step, apart);
-            lowerXj = v_dotprod_fast(x, j, lowerXj), lowerYj = v_dotprod_fast(y, j, lowerYj);
+            return j = columns.of(row += block.step, apart);
+        };
+        // Two rows of both tiles take three products in place of four.
+        for (int left = tile.bandRows; left > 1; left -= 2, gradients += 4 * WIDTH) {
+            const Shorts top = j, middle = nextRow(), bottom = nextRow();
+            const Shorts up = v_sub_wrap(top, middle), down = v_sub_wrap(bottom, middle);
+            bothXj = v_dotprod_fast(v_add_wrap(gradient(0), gradient(2)), middle, bothXj);
+            bothYj = v_dotprod_fast(v_add_wrap(gradient(1), gradient(3)), middle, bothYj);
+            xj = v_dotprod_fast(gradient(0), up, xj), yj = v_dotprod_fast(gradient(1), up, yj);
+            lowerXj = v_dotprod_fast(gradient(2), down, lowerXj);
+            lowerYj = v_dotprod_fast(gradient(3), down, lowerYj);
+        }
+        if (tile.bandRows % 2 != 0) {
+            xj = v_dotprod_fast(gradient(0), j, xj), yj = v_dotprod_fast(gradient(1), j, yj);
+            nextRow();
+            lowerXj = v_dotprod_fast(gradient(0), j, lowerXj);
+            lowerYj = v_dotprod_fast(gradient(1), j, lowerYj);
+            gradients += 2 * WIDTH;
         }
         const Shorts change = v_sub_wrap(j, first);
         more = v_add_wrap(more, change);
         moreJj = v_dotprod_fast(change, v_add_wrap(j, first), moreJj);
     }
-    addFour(upper, xj, yj, widened(sum), jj);
-    addFour(lower, lowerXj, lowerYj, widened(v_add_wrap(sum, more)), v_add(jj, moreJj));
+    addFour(upper, v_add(xj, bothXj), v_add(yj, bothYj), widened(sum), jj);
+    addFour(lower, v_add(lowerXj, bothXj), v_add(lowerYj, bothYj), widened(v_add_wrap(sum, more)),
+            v_add(jj, moreJj));
 }
 
 /// Interpolates a block, which must have one more row and column, at a fraction in subpixels.

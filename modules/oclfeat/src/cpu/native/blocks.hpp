@@ -26,7 +26,7 @@ auto loadBlocks(const Start& start)
 }
 
 /// Replaces each index, which must be under 16, with that byte of the same block of `bytes`. x86
-/// reads only an index's low four bits, and gives 0 for one from 128 on.
+/// reads only an index's low four bits. It and 64-bit Arm give 0 for one from 128 on.
 inline v_uint8 pickInBlocks(const v_uint8& bytes, const v_uint8& indices)
 {
 #if CV_SSSE3

@@ -2,7 +2,7 @@
 // What the universal intrinsics lack for Lucas-Kanade. Each helper has a portable form.
 #pragma once
 
-#include "cpu/native.hpp"
+#include "cpu/native/blocks.hpp"
 
 namespace cv::oclfeat::cpu {
 OCLFEAT_SIMD_BEGIN
@@ -211,7 +211,7 @@ private:
 /// gets those of a second row.
 class EightOfSixteen {
 public:
-#if CV_SSSE3
+#if CV_SSSE3 || (CV_NEON && defined __aarch64__)
     EightOfSixteen(int first, const ShortsUpTo256& mask)
     {
         // A shuffle makes 0 of a byte whose index is negative.
@@ -229,7 +229,7 @@ public:
         return v_int16x16(
             _mm256_shuffle_epi8(v256_load_halves(row, row + apart).val, indices_.val));
 #else
-        return v_int16x8(_mm_shuffle_epi8(v_load(row).val, indices_.val));
+        return v_reinterpret_as_s16(pickInBlocks(v_load(row), v_reinterpret_as_u8(indices_)));
 #endif
     }
 
