@@ -129,11 +129,10 @@ public:
         return static_cast<uchar*>(std::memcpy(room, row, bytes_));
     }
 
-    /// Writes the keys of four rows. A processor cannot guess reads that alternate between them, so
-    /// this prefetches as many bytes from `ahead` on, unless that is null.
-    template <typename Metric>
-    void measureFour(const uchar* query, const uchar* const* rows, int* keys,
-                     const uchar* ahead) const
+    /// Writes the keys of four rows, or one. A processor cannot guess reads that alternate between
+    /// them, so this prefetches as many bytes from `ahead` on, unless that is null.
+    template <typename Metric, int Rows>
+    void measure(const uchar* query, const uchar* const* rows, int* keys, const uchar* ahead) const
     {
         const auto prefetch = [&](ptrdiff_t at) {
             for (int line = 0; ahead && line < 4 * LANES<uchar>; line += 64)
@@ -141,25 +140,29 @@ public:
         };
         const v_uint8 isNew = vx_load(isNew_.data());
         const v_uint8 end = v_and(vx_load(query + last_), isNew);
-        decltype(Metric::terms(end, end)) sums[4];
+        decltype(Metric::terms(end, end)) sums[Rows];
         OCLFEAT_UNROLL
-        for (int n = 0; n < 4; ++n)
+        for (int n = 0; n < Rows; ++n)
             sums[n] = Metric::terms(end, v_and(vx_load(rows[n] + last_), isNew));
         prefetch(0);
         for (ptrdiff_t at = 0; at < last_; at += LANES<uchar>) {
             prefetch(at + LANES<uchar>);
             const v_uint8 own = vx_load(query + at);
             OCLFEAT_UNROLL
-            for (int n = 0; n < 4; ++n)
+            for (int n = 0; n < Rows; ++n)
                 sums[n] = Metric::add(sums[n], own, vx_load(rows[n] + at));
         }
-        float parts[LANES<float>]; // Each 128 bits have their own four sums.
-        v_store(parts, v_reduce_sum4(floatsOf(sums[0]), floatsOf(sums[1]), floatsOf(sums[2]),
-                                     floatsOf(sums[3])));
-        v_float32x4 totals = v_load(parts);
-        for (int i = 4; i < LANES<float>; i += 4)
-            totals = v_add(totals, v_load(parts + i));
-        v_store(keys, v_reinterpret_as_s32(v_abs(totals))); // A NaN may have a sign.
+        if constexpr (Rows == 1) { // In both forms, a NaN must lose its sign.
+            *keys = bitsOf(std::abs(static_cast<float>(v_reduce_sum(sums[0]))));
+        } else {
+            float parts[LANES<float>]; // Each 128 bits have their own four sums.
+            v_store(parts, v_reduce_sum4(floatsOf(sums[0]), floatsOf(sums[1]), floatsOf(sums[2]),
+                                         floatsOf(sums[3])));
+            v_float32x4 totals = v_load(parts);
+            for (int i = 4; i < LANES<float>; i += 4)
+                totals = v_add(totals, v_load(parts + i));
+            v_store(keys, v_reinterpret_as_s32(v_abs(totals)));
+        }
     }
 
 private:
@@ -238,12 +241,17 @@ private:
             const float sum = Metric::exactSum(rough, own, rows_[i], scale.cols);
             list.offer(scale.takesRoot ? std::sqrt(sum) : sum, comparison_.firstRow + numbers_[i]);
         };
-        const bool areAllWanted = count <= list.most() && list.bound() >= FLT_MAX;
-        if (!Metric::IS_FLOAT || !areAllWanted)
-            for (int i = 0; i < count; i += 4)
-                reader_.measureFour<Metric>(own, rows_ + i, keys_ + i,
-                                            isFirstPass ? aheadOf(numbers_[i]) : nullptr);
-        if (areAllWanted)
+        // Choosing takes longer than offering a few rows too many.
+        const bool offersAll = count <= 2 || (count / 3 < list.most() && list.bound() >= FLT_MAX);
+        if (!Metric::IS_FLOAT || !offersAll) {
+            int i = 0;
+            for (; i + 1 < count; i += 4)
+                reader_.measure<Metric, 4>(own, rows_ + i, keys_ + i,
+                                           isFirstPass ? aheadOf(numbers_[i]) : nullptr);
+            if (i < count)
+                reader_.measure<Metric, 1>(own, rows_ + i, keys_ + i, nullptr);
+        }
+        if (offersAll)
             for (int i = 0; i < count; ++i)
                 offer(i);
         else
