@@ -35,6 +35,7 @@ public:
         const void* const expected = &sample; // Neither struct has padding.
         isPlain_ = nb::cast<size_t>(type_.attr("__basicsize__")) ==
                        cv::alignSize(sizeof(PyObject) + sizeof(T), alignof(PyObject)) &&
+                   !PyType_IS_GC(typeObject()) &&
                    std::memcmp(structOf(made), expected, sizeof(T)) == 0;
     }
 
@@ -44,8 +45,7 @@ public:
             return nb::cast(value, nb::rv_policy::copy);
         if (!isPlain_)
             return construct(type_, value);
-        nb::object made =
-            checked(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type_.ptr()), 0));
+        nb::object made = checked(PyObject_New(PyObject, typeObject()));
         new (structOf(made)) T(value);
         return made;
     }
@@ -60,6 +60,7 @@ public:
     }
 
 private:
+    PyTypeObject* typeObject() const { return reinterpret_cast<PyTypeObject*>(type_.ptr()); }
     static void* structOf(nb::handle instance) { return instance.ptr() + 1; }
 
     nb::handle type_;

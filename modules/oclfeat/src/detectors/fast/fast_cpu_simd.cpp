@@ -283,11 +283,11 @@ void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPo
         scanFast(image, rule, ties, rows, thresholds,
                  [&list, ties](int y, const FastCorner* corner, const FastCorner* end) {
                      const size_t before = list.size();
-                     list.resize(before + (end - corner), fastKeypoint({0, y}, 0));
-                     for (KeyPoint* next = &list[before]; corner != end; ++corner, ++next) {
-                         next->pt.x = static_cast<float>(corner->x);
-                         next->response = static_cast<float>(ties == TIES_DROP ? corner->score : 0);
-                     }
+                     list.resize(before + (end - corner));
+                     for (KeyPoint* next = &list[before]; corner != end; ++corner, ++next)
+                         *next = fastKeypoint(
+                             {corner->x, y},
+                             static_cast<float>(ties == TIES_DROP ? corner->score : 0));
                  });
     };
     keypoints.clear();
