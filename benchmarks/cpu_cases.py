@@ -153,6 +153,10 @@ class Inputs:
     def corners(self, count: int) -> Array:
         return cv2.goodFeaturesToTrack(self.u8, count, 0.001, 5)
 
+    def scattered(self, count: int) -> Array:
+        places = np.random.default_rng(1).random((count, 2)) * self.u8.shape[::-1]
+        return np.array(places, np.float32)
+
     def keypoints(self, count: int) -> object:
         return cv2.ORB.create(count).detect(self.u8)
 
@@ -215,6 +219,7 @@ CALLS: list[tuple[str, Check, str]] = [
     (f"{TINY} {USUAL}", close, "pyrDown({f32|f32c3|f32c4|f64})"),
     (EVERY_SIZE, close, "cornerHarris(u8, 3, 3, 0.04)"),
     (USUAL, close, "cornerHarris({u8|f32}, {2, 3|5, 3|5, 5|7, 7|15, 3|3, -1}, 0.04)"),
+    (USUAL, close, "cornerHarris({u8|f32}, {3, 9|15, 11|31, 5|101, 3}, 0.04)"),
     (f"{TINY} {USUAL}", close, "cornerMinEigenVal({u8|f32}, {3|7})"),
     (EVERY_SIZE, exact, "equalizeHist(u8)"),
     (USUAL, exact, "equalizeHist({noise|flat|chessboard40})"),
@@ -241,6 +246,7 @@ CALLS: list[tuple[str, Check, str]] = [
     (USUAL, same_features, "ORB_create().compute(u8, keypoints{20|1000})"),
     (f"{SMALL} {HD}", same_flow, "calcOpticalFlowPyrLK(u8, moved, corners{1|200}, None)"),
     (USUAL, same_flow, "calcOpticalFlowPyrLK(u8, moved, corners{10|200|2000}, None)"),
+    ("4x4", same_flow, "calcOpticalFlowPyrLK(u8, moved, scattered50, None)"),
     (USUAL, same_flow, "calcOpticalFlowPyrLK(u8c3, moved_c3, corners200, None)"),
     (USUAL, same_flow, "calcOpticalFlowPyrLK(u8, moved, corners200, None, maxLevel={0|5})"),
     (
@@ -268,6 +274,7 @@ MATCHES: list[tuple[Check, str]] = [
     (exact, "BFMatcher(NORM_HAMMING).match(query16[:1000], train16[:1000])"),
     (exact, "BFMatcher(NORM_HAMMING).match(query61[:1000], train61[:1000])"),
     (exact, "BFMatcher(NORM_HAMMING).match(query64[:1000], train64[:1000])"),
+    (exact, "BFMatcher(NORM_HAMMING).knnMatch(query512[:500], train512[:{1|500}], 2)"),
     (close, "BFMatcher({NORM_L1|NORM_L2}).knnMatch(query128[:800], train128[:800], 2)"),
     (close, f"BFMatcher({{NORM_L1|NORM_L2|NORM_L2SQR}}).knnMatch({FLOATS}, 2)"),
     (close, f"BFMatcher(NORM_L2).knnMatch({FLOATS}, 2, allow{{2|50}})"),
