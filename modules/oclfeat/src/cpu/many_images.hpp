@@ -16,7 +16,9 @@ void forEachImage(int count, int64 pixels, const Body& body)
 {
     const int threads = threadsFor(pixels);
     const int leftOver = count % threads;
-    const int whole = 2 * leftOver > threads || count > 4 * threads ? count : count - leftOver;
+    constexpr int mostGain = 5; // What many cores seldom exceed on one image.
+    const bool areFew = 2 * leftOver <= threads && leftOver < mostGain && count <= 4 * threads;
+    const int whole = areFew ? count - leftOver : count;
     std::atomic<bool> hasFailed{false};
     std::exception_ptr failure;
     forEachPiece(whole, threads, [&](int image) {
