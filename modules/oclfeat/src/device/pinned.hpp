@@ -14,8 +14,9 @@ Mat matOwning(std::shared_ptr<void> memory, Size size, int type);
 /// Whether the Mat's memory came from pinnedMat or matOwning.
 bool isPinned(const Mat& image);
 
-/// Copies a CV_8UC1 frame into the pinned `staging`. A driver makes such a copy too, but NVIDIA's
-/// takes far longer, above all for a frame out of cache.
-void stage(const Mat& frame, Mat& staging);
+/// Returns a CV_8UC1 frame itself if it is pinned, and otherwise its copy in the pinned `staging`.
+/// A driver makes such a copy too, but NVIDIA's takes far longer, above all for a frame out of
+/// cache.
+Mat staged(const Mat& frame, Mat& staging);
 
 } // namespace cv::oclfeat::device

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "device/rig.hpp"
 
-#include "cpu/pieces.hpp"
 #include "device/recording.hpp"
 
 namespace cv::oclfeat::device {
@@ -28,7 +27,7 @@ public:
     void upload(const Mat& image, const View& to) override
     {
         // A frame's transfer starts at once, and runs while the host prepares the other cameras.
-        if (recording.empty() && rig_.preparations_.empty() && (*rig_.arena_)->fits())
+        if (recording.empty() && (*rig_.arena_)->fits())
             rig_.batch_.upload(image, to);
         else
             recording.addTransfer([image, to](Batch& batch) { batch.upload(image, to); });
@@ -90,12 +89,6 @@ Buffer Rig::holding(const Mat& bytes)
         .second.buffer;
 }
 
-void Rig::prepare(int64 pixels, std::function<void()> work)
-{
-    preparations_.push_back(std::move(work));
-    pixelsToPrepare_ += pixels;
-}
-
 Batch& Rig::operator[](size_t camera)
 {
     return arena_ ? *cameras_[camera] : batch_;
@@ -105,10 +98,6 @@ std::vector<std::pair<Mat, Mat>> Rig::submit()
 {
     if (!arena_)
         return {};
-    cpu::forEachPiece(static_cast<int>(preparations_.size()),
-                      cpu::threadsFor(std::exchange(pixelsToPrepare_, 0) / 8),
-                      [&](int i) { preparations_[i](); });
-    preparations_.clear();
     std::vector<Recording> recordings;
     recordings.reserve(cameras_.size());
     for (const auto& camera : cameras_)

@@ -7,7 +7,6 @@
 #include "device/arena.hpp"
 #include "device/kernel.hpp"
 
-#include <functional>
 #include <optional>
 
 namespace cv::oclfeat::device {
@@ -35,9 +34,6 @@ public:
     /// Returns a buffer of the arena, which has the bytes before any recorded command runs.
     Buffer holding(const Mat& bytes);
 
-    /// Has `work` done on some core, beside the other cameras', before any later upload starts.
-    void prepare(int64 pixels, std::function<void()> work);
-
     /// A wait of this batch is that of the whole rig. Only the rig's leave() ends it.
     Batch& operator[](size_t camera);
 
@@ -53,8 +49,6 @@ private:
     std::optional<Pool<Arena>::Lease> arena_;
     std::vector<std::unique_ptr<Camera>> cameras_;
     std::vector<std::pair<Mat, View>> fills_;
-    std::vector<std::function<void()>> preparations_;
-    int64 pixelsToPrepare_ = 0;
     Batch batch_; ///< Last, since its destructor waits for commands that use the others.
 };
 

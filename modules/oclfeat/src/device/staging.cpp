@@ -29,8 +29,10 @@ void stream(const uchar* from, ptrdiff_t count, uchar* to)
 
 } // namespace
 
-void stage(const Mat& frame, Mat& staging)
+Mat staged(const Mat& frame, Mat& staging)
 {
+    if (isPinned(frame) && frame.isContinuous())
+        return frame;
     constexpr int bytesEach = 1 << 20; // For less, waking a thread costs more than it saves.
     const auto copyRows = [&](const Range& rows) {
         const int together = frame.isContinuous() ? rows.size() : 1;
@@ -39,6 +41,7 @@ void stage(const Mat& frame, Mat& staging)
         std::atomic_thread_fence(std::memory_order_seq_cst); // Such writes may lag otherwise.
     };
     parallel_for_(Range(0, frame.rows), copyRows, divUp(frame.size().area(), bytesEach));
+    return staging;
 }
 
 } // namespace cv::oclfeat::device

@@ -51,22 +51,9 @@ View DeviceFrame::makeGrey(Batch& batch, const Source& source)
         return filters::greyOnDevice(batch, image, first);
     }
     // Converting on the host leaves a third as much to upload.
-    const Mat& image = source.onHost;
-    if (staging_.empty() ||
-        (image.channels() == 1 && image.isContinuous() && device::isPinned(image))) {
-        Mat room;
-        batch.upload(filters::greyOnCpu(image, room), first);
-        return first;
-    }
-    const auto stage = [image, staging = staging_]() {
-        if (Mat room = staging; filters::greyOnCpu(image, room).data != room.data)
-            device::stage(image, room);
-    };
-    if (arena_)
-        device::Rig::current()->prepare(image.size().area(), stage);
-    else
-        stage();
-    batch.upload(staging_, first);
+    Mat converted = staging_;
+    const Mat grey = filters::greyOnCpu(source.onHost, converted);
+    batch.upload(staging_.empty() ? grey : device::staged(grey, staging_), first);
     return first;
 }
 

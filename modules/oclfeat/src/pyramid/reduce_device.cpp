@@ -18,7 +18,7 @@ constexpr int MAX_FUSED_LEVELS = 4;
 /// neighbours' work, but spread a small image over the device.
 constexpr int SMALL_SQUARE = 32;
 constexpr int LARGE_SQUARE = 64;
-constexpr int RIG_SQUARE = 96;
+constexpr int RIG_SQUARE = 128; ///< For bytes.
 
 View asSource(const View& level, PyramidRule rule)
 {
@@ -86,6 +86,7 @@ void reduceTogether(Batch& batch, const View* levels, int count, int square, Pyr
                       .source(levels->type)
                       .set("LEVELS", count)
                       .set("TILE", tile)
+                      .set("HAS_PLANES", levels->planes > 1)
                       .set("MOST_ROWS", device::currentTuning().budget.fusedLevelRows)
                       .set("ZERO_BORDER", rule.border == BORDER_CONSTANT));
     const Size last = levels[count].size();
@@ -104,7 +105,8 @@ void reduceInRig(Batch& batch, std::vector<View> levels, PyramidRule rule)
     while ((levels.size() - 1) % MAX_FUSED_LEVELS != 0)
         levels.emplace_back(Buffer(), halved(levels.back().size()), levels.back().type, 0);
     for (size_t done = 0; done < made; done += MAX_FUSED_LEVELS)
-        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS, RIG_SQUARE, rule);
+        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS,
+                       RIG_SQUARE / CV_ELEM_SIZE(levels[0].type), rule);
 }
 
 } // namespace

@@ -11,6 +11,7 @@
 PARAMETER(LEVELS);      // From 2 to 4.
 PARAMETER(TILE);        // The side of a group's square in the last level.
 PARAMETER(MOST_ROWS);   // The most rows that a work-item has the registers to compute at once.
+PARAMETER(HAS_PLANES);  // Looking for its plane would cost one image 0.6 us on an H100.
 PARAMETER(ZERO_BORDER); // The border is BORDER_CONSTANT.
 
 // The side of a group's region. Borders map into that region, so its halo can be clipped.
@@ -122,6 +123,12 @@ INLINE void reduce(Image src, bool isFirst, __local const Src* from, int fromSpa
     }
 }
 
+#if HAS_PLANES
+#define LEVEL PLANE
+#else
+#define LEVEL IMAGE
+#endif
+
 // Each level's origin is the centre of the next one's first pixel. Levels past LEVELS are unused.
 // In a rig, a level may have no memory.
 __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARAMETER(second),
@@ -129,8 +136,8 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
                         COMPLETION_PARAMETER)
 {
     __local Src odd[SPAN(1) * SPAN(1)], even[SPAN(2) * SPAN(2)];
-    const Image level0 = PLANE(src), level1 = PLANE(first), level2 = PLANE(second),
-                level3 = PLANE(third), level4 = PLANE(fourth);
+    const Image level0 = LEVEL(src), level1 = LEVEL(first), level2 = LEVEL(second),
+                level3 = LEVEL(third), level4 = LEVEL(fourth);
     const int channel = get_group_id(0) % SRC_CN, index = get_group_id(0) / SRC_CN;
     const int tilesAcross = DIV_UP(JOIN(level, LEVELS).cols, TILE);
     const int2 tile = (int2)(index % tilesAcross, index / tilesAcross);
