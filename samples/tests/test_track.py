@@ -270,7 +270,6 @@ def test_a_rig_refuses_before_any_work(track):
     Path("links/1.jpg").symlink_to("../out/camera0_frame_000001.jpg")
     before = {path: path.read_bytes() for path in Path("out").iterdir() if path.is_file()}
     for others, message, status in [
-        (["frames/1.png"], "frames/1.png is a picture and clip.avi is not", 2),
         (["frames"] * 256, "at most 256", 2),
         (["missing.mp4"], "missing.mp4: cannot be read", 1),
         (["out"], "holds the frames", 1),
@@ -293,3 +292,11 @@ def test_real_frames_of_a_still_camera(track, data):
     rows = read_rows()
     assert sum(row["age"] == "2" for row in rows) >= 100
     assert np.median(np.linalg.norm(moves(rows), axis=1)) < 1
+
+
+def test_a_stray_file_among_frames_is_no_camera(track):
+    save_frames(panning(3))
+    Path("frames/notes.txt").write_text("sunny")
+    files = sorted(map(str, Path("frames").iterdir()))
+    track.fails(*files, "--out=out", naming=["notes.txt"], status=1)
+    assert_follows_the_pan(read_rows(), 3)

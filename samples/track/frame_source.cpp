@@ -132,29 +132,21 @@ std::unique_ptr<FrameSource> openSource(const fs::path& path)
     return std::make_unique<Capture>(path);
 }
 
-/// By its name, or else by its first bytes.
-bool isPicture(const fs::path& path)
+bool beginsAsPicture(const fs::path& path)
 {
     if (std::error_code missing; fs::is_directory(path, missing))
         return false;
-    if (hasPictureExtension(path))
-        return true;
     requireReadable(path);
     const std::string extension = cv::toLowerCase(path.extension().string());
     const bool isAnimation = extension == ".gif" || extension == ".mjpeg" || extension == ".mjpg";
     return !isAnimation && cv::haveImageReader(path.string());
 }
 
-/// Throws UsageError if only some are.
-bool areAllPictures(const std::vector<fs::path>& paths)
+/// Among frames, a file that is no picture is reported as an unreadable frame, and is no camera.
+bool areFrames(const std::vector<fs::path>& paths)
 {
-    const auto picture = std::find_if(paths.begin(), paths.end(), isPicture);
-    const auto other = std::find_if_not(paths.begin(), paths.end(), isPicture);
-    if (picture != paths.end() && other != paths.end())
-        throw UsageError(
-            picture->string() + " is a picture and " + other->string() +
-            " is not; give one camera's pictures, or a video or folder for each camera");
-    return other == paths.end();
+    return std::any_of(paths.begin(), paths.end(), hasPictureExtension) ||
+           std::any_of(paths.begin(), paths.end(), beginsAsPicture);
 }
 
 } // namespace
@@ -164,7 +156,7 @@ Sources openSources(const std::vector<fs::path>& paths, int camera)
     Sources sources;
     if (paths.empty()) {
         sources.push_back(std::make_unique<Capture>(camera));
-    } else if (paths.size() > 1 && areAllPictures(paths)) {
+    } else if (paths.size() > 1 && areFrames(paths)) {
         sources.push_back(std::make_unique<PictureSequence>(paths));
     } else if (paths.size() > cv::oclfeat::MAX_CAMERAS) {
         throw UsageError(cv::format("there are %zu videos or folders; give at most %d",

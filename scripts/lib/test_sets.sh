@@ -14,11 +14,12 @@ choose_tests() {
         # These do not depend on a runtime's compiler, or take hours on llvmpipe.
         except=('*'{Accuracy.Cpu,Backend,BadArguments,BeyondTheDevice,CandidateShape,Cost,DriverFault}'*'
             '*'{Leak,Lifetime,Limits,OtherTileStyle,Overlap,Process,Programs,Property}'*'
-            '*'{SmallWorkGroups,Threads,TrackerFault,Tuning}'*')
+            '*'{SmallWorkGroups,RigFault,Threads,TrackerFault,Tuning}'*')
         ;;
     quick)
         only=('*Backend.Mats*' '*Backend.UMats*' '*BuildPyramid.Each*/0' '*/Grid.*/defaults'
-            '*FlowCase.TakesEvery*' '*TrackerForm*' '*Oclfeat_Drivers.Work*')
+            '*FlowCase.TakesEvery*' '*TrackerForm*' '*Rig.EqualsItsCameras/defaults'
+            '*Oclfeat_Drivers.Work*')
         ;;
     cpu)
         only=('*Accuracy.Cpu*' '*BeyondTheDevice*' '*OnCpu*' '*FlowCase*' '*'{Flow,Anchors,Stereo}'.TheCpu*'

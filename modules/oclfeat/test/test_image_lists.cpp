@@ -113,6 +113,24 @@ TEST_P(ImageLists, CostWhatOneImageDoes)
     }
 }
 
+TEST_P(ImageLists, MayComeFromSeveralThreads)
+{
+    requireDevice();
+    const Mats images{scene(rng, {90, 70}), scene(rng, {131, 97}), scene(rng, {160, 120})};
+    std::vector<KeyPoints> expected;
+    single->detect(images, expected);
+    onThreads(3, [&](int thread) {
+        for (int call = thread; call < thread + 6; ++call) {
+            const int count = 1 + call % 3;
+            std::vector<KeyPoints> found;
+            detector->detect(onDevice({images.begin(), images.begin() + count}), found);
+            EXPECT_TRUE(ranOnDevice());
+            for (int i = 0; i < count; ++i)
+                EXPECT_TRUE(sameList(expected[i], found.at(i)));
+        }
+    });
+}
+
 TEST_P(ImageLists, ABadImageChangesNoOutput)
 {
     const Mats images{scene(rng, {90, 70}), Mat::ones(70, 90, CV_32F)};

@@ -232,6 +232,23 @@ TEST_P(DISABLED_SafeLists, TrackerStaysInBounds)
     }
 }
 
+TEST_P(DISABLED_SafeLists, RigTrackerStaysInBounds)
+{
+    const std::vector<UMat> images{uploaded(noise(rng, {27, 19}, CV_8UC1)),
+                                   uploaded(noise(rng, {13, 11}, CV_8UC3))};
+    const TwinTrackers trackers = tinyTrackers("tracker", 0);
+    for (int frame = 0; frame < 2; ++frame) {
+        std::vector<Tracks> tracks;
+        std::vector<Tracks> expected;
+        trackers.tested->trackRig(images, tracks);
+        EXPECT_TRUE(ranOnDevice());
+        const OpenClScope onCpu(false);
+        trackers.onCpu->trackRig(images, expected);
+        for (size_t camera = 0; camera < images.size(); ++camera)
+            EXPECT_TRUE(sameList(expected.at(camera), tracks.at(camera)));
+    }
+}
+
 // Patches that just have room or just lack it, and searches from the corners, in added tracks.
 TEST_P(DISABLED_SafeLists, AnchoredTrackerStaysInBounds)
 {

@@ -241,8 +241,10 @@ using RigForm = StyleTest;
 TEST_P(RigForm, CostsWhatOneCameraDoes)
 {
     const Scenes scenes(mixedSizes);
-    RigBesideSingles rig({});
-    const Ptr<FeatureTracker> single = FeatureTracker::create();
+    TrackerParams params;
+    params.maxTracks = 4; // More than a camera's cells would give that camera a longer sort.
+    RigBesideSingles rig(params);
+    const Ptr<FeatureTracker> single = FeatureTracker::create(params);
     for (int frame = 0; frame < 4; ++frame) {
         Shot shot = scenes.at(frame);
         shot.images[2] = scenes.at(frame).images[0](Rect({}, mixedSizes[2]));

@@ -38,7 +38,8 @@ struct ResponseSpec {
     float scale = 1; ///< Normalises the window sums.
     /// The largest possible window sum of an image of integers, with a unit of 1; else infinite.
     double largestSum = HUGE_VAL;
-    bool needsDoubles = false; ///< Whether the CPU sums in doubles where integers are not exact.
+    /// Whether the CPU needs doubles where integers are not exact. It sums CV_32F in floats anyway.
+    bool needsDoubles = false;
 
     bool integersAreExact() const { return largestSum <= INT_MAX; }
 };

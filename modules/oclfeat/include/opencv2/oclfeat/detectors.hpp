@@ -158,7 +158,8 @@ give each keypoint the angle and the 32-byte descriptor that ORB computes at its
 They drop and move none: one that is NaN or outside the image gets an angle of -1 and a row of
 zeros.
 
-On the device a call waits once, also for several cameras. It may wait again for over 32,768
+On the device a call waits once. The images of a vector share that wait and the launches, up to
+#MAX_CAMERAS and #MAX_DETECTOR_RIG_PIXELS at a time. A call may wait again for over 32,768
 keypoints, and for over 256 tracked points in a UMat if their discs cover the image many times over.
 It allocates device memory only at the first frame of a size, after setParams, and for over 16,384
 tracked points. Threads may share an object: calls that overlap get working space of their own.
@@ -213,7 +214,7 @@ public:
                                    CV_OUT std::vector<KeyPoint>& keypoints,
                                    InputArray mask = noArray()) = 0;
 
-    /** @brief replenish for several cameras, with one wait for all.
+    /** @brief replenish for several cameras, in the launches of one.
 
     @param images A vector of Mat or UMat; sizes may differ.
     @param tracked One list for each image.

@@ -99,6 +99,31 @@ def test_the_tracker_follows_added_points(path, grey, corners):
         tracker.add(points, camera=1)
 
 
+def test_a_rig_gives_what_its_cameras_give(path, grey):
+    def fields(tracks):
+        return [(track.age, track.point, track.previous, track.quality) for track in tracks]
+
+    views = [grey, grey[10:90, 20:].copy()]
+    rig = oclfeat.FeatureTracker.create()
+    singles = [oclfeat.FeatureTracker.create() for _ in views]
+    for step in range(2):
+        images = [shifted(view, step, 0) for view in views]
+        tracks = rig.trackRig([path.put(image) for image in images])
+        if path.on_device:
+            path.assert_ran()
+        for own, single, image in zip(tracks, singles, images, strict=True):
+            assert len(own) > 15 and fields(own) == fields(single.track(image))
+    ids = [track.id for own in tracks for track in own]
+    assert len(set(ids)) == len(ids)
+
+    guesses = np.float32([track.point for track in tracks[1]])
+    after = rig.trackRig([None, images[1]], rights=[None, images[1]], predicted=[None, guesses])
+    assert fields(after[0]) == fields(tracks[0])
+    assert after[1][0].age == 2 and not np.isnan(after[1][0].right).any()
+    with pytest.raises(cv2.error, match="masks has 1 entries"):
+        rig.trackRig(images, masks=[grey])
+
+
 def test_the_error_for_16_bits_has_a_line_that_works(grey):
     tracker = oclfeat.FeatureTracker.create()
     names = {"cv2": cv2, "image": grey.astype(np.uint16) + 20000}
