@@ -12,7 +12,10 @@ OCLFEAT_SIMD_BEGIN
 template <typename Sum>
 Sum binomial(Sum a, Sum b, Sum c, Sum d, Sum e)
 {
-    return static_cast<Sum>((a + e) + 4 * (b + d + c) + 2 * c);
+    if constexpr (std::is_floating_point_v<Sum>)
+        return (a + e) + 4 * (b + d) + 6 * c;
+    else // Shifts are quicker.
+        return static_cast<Sum>((a + e) + 4 * (b + d + c) + 2 * c);
 }
 
 /// Copies every second pixel. A size that is known in advance makes it a shuffle or a single move.
@@ -26,6 +29,23 @@ void takeEverySecond(const uchar* from, size_t size, size_t count, uchar* to)
     };
     if (!((size == Sizes && take(cpu::Int<Sizes>())) || ...))
         take(size);
+}
+
+/// Sums across pixels of three or four floats, each in one vector. It writes four floats for each.
+inline void reduceColours(const float* down, size_t channels, size_t cols, float* out)
+{
+    v_float32x4 a = v_load(down);
+    v_float32x4 b = v_load(down + channels);
+    v_float32x4 c = v_load(down + 2 * channels);
+    for (size_t x = 0; x < cols * channels; x += channels) {
+        const v_float32x4 d = v_load(down + 2 * x + 3 * channels);
+        const v_float32x4 e = v_load(down + 2 * x + 4 * channels);
+        const v_float32x4 inner = v_fma(v_add(b, d), v_setall_f32(4), v_add(a, e));
+        v_store(out + x, v_mul(v_fma(c, v_setall_f32(6), inner), v_setall_f32(1.F / 256)));
+        a = c;
+        b = d;
+        c = e;
+    }
 }
 
 /// Sums down the source's own rows, and then across.
@@ -74,10 +94,11 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
         if (channels == 1) {
             for (size_t x = 0; x < cols; ++x)
                 out[x] = pixelAt(down + 2 * x, 1);
-        } else if (channels == 4 && std::is_floating_point_v<Pixel>) {
-            for (size_t x = 0; x < cols; ++x)
-                for (size_t c = 0; c < 4; ++c)
-                    out[4 * x + c] = pixelAt(down + 8 * x + c, 4);
+        } else if (std::is_same_v<Pixel, float> && (channels == 3 || channels == 4)) {
+            if constexpr (std::is_same_v<Pixel, float>) // The last pixel may lack room for four.
+                reduceColours(down, channels, cols - 1, out);
+            for (size_t i = (cols - 1) * channels; i < cols * channels; ++i)
+                out[i] = pixelAt(down + (cols - 1) * channels + i, channels);
         } else { // Only sums at every column vectorise.
             for (size_t i = 0; i < alignSize(length, LANES<Pixel>); ++i)
                 across[i] = pixelAt(down + i, channels);
@@ -96,81 +117,105 @@ void reduceBand(const cpu::HostSource& source, Mat& result, PyramidRule rule, Ra
     });
 }
 
-/// PYR_OPENCV for CV_8UC1, to the usual size. The border must not be constant, and the result
-/// needs a vector of columns whose windows lie in the source.
-void halveBytes(const cpu::HostSource& source, Mat& result, Range rows)
+/// PYR_OPENCV for one channel of integers, to the usual size. The border must not be constant, and
+/// the result needs half a vector of columns whose windows lie in the source.
+template <typename Pixel>
+OCLFEAT_FLATTEN void halveRows(const cpu::HostSource& source, Mat& result, Range rows)
 {
-    constexpr int half = LANES<ushort>;
+    using Sum = std::conditional_t<sizeof(Pixel) == 1, ushort, int>;
+    constexpr int half = LANES<Sum>;
     const int inner = (source.whole.cols - 1) / 2; // Columns 1 to inner - 1 need no border.
     struct Edge {
         int x;
         std::array<int, 5> taps;
         std::array<int, 5> sums;
     };
-    std::vector<Edge> edges;
-    for (int x = 0; x < result.cols; x = x == 0 ? inner : x + 1) {
-        Edge& edge = edges.emplace_back(Edge{x, {}, {}});
+    std::array<Edge, 2> edges{{{0, {}, {}}, {inner, {}, {}}}};
+    for (Edge& edge : edges)
         for (int i = 0; i < 5; ++i)
-            edge.taps[i] = source.mapCol(2 * x + i - 2);
-    }
-    const auto rowAt = [&](int y) { return source.whole.ptr(source.mapRow(y)); };
+            edge.taps[i] = source.mapCol(2 * edge.x + i - 2);
+    const auto plus = [](const auto& a, const auto& b) {
+        if constexpr (sizeof(Pixel) == 1)
+            return v_add_wrap(a, b);
+        else
+            return v_add(a, b);
+    };
+    const auto unbiased = [](const auto& pixels) {
+        if constexpr (std::is_same_v<Pixel, ushort>)
+            return v_xor(v_reinterpret_as_u16(pixels), vx_setall_u16(1 << 15));
+        else
+            return pixels;
+    };
+    const auto rowAt = [&](int y) { return source.whole.ptr<Pixel>(source.mapRow(y)); };
     // Down a column, 1 4 6 4 1 is 1 4 1 twice, with 4 more on the row that those share. For each
     // vector, this holds the previous 1 4 1 and that row.
-    cpu::RowRing<ushort> carried(1, 2 * (inner + 2 * half));
+    cpu::RowRing<Sum> carried(1, 2 * (inner + 2 * half));
     for (int y = rows.start - 2; y < rows.end; ++y) {
-        const uchar* const odd = rowAt(2 * y + 1);
-        const uchar* const even = rowAt(2 * y + 2);
-        const uchar* const nextOdd = rowAt(2 * y + 3);
-        const uchar* const nextEven = rowAt(2 * y + 4);
+        const Pixel* const odd = rowAt(2 * y + 1);
+        const Pixel* const even = rowAt(2 * y + 2);
+        const Pixel* const nextOdd = rowAt(2 * y + 3);
+        const Pixel* const nextEven = rowAt(2 * y + 4);
         // The first two turns only gather sums, and what they write is overwritten.
-        uchar* const out = result.ptr(std::max(y, rows.start));
-        ushort* state = carried[0];
-        const auto next = [&](int x) {
-            const v_uint16 shared = vx_load(state);
-            const v_uint16 last = cpu::binomialsOfFive(even + 2 * x - 2);
-            const v_uint16 lower =
-                v_add_wrap(v_add_wrap(shared, cpu::binomialsOfFive<2>(odd + 2 * x - 2)), last);
-            const v_uint16 sum =
-                v_add_wrap(v_add_wrap(vx_load(state + half), v_shl<2>(shared)), lower);
+        auto* const out = result.ptr<Pixel>(std::max(y, rows.start));
+        Sum* state = carried[0];
+        const auto next = [&](size_t x) {
+            const auto shared = vx_load(state);
+            const auto last = cpu::binomialsOfFive(even + 2 * x - 2);
+            const auto lower = plus(plus(shared, cpu::binomialsOfFive<2>(odd + 2 * x - 2)), last);
+            const auto sum = plus(plus(vx_load(state + half), v_shl<2>(shared)), lower);
             v_store(state, last);
             v_store(state + half, lower);
             state += 2 * half;
             return sum;
         };
-        for (int start = 1; start < inner; start += 2 * half) {
-            const int x = std::min(start, inner - 2 * half);
+        cpu::forBlocks<half, 2>(inner - 1, [&](size_t start, auto vectors) {
+            const size_t x = start + 1;
             cpu::prefetch(nextOdd + 2 * x);
             cpu::prefetch(nextEven + 2 * x);
-            const v_uint16 first = next(x);
-            v_store(out + x, v_rshr_pack<8>(first, next(x + half)));
-        }
+            const auto first = next(x);
+            const auto pixels =
+                unbiased(v_rshr_pack<8>(first, vectors == 2 ? next(x + half) : first));
+            if constexpr (vectors == 2)
+                v_store(out + x, pixels);
+            else
+                v_store_low(out + x, pixels);
+        });
         for (Edge& edge : edges) {
-            const auto across = [&at = edge.taps](const uchar* row) {
+            const auto across = [&at = edge.taps](const Pixel* row) {
                 return binomial<int>(row[at[0]], row[at[1]], row[at[2]], row[at[3]], row[at[4]]);
             };
             std::array<int, 5>& sums = edge.sums;
             sums = {sums[2], sums[3], sums[4], across(odd), across(even)};
-            out[edge.x] = static_cast<uchar>(
+            out[edge.x] = static_cast<Pixel>(
                 (binomial(sums[0], sums[1], sums[2], sums[3], sums[4]) + 128) >> 8);
         }
     }
 }
 
+void halveBand(const cpu::HostSource& source, Mat& result, Range rows)
+{
+    cpu::withDepth<uchar, ushort, short>(
+        result.depth(), [&](auto depth) { halveRows<decltype(depth)>(source, result, rows); });
+}
+
 OCLFEAT_SIMD_END
 OCLFEAT_SIMD_EXPORT(reduceBand, AVX512);
-OCLFEAT_SIMD_EXPORT(halveBytes, AVX2);
+OCLFEAT_SIMD_EXPORT(halveBand, AVX2);
 
 #if OCLFEAT_SIMD_LEVEL == 0
 void reduceOnCpu(const Mat& source, Mat& result, PyramidRule rule)
 {
-    const int inner = (source.cols - 3) / 2;
-    const bool halvesBytes = rule.convention == PYR_OPENCV && rule.border != BORDER_CONSTANT &&
-                             result.size() == halved(source.size()) && source.type() == CV_8UC1 &&
-                             inner >= LANES<uchar>;
+    const int64 inner = int64{(source.cols - 3) / 2} * CV_ELEM_SIZE(source.type()); // In bytes.
+    const bool takesPairs =
+        source.channels() == 1 &&
+        (source.depth() == CV_8U || (source.elemSize() == 2 && cpu::PAIRS_ARE_QUICKER));
+    const bool halves = rule.convention == PYR_OPENCV && rule.border != BORDER_CONSTANT &&
+                        result.size() == halved(source.size()) && takesPairs &&
+                        2 * inner >= LANES<uchar>;
     const cpu::HostSource extended(source, {rule.border, true});
     cpu::Bands(result.size(), 2).run([&](int, Range rows) {
-        if (halvesBytes)
-            OCLFEAT_SIMD_CALL_WITHIN(inner, halveBytes, extended, result, rows);
+        if (halves)
+            OCLFEAT_SIMD_CALL_WITHIN(2 * inner, halveBand, extended, result, rows);
         else
             OCLFEAT_SIMD_CALL_WITHIN(int64{result.cols} * CV_ELEM_SIZE(result.type()), reduceBand,
                                      extended, result, rule, rows);
