@@ -1,26 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
-// The commonest filters of bytes: Sobel's small derivatives, and the blurs of 3x3 and 5x5 that have
-// no sigma. Their weights come from adding and subtracting neighbours, so a few rows at a time go
-// from the source to the result in registers.
+// The commonest filters of bytes: the small derivatives and blurs. Most have weights that come from
+// adding and subtracting neighbours.
 #include "cpu/native/binomial.hpp"
 #include "filters/filter_cpu.hpp"
-#include "filters/window_rows.hpp"
+#include "filters/small_window.hpp"
 
 namespace cv::oclfeat::filters {
 OCLFEAT_SIMD_BEGIN
 
-inline int plus(int a, int b)
-{
-    return a + b;
-}
-inline int minus(int a, int b)
-{
-    return a - b;
-}
-inline int times(int a, int factor)
-{
-    return a * factor;
-}
 inline v_uint16 times(const v_uint16& a, ushort factor)
 {
     return v_mul_wrap(a, vx_setall_u16(factor));
@@ -34,45 +21,49 @@ inline v_uint16 minus(const v_uint16& a, const v_uint16& b)
     return v_sub_wrap(a, b);
 }
 
-/// Applies sobelTaps(Side, Order) to values as they come.
-template <int Side, int Order, typename Value>
-class Cascade {
-public:
-    /// Takes value number n. The sum is whole once Side of them have come.
-    Value next(Value value, int n)
-    {
-        OCLFEAT_UNROLL
-        for (int i = 0; i < Side - 1; ++i) {
-            const Value newest = value;
-            if (i < n)
-                value = i < Order ? minus(value, before_[i]) : plus(value, before_[i]);
-            before_[i] = newest;
-        }
-        return value;
-    }
+/// In place of a derivative's order: Scharr's smoothing.
+constexpr int SCHARR = -1;
 
-private:
-    Value before_[Side - 1]{};
-};
-
-/// Applies the same weights to at(0), at(1) and so on.
+/// Applies sobelTaps(Side, Order) to at(0), at(1) and so on.
 template <int Side, int Order, typename At>
-auto weighTaps(const At& at)
+v_uint16 weighTaps(const At& at)
 {
-    const auto twice = [](const auto& value) { return plus(value, value); };
-    if constexpr (Side == 3 && Order == 0)
+    const auto twice = [](const v_uint16& value) { return plus(value, value); };
+    if constexpr (Order == SCHARR)
+        return plus(times(plus(at(0), at(2)), 3), times(at(1), 10));
+    else if constexpr (Side == 3 && Order == 0)
         return plus(plus(at(0), at(2)), twice(at(1)));
     else if constexpr (Side == 3 && Order == 1)
         return minus(at(2), at(0));
-    else if constexpr (Side == 3)
-        return minus(plus(at(0), at(2)), twice(at(1)));
+    else if constexpr (Order == 2)
+        return minus(plus(at(0), at(Side - 1)), twice(at(Side / 2)));
     else if constexpr (Order == 0)
         return plus(plus(plus(at(0), at(4)), times(at(2), 6)), times(plus(at(1), at(3)), 4));
     else
         return plus(minus(at(4), at(0)), twice(minus(at(3), at(1))));
 }
 
-/// The same for neighbouring bytes, from every second one on, up to the first derivative.
+/// Applies the same weights to values as they come, with Side - 1 vectors to remember them by.
+template <int Side, int Order>
+v_uint16 weighInTurn(v_uint16 value, v_uint16* before)
+{
+    if constexpr (Order == SCHARR) {
+        const v_uint16 values[] = {before[0], before[1], value};
+        before[0] = values[1];
+        before[1] = values[2];
+        return weighTaps<Side, Order>([&](int tap) { return values[tap]; });
+    } else {
+        OCLFEAT_UNROLL
+        for (int i = 0; i < Side - 1; ++i) {
+            const v_uint16 last = before[i];
+            before[i] = value;
+            value = i < Order ? minus(value, last) : plus(value, last);
+        }
+        return value;
+    }
+}
+
+/// weighTaps for neighbouring bytes, from every second one on, up to the first derivative.
 template <int Side, int Order>
 v_uint16 weighNeighbours(const uchar* first)
 {
@@ -111,94 +102,173 @@ void storeBinomials(Dst* to, const v_uint16& first, const v_uint16& second)
     }
 }
 
-/// Without a derivative this is the blur. InPairs is quicker, and needs one channel.
-template <int Side, int Dx, int Dy, typename Dst, bool InPairs>
-OCLFEAT_FLATTEN void sumBinomialRows(const cpu::HostSource& source, Mat& result, Range band)
+/// Without a derivative this is the blur. InPairs needs one channel.
+template <int Side, int Dx, int Dy, typename Dst, bool InPairs = false>
+OCLFEAT_FLATTEN void sumBinomialStrip(const Strip<uchar, Dst>& strip)
 {
-    static constexpr int shift = Dx + Dy == 0 ? 2 * (Side - 1) : 0;
-    static constexpr int step = Side == 5 ? 12 : 8;
-    const auto sum = [](const auto& at, const auto& to, auto whole) {
-        const auto across = [&](int y, [[maybe_unused]] int part) {
-            if constexpr (!decltype(whole)::value)
-                return weighTaps<Side, Dx>([&](int tap) { return int{*at(y, tap)}; });
-            else if constexpr (InPairs)
-                return weighNeighbours<Side, Dx>(at(y, 0) + part);
+    const ptrdiff_t apart = InPairs ? 1 : strip.channels;
+    strip.template forVectors<2 * (Side - 1)>([=](const uchar* from, v_uint16* above, Dst* to) {
+        const auto sum = [&](int part) {
+            const auto at = [&](int tap) { return from + (tap - Side / 2) * apart; };
+            v_uint16 across;
+            if constexpr (InPairs)
+                across = weighNeighbours<Side, Dx>(at(0) + part);
             else
-                return weighTaps<Side, Dx>(
-                    [&](int tap) { return vx_load_expand(at(y, tap) + part * LANES<ushort>); });
+                across = weighTaps<Side, Dx>(
+                    [&](int tap) { return vx_load_expand(at(tap) + part * LANES<ushort>); });
+            return weighInTurn<Side, Dy>(across, above + part * (Side - 1));
         };
-        using Value = decltype(across(0, 0));
-        Cascade<Side, Dy, Value> down[2];
+        storeBinomials<(Dx == 0 && Dy == 0 ? 2 * (Side - 1) : 0), InPairs>(to, sum(0), sum(1));
+    });
+}
+
+/// For 5x5. Down a column, both terms have the factor 1 2 1.
+OCLFEAT_FLATTEN inline void sumLaplacianStrip(const Strip<uchar, short>& strip)
+{
+    strip.forVectors<12>([apart = strip.channels](const uchar* from, v_uint16* above, short* to) {
         OCLFEAT_UNROLL
-        for (int y = 0; y < step + Side - 1; ++y) {
-            const Value first = down[0].next(across(y, 0), y);
-            if constexpr (decltype(whole)::value) {
-                const Value second = down[1].next(across(y, 1), y);
-                if (y >= Side - 1)
-                    storeBinomials<shift, InPairs>(to(y - Side + 1), first, second);
-            } else if (y >= Side - 1) {
-                const int rounded = (first + (1 << shift) / 2) >> shift;
-                *to(y - Side + 1) = static_cast<Dst>(
-                    sizeof(Dst) == 1 && shift == 0 ? std::clamp(rounded, 0, UCHAR_MAX) : rounded);
-            }
+        for (int x = 0; x < LANES<uchar>; x += LANES<short>, above += 6) {
+            const auto at = [&](int tap) { return vx_load_expand(from + (tap - 2) * apart + x); };
+            const v_uint16 both = plus(weighInTurn<3, 0>(weighTaps<5, 2>(at), above),
+                                       weighInTurn<3, 2>(weighTaps<5, 0>(at), above + 2));
+            v_store(to + x, v_reinterpret_as_s16(weighInTurn<3, 0>(both, above + 4)));
         }
-    };
-    slideInPlace<Side, step, uchar, Dst>(source, result, band, InPairs ? 1 : result.channels(), sum,
-                                         [] { return true; });
+    });
+}
+
+/// A blur of one channel with any sigma. Its weights are in 256ths, across and then down. The
+/// pixels are taken for 128 less, so that the sums across fit signed shorts.
+template <int Side>
+OCLFEAT_FLATTEN void sumBlurStrip(const Strip<uchar, uchar>& strip)
+{
+    static constexpr int pairs = Side / 2 + 1;
+    const auto tap = [&](int i) { return i < 0 || i == Side ? 0 : strip.weights[i]; };
+    v_uint8 across[2][pairs]; // For even and odd pixels.
+    v_int16 down[pairs];
+    for (int i = 0; i < pairs; ++i) {
+        for (int odd = 0; odd < 2; ++odd)
+            across[odd][i] = cpu::upperBytes(broadcast<ushort>(tap(2 * i - odd) << 8),
+                                             broadcast<ushort>(tap(2 * i + 1 - odd) << 8));
+        const uchar* const column = strip.weights + Side + 2 * i;
+        down[i] = i + 1 < pairs ? cpu::inTurn(column[0], column[1]) : cpu::inTurn(0, column[0]);
+    }
+    // Even and odd pixels each carry their last sum across, and the pairs of those before.
+    static constexpr int kept = 2 * Side - 3;
+    strip.forVectors<2 * kept>([&](const uchar* from, v_uint16* carried, uchar* to) {
+        v_int16 sums[2]{vx_setzero_s16(), vx_setzero_s16()};
+        OCLFEAT_UNROLL
+        for (int i = 0; i < pairs; ++i) {
+            const v_int8 pixels =
+                v_reinterpret_as_s8(v_xor(vx_load(from + 2 * i - Side / 2), vx_setall_u8(128)));
+            sums[0] = v_add_wrap(sums[0], cpu::dotPairs(across[0][i], pixels));
+            sums[1] = v_add_wrap(sums[1], cpu::dotPairs(across[1][i], pixels));
+        }
+        const auto sumDown = [&](const v_int16& sum, v_uint16* above) {
+            v_int16 newest[2];
+            cpu::pairLanes(v_reinterpret_as_s16(above[kept - 1]), sum, newest[0], newest[1]);
+            above[kept - 1] = v_reinterpret_as_u16(sum);
+            const auto half = [&](const v_int16& last, v_uint16* earlier) {
+                v_int32 total = v_dotprod(last, down[pairs - 1]);
+                OCLFEAT_UNROLL
+                for (int i = 0; i < Side - 2; ++i) {
+                    if (i % 2 == 0)
+                        total = v_dotprod(v_reinterpret_as_s16(earlier[i]), down[i / 2], total);
+                    earlier[i] = i < Side - 3 ? earlier[i + 1] : v_reinterpret_as_u16(last);
+                }
+                return v_shr<8>(total);
+            };
+            const v_int16 both =
+                cpu::packPaired(half(newest[0], above), half(newest[1], above + Side - 2));
+            return plus(v_reinterpret_as_u16(both), vx_setall_u16(128 * 256 + 128)); // And a half.
+        };
+        v_store(to, cpu::upperBytes(sumDown(sums[0], carried), sumDown(sums[1], carried + kept)));
+    });
+}
+
+using BinomialLine = std::array<double, 5>;
+
+inline bool isLine(const std::vector<double>& given, const BinomialLine& line)
+{
+    return given.size() == (line[4] == 0 ? 3 : 5) &&
+           std::equal(given.begin(), given.end(), line.begin());
+}
+
+template <typename Dst>
+struct BinomialKind {
+    BinomialLine across;
+    BinomialLine down;
+    typename Strip<uchar, Dst>::Sum ofGrey; ///< Null unless one channel has a quicker way.
+    typename Strip<uchar, Dst>::Sum ofAny;
+};
+
+/// Returns the sum of the kind that has this term, or null.
+template <typename Dst, size_t Count>
+typename Strip<uchar, Dst>::Sum sumAmong(const BinomialKind<Dst> (&kinds)[Count],
+                                         const SeparableTerm& term, bool isGrey)
+{
+    for (const BinomialKind<Dst>& kind : kinds)
+        if (isLine(term.across, kind.across) && isLine(term.down, kind.down))
+            return isGrey && kind.ofGrey ? kind.ofGrey : kind.ofAny;
+    return nullptr;
 }
 
 /// Returns whether the filter is of this kind.
 bool sumBinomialBands(const cpu::HostSource& source, const LinearFilter& filter, Mat& result)
 {
-    const SeparableTerm* const term = filter.terms.size() == 1 ? filter.terms.data()
-                                      : filter.factors         ? &*filter.factors
-                                                               : nullptr;
-    if (!term || !slidesInPlace(source, filter, result) || !(filter.floors || isPlainSum(filter)))
-        return false;
-    using Weights = std::array<double, 5>;
-    struct Kind {
-        Weights across;
-        Weights down;
-        int depth; ///< Negative for a blur, whose weights are in 256ths.
-        bool needsGrey;
-        void (*sumRows)(const cpu::HostSource&, Mat&, Range);
-    };
-    static constexpr Kind kinds[] = {
-        {{64, 128, 64}, {64, 128, 64}, -1, true, sumBinomialRows<3, 0, 0, uchar, true>},
-        {{64, 128, 64}, {64, 128, 64}, -1, false, sumBinomialRows<3, 0, 0, uchar, false>},
-        {{16, 64, 96, 64, 16},
-         {16, 64, 96, 64, 16},
-         -1,
-         true,
-         sumBinomialRows<5, 0, 0, uchar, cpu::PAIRS_ARE_QUICKER>},
-        {{16, 64, 96, 64, 16},
-         {16, 64, 96, 64, 16},
-         -1,
-         false,
-         sumBinomialRows<5, 0, 0, uchar, false>},
-        {{-1, 0, 1}, {1, 2, 1}, CV_8U, true, sumBinomialRows<3, 1, 0, uchar, true>},
-        {{1, 2, 1}, {-1, 0, 1}, CV_8U, true, sumBinomialRows<3, 0, 1, uchar, true>},
-        {{-1, 0, 1}, {1, 2, 1}, CV_16S, true, sumBinomialRows<3, 1, 0, short, true>},
-        {{1, 2, 1}, {-1, 0, 1}, CV_16S, true, sumBinomialRows<3, 0, 1, short, true>},
-        {{1, -2, 1}, {1, 2, 1}, CV_16S, false, sumBinomialRows<3, 2, 0, short, false>},
-        {{1, 2, 1}, {1, -2, 1}, CV_16S, true, sumBinomialRows<3, 0, 2, short, true>},
-        {{-1, -2, 0, 2, 1}, {1, 4, 6, 4, 1}, CV_16S, true, sumBinomialRows<5, 1, 0, short, true>},
-        {{1, 4, 6, 4, 1}, {-1, -2, 0, 2, 1}, CV_16S, true, sumBinomialRows<5, 0, 1, short, true>}};
-    const auto equals = [](const std::vector<double>& given, const Weights& weights) {
-        return given.size() == (weights[4] == 0 ? 3 : 5) &&
-               std::equal(given.begin(), given.end(), weights.begin());
-    };
-    for (const Kind& kind : kinds) {
-        if (kind.depth == (filter.floors ? -1 : result.depth()) &&
-            (result.channels() == 1 || !kind.needsGrey) && equals(term->across, kind.across) &&
-            equals(term->down, kind.down)) {
+    // The digit is the side. A blur's weights are in 256ths.
+    static constexpr BinomialLine blur3{64, 128, 64}, smooth3{1, 2, 1}, scharr{3, 10, 3},
+        first3{-1, 0, 1}, second3{1, -2, 1}, blur5{16, 64, 96, 64, 16}, smooth5{1, 4, 6, 4, 1},
+        first5{-1, -2, 0, 2, 1}, second5{1, 0, -2, 0, 1};
+    static constexpr BinomialKind<uchar> blurs[] = {
+        {blur3, blur3, sumBinomialStrip<3, 0, 0, uchar, true>, sumBinomialStrip<3, 0, 0, uchar>},
+        {blur5, blur5, sumBinomialStrip<5, 0, 0, uchar, cpu::PAIRS_ARE_QUICKER>,
+         sumBinomialStrip<5, 0, 0, uchar>}};
+    static constexpr BinomialKind<uchar> toBytes[] = {
+        {first3, smooth3, sumBinomialStrip<3, 1, 0, uchar, true>, nullptr},
+        {smooth3, first3, sumBinomialStrip<3, 0, 1, uchar, true>, nullptr}};
+    static constexpr BinomialKind<short> toShorts[] = {
+        {first3, smooth3, nullptr, sumBinomialStrip<3, 1, 0, short>},
+        {smooth3, first3, nullptr, sumBinomialStrip<3, 0, 1, short>},
+        {second3, smooth3, nullptr, sumBinomialStrip<3, 2, 0, short>},
+        {smooth3, second3, nullptr, sumBinomialStrip<3, 0, 2, short>},
+        {first3, scharr, nullptr, sumBinomialStrip<3, 1, SCHARR, short>},
+        {scharr, first3, nullptr, sumBinomialStrip<3, SCHARR, 1, short>},
+        {first5, smooth5, nullptr, sumBinomialStrip<5, 1, 0, short>},
+        {smooth5, first5, sumBinomialStrip<5, 0, 1, short, true>,
+         sumBinomialStrip<5, 0, 1, short>}};
+
+    std::array<uchar, 14> weights{};
+    const auto run = [&](auto dst, auto sum) {
+        if (sum)
             cpu::Bands(result.size(), filter.size.height).run([&](int, Range band) {
-                kind.sumRows(source, result, band);
+                slideSmallWindow<uchar, decltype(dst)>(source, filter, result, band, sum,
+                                                       weights.data());
             });
+        return sum != nullptr;
+    };
+    if (!isSmallWindow(filter, 7) || int64{result.cols} * result.channels() < LANES<uchar>)
+        return false;
+    const SeparableTerm* const term = soleTermOf(filter);
+    if (!term)
+        return isTermAndTranspose(filter.terms) && isLine(filter.terms[0].across, second5) &&
+               isLine(filter.terms[0].down, smooth5) && run(short{}, &sumLaplacianStrip);
+    const bool isGrey = result.channels() == 1;
+    if (filter.floors) {
+        if (run(uchar{}, sumAmong(blurs, *term, isGrey)))
             return true;
-        }
+        const int side = filter.size.width;
+        if (!isGrey || !cpu::MULTIPLIES_BYTE_PAIRS ||
+            std::max(term->across[side / 2], term->down[side / 2]) > UCHAR_MAX)
+            return false;
+        for (int i = 0; i < 2 * side; ++i)
+            weights.at(i) = static_cast<uchar>(i < side ? term->across[i] : term->down[i - side]);
+        return run(uchar{}, side == 3   ? sumBlurStrip<3>
+                            : side == 5 ? sumBlurStrip<5>
+                                        : sumBlurStrip<7>);
     }
-    return false;
+    return (result.depth() == CV_8U && isPlainSum(filter) &&
+            run(uchar{}, sumAmong(toBytes, *term, isGrey))) ||
+           run(short{}, sumAmong(toShorts, *term, isGrey));
 }
 
 OCLFEAT_SIMD_END
@@ -207,8 +277,8 @@ OCLFEAT_SIMD_EXPORT(sumBinomialBands, AVX512);
 #if OCLFEAT_SIMD_LEVEL == 0
 bool sumIfBinomial(const cpu::HostSource& source, const LinearFilter& filter, Mat& result)
 {
-    return OCLFEAT_SIMD_CALL_WITHIN(int64{result.cols - filter.size.width + 1} * result.channels(),
-                                    sumBinomialBands, source, filter, result);
+    return OCLFEAT_SIMD_CALL_WITHIN(int64{result.cols} * result.channels(), sumBinomialBands,
+                                    source, filter, result);
 }
 #endif
 

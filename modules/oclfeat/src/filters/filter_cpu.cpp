@@ -56,7 +56,8 @@ void correlate(const cpu::HostSource& source, const LinearFilter& given, Mat& re
             return;
         }
     }
-    sumInFloats(source, filter, result, needsDoubles);
+    if (!sumIfSmall(source, filter, result, needsDoubles))
+        sumInFloats(source, filter, result, needsDoubles);
 }
 
 } // namespace

@@ -20,12 +20,11 @@ bool suitsIntegers(const LinearFilter& filter);
 bool sumIfBinomial(const cpu::HostSource& source, const LinearFilter& filter, Mat& result);
 void sumInIntegers(const cpu::HostSource& source, const LinearFilter& filter, Mat& result);
 
+// These two are for any source, and the first likewise returns false.
+bool sumIfSmall(const cpu::HostSource& source, const LinearFilter& filter, Mat& result,
+                bool needsDoubles);
 void sumInFloats(const cpu::HostSource& source, const LinearFilter& filter, Mat& result,
                  bool needsDoubles);
-
-/// Sums as much of the band as a quicker method can, and returns the first row that is left.
-int sumSmallFloats(const cpu::HostSource& source, const LinearFilter& filter, Mat& result,
-                   Range band);
 
 /// For the one filter that has toGrey.
 void sumEnergy(const cpu::HostSource& source, const LinearFilter& filter, Mat& result);

@@ -258,10 +258,7 @@ void sumInFloats(const cpu::HostSource& source, const LinearFilter& filter, Mat&
                  bool needsDoubles)
 {
     cpu::Bands(result.size(), filter.size.height).run([&](int, Range band) {
-        if (!needsDoubles)
-            band.start = sumSmallFloats(source, filter, result, band);
-        if (!band.empty())
-            OCLFEAT_SIMD_CALL(sumFloatBand, source, filter, result, needsDoubles, band);
+        OCLFEAT_SIMD_CALL(sumFloatBand, source, filter, result, needsDoubles, band);
     });
 }
 

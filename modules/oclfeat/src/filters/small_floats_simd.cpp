@@ -1,111 +1,212 @@
 // SPDX-License-Identifier: Apache-2.0
-// Filters of 3x3 and 5x5 from floats to floats, which go from the source to the result in
-// registers. They add in the order of float_sums_simd.cpp, and so give its bits.
-#include "cpu/native.hpp"
+// Filters of 3x3 and 5x5 in floats or doubles. An image's size does not decide whether its filter
+// comes here, so a part of it has the bits of the whole.
+#include "cpu/native/taps.hpp"
 #include "filters/filter_cpu.hpp"
-#include "filters/window_rows.hpp"
+#include "filters/small_window.hpp"
 
 namespace cv::oclfeat::filters {
 OCLFEAT_SIMD_BEGIN
 
-/// With no Terms the kernel is dense. Zeros, unless it is 0, has a bit for each weight that is 0,
-/// and an octal digit for each row of 3x3.
-template <int Side, int Terms, int Zeros = 0>
-OCLFEAT_FLATTEN int sumSmallRows(const cpu::HostSource& source, const LinearFilter& filter,
-                                 Mat& result, Range band)
-{
-    static constexpr int step = Terms > 0 ? 8 : Side == 3 ? 6 : 4;
-    static constexpr int width = Terms > 0 ? Terms : Side;
-    v_float32 across[width * Side];
-    v_float32 down[Side * width];
-    bool hasZeros = false;
-    for (int i = 0; i < Side * width; ++i) {
-        const auto vectorOf = [&](double weight) {
-            hasZeros = hasZeros || static_cast<float>(weight) == 0;
-            return broadcast(static_cast<float>(weight));
-        };
-        down[i] = vectorOf(Terms > 0 ? filter.terms[i % width].down[i / width] : filter.dense[i]);
-        if constexpr (Terms > 0)
-            across[i] = vectorOf(filter.terms[i / Side].across[i % Side]);
-    }
+/// How a line of weights mirrors about its centre. The only zeros are the centre of ODD and, for
+/// GAPPED, the centre's two neighbours.
+enum Symmetry { EVEN, ODD, GAPPED, NO_SYMMETRY };
 
-    v_float32 total = vx_setzero_f32();
-    const auto sum = [&](const auto& at, const auto& to, auto whole) {
-        v_float32 sums[step];
-        OCLFEAT_UNROLL
-        for (int y = 0; y < step + Side - 1; ++y) {
-            if (y < step)
-                sums[y] = vx_setzero_f32();
-            const auto load = [&](int x) {
-                return whole ? cpu::loadOnce(at(y, x)) : broadcast(*at(y, x));
-            };
-            OCLFEAT_UNROLL
-            for (int i = 0; i < width; ++i) {
-                v_float32 value = Terms > 0 ? vx_setzero_f32() : load(i);
-                OCLFEAT_UNROLL
-                for (int x = 0; x < (Terms > 0 ? Side : 0); ++x)
-                    value = v_fma(across[i * Side + x], load(x), value);
-                OCLFEAT_UNROLL
-                for (int tap = 0; tap < Side; ++tap)
-                    if (y - tap >= 0 && y - tap < step && (Zeros >> (tap * width + i) & 1) == 0)
-                        sums[y - tap] = v_fma(down[tap * width + i], value, sums[y - tap]);
-            }
-            if (const int done = y - Side + 1; done >= 0) {
-                if constexpr (CV_SIMD_WIDTH > 16) { // At this pace the processor's guesses lag.
-                    cpu::prefetch(at(y, Side / 2) + 128);
-                    cpu::prefetch(to(done) + 128);
-                }
-                if constexpr (Zeros == 0)
-                    total = v_add(total, sums[done]);
-                if (whole)
-                    v_store(to(done), sums[done]);
-                else
-                    *to(done) = v_extract_n<0>(sums[done]);
-            }
-        }
+template <typename Work>
+Symmetry symmetryOf(const std::vector<double>& line)
+{
+    const size_t radius = line.size() / 2;
+    const auto has = [&](double sign, size_t zeroAt) {
+        for (size_t i = 0; i <= radius; ++i)
+            if (line[radius + i] != sign * line[radius - i] ||
+                (static_cast<Work>(line[radius + i]) == 0) != (i == zeroAt))
+                return false;
+        return true;
     };
-    // A weight of 0 that was not skipped has spread any NaN or infinity under it.
-    const auto isSound = [&] { return !hasZeros || v_check_all(v_not_nan(total)); };
-    return slideInPlace<Side, step, float, float>(source, result, band, result.channels(), sum,
-                                                  isSound);
+    return has(1, SIZE_MAX) ? EVEN : has(-1, 0) ? ODD : has(1, 1) ? GAPPED : NO_SYMMETRY;
 }
 
-int sumSmallBand(const cpu::HostSource& source, const LinearFilter& filter, Mat& result, Range band)
+/// The weighted sum of the values, plus `start` if there is one. The weights are those from the
+/// centre on.
+template <Symmetry Kind, int Side, typename Vector, typename... Start>
+Vector weighMirrored(const Vector* weights, const Vector (&values)[Side], const Start&... start)
 {
-    if (!slidesInPlace(source, filter, result))
-        return band.start;
-    if (filter.size.width == 3 && !filter.terms.empty())
-        return band.start;
-    if (filter.size.width == 3) {
-        int zeros = 0;
-        for (int i = 0; i < 9; ++i)
-            zeros |= static_cast<float>(filter.dense[i]) == 0 ? 1 << i : 0;
-        // Those of the two derivatives and the two Laplacians.
-        return (zeros == 0222   ? sumSmallRows<3, 0, 0222>
-                : zeros == 0070 ? sumSmallRows<3, 0, 0070>
-                : zeros == 0505 ? sumSmallRows<3, 0, 0505>
-                : zeros == 0252 ? sumSmallRows<3, 0, 0252>
-                                : sumSmallRows<3, 0>)(source, filter, result, band);
+    constexpr int radius = Side / 2;
+    const auto pair = [&](int i) {
+        return Kind == ODD ? v_sub(values[radius + i], values[radius - i])
+                           : v_add(values[radius + i], values[radius - i]);
+    };
+    Vector sum;
+    if constexpr (sizeof...(start) > 0)
+        sum = v_fma(weights[radius], pair(radius), start...);
+    else
+        sum = v_mul(weights[radius], pair(radius));
+    if constexpr (Side == 5 && Kind != GAPPED)
+        sum = v_fma(weights[1], pair(1), sum);
+    return Kind == ODD ? sum : v_fma(weights[0], values[radius], sum);
+}
+
+/// The same down a column, of which `above` holds all but the newest value.
+template <Symmetry Kind, int Side, typename Vector>
+Vector weighDown(const Vector* weights, Vector* above, const Vector& newest, const Vector& start)
+{
+    Vector values[Side];
+    values[Side - 1] = newest;
+    OCLFEAT_UNROLL
+    for (int i = Side - 2; i >= 0; --i) {
+        values[i] = above[i];
+        above[i] = values[i + 1];
     }
-    if (filter.terms.size() == 1)
-        return sumSmallRows<5, 1>(source, filter, result, band);
-    // More weights than these need 32 registers.
-    if constexpr (CV_SIMD_WIDTH == 64)
-        return (filter.terms.empty() ? sumSmallRows<5, 0> : sumSmallRows<5, 2>)(source, filter,
-                                                                                result, band);
-    return band.start;
+    return weighMirrored<Kind>(weights, values, start);
+}
+
+/// One term, or with two Terms the sum of it and its transpose.
+template <typename Work, int Side, Symmetry Across, Symmetry Down, int Terms = 1>
+OCLFEAT_FLATTEN void sumMirroredStrip(const Strip<Work, Work>& strip)
+{
+    using Vector = decltype(broadcast(Work{}));
+    Vector across[Side / 2 + 1];
+    Vector down[Side / 2 + 1];
+    for (int i = 0; i <= Side / 2; ++i) {
+        across[i] = broadcast(strip.weights[Side / 2 + i]);
+        down[i] = broadcast(strip.weights[Side + Side / 2 + i]);
+    }
+    const cpu::TapLoader<Work, Side> loader(strip.channels);
+    strip.template forVectors<Terms*(Side - 1)>([&](const Work* from, Vector* above, Work* to) {
+        Vector taps[Side];
+        loader.load(from, taps);
+        // A sum that starts from 0 is never -0.
+        Vector sum = weighDown<Down, Side>(down, above, weighMirrored<Across>(across, taps),
+                                           broadcast(Work{}));
+        if constexpr (Terms == 2)
+            sum = weighDown<Across, Side>(across, above + Side - 1, weighMirrored<Down>(down, taps),
+                                          sum);
+        v_store(to, sum);
+    });
+}
+
+constexpr int ANY_ZEROS = -1;
+
+/// A weight of 0 must not spread a NaN. Zeros has a bit for each that is skipped, and so an octal
+/// digit for each row of 3x3. With ANY_ZEROS their pixels are masked.
+template <int Side, int Zeros>
+OCLFEAT_FLATTEN void sumDenseStrip(const Strip<float, float>& strip)
+{
+    v_float32 weights[Side * Side];
+    for (int i = 0; i < Side * Side; ++i)
+        weights[i] = broadcast(strip.weights[i]);
+    const cpu::TapLoader<float, Side> loader(strip.channels);
+    // begun[i] is the sum of the kernel's rows up to i.
+    strip.forVectors<Side - 1>([&](const float* from, v_float32* begun, float* to) {
+        v_float32 taps[Side];
+        loader.load(from, taps);
+        OCLFEAT_UNROLL
+        for (int row = Side - 1; row >= 0; --row) {
+            v_float32 sum = row > 0 ? begun[row - 1] : vx_setzero_f32();
+            OCLFEAT_UNROLL
+            for (int x = 0; x < Side; ++x) {
+                const v_float32& weight = weights[row * Side + x];
+                if constexpr (Zeros == ANY_ZEROS)
+                    sum = v_fma(weight, v_and(taps[x], v_ne(weight, vx_setzero_f32())), sum);
+                else if ((Zeros >> (row * Side + x) & 1) == 0)
+                    sum = v_fma(weight, taps[x], sum);
+            }
+            if (row == Side - 1)
+                v_store(to, sum);
+            else
+                begun[row] = sum;
+        }
+    });
+}
+
+template <typename Work, int Side>
+typename Strip<Work, Work>::Sum mirroredSumOf(const SeparableTerm& term)
+{
+    const std::pair kinds(symmetryOf<Work>(term.across), symmetryOf<Work>(term.down));
+    return kinds == std::pair(EVEN, EVEN)  ? sumMirroredStrip<Work, Side, EVEN, EVEN>
+           : kinds == std::pair(ODD, EVEN) ? sumMirroredStrip<Work, Side, ODD, EVEN>
+           : kinds == std::pair(EVEN, ODD) ? sumMirroredStrip<Work, Side, EVEN, ODD>
+                                           : nullptr;
+}
+
+inline Strip<float, float>::Sum denseSumOf(const std::vector<double>& weights, bool mayHaveNaNs)
+{
+    int zeros = 0;
+    for (size_t i = 0; i < weights.size(); ++i)
+        zeros |= static_cast<float>(weights[i]) == 0 ? 1 << i : 0;
+    const bool masks = zeros != 0 && mayHaveNaNs;
+    if (weights.size() == 9) // The two Laplacians have sums of their own.
+        return zeros == 0505   ? sumDenseStrip<3, 0505>
+               : zeros == 0252 ? sumDenseStrip<3, 0252>
+               : masks         ? sumDenseStrip<3, ANY_ZEROS>
+                               : sumDenseStrip<3, 0>;
+    if constexpr (CV_SIMD_WIDTH == 64) // So many weights need 32 registers.
+        return masks ? sumDenseStrip<5, ANY_ZEROS> : sumDenseStrip<5, 0>;
+    return nullptr;
+}
+
+/// Whether the kernel is a term plus its transpose, with the zeros of the Laplacian of 5x5.
+inline bool isLikeLaplacian(const std::vector<SeparableTerm>& terms)
+{
+    return isTermAndTranspose(terms) && terms[0].across.size() == 5 &&
+           symmetryOf<float>(terms[0].across) == GAPPED && symmetryOf<float>(terms[0].down) == EVEN;
+}
+
+/// Returns whether the filter is of one of these kinds.
+template <typename Work>
+bool sumSmallIn(const cpu::HostSource& source, const LinearFilter& filter, Mat& result)
+{
+    typename Strip<Work, Work>::Sum sum = nullptr;
+    const SeparableTerm* term = soleTermOf(filter);
+    if (term)
+        sum = (filter.size.width == 3 ? mirroredSumOf<Work, 3> : mirroredSumOf<Work, 5>)(*term);
+    if constexpr (std::is_same_v<Work, float>) {
+        if (isLikeLaplacian(filter.terms)) {
+            term = filter.terms.data();
+            sum = sumMirroredStrip<float, 5, GAPPED, EVEN, 2>;
+        } else if (!sum && filter.terms.empty()) {
+            term = nullptr;
+            sum = denseSumOf(filter.dense, source.whole.depth() == CV_32F);
+        }
+    }
+    if (!sum || result.channels() > cpu::TapLoader<Work, 5>::MOST_APART)
+        return false;
+    std::array<Work, 25> weights{};
+    const auto append = [](const std::vector<double>& from, Work* to) {
+        for (const double weight : from)
+            *to++ = static_cast<Work>(weight);
+        return to;
+    };
+    if (term)
+        append(term->down, append(term->across, weights.data()));
+    else
+        append(filter.dense, weights.data());
+    cpu::Bands(result.size(), filter.size.height).run([&](int, Range band) {
+        slideSmallWindow<Work, Work>(source, filter, result, band, sum, weights.data());
+    });
+    return true;
+}
+
+bool sumSmallBands(const cpu::HostSource& source, const LinearFilter& filter, Mat& result,
+                   bool needsDoubles)
+{
+    if (!isSmallWindow(filter, 5))
+        return false;
+#if CV_SIMD_64F
+    if (needsDoubles)
+        return sumSmallIn<double>(source, filter, result);
+#endif
+    return !needsDoubles && sumSmallIn<float>(source, filter, result);
 }
 
 OCLFEAT_SIMD_END
-OCLFEAT_SIMD_EXPORT(sumSmallBand, AVX512);
+OCLFEAT_SIMD_EXPORT(sumSmallBands, AVX512);
 
 #if OCLFEAT_SIMD_LEVEL == 0
-int sumSmallFloats(const cpu::HostSource& source, const LinearFilter& filter, Mat& result,
-                   Range band)
+bool sumIfSmall(const cpu::HostSource& source, const LinearFilter& filter, Mat& result,
+                bool needsDoubles)
 {
-    if (source.whole.depth() != CV_32F || result.depth() != CV_32F || !isPlainSum(filter))
-        return band.start;
-    return OCLFEAT_SIMD_CALL(sumSmallBand, source, filter, result, band);
+    return OCLFEAT_SIMD_CALL(sumSmallBands, source, filter, result, needsDoubles);
 }
 #endif
 

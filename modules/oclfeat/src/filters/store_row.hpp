@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cpu/rows.hpp"
-#include "filters/linear_filter.hpp"
+#include "filters/filter_cpu.hpp"
 
 #include <cfloat>
 #include <cstring>
@@ -45,26 +45,32 @@ void storeOneByOne(const Sum* sums, size_t count, const LinearFilter& filter, Ds
             out[i] = roundAndSaturate<Dst>(static_cast<Work>(sums[i]) * scale + delta);
 }
 
-/// The same in floats, for at least a vector of results.
-template <typename Dst, typename Sum>
+/// The same in floats, for at least a vector of results. Whole sums must scale to what fits an int.
+template <bool IsPlain, typename Dst, typename Sum>
 void storeVectors(const Sum* sums, size_t count, const LinearFilter& filter, Dst* out)
 {
     const v_float32 scale = broadcast(static_cast<float>(filter.scale));
     const v_float32 delta = broadcast(static_cast<float>(filter.delta));
     const v_float32 highest = broadcast<float>(std::numeric_limits<Dst>::max());
     const auto scaled = [&](size_t x) {
-        return v_add(v_mul(cpu::loadAsFloats(sums + x), scale), delta);
+        const v_float32 sum = cpu::loadAsFloats(sums + x);
+        return IsPlain ? sum : v_add(v_mul(sum, scale), delta);
     };
     // Conversion and packing saturate downwards. x86 turns a NaN into the lowest value, and Arm
     // into 0.
     const auto rounded = [&](size_t x) {
-        const v_float32 value = v_min(highest, scaled(x));
-        if constexpr (std::is_same_v<Sum, float> && std::is_same_v<Dst, short>)
+        const v_float32 value = std::is_integral_v<Sum> ? scaled(x) : v_min(highest, scaled(x));
+        if constexpr (std::is_same_v<Sum, float> && std::is_same_v<Dst, short> && !CV_SSE2)
             return v_round(v_select(v_not_nan(value), value, broadcast<float>(SHRT_MIN)));
         else
             return v_round(value);
     };
-    const auto shorts = [&](size_t x) { return v_pack(rounded(x), rounded(x + LANES<float>)); };
+    const auto shorts = [&](size_t x) {
+        if constexpr (IsPlain && std::is_same_v<Sum, short>)
+            return vx_load(sums + x);
+        else
+            return v_pack(rounded(x), rounded(x + LANES<float>));
+    };
     cpu::forBlocks<LANES<Dst>, 1>(count, [&](size_t x, auto) {
         if constexpr (std::is_same_v<Dst, float>)
             v_store(out + x, scaled(x));
@@ -82,15 +88,20 @@ template <typename Sum>
 OCLFEAT_FLATTEN void storeRow(const Sum* sums, const LinearFilter& filter, Mat& result, int y)
 {
     const size_t count = static_cast<size_t>(result.cols) * result.channels();
+    constexpr double largest = sizeof(Sum) == 2 ? 0x1p15 : 0x1p24; // Of a whole sum.
+    const bool mayPassInts = std::is_integral_v<Sum> &&
+                             largest * std::abs(filter.scale) + std::abs(filter.delta) > 0x1p30;
     cpu::withFilterDepth(result.depth(), [&](auto depth) {
         using Dst = decltype(depth);
         Dst* const out = result.ptr<Dst>(y);
         if constexpr (std::is_same_v<Sum, double> || std::is_same_v<Dst, double>)
             storeOneByOne<double>(sums, count, filter, out);
-        else if (filter.floors || count < LANES<Dst>)
+        else if (filter.floors || count < LANES<Dst> || mayPassInts)
             storeOneByOne<float>(sums, count, filter, out);
+        else if (isPlainSum(filter))
+            storeVectors<true>(sums, count, filter, out);
         else
-            storeVectors(sums, count, filter, out);
+            storeVectors<false>(sums, count, filter, out);
     });
 }
 
