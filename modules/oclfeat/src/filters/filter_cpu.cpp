@@ -31,6 +31,13 @@ std::optional<LinearFilter> quickerThan(const LinearFilter& filter, const Mat& s
     return quicker;
 }
 
+/// Relative to a fused multiply-add of floats, in which Fourier gives its cost.
+double costOfTap(bool needsDoubles)
+{
+    const bool fuses = checkHardwareSupport(CV_CPU_FMA3) || checkHardwareSupport(CV_CPU_NEON);
+    return (needsDoubles ? 2 : 1) * (fuses ? 1 : 2);
+}
+
 /// Both images have usual depths.
 void correlate(const cpu::HostSource& source, const LinearFilter& given, Mat& result)
 {
@@ -51,7 +58,7 @@ void correlate(const cpu::HostSource& source, const LinearFilter& given, Mat& re
                               tapsOf(given) > MAX_FLOAT_TAPS || wholeSumBits(given, depth) > 0;
     if (const size_t taps = tapsOf(filter); !filter.dense.empty() && taps >= Fourier::FEWEST_TAPS) {
         const Fourier fourier(source, filter, result.size());
-        if (fourier.tapsOfEqualCost() < static_cast<double>(needsDoubles ? 2 * taps : taps)) {
+        if (fourier.tapsOfEqualCost() < static_cast<double>(taps) * costOfTap(needsDoubles)) {
             fourier.run([&](Rect tile, Mat& sums) { storeSums(sums, filter, result(tile)); });
             return;
         }
