@@ -326,7 +326,7 @@ TEST(Oclfeat_Rig, ARefusedFrameChangesNoCamera)
         };
         expectRefused("rights has 4 entries", [](Shot& shot) { shot.rights.pop_back(); });
         expectRefused("masks has 6 entries", [](Shot& shot) { shot.masks.emplace_back(); });
-        expectRefused("predicted has 1 entries", [](Shot& shot) { shot.predicted = {{}}; });
+        expectRefused("predicted has 1 entry", [](Shot& shot) { shot.predicted = {{}}; });
         expectRefused("at most 256", [](Shot& shot) { shot = {Mats(257, shot.images[3])}; });
         expectRefused("camera 4: the image is CV_32FC1",
                       [](Shot& shot) { shot.images[4] = Mat::ones(50, 50, CV_32F); });

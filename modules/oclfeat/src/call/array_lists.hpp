@@ -22,8 +22,8 @@ inline void checkLength(const char* function, const char* name, InputArrayOfArra
 {
     const int length = checkedLength(function, name, list);
     OCLFEAT_REQUIRE(function, length == 0 || length == images,
-                    "%s has %d entries; give none, or one for each of the %d images", name, length,
-                    images);
+                    "%s has %d %s; give none, or one for each of the %d images", name, length,
+                    length == 1 ? "entry" : "entries", images);
 }
 
 /// Requires a list of points or keypoints for each image.

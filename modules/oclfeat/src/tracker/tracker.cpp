@@ -274,7 +274,7 @@ private:
             try {
                 camera.handOver(path, jobs.emplace_back(tracker::Job{turn->job.inputs.onHost()}));
             } catch (const Declined& declined) {
-                Call::addReason(format("every track of camera %d has ended, because its last frame "
+                Call::addReason(format("every track has ended in camera %d, because its last frame "
                                        "could not be read back (%s)",
                                        turn->camera, declined.what()));
             }

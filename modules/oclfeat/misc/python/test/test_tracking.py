@@ -120,7 +120,7 @@ def test_a_rig_gives_what_its_cameras_give(path, grey):
     after = rig.trackRig([None, images[1]], rights=[None, images[1]], predicted=[None, guesses])
     assert fields(after[0]) == fields(tracks[0])
     assert after[1][0].age == 2 and not np.isnan(after[1][0].right).any()
-    with pytest.raises(cv2.error, match="masks has 1 entries"):
+    with pytest.raises(cv2.error, match="masks has 1 entry"):
         rig.trackRig(images, masks=[grey])
 
 
