@@ -295,8 +295,8 @@ def test_real_frames_of_a_still_camera(track, data):
 
 
 def test_a_stray_file_among_frames_is_no_camera(track):
-    save_frames(panning(3))
+    save_frames(panning(8))
     Path("frames/notes.txt").write_text("sunny")
     files = sorted(map(str, Path("frames").iterdir()))
     track.fails(*files, "--out=out", naming=["notes.txt"], status=1)
-    assert_follows_the_pan(read_rows(), 3)
+    assert_follows_the_pan(read_rows(), 8)

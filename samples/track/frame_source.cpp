@@ -134,8 +134,6 @@ std::unique_ptr<FrameSource> openSource(const fs::path& path)
 
 bool beginsAsPicture(const fs::path& path)
 {
-    if (std::error_code missing; fs::is_directory(path, missing))
-        return false;
     requireReadable(path);
     const std::string extension = cv::toLowerCase(path.extension().string());
     const bool isAnimation = extension == ".gif" || extension == ".mjpeg" || extension == ".mjpg";
@@ -143,8 +141,13 @@ bool beginsAsPicture(const fs::path& path)
 }
 
 /// Among frames, a file that is no picture is reported as an unreadable frame, and is no camera.
-bool areFrames(const std::vector<fs::path>& paths)
+bool areFrames(std::vector<fs::path> paths)
 {
+    const auto isFolder = [](const fs::path& path) {
+        std::error_code missing;
+        return fs::is_directory(path, missing);
+    };
+    paths.erase(std::remove_if(paths.begin(), paths.end(), isFolder), paths.end());
     return std::any_of(paths.begin(), paths.end(), hasPictureExtension) ||
            std::any_of(paths.begin(), paths.end(), beginsAsPicture);
 }

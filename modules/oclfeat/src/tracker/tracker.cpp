@@ -265,20 +265,24 @@ private:
     void runOnCpu(const std::vector<Turn*>& busy)
     {
         std::vector<Pool<CpuPath>::Lease> paths;
-        std::vector<tracker::Job> jobs;
         int64 pixels = 0;
         for (Turn* turn : busy) {
             Camera& camera = cameras_[turn->camera];
             const CpuPath& path = *paths.emplace_back(leaseFor(*turn, camera.cpuPaths));
             pixels += turn->plan->size.area();
             try {
-                camera.handOver(path, jobs.emplace_back(tracker::Job{turn->job.inputs.onHost()}));
+                camera.handOver(path, turn->job);
             } catch (const Declined& declined) {
                 Call::addReason(format("every track has ended in camera %d, because its last frame "
                                        "could not be read back (%s)",
                                        turn->camera, declined.what()));
             }
         }
+        std::vector<tracker::Job> jobs;
+        jobs.reserve(busy.size());
+        for (Turn* turn : busy)
+            jobs.push_back({turn->job.inputs.onHost(), std::move(turn->job.live), true,
+                            std::move(turn->job.history)});
         cpu::forEachImage(static_cast<int>(busy.size()), pixels,
                           [&](int i) { busy[i]->steps = paths[i]->run(jobs[i]); });
     }

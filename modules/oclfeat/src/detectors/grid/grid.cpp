@@ -167,17 +167,18 @@ private:
             }
         }
         const auto onDevice = [&] {
-            Camera::runOnDevice(space.arenas, space.isRig, task, cameras, busy);
+            Camera::runOnDevice(space.arenas, space.isRig && !busy.empty(), task, cameras, busy);
         };
         const auto onCpu = [&] {
             detectors::runOnCpu(
                 busy, [&](int i, const Request& own) { return cameras[i]->runOnCpu(task, own); });
         };
-        if (!busy.empty())
-            call.dispatch(detectors::hasUMat(busy), onDevice, onCpu);
+        if (leases.empty())
+            Call::skipEmptyImage();
+        else if (busy.empty() && task != Task::DETECT)
+            Call::skip("the image is too small to hold a corner");
         else
-            Call::skip(leases.empty() ? "the image is empty"
-                                      : "the image is too small to hold a corner");
+            call.dispatch(detectors::hasUMat(requests), onDevice, onCpu);
         space.last = last;
     }
 
