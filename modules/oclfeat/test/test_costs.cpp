@@ -180,16 +180,16 @@ TEST_P(Cost, GridDetectorFromItsSecondFrame)
     }
 }
 
-TEST_P(Cost, SeveralCamerasShareAWait)
+TEST_P(Cost, SeveralCamerasShareAWaitAndTheLaunches)
 {
     const Ptr<GridDetector> detector = GridDetector::create();
     const std::vector<UMat> images{image, uploaded(scene(rng, {200, 100})), image};
     std::vector<KeyPoints> lists;
-    expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 6, 0, 3);
+    expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 2, 1, 3);
     // Nothing is allocated for the same sizes in another order, or if a camera sits out.
     const std::vector<UMat> others{images[1], UMat(), image};
     oclfeat::releaseScratch();
-    expectCost(checkedCost([&] { detector->detect(others, lists); }), 1, 4, 0, 2);
+    expectCost(checkedCost([&] { detector->detect(others, lists); }), 1, 2, 1, 2);
 }
 
 TEST_P(Cost, DescriptorsComeWithTheKeypoints)

@@ -81,6 +81,8 @@ TEST_P(ImageLists, EqualTheirImages)
     std::swap(images[0], images[2]);
     expectSingles(images);
     expectSingles({images[0]});
+    // Two sizes that share the launch of a single level, though only one has aligned rows.
+    expectSingles({cv::repeat(images[2], 10, 8), images[2]});
 }
 
 TEST_P(ImageLists, MayBeLongerThanARig)

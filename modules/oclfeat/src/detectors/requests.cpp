@@ -13,6 +13,15 @@ bool hasUMat(const Requests& requests)
     });
 }
 
+std::vector<Size> sizesOf(const Requests& requests)
+{
+    std::vector<Size> sizes;
+    sizes.reserve(requests.size());
+    for (const Request& request : requests)
+        sizes.push_back(request.image.size());
+    return sizes;
+}
+
 void runOnCpu(const Requests& requests, const std::function<Features(int, const Request&)>& find)
 {
     std::vector<Features> found(requests.size());

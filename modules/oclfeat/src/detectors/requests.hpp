@@ -37,6 +37,7 @@ struct Features {
 };
 
 bool hasUMat(const Requests& requests);
+std::vector<Size> sizesOf(const Requests& requests);
 
 /// Calls find(index, request) for each request, on any thread, and then delivers the results.
 void runOnCpu(const Requests& requests, const std::function<Features(int, const Request&)>& find);

@@ -134,6 +134,11 @@ Buffer Buffer::holding(const void* contents, size_t bytes)
     return buffer;
 }
 
+size_t Buffer::wholeBytes() const
+{
+    return whole().block_->bytes;
+}
+
 void Buffer::claimFor(const ocl::Queue& queue) const
 {
     if (Block* const block = whole().block_; block && block->lastQueue.ptr() != queue.ptr()) {

@@ -69,6 +69,8 @@ public:
     size_t offset() const { return offset_; }
     /// A number that no other working space's cl_mem has had; 0 for any other buffer.
     const uint64& serial() const { return whole().serial_; }
+    /// The size of the cl_mem; only for working space.
+    size_t wholeBytes() const;
     /// Whether both are in one cl_mem.
     bool liesWith(const Buffer& other) const
     {

@@ -57,18 +57,19 @@ size_t downloadTogether(Batch& batch, const Read* const* downloads, size_t count
 {
     constexpr int mostBytes = 1 << 16;
     const View& first = downloads[0]->from;
-    const auto distanceTo = [&](size_t i) {
-        const View& other = downloads[i]->from;
-        return other.buffer.offset() + other.layout.offset - first.buffer.offset() -
-               first.layout.offset;
+    const auto startOf = [&](size_t i) {
+        return downloads[i]->from.buffer.offset() + downloads[i]->from.layout.offset;
     };
+    const size_t step = count > 1 ? startOf(1) - startOf(0) : 0;
     const auto follows = [&](size_t i) {
         const View& other = downloads[i]->from;
+        // NVIDIA's driver wants the whole step of the last row to lie in the buffer.
         return other.size() == first.size() && other.type == first.type &&
-               other.buffer.liesWith(first.buffer) && distanceTo(1) <= INT_MAX &&
-               distanceTo(i) == i * distanceTo(1);
+               other.buffer.liesWith(first.buffer) && startOf(i) == startOf(0) + i * step &&
+               (startOf(i) / step + 1) * step <= first.buffer.wholeBytes();
     };
-    const bool isShort = first.layout.rows == 1 && first.layout.step <= mostBytes;
+    const bool isShort =
+        first.layout.rows == 1 && first.layout.step <= mostBytes && step > 0 && step <= INT_MAX;
     size_t together = 1;
     while (isShort && together < count && follows(together))
         ++together;
@@ -79,7 +80,8 @@ size_t downloadTogether(Batch& batch, const Read* const* downloads, size_t count
     const Size size(static_cast<int>(packedStep(first.layout.cols, first.type)),
                     static_cast<int>(together));
     const Mat rows = borrowPinned(size.area()).reshape(1, size.height);
-    batch.download({first.buffer, size, CV_8UC1, distanceTo(1), size_t(first.layout.offset)}, rows);
+    batch.download({first.buffer, size, CV_8UC1, step, static_cast<size_t>(first.layout.offset)},
+                   rows);
     for (int i = 0; i < size.height; ++i)
         copies.emplace_back(rows.row(i), downloads[i]->to);
     return together;
@@ -106,13 +108,13 @@ void Recording::addLaunch(const Kernel& kernel, const driver::Launch& range,
     constexpr size_t usualWords = 40;
     keepDownloadsInPlace();
     Launch& launch = launches.emplace_back(Launch{kernel, range, std::exchange(after, {}), {}, {}});
-    launch.buffers.reserve(usualBuffers);
+    launch.pointers.reserve(usualBuffers);
     launch.arguments.reserve(usualWords);
     for (const Arguments* part : {&arguments, &completion}) {
         for (const auto& [buffer, value] : *part) {
             if (buffer) {
-                launch.buffers.push_back(*buffer);
-                launch.arguments.push_back(buffer->empty() ? size_t{shared::NULL_OFFSET}
+                launch.pointers.push_back({*buffer, launch.arguments.size()});
+                launch.arguments.push_back(buffer->empty() ? size_t{shared::NO_BUFFER}
                                                            : buffer->offset());
             } else {
                 appendWords(launch.arguments, value);
@@ -136,7 +138,7 @@ MergedRecordings::MergedRecordings(std::vector<Recording> recordings)
             if (!areAlike(*camera.next, model))
                 continue;
             while (launches_.size() == count || !append(launches_.back(), *camera.next))
-                launches_.push_back({{}, {}, {table_.size(), 0, 0}, 0, 0});
+                launches_.push_back({{}, {}, {}, {table_.size(), 0, 0}, 0, 0});
             ++camera.next;
         }
         cameras.erase(std::remove_if(cameras.begin(), cameras.end(),
@@ -145,8 +147,8 @@ MergedRecordings::MergedRecordings(std::vector<Recording> recordings)
     }
 }
 
-/// Returns false if the launch would then be too long, or a pointer would need two buffers. A
-/// first camera always fits.
+/// Returns false if the launch would then be too long, or have too many UMats. A first camera
+/// always fits.
 bool MergedRecordings::append(Merged& merged, const Launch& launch)
 {
     const auto& [offset, global, local] = launch.range;
@@ -159,21 +161,28 @@ bool MergedRecordings::append(Merged& merged, const Launch& launch)
                                     0};
     const uint64 groups = merged.groups + uint64{range.groupsAcross} * range.groupsDown;
     const double operations = merged.operations + launch.kernel.operationsIn(launch.range);
-    const auto share = [](const Buffer* known, const Buffer& own) {
-        return known->empty() || own.empty() || known->liesWith(own);
-    };
-    if (!merged.cameras.empty() &&
-        (operations > mostOperations_ || groups * local[0] > INT_MAX ||
-         !std::equal(merged.buffers.begin(), merged.buffers.end(), launch.buffers.begin(), share)))
+    const size_t images =
+        merged.images.size() + std::count_if(launch.pointers.begin(), launch.pointers.end(),
+                                             [](const auto& own) { return own.buffer.owner().u; });
+    if (!merged.cameras.empty() && (operations > mostOperations_ || groups * local[0] > INT_MAX ||
+                                    images > shared::MAX_RIG_IMAGES))
         return false;
 
-    merged.buffers.resize(launch.buffers.size());
-    for (size_t i = 0; i < launch.buffers.size(); ++i)
-        if (!merged.buffers[i] || merged.buffers[i]->empty())
-            merged.buffers[i] = &launch.buffers[i];
     const size_t first = table_.size();
     appendWords(table_, {&range, sizeof range});
+    const size_t arguments = table_.size();
     table_.insert(table_.end(), launch.arguments.begin(), launch.arguments.end());
+    merged.buffers.resize(launch.pointers.size(), &none_);
+    for (size_t i = 0; i < launch.pointers.size(); ++i) {
+        const auto& [buffer, place] = launch.pointers[i];
+        if (buffer.owner().u) {
+            table_[arguments + place] = shared::imageWord(word(merged.images.size()));
+            merged.images.push_back(&buffer);
+        } else if (!buffer.empty()) {
+            CV_Assert(merged.buffers[i]->empty() || merged.buffers[i]->liesWith(buffer));
+            merged.buffers[i] = &buffer;
+        }
+    }
     merged.cameras.push_back(&launch);
     merged.records.recordWords = word(table_.size() - first);
     ++merged.records.cameras;
@@ -199,6 +208,8 @@ std::vector<std::pair<Mat, Mat>> MergedRecordings::submit(Batch& batch, const Bu
         Arguments arguments;
         for (const Buffer* buffer : merged.buffers)
             arguments.add(*buffer);
+        for (size_t i = 0; i < shared::MAX_RIG_IMAGES; ++i)
+            arguments.add(i < merged.images.size() ? *merged.images[i] : none_);
         arguments.add(table);
         arguments.add(records);
         const Launch& first = *merged.cameras.front();

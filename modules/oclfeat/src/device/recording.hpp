@@ -14,11 +14,16 @@ class Recording {
 public:
     using Transfer = std::function<void(Batch&)>;
 
+    struct Pointer {
+        Buffer buffer;
+        size_t word; ///< Its place among the arguments.
+    };
+
     struct Launch {
         Kernel kernel;
         driver::Launch range;
         std::vector<Transfer> before; ///< The transfers since the last launch.
-        std::vector<Buffer> buffers;
+        std::vector<Pointer> pointers;
         std::vector<uint64> arguments; ///< As in a record of shared/rig.h.
     };
 
@@ -55,7 +60,8 @@ public:
 private:
     struct Merged {
         std::vector<const Recording::Launch*> cameras;
-        std::vector<const Buffer*> buffers; ///< For each pointer, one that is not empty if any is.
+        std::vector<const Buffer*> buffers; ///< For each pointer, the working space that it is in.
+        std::vector<const Buffer*> images;  ///< The callers' UMats.
         shared::RigLaunch records;
         unsigned groups;
         double operations;
@@ -67,6 +73,7 @@ private:
     std::vector<Merged> launches_;
     std::vector<uint64> table_;
     double mostOperations_;
+    const Buffer none_;
 };
 
 } // namespace cv::oclfeat::device

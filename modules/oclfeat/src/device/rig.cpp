@@ -55,16 +55,20 @@ private:
     Rig& rig_;
 };
 
-Rig::Rig(Pool<Arena>& arenas, size_t cameras, bool merges)
+Rig::Rig(Pool<Arena>& arenas, const std::vector<Size>& images, bool merges)
 {
-    if (!merges)
+    const size_t cameras = images.size();
+    if (!merges || cameras == 0)
         return;
     arena_.emplace(arenas.lease([](const Arena& idle) { return idle.isInCurrentContext(); },
                                 [] { return std::make_shared<Arena>(); }));
     const auto progress =
         std::make_shared<Buffer>(Buffer::borrow(cameras * PROGRESS_BYTES, Place::PROGRESS));
-    for (size_t i = 0; i < cameras; ++i)
+    for (size_t i = 0; i < cameras; ++i) {
         cameras_.push_back(std::make_unique<Camera>(*this, Buffer(progress, i * PROGRESS_BYTES)));
+        largestPixels_ = std::max(largestPixels_, Size2l(images[i]).area());
+        totalPixels_ += Size2l(images[i]).area();
+    }
     currentRig = this;
 }
 

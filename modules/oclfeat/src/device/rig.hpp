@@ -6,6 +6,7 @@
 #include "call/pool.hpp"
 #include "device/arena.hpp"
 #include "device/kernel.hpp"
+#include "shared/rig.h"
 
 #include <optional>
 
@@ -19,8 +20,8 @@ namespace cv::oclfeat::device {
 /// form. A Rig without an arena has nothing to merge, and all its cameras share one plain Batch.
 class Rig {
 public:
-    /// If `merges`, it leases an arena from the pool.
-    Rig(Pool<Arena>& arenas, size_t cameras, bool merges);
+    /// Takes the size of each camera's image. If `merges`, it leases an arena from the pool.
+    Rig(Pool<Arena>& arenas, const std::vector<Size>& images, bool merges);
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
     ~Rig();
@@ -33,6 +34,13 @@ public:
 
     /// Returns a buffer of the arena, which has the bytes before any recorded command runs.
     Buffer holding(const Mat& bytes);
+
+    /// Whether kernels can read each camera's image and mask in the caller's UMat.
+    bool readsInPlace() const { return 2 * cameras_.size() <= shared::MAX_RIG_IMAGES; }
+
+    // Stages choose their kernels by these, so that all cameras choose the same.
+    int64 largestPixels() const { return largestPixels_; }
+    int64 totalPixels() const { return totalPixels_; }
 
     /// A wait of this batch is that of the whole rig. Only the rig's leave() ends it.
     Batch& operator[](size_t camera);
@@ -49,6 +57,8 @@ private:
     std::optional<Pool<Arena>::Lease> arena_;
     std::vector<std::unique_ptr<Camera>> cameras_;
     std::vector<std::pair<Mat, View>> fills_;
+    int64 largestPixels_ = 0;
+    int64 totalPixels_ = 0;
     Batch batch_; ///< Last, since its destructor waits for commands that use the others.
 };
 

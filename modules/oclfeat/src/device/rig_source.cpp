@@ -9,12 +9,15 @@ namespace {
 
 struct Head {
     /// Takes a parameter: a pointer stays one, and anything else moves to the table.
-    void add(const std::string& type, const std::string& name)
+    void add(const std::string& type, const std::string& name, bool isImage = false)
     {
         const bool isPointer = type.back() == '*';
         if (isPointer)
             parameters += type + name + ", ";
-        prologue += (isPointer ? " RIG_POINTER(" : " RIG_VALUE(") + type + ", " + name + ")";
+        prologue += (isImage     ? " RIG_IMAGE("
+                     : isPointer ? " RIG_POINTER("
+                                 : " RIG_VALUE(") +
+                    type + ", " + name + ")";
     }
 
     void add(const std::string& parameter)
@@ -22,7 +25,7 @@ struct Head {
         const std::string image = "IMAGE_PARAMETER(";
         if (parameter.rfind(image, 0) == 0) {
             const auto name = parameter.substr(image.size(), parameter.size() - image.size() - 1);
-            add("__global uchar*", name + "Data");
+            add("__global uchar*", name + "Data", true);
             add("Layout", name + "Layout");
         } else if (parameter == "COMPLETION_PARAMETER") {
             add("__global uint*", "progress");

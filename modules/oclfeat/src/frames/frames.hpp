@@ -64,7 +64,8 @@ enum class Use {
     /// The next call reads these levels too. Images from the host go through pinned memory, which
     /// is reserved at the start.
     VIDEO,
-    /// Outside a rig, a grey image that is already on the device is read in place, which saves a
+    /// Outside a large rig, a grey image that is already on the device is read in place, which
+    /// saves a
     /// copy command (8 us on an H100). If level 0 must outlast the call, a stage copies it as a
     /// side job
     /// (opencl/pyramid/first_level.cl), or keepFirstLevel does.

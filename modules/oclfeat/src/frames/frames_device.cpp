@@ -43,7 +43,7 @@ View DeviceFrame::makeGrey(Batch& batch, const Source& source)
     const View& first = levels_.front();
     if (source.onHost.empty()) {
         View image = source.onDevice;
-        if (arena_ && image.buffer.owner().u) { // A rig's launches reach only its arena.
+        if (arena_ && image.buffer.owner().u && !device::Rig::current()->readsInPlace()) {
             image =
                 image.channels() == 1 ? first : device::borrowPackedImage(image.size(), image.type);
             batch.copy(source.onDevice, image);

@@ -18,7 +18,7 @@ constexpr int MAX_FUSED_LEVELS = 4;
 /// neighbours' work, but spread a small image over the device.
 constexpr int SMALL_SQUARE = 32;
 constexpr int LARGE_SQUARE = 64;
-constexpr int RIG_SQUARE = 128; ///< For bytes.
+constexpr int HUGE_SQUARE = 128;
 
 View asSource(const View& level, PyramidRule rule)
 {
@@ -36,7 +36,8 @@ Shape shapeFor(int type)
     return shape;
 }
 
-void reduceOnce(Batch& batch, const View& src, const View& dst, PyramidRule rule)
+void reduceOnce(Batch& batch, const View& src, const View& dst, PyramidRule rule,
+                bool mayAlign = true)
 {
     Shape shape = shapeFor(src.type);
     device::TileWork work;
@@ -44,7 +45,8 @@ void reduceOnce(Batch& batch, const View& src, const View& dst, PyramidRule rule
     work.rowBytes = (2 * shape.cols + 3) * CV_ELEM_SIZE(src.type);
     const Kernel kernel = device::tiledKernel(
         programs::pyr_down, "pyrDown",
-        Defines().tile(shape, src.aligned() && dst.aligned()).source(src.type), shape, work);
+        Defines().tile(shape, mayAlign && src.aligned() && dst.aligned()).source(src.type), shape,
+        work);
     device::runPlanes(batch, kernel, dst.extent(), shape, src, dst, rule.rounding());
 }
 
@@ -97,24 +99,31 @@ void reduceTogether(Batch& batch, const View* levels, int count, int square, Pyr
                    level(2), level(3), level(4), rule.rounding());
 }
 
-/// The cameras of a rig share launches only if they choose the same kernels, whatever their sizes.
-/// So each launch makes the most levels, and those past the last have no memory.
-void reduceInRig(Batch& batch, std::vector<View> levels, PyramidRule rule)
+/// The cameras of a rig share launches only if they choose the same kernels. So the largest says
+/// how many levels go singly; then each launch makes the most, and those past the last have no
+/// memory.
+void reduceInRig(Batch& batch, const device::Rig& rig, std::vector<View> levels, PyramidRule rule)
 {
     const size_t made = levels.size() - 1;
-    while ((levels.size() - 1) % MAX_FUSED_LEVELS != 0)
+    size_t done = 0;
+    int64 pixels = rig.totalPixels();
+    for (int64 largest = rig.largestPixels(); largest > MAX_FUSED_ELEMENTS && done < made;
+         largest /= 4, pixels /= 4, ++done)
+        reduceOnce(batch, asSource(levels[done], rule), levels[done + 1], rule, done > 0);
+    while ((levels.size() - 1 - done) % MAX_FUSED_LEVELS != 0)
         levels.emplace_back(Buffer(), halved(levels.back().size()), levels.back().type, 0);
-    for (size_t done = 0; done < made; done += MAX_FUSED_LEVELS)
-        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS,
-                       RIG_SQUARE / CV_ELEM_SIZE(levels[0].type), rule);
+    const bool isHuge = pixels > MAX_FUSED_ELEMENTS / 2 && levels[0].depth() == CV_8U;
+    for (; done < made; done += MAX_FUSED_LEVELS)
+        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS, isHuge ? HUGE_SQUARE : LARGE_SQUARE,
+                       rule);
 }
 
 } // namespace
 
 void reduceOnDevice(Batch& batch, const std::vector<View>& levels, PyramidRule rule)
 {
-    if (device::Rig::current() && fusesLevels(rule)) {
-        reduceInRig(batch, levels, rule);
+    if (const device::Rig* rig = device::Rig::current(); rig && fusesLevels(rule)) {
+        reduceInRig(batch, *rig, levels, rule);
         return;
     }
     for (size_t done = 0; done + 1 < levels.size();) {

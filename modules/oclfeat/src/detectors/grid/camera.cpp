@@ -114,7 +114,7 @@ void Camera::runOnDevice(Pool<device::Arena>& arenas, bool merges, Task task,
                          const std::vector<Camera*>& cameras, const Requests& requests)
 {
     std::vector<Pool<OnDevice>::Lease> spaces;
-    device::Rig rig(arenas, cameras.size(), merges);
+    device::Rig rig(arenas, sizesOf(requests), merges);
     for (size_t i = 0; i < cameras.size(); ++i) {
         Camera& camera = *cameras[i];
         // First whatever can refuse an image, so that a refusal leaves the last call's levels.

@@ -167,7 +167,7 @@ private:
             }
         }
         const auto onDevice = [&] {
-            Camera::runOnDevice(space.arenas, space.isRig && !busy.empty(), task, cameras, busy);
+            Camera::runOnDevice(space.arenas, space.isRig, task, cameras, busy);
         };
         const auto onCpu = [&] {
             detectors::runOnCpu(

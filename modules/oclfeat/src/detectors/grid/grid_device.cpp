@@ -77,7 +77,10 @@ void DeviceGrid::select(Batch& batch, const frames::Frame& frame, const View& ma
     const Buffer& occupied = hasTracks ? occupied_ : none;
     const bool combines = !partResults_.empty();
     const Kernel select(programs::grid_select, "selectInParts", defines);
-    const int size = select.parallelGroupSize(plan_.mostStrips <= 64 ? 64 : 128);
+    // A small image has small parts too, but must not leave its rig's launch for that.
+    const bool areSmall = device::Rig::current() ? Size2l(params.cellSize).area() <= int64{24} * 24
+                                                 : plan_.mostStrips <= 64;
+    const int size = select.parallelGroupSize(areSmall ? 64 : 128);
     select.runGroups(batch, copyingGroups(frame, size) + plan_.parts.count, size, frame.image, mask,
                      frame.levels, plan_.tables,
                      hasTree     ? tracked.tree

@@ -194,7 +194,7 @@ void orbOnDevice(Pool<DeviceOrbs>& spaces, const OrbSettings& settings,
         spaces.lease([&](const DeviceOrbs& idle) { return idle.isRig == isRig; },
                      [&] { return std::make_shared<DeviceOrbs>(DeviceOrbs{isRig}); }, 1);
     std::vector<Pool<DeviceOrb>::Lease> cameras;
-    device::Rig rig(space->arenas, jobs.size(), isRig);
+    device::Rig rig(space->arenas, sizesOf(requests), isRig);
     for (size_t i = 0; i < jobs.size(); ++i) {
         // To describe, it makes as many levels as to detect, so that the two share their space.
         const auto needed = static_cast<int>(jobs[i].layout->levels.size());

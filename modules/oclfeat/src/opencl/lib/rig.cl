@@ -37,7 +37,11 @@ INLINE Place placeIn(CameraRange range)
     return place;
 }
 
-#define RIG_PARAMETER RigWords rigTable, const RigLaunch rigLaunch
+#define FOR_RIG_IMAGES(EACH) EACH(0) EACH(1) EACH(2) EACH(3) EACH(4) EACH(5) EACH(6) EACH(7)
+#define DECLARE_RIG_IMAGE(n) __global uchar *rigImage##n,
+#define CHOOSE_RIG_IMAGE(n) rigWord[0] == imageWord(n) ? rigImage##n:
+
+#define RIG_PARAMETER FOR_RIG_IMAGES(DECLARE_RIG_IMAGE) RigWords rigTable, const RigLaunch rigLaunch
 
 #define RIG_BEGIN()                                                                                \
     RigWords rigWord = recordOfGroup(rigTable, rigLaunch);                                         \
@@ -49,7 +53,14 @@ INLINE Place placeIn(CameraRange range)
     rigWord += DIV_UP(sizeof(Type), sizeof(ulong));
 
 #define RIG_POINTER(Type, name)                                                                    \
-    name = *rigWord == NULL_OFFSET ? (Type)0 : (Type)((__global uchar*)name + *rigWord);           \
+    name = *rigWord == NO_BUFFER ? (Type)0 : (Type)((__global uchar*)name + *rigWord);             \
+    ++rigWord;
+
+#define RIG_IMAGE(Type, name)                                                                      \
+    if (*rigWord % 2 == 0)                                                                         \
+        name += *rigWord;                                                                          \
+    else                                                                                           \
+        name = FOR_RIG_IMAGES(CHOOSE_RIG_IMAGE)(Type) 0;                                           \
     ++rigWord;
 
 #define ON_AXIS(pair, axis, third) ((axis) == 0 ? (pair).x : (axis) == 1 ? (pair).y : (third))

@@ -3,14 +3,23 @@
 //
 // It is an array of 64-bit words with a *record* for each camera of each launch: a CameraRange, and
 // then the camera's arguments in their order, each in whole words. A pointer's word is its offset
-// in bytes from the launch's pointer, or NULL_OFFSET.
+// in bytes from the launch's pointer, or else odd: NO_BUFFER or an imageWord.
 #pragma once
 
 #include "shared/both.h"
 
 SHARED_BEGIN
 
-enum { NULL_OFFSET = 1 }; // No buffer starts at an odd address.
+enum {
+    NO_BUFFER = 1,
+    // An IMAGE_PARAMETER may be one of so many UMats, which the launch has as further parameters.
+    MAX_RIG_IMAGES = 8
+};
+
+SHARED_FUNCTION unsigned imageWord(unsigned index)
+{
+    return 2 * index + 3;
+}
 
 // The launch that a camera would have by itself.
 struct CameraRange {
