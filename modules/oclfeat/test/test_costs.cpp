@@ -186,6 +186,7 @@ TEST_P(Cost, SeveralCamerasShareAWaitAndTheLaunches)
     const std::vector<UMat> images{image, uploaded(scene(rng, {200, 100})), image};
     std::vector<KeyPoints> lists;
     expectCost(usualCost([&] { detector->detect(images, lists); }), 1, 2, 1, 3);
+    expectCost(checkedCost([&] { detector->detect(images, lists); }), 1, 2, 0, 3); // No table.
     // Nothing is allocated for the same sizes in another order, or if a camera sits out.
     const std::vector<UMat> others{images[1], UMat(), image};
     oclfeat::releaseScratch();

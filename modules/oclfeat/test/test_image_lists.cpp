@@ -105,6 +105,7 @@ TEST_P(ImageLists, CostWhatOneImageDoes)
         return std::array{detection, costOf([&] { detector->compute(list, found, rows); })};
     };
     const auto one = costsOf({images[0]});
+    oclfeat::releaseScratch();
     costsOf(images);
     const auto all = costsOf(images);
     EXPECT_TRUE(ranOnDevice());

@@ -59,9 +59,14 @@ protected:
     {
         CV_TRACE_FUNCTION();
         Call call(Stored::NAME);
-        runInRigs(call.name, task, list, keypoints, descriptors,
+        const auto lists = lists_.lease([](const KeyPointLists&) { return true; },
+                                        [] { return std::make_shared<KeyPointLists>(); });
+        runInRigs(call.name, task, list, keypoints, descriptors, *lists,
                   [&](const Requests& requests) { run(call, task, requests); });
     }
+
+private:
+    Pool<KeyPointLists> lists_; ///< Kept, since fresh pages would cost more than filling them.
 };
 
 /// A detector that has no descriptors.

@@ -13,15 +13,6 @@ bool hasUMat(const Requests& requests)
     });
 }
 
-std::vector<Size> sizesOf(const Requests& requests)
-{
-    std::vector<Size> sizes;
-    sizes.reserve(requests.size());
-    for (const Request& request : requests)
-        sizes.push_back(request.image.size());
-    return sizes;
-}
-
 void runOnCpu(const Requests& requests, const std::function<Features(int, const Request&)>& find)
 {
     std::vector<Features> found(requests.size());
@@ -40,7 +31,8 @@ void runOnCpu(const Requests& requests, const std::function<Features(int, const 
 }
 
 void runInRigs(const char* function, Task task, const ImageList& list, KeyPointLists& keypoints,
-               OutputArrayOfArrays descriptors, const std::function<void(const Requests&)>& run)
+               OutputArrayOfArrays descriptors, KeyPointLists& lists,
+               const std::function<void(const Requests&)>& run)
 {
     const int count = checkedLength(function, "images", list.images);
     checkLength(function, "masks", list.masks, count);
@@ -48,8 +40,9 @@ void runInRigs(const char* function, Task task, const ImageList& list, KeyPointL
     if (areGiven) {
         checkListCount(function, "keypoints", keypoints.size(), count);
         checkImageList(function, "descriptors", descriptors, count, CV_8UC1);
+        lists = keypoints;
     }
-    KeyPointLists lists = areGiven ? keypoints : KeyPointLists(count);
+    lists.resize(count);
     std::vector<Mat> rows(areGiven && !descriptors.isUMatVector() ? count : 0);
     std::vector<UMat> deviceRows(descriptors.isUMatVector() ? count : 0);
     const auto outputFor = [&](int i) {
@@ -84,7 +77,7 @@ void runInRigs(const char* function, Task task, const ImageList& list, KeyPointL
         descriptors.getMatRef(i) = rows[i];
     for (int i = 0; i < static_cast<int>(deviceRows.size()); ++i)
         descriptors.getUMatRef(i) = deviceRows[i];
-    keypoints = std::move(lists);
+    keypoints.swap(lists);
 }
 
 } // namespace cv::oclfeat::detectors

@@ -37,7 +37,6 @@ struct Features {
 };
 
 bool hasUMat(const Requests& requests);
-std::vector<Size> sizesOf(const Requests& requests);
 
 /// Calls find(index, request) for each request, on any thread, and then delivers the results.
 void runOnCpu(const Requests& requests, const std::function<Features(int, const Request&)>& find);
@@ -50,8 +49,10 @@ struct ImageList {
 };
 
 /// Checks the lengths, and hands `run` the images in rigs of a bounded size, so that the working
-/// space does not grow with the list. The outputs change only once all have succeeded.
+/// space does not grow with the list. The outputs change only once all have succeeded. Until then
+/// the keypoints are in `lists`, which gets the caller's old memory for another call.
 void runInRigs(const char* function, Task task, const ImageList& list, KeyPointLists& keypoints,
-               OutputArrayOfArrays descriptors, const std::function<void(const Requests&)>& run);
+               OutputArrayOfArrays descriptors, KeyPointLists& lists,
+               const std::function<void(const Requests&)>& run);
 
 } // namespace cv::oclfeat::detectors

@@ -58,4 +58,30 @@ void Arena::fit()
     capacity_ = capacity;
 }
 
+Buffer Arena::tableWith(Batch& batch, const std::vector<uint64>& words)
+{
+    const int bytes = addressable(words.size() * sizeof(uint64));
+    if (static_cast<size_t>(bytes) > tableBytes_) {
+        tableMemory_ = std::make_shared<Buffer>(Buffer::allocate(size_t{4} * bytes));
+        tableBytes_ = size_t{2} * bytes;
+        tables_ = {};
+    }
+    if (tables_[lastTable_] != words)
+        lastTable_ = 1 - lastTable_;
+    Buffer table(tableMemory_, lastTable_ * tableBytes_);
+    if (std::vector<uint64>& held = tables_[lastTable_]; held != words) {
+        held = words;
+        const Mat row(1, bytes, CV_8UC1, held.data());
+        batch.upload(row, {table, row.size(), CV_8UC1, row.total()});
+    }
+    return table;
+}
+
+Mat Arena::pinned(size_t bytes)
+{
+    if (pinned_.total() < bytes)
+        pinned_ = borrowPinned(bytes);
+    return pinned_;
+}
+
 } // namespace cv::oclfeat::device

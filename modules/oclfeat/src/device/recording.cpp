@@ -50,12 +50,20 @@ const Launch& mostUrgent(const std::vector<Rest>& cameras)
 
 using Read = Recording::Read;
 
+/// Returns the length of a download that is one short row, and 0 for any other.
+int shortLengthOf(const View& view)
+{
+    constexpr size_t mostBytes = 1 << 16;
+    const size_t bytes = packedStep(view.layout.cols, view.type);
+    return view.layout.rows == 1 && bytes <= mostBytes ? static_cast<int>(bytes) : 0;
+}
+
 /// Reads a few short rows at even distances in one command, since each costs 3 us on an H100. Alike
-/// cameras have their results so. Returns how many of the `count` downloads it has queued.
-size_t downloadTogether(Batch& batch, const Read* const* downloads, size_t count,
+/// cameras have their results so. Returns how many of the `count` downloads it has queued, and
+/// takes their memory off the start of `room`.
+size_t downloadTogether(Batch& batch, const Read* const* downloads, size_t count, Mat& room,
                         std::vector<std::pair<Mat, Mat>>& copies)
 {
-    constexpr int mostBytes = 1 << 16;
     const View& first = downloads[0]->from;
     const auto startOf = [&](size_t i) {
         return downloads[i]->from.buffer.offset() + downloads[i]->from.layout.offset;
@@ -68,8 +76,7 @@ size_t downloadTogether(Batch& batch, const Read* const* downloads, size_t count
                other.buffer.liesWith(first.buffer) && startOf(i) == startOf(0) + i * step &&
                (startOf(i) / step + 1) * step <= first.buffer.wholeBytes();
     };
-    const bool isShort =
-        first.layout.rows == 1 && first.layout.step <= mostBytes && step > 0 && step <= INT_MAX;
+    const bool isShort = shortLengthOf(first) > 0 && step > 0 && step <= INT_MAX;
     size_t together = 1;
     while (isShort && together < count && follows(together))
         ++together;
@@ -77,9 +84,9 @@ size_t downloadTogether(Batch& batch, const Read* const* downloads, size_t count
         batch.download(first, downloads[0]->to);
         return 1;
     }
-    const Size size(static_cast<int>(packedStep(first.layout.cols, first.type)),
-                    static_cast<int>(together));
-    const Mat rows = borrowPinned(size.area()).reshape(1, size.height);
+    const Size size(shortLengthOf(first), static_cast<int>(together));
+    const Mat rows = room.colRange(0, size.area()).reshape(1, size.height);
+    room = room.colRange(size.area(), room.cols);
     batch.download({first.buffer, size, CV_8UC1, step, static_cast<size_t>(first.layout.offset)},
                    rows);
     for (int i = 0; i < size.height; ++i)
@@ -138,7 +145,8 @@ MergedRecordings::MergedRecordings(std::vector<Recording> recordings)
             if (!areAlike(*camera.next, model))
                 continue;
             while (launches_.size() == count || !append(launches_.back(), *camera.next))
-                launches_.push_back({{}, {}, {}, {table_.size(), 0, 0}, 0, 0});
+                launches_.push_back(
+                    {{}, {}, {}, {static_cast<unsigned>(table_.size()), 0, 0, 0}, 0, 0});
             ++camera.next;
         }
         cameras.erase(std::remove_if(cameras.begin(), cameras.end(),
@@ -191,20 +199,17 @@ bool MergedRecordings::append(Merged& merged, const Launch& launch)
     return true;
 }
 
-Mat MergedRecordings::table() const
+std::vector<std::pair<Mat, Mat>> MergedRecordings::submit(Batch& batch, Arena& arena,
+                                                          unsigned base) const
 {
-    return {1, addressable(table_.size() * sizeof(uint64)), CV_8UC1,
-            const_cast<uint64*>(table_.data())};
-}
-
-std::vector<std::pair<Mat, Mat>> MergedRecordings::submit(Batch& batch, const Buffer& table) const
-{
+    const Buffer table = table_.empty() ? Buffer() : arena.tableWith(batch, table_);
     for (const Merged& merged : launches_) {
         for (const Launch* camera : merged.cameras)
             for (const Recording::Transfer& transfer : camera->before)
                 transfer(batch);
         shared::RigLaunch records = merged.records;
-        records.firstWord += table.offset() / sizeof(uint64);
+        records.firstWord += static_cast<unsigned>(table.offset() / sizeof(uint64));
+        records.baseSequence = base;
         Arguments arguments;
         for (const Buffer* buffer : merged.buffers)
             arguments.add(*buffer);
@@ -218,15 +223,19 @@ std::vector<std::pair<Mat, Mat>> MergedRecordings::submit(Batch& batch, const Bu
                       arguments);
     }
     std::vector<const Read*> downloads;
+    size_t shortBytes = 0;
     for (const Recording& recording : recordings_) {
         for (const Recording::Transfer& transfer : recording.after)
             transfer(batch);
-        for (const Read& download : recording.downloads)
+        for (const Read& download : recording.downloads) {
             downloads.push_back(&download);
+            shortBytes += shortLengthOf(download.from);
+        }
     }
     std::vector<std::pair<Mat, Mat>> copies;
+    Mat room = arena.pinned(shortBytes);
     for (size_t done = 0; done < downloads.size();)
-        done += downloadTogether(batch, &downloads[done], downloads.size() - done, copies);
+        done += downloadTogether(batch, &downloads[done], downloads.size() - done, room, copies);
     return copies;
 }
 

@@ -2,6 +2,7 @@
 // The commands that a rig's cameras have recorded, and how their launches are merged.
 #pragma once
 
+#include "device/arena.hpp"
 #include "device/kernel.hpp"
 #include "shared/rig.h"
 
@@ -50,12 +51,9 @@ class MergedRecordings {
 public:
     explicit MergedRecordings(std::vector<Recording> recordings);
 
-    /// Returns the table of shared/rig.h, as bytes.
-    Mat table() const;
-
-    /// Queues the commands. `table` must hold table(). Downloads may go to other memory than their
-    /// own; the returned pairs say what to copy where after the wait.
-    std::vector<std::pair<Mat, Mat>> submit(Batch& batch, const Buffer& table) const;
+    /// Queues the commands, whose sequence numbers count from `base`. Downloads may go to other
+    /// memory than their own; the returned pairs say what to copy where after the wait.
+    std::vector<std::pair<Mat, Mat>> submit(Batch& batch, Arena& arena, unsigned base) const;
 
 private:
     struct Merged {

@@ -20,7 +20,12 @@ public:
     void launch(const Kernel& kernel, const driver::Launch& range,
                 const Arguments& arguments) override
     {
-        const auto [progress, completion] = nextCompletion(range);
+        auto [progress, completion] = nextCompletion(range);
+        // Counted from the call's first, the numbers leave a steady rig's table the same.
+        if (!rig_.baseSequence_)
+            rig_.baseSequence_ = completion.sequence - 1;
+        completion.sequence -= *rig_.baseSequence_;
+        completion.previous -= completion.previous != 0 ? *rig_.baseSequence_ : 0;
         recording.addLaunch(kernel, range, arguments, Arguments(progress, completion));
     }
 
@@ -55,20 +60,17 @@ private:
     Rig& rig_;
 };
 
-Rig::Rig(Pool<Arena>& arenas, const std::vector<Size>& images, bool merges)
+Rig::Rig(Pool<Arena>& arenas, const RigScale& scale, bool merges) : scale_(scale)
 {
-    const size_t cameras = images.size();
+    const size_t cameras = scale.cameras;
     if (!merges || cameras == 0)
         return;
     arena_.emplace(arenas.lease([](const Arena& idle) { return idle.isInCurrentContext(); },
                                 [] { return std::make_shared<Arena>(); }));
     const auto progress =
         std::make_shared<Buffer>(Buffer::borrow(cameras * PROGRESS_BYTES, Place::PROGRESS));
-    for (size_t i = 0; i < cameras; ++i) {
+    for (size_t i = 0; i < cameras; ++i)
         cameras_.push_back(std::make_unique<Camera>(*this, Buffer(progress, i * PROGRESS_BYTES)));
-        largestPixels_ = std::max(largestPixels_, Size2l(images[i]).area());
-        totalPixels_ += Size2l(images[i]).area();
-    }
     currentRig = this;
 }
 
@@ -107,11 +109,10 @@ std::vector<std::pair<Mat, Mat>> Rig::submit()
     for (const auto& camera : cameras_)
         recordings.push_back(std::exchange(camera->recording, {}));
     const MergedRecordings merged(std::move(recordings));
-    const Buffer table = merged.table().empty() ? Buffer() : holding(merged.table());
     (*arena_)->fit();
     for (const auto& [bytes, to] : std::exchange(fills_, {}))
         batch_.upload(bytes, to);
-    return merged.submit(batch_, table);
+    return merged.submit(batch_, **arena_, baseSequence_.value_or(0));
 }
 
 void Rig::wait()

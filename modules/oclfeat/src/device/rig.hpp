@@ -12,6 +12,22 @@
 
 namespace cv::oclfeat::device {
 
+/// What stages choose their kernels by in a rig, so that all of its cameras choose the same.
+struct RigScale {
+    void add(Size image, size_t levels)
+    {
+        ++cameras;
+        pixels += Size2l(image).area();
+        largestPixels = std::max(largestPixels, Size2l(image).area());
+        mostLevels = std::max(mostLevels, levels);
+    }
+
+    size_t cameras = 0;
+    int64 pixels = 0;
+    int64 largestPixels = 0;
+    size_t mostLevels = 0;
+};
+
 /// Gives each camera a Batch, into which stages queue as if it were alone. Those batches only
 /// record. At the wait, the cameras' launches of one kernel become one launch, whose groups read
 /// their camera's arguments from a table (opencl/lib/rig.cl).
@@ -20,8 +36,8 @@ namespace cv::oclfeat::device {
 /// form. A Rig without an arena has nothing to merge, and all its cameras share one plain Batch.
 class Rig {
 public:
-    /// Takes the size of each camera's image. If `merges`, it leases an arena from the pool.
-    Rig(Pool<Arena>& arenas, const std::vector<Size>& images, bool merges);
+    /// If `merges`, it leases an arena from the pool.
+    Rig(Pool<Arena>& arenas, const RigScale& scale, bool merges);
     Rig(const Rig&) = delete;
     Rig& operator=(const Rig&) = delete;
     ~Rig();
@@ -38,9 +54,7 @@ public:
     /// Whether kernels can read each camera's image and mask in the caller's UMat.
     bool readsInPlace() const { return 2 * cameras_.size() <= shared::MAX_RIG_IMAGES; }
 
-    // Stages choose their kernels by these, so that all cameras choose the same.
-    int64 largestPixels() const { return largestPixels_; }
-    int64 totalPixels() const { return totalPixels_; }
+    const RigScale& scale() const { return scale_; }
 
     /// A wait of this batch is that of the whole rig. Only the rig's leave() ends it.
     Batch& operator[](size_t camera);
@@ -57,8 +71,8 @@ private:
     std::optional<Pool<Arena>::Lease> arena_;
     std::vector<std::unique_ptr<Camera>> cameras_;
     std::vector<std::pair<Mat, View>> fills_;
-    int64 largestPixels_ = 0;
-    int64 totalPixels_ = 0;
+    std::optional<unsigned> baseSequence_;
+    RigScale scale_;
     Batch batch_; ///< Last, since its destructor waits for commands that use the others.
 };
 

@@ -30,6 +30,7 @@ struct Head {
         } else if (parameter == "COMPLETION_PARAMETER") {
             add("__global uint*", "progress");
             add("Completion", "completion");
+            prologue += " RIG_COMPLETION()";
         } else {
             const size_t space = parameter.rfind(' ');
             add(parameter.substr(0, space), parameter.substr(space + 1));

@@ -38,7 +38,7 @@ inline bool hasCrowdedColumn(Size source, Size result)
 }
 
 /// Fills each level from the one before it; the first is the source.
-void reduceOnDevice(Batch& batch, const std::vector<View>& levels, PyramidRule rule);
+void reduceOnDevice(Batch& batch, const std::vector<View>& given, PyramidRule rule);
 
 /// Fills `result`, which must already be allocated and must not overlap the source.
 void reduceOnCpu(const Mat& source, Mat& result, PyramidRule rule);

@@ -12,13 +12,6 @@ namespace {
 
 /// For a source up to this size, one slower kernel for several levels beats a launch for each.
 constexpr int MAX_FUSED_ELEMENTS = 2200000;
-constexpr int MAX_FUSED_LEVELS = 4;
-
-/// The side of a group's square in the source of that kernel. Small ones repeat more of their
-/// neighbours' work, but spread a small image over the device.
-constexpr int SMALL_SQUARE = 32;
-constexpr int LARGE_SQUARE = 64;
-constexpr int HUGE_SQUARE = 128;
 
 View asSource(const View& level, PyramidRule rule)
 {
@@ -57,26 +50,29 @@ void redoCrowdedColumn(Batch& batch, const View& src, View dst, PyramidRule rule
     reduceOnce(batch, src.with(rule.border, {src.layout.cols - 1, 0}), dst, rule);
 }
 
-bool isTiny(const View& src)
+bool isTiny(int64 elements)
 {
-    return src.extent().pixels() * src.channels() <= MAX_FUSED_ELEMENTS / 4;
+    return elements <= MAX_FUSED_ELEMENTS / 4;
 }
 
-bool fusesLevels(PyramidRule rule)
+/// Returns how many of the `left` levels after one of so many elements to compute in one launch.
+int levelsTogether(int64 elements, int left, PyramidRule rule)
 {
-    return rule.border != BORDER_WRAP &&
-           device::shapeOf(device::Family::pyrDown).style != TILE_LOOPS;
-}
-
-/// Returns how many of the `left` levels after `src` to compute in the next launch.
-int levelsTogether(const View& src, int left, PyramidRule rule)
-{
-    if (!fusesLevels(rule) || src.extent().pixels() * src.channels() > MAX_FUSED_ELEMENTS)
+    if (rule.border == BORDER_WRAP || elements > MAX_FUSED_ELEMENTS ||
+        device::shapeOf(device::Family::pyrDown).style == TILE_LOOPS)
         return 1;
-    if (isTiny(src))
-        return std::min(left, MAX_FUSED_LEVELS);
+    if (isTiny(elements))
+        return std::min(left, 4);
     // Four levels take two launches either way, so give the largest to the faster kernel.
     return left == 4 ? 1 : std::min(left, 3);
+}
+
+/// Returns the side of a group's square in the source of a launch for several levels. Small ones
+/// repeat more of their neighbours' work, but spread few elements over the device.
+int squareFor(int64 elements, int count, int depth)
+{
+    const bool areMany = elements > MAX_FUSED_ELEMENTS / 2;
+    return isTiny(elements) ? 32 : areMany && count == 4 && depth == CV_8U ? 128 : 64;
 }
 
 /// Makes the two to four levels after levels[0].
@@ -99,43 +95,36 @@ void reduceTogether(Batch& batch, const View* levels, int count, int square, Pyr
                    level(2), level(3), level(4), rule.rounding());
 }
 
-/// The cameras of a rig share launches only if they choose the same kernels. So the largest says
-/// how many levels go singly; then each launch makes the most, and those past the last have no
-/// memory.
-void reduceInRig(Batch& batch, const device::Rig& rig, std::vector<View> levels, PyramidRule rule)
+/// Appends levels that have no memory.
+std::vector<View> padded(std::vector<View> levels, size_t count)
 {
-    const size_t made = levels.size() - 1;
-    size_t done = 0;
-    int64 pixels = rig.totalPixels();
-    for (int64 largest = rig.largestPixels(); largest > MAX_FUSED_ELEMENTS && done < made;
-         largest /= 4, pixels /= 4, ++done)
-        reduceOnce(batch, asSource(levels[done], rule), levels[done + 1], rule, done > 0);
-    while ((levels.size() - 1 - done) % MAX_FUSED_LEVELS != 0)
+    while (levels.size() < count)
         levels.emplace_back(Buffer(), halved(levels.back().size()), levels.back().type, 0);
-    const bool isHuge = pixels > MAX_FUSED_ELEMENTS / 2 && levels[0].depth() == CV_8U;
-    for (; done < made; done += MAX_FUSED_LEVELS)
-        reduceTogether(batch, &levels[done], MAX_FUSED_LEVELS, isHuge ? HUGE_SQUARE : LARGE_SQUARE,
-                       rule);
+    return levels;
 }
 
 } // namespace
 
-void reduceOnDevice(Batch& batch, const std::vector<View>& levels, PyramidRule rule)
+void reduceOnDevice(Batch& batch, const std::vector<View>& given, PyramidRule rule)
 {
-    if (const device::Rig* rig = device::Rig::current(); rig && fusesLevels(rule)) {
-        reduceInRig(batch, *rig, levels, rule);
-        return;
-    }
-    for (size_t done = 0; done + 1 < levels.size();) {
+    // So that a rig's cameras choose the same kernels, each goes by the largest and deepest.
+    const device::Rig* const rig = device::Rig::current();
+    const auto inRig = rig ? padded(given, rig->scale().mostLevels) : std::vector<View>();
+    const std::vector<View>& levels = rig ? inRig : given;
+    for (size_t done = 0; done + 1 < given.size();) {
         const View& src = levels[done];
-        const int count = levelsTogether(src, static_cast<int>(levels.size() - 1 - done), rule);
+        const int64 own = src.extent().pixels() * src.channels();
+        const int64 largest = rig ? rig->scale().largestPixels >> done >> done : own;
+        const int64 all = rig ? rig->scale().pixels >> done >> done : own;
+        const bool mayAlign = !rig || done > 0;
+        const int count = levelsTogether(largest, static_cast<int>(levels.size() - 1 - done), rule);
         done += count;
         if (count > 1) {
-            reduceTogether(batch, &src, count, isTiny(src) ? SMALL_SQUARE : LARGE_SQUARE, rule);
+            reduceTogether(batch, &src, count, squareFor(all, count, src.depth()), rule);
             continue;
         }
         const View& dst = levels[done];
-        reduceOnce(batch, asSource(src, rule), dst, rule);
+        reduceOnce(batch, asSource(src, rule), dst, rule, mayAlign);
         if (hasCrowdedColumn(src.size(), dst.size()))
             redoCrowdedColumn(batch, src, dst, rule);
     }

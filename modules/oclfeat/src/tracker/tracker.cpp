@@ -250,10 +250,10 @@ private:
     void runOnDevice(const std::vector<Turn*>& busy)
     {
         std::vector<Pool<DevicePath>::Lease> paths;
-        std::vector<Size> sizes(busy.size());
-        std::transform(busy.begin(), busy.end(), sizes.begin(),
-                       [](const Turn* turn) { return turn->plan->size; });
-        device::Rig rig(arenas_, sizes, cameras_.size() > 1);
+        device::RigScale scale;
+        for (const Turn* turn : busy)
+            scale.add(turn->plan->size, turn->plan->frame.levels.levels.size());
+        device::Rig rig(arenas_, scale, cameras_.size() > 1);
         for (size_t i = 0; i < busy.size(); ++i) {
             Camera& camera = cameras_[busy[i]->camera];
             DevicePath& path = *paths.emplace_back(leaseFor(*busy[i], camera.devicePaths));

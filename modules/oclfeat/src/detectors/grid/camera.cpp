@@ -114,7 +114,10 @@ void Camera::runOnDevice(Pool<device::Arena>& arenas, bool merges, Task task,
                          const std::vector<Camera*>& cameras, const Requests& requests)
 {
     std::vector<Pool<OnDevice>::Lease> spaces;
-    device::Rig rig(arenas, sizesOf(requests), merges);
+    device::RigScale scale;
+    for (const Camera* camera : cameras)
+        scale.add(camera->layout.size, camera->layout.pyramid.levels.size());
+    device::Rig rig(arenas, scale, merges);
     for (size_t i = 0; i < cameras.size(); ++i) {
         Camera& camera = *cameras[i];
         // First whatever can refuse an image, so that a refusal leaves the last call's levels.

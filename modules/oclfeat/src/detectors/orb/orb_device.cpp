@@ -181,6 +181,7 @@ void orbOnDevice(Pool<DeviceOrbs>& spaces, const OrbSettings& settings,
                  const std::vector<OrbJob>& jobs, const Requests& requests)
 {
     static_assert(MAX_DEVICE_ORB_PIXELS == 1 << shared::ORB_PIXEL_BITS);
+    device::RigScale scale;
     for (const OrbJob& job : jobs) {
         if (!job.layout)
             throw Declined("the device takes only WTA_K 2, patchSize 31, firstLevel 0 and a "
@@ -188,13 +189,14 @@ void orbOnDevice(Pool<DeviceOrbs>& spaces, const OrbSettings& settings,
         if (job.layout->levels.front().size.area() > MAX_DEVICE_ORB_PIXELS)
             throw Declined(
                 format("the device takes ORB's images up to %d pixels", MAX_DEVICE_ORB_PIXELS));
+        scale.add(job.layout->levels.front().size, job.layout->levels.size());
     }
     const bool isRig = jobs.size() > 1;
     const auto space =
         spaces.lease([&](const DeviceOrbs& idle) { return idle.isRig == isRig; },
                      [&] { return std::make_shared<DeviceOrbs>(DeviceOrbs{isRig}); }, 1);
     std::vector<Pool<DeviceOrb>::Lease> cameras;
-    device::Rig rig(space->arenas, sizesOf(requests), isRig);
+    device::Rig rig(space->arenas, scale, isRig);
     for (size_t i = 0; i < jobs.size(); ++i) {
         // To describe, it makes as many levels as to detect, so that the two share their space.
         const auto needed = static_cast<int>(jobs[i].layout->levels.size());

@@ -63,6 +63,10 @@ INLINE Place placeIn(CameraRange range)
         name = FOR_RIG_IMAGES(CHOOSE_RIG_IMAGE)(Type) 0;                                           \
     ++rigWord;
 
+#define RIG_COMPLETION()                                                                           \
+    completion.sequence += rigLaunch.baseSequence;                                                 \
+    completion.previous += completion.previous != 0 ? rigLaunch.baseSequence : 0;
+
 #define ON_AXIS(pair, axis, third) ((axis) == 0 ? (pair).x : (axis) == 1 ? (pair).y : (third))
 #define get_group_id(axis) ON_AXIS(rigPlace.group, axis, 0U)
 #define get_num_groups(axis) ON_AXIS(rigPlace.groups, axis, 1U)

@@ -31,9 +31,10 @@ struct CameraRange {
 SHARED_STRUCT(CameraRange, 24);
 
 struct RigLaunch {
-    Bits64 firstWord; // Of the first camera's record.
+    unsigned firstWord; // Of the first camera's record.
     unsigned recordWords;
     unsigned cameras;
+    unsigned baseSequence; // What the records' sequence numbers count from.
 };
 SHARED_STRUCT(RigLaunch, 16);
 
