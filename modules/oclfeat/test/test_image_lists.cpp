@@ -83,6 +83,8 @@ TEST_P(ImageLists, EqualTheirImages)
     expectSingles({images[0]});
     // Two sizes that share the launch of a single level, though only one has aligned rows.
     expectSingles({cv::repeat(images[2], 10, 8), images[2]});
+    // GridDetector gives these their own launches.
+    expectSingles({cv::repeat(images[2], 8, 7), cv::repeat(images[2], 7, 8)});
 }
 
 TEST_P(ImageLists, MayBeLongerThanARig)

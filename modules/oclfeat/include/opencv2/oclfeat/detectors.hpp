@@ -158,11 +158,12 @@ give each keypoint the angle and the 32-byte descriptor that ORB computes at its
 They drop and move none: one that is NaN or outside the image gets an angle of -1 and a row of
 zeros.
 
-On the device a call waits once. The images of a vector share that wait and the launches, up to
-#MAX_CAMERAS and #MAX_DETECTOR_RIG_PIXELS at a time. A call may wait again for over 32,768
-keypoints, and for over 256 tracked points in a UMat if their discs cover the image many times over.
-It allocates device memory only at the first frame of a size, after setParams, and for over 16,384
-tracked points. Threads may share an object: calls that overlap get working space of their own.
+On the device a call waits once. The images of a vector share that wait, and unless all are large
+the launches, up to #MAX_CAMERAS and #MAX_DETECTOR_RIG_PIXELS at a time. A call may wait again for
+over 32,768 keypoints, and for over 256 tracked points in a UMat if their discs cover the image many
+times over. It allocates device memory only at the first frame of a size, after setParams, and for
+over 16,384 tracked points. Threads may share an object: calls that overlap get working space of
+their own.
 */
 class CV_EXPORTS_W GridDetector : public Feature2D {
 public:

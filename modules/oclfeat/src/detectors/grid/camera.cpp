@@ -49,7 +49,7 @@ struct Camera::OnDevice {
     {
         if (task == Task::DETECT) {
             const Tracked tracked = takeTracks(batch, request.tracked);
-            result.request(batch, grid.replenish(batch, frame, allowed, tracked), guess());
+            detected = &grid.replenish(batch, frame, allowed, tracked);
             return;
         }
         if (!describer)
@@ -89,6 +89,7 @@ struct Camera::OnDevice {
     View mask = device::borrowPackedImage(layout.size, CV_8UC1);
     device::List<Point2f> tracks{USUAL_TRACKS};
     device::Download<shared::Corner> result{grid.mostKeypoints()};
+    const lists::CornerList* detected = nullptr; ///< What `result` is to download.
     int lastCount = 0;
     std::optional<descriptors::DeviceDescriber> describer; ///< Created when a call first needs it.
 };
@@ -132,6 +133,9 @@ void Camera::runOnDevice(Pool<device::Arena>& arenas, bool merges, Task task,
         camera.levelsOnDevice_.reset();
         space.enqueue(rig[i], task, requests[i], space.levels.load(rig[i], source), mask);
     }
+    // The downloads come last, since each one interrupts the kernels.
+    for (size_t i = 0; task == Task::DETECT && i < cameras.size(); ++i)
+        spaces[i]->result.request(rig[i], *spaces[i]->detected, spaces[i]->guess());
     rig.wait();
     for (size_t i = 0; i < cameras.size(); ++i) {
         spaces[i]->finish(rig[i], task, requests[i]);

@@ -51,6 +51,15 @@ void check(const GridDetector::Params& params, Task task, const Request& request
     detectors::checkMask(GRID_DETECTOR, request.mask.array(), image.size());
 }
 
+/// A large image fills a device by itself, and its own launches are a tenth faster than a rig's.
+bool shareLaunches(const Requests& requests)
+{
+    constexpr int mostPixels = 3 << 19;
+    return requests.size() > 1 &&
+           std::any_of(requests.begin(), requests.end(),
+                       [](const Request& own) { return own.image.size().area() <= mostPixels; });
+}
+
 /// Delivers the result for an image that cannot hold a corner.
 void deliverNothing(Task task, const Request& request)
 {
@@ -126,7 +135,7 @@ private:
         const std::shared_ptr<Setup> setup = currentSetup();
         for (const Request& request : requests)
             check(setup->params, task, request);
-        const bool isRig = requests.size() > 1;
+        const bool isRig = shareLaunches(requests);
         const auto space =
             setup->spaces.lease([&](const Space& idle) { return idle.isRig == isRig; },
                                 [&] { return std::make_shared<Space>(isRig); }, 1);
