@@ -30,6 +30,8 @@ choose_tests() {
     sanitized)
         # AddressSanitizer holds freed memory back, which these would take for a leak.
         except=('*Leak.*')
+        # GCC 12's does not guard its allocator against a fork, so a child can hang in it.
+        except+=('*Fork.AChildUsesWhatAnotherThreadWasUsing')
         ;;
     races) only=('*/SharedObject.*/0') ;;
     *) fail "--tests=$1 is not all, answers, quick, cpu or sanitized" ;;
