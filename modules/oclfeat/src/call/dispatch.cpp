@@ -29,14 +29,30 @@ struct LastCall {
 };
 thread_local LastCall lastCall;
 
-bool strictInEnvironment()
-{
-    const String value = toLowerCase(environmentValue("OPENCV_OCLFEAT_STRICT"));
-    return !(value.empty() || value == "0" || value == "false" || value == "off");
-}
+/// A setting of the whole process, which an environment variable decides until it is set.
+class Switch {
+public:
+    constexpr explicit Switch(const char* variable) noexcept : variable_(variable) {}
 
-constexpr int STRICT_UNSET = -1;
-std::atomic<int> strictOverride{STRICT_UNSET};
+    void set(bool on) { setting_ = on ? 1 : 0; }
+
+    bool isOn() const
+    {
+        if (const int setting = setting_; setting != UNSET)
+            return setting != 0;
+        const String value = toLowerCase(environmentValue(variable_));
+        return !(value.empty() || value == "0" || value == "false" || value == "off");
+    }
+
+private:
+    static constexpr int UNSET = -1;
+
+    const char* variable_;
+    std::atomic<int> setting_{UNSET};
+};
+
+Switch strictMode("OPENCV_OCLFEAT_STRICT");
+Switch offloading("OPENCV_OCLFEAT_OFFLOAD");
 
 bool isNewReason(const String& reason)
 {
@@ -61,13 +77,22 @@ String lastFallbackReason()
 
 void setStrict(bool strict)
 {
-    strictOverride = strict ? 1 : 0;
+    strictMode.set(strict);
 }
 
 bool isStrict()
 {
-    const int setting = strictOverride;
-    return setting == STRICT_UNSET ? strictInEnvironment() : setting != 0;
+    return strictMode.isOn();
+}
+
+void setOffload(bool on)
+{
+    offloading.set(on);
+}
+
+bool isOffloading()
+{
+    return offloading.isOn();
 }
 
 void reportFallback(const char* function, const String& reason)

@@ -34,6 +34,23 @@ CV_EXPORTS_W void setStrict(bool strict);
 //! Whether a call with a UMat throws instead of falling back.
 CV_EXPORTS_W bool isStrict();
 
+/** @brief Lets calls that return a list take their Mats to a GPU, on every thread.
+
+These are the detectors, ORB, calcOpticalFlowPyrLK, cornerSubPix and BFMatcher. No result changes.
+A call stays on the CPU if the current device is not a GPU, if the job is too small to gain, or if
+the device does not take it; lastFallbackReason() then says which. Such a call has no UMat, so it
+logs nothing, and does not throw in strict mode.
+
+Until this is called, the environment variable `OPENCV_OCLFEAT_OFFLOAD` decides. Without either,
+offloading is off.
+
+@param on Offload if true; keep calls without a UMat on the CPU if false.
+*/
+CV_EXPORTS_W void setOffload(bool on);
+
+//! Whether calls that return a list may take their Mats to a GPU.
+CV_EXPORTS_W bool isOffloading();
+
 /** @brief Bytes of device memory that are held as working space, in the whole process.
 
 Detectors, large separable filters, calls in place and the device's copies of a Mat use it. It is
