@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "flow/flow.hpp"
+#include "flow/settings.hpp"
 #include "pyramid/reduce.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
@@ -8,15 +9,21 @@
 
 namespace cv::oclfeat::flow {
 
-Spec::Spec(const char* function, Size winSize, int lastLevel, TermCriteria criteria,
-           double minEigThreshold, bool normalized)
-    : window(winSize), maxLevel(lastLevel), isNormalized(normalized)
+void checkSettings(const char* function, Size winSize, int maxLevel, TermCriteria criteria,
+                   double minEigThreshold)
 {
     checkSides(function, "winSize", winSize, 3, MAX_WINDOW_SIZE);
     checkRange(function, "maxLevel", maxLevel, 0, INT_MAX);
     checkCriteria(function, criteria);
     OCLFEAT_REQUIRE(function, !std::isnan(minEigThreshold),
                     "minEigThreshold is NaN; use a number, such as 1e-4");
+}
+
+Spec::Spec(const char* function, Size winSize, int lastLevel, TermCriteria criteria,
+           double minEigThreshold, bool normalized)
+    : window(winSize), maxLevel(lastLevel), isNormalized(normalized)
+{
+    checkSettings(function, winSize, maxLevel, criteria, minEigThreshold);
     iterations =
         (criteria.type & TermCriteria::COUNT) != 0 ? std::clamp(criteria.maxCount, 0, 100) : 30;
     const double epsilon =

@@ -4,6 +4,7 @@
 
 #include "call/pool.hpp"
 #include "tracker/path.hpp"
+#include "tracker/state.hpp"
 
 namespace cv::oclfeat::tracker {
 
@@ -18,6 +19,12 @@ struct Camera {
 
     /// Returns the tracks that a frame's result stands for, and numbers the new ones from `nextId`.
     std::vector<LiveTrack> tracksAfter(const std::vector<Step>& steps, int64& nextId) const;
+
+    /// Declines if the last frame cannot be read back.
+    CameraState state() const;
+
+    /// Copies a state into a new camera. Throws unless it is whole and its ids lie below `nextId`.
+    void resume(const CameraState& state, int64 nextId);
 
     Pool<DevicePath> devicePaths;
     Pool<CpuPath> cpuPaths;

@@ -4,6 +4,7 @@
 
 #include "detectors/grid/params.hpp"
 #include "flow/flow.hpp"
+#include "flow/settings.hpp"
 
 #include <opencv2/oclfeat/tracking.hpp>
 
@@ -22,8 +23,8 @@ struct StoredTracker {
         checkRange(NAME, "detector.threshold", params.detector.threshold, 0, UCHAR_MAX);
         checkRange(NAME, "equalization", params.equalization, EQUALIZE_NONE, EQUALIZE_CLAHE);
         histogram::ClaheSettings{params.clipLimit, params.claheTiles}.check(NAME, "claheTiles");
-        static_cast<void>(flow::Spec(NAME, params.winSize, params.maxLevel, params.criteria,
-                                     params.minEigThreshold, params.normalize));
+        flow::checkSettings(NAME, params.winSize, params.maxLevel, params.criteria,
+                            params.minEigThreshold);
         OCLFEAT_REQUIRE(NAME, !std::isnan(params.backwardTolerance),
                         "backwardTolerance is NaN; use a length in pixels, or -1 for no check");
         checkDistance(NAME, "mergeDistance", params.mergeDistance);

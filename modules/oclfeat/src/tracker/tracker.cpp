@@ -155,6 +155,33 @@ public:
         dropIf([](const Track&) { return true; });
     }
 
+    tracker::State state()
+    {
+        const auto exclusive = calls_.hold();
+        tracker::State state{nextId_, {}};
+        try {
+            for (const Camera& camera : cameras_)
+                state.cameras.push_back(camera.state());
+        } catch (const Declined& declined) {
+            CV_Error_(Error::StsError, ("%s: the last frame cannot be read back: %s",
+                                        FEATURE_TRACKER, declined.what()));
+        }
+        return state;
+    }
+
+    void resume(const tracker::State& state)
+    {
+        checkRange(FEATURE_TRACKER, "the number of stored cameras",
+                   static_cast<int>(state.cameras.size()), 1, MAX_CAMERAS);
+        std::vector<Camera> cameras(state.cameras.size());
+        for (size_t i = 0; i < cameras.size(); ++i)
+            cameras[i].resume(state.cameras[i], state.nextId);
+        const auto exclusive = calls_.hold();
+        const std::lock_guard lock(mutex());
+        cameras_.swap(cameras);
+        nextId_ = state.nextId;
+    }
+
 private:
     template <typename Predicate>
     void dropIf(const Predicate& isDropped)
@@ -319,6 +346,16 @@ private:
 };
 
 } // namespace
+
+tracker::State tracker::stateOf(FeatureTracker& tracker)
+{
+    return dynamic_cast<FeatureTrackerImpl&>(tracker).state();
+}
+
+void tracker::resume(FeatureTracker& tracker, const State& state)
+{
+    dynamic_cast<FeatureTrackerImpl&>(tracker).resume(state);
+}
 
 Ptr<FeatureTracker> FeatureTracker::create()
 {
