@@ -23,14 +23,20 @@ from picture_file import read_picture
 
 # Given cv2 or oclfeat, and an image of that module's kind, this makes the call to time.
 Row = Callable[[ModuleType, Any], Callable[[], object]]
-
+ARRAYS = ", `arrays=True`"  # Ends the name of a row that cv2 lacks.
 
 ROWS: dict[str, Row] = {
     "`GaussianBlur` 7x7": lambda m, image: lambda: m.GaussianBlur(image, (7, 7), 2),
     "`cornerHarris`, block 3": lambda m, image: lambda: m.cornerHarris(image, 3, 3, 0.04),
     "`FAST`, threshold 20": lambda m, i: partial(m.FastFeatureDetector_create(20).detect, i),
+    "`FAST`" + ARRAYS: lambda m, i: partial(
+        m.FastFeatureDetector_create(20).detect, i, arrays=True
+    ),
     "`goodFeaturesToTrack`, 1000": lambda m, i: lambda: m.goodFeaturesToTrack(i, 1000, 0.01, 10),
     "`ORB`, 1,000": lambda m, image: partial(m.ORB_create(1000).detectAndCompute, image, None),
+    "`ORB`" + ARRAYS: lambda m, i: partial(
+        m.ORB_create(1000).detectAndCompute, i, None, arrays=True
+    ),
 }
 
 
@@ -53,15 +59,18 @@ def microseconds(call: Callable[[], object], finish: Callable[[], None]) -> str:
 def time_calls(picture: Array, width: int, height: int) -> None:
     image = top_left(picture, width, height)
     for name, row in ROWS.items():
-        on_device, on_cpu = row(oclfeat, oclfeat.upload(image)), row(oclfeat, image)
-        cells = [
-            microseconds(on_device, oclfeat.finish),
-            microseconds(on_cpu, oclfeat.finish),
-            microseconds(row(cv2, cv2.UMat(image)), cv2.ocl.finish),  # type: ignore[call-overload, unused-ignore]
-            microseconds(row(cv2, image), cv2.ocl.finish),
-        ]
-        if bits_of(on_device()) != bits_of(on_cpu()):
+        cells, answers = [], set()
+        for given, offloads in [(oclfeat.upload(image), False), (image, True), (image, False)]:
+            oclfeat.setOffload(offloads)
+            call = row(oclfeat, given)
+            answers.add(bits_of(call()))
+            is_idle = offloads and oclfeat.lastBackend() != oclfeat.BACKEND_OPENCL
+            cells.append("" if is_idle else microseconds(call, oclfeat.finish))
+        if len(answers) > 1:
             sys.exit(f"{name}: the device's answer is not the CPU's")
+        for theirs in [cv2.UMat(image), image]:  # type: ignore[call-overload, unused-ignore]
+            is_ours = name.endswith(ARRAYS)
+            cells.append("" if is_ours else microseconds(row(cv2, theirs), cv2.ocl.finish))
         print_row(f"{width}x{height}", name, *cells)
 
 
@@ -105,8 +114,8 @@ def main() -> None:
 
     oclfeat.setStrict(True)
     print(f"{chosen[0].name}, driver {chosen[0].driver}; cv2 {cv2.__version__}\n")
-    print_row("Size", "Call", "oclfeat, `UMat`", "oclfeat, array", "`cv2.UMat`", "`cv2`, array")
-    print("|---|---|--:|--:|--:|--:|")
+    print_row("Size", "Call", "`UMat`", "Array, offloaded", "Array", "`cv2.UMat`", "`cv2`, array")
+    print("|---|---|--:|--:|--:|--:|--:|")
     for size in [(752, 480), (3840, 2160)]:
         time_calls(picture, *size)
     if sequences:

@@ -18,12 +18,16 @@ if(UNIX AND NOT APPLE)
                                       LINKER:--as-needed)
 endif()
 
-nanobind_add_stub(_native_stub MODULE _native OUTPUT _native.pyi DEPENDS _native
-                  PYTHON_PATH $<TARGET_FILE_DIR:_native>
-                  PATTERN_FILE "${CMAKE_CURRENT_SOURCE_DIR}/stub_patterns.txt")
-
 install(TARGETS _native LIBRARY DESTINATION oclfeat)
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/_native.pyi" DESTINATION oclfeat)
+
+function(oclfeat_add_stub name module)
+  nanobind_add_stub(${name}_stub MODULE ${module} OUTPUT ${name}.pyi DEPENDS _native INCLUDE_PRIVATE
+                    PYTHON_PATH $<TARGET_FILE_DIR:_native>
+                    PATTERN_FILE "${CMAKE_CURRENT_SOURCE_DIR}/stub_patterns.txt")
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${name}.pyi" DESTINATION oclfeat)
+endfunction()
+oclfeat_add_stub(_native _native)
+oclfeat_add_stub(stock _native._stock)
 
 # The licences of what is compiled into the module.
 set(licenses "${SKBUILD_METADATA_DIR}/licenses")

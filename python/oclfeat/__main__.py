@@ -28,9 +28,11 @@ def check(device: oclfeat.Device) -> int:
     print(f"\nChecking {device.name}; a first run compiles its kernels.", flush=True)
     faults = 0
     for name, step in STEPS.items():
+        # Shown first, so that the last line names the step if the driver ends the process.
+        print(f"  {name:22}", end="", flush=True)
         fault = fault_of(step)
         faults += fault is not None
-        print(f"  {name:22}{fault or 'equals the CPU'}", flush=True)
+        print(fault or "equals the CPU")
     print(f"{faults} of {len(STEPS)} checks failed." if faults else "Every answer is the CPU's.")
     return 1 if faults else 0
 
@@ -42,7 +44,8 @@ def main() -> int:
         epilog=f"The first GPU is chosen, unless {VARIABLE} names another device. The exit status "
         "is 1 if a check fails or that variable matches no device.",
     ).parse_args()
-    print(f"oclfeat {oclfeat.__version__}, with OpenCV {oclfeat.OPENCV_VERSION}\n")
+    print(f"oclfeat {oclfeat.__version__}, with OpenCV {oclfeat.OPENCV_VERSION}")
+    print("Asking the drivers for their devices.\n", flush=True)
     try:
         devices = oclfeat.devices()
     except oclfeat.error as error:

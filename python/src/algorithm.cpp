@@ -124,6 +124,13 @@ void bindAlgorithm(nb::module_& module)
             oclfeat::writeSettings(*algorithm.object, file.text, name);
         },
         "write() that puts the settings under a name.", "algorithm"_a, "filename"_a, "name"_a = "");
+    define(
+        module, "_settingsText", [](This algorithm) { return textOf(*algorithm.object); },
+        "For pickles.", "algorithm"_a);
+    define(
+        module, "_readSettingsText",
+        [](This algorithm, const String& text) { readText(*algorithm.object, text); },
+        "For pickles.", "algorithm"_a, "text"_a);
 }
 
 } // namespace binding

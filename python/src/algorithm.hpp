@@ -22,10 +22,14 @@ struct Instance<cv::Algorithm> {
     std::shared_ptr<oclfeat::CallMutex> mutex;
 };
 
+template <typename T, typename Base>
+constexpr bool derivesFrom = std::is_base_of_v<Base, T> && !std::is_same_v<Base, T>;
+
 template <typename T>
-using BaseOf = Instance<
-    std::conditional_t<std::is_base_of_v<cv::Feature2D, T> && !std::is_same_v<cv::Feature2D, T>,
-                       cv::Feature2D, cv::Algorithm>>;
+using BaseOf =
+    Instance<std::conditional_t<derivesFrom<T, cv::Feature2D>, cv::Feature2D,
+                                std::conditional_t<derivesFrom<T, cv::DescriptorMatcher>,
+                                                   cv::DescriptorMatcher, cv::Algorithm>>>;
 
 template <typename T>
 struct Instance : BaseOf<T> {

@@ -84,6 +84,14 @@ void bindPaths(nb::module_& module)
     define(module, "isStrict", &oclfeat::isStrict,
            "Whether a call with a UMat raises instead of falling back.");
     define(
+        module, "setOffload", &oclfeat::setOffload,
+        "Lets calls that return a list take arrays to a GPU themselves, on every thread.\n\n"
+        "Those are the detectors, ORB, Lucas-Kanade, cornerSubPix and the matcher. Their results "
+        "stay the same, and a job that is too small to gain stays on the CPU. It starts off, "
+        "unless OPENCV_OCLFEAT_OFFLOAD is 1.",
+        "on"_a);
+    define(module, "isOffloading", &oclfeat::isOffloading, "Whether offloading is on.");
+    define(
         module, "scratchBytes", [] { return static_cast<int64>(oclfeat::scratchBytes()); },
         "Bytes of device memory that are held as working space.");
     define(
@@ -114,6 +122,7 @@ void bindPaths(nb::module_& module)
 void bindDevices(nb::module_& module)
 {
     Struct<Device>(module, "Device", "An OpenCL device, as devices() found it.")
+        .withKeywords()
         .field("name", &Device::name, "As its driver gives it.")
         .field("platform", &Device::platform, "The name of its OpenCL platform.")
         .field("kind", &Device::kind, "GPU, CPU or ACCELERATOR.")

@@ -3,6 +3,7 @@
 #include "cv2.hpp"
 #include "module.hpp"
 
+#include <opencv2/imgproc.hpp>
 #include <opencv2/oclfeat.hpp>
 
 // A name and its value, found where the table's scope finds it.
@@ -72,6 +73,14 @@ void addOpenCVs(nb::module_& module)
              {"MAX_ITER", TermCriteria::MAX_ITER},
              {"EPS", TermCriteria::EPS}},
             prefix);
+    for (const char* prefix : {"DESCRIPTOR_MATCHER_BRUTEFORCE", "DescriptorMatcher_BRUTEFORCE"})
+        add(module,
+            {{"", DescriptorMatcher::BRUTEFORCE},
+             {"_L1", DescriptorMatcher::BRUTEFORCE_L1},
+             {"_SL2", DescriptorMatcher::BRUTEFORCE_SL2},
+             {"_HAMMING", DescriptorMatcher::BRUTEFORCE_HAMMING},
+             {"_HAMMINGLUT", DescriptorMatcher::BRUTEFORCE_HAMMINGLUT}},
+            prefix);
     for (const char* prefix : {"FAST_FEATURE_DETECTOR_TYPE_", "FastFeatureDetector_TYPE_"})
         add(module,
             {{"5_8", FastFeatureDetector::TYPE_5_8},
@@ -98,6 +107,22 @@ void bindConstants(nb::module_& module)
     addOurs(module);
     addOpenCVs(module);
     addTypes(module);
+}
+
+void bindStockConstants(nb::module_& module)
+{
+    using namespace cv;
+    add(module,
+        {NAMED(COLOR_BGR2GRAY), NAMED(COLOR_BGRA2GRAY), NAMED(COLOR_RGB2GRAY),
+         NAMED(COLOR_RGBA2GRAY), NAMED(COLOR_GRAY2BGR), NAMED(COLOR_GRAY2RGB), NAMED(COLOR_BGR2RGB),
+         NAMED(COLOR_RGB2BGR), NAMED(COLOR_BGR2BGRA), NAMED(COLOR_BGRA2BGR), NAMED(COLOR_BGR2HSV),
+         NAMED(COLOR_HSV2BGR), NAMED(COLOR_BGR2Lab), NAMED(COLOR_Lab2BGR), NAMED(COLOR_BGR2YCrCb),
+         NAMED(COLOR_YCrCb2BGR)});
+    add(module, {NAMED(INTER_NEAREST), NAMED(INTER_LINEAR), NAMED(INTER_CUBIC), NAMED(INTER_AREA),
+                 NAMED(INTER_LANCZOS4), NAMED(INTER_LINEAR_EXACT), NAMED(WARP_INVERSE_MAP)});
+    add(module,
+        {NAMED(THRESH_BINARY), NAMED(THRESH_BINARY_INV), NAMED(THRESH_TRUNC), NAMED(THRESH_TOZERO),
+         NAMED(THRESH_TOZERO_INV), NAMED(THRESH_OTSU), NAMED(THRESH_TRIANGLE)});
 }
 
 } // namespace binding

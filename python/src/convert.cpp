@@ -28,7 +28,7 @@ nb::tuple Argument::items(const char* wanted) const
 {
     if (PyTuple_CheckExact(value.ptr()))
         return nb::borrow<nb::tuple>(value);
-    if (isText(value))
+    if (isText(value) || nb::isinstance<cv::UMat>(value))
         refuse(wanted);
     return nb::borrow<nb::tuple>(resultOrRefusal(PySequence_Tuple(value.ptr()), *this, wanted));
 }
@@ -124,6 +124,19 @@ cv::TermCriteria Convert<cv::TermCriteria>::from(const Argument& given)
     const nb::tuple items = given.parts(3, "(type, maxCount, epsilon)");
     return {partOf<int>(given, items, 0), partOf<int>(given, items, 1),
             partOf<double>(given, items, 2)};
+}
+
+Fill Convert<Fill>::from(const Argument& given)
+{
+    constexpr const char* wanted = "up to four numbers";
+    const nb::tuple items =
+        isNumber(given.value) ? nb::make_tuple(given.value) : given.items(wanted);
+    if (items.size() > cv::Scalar::channels)
+        given.refuse(wanted);
+    cv::Scalar fill;
+    for (size_t i = 0; i < items.size(); ++i)
+        fill.val[i] = realOf(given.with(items[i]));
+    return fill;
 }
 
 } // namespace binding

@@ -7,6 +7,7 @@
 
 #include <opencv2/core.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace binding {
@@ -24,7 +25,7 @@ struct Argument {
     /// The same argument with another value, such as one of its items, and no default.
     Argument with(nb::handle item) const { return {item, function, name, hasUMat, first}; }
 
-    /// The items of any iterable but text.
+    /// The items of any iterable but text, or a UMat, which would leave the device unasked.
     nb::tuple items(const char* wanted) const;
 
     /// The same for a value of that many parts, such as a size.
@@ -174,7 +175,7 @@ struct Convert<cv::TermCriteria> : Defaultable {
 
 /// From any iterable, or None for no items; to a tuple, as in cv2.
 template <typename T>
-struct Convert<std::vector<T>> : Defaultable {
+struct ConvertList : Defaultable {
     static constexpr auto NAME =
         const_name("@collections.abc.Iterable@collections.abc.Sequence@[") + Convert<T>::NAME +
         const_name("]");
@@ -200,6 +201,19 @@ struct Convert<std::vector<T>> : Defaultable {
             PyTuple_SetItem(items.ptr(), i, Convert<T>::to(values[i]).release().ptr());
         return items;
     }
+};
+
+template <typename T>
+struct Convert<std::vector<T>> : ConvertList<T> {
+};
+
+/// The value of each channel, unless it is None.
+using Fill = std::optional<cv::Scalar>;
+
+template <>
+struct Convert<Fill> : Defaultable {
+    static constexpr auto NAME = const_name("float | collections.abc.Sequence[float]");
+    static Fill from(const Argument& given);
 };
 
 } // namespace binding

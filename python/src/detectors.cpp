@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "algorithm.hpp"
+#include "listing.hpp"
 #include "module.hpp"
-#include "records.hpp"
 #include "struct.hpp"
 
 #include <opencv2/oclfeat/detectors.hpp>
@@ -32,10 +32,52 @@ struct Convert<PointList> {
     }
 };
 
-namespace {
-
 using KeyPoints = std::vector<cv::KeyPoint>;
 using KeyPointLists = std::vector<KeyPoints>;
+
+/// A list for a detector to overwrite, in the memory of this thread's last one. Making a long list
+/// anew would take longer than the device needs to fill it.
+struct Found : KeyPoints {
+    Found() { swap(spare); }
+    Found(Found&&) = default;
+    Found& operator=(Found&&) = delete;
+
+    ~Found()
+    {
+        constexpr size_t mostKept = size_t{1} << 19;
+        if (!empty() && capacity() <= mostKept)
+            swap(spare);
+    }
+
+    static inline thread_local KeyPoints spare;
+};
+
+template <>
+struct Convert<Found> : Convert<KeyPoints> {
+};
+
+template <typename List>
+struct Convert<InArrays<List>, std::enable_if_t<std::is_base_of_v<KeyPoints, List>>> {
+    static constexpr auto NAME = const_name("KeyPoints");
+    static nb::object to(const InArrays<List>& found)
+    {
+        return keypointTable().toArrays(found.list);
+    }
+};
+
+template <>
+struct Convert<InArrays<KeyPointLists>> {
+    static constexpr auto NAME = const_name("collections.abc.Sequence[KeyPoints]");
+    static nb::object to(const InArrays<KeyPointLists>& found)
+    {
+        nb::list tables;
+        for (const KeyPoints& keypoints : found.list)
+            tables.append(keypointTable().toArrays(keypoints));
+        return nb::tuple(tables);
+    }
+};
+
+namespace {
 
 void bindFast(nb::module_& module)
 {
@@ -55,10 +97,10 @@ void bindFast(nb::module_& module)
         "Only the candidates are tested, or if they are None every pixel above 0.",
         "scores"_a, optional("corners"), optional("candidates"),
         defaulted("ties", "TIES_DROP", oclfeat::TIES_DROP));
-    define(
+    defineListing(
         module, "FAST",
         [](Image& image, int threshold, bool suppresses, int arcLength) {
-            KeyPoints keypoints;
+            Found keypoints;
             oclfeat::FAST(image, keypoints, threshold, suppresses, arcLength);
             return keypoints;
         },
@@ -139,16 +181,16 @@ void bindFeature2D(nb::module_& module)
     using This = Self<cv::Feature2D>;
     Class<cv::Feature2D> type(module, "Feature2D", "The base of the detectors.");
     // In cv2's order: an array can stand for a list of images if the next argument is a list.
-    defineMethod(
+    defineListing(
         type, "detect",
         [](This self, Deciding<AnyImage>& image, Deciding<Mask>& mask) {
-            KeyPoints keypoints;
+            Found keypoints;
             self->detect(image.value, keypoints, mask.value);
             return keypoints;
         },
         "The keypoints of an image. None lies on a zero of the mask.", "image"_a.none(),
         optional("mask"));
-    defineMethod(
+    defineListing(
         type, "detect",
         [](This self, Images& images, Masks& masks) {
             KeyPointLists lists;
@@ -156,7 +198,7 @@ void bindFeature2D(nb::module_& module)
             return lists;
         },
         "The keypoints of each image of a list.", "images"_a, optional("masks"));
-    defineMethod(
+    defineListing(
         type, "compute",
         [](This self, Deciding<Image>& image, Deciding<KeyPoints>& keypoints,
            NewImage& descriptors) {
@@ -165,14 +207,14 @@ void bindFeature2D(nb::module_& module)
         },
         "The keypoints that could be described, and a row of bytes for each.", "image"_a.none(),
         "keypoints"_a.none(), optional("descriptors"));
-    defineMethod(
+    defineListing(
         type, "compute",
         [](This self, Images& images, KeyPointLists& lists, NewImages& descriptors) {
             self->compute(images, lists, descriptors);
             return lists;
         },
         "The same for each image of a list.", "images"_a, "keypoints"_a, optional("descriptors"));
-    defineMethod(
+    defineListing(
         type, "detectAndCompute",
         [](This self, Image& image, Mask& mask, NewImage& descriptors, bool useProvided) {
             KeyPoints keypoints;
@@ -229,7 +271,7 @@ void bindGrid(nb::module_& module)
                      "first, for trackers and SLAM.");
     bindGridParams(type);
     type.withParams();
-    defineMethod(
+    defineListing(
         type, "replenish",
         [](This self, Deciding<Cameras>& images, std::vector<PointList>& tracked, Masks& masks) {
             KeyPointLists lists;
@@ -237,7 +279,7 @@ void bindGrid(nb::module_& module)
             return lists;
         },
         "For several cameras, with one wait for all.", "images"_a, "tracked"_a, optional("masks"));
-    defineMethod(
+    defineListing(
         type, "replenish",
         [](This self, AnyImage& image, Points& tracked, Mask& mask) {
             KeyPoints keypoints;

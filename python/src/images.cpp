@@ -10,6 +10,8 @@ namespace {
 using cv::Mat;
 using cv::UMat;
 
+size_t overwritten = 0; // The GIL guards it.
+
 bool isUMat(nb::handle value)
 {
     return !value.is_none() && !isArray(value) && nb::isinstance<UMat>(value);
@@ -30,6 +32,11 @@ bool holdsUMat(nb::handle value)
 bool isSeveral(nb::handle value)
 {
     return isSequence(value) || isStack(value, mostChannels());
+}
+
+size_t overwrittenUMats()
+{
+    return overwritten;
 }
 
 Input::Input(const Argument& given, Content content, Form form)
@@ -87,6 +94,18 @@ void Input::detach()
             mat = mat.clone();
 }
 
+void Input::upload()
+{
+    if (const auto* const mat = std::get_if<Mat>(&value_)) {
+        UMat copy;
+        {
+            const WithoutGil released;
+            mat->copyTo(copy);
+        }
+        value_ = copy;
+    }
+}
+
 Output::Output(const Argument& given, Kind kind, bool onDevice) : given_(given), kind_(kind)
 {
     if (kind == IMAGES) {
@@ -124,6 +143,7 @@ nb::object Output::result()
             *umat = UMat();
         if (given_.value.is_none())
             return nb::cast(std::move(*umat));
+        ++overwritten;
         nb::cast<UMat&>(given_.value) = *umat;
         return nb::borrow(given_.value);
     }

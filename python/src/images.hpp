@@ -15,6 +15,9 @@ bool holdsUMat(nb::handle value);
 /// Where a call takes one array or a list of them: whether the value is the list.
 bool isSeveral(nb::handle value);
 
+/// How often a call has been given a UMat to write to. No other UMat's pixels ever change.
+size_t overwrittenUMats();
+
 class Input {
 public:
     enum Form { SINGLE, SINGLE_OR_STACK, SEQUENCE };
@@ -26,6 +29,9 @@ public:
 
     /// Copies any pixels that are NumPy's, so that the library may keep them after the call.
     void detach();
+
+    /// Makes a single array a UMat.
+    void upload();
 
 private:
     /// The first alternative is only ever noArray().

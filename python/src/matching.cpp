@@ -1,18 +1,69 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "algorithm.hpp"
+#include "listing.hpp"
 #include "module.hpp"
-#include "records.hpp"
 
 #include <opencv2/oclfeat/matching.hpp>
 
+#include <map>
+
 namespace binding {
+
+using Matches = std::vector<cv::DMatch>;
+using MatchLists = std::vector<Matches>;
+
+/// Lists of up to k matches.
+struct Nearest : MatchLists {
+    int k;
+};
+
+template <>
+struct Convert<Nearest> : Convert<MatchLists> {
+};
+
+struct ConvertMatches {
+    static constexpr auto NAME = const_name("Matches");
+
+    static nb::object to(const InArrays<Matches>& found)
+    {
+        return matchTable().toArrays(found.list);
+    }
+
+    /// Lists of any lengths follow one another.
+    static nb::object to(const InArrays<MatchLists>& found)
+    {
+        Matches all;
+        for (const Matches& matches : found.list)
+            all.insert(all.end(), matches.begin(), matches.end());
+        return matchTable().toArrays(all);
+    }
+
+    static nb::object to(const InArrays<Nearest>& found)
+    {
+        const Nearest& lists = found.list;
+        Matches all;
+        all.reserve(lists.size() * lists.k);
+        for (size_t i = 0; i < lists.size(); ++i) {
+            const int query = lists[i].empty() ? static_cast<int>(i) : lists[i].front().queryIdx;
+            all.insert(all.end(), lists[i].begin(), lists[i].end());
+            all.resize((i + 1) * lists.k, {query, -1, -1, INFINITY});
+        }
+        return matchTable().toArrays(all.data(), {static_cast<Py_ssize_t>(lists.size()), lists.k});
+    }
+};
+
+template <typename List>
+struct Convert<InArrays<List>, std::enable_if_t<std::is_same_v<List, Matches> ||
+                                                std::is_base_of_v<MatchLists, List>>>
+    : ConvertMatches {
+};
+
 namespace {
 
+using cv::DescriptorMatcher;
 using cv::oclfeat::BFMatcher;
 using cv::oclfeat::ORB;
 using This = Self<BFMatcher>;
-using Matches = std::vector<cv::DMatch>;
-using MatchLists = std::vector<Matches>;
 
 /// Masks stacked in one array. That looks like a train set, so it must be given by keyword.
 struct StackedMasks : Masks {
@@ -56,13 +107,13 @@ void bindSearches(Class<BFMatcher>& type)
     const auto query = "queryDescriptors"_a;
     const auto train = "trainDescriptors"_a;
     const auto compact = "compactResult"_a = false;
-    defineMethod(
+    defineListing(
         type, "match",
         [](This self, AnyImage& rows, Deciding<Masks>& masks) {
             return matchAdded(self, rows, masks.value);
         },
         amongAdded, query, optional("masks"));
-    defineMethod(
+    defineListing(
         type, "match",
         [](This self, AnyImage& rows, AnyImage& set, Mask& mask) {
             Matches matches;
@@ -70,32 +121,32 @@ void bindSearches(Class<BFMatcher>& type)
             return matches;
         },
         "The nearest train row to each query that has one.", query, train, optional("mask"));
-    defineMethod(
+    defineListing(
         type, "match",
         [](This self, AnyImage& rows, StackedMasks& masks) {
             return matchAdded(self, rows, masks);
         },
         amongAdded, query, "masks"_a);
 
-    defineMethod(
+    defineListing(
         type, "knnMatch",
         [](This self, AnyImage& rows, Deciding<int> k, Masks& masks, bool isCompact) {
-            MatchLists lists;
+            Nearest lists{{}, k.value};
             self->knnMatch(rows, lists, k.value, masks, isCompact);
             return lists;
         },
         amongAdded, query, "k"_a, optional("masks"), compact);
-    defineMethod(
+    defineListing(
         type, "knnMatch",
         [](This self, AnyImage& rows, AnyImage& set, int k, Mask& mask, bool isCompact) {
-            MatchLists lists;
+            Nearest lists{{}, k};
             self->knnMatch(rows, set, lists, k, mask, isCompact);
             return lists;
         },
         "Up to k nearest train rows for each query; compactResult drops empty lists.", query, train,
         "k"_a, optional("mask"), compact);
 
-    defineMethod(
+    defineListing(
         type, "radiusMatch",
         [](This self, AnyImage& rows, Deciding<float> radius, Masks& masks, bool isCompact) {
             MatchLists lists;
@@ -103,7 +154,7 @@ void bindSearches(Class<BFMatcher>& type)
             return lists;
         },
         amongAdded, query, "maxDistance"_a, optional("masks"), compact);
-    defineMethod(
+    defineListing(
         type, "radiusMatch",
         [](This self, AnyImage& rows, AnyImage& set, float radius, Mask& mask, bool isCompact) {
             MatchLists lists;
@@ -113,6 +164,73 @@ void bindSearches(Class<BFMatcher>& type)
         "Every train row within maxDistance of each query, found on the CPU.", query, train,
         "maxDistance"_a, optional("mask"), compact);
 }
+
+/// `key` is one of cv2's names or numbers for a kind of matcher, and `norms` has those that we
+/// have.
+template <typename Key>
+cv::Ptr<BFMatcher> matcherOf(const Key& key, const std::map<Key, int>& norms,
+                             const cv::String& text)
+{
+    if (norms.count(key) == 0)
+        CV_Error_(
+            cv::Error::StsBadArg,
+            ("DescriptorMatcher.create: %s is not a brute-force matcher; give \"BruteForce\", "
+             "that with -L1, -SL2, -Hamming or -Hamming(2), or a DescriptorMatcher_BRUTEFORCE "
+             "constant. For FLANN use cv2's",
+             text.c_str()));
+    return BFMatcher::create(norms.at(key));
+}
+
+void bindKinds(nb::module_& module)
+{
+    Class<DescriptorMatcher> type(module, "DescriptorMatcher",
+                                  "The base of BFMatcher, which create() makes by cv2's names.");
+    define(
+        type, "create",
+        [](Deciding<int> kind) {
+            return matcherOf<int>(kind.value,
+                                  {{DescriptorMatcher::BRUTEFORCE, cv::NORM_L2},
+                                   {DescriptorMatcher::BRUTEFORCE_L1, cv::NORM_L1},
+                                   {DescriptorMatcher::BRUTEFORCE_SL2, cv::NORM_L2SQR},
+                                   {DescriptorMatcher::BRUTEFORCE_HAMMING, cv::NORM_HAMMING},
+                                   {DescriptorMatcher::BRUTEFORCE_HAMMINGLUT, cv::NORM_HAMMING}},
+                                  std::to_string(kind.value));
+        },
+        "For a constant such as DescriptorMatcher_BRUTEFORCE_HAMMING.", "matcherType"_a);
+    define(
+        type, "create",
+        [](const cv::String& kind) {
+            return matcherOf<cv::String>(kind,
+                                         {{"BruteForce", cv::NORM_L2},
+                                          {"BruteForce-L1", cv::NORM_L1},
+                                          {"BruteForce-SL2", cv::NORM_L2SQR},
+                                          {"BruteForce-Hamming", cv::NORM_HAMMING},
+                                          {"BruteForce-HammingLUT", cv::NORM_HAMMING},
+                                          {"BruteForce-Hamming(2)", cv::NORM_HAMMING2}},
+                                         '"' + kind + '"');
+        },
+        "For a name such as BruteForce-Hamming.", "descriptorMatcherType"_a);
+}
+
+/// The train sets of both kinds, which OpenCV's class keeps to itself.
+struct TrainSets : BFMatcher {
+    static nb::tuple of(const Typed<This>& given)
+    {
+        const This self = Convert<This>::from({given.value, "_trainSets", "matcher"});
+        std::vector<cv::Mat> onHost;
+        std::vector<cv::UMat> onDevice;
+        {
+            const WithoutGil released;
+            const auto exclusive = guardOf(self);
+            onHost = self->getTrainDescriptors();
+            onDevice = self.object->*&TrainSets::utrainDescCollection;
+        }
+        nb::list sets;
+        for (size_t i = 0; i < onHost.size(); ++i)
+            sets.append(onDevice[i].empty() ? resultArray(onHost[i]) : nb::cast(onDevice[i]));
+        return nb::tuple(sets);
+    }
+};
 
 void bindMatcher(nb::module_& module)
 {
@@ -141,6 +259,9 @@ void bindMatcher(nb::module_& module)
         [](This self, bool isEmpty) { return self->clone(isEmpty).dynamicCast<BFMatcher>(); },
         "A matcher with these settings, and unless emptyTrainData with copies of the sets.",
         "emptyTrainData"_a = false);
+    module.def(
+        "_trainSets", &TrainSets::of,
+        nb::sig("def _trainSets(matcher: BFMatcher, /) -> tuple[_Array | UMat | None, ...]"));
 }
 
 } // namespace
@@ -148,6 +269,7 @@ void bindMatcher(nb::module_& module)
 void bindMatching(nb::module_& module)
 {
     bindOrb(module);
+    bindKinds(module);
     bindMatcher(module);
 }
 

@@ -19,7 +19,9 @@ NB_MODULE(_native, module)
     bindFilters(module);
     bindDetectors(module);
     bindMatching(module);
+    bindFlow(module);
     bindTracking(module);
+    bindStock(module);
     module.attr("VERSION") = OCLFEAT_VERSION;
     module.attr("OPENCV_VERSION") = CV_VERSION;
 }

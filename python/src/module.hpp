@@ -4,6 +4,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include <opencv2/core.hpp>
+
 namespace binding {
 
 void importNumpy();
@@ -17,7 +19,13 @@ void bindAlgorithm(nanobind::module_& module);
 void bindFilters(nanobind::module_& module);
 void bindDetectors(nanobind::module_& module);
 void bindMatching(nanobind::module_& module);
+void bindFlow(nanobind::module_& module);
 void bindTracking(nanobind::module_& module);
+void bindStock(nanobind::module_& module);
+
+// Parts of those.
+void makeLikeArray(nanobind::class_<cv::UMat>& type);
+void bindStockConstants(nanobind::module_& module);
 
 /// Turns OpenCV's pool of buffers on, unless the user has given it a size; on most devices it is
 /// off. Python makes a new result in every call, which can take longer to allocate than to fill.

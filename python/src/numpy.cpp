@@ -398,11 +398,24 @@ int depthOf(const Argument& dtype)
     return depth;
 }
 
-std::pair<nb::object, void*> newArray(char dtype, size_t count, int width)
+void* memoryOf(nb::handle array)
 {
-    const std::array<npy_intp, 2> sides{static_cast<npy_intp>(count), width};
-    const nb::object array = checked(PyArray_SimpleNew(width > 1 ? 2 : 1, sides.data(), dtype));
-    return {array, PyArray_DATA(arrayOf(array))};
+    return PyArray_DATA(arrayOf(array));
+}
+
+nb::object newArray(char dtype, size_t count)
+{
+    const auto length = static_cast<npy_intp>(count);
+    return checked(PyArray_SimpleNew(1, &length, dtype));
+}
+
+nb::object arrayIn(nb::handle owner, void* memory, char dtype, const std::vector<Py_ssize_t>& shape)
+{
+    nb::object array = checked(
+        PyArray_SimpleNewFromData(static_cast<int>(shape.size()), shape.data(), dtype, memory));
+    if (PyArray_SetBaseObject(arrayOf(array), owner.inc_ref().ptr()) != 0)
+        throw nb::python_error();
+    return array;
 }
 
 } // namespace binding

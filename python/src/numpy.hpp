@@ -70,8 +70,14 @@ nb::object dtypeOf(int type);
 /// The depth whose numbers have this dtype.
 int depthOf(const Argument& dtype);
 
-/// A new array of `count` x `width` numbers, or of `count` if the width is 1, and its memory.
-std::pair<nb::object, void*> newArray(char dtype, size_t count, int width);
+void* memoryOf(nb::handle array);
+
+/// A new array of `count` numbers.
+nb::object newArray(char dtype, size_t count);
+
+/// An array that lies in another's memory.
+nb::object arrayIn(nb::handle owner, void* memory, char dtype,
+                   const std::vector<Py_ssize_t>& shape);
 
 template <>
 struct Convert<cv::Mat> {

@@ -101,7 +101,7 @@ KeyPoint Convert<KeyPoint>::from(const Argument& given)
     if (const KeyPoint* const keypoint = keypointClass.peek(given.value))
         return *keypoint;
     if (!nb::hasattr(given.value, "pt"))
-        given.refuse("KeyPoints");
+        given.refuse("keypoints");
     KeyPoint keypoint;
     const auto read = [&](const char* name, auto& field) {
         const nb::object value = given.value.attr(name);

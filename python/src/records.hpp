@@ -2,16 +2,30 @@
 // Keypoints and matches. They are cv2's where it is installed, since its functions take no others.
 #pragma once
 
-#include "convert.hpp"
+#include "columns.hpp"
 
 namespace binding {
 
 template <>
 struct Convert<cv::KeyPoint> : Defaultable {
     static constexpr auto NAME = const_name("KeyPoint");
-    static bool claims(nb::handle value) { return !isSequence(value) || nb::hasattr(value, "pt"); }
+    static bool claims(nb::handle value)
+    {
+        return !isSequence(value) ||
+               (nb::hasattr(value, "pt") && !keypointTable().isClassOf(value));
+    }
     static cv::KeyPoint from(const Argument& given);
     static nb::object to(const cv::KeyPoint& keypoint);
+};
+
+template <>
+struct Convert<std::vector<cv::KeyPoint>> : ConvertList<cv::KeyPoint> {
+    static std::vector<cv::KeyPoint> from(const Argument& given)
+    {
+        return keypointTable().isClassOf(given.value)
+                   ? keypointTable().fromArrays<cv::KeyPoint>(given)
+                   : ConvertList::from(given);
+    }
 };
 
 template <>

@@ -41,10 +41,11 @@ nb::str describeFields(nb::handle instance)
     return nb::str("{}({})").format(nameOf(instance.type()).c_str(), joined(fields));
 }
 
-nb::tuple reduceFields(nb::handle instance)
+nb::object compareFields(nb::handle instance, nb::handle other)
 {
-    const nb::object partial = nb::module_::import_("functools").attr("partial");
-    return nb::make_tuple(partial(instance.type(), **fieldsOf(instance)), nb::tuple());
+    if (!nb::isinstance(other, instance.type()))
+        return nb::not_implemented();
+    return nb::bool_(fieldsOf(instance).equal(fieldsOf(other)));
 }
 
 } // namespace binding

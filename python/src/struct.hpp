@@ -12,8 +12,8 @@ void setFields(nb::handle instance, const nb::kwargs& fields);
 /// The repr of an instance, such as "Shape(cols=4, rows=4, ...)".
 nb::str describeFields(nb::handle instance);
 
-/// For pickle and copy: a call of the class with each field as a keyword.
-nb::tuple reduceFields(nb::handle instance);
+/// Whether two instances have equal fields; NotImplemented if `other` is of another class.
+nb::object compareFields(nb::handle instance, nb::handle other);
 
 template <typename T>
 class Struct : public nb::class_<T> {
@@ -23,7 +23,7 @@ public:
         this->def("__repr__", &describeFields);
     }
 
-    /// Adds a constructor that takes any fields as keywords, and pickling through it.
+    /// Adds a constructor that takes any fields as keywords, and comparison by them.
     Struct& withKeywords()
     {
         this->def(
@@ -34,8 +34,9 @@ public:
                 new (made) T(nb::cast<const T&>(draft));
             },
             nb::sig("def __init__(self, **fields: typing.Any) -> None"));
-        this->def("__reduce__", &reduceFields,
-                  nb::sig("def __reduce__(self) -> tuple[typing.Any, ...]"));
+        this->def("__eq__", &compareFields, "other"_a.none(),
+                  nb::sig("def __eq__(self, other: object, /) -> bool"));
+        this->attr("__hash__") = nb::none();
         return *this;
     }
 

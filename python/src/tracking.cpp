@@ -1,33 +1,59 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "algorithm.hpp"
+#include "columns.hpp"
 #include "module.hpp"
 #include "struct.hpp"
+#include "tracker/state.hpp"
 
-#include <opencv2/oclfeat/corners.hpp>
 #include <opencv2/oclfeat/tracking.hpp>
 
 namespace binding {
 
 using oclfeat::FeatureTracker;
 using oclfeat::Track;
+using oclfeat::tracker::CameraState;
+using oclfeat::tracker::State;
 
 template <>
 struct Convert<std::vector<Track>> {
     static constexpr auto NAME = const_name("Tracks");
+    static nb::object to(const std::vector<Track>& tracks) { return trackTable().toArrays(tracks); }
+};
 
-    static nb::object to(const std::vector<Track>& tracks)
+template <>
+struct Convert<CameraState> {
+    static constexpr auto NAME = const_name("tuple[typing.Any, ...]");
+
+    static CameraState from(const Argument& given)
     {
-        const auto column = [&](char dtype, int width, auto member) {
-            const auto [array, memory] = newArray(dtype, tracks.size(), width);
-            auto* next = static_cast<std::decay_t<decltype(Track().*member)>*>(memory);
-            for (const Track& track : tracks)
-                *next++ = track.*member;
-            return array;
+        const nb::tuple parts = given.parts(6, "a camera's state");
+        const auto copy = [&](size_t i) {
+            return parts[i].is_none()
+                       ? cv::Mat()
+                       : readArray(given.with(parts[i]), Content::PIXELS).mat.clone();
         };
-        return nb::module_::import_("oclfeat._tracks")
-            .attr("Tracks")(column('q', 1, &Track::id), column('i', 1, &Track::age),
-                            column('f', 2, &Track::point), column('f', 2, &Track::previous),
-                            column('f', 2, &Track::right), column('f', 1, &Track::quality));
+        return {partOf<cv::Size>(given, parts, 0),
+                copy(1),
+                trackTable().fromArrays<Track>(given.with(parts[2])),
+                copy(3),
+                copy(4),
+                copy(5)};
+    }
+
+    static nb::object to(const CameraState& camera)
+    {
+        return nb::make_tuple(Convert<cv::Size>::to(camera.size), resultArray(camera.image),
+                              trackTable().toArrays(camera.tracks), resultArray(camera.credits),
+                              resultArray(camera.shapes), resultArray(camera.patches));
+    }
+};
+
+template <>
+struct Convert<State> {
+    static constexpr auto NAME = Convert<CameraState>::NAME;
+    static nb::object to(const State& state)
+    {
+        return nb::make_tuple(state.nextId, ConvertList<CameraState>::to(state.cameras));
     }
 };
 
@@ -48,64 +74,13 @@ struct Convert<Ids> {
 
     static nb::object to(const Ids& ids)
     {
-        const auto [array, memory] = newArray('q', ids.values.size(), 1);
-        std::copy(ids.values.begin(), ids.values.end(), static_cast<int64*>(memory));
+        nb::object array = newArray('q', ids.values.size());
+        std::copy(ids.values.begin(), ids.values.end(), static_cast<int64*>(memoryOf(array)));
         return array;
     }
 };
 
 namespace {
-
-using cv::Size;
-using cv::TermCriteria;
-
-using NextPoints = Result<Output::GUESSES>;
-
-/// As in cv2, nextPts takes the shape of prevPts, unless it is the caller's own memory and has the
-/// same type or holds guesses.
-void shapeLike(cv::InputArray starts, NextPoints& next, bool holdsGuesses)
-{
-    const cv::_InputOutputArray points = next;
-    if (!holdsGuesses) {
-        if (!next.isDirect() || points.type() != starts.type())
-            points.release();
-    } else if (!next.isDirect() && !starts.empty()) {
-        cv::Mat& guesses = points.getMatRef();
-        if (int64{guesses.checkVector(2)} * 2 ==
-            static_cast<int64>(starts.total()) * starts.channels())
-            guesses = guesses.reshape(starts.channels(), starts.rows());
-    }
-}
-
-void bindFunctions(nb::module_& module)
-{
-    define(
-        module, "calcOpticalFlowPyrLK",
-        [](Frame& first, Frame& second, Points& from, NextPoints& to, NewImage& status,
-           NewImage& err, Size window, int maxLevel, TermCriteria criteria, int flags,
-           double minEigThreshold) {
-            shapeLike(from, to, (flags & oclfeat::FLOW_USE_INITIAL) != 0);
-            oclfeat::calcOpticalFlowPyrLK(first, second, from, to, status, err, window, maxLevel,
-                                          criteria, flags, minEigThreshold);
-        },
-        "Pyramidal Lucas-Kanade, bit for bit as cv2's on x86-64: nextPts, status and err.\n\n"
-        "With FLOW_NORMALIZED the answer is oclfeat's own, and holds through a change of exposure. "
-        "An image may be given as its levels from buildPyramid. The device takes grey uint8 images "
-        "and windows up to 31x31.",
-        "prevImg"_a, "nextImg"_a, "prevPts"_a, optional("nextPts"), optional("status"),
-        optional("err"), "winSize"_a = nb::make_tuple(21, 21), "maxLevel"_a = 3,
-        "criteria"_a = nb::make_tuple(TermCriteria::COUNT + TermCriteria::EPS, 30, 0.01),
-        "flags"_a = 0, "minEigThreshold"_a = 1e-4);
-    define(
-        module, "cornerSubPix",
-        [](AnyImage& image, MovedPoints& corners, Size window, Size zeroZone,
-           TermCriteria criteria) {
-            oclfeat::cornerSubPix(image, corners, window, zeroZone, criteria);
-        },
-        "Refines corners in place, as cv2.cornerSubPix does, and returns them.\n\n"
-        "winSize is half the window; the device takes up to 15.",
-        "image"_a, "corners"_a, "winSize"_a, "zeroZone"_a, "criteria"_a);
-}
 
 void bindParams(nb::handle scope)
 {
@@ -198,12 +173,27 @@ void bindTracker(nb::module_& module)
         "Ends tracks, such as your outliers. Unknown ids are ignored.", "ids"_a);
 }
 
+void bindState(nb::module_& module)
+{
+    using This = Self<FeatureTracker>;
+    define(
+        module, "_trackerState",
+        [](This tracker) { return oclfeat::tracker::stateOf(*tracker.object); }, "For pickles.",
+        "tracker"_a);
+    define(
+        module, "_resumeTracker",
+        [](This tracker, int64 nextId, const std::vector<CameraState>& cameras) {
+            oclfeat::tracker::resume(*tracker.object, {nextId, cameras});
+        },
+        "For pickles.", "tracker"_a, "nextId"_a, "cameras"_a);
+}
+
 } // namespace
 
 void bindTracking(nb::module_& module)
 {
-    bindFunctions(module);
     bindTracker(module);
+    bindState(module);
 }
 
 } // namespace binding

@@ -7,12 +7,7 @@
 
 #include <opencv2/oclfeat/limits.hpp>
 
-#include <optional>
-
 namespace binding {
-
-/// The value of each channel, if the pixels are to have one.
-using Fill = std::optional<cv::Scalar>;
 
 struct Depth {
     int value;
@@ -22,23 +17,6 @@ template <>
 struct Convert<Depth> : Defaultable {
     static constexpr auto NAME = const_name("numpy.typing.DTypeLike");
     static Depth from(const Argument& given) { return {depthOf(given)}; }
-};
-
-template <>
-struct Convert<Fill> : Defaultable {
-    static constexpr auto NAME = const_name("float | collections.abc.Sequence[float]");
-    static Fill from(const Argument& given)
-    {
-        constexpr const char* wanted = "up to four numbers";
-        const nb::tuple items =
-            isNumber(given.value) ? nb::make_tuple(given.value) : given.items(wanted);
-        if (items.size() > cv::Scalar::channels)
-            given.refuse(wanted);
-        cv::Scalar fill;
-        for (size_t i = 0; i < items.size(); ++i)
-            fill.val[i] = realOf(given.with(items[i]));
-        return fill;
-    }
 };
 
 template <>
@@ -155,8 +133,9 @@ UMat crop(const Uploaded& m, cv::Range rows, cv::Range cols)
 {
     const cv::_InputArray given = m;
     if (given.dims() > 2)
-        CV_Error(cv::Error::StsBadArg,
-                 "UMat: m is a stack, which has no ROIs; upload a slice of its array");
+        CV_Error(cv::Error::StsBadArg, "UMat: m is a stack, which has no ROIs of rows and columns; "
+                                       "slice its planes, or upload a "
+                                       "slice of its array");
     UMat parent = given.isUMat() ? given.getUMat() : uploaded(m);
     const auto resolve = [](cv::Range& range, int side) {
         if (range == cv::Range::all())
@@ -207,18 +186,6 @@ Mat pinnedArray(const std::vector<int>& shape, Depth depth)
     return tall.empty() ? Mat(3, shape.data(), type) : tall.reshape(0, 3, shape.data());
 }
 
-nb::object toArray(nb::handle self, nb::handle dtype, nb::handle mayCopy)
-{
-    if (!mayCopy.is_none() && !static_cast<bool>(nb::bool_(mayCopy)))
-        Argument{mayCopy, "UMat.__array__", "copy"}.refuseValue(
-            "is False, but pixels leave the device only as a copy; give None or True");
-    const nb::module_ numpy = nb::module_::import_("numpy");
-    nb::object pixels = self.attr("get")();
-    if (pixels.is_none())
-        pixels = numpy.attr("empty")(self.attr("shape"), self.attr("dtype"));
-    return numpy.attr("asarray")(pixels, dtype);
-}
-
 void bindConstructors(nb::class_<UMat>& type)
 {
     const auto usage = "usageFlags"_a = 0;
@@ -260,29 +227,17 @@ void bindConstructors(nb::class_<UMat>& type)
 void bindUMat(nb::module_& module)
 {
     nb::class_<UMat> type(
-        module, "UMat",
+        module, "UMat", nb::dynamic_attr(),
         "An image, a stack or a list on the OpenCL device. A call that is given one runs "
-        "there, and returns its images as such without waiting.");
+        "there, and returns its images as such without waiting.\n\nSlices are ROIs. Other indices, "
+        "operators and NumPy's functions work on a copy from the device, and give arrays.");
     bindConstructors(type);
     defineMethod(
         type, "get", [](const UMat& self, OnHost& dst) { copy(self, dst); },
         "Waits, and gives the pixels as an array; None for a result that is None on the CPU.\n\n"
         "A dst of the right shape and type is filled, fastest if it is pinned.",
         optional("dst"));
-    type.def("__array__", &toArray, optional("dtype"), optional("copy"),
-             nb::sig("def __array__(self, dtype: numpy.typing.DTypeLike | None = None, "
-                     "copy: bool | None = None) -> _Array"),
-             "get() for numpy.asarray, with an empty array in place of None.");
-    type.def_prop_ro(
-        "shape", [](const UMat& self) { return shapeOf(extentOf(self), self.type()); },
-        nb::sig("def shape(self, /) -> tuple[int, ...]"), "That of the array from get().");
-    type.def_prop_ro(
-        "dtype", [](const UMat& self) { return dtypeOf(self.type()); },
-        nb::sig("def dtype(self, /) -> numpy.dtype[typing.Any]"), "That of the array from get().");
-    type.def("__repr__", [](const UMat& self) {
-        return nb::str("<oclfeat.UMat of {} with shape {}>")
-            .format(dtypeOf(self.type()), shapeOf(extentOf(self), self.type()));
-    });
+    makeLikeArray(type);
 
     define(
         module, "upload", &upload,

@@ -332,14 +332,6 @@ def test_every_function_and_class_pickles_and_is_its_own_copy(protocol):
     assert copy.deepcopy(method) is method
 
 
-def test_settings_pickle_and_copy():
-    params = Tracker.Params(maxTracks=7, criteria=(3, 9, 1e-7))
-    params.detector.cellSize = (20, 24)
-    for value in [params, params.detector, oclfeat.Shape(rows=3)]:
-        for other in [pickle.loads(pickle.dumps(value)), copy.deepcopy(value), copy.copy(value)]:
-            assert other is not value and repr(other) == repr(value)
-
-
 def test_a_pool_of_processes_maps_a_function(grey):
     blur = partial(oclfeat.GaussianBlur, ksize=(5, 5), sigmaX=0)
     with multiprocessing.get_context("spawn").Pool(1) as pool:

@@ -10,6 +10,7 @@ import numpy as np
 import oclfeat
 import pytest
 from numpy.testing import assert_array_equal
+from oclfeat._check import bits_of
 
 HEADERS = Path(__file__).parents[4] / "include/opencv2/oclfeat"
 OUR_NAMES = [name for name in dir(oclfeat) if not name.startswith("_")]
@@ -61,7 +62,7 @@ def test_every_form_in_cv2_has_one_here_with_its_argument_names():
     compared = 0
     for path, ours in CALLABLES.items():
         theirs = cv2
-        for part in path.split("."):
+        for part in path.removeprefix("stock.").split("."):
             theirs = getattr(theirs, part, None)
         # The node that read takes has no name in cv2.
         if theirs is None or path.endswith((".read", ".write")):
@@ -76,7 +77,14 @@ def test_every_form_in_cv2_has_one_here_with_its_argument_names():
 
 
 @pytest.mark.parametrize(
-    "make", ["ORB_create", "GFTTDetector_create", "FastFeatureDetector_create", "createCLAHE"]
+    "make",
+    [
+        "ORB_create",
+        "GFTTDetector_create",
+        "FastFeatureDetector_create",
+        "createCLAHE",
+        "SparsePyrLKOpticalFlow_create",
+    ],
 )
 def test_settings_start_at_cv2s_defaults_and_change(make):
     ours, theirs = getattr(oclfeat, make)(), getattr(cv2, make)()
@@ -85,7 +93,13 @@ def test_settings_start_at_cv2s_defaults_and_change(make):
     for name in names:
         default = getattr(theirs, "get" + name)()
         assert getattr(ours, "get" + name)() == default, name
-        other = {"Type": 1, "ScoreType": 1, "TilesGridSize": (2, 3)}.get(name)
+        other = {
+            "Type": 1,
+            "ScoreType": 1,
+            "TilesGridSize": (2, 3),
+            "WinSize": (5, 7),
+            "TermCriteria": (1, 4, 0.5),
+        }.get(name)
         if other is None:
             other = not default if isinstance(default, bool) else default + 2
         getattr(ours, "set" + name)(other)
@@ -112,6 +126,41 @@ def test_every_search_of_the_matcher_is_cv2s(rng):
         ]
 
     assert searches(oclfeat) == searches(cv2)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *(
+            f"BruteForce{end}"
+            for end in ["", "-L1", "-SL2", "-Hamming", "-HammingLUT", "-Hamming(2)"]
+        ),
+        *range(2, 7),
+    ],
+)
+def test_a_matcher_is_made_by_cv2s_names(rng, kind):
+    rows = rng.integers(0, 256, (2, 20, 32), np.uint8)
+    ours, theirs = oclfeat.DescriptorMatcher_create(kind), cv2.DescriptorMatcher_create(kind)
+    assert isinstance(ours, oclfeat.DescriptorMatcher)
+    assert bits_of(ours.match(*rows)) == bits_of(theirs.match(*rows))
+
+
+@pytest.mark.parametrize("kind", ["FlannBased", cv2.DescriptorMatcher_FLANNBASED, "Hamming", 9])
+def test_another_kind_of_matcher_is_named(kind):
+    with pytest.raises(oclfeat.error, match=f'{kind}"? is not a brute-force matcher'):
+        oclfeat.DescriptorMatcher.create(kind)
+
+
+def test_the_flow_class_is_cv2s(path, grey):
+    points, later = cv2.goodFeaturesToTrack(grey, 30, 0.01, 9), np.roll(grey, (1, 3), (0, 1))
+    settings = ((9, 13), 1, (3, 4, 0.1), cv2.OPTFLOW_LK_GET_MIN_EIGENVALS, 1e-3)
+    flow = oclfeat.SparsePyrLKOpticalFlow_create(*settings)
+    with pytest.raises(oclfeat.error, match="winSize"):
+        flow.setWinSize((2, 2))
+    found = flow.calc(path.put(grey), later, points, None)
+    expected = cv2.SparsePyrLKOpticalFlow_create(*settings).calc(grey, later, points, None)
+    for ours, theirs in zip(found, expected, strict=True):
+        assert_array_equal(path.get(ours), theirs)
 
 
 def test_keypoints_and_matches_go_to_and_come_from_cv2(path, grey):

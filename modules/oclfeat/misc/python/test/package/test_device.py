@@ -10,6 +10,7 @@ import numpy as np
 import oclfeat
 import pytest
 from numpy.testing import assert_array_equal
+from oclfeat._check import bits_of
 
 
 def test_an_upload_is_a_copy_that_chains(colour):
@@ -77,6 +78,21 @@ def test_the_tracker_takes_arrays_to_a_gpu(grey, pin):
         assert oclfeat.lastBackend() == (oclfeat.BACKEND_OPENCL if on_gpu else oclfeat.BACKEND_CPU)
         assert_array_equal(tracks.point, reference.track(oclfeat.upload(frame)).point)
     assert (tracks.age == 2).any()
+
+
+def test_offloading_changes_no_result(grey):
+    image = np.tile(grey, (5, 6))
+    on_gpu = any(device.chosen and device.kind == "GPU" for device in oclfeat.devices())
+    assert not oclfeat.isOffloading()
+    expected = oclfeat.ORB_create().detectAndCompute(image, None)
+    oclfeat.setOffload(True)
+    try:
+        assert oclfeat.isOffloading()
+        found = oclfeat.ORB_create().detectAndCompute(image, None)
+    finally:
+        oclfeat.setOffload(False)
+    assert oclfeat.lastBackend() == (oclfeat.BACKEND_OPENCL if on_gpu else oclfeat.BACKEND_CPU)
+    assert isinstance(found[1], np.ndarray) and bits_of(found) == bits_of(expected)
 
 
 def test_another_thread_runs_during_a_call(grey):

@@ -38,6 +38,8 @@ keypoints, rows = orb.detectAndCompute(image, None)
 copies = [oclfeat.KeyPoint(*k.pt, k.size, k.angle, k.response, k.octave) for k in keypoints]
 matches = oclfeat.BFMatcher(oclfeat.NORM_HAMMING).match(rows, orb.compute(image, copies)[1][::-1])
 assert len(matches) > 50 and isinstance(matches[0], oclfeat.DMatch)
+tables = orb.detect(image, arrays=True), oclfeat.BFMatcher().match(rows, rows, arrays=True)
+print(tables[0][3].pt, tables[1][3].trainIdx)
 print([(k.pt, k.size, k.angle, k.response, k.octave, k.class_id) for k in keypoints])
 print([(m.queryIdx, m.trainIdx, m.imgIdx, m.distance) for m in matches])
 """
@@ -122,6 +124,18 @@ runpy.run_module("oclfeat", run_name="__main__")
     assert "DIFFERS" in output and "did not run" in output and "2 of 12" in output
 
 
+@pytest.mark.parametrize(
+    ("call", "last_line"), [("cornerHarris", "cornerHarris"), ("devices", "Asking the drivers")]
+)
+def test_the_command_has_named_the_step_that_ends_its_process(python, call, last_line):
+    crashing = f"""
+import os, runpy
+oclfeat.{call} = lambda *arguments: os._exit(9)
+runpy.run_module("oclfeat", run_name="__main__")
+"""
+    assert last_line in python("-c", PRELUDE + crashing, status=9).rstrip().splitlines()[-1]
+
+
 def test_the_command_says_why_there_is_no_device(python):
     assert "CPU path" in python("-m", "oclfeat", OPENCV_OPENCL_DEVICE="disabled")
     assert "no OpenCL device" in python(
@@ -146,6 +160,7 @@ STARTS = {
     "asked": "oclfeat.ocl.useOpenCL()",
     "tracked arrays": "oclfeat.FeatureTracker.create().track(image)",
     "uploaded": "calls.append(oclfeat.pyrDown(oclfeat.upload(image)).get)",
+    "stock": "u = oclfeat.upload(image); calls += [lambda: oclfeat.stock.pyrUp(u), lambda: u[0]]",
     "on another thread": "ThreadPoolExecutor().submit(oclfeat.ocl.useOpenCL).result()",
     "by cv2": "import cv2; cv2.UMat(image).get()",
 }

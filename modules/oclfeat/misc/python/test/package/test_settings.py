@@ -13,6 +13,7 @@ MAKERS = [
     oclfeat.GFTTDetector_create,
     oclfeat.ORB_create,
     oclfeat.BFMatcher,
+    oclfeat.SparsePyrLKOpticalFlow_create,
 ]
 
 
