@@ -4,48 +4,96 @@
 
 #include "numpy.hpp"
 
-#include <cstddef>
+#include <functional>
+#include <tuple>
 
 namespace binding {
 
-/// A field of a struct: a number of 4 or 8 bytes, or a point.
+using Sides = std::vector<Py_ssize_t>;
+
+/// The array of one field, which is a number or a point.
+template <typename Field>
 struct Column {
-    const char* name;
-    size_t offset;
-    char dtype; ///< 'f', 'i' or 'q'.
-    int width = 1;
-};
+    static constexpr char DTYPE = std::is_same_v<Field, int64> ? 'q'
+                                  : std::is_same_v<Field, int> ? 'i'
+                                                               : 'f';
 
-struct Table {
-    const char* name; ///< Of the Python class.
-    size_t recordBytes;
-    std::vector<Column> columns;
-
-    /// Each array's shape starts with `shape`, and there are that many records.
-    nb::object toArrays(const void* records, const std::vector<Py_ssize_t>& shape) const;
-
-    template <typename Record>
-    nb::object toArrays(const std::vector<Record>& records) const
+    static Sides shapeFor(Sides records)
     {
-        return toArrays(records.data(), {static_cast<Py_ssize_t>(records.size())});
-    }
-
-    bool isClassOf(nb::handle value) const;
-
-    /// Refuses arrays of the wrong shapes, and converts those of other types.
-    void fromArrays(const Argument& given, void* records, size_t count) const;
-
-    template <typename Record>
-    std::vector<Record> fromArrays(const Argument& given) const
-    {
-        std::vector<Record> records(nb::len(given.value));
-        fromArrays(given, records.data(), records.size());
+        if constexpr (std::is_same_v<Field, cv::Point2f>)
+            records.push_back(2);
         return records;
     }
 };
 
-const Table& keypointTable();
-const Table& matchTable();
-const Table& trackTable();
+nb::object tableClass(const char* name);
+
+/// The array of a table's field, converted if need be. It refuses one of another shape.
+nb::object columnOf(const Argument& table, size_t field, char dtype, const Sides& shape);
+
+/// Calls copy(first, end) for runs of a list. A long one takes several cores, without the GIL.
+void forEachRun(size_t count, const std::function<void(size_t, size_t)>& copy);
+
+/// MEMBERS are in the order of the class's fields, and the widest number comes first.
+template <typename Record, auto... MEMBERS>
+class Table {
+    template <auto MEMBER>
+    using Field = std::decay_t<decltype(std::declval<Record>().*MEMBER)>;
+
+public:
+    constexpr explicit Table(const char* name) : name_(name) {}
+
+    /// With `perRow`, each array has an axis of that length after its first.
+    nb::object toArrays(const std::vector<Record>& records, int perRow = 0) const
+    {
+        const auto count = static_cast<Py_ssize_t>(records.size());
+        const Sides shape = perRow > 0 ? Sides{count / perRow, perRow} : Sides{count};
+        // One block, which malloc reuses from call to call. It would return several to the system.
+        const nb::object block = newArray('B', records.size() * sizeof(Record));
+        void* unused = memoryOf(block);
+        nb::list arrays;
+        const auto add = [&](auto field) {
+            using Its = Column<decltype(field)>;
+            auto* const memory = static_cast<decltype(field)*>(unused);
+            unused = memory + count;
+            arrays.append(arrayIn(block, memory, Its::DTYPE, Its::shapeFor(shape)));
+            return memory;
+        };
+        const std::tuple<Field<MEMBERS>*...> columns{add(Field<MEMBERS>())...};
+        forEachRun(records.size(), [&](size_t first, size_t end) {
+            const auto copy = [&, from = records.data()](Field<MEMBERS>*... to) {
+                for (size_t i = first; i < end; ++i)
+                    ((to[i] = from[i].*MEMBERS), ...);
+            };
+            std::apply(copy, columns);
+        });
+        return tableClass(name_)(*arrays);
+    }
+
+    bool isClassOf(nb::handle value) const
+    {
+        return !isListOrTuple(value) && nb::isinstance(value, tableClass(name_));
+    }
+
+    std::vector<Record> fromArrays(const Argument& given) const
+    {
+        std::vector<Record> records(nb::len(given.value));
+        const Sides shape{static_cast<Py_ssize_t>(records.size())};
+        size_t place = 0;
+        const auto read = [&](auto member) {
+            using Value = std::decay_t<decltype(records[0].*member)>;
+            const nb::object array =
+                columnOf(given, place++, Column<Value>::DTYPE, Column<Value>::shapeFor(shape));
+            const auto* next = static_cast<const Value*>(memoryOf(array));
+            for (Record& record : records)
+                record.*member = *next++;
+        };
+        (read(MEMBERS), ...);
+        return records;
+    }
+
+private:
+    const char* name_;
+};
 
 } // namespace binding

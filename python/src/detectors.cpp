@@ -59,10 +59,7 @@ struct Convert<Found> : Convert<KeyPoints> {
 template <typename List>
 struct Convert<InArrays<List>, std::enable_if_t<std::is_base_of_v<KeyPoints, List>>> {
     static constexpr auto NAME = const_name("KeyPoints");
-    static nb::object to(const InArrays<List>& found)
-    {
-        return keypointTable().toArrays(found.list);
-    }
+    static nb::object to(const InArrays<List>& found) { return KEYPOINTS.toArrays(found.list); }
 };
 
 template <>
@@ -72,7 +69,7 @@ struct Convert<InArrays<KeyPointLists>> {
     {
         nb::list tables;
         for (const KeyPoints& keypoints : found.list)
-            tables.append(keypointTable().toArrays(keypoints));
+            tables.append(KEYPOINTS.toArrays(keypoints));
         return nb::tuple(tables);
     }
 };

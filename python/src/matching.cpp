@@ -24,10 +24,7 @@ struct Convert<Nearest> : Convert<MatchLists> {
 struct ConvertMatches {
     static constexpr auto NAME = const_name("Matches");
 
-    static nb::object to(const InArrays<Matches>& found)
-    {
-        return matchTable().toArrays(found.list);
-    }
+    static nb::object to(const InArrays<Matches>& found) { return MATCHES.toArrays(found.list); }
 
     /// Lists of any lengths follow one another.
     static nb::object to(const InArrays<MatchLists>& found)
@@ -35,7 +32,7 @@ struct ConvertMatches {
         Matches all;
         for (const Matches& matches : found.list)
             all.insert(all.end(), matches.begin(), matches.end());
-        return matchTable().toArrays(all);
+        return MATCHES.toArrays(all);
     }
 
     static nb::object to(const InArrays<Nearest>& found)
@@ -48,7 +45,7 @@ struct ConvertMatches {
             all.insert(all.end(), lists[i].begin(), lists[i].end());
             all.resize((i + 1) * lists.k, {query, -1, -1, INFINITY});
         }
-        return matchTable().toArrays(all.data(), {static_cast<Py_ssize_t>(lists.size()), lists.k});
+        return MATCHES.toArrays(all, lists.k);
     }
 };
 

@@ -6,13 +6,19 @@
 
 namespace binding {
 
+constexpr Table<cv::KeyPoint, &cv::KeyPoint::pt, &cv::KeyPoint::size, &cv::KeyPoint::angle,
+                &cv::KeyPoint::response, &cv::KeyPoint::octave, &cv::KeyPoint::class_id>
+    KEYPOINTS("KeyPoints");
+constexpr Table<cv::DMatch, &cv::DMatch::queryIdx, &cv::DMatch::trainIdx, &cv::DMatch::imgIdx,
+                &cv::DMatch::distance>
+    MATCHES("Matches");
+
 template <>
 struct Convert<cv::KeyPoint> : Defaultable {
     static constexpr auto NAME = const_name("KeyPoint");
     static bool claims(nb::handle value)
     {
-        return !isSequence(value) ||
-               (nb::hasattr(value, "pt") && !keypointTable().isClassOf(value));
+        return !isSequence(value) || (nb::hasattr(value, "pt") && !KEYPOINTS.isClassOf(value));
     }
     static cv::KeyPoint from(const Argument& given);
     static nb::object to(const cv::KeyPoint& keypoint);
@@ -22,9 +28,8 @@ template <>
 struct Convert<std::vector<cv::KeyPoint>> : ConvertList<cv::KeyPoint> {
     static std::vector<cv::KeyPoint> from(const Argument& given)
     {
-        return keypointTable().isClassOf(given.value)
-                   ? keypointTable().fromArrays<cv::KeyPoint>(given)
-                   : ConvertList::from(given);
+        return KEYPOINTS.isClassOf(given.value) ? KEYPOINTS.fromArrays(given)
+                                                : ConvertList::from(given);
     }
 };
 

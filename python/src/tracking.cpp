@@ -14,10 +14,14 @@ using oclfeat::Track;
 using oclfeat::tracker::CameraState;
 using oclfeat::tracker::State;
 
+constexpr Table<Track, &Track::id, &Track::age, &Track::point, &Track::previous, &Track::right,
+                &Track::quality>
+    TRACKS("Tracks");
+
 template <>
 struct Convert<std::vector<Track>> {
     static constexpr auto NAME = const_name("Tracks");
-    static nb::object to(const std::vector<Track>& tracks) { return trackTable().toArrays(tracks); }
+    static nb::object to(const std::vector<Track>& tracks) { return TRACKS.toArrays(tracks); }
 };
 
 template <>
@@ -34,7 +38,7 @@ struct Convert<CameraState> {
         };
         return {partOf<cv::Size>(given, parts, 0),
                 copy(1),
-                trackTable().fromArrays<Track>(given.with(parts[2])),
+                TRACKS.fromArrays(given.with(parts[2])),
                 copy(3),
                 copy(4),
                 copy(5)};
@@ -43,7 +47,7 @@ struct Convert<CameraState> {
     static nb::object to(const CameraState& camera)
     {
         return nb::make_tuple(Convert<cv::Size>::to(camera.size), resultArray(camera.image),
-                              trackTable().toArrays(camera.tracks), resultArray(camera.credits),
+                              TRACKS.toArrays(camera.tracks), resultArray(camera.credits),
                               resultArray(camera.shapes), resultArray(camera.patches));
     }
 };

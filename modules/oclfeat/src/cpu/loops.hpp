@@ -57,8 +57,8 @@ void convertRun(const Entry* entries, int count, Item* items, const Convert& con
 template <typename Entry, typename Item, typename Convert>
 void convertList(const Entry* entries, int count, std::vector<Item>& to, const Convert& convert)
 {
-    constexpr size_t chunkBytes = 128 << 10;
-    constexpr size_t minChunks = 8; // Fewer fit one core's cache, and do not repay waking others.
+    constexpr size_t chunkBytes = 32 << 10;
+    constexpr size_t minChunks = 32; // Fewer fit one core's cache, and do not repay waking others.
     to.resize(count);
     const size_t chunks = to.size() * sizeof(Item) / chunkBytes;
     const auto convertChunk = [&](const Range& chunk) {
