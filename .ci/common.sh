@@ -17,7 +17,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 if [[ -d ../shared/data ]]; then export OCLFEAT_TEST_DATA=${OCLFEAT_TEST_DATA:-$root/../shared/data}; fi
 
 mypy=mypy==2.5.0
-package_users=(benchmarks/{cpu,cpu_cases,helpers,package,quality,stacks}.py samples/python/track.py)
+package_users=(benchmarks/{cpu,cpu_cases,helpers,package,quality,stacks}.py
+    samples/python/{blur_zarr,cluster,track,track_videos}.py)
 
 # test_package WHAT CV2...: has pip install WHAT in a fresh environment outside the checkout, and
 # tests it there with no cv2, and then beside each of those from PyPI.
@@ -42,6 +43,9 @@ test_package() (
         pip install --quiet "$cv2"
         python -B -m pytest -q -p no:cacheprovider "$root/modules/oclfeat/misc/python/test"
     done
+    step "With Dask"
+    pip install --quiet "oclfeat[dask]" # The package is there, so this only adds its extra.
+    python -B -m pytest -q -p no:cacheprovider "$root/samples/python/tests"
     step "The sweep's smallest rows"
     write_picture noise.pgm
     python -B "$root/benchmarks/cpu.py" noise.pgm --rows '32x32|\[:20\]' --budget 0 >sweep.md
