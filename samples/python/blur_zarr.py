@@ -25,12 +25,13 @@ def write_blurred(image: da.Array, ksize: int, out: Path) -> None:
     # One pixel gives the result's type, or the error for a bad argument.
     pixel = blur(np.zeros((1, 1, *image.shape[2:]), image.dtype), ksize)
     depth = {axis: min(ksize // 2, image.shape[axis]) for axis in (0, 1)}
-    # With no boundary of Dask's, oclfeat extends the image's outer edges as it does the whole's.
+    # With no boundary of Dask's, the image's outer edges get oclfeat's own border.
     blurred = image.map_overlap(partial(blur, ksize=ksize), depth, boundary="none", meta=pixel)
-    result = zarr.create_array(out, shape=image.shape, chunks=image.chunksize, dtype=pixel.dtype)
+    chunks = tuple(map(int, image.chunksize))
+    result: Any = zarr.create_array(out, shape=image.shape, chunks=chunks, dtype=pixel.dtype)
     # Dask moves the edges of chunks that are thinner than the overlap. Back on Zarr's grid, no two
     # tasks write one file.
-    da.store(blurred.rechunk(result.chunks), result, lock=False)
+    da.store(blurred.rechunk(chunks), result, lock=False)
 
 
 def main() -> None:

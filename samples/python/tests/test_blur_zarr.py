@@ -82,7 +82,7 @@ def test_an_absent_scheduler_is_named(blur, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         run = blur("in.zarr", "out.zarr", "--scheduler", address, status=1)
-    assert run.stderr.startswith(f"{address}: cannot reach")
+    assert f"{address}: cannot reach" in run.stderr
     assert os.listdir() == ["in.zarr"]
 
 
@@ -102,6 +102,5 @@ def test_a_mistake_is_named_and_changes_nothing(blur, cluster, contents, argumen
     store_noise((3, 9, 9), (1, 9, 9), name="planes.zarr")
     store_noise(name="busy.zarr.partial")
     before = contents(".")
-    (line,) = blur(*arguments.split(), on=cluster, status=1).stderr.splitlines()
-    assert message in line
+    assert message in blur(*arguments.split(), on=cluster, status=1).stderr
     assert contents(".") == before

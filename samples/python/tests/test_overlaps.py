@@ -77,6 +77,18 @@ def test_images(on_path, function, image, overlap):
     assert_overlap(on_path(function), image, overlap)
 
 
+@pytest.mark.parametrize("on_path", [True], indirect=True, ids=["UMat"])
+@pytest.mark.parametrize(
+    ("function", "image", "overlap"),
+    [
+        case(7, "convolve", -1, WEIGHTS, image=FLOATS),
+        case(9 // 2 + 1, "cornerHarris", 9, 3, 0.04, image=FLOATS),
+    ],
+)
+def test_what_is_exact_only_on_the_device(on_path, function, image, overlap):
+    assert_overlap(on_path(function), image, overlap)
+
+
 def test_gradients(on_path):
     respond = on_path(partial(oclfeat.cornerHarrisFromGradients, blockSize=(5, 5), k=0.04))
     assert_overlap(lambda dx: respond(dx, dx * dx), FLOATS, 2)
