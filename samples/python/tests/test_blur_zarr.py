@@ -18,7 +18,7 @@ def blur(sample):
 
 
 def store_noise(shape=(40, 40), chunks=(20, 20), dtype="uint8", name="in.zarr"):
-    image = (np.random.default_rng(1).random(shape) * 256).astype(dtype)
+    image = np.random.default_rng(1).integers(0, 2**16, shape).astype(dtype)
     zarr.create_array(name, data=image, chunks=chunks)
     return image
 
