@@ -38,6 +38,27 @@ INSTANTIATE_TEST_CASE_P(Oclfeat, Fourier,
                                std::pair(Size(700, 13), Size(150, 4)),
                                std::pair(Size(13, 700), Size(4, 150))));
 
+TEST(Oclfeat_Fourier, WholeSumsAreExactAtEveryDepthAndUpTo2To53)
+{
+    const auto uniform = [](Size size, int bits) {
+        Mat values(size, CV_32SC1);
+        rng.fill(values, RNG::UNIFORM, Scalar(1 << (bits - 1)), Scalar(1 << bits));
+        return values;
+    };
+    for (const auto& [depth, bits] : {std::pair(CV_8S, 7), {CV_16U, 16}, {CV_32S, 24}}) {
+        for (const int sumBits : {45, 53}) {
+            // 31x31 weights add under 10 bits.
+            Mat image;
+            Mat kernel;
+            uniform({150, 130}, bits).convertTo(image, depth);
+            uniform({31, 31}, 10).convertTo(kernel, CV_64F, std::ldexp(1, sumBits - bits - 20), -1);
+            const Operation op = make::convolve(depth, CV_64F, kernel);
+            EXPECT_TRUE(within(0, op.define({image}).value, resultOf(op, image, Memory::Host)))
+                << depthToString(depth) << " with sums of " << sumBits << " bits";
+        }
+    }
+}
+
 TEST(Oclfeat_Fourier, LargeWeightsOfBytesStillCancel)
 {
     Mat_<double> kernel(noise(rng, {31, 31}, CV_32FC1) * 1000);

@@ -10,6 +10,15 @@ namespace {
 /// Past this many terms a sum of floats can drift by more than 1e-5.
 constexpr size_t MAX_FLOAT_TAPS = 400;
 
+bool isInteger(int depth)
+{
+#ifdef CV_IS_INT_TYPE // OpenCV 5 has more depths of both kinds.
+    return CV_IS_INT_TYPE(depth);
+#else
+    return depth <= CV_32S;
+#endif
+}
+
 size_t tapsOf(const LinearFilter& filter)
 {
     return filter.dense.size() - std::count(filter.dense.begin(), filter.dense.end(), 0.0) +
@@ -38,8 +47,9 @@ double costOfTap(bool needsDoubles)
     return (needsDoubles ? 2 : 1) * (fuses ? 1 : 2);
 }
 
-/// Both images have usual depths.
-void correlate(const cpu::HostSource& source, const LinearFilter& given, Mat& result)
+/// Both images have usual depths. `hasIntegers` says whether the caller's image had an integer one.
+void correlate(const cpu::HostSource& source, bool hasIntegers, const LinearFilter& given,
+               Mat& result)
 {
     const int depth = source.whole.depth();
     if (given.toGrey) {
@@ -57,7 +67,7 @@ void correlate(const cpu::HostSource& source, const LinearFilter& given, Mat& re
     const bool needsDoubles = depth == CV_64F || result.depth() == CV_64F ||
                               tapsOf(given) > MAX_FLOAT_TAPS || wholeSumBits(given, depth) > 0;
     if (const size_t taps = tapsOf(filter); !filter.dense.empty() && taps >= Fourier::FEWEST_TAPS) {
-        const Fourier fourier(source, filter, result.size());
+        const Fourier fourier(source, hasIntegers, filter, result.size());
         if (fourier.tapsOfEqualCost() < static_cast<double>(taps) * costOfTap(needsDoubles)) {
             fourier.run([&](Rect tile, Mat& sums) { storeSums(sums, filter, result(tile)); });
             return;
@@ -72,6 +82,7 @@ void correlate(const cpu::HostSource& source, const LinearFilter& given, Mat& re
 void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filter)
 {
     cpu::HostSource src(source.host(), filter.border);
+    const bool hasIntegers = isInteger(source.depth());
     // Any other depth goes through doubles.
     if (!isUsualDepth(source.depth())) {
         src.crop(source.size(), std::max(filter.size.width, filter.size.height));
@@ -79,10 +90,10 @@ void filterOnCpu(const Input& source, OutputArray dst, const LinearFilter& filte
     }
     cpu::HostOutput output(dst, source.size(), filter.resultType(source.channels()), {&src.whole});
     if (isUsualDepth(filter.depth)) {
-        correlate(src, filter, output.mat());
+        correlate(src, hasIntegers, filter, output.mat());
     } else {
         Mat sums(source.size(), CV_64FC(source.channels()));
-        correlate(src, filter, sums);
+        correlate(src, hasIntegers, filter, sums);
         if (filter.depth <= CV_32S) // convertTo saturates only what fits an int.
             for (double& sum : Mat_<double>(sums.reshape(1)))
                 sum = std::clamp<double>(sum, INT_MIN, INT_MAX);

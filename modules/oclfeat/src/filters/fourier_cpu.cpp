@@ -127,12 +127,11 @@ double limitOfOrdinary(const PlanePair& planes)
 /// Correlates two tiles at a time. The threads share one.
 class Correlator {
 public:
-    Correlator(const LinearFilter& filter, Size transform, int sourceDepth, int depth)
+    Correlator(const LinearFilter& filter, Size transform, bool areWhole, int depth)
         : weights_(filter, transform, depth, [](double weight) { return weight; }),
           signs_(filter, transform, depth, signOf),
           support_(filter, transform, depth, [](double w) { return std::abs(signOf(w)); }),
-          areWhole_(sourceDepth < CV_32F),
-          step_(areWhole_ && depth == CV_64F ? stepOf(filter.dense) : 0)
+          areWhole_(areWhole), step_(areWhole_ && depth == CV_64F ? stepOf(filter.dense) : 0)
     {
     }
 
@@ -215,10 +214,20 @@ void readTile(const cpu::HostSource& source, const LinearFilter& filter, Rect ti
 
 } // namespace
 
-Fourier::Fourier(const cpu::HostSource& source, const LinearFilter& filter, Size image)
+Fourier::Fourier(const cpu::HostSource& source, bool hasIntegers, const LinearFilter& filter,
+                 Size image)
     : source_(source), filter_(filter), image_(image),
+      hasWholeSums_(hasIntegers && wholeGain(filter) < HUGE_VAL),
       depth_(depthOfSums(filter, source.whole.depth()))
 {
+    if (hasWholeSums_) {
+        // A transform errs by up to about 2^-48 of the largest sum, and rounding undoes half of 1.
+        constexpr double largestExactSum = 0x1p45;
+        const int depth = source.whole.depth();
+        const double peak = depth == CV_64F ? norm(source.whole, NORM_INF) : fullScale(depth);
+        if (peak * wholeGain(filter) > largestExactSum)
+            return;
+    }
     constexpr double kernelsShare = 0.4;                  // Of the time for a pair of tiles.
     const double toConvert = depth_ == CV_32F ? 15 : 120; // For each pixel.
     // The choice does not depend on the threads, so neither do the last bits of the result.
@@ -240,7 +249,8 @@ Fourier::Fourier(const cpu::HostSource& source, const LinearFilter& filter, Size
 
 void Fourier::run(const std::function<void(Rect, Mat&)>& store) const
 {
-    Correlator correlator(filter_, transform_, source_.whole.depth(), depth_);
+    Correlator correlator(filter_, transform_, hasWholeSums_ || source_.whole.depth() < CV_32F,
+                          depth_);
     const int across = divUp(image_.width, tile_.width);
     const int tiles = across * divUp(image_.height, tile_.height);
     const auto tileAt = [&](int index) {
