@@ -5,6 +5,7 @@
 #include "device/context.hpp"
 #include "device/keep_alive.hpp"
 #include "device/kernel.hpp"
+#include "device/pinned.hpp"
 
 #include <opencv2/core/bufferpool.hpp>
 
@@ -142,6 +143,22 @@ void Batch::upload(const Mat& image, const View& to)
     pending_.lastUpload =
         driver::enqueueWrite(packed.data, packed.total() * packed.elemSize(), to.buffer.handle(),
                              rowsOf(to).offset, !awaitsResults_);
+}
+
+Mat Batch::forUpload(const Mat& image)
+{
+    constexpr size_t leastBytes = 64 << 10; // Up to here NVIDIA's driver is as fast by itself.
+    constexpr size_t mostPinned = 64 << 20; // That memory is scarce.
+    const size_t bytes = image.total() * image.elemSize();
+    size_t room = leastBytes; // A power of two, so that the pool's blocks seldom have to grow.
+    while (room < bytes)
+        room *= 2;
+    if (!awaitsResults_ || bytes <= leastBytes || pending_.pinnedBytes + room > mostPinned ||
+        (isPinned(image) && image.isContinuous()))
+        return image;
+    pending_.pinnedBytes += room;
+    Mat staging = borrowPinned(room).colRange(0, static_cast<int>(bytes)).reshape(1, image.rows);
+    return staged(image, staging);
 }
 
 void Batch::download(const View& from, const Mat& to)

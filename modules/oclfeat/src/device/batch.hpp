@@ -39,6 +39,9 @@ public:
     /// as the image.
     virtual void upload(const Mat& image, const View& to);
 
+    /// Returns a caller's image, or its copy in pinned working space if that uploads faster.
+    virtual Mat forUpload(const Mat& image);
+
     /// Queues a download. `to` must be allocated, and holds the pixels after the next wait.
     virtual void download(const View& from, const Mat& to);
 
@@ -80,6 +83,7 @@ private:
         size_t bytes = 0;            ///< The total size of the UMats that the commands use.
         bool touchesHost = false;    ///< A command downloads, or uses a UMat that wraps a Mat.
         driver::Event lastUpload;    ///< Once this completes, every source Mat has been read.
+        size_t pinnedBytes = 0;      ///< What forUpload has borrowed.
         std::vector<Mat> hostImages; ///< The sources of uploads and the targets of downloads.
         std::vector<UMat> images;    ///< UMats whose memory OpenCV would reuse on release.
         std::vector<const shared::ListHeader*> headers;

@@ -113,7 +113,7 @@ View sourceView(Batch& batch, const Input& source, Border border, int reach)
     cpu::HostSource host(source.host(), border);
     host.crop(source.size(), reach);
     const View copy = borrowPackedImage(host.whole.size(), source.type());
-    batch.upload(host.whole, copy);
+    batch.upload(batch.forUpload(host.whole), copy);
     return copy.with(border.type, host.origin);
 }
 

@@ -14,9 +14,9 @@ Mat matOwning(std::shared_ptr<void> memory, Size size, int type);
 /// Whether the Mat's memory came from pinnedMat or matOwning.
 bool isPinned(const Mat& image);
 
-/// Returns a CV_8UC1 frame itself if it is pinned, and otherwise its copy in the pinned `staging`.
-/// A driver makes such a copy too, but NVIDIA's takes far longer, above all for a frame out of
-/// cache.
-Mat staged(const Mat& frame, Mat& staging);
+/// Returns the image itself if it is pinned, and otherwise its copy in `staging`, which is pinned
+/// CV_8UC1 with the image's rows of bytes. A driver makes such a copy too, but NVIDIA's takes far
+/// longer, above all for an image out of cache.
+Mat staged(const Mat& image, Mat& staging);
 
 } // namespace cv::oclfeat::device

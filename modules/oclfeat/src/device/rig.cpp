@@ -38,6 +38,8 @@ public:
             recording.addTransfer([image, to](Batch& batch) { batch.upload(image, to); });
     }
 
+    Mat forUpload(const Mat& image) override { return rig_.batch_.forUpload(image); }
+
     void download(const View& from, const Mat& to) override
     {
         recording.downloads.push_back({from, to});

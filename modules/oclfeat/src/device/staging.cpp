@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// The copy through which a video's frames reach the device.
+// The copy through which an ordinary Mat reaches the device.
 #include "device/pinned.hpp"
 
 #include <opencv2/core/hal/intrin.hpp>
@@ -29,18 +29,18 @@ void stream(const uchar* from, ptrdiff_t count, uchar* to)
 
 } // namespace
 
-Mat staged(const Mat& frame, Mat& staging)
+Mat staged(const Mat& image, Mat& staging)
 {
-    if (isPinned(frame) && frame.isContinuous())
-        return frame;
+    if (isPinned(image) && image.isContinuous())
+        return image;
     constexpr int bytesEach = 1 << 20; // For less, waking a thread costs more than it saves.
     const auto copyRows = [&](const Range& rows) {
-        const int together = frame.isContinuous() ? rows.size() : 1;
+        const int together = image.isContinuous() ? rows.size() : 1;
         for (int y = rows.start; y < rows.end; y += together)
-            stream(frame.ptr(y), ptrdiff_t{together} * frame.cols, staging.ptr(y));
+            stream(image.ptr(y), ptrdiff_t{together} * staging.cols, staging.ptr(y));
         std::atomic_thread_fence(std::memory_order_seq_cst); // Such writes may lag otherwise.
     };
-    parallel_for_(Range(0, frame.rows), copyRows, divUp(frame.size().area(), bytesEach));
+    parallel_for_(Range(0, image.rows), copyRows, divUp(staging.size().area(), bytesEach));
     return staging;
 }
 

@@ -53,7 +53,7 @@ View DeviceFrame::makeGrey(Batch& batch, const Source& source)
     // Converting on the host leaves a third as much to upload.
     Mat converted = staging_;
     const Mat grey = filters::greyOnCpu(source.onHost, converted);
-    batch.upload(staging_.empty() ? grey : device::staged(grey, staging_), first);
+    batch.upload(staging_.empty() ? batch.forUpload(grey) : device::staged(grey, staging_), first);
     return first;
 }
 
