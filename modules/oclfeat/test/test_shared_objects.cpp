@@ -6,11 +6,6 @@
 #include <future>
 #include <thread>
 
-#ifndef _WIN32
-#include <sys/wait.h>
-#include <unistd.h>
-#endif
-
 namespace opencv_test {
 namespace {
 
@@ -145,22 +140,6 @@ TEST(Oclfeat_SharedObject, AffineFeatureGivesWhatItGivesWithOpenCVsOrb)
 }
 
 #ifndef _WIN32
-
-//! Runs the checks in a child, which must end without hanging.
-void expectInFork(const std::function<void()>& checks)
-{
-    std::fflush(nullptr);
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(120);
-        EXPECT_NO_THROW(checks());
-        std::fflush(nullptr);
-        _exit(testing::Test::HasFailure() ? 1 : 0);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    EXPECT_EQ(0, status);
-}
 
 void expectOnlyTheCpu(const UMat& image)
 {

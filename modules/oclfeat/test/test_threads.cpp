@@ -152,6 +152,20 @@ TEST_P(Leak, AHundredThousandCalls)
 
 INSTANTIATE_TEST_CASE_P(Oclfeat, Leak, testing::Bool());
 
+TEST(Oclfeat_Leak, OffloadedCallsOfChangingSizes)
+{
+    applyTestTag(CV_TEST_TAG_LONG);
+    const cv::ocl::OpenCLExecutionContextScope gpu(posingContext(true));
+    const OffloadScope offload(true);
+    const Mat picture = scene(rng, {400, 300});
+    const std::vector<Ptr<Feature2D>> detectors = everyDetector();
+    KeyPoints keypoints;
+    expectFlatMemory(1200, 1e6, [&](int n) {
+        detectors[n % detectors.size()]->detect(picture.rowRange(n % 3 * 16, 300), keypoints);
+        ASSERT_TRUE(ranOnDevice());
+    });
+}
+
 TEST(Oclfeat_Leak, AHundredThousandFrames)
 {
     applyTestTag(CV_TEST_TAG_LONG);

@@ -24,6 +24,7 @@ These rules hold for every function.
 
 - **Path.** OpenCL runs when ocl::useOpenCL() holds and the source or the destination is a UMat;
   otherwise the CPU does. Image results stay on the device, and the call does not wait for them.
+  After setOffload(), a call that returns a list also takes Mats to a GPU.
 - **Borders.** cv::BORDER_CONSTANT (zero), cv::BORDER_REPLICATE, cv::BORDER_REFLECT,
   cv::BORDER_REFLECT_101 and cv::BORDER_WRAP, with or without cv::BORDER_ISOLATED, for any size from
   1x1.

@@ -3,6 +3,7 @@
 
 #include "call/environment.hpp"
 #include "call/fork.hpp"
+#include "call/offload.hpp"
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/core/utils/logger.hpp>
@@ -125,26 +126,34 @@ void Call::addReason(const String& more)
     lastCall.setReason(more + "; " + lastFallbackReason());
 }
 
-bool Call::deviceIsWanted(bool hasUMat)
+bool Call::hasDevice()
 {
-    if (!hasUMat) {
-        lastCall.setReason("neither the source nor the destination is a UMat");
-        return false;
-    }
     checkDriverNotLost();
     if (ocl::useOpenCL())
         return true;
     fallBack(ocl::haveOpenCL() ? "OpenCL is switched off, or OpenCV found no device (see "
                                  "cv::ocl::setUseOpenCL and OPENCV_OPENCL_DEVICE)"
                                : "OpenCL is not available: OpenCV was built without it, or found "
-                                 "no OpenCL library or platform");
+                                 "no OpenCL library or platform",
+             true);
     return false;
 }
 
-void Call::fallBack(const String& reason)
+bool Call::offloads(const JobSize* size)
+{
+    const char* const reason = size && isOffloading()
+                                   ? reasonNotToOffload(*size)
+                                   : "neither the source nor the destination is a UMat";
+    if (reason)
+        lastCall.setReason(reason);
+    return !reason;
+}
+
+void Call::fallBack(const String& reason, bool hasUMat)
 {
     lastCall.setReason(reason);
-    reportFallback(name, reason);
+    if (hasUMat)
+        reportFallback(name, reason);
 }
 
 void Call::recordDevice()

@@ -8,6 +8,8 @@
 
 namespace cv::oclfeat {
 
+struct JobSize;
+
 /// Thrown by a device path that cannot do the job; what() is the fallback reason.
 struct Declined : std::runtime_error {
     using std::runtime_error::runtime_error;
@@ -22,20 +24,23 @@ public:
     explicit Call(const char* function);
 
     /// Runs onDevice if `hasUMat` and OpenCL is on. Runs onCpu otherwise, or if that declines.
+    /// A call that gives its `size` may be offloaded: it runs onDevice without a UMat, and then
+    /// neither logs nor throws if that declines.
     template <typename OnDevice, typename OnCpu>
-    void dispatch(bool hasUMat, const OnDevice& onDevice, const OnCpu& onCpu)
+    void dispatch(bool hasUMat, const OnDevice& onDevice, const OnCpu& onCpu,
+                  const JobSize* size = nullptr)
     {
-        if (deviceIsWanted(hasUMat)) {
+        if (hasUMat ? hasDevice() : offloads(size)) {
             try {
                 onDevice();
                 recordDevice();
                 return;
             } catch (const Declined& declined) {
-                fallBack(declined.what());
+                fallBack(declined.what(), hasUMat);
             } catch (const Exception& failure) {
                 if (failure.code != Error::OpenCLApiCallError)
                     throw;
-                fallBack(failure.err);
+                fallBack(failure.err, hasUMat);
             }
         }
         onCpu();
@@ -52,8 +57,9 @@ public:
     const char* const name;
 
 private:
-    bool deviceIsWanted(bool hasUMat);
-    void fallBack(const String& reason);
+    bool hasDevice();
+    static bool offloads(const JobSize* size);
+    void fallBack(const String& reason, bool hasUMat);
     static void recordDevice();
     static void recordCpu();
 };

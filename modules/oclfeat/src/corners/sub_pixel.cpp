@@ -2,6 +2,7 @@
 #include "corners/sub_pixel.hpp"
 
 #include "call/dispatch.hpp"
+#include "call/offload.hpp"
 #include "device/points.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -93,7 +94,11 @@ void cornerSubPix(InputArray image, InputOutputArray corners, Size winSize, Size
         corners::refineOnCpu(spec, source.host(), points);
         output.deliver(points.data());
     };
-    call.dispatch(image.isUMat() || corners.isUMat(), onDevice, onCpu);
+    JobSize size{rates::SUB_PIXEL, 0, static_cast<double>(count) * spec.window().area()};
+    size.isExact = source.depth() == CV_8U;
+    size.addUpload(source);
+    size.addUpload(starts);
+    call.dispatch(image.isUMat() || corners.isUMat(), onDevice, onCpu, &size);
 }
 
 } // namespace cv::oclfeat

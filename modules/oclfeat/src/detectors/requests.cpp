@@ -13,6 +13,18 @@ bool hasUMat(const Requests& requests)
     });
 }
 
+void addRequest(JobSize& size, Task task, const Request& request, const pyramid::Layout& layout)
+{
+    for (const pyramid::Layout::Level& level : layout.levels)
+        size.pixels += level.size.area();
+    if (task == Task::DESCRIBE_GIVEN) {
+        size.pixels -= layout.levels.front().size.area(); // It is neither searched nor built.
+        size.items += static_cast<double>(request.keypoints.size());
+    }
+    size.addUpload(request.image);
+    size.addUpload(request.mask);
+}
+
 void runOnCpu(const Requests& requests, const std::function<Features(int, const Request&)>& find)
 {
     std::vector<Features> found(requests.size());

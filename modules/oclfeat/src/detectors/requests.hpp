@@ -2,7 +2,7 @@
 // A call of GridDetector or ORB as a list of images, of which one image is the shortest.
 #pragma once
 
-#include "call/input.hpp"
+#include "call/offload.hpp"
 #include "descriptors/descriptors.hpp"
 
 #include <functional>
@@ -37,6 +37,9 @@ struct Features {
 };
 
 bool hasUMat(const Requests& requests);
+
+/// Adds to `size` a request that has these levels.
+void addRequest(JobSize& size, Task task, const Request& request, const pyramid::Layout& layout);
 
 /// Calls find(index, request) for each request, on any thread, and then delivers the results.
 void runOnCpu(const Requests& requests, const std::function<Features(int, const Request&)>& find);

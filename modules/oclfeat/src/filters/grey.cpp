@@ -46,7 +46,8 @@ View greyOnDevice(Batch& batch, const View& image, const View& room)
 
 View greyOnDevice(Batch& batch, const Input& image)
 {
-    View given = device::isolatedView(batch, image);
+    // Converting on the host leaves a third as much to upload.
+    View given = device::isolatedView(batch, image.umat() ? image : Input(greyOnCpu(image)));
     if (given.channels() == 1)
         return given;
     return greyOnDevice(batch, given, device::borrowImage(given.size(), given.depth()));

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "call/dispatch.hpp"
+#include "call/offload.hpp"
 #include "flow/follower.hpp"
 #include "pyramid/reduce.hpp"
 
@@ -44,6 +45,13 @@ public:
         for (size_t i = images_.size(); i < sizes.size(); ++i)
             pixels += Size2l(sizes[i]).area();
         return pixels * first().channels();
+    }
+
+    void addTo(JobSize& size) const
+    {
+        size.pixels += static_cast<int64>(bytesToBuild());
+        for (size_t i = 0; i < std::min(images_.size(), sizes.size()); ++i)
+            size.addUpload(images_[i]);
     }
 
     flow::HostLevels onHost(uchar* room) const
@@ -114,8 +122,9 @@ private:
 
     View viewOf(Batch& batch, size_t level) const
     {
+        // The gradient of FLOW_NORMALIZED reads one pixel more than the window.
         return device::sourceView(batch, images_[level], borderOf(level),
-                                  std::max(window_.width, window_.height));
+                                  std::max(window_.width, window_.height) + 1);
     }
 
     void takeLevels(const char* name, InputArray given, const Spec& spec)
@@ -164,6 +173,18 @@ void matchLevels(Pyramid& earlier, Pyramid& later)
 }
 
 struct Job {
+    JobSize size() const
+    {
+        const auto levels = static_cast<double>(earlier.sizes.size());
+        JobSize whole{spec.isNormalized ? rates::NORMALIZED_FLOW : rates::FLOW, 0,
+                      levels * countOf(starts) * spec.window.area()};
+        earlier.addTo(whole);
+        later.addTo(whole);
+        whole.addUpload(starts);
+        whole.addUpload(guesses);
+        return whole;
+    }
+
     void runOnDevice() const
     {
         flow::requireDeviceFlow(spec, earlier.first().type());
@@ -268,10 +289,11 @@ void calcOpticalFlowPyrLK(InputArray prevImg, InputArray nextImg, InputArray pre
              {FUNCTION, "status", status, count, CV_8UC1}}};
     if (err.needed())
         job.outputs.emplace_back(FUNCTION, "err", err, count, CV_32FC1);
+    const JobSize size = job.size();
     call.dispatch(
         earlier.first().umat() || later.first().umat() || prevPts.isUMat() || nextPts.isUMat() ||
             status.isUMat() || err.isUMat(),
-        [&] { job.runOnDevice(); }, [&] { job.runOnCpu(); });
+        [&] { job.runOnDevice(); }, [&] { job.runOnCpu(); }, &size);
 }
 
 } // namespace cv::oclfeat

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 // BFMatcher: its checks, its sets and its forms of result.
 #include "call/dispatch.hpp"
+#include "call/offload.hpp"
 #include "call/stored.hpp"
 #include "matching/matching.hpp"
 
@@ -124,6 +125,18 @@ std::vector<TrainSet> checkedSets(InputArray query, const std::vector<Input>& se
     return checked;
 }
 
+JobSize sizeOf(const Job& job)
+{
+    JobSize size{rates::MATCHING, 0,
+                 static_cast<double>(job.query.extent().pixels()) * job.trainRows()};
+    size.addUpload(job.query);
+    for (const TrainSet& set : job.sets) {
+        size.addUpload(set.rows);
+        size.addUpload(set.mask);
+    }
+    return size;
+}
+
 /// Runs a whole call in its constructor; deliver() then converts the result to the caller's form.
 class Answer {
 public:
@@ -156,8 +169,10 @@ public:
         const bool hasUMat =
             query.isUMat() || std::any_of(job.sets.begin(), job.sets.end(),
                                           [](const TrainSet& set) { return set.rows.umat(); });
+        const JobSize size = sizeOf(job);
         call.dispatch(
-            hasUMat, [&] { found_ = searchOnDevice(job); }, [&] { found_ = searchOnCpu(job); });
+            hasUMat, [&] { found_ = searchOnDevice(job); }, [&] { found_ = searchOnCpu(job); },
+            &size);
         sets_ = std::move(job.sets);
     }
 

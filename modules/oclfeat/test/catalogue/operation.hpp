@@ -170,4 +170,14 @@ private:
     bool wasOn = cv::ocl::useOpenCL();
 };
 
+//! Switches offloading on or off for a scope.
+class OffloadScope : Scope {
+public:
+    explicit OffloadScope(bool isOn) { cv::oclfeat::setOffload(isOn); }
+    ~OffloadScope() { cv::oclfeat::setOffload(wasOn); }
+
+private:
+    bool wasOn = cv::oclfeat::isOffloading();
+};
+
 } // namespace catalogue

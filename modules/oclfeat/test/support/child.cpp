@@ -3,6 +3,11 @@
 
 #include <cstdio>
 
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
+
 namespace opencv_test {
 
 #ifndef _WIN32
@@ -55,6 +60,26 @@ std::string runInChild(const std::map<std::string, std::string>& environment)
         << command << "\nended with status " << status << " and printed:\n"
         << output;
     return output;
+#endif
+}
+
+void expectInFork(const std::function<void()>& checks)
+{
+#ifdef _WIN32
+    CV_UNUSED(checks);
+    throw SkipTestException("there is no fork");
+#else
+    std::fflush(nullptr);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(120);
+        EXPECT_NO_THROW(checks());
+        std::fflush(nullptr);
+        _exit(testing::Test::HasFailure() ? 1 : 0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(0, status);
 #endif
 }
 

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
-// Tests that need a process of their own: the program runs itself again for that one test.
+// Tests that need a process of their own: the program runs itself again for that one test, or
+// forks.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -21,5 +23,8 @@ inline bool isInOwnProcess(const std::map<std::string, std::string>& environment
         runInChild(environment);
     return inChild();
 }
+
+//! Runs the checks in a child of fork(), which must end without hanging.
+void expectInFork(const std::function<void()>& checks);
 
 } // namespace opencv_test

@@ -245,6 +245,32 @@ void disguiseDevice(unsigned query, uint64_t number)
     disguiseDevice(query, std::string(reinterpret_cast<const char*>(&number), sizeof number));
 }
 
+cv::ocl::OpenCLExecutionContext posingContext(bool asGpu)
+{
+    using namespace cv::ocl;
+    requireDevice();
+    static const auto* const own = new OpenCLExecutionContext(OpenCLExecutionContext::getCurrent());
+    if (((own->getDevice().type() & Device::TYPE_GPU) != 0) == asGpu)
+        return *own;
+    // OpenCV asks for a device's type once for each Context. With one bit changed, a CPU's keeps
+    // the kernels that suit it.
+    static const auto* const posing = [] {
+        static const auto real = clGetDeviceInfo_pfn;
+        clGetDeviceInfo_pfn = [](void* device, uint32_t asked, size_t room, void* to,
+                                 size_t* size) {
+            constexpr uint32_t deviceType = 0x1000;
+            const int32_t status = real(device, asked, room, to, size);
+            if (asked == deviceType)
+                *static_cast<uint64_t*>(to) ^= Device::TYPE_GPU;
+            return status;
+        };
+        const Context twin = Context::fromHandle(own->getContext().ptr());
+        clGetDeviceInfo_pfn = real;
+        return new OpenCLExecutionContext(OpenCLExecutionContext::create(twin, twin.device(0)));
+    }();
+    return *posing;
+}
+
 void keepEveryBuffer()
 {
     clReleaseMemObject_pfn = [](void*) -> int32_t { return 0; };
@@ -271,6 +297,7 @@ DriverCost costOf(const std::function<void()>&) { skip(); }
 std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>&) { skip(); }
 void disguiseDevice(unsigned, const std::string&) { skip(); }
 void disguiseDevice(unsigned, uint64_t) { skip(); }
+cv::ocl::OpenCLExecutionContext posingContext(bool) { skip(); }
 void keepEveryBuffer() { skip(); }
 // clang-format on
 

@@ -62,6 +62,9 @@ std::vector<BuiltProgram> programsBuiltBy(const std::function<void()>& call);
 void disguiseDevice(unsigned query, const std::string& bytes);
 void disguiseDevice(unsigned query, uint64_t number);
 
+//! A context in which OpenCV takes the current device for a GPU, or for none, whatever it is.
+cv::ocl::OpenCLExecutionContext posingContext(bool asGpu);
+
 //! From now on this process frees no OpenCL buffer.
 void keepEveryBuffer();
 

@@ -38,8 +38,8 @@ CV_EXPORTS_W bool isStrict();
 
 These are the detectors, ORB, calcOpticalFlowPyrLK, cornerSubPix and BFMatcher. No result changes.
 A call stays on the CPU if the current device is not a GPU, if the job is too small to gain, or if
-the device does not take it; lastFallbackReason() then says which. Such a call has no UMat, so it
-logs nothing, and does not throw in strict mode.
+the device does not take it or could round it differently; lastFallbackReason() then says which.
+Such a call has no UMat, so it logs nothing, and does not throw in strict mode.
 
 Until this is called, the environment variable `OPENCV_OCLFEAT_OFFLOAD` decides. Without either,
 offloading is off.

@@ -46,8 +46,8 @@ public:
 /** @brief A cv::BFMatcher with OpenCV's matches, and no table of all pairs in memory.
 
 The device finds the nearest one or two under cv::NORM_HAMMING if the query or a train set is a
-UMat, with one wait for up to 262,144 queries. Other norms, a larger `k` and `radiusMatch` run on
-the CPU.
+UMat, or after setOffload(), with one wait for up to 262,144 queries. Other norms, a larger `k` and
+`radiusMatch` run on the CPU.
 
 Equal distances go by `imgIdx`, which counts the sets in the order of `add`, and then by `trainIdx`.
 `crossCheck` also takes masks and several sets. Threads may match on one object together, while none

@@ -2,6 +2,7 @@
 // fastScore and FAST.
 #include "detectors/fast/fast.hpp"
 
+#include "call/offload.hpp"
 #include "cpu/planes.hpp"
 #include "detectors/checks.hpp"
 
@@ -39,7 +40,9 @@ void detectors::findFastKeypoints(Call& call, InputArray image, InputArray mask,
         allowedOnHost.release();
         keypointsOnCpu(filters::greyOnCpu(source), rule, ties, keypoints);
     };
-    call.dispatch(image.isUMat(), onDevice, onCpu);
+    JobSize size{rates::FAST, source.size().area()};
+    size.addUpload(source);
+    call.dispatch(image.isUMat(), onDevice, onCpu, &size);
     KeyPointsFilter::runByPixelsMask(keypoints,
                                      allowedOnHost.empty() ? allowed.host() : allowedOnHost);
 }

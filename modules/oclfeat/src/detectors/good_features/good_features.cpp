@@ -2,6 +2,7 @@
 #include "detectors/good_features/good_features.hpp"
 
 #include "call/dispatch.hpp"
+#include "call/offload.hpp"
 #include "detectors/checks.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -77,9 +78,13 @@ void findGoodFeatures(const char* function, InputArray image, bool takesColour, 
             goodFeaturesOnCpu(filters::greyOnCpu(source), allowed.host(), rule);
         deliver(found, outputs);
     };
+    JobSize size{rates::GOOD_FEATURES, pixels};
+    size.isExact = source.depth() == CV_8U;
+    size.addUpload(source);
+    size.addUpload(allowed);
     call.dispatch(
         image.isUMat() || corners.isUMat() || qualities.isUMat(),
-        [&] { goodFeaturesOnDevice(source, allowed, rule, outputs); }, onCpu);
+        [&] { goodFeaturesOnDevice(source, allowed, rule, outputs); }, onCpu, &size);
 }
 
 } // namespace detectors

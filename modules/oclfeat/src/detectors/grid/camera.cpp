@@ -137,9 +137,11 @@ void Camera::runOnDevice(Pool<device::Arena>& arenas, bool merges, Task task,
     for (size_t i = 0; task == Task::DETECT && i < cameras.size(); ++i)
         spaces[i]->result.request(rig[i], *spaces[i]->detected, spaces[i]->guess());
     rig.wait();
+    const bool isOffloaded = !hasUMat(requests);
     for (size_t i = 0; i < cameras.size(); ++i) {
         spaces[i]->finish(rig[i], task, requests[i]);
         cameras[i]->levelsOnDevice_ = spaces[i].share();
+        cameras[i]->wasOffloaded_ = isOffloaded;
     }
     rig.leave();
 }
@@ -167,7 +169,10 @@ void Camera::getLevels(Call& call, OutputArrayOfArrays levels) const
             own[i].copyTo(output.mat());
         }
     };
-    call.dispatch(!areLevelsOnHost_, onDevice, onCpu);
+    if (!areLevelsOnHost_)
+        checkDriverNotLost();
+    // A caller who has only Mats need not know that the levels lie on a device, or on which.
+    call.dispatch(!areLevelsOnHost_ && (!wasOffloaded_ || levels.isUMatVector()), onDevice, onCpu);
 }
 
 } // namespace cv::oclfeat::detectors

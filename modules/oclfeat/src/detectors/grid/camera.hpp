@@ -33,6 +33,7 @@ private:
     // Where the last call left its levels.
     bool areLevelsOnHost_ = false;
     std::shared_ptr<const OnDevice> levelsOnDevice_;
+    bool wasOffloaded_ = false;
 };
 
 } // namespace cv::oclfeat::detectors

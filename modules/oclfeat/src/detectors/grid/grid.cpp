@@ -155,6 +155,7 @@ private:
         std::vector<Camera*> cameras;
         Requests busy;
         std::shared_ptr<Camera> last;
+        JobSize job{task == Task::DESCRIBE_GIVEN ? rates::DESCRIPTION : rates::GRID};
         for (const Request& request : requests) {
             const Size size = request.image.size();
             const int depth = request.image.depth();
@@ -171,6 +172,8 @@ private:
             if (last && !last->layout.levels.empty()) {
                 cameras.push_back(last.get());
                 busy.push_back(request);
+                addRequest(job, task, request, last->layout.pyramid);
+                job.isExact &= depth == CV_8U || params.response == RESPONSE_FAST;
             } else {
                 deliverNothing(task, request);
             }
@@ -187,7 +190,7 @@ private:
         else if (busy.empty() && task != Task::DETECT)
             Call::skip("the image is too small to hold a corner");
         else
-            call.dispatch(detectors::hasUMat(requests), onDevice, onCpu);
+            call.dispatch(detectors::hasUMat(requests), onDevice, onCpu, &job);
         space.last = last;
     }
 

@@ -2,6 +2,7 @@
 // fastNMS.
 #include "detectors/nms/nms.hpp"
 #include "call/dispatch.hpp"
+#include "call/offload.hpp"
 #include "call/point_list.hpp"
 #include "detectors/checks.hpp"
 
@@ -42,6 +43,9 @@ void fastNMS(InputArray scores, OutputArray corners, InputArray candidates, Ties
     const Input list(candidates);
     checkPoints(FUNCTION, "candidates", list, CV_32S);
     const Input* const given = isOmitted(candidates) ? nullptr : &list;
+    JobSize size{rates::SUPPRESSION, given ? countOf(list) : source.size().area()};
+    size.isExact = source.depth() != CV_32F; // A device may take a denormal score for 0.
+    size.addUpload(source);
     call.dispatch(
         scores.isUMat() || corners.isUMat(),
         [&] { detectors::suppressOnDevice(source, given, ties, output); },
@@ -49,7 +53,8 @@ void fastNMS(InputArray scores, OutputArray corners, InputArray candidates, Ties
             const std::vector<Point> survivors =
                 detectors::suppressOnCpu(source.host(), given, ties);
             output.deliver(survivors);
-        });
+        },
+        &size);
 }
 
 } // namespace cv::oclfeat

@@ -260,8 +260,12 @@ private:
         const OrbSettings own = settings();
         std::vector<OrbJob> jobs;
         Requests busy;
+        JobSize size{task == Task::DESCRIBE_GIVEN ? rates::DESCRIPTION : rates::ORB};
         for (const Request& request : requests) {
             if (std::optional<OrbJob> job = Planner{own, request}.jobFor(task)) {
+                // Without a layout the device declines, and says why.
+                addRequest(size, task, request,
+                           job->layout ? *job->layout : own.layoutOf(request.image.size(), 1));
                 jobs.push_back(std::move(*job));
                 busy.push_back(request);
             }
@@ -275,7 +279,8 @@ private:
             Call::skipEmptyImage();
         if (!busy.empty())
             call.dispatch(
-                detectors::hasUMat(busy), [&] { orbOnDevice(onDevice_, own, jobs, busy); }, onCpu);
+                detectors::hasUMat(busy), [&] { orbOnDevice(onDevice_, own, jobs, busy); }, onCpu,
+                &size);
     }
 
     Pool<HostSpace> onHost_;
