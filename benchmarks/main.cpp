@@ -31,6 +31,7 @@ void samples::run(CommandLine& line)
         return;
     }
     cv::oclfeat::setStrict(true);
+    cv::oclfeat::setOffload(false);
     std::cout << bench::describeSoftware() << std::endl;
     if (options.tracking) {
 #ifdef HAVE_OPENCV_VIDEO

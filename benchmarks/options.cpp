@@ -145,7 +145,7 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
               "WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU\n"
               "3840x2160,7680x4320)");
     line.text("--columns=LIST", typed.columns,
-              "ours,alone,host,pinned,fallback,umat,mat,npp,floor");
+              "ours,alone,host,pinned,offload,fallback,umat,mat,npp,floor");
     line.text("--out=FILE", options.out, "also write the table to a .csv or .json file");
     line.text("--tflops=N", typed.tflops,
               "the device's float peak, for the floor; 0 for bytes only");

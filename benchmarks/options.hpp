@@ -11,11 +11,11 @@
 
 namespace bench {
 
-enum class Column { ours, alone, host, pinned, fallback, umat, mat, npp, floor };
+enum class Column { ours, alone, host, pinned, offload, fallback, umat, mat, npp, floor };
 
 /// In the order of Column.
-constexpr std::array<const char*, 9> columnNames{"ours", "alone", "host", "pinned", "fallback",
-                                                 "umat", "mat",   "npp",  "floor"};
+constexpr std::array<const char*, 10> columnNames{"ours",     "alone", "host", "pinned", "offload",
+                                                  "fallback", "umat",  "mat",  "npp",    "floor"};
 
 inline std::string nameOf(Column column)
 {

@@ -39,6 +39,10 @@ std::string timeAndCheck(const Options& options, const Row& row, Workload& workl
     case Column::host:
     case Column::pinned:
         return record(workload.timeHostToHost(column == Column::pinned));
+    case Column::offload: {
+        const std::optional<Timing> timing = workload.timeOffloaded();
+        return timing ? record(*timing) : "";
+    }
     case Column::fallback:
         return record(workload.timeOnHost(Maker::ours));
     case Column::umat:

@@ -82,7 +82,8 @@ Sequence sequenceOfPicture(const cv::Mat& picture, cv::Size size)
 
 bool isOursOnDeviceIn(Column column)
 {
-    return column == Column::ours || column == Column::host || column == Column::pinned;
+    return column == Column::ours || column == Column::host || column == Column::pinned ||
+           column == Column::offload;
 }
 
 /// One camera's frames, in the memory that a column stands for.
@@ -188,8 +189,9 @@ class Run {
 public:
     Run(const Operation& row, const Sequence& sequence, Column column)
         : isOursOnDevice(isOursOnDeviceIn(column)),
-          usesOpenCl_(isOursOnDevice || column == Column::umat), sequence_(sequence),
-          second_(row.second), function_(functionOf(row, column, sequence.cameras > 0)),
+          usesOpenCl_(isOursOnDevice || column == Column::umat),
+          offloads_(column == Column::offload), sequence_(sequence), second_(row.second),
+          function_(functionOf(row, column, sequence.cameras > 0)),
           left_(sequence.left, column, row.isTracker && samples::isGpuChosen()),
           right_(sequence.right, column, row.isTracker && samples::isGpuChosen())
     {
@@ -200,6 +202,8 @@ public:
         const OpenClScope scope(usesOpenCl_);
         firstMicroseconds = step();
         step();
+        if (offloads_ && ours::lastBackend() != ours::BACKEND_OPENCL)
+            function_ = nullptr;
     }
 
     /// Times whole periods, so that every frame has the same weight in every column.
@@ -234,6 +238,7 @@ public:
 private:
     double step()
     {
+        const catalogue::OffloadScope scope(offloads_);
         cv::TickMeter clock;
         clock.start();
         const size_t now = answers_.size();
@@ -247,7 +252,7 @@ private:
                                                     : cv::_InputArray(),
                    points_[sequence_.frameAt(now)], cv::noArray(), state_});
         clock.stop();
-        if (isOursOnDevice)
+        if (isOursOnDevice && !offloads_)
             requireBackend(ours::BACKEND_OPENCL);
         answers_.push_back(catalogue::resultsOf(cv::Mat(), state_));
         state_.wipe();
@@ -255,6 +260,7 @@ private:
     }
 
     bool usesOpenCl_;
+    bool offloads_;
     const Sequence& sequence_;
     Second second_;
     catalogue::Function function_;

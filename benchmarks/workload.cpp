@@ -186,6 +186,19 @@ Timing Workload::timeHostToHost(bool pinned)
     });
 }
 
+std::optional<Timing> Workload::timeOffloaded()
+{
+    const catalogue::OffloadScope scope(true);
+    fill(hostRing);
+    hostRing.front().run(row.ours);
+    if (ours::lastBackend() != ours::BACKEND_OPENCL)
+        return {};
+    return timeOn(hostRing, oneAtATime, [&](Frame<cv::Mat>& frame) {
+        frame.run(row.ours);
+        requireBackend(ours::BACKEND_OPENCL);
+    });
+}
+
 std::string Workload::difference(const Results& results) const
 {
     if (results.size() != expected.size())

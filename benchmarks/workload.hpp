@@ -42,6 +42,8 @@ public:
     /// Includes the upload of the inputs and the download of the outputs, with ordinary Mats or
     /// pinned ones.
     Timing timeHostToHost(bool pinned);
+    /// None if the library keeps the call on the CPU.
+    std::optional<Timing> timeOffloaded();
 
     /// How results differ from the reference by more than rounding; empty if they do not.
     std::string difference(const Results& results) const;
