@@ -13,7 +13,7 @@ choose_tests() {
     answers)
         # These do not depend on a runtime's compiler, or take hours on llvmpipe.
         except=('*'{Accuracy.Cpu,Backend,BadArguments,BeyondTheDevice,CandidateShape,Cost,DriverFault}'*'
-            '*'{Leak,Lifetime,Limits,OtherTileStyle,Overlap,Process,Programs,Property}'*'
+            '*'{Leak,Lifetime,Limits,Offload,OtherTileStyle,Overlap,Process,Programs,Property}'*'
             '*'{SmallWorkGroups,RigFault,Threads,TrackerFault,Tuning}'*')
         ;;
     quick)

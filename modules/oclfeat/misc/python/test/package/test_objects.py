@@ -100,6 +100,13 @@ def test_the_first_releases_files_load(extension):
     assert repr(through_cv2.getParams()) == loaded != repr(oclfeat.GridDetector.Params())
 
 
+def test_the_first_file_of_the_flow_class_loads():
+    flow = oclfeat.SparsePyrLKOpticalFlow_create()
+    flow.read(FIXTURES / "sparse_flow_v1.yml")
+    names = ["WinSize", "MaxLevel", "TermCriteria", "Flags", "MinEigThreshold"]
+    assert [getattr(flow, "get" + name)() for name in names] == [(9, 11), 1, (1, 5, 0.5), 8, 1e-3]
+
+
 def test_a_file_that_cannot_be_opened_is_named(tmp_path):
     for method in [Tracker.read, Tracker.write, Tracker.save]:
         with pytest.raises(oclfeat.error, match=r"missing/a\.yml: cannot be"):
