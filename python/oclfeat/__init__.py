@@ -7,6 +7,8 @@ FeatureTracker takes arrays to a GPU itself, and after setOffload(True) so does 
 returns a list. `python -m oclfeat` lists and checks the devices.
 """
 
+import typing as _typing
+
 from oclfeat import _native, _pickles
 from oclfeat import ocl as ocl
 from oclfeat import stock as stock
@@ -33,3 +35,6 @@ GridDetector_create = _native.GridDetector.create
 GridDetector_Params = _native.GridDetector.Params
 ORB_create = _native.ORB.create
 SparsePyrLKOpticalFlow_create = _native.SparsePyrLKOpticalFlow.create
+
+if not _typing.TYPE_CHECKING:  # Without it, help() lists nothing that was defined elsewhere.
+    __all__ = [name for name in dir() if name[0] != "_"]

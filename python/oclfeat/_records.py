@@ -42,9 +42,8 @@ class Table(Sequence[Row]):
                 raise KeyError(f"{key!r} is not one of {', '.join(self.__match_args__)}")
             return getattr(self, key)
         arrays = [array[key] for array in self._arrays()]
-        # The last field has one number for each record. An index that takes an axis from it and
-        # leaves none, or that is a lone integer, has chosen one row.
-        if arrays[-1].ndim == 0 or (not isinstance(key, slice | tuple) and np.ndim(key) == 0):
+        # The last field has one number for each record.
+        if isinstance(key, int | np.integer) or arrays[-1].ndim == 0:
             return next(iter(type(self)(*(array[np.newaxis] for array in arrays))))
         return type(self)(*map(np.ascontiguousarray, arrays))
 

@@ -42,6 +42,8 @@ struct Stock : Base {
         if (!given.hasUMat)
             return;
         oclfeat::checkDriverNotLost();
+        if (static_cast<cv::_InputArray>(*this).dims() > 2)
+            given.refuseValue("is a stack; give one image");
         if (!isScalar(given.value))
             this->upload();
     }
@@ -51,9 +53,19 @@ using Source = Stock<Image>;
 using Map = Stock<AnyImage>;
 using Where = Stock<Mask>;
 
+/// As in cv2's arithmetic, a lone number is for every channel, and a short tuple ends in zeros.
+nb::object asOperand(const Argument& given)
+{
+    if (!isNumber(given.value) && !isScalar(given.value))
+        return nb::borrow(given.value);
+    const cv::Scalar each = isNumber(given.value) ? cv::Scalar::all(realOf(given))
+                                                  : Convert<Fill>::from(given).value_or(0);
+    return nb::make_tuple(each[0], each[1], each[2], each[3]);
+}
+
 struct Operand : Source {
     static constexpr auto NAME = const_name("_Image | float | tuple[float, ...]");
-    using Source::Source;
+    explicit Operand(const Argument& given) : Source(given.with(asOperand(given))) {}
 };
 
 /// A mask or BORDER_TRANSPARENT keeps some of its pixels, so as in cv2 no copy may stand in for it.

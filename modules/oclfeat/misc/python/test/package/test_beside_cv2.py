@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """The package in one process with a cv2 from elsewhere: its names, its signatures, its classes."""
 
+import pydoc
 import re
 from pathlib import Path
 from types import SimpleNamespace
@@ -49,6 +50,13 @@ def test_everything_has_a_docstring():
     assert [
         path for path, f in CALLABLES.items() if not all(s[1] for s in f.__nb_signature__)
     ] == []
+
+
+def test_help_shows_every_class_and_function():
+    manual = pydoc.plain(pydoc.render_doc(oclfeat))
+    names = [name for name in OUR_NAMES if callable(getattr(oclfeat, name))]
+    assert [name for name in names if not re.search(rf"\b{name}(\(| = )", manual)] == []
+    assert "knnMatch's arrays are N x k" in manual and "Slices are ROIs" in manual
 
 
 def test_constants_have_cv2s_values():

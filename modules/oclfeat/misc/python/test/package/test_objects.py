@@ -36,6 +36,7 @@ def test_tracks_are_arrays_with_a_row_for_each(grey):
     ]
     assert tracks[-1][:3] == tracks[np.int64(count - 1)][:3] == (count - 1, 0, (*tracks.point[-1],))
     assert tracks[[3, 1]].id.tolist() == [3, 1]
+    assert (len(tracks[...]), len(tracks[[]]), tracks[np.array(2)].id) == (count, 0, 2)
     assert_array_equal(pickle.loads(pickle.dumps(tracks)).point, tracks.point)
     with pytest.raises(IndexError):
         tracks[count]

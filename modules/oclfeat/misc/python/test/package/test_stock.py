@@ -32,6 +32,10 @@ CALLS = [
     ("subtract", lambda f, a, b: f(a, b, dtype=cv2.CV_32F)),
     ("subtract", lambda f, a, b: f((200, 100, 50, 0), a, mask=MASK)),
     ("absdiff", lambda f, a, b: f(a, b)),
+    ("absdiff", lambda f, a, b: f(a, (90,))),
+    ("add", lambda f, a, b: f(a, 50)),
+    ("subtract", lambda f, a, b: f(255, a)),
+    ("multiply", lambda f, a, b: f(a, 2.0)),
     ("multiply", lambda f, a, b: f(a, b, scale=0.25, dtype=cv2.CV_32F)),
     ("addWeighted", lambda f, a, b: f(a, 0.25, b, 2, -70, dtype=cv2.CV_16S)),
     ("convertScaleAbs", lambda f, a, b: f(a, alpha=2, beta=-300)),
@@ -87,6 +91,11 @@ def test_masked_pixels_of_dst_stay(path, colour):
 def test_opencvs_refusal_is_an_error(path, grey):
     with pytest.raises(oclfeat.error, match=r"(?i)channels"):
         stock.cvtColor(path.put(grey), stock.COLOR_BGR2GRAY)
+
+
+def test_a_stack_is_refused(path, colour):
+    with pytest.raises(ValueError, match=r"src .*a stack"):
+        stock.cvtColor(path.put(colour[None]), stock.COLOR_BGR2GRAY)
 
 
 def test_its_names_are_cv2s_and_are_documented():
