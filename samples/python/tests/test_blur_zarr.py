@@ -2,12 +2,14 @@
 """blur_zarr.py against one call on the whole image."""
 
 import os
+import shutil
 import socket
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import oclfeat
+import psutil
 import pytest
 import zarr
 
@@ -49,9 +51,17 @@ def test_the_overlap_may_exceed_every_chunk(blur, cluster, shape, chunks, dtype)
     assert_is_blur_of(image, 31)
 
 
-def test_an_image_larger_than_all_workers_memory(blur, start_cluster):
-    limit = 300_000_000
-    image = np.tile(np.random.default_rng(1).integers(0, 256, (97, 211), np.uint8), (780, 38))
+def test_an_image_larger_than_all_workers_memory(blur, cluster, start_cluster):
+    # What a worker needs for its libraries alone depends on the system.
+    store_noise(name="small.zarr")
+    blur("small.zarr", "small-out.zarr", on=cluster)
+    with cluster.get_client() as client:
+        idle = max(psutil.Process(pid).memory_info().rss for pid in client.run(os.getpid).values())
+    for folder in os.listdir():
+        shutil.rmtree(folder)
+    limit = max(300_000_000, 2 * idle)
+    block = np.random.default_rng(1).integers(0, 256, (97, 211), np.uint8)
+    image = np.tile(block, (2 * limit // (38 * block.size) + 1, 38))
     assert image.nbytes > 2 * limit
     zarr.create_array("in.zarr", data=image, chunks=(1500, 1500))
     with start_cluster(memory_limit=limit) as small, small.get_client() as client:
