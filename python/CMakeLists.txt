@@ -8,7 +8,8 @@ nanobind_add_module(_native STABLE_ABI NB_DOMAIN oclfeat NB_SUPPRESS_WARNINGS ${
 target_link_libraries(_native PRIVATE oclfeat::oclfeat)
 # First, because Debian links its own NumPy's headers into Python's folder.
 target_include_directories(_native SYSTEM BEFORE PRIVATE ${Python_NumPy_INCLUDE_DIRS})
-target_include_directories(_native PRIVATE "${PROJECT_SOURCE_DIR}/modules/oclfeat/src")
+set(internals "${PROJECT_SOURCE_DIR}/modules/oclfeat/src")
+target_include_directories(_native PRIVATE "${internals}" "${internals}/opencl")
 target_compile_definitions(_native PRIVATE "OCLFEAT_VERSION=\"${PROJECT_VERSION}\"")
 target_compile_options(_native PRIVATE ${OCLFEAT_DIAGNOSTICS})
 set_target_properties(_native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

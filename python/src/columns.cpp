@@ -32,15 +32,17 @@ void forEachRun(size_t count, const std::function<void(size_t, size_t)>& copy)
     constexpr size_t runLength = 1024;
     constexpr int fewestRuns = 32; // Fewer do not repay waking other cores.
     const auto runs = static_cast<int>((count + runLength - 1) / runLength);
+    const auto copyRuns = [&](const cv::Range& some) {
+        for (int run = some.start; run < some.end; ++run)
+            copy(run * runLength, std::min((run + 1) * runLength, count));
+    };
     if (runs < fewestRuns) {
-        copy(0, count);
+        copyRuns({0, runs});
         return;
     }
     const WithoutGil released;
     cv::oclfeat::prepareThreads();
-    cv::parallel_for_({0, runs}, [&](const cv::Range& some) {
-        copy(some.start * runLength, std::min(some.end * runLength, count));
-    });
+    cv::parallel_for_({0, runs}, copyRuns);
 }
 
 } // namespace binding

@@ -2,9 +2,11 @@
 // Lists of structs as the classes of oclfeat/_records.py, which have an array for each field.
 #pragma once
 
+#include "cpu/loops.hpp"
 #include "numpy.hpp"
 
 #include <functional>
+#include <numeric>
 #include <tuple>
 
 namespace binding {
@@ -43,13 +45,19 @@ class Table {
 public:
     constexpr explicit Table(const char* name) : name_(name) {}
 
-    /// With `perRow`, each array has an axis of that length after its first.
-    nb::object toArrays(const std::vector<Record>& records, int perRow = 0) const
+    nb::object toArrays(const std::vector<Record>& records) const
     {
-        const auto count = static_cast<Py_ssize_t>(records.size());
-        const Sides shape = perRow > 0 ? Sides{count / perRow, perRow} : Sides{count};
+        return toArrays(records.data(), {static_cast<Py_ssize_t>(records.size())}, Same());
+    }
+
+    /// For entries that `unpack` makes records of. Each array's shape starts with `shape`.
+    template <typename Entry, typename Unpack>
+    nb::object toArrays(const Entry* entries, const Sides& shape, Unpack unpack) const
+    {
+        const size_t count =
+            std::accumulate(shape.begin(), shape.end(), size_t{1}, std::multiplies());
         // One block, which malloc reuses from call to call. It would return several to the system.
-        const nb::object block = newArray('B', records.size() * sizeof(Record));
+        const nb::object block = newArray('B', count * sizeof(Record));
         void* unused = memoryOf(block);
         nb::list arrays;
         const auto add = [&](auto field) {
@@ -60,10 +68,14 @@ public:
             return memory;
         };
         const std::tuple<Field<MEMBERS>*...> columns{add(Field<MEMBERS>())...};
-        forEachRun(records.size(), [&](size_t first, size_t end) {
-            const auto copy = [&, from = records.data()](Field<MEMBERS>*... to) {
-                for (size_t i = first; i < end; ++i)
-                    ((to[i] = from[i].*MEMBERS), ...);
+        forEachRun(count, [&](size_t first, size_t end) {
+            for (size_t i = first; i < end; i += 64 / sizeof(Entry))
+                cv::oclfeat::cpu::prefetch(entries + i); // What a device wrote is in no cache.
+            const auto copy = [=](Field<MEMBERS>*... to) {
+                for (size_t i = first; i < end; ++i) {
+                    const Record record = unpack(entries[i]);
+                    ((to[i] = record.*MEMBERS), ...);
+                }
             };
             std::apply(copy, columns);
         });

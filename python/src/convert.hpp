@@ -173,6 +173,14 @@ struct Convert<cv::TermCriteria> : Defaultable {
     }
 };
 
+struct Same {
+    template <typename T>
+    const T& operator()(const T& value) const
+    {
+        return value; // NOLINT(bugprone-return-const-ref-from-parameter): it gets no temporaries.
+    }
+};
+
 /// From any iterable, or None for no items; to a tuple, as in cv2.
 template <typename T>
 struct ConvertList : Defaultable {
@@ -195,10 +203,15 @@ struct ConvertList : Defaultable {
     }
     static nb::object to(const std::vector<T>& values)
     {
-        const auto count = static_cast<Py_ssize_t>(values.size());
+        return to(values.data(), static_cast<Py_ssize_t>(values.size()), Same());
+    }
+    /// For entries that `unpack` makes Ts of.
+    template <typename Entry, typename Unpack>
+    static nb::object to(const Entry* entries, Py_ssize_t count, Unpack unpack)
+    {
         nb::object items = checked(PyTuple_New(count));
         for (Py_ssize_t i = 0; i < count; ++i)
-            PyTuple_SetItem(items.ptr(), i, Convert<T>::to(values[i]).release().ptr());
+            PyTuple_SetItem(items.ptr(), i, Convert<T>::to(unpack(entries[i])).release().ptr());
         return items;
     }
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 #include "algorithm.hpp"
+#include "detectors/fast/packed.hpp"
 #include "listing.hpp"
 #include "module.hpp"
 #include "struct.hpp"
@@ -32,34 +33,45 @@ struct Convert<PointList> {
     }
 };
 
+using oclfeat::detectors::Unpack;
 using KeyPoints = std::vector<cv::KeyPoint>;
 using KeyPointLists = std::vector<KeyPoints>;
 
-/// A list for a detector to overwrite, in the memory of this thread's last one. Making a long list
-/// anew would take longer than the device needs to fill it.
-struct Found : KeyPoints {
-    Found() { swap(spare); }
-    Found(Found&&) = default;
-    Found& operator=(Found&&) = delete;
-
-    ~Found()
-    {
-        constexpr size_t mostKept = size_t{1} << 19;
-        if (!empty() && capacity() <= mostKept)
-            swap(spare);
-    }
-
-    static inline thread_local KeyPoints spare;
+/// One image's keypoints, in either of two forms.
+struct Found {
+    KeyPoints keypoints;
+    oclfeat::detectors::PackedCorners packed;
 };
 
 template <>
-struct Convert<Found> : Convert<KeyPoints> {
+struct Convert<Found> {
+    static constexpr auto NAME = Convert<KeyPoints>::NAME;
+    static nb::object to(const Found& found)
+    {
+        const auto& [memory, first, count] = found.packed;
+        return count > 0 ? ConvertList<cv::KeyPoint>::to(first, count, Unpack())
+                         : ConvertList<cv::KeyPoint>::to(found.keypoints);
+    }
 };
 
-template <typename List>
-struct Convert<InArrays<List>, std::enable_if_t<std::is_base_of_v<KeyPoints, List>>> {
+template <>
+struct Convert<InArrays<KeyPoints>> {
     static constexpr auto NAME = const_name("KeyPoints");
-    static nb::object to(const InArrays<List>& found) { return KEYPOINTS.toArrays(found.list); }
+    static nb::object to(const InArrays<KeyPoints>& found)
+    {
+        return KEYPOINTS.toArrays(found.list);
+    }
+};
+
+template <>
+struct Convert<InArrays<Found>> {
+    static constexpr auto NAME = const_name("KeyPoints");
+    static nb::object to(const InArrays<Found>& found)
+    {
+        const auto& [memory, first, count] = found.list.packed;
+        return count > 0 ? KEYPOINTS.toArrays(first, {count}, Unpack())
+                         : KEYPOINTS.toArrays(found.list.keypoints);
+    }
 };
 
 template <>
@@ -97,9 +109,10 @@ void bindFast(nb::module_& module)
     defineListing(
         module, "FAST",
         [](Image& image, int threshold, bool suppresses, int arcLength) {
-            Found keypoints;
-            oclfeat::FAST(image, keypoints, threshold, suppresses, arcLength);
-            return keypoints;
+            Found found;
+            oclfeat::detectors::fast(image, found.keypoints, threshold, suppresses, arcLength,
+                                     &found.packed);
+            return found;
         },
         "The keypoints of OpenCV's FAST in a grey image of uint8 or uint16, in raster order.",
         "image"_a, "threshold"_a, "nonmaxSuppression"_a = true, "arcLength"_a = 9);
@@ -181,9 +194,10 @@ void bindFeature2D(nb::module_& module)
     defineListing(
         type, "detect",
         [](This self, Deciding<AnyImage>& image, Deciding<Mask>& mask) {
-            Found keypoints;
-            self->detect(image.value, keypoints, mask.value);
-            return keypoints;
+            Found found;
+            oclfeat::detectors::detect(*self.object, image.value, found.keypoints, mask.value,
+                                       &found.packed);
+            return found;
         },
         "The keypoints of an image. None lies on a zero of the mask.", "image"_a.none(),
         optional("mask"));

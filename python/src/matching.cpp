@@ -45,7 +45,8 @@ struct ConvertMatches {
             all.insert(all.end(), lists[i].begin(), lists[i].end());
             all.resize((i + 1) * lists.k, {query, -1, -1, INFINITY});
         }
-        return MATCHES.toArrays(all, lists.k);
+        return MATCHES.toArrays(all.data(), {static_cast<Py_ssize_t>(lists.size()), lists.k},
+                                Same());
     }
 };
 

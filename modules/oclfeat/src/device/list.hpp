@@ -83,6 +83,7 @@ public:
     const List<Entry>& list() const { return list_; }
     const shared::ListHeader* header() const { return host_.ptr<shared::ListHeader>(); }
     int count() const { return header()->count; }
+    const Mat& memory() const { return host_; } ///< A copy keeps the entries.
     const Entry* entries(Batch& batch) { return entries(batch, count()); }
 
     /// Returns the first `length` entries. Waits again if the guess was too short.

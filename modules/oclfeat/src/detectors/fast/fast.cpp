@@ -11,7 +11,8 @@
 namespace cv::oclfeat {
 
 void detectors::findFastKeypoints(Call& call, InputArray image, InputArray mask, int threshold,
-                                  bool suppresses, int type, std::vector<KeyPoint>& keypoints)
+                                  bool suppresses, int type, std::vector<KeyPoint>& keypoints,
+                                  PackedCorners* packed)
 {
     if (image.empty()) {
         keypoints.clear();
@@ -34,7 +35,11 @@ void detectors::findFastKeypoints(Call& call, InputArray image, InputArray mask,
     const auto onDevice = [&] {
         if (isSmallRing)
             throw Declined("the device takes only the ring of 16 pixels");
-        keypointsOnDevice(source, rule, ties, keypoints, allowed, allowedOnHost);
+        const PackedCorners found = cornersOnDevice(source, rule, ties, allowed, allowedOnHost);
+        if (packed && allowed.empty())
+            *packed = found;
+        else
+            cpu::convertList(found.first, found.count, keypoints, Unpack());
     };
     const auto onCpu = [&] {
         allowedOnHost.release();
@@ -67,8 +72,8 @@ void fastScore(InputArray image, OutputArray scores, int threshold, int arcLengt
         [&] { cpu::mapPlanes(scores, source.extent(), source.type(), onCpu, source); });
 }
 
-void FAST(InputArray image, std::vector<KeyPoint>& keypoints, int threshold, bool nonmaxSuppression,
-          int arcLength)
+void detectors::fast(InputArray image, std::vector<KeyPoint>& keypoints, int threshold,
+                     bool suppresses, int arcLength, PackedCorners* packed)
 {
     CV_TRACE_FUNCTION();
     Call call("FAST");
@@ -78,9 +83,14 @@ void FAST(InputArray image, std::vector<KeyPoint>& keypoints, int threshold, boo
                                                 arcLength <= cv::FastFeatureDetector::TYPE_9_16),
         "arcLength is %d; use 9 to 12, or one of FastFeatureDetector's types", arcLength);
     if (!image.empty())
-        detectors::checkDetectorImage(call.name, "the image", image, {CV_8U, CV_16U});
-    detectors::findFastKeypoints(call, image, noArray(), threshold, nonmaxSuppression, arcLength,
-                                 keypoints);
+        checkDetectorImage(call.name, "the image", image, {CV_8U, CV_16U});
+    findFastKeypoints(call, image, noArray(), threshold, suppresses, arcLength, keypoints, packed);
+}
+
+void FAST(InputArray image, std::vector<KeyPoint>& keypoints, int threshold, bool nonmaxSuppression,
+          int arcLength)
+{
+    detectors::fast(image, keypoints, threshold, nonmaxSuppression, arcLength, nullptr);
 }
 
 } // namespace cv::oclfeat

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "call/dispatch.hpp"
+#include "detectors/fast/packed.hpp"
 #include "detectors/nms/nms.hpp"
 
 namespace cv::oclfeat::detectors {
@@ -15,14 +16,10 @@ struct FastRule {
     int bias = 1;
 };
 
-inline KeyPoint fastKeypoint(Point at, float response)
-{
-    return {Point2f(at), 7, -1, response};
-}
-
 /// Implements FAST and FastFeatureDetector::detect. The caller has already checked the image.
 void findFastKeypoints(Call& call, InputArray image, InputArray mask, int threshold,
-                       bool suppresses, int type, std::vector<KeyPoint>& keypoints);
+                       bool suppresses, int type, std::vector<KeyPoint>& keypoints,
+                       PackedCorners* packed);
 
 /// The two paths of fastScore.
 void scoresOnDevice(const Input& image, FastRule rule, OutputArray scores);
@@ -30,8 +27,8 @@ void scoresOnCpu(const Mat& image, FastRule rule, OutputArray scores);
 
 /// The two paths of FAST. Responses are 0 unless `ties` is TIES_DROP. The mask is not applied: if
 /// it is a UMat, it is downloaded into `maskOnHost` with the same wait.
-void keypointsOnDevice(const Input& image, FastRule rule, int ties,
-                       std::vector<KeyPoint>& keypoints, const Input& mask, Mat& maskOnHost);
+PackedCorners cornersOnDevice(const Input& image, FastRule rule, int ties, const Input& mask,
+                              Mat& maskOnHost);
 void keypointsOnCpu(const Mat& image, FastRule rule, int ties, std::vector<KeyPoint>& keypoints);
 
 } // namespace cv::oclfeat::detectors

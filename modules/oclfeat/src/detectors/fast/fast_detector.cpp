@@ -39,12 +39,19 @@ public:
 
     void detect(InputArray image, std::vector<KeyPoint>& keypoints, InputArray mask) override
     {
+        find(image, keypoints, mask, nullptr);
+    }
+
+    void find(InputArray image, std::vector<KeyPoint>& keypoints, InputArray mask,
+              detectors::PackedCorners* packed) const
+    {
         CV_TRACE_FUNCTION();
         Call call(StoredFast::NAME);
         if (!image.empty())
             detectors::checkFrame(call.name, image, {CV_8U, CV_16U});
         const auto [threshold, suppresses, type] = settings();
-        detectors::findFastKeypoints(call, image, mask, threshold, suppresses, type, keypoints);
+        detectors::findFastKeypoints(call, image, mask, threshold, suppresses, type, keypoints,
+                                     packed);
     }
 
     void setThreshold(int threshold) override { set(&Settings::threshold, threshold); }
@@ -56,6 +63,15 @@ public:
 };
 
 } // namespace
+
+void detectors::detect(Feature2D& detector, InputArray image, std::vector<KeyPoint>& keypoints,
+                       InputArray mask, PackedCorners* packed)
+{
+    if (const auto* const own = dynamic_cast<FastDetectorImpl*>(&detector))
+        own->find(image, keypoints, mask, packed);
+    else
+        detector.detect(image, keypoints, mask);
+}
 
 Ptr<FastFeatureDetector> FastFeatureDetector::create(int threshold, bool nonmaxSuppression,
                                                      cv::FastFeatureDetector::DetectorType type)

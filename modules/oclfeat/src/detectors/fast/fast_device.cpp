@@ -62,8 +62,8 @@ void scoresOnDevice(const Input& image, FastRule rule, OutputArray scores)
     batch.leave();
 }
 
-void keypointsOnDevice(const Input& image, FastRule rule, int ties,
-                       std::vector<KeyPoint>& keypoints, const Input& mask, Mat& maskOnHost)
+PackedCorners cornersOnDevice(const Input& image, FastRule rule, int ties, const Input& mask,
+                              Mat& maskOnHost)
 {
     Batch batch;
     if (mask.umat() && !mask.empty())
@@ -74,9 +74,7 @@ void keypointsOnDevice(const Input& image, FastRule rule, int ties,
         awaitMaxima(batch, markCorners(batch, src, scores, rule, ties), scores, {}, ties,
                     ties == TIES_DROP ? Fetch::POINTS_AND_SCORES : Fetch::POINTS);
     const shared::ScoredPixel* const entries = maxima.entries(batch);
-    cpu::convertList(entries, maxima.count(), keypoints, [](shared::ScoredPixel entry) {
-        return fastKeypoint({colOf(entry), rowOf(entry)}, static_cast<float>(scoreOf(entry)));
-    });
+    return {maxima.memory(), entries, maxima.count()};
 }
 
 } // namespace cv::oclfeat::detectors

@@ -35,6 +35,12 @@ def orb():
 
 DETECTIONS = {
     "FAST": lambda image, **flag: oclfeat.FAST(image, 20, **flag),
+    "FAST's class": lambda i, **flag: oclfeat.FastFeatureDetector_create(20, False).detect(
+        i, **flag
+    ),
+    "FAST with a mask": lambda i, **flag: oclfeat.FastFeatureDetector_create().detect(
+        i, np.tri(*i.shape, dtype=bool), **flag
+    ),
     "detect": lambda image, **flag: oclfeat.GFTTDetector_create().detect(image, None, **flag),
     "detect a list": lambda image, **flag: orb().detect([image, image], **flag)[1],
     "detectAndCompute": lambda image, **flag: orb().detectAndCompute(image, None, **flag)[0],
@@ -70,11 +76,13 @@ def test_a_long_list_is_whole_and_outlives_later_calls(path, rng):
     assert_holds(table, cv2.FastFeatureDetector_create(5).detect(noise))
 
 
-@pytest.mark.parametrize("image", [np.zeros((50, 50), np.uint8), None], ids=["blank", "None"])
-def test_no_keypoints_keep_their_shape(grey, image):
+@pytest.mark.parametrize(
+    "image", [np.zeros((50, 50), np.uint8), np.zeros((0, 0), np.uint8)], ids=["blank", "empty"]
+)
+def test_no_keypoints_keep_their_shape(path, grey, image):
     for detector in [oclfeat.FastFeatureDetector_create(), oclfeat.GridDetector.create(), orb()]:
         assert detector.detect(grey, arrays=True)
-        none = detector.detect(image, arrays=True)
+        none = detector.detect(path.put(image), arrays=True)
         assert not none and list(none) == [] and none[none.response > 0].pt.shape == (0, 2)
 
 
