@@ -56,6 +56,25 @@ struct Convert<InArrays<List>, std::enable_if_t<std::is_same_v<List, Matches> ||
     : ConvertMatches {
 };
 
+/// Two lists of one length. Each set is in only one of them.
+struct TrainSets {
+    std::vector<cv::Mat> onHost;
+    std::vector<cv::UMat> onDevice;
+};
+
+template <>
+struct Convert<TrainSets> {
+    static constexpr auto NAME = const_name("tuple[_Array | UMat | None, ...]");
+    static nb::object to(const TrainSets& given)
+    {
+        const auto& [onHost, onDevice] = given;
+        nb::list sets;
+        for (size_t i = 0; i < onHost.size(); ++i)
+            sets.append(onDevice[i].empty() ? resultArray(onHost[i]) : nb::cast(onDevice[i]));
+        return nb::tuple(sets);
+    }
+};
+
 namespace {
 
 using cv::DescriptorMatcher;
@@ -210,23 +229,11 @@ void bindKinds(nb::module_& module)
         "For a name such as BruteForce-Hamming.", "descriptorMatcherType"_a);
 }
 
-/// The train sets of both kinds, which OpenCV's class keeps to itself.
-struct TrainSets : BFMatcher {
-    static nb::tuple of(const Typed<This>& given)
+/// Reaches the UMats among the train sets, which OpenCV's class keeps to itself.
+struct OpenMatcher : BFMatcher {
+    static TrainSets setsOf(This self)
     {
-        const This self = Convert<This>::from({given.value, "_trainSets", "matcher"});
-        std::vector<cv::Mat> onHost;
-        std::vector<cv::UMat> onDevice;
-        {
-            const WithoutGil released;
-            const auto exclusive = guardOf(self);
-            onHost = self->getTrainDescriptors();
-            onDevice = self.object->*&TrainSets::utrainDescCollection;
-        }
-        nb::list sets;
-        for (size_t i = 0; i < onHost.size(); ++i)
-            sets.append(onDevice[i].empty() ? resultArray(onHost[i]) : nb::cast(onDevice[i]));
-        return nb::tuple(sets);
+        return {self->getTrainDescriptors(), self.object->*&OpenMatcher::utrainDescCollection};
     }
 };
 
@@ -257,9 +264,7 @@ void bindMatcher(nb::module_& module)
         [](This self, bool isEmpty) { return self->clone(isEmpty).dynamicCast<BFMatcher>(); },
         "A matcher with these settings, and unless emptyTrainData with copies of the sets.",
         "emptyTrainData"_a = false);
-    module.def(
-        "_trainSets", &TrainSets::of,
-        nb::sig("def _trainSets(matcher: BFMatcher, /) -> tuple[_Array | UMat | None, ...]"));
+    define(module, "_trainSets", &OpenMatcher::setsOf, "For pickles.", "matcher"_a);
 }
 
 } // namespace

@@ -83,8 +83,9 @@ nb::list itemsOf(nb::handle index, size_t axes)
 }
 
 /// The rows and columns of an image, or the planes of a stack. An empty part keeps its shape.
-UMat partOf(const UMat& whole, Range first, Range second)
+UMat partOf(const UMat& whole, const std::array<Range, 2>& ranges)
 {
+    const auto [first, second] = ranges;
     const Extent all = extentOf(whole);
     const Extent part =
         all.isStack ? Extent(first.size(), all.size) : Extent(second.size(), first.size());
@@ -100,7 +101,7 @@ struct Selection {
     Selection(const UMat& whole, nb::handle index)
     {
         const auto shape = nb::borrow<nb::tuple>(shapeOf(extentOf(whole), whole.type()));
-        std::array ranges{Range(0, nb::cast<int>(shape[0])), Range(0, nb::cast<int>(shape[1]))};
+        ranges = {Range(0, nb::cast<int>(shape[0])), Range(0, nb::cast<int>(shape[1]))};
         const size_t cuttable = whole.dims == 3 ? 1 : 2;
         nb::list items = itemsOf(index, shape.size());
         size_t wholeAxes = 0;
@@ -127,12 +128,11 @@ struct Selection {
                 break; // It may take any number of axes.
             }
         }
-        roi = nb::cast(partOf(whole, ranges[0], ranges[1]));
         within = nb::tuple(items);
         isAll = wholeAxes == items.size();
     }
 
-    nb::object roi;
+    std::array<Range, 2> ranges; ///< Of the ROI.
     nb::tuple within;
     bool isAll; ///< Whether `within` takes all of the ROI, as it is.
 };
@@ -141,24 +141,26 @@ nb::object getItem(nb::handle self, nb::handle index)
 {
     const auto& whole = nb::cast<const UMat&>(self);
     const Selection chosen(whole, index);
-    if (chosen.isAll)
-        return chosen.roi;
-    return isSmall(whole) ? downloadToRead(self)[index] : downloadToRead(chosen.roi)[chosen.within];
+    if (!chosen.isAll && isSmall(whole))
+        return downloadToRead(self)[index];
+    const nb::object roi = nb::cast(partOf(whole, chosen.ranges));
+    return chosen.isAll ? roi : downloadToRead(roi)[chosen.within];
 }
 
 void setItem(const UMat& self, nb::handle index, nb::handle value)
 {
     const Selection chosen(self, index);
-    const auto& roi = nb::cast<const UMat&>(chosen.roi);
+    const UMat part = partOf(self, chosen.ranges);
+    const nb::object roi = nb::cast(part);
     if (const UMat* given = nullptr; chosen.isAll && nb::try_cast(value, given) && given &&
-                                     extentOf(*given) == extentOf(roi) &&
-                                     given->type() == roi.type()) {
-        upload(given->u == roi.u ? value.attr("copy")() : nb::borrow(value), chosen.roi);
+                                     extentOf(*given) == extentOf(part) &&
+                                     given->type() == part.type()) {
+        upload(given->u == part.u ? value.attr("copy")() : nb::borrow(value), roi);
         return;
     }
-    const nb::object pixels = download(chosen.roi);
+    const nb::object pixels = download(roi);
     pixels[chosen.within] = value;
-    upload(pixels, chosen.roi);
+    upload(pixels, roi);
 }
 
 void bindIndexing(nb::class_<UMat>& type)
