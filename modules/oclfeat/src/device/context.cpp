@@ -28,7 +28,7 @@ struct QueriedDevice : DeviceInfo {
         isLlvmpipe = driver::isMesa() && device.name().find("llvmpipe") == 0;
         isMesaGpu = driver::isMesa() && !isLlvmpipe;
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
-        isBeforeHopper = device.isNVidia() && driver::nvidiaGeneration() < 9;
+        cudaArch = device.isNVidia() ? driver::computeCapability() : 0;
         computeUnits = device.maxComputeUnits();
         globalBytes = device.globalMemSize();
         localBytes = device.localMemSize();

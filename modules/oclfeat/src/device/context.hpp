@@ -25,7 +25,7 @@ struct DeviceInfo {
     bool hasFma;
     bool isMesaGpu;
     bool isLlvmpipe;
-    bool isBeforeHopper;
+    int cudaArch;
     int computeUnits;
     std::array<size_t, 3> maxGroupSides;
     uint64 globalBytes;

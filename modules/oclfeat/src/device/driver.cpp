@@ -185,12 +185,15 @@ bool hasLongs()
            ocl::Device::getDefault().isExtensionSupported("cles_khr_int64");
 }
 
-int nvidiaGeneration()
+int computeCapability()
 {
-    constexpr cl_device_info computeCapabilityMajor = 0x4000; // cl_nv_device_attribute_query
+    constexpr cl_device_info majorQuery = 0x4000; // From cl_nv_device_attribute_query.
+    constexpr cl_device_info minorQuery = 0x4001;
     cl_uint major = 0;
-    clGetDeviceInfo(deviceHandle(), computeCapabilityMajor, sizeof major, &major, nullptr);
-    return static_cast<int>(major);
+    cl_uint minor = 0;
+    clGetDeviceInfo(deviceHandle(), majorQuery, sizeof major, &major, nullptr);
+    clGetDeviceInfo(deviceHandle(), minorQuery, sizeof minor, &minor, nullptr);
+    return static_cast<int>(10 * major + minor);
 }
 
 Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset, bool wantsEvent)
@@ -293,7 +296,7 @@ std::shared_ptr<void> allocatePinned(size_t) { unavailable(); }
 void* contextOf(void*) { unavailable(); }
 bool isMesa() { unavailable(); }
 bool hasLongs() { unavailable(); }
-int nvidiaGeneration() { unavailable(); }
+int computeCapability() { unavailable(); }
 Event enqueueWrite(const void*, size_t, void*, size_t, bool) { unavailable(); }
 void enqueueRead(Rows, Rows, size_t, size_t) { unavailable(); }
 void enqueueCopy(Rows, Rows, size_t, size_t) { unavailable(); }

@@ -28,8 +28,8 @@ bool isMesa();
 /// Whether the current device has `long` and `ulong`, which embedded ones may lack.
 bool hasLongs();
 
-/// Returns the major compute capability of the current device, an NVIDIA GPU: 9 for Hopper.
-int nvidiaGeneration();
+/// Returns the compute capability of the current device, an NVIDIA GPU: 87 for 8.7.
+int computeCapability();
 
 /// Owns a cl_event.
 using Event = std::shared_ptr<void>;

@@ -57,7 +57,7 @@ void buildProgram(BuiltProgram& built, const programs::Program& source, Defines 
     defines.set("HAS_FMA", device.hasFma)
         .set("IS_MESA_GPU", device.isMesaGpu)
         .set("IS_LLVMPIPE", device.isLlvmpipe)
-        .set("IS_BEFORE_HOPPER", device.isBeforeHopper)
+        .set("CUDA_ARCH", device.cudaArch)
         .set("IN_RIG", Rig::current() != nullptr);
     const String code = Rig::current() ? programs::forRig(source.text) : source.text;
     dump(source.name, code, defines.options());

@@ -20,7 +20,8 @@ const ListTraits& listTraits();
 /// Returns the value of HAS_PAIRS in opencl/lib/pairs.cl.
 inline bool usesPairs()
 {
-    return listTraits().comparesPairs && !currentDevice().isBeforeHopper;
+    const int arch = currentDevice().cudaArch;
+    return listTraits().comparesPairs && (arch == 0 || arch >= 90);
 }
 
 } // namespace cv::oclfeat::device

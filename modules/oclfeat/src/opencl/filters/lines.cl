@@ -68,7 +68,7 @@ typedef struct {
 INLINE void prefetchBelow(Image src, Part part)
 {
     const int x = src.x * SRC_CN + part.x, top = src.y + part.y + part.top + 128;
-    if (top + PART_ROWS > src.rows || !isInside(x, src.cols * SRC_CN) || part.quad % 8 != 0)
+    if (top + PART_ROWS > src.rows || !isInside(x, src.cols * SRC_CN) || part.column % 8 != 0)
         return;
     UNROLL
     for (int r = 0; r < PART_ROWS; ++r)

@@ -7,6 +7,8 @@
 
 #include "lib/vendor.cl"
 
+#include "lib/instructions.cl"
+
 #define DIV_UP(n, divisor) (((n) + (divisor)-1) / (divisor))
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)

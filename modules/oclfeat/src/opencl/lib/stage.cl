@@ -19,8 +19,9 @@ PARAMETER(GROUP_ROWS); // Work-items down a group.
 #define GROUP_SIZE (GROUP_COLS * GROUP_ROWS)
 
 // A part starts in the column of output element x, at input row `top` counted from output row y.
+// `column` counts parts from the stage's left edge.
 typedef struct {
-    int x, y, top, quad;
+    int x, y, top, column;
 } Part;
 
 INLINE uint firstPart()
@@ -30,16 +31,16 @@ INLINE uint firstPart()
 
 INLINE Part partAt(uint index)
 {
-    const int quad = index % STAGE_QUADS;
-    const Part part = {(int)get_group_id(0) * GROUP_COLS * COLS + (quad - LEFT_QUADS) * 4,
+    const int column = index % STAGE_QUADS;
+    const Part part = {(int)get_group_id(0) * GROUP_COLS * COLS + (column - LEFT_QUADS) * 4,
                        ((int)get_global_offset(1) + (int)get_group_id(1) * GROUP_ROWS) * ROWS,
-                       (int)(index / STAGE_QUADS) * PART_ROWS, quad};
+                       (int)(index / STAGE_QUADS) * PART_ROWS, column};
     return part;
 }
 
 INLINE int stagePlace(Part part, int r)
 {
-    return (part.top + r) * STAGE_QUADS + part.quad;
+    return (part.top + r) * STAGE_QUADS + part.column;
 }
 
 INLINE void writeStage(__local float4* stage, Part part, int r, float4 values)
@@ -54,12 +55,12 @@ INLINE void readStagedLine(float* line, __local const float4* stage, int row)
                                  get_local_id(0) * (COLS / 4);
     UNROLL
     for (int q = 0; q < LINE_QUADS; ++q) {
-        const float4 quad = from[q];
+        const float4 values = from[q];
         UNROLL
         for (int n = 0; n < 4; ++n) {
             const int i = (q - LEFT_QUADS) * 4 + n + STAGE_LEFT;
             if (isInside(i, STAGE_LEFT + COLS + STAGE_RIGHT))
-                line[i] = ONE_OF_FOUR(quad, n);
+                line[i] = ONE_OF_FOUR(values, n);
         }
     }
 }

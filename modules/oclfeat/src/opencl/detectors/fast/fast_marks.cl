@@ -40,10 +40,10 @@ INLINE uint markSpan(__local const Quad* span, int step, __global Src* kept)
     uint corners = 0, bits = 0;
     UNROLL
     for (int q = 0; q < SPAN / 4; ++q) {
-        const Quad quad = span[q];
+        const Quad scores = span[q];
         UNROLL
         for (int n = 0; n < 4; ++n)
-            corners |= (uint)(ONE_OF_FOUR(quad, n) != 0) << 4 * q + n;
+            corners |= (uint)(ONE_OF_FOUR(scores, n) != 0) << 4 * q + n;
     }
     while (corners) {
         const int c = takeBit(&corners);
