@@ -21,10 +21,17 @@ struct Kernel::Built {
     String failure;
     std::vector<std::string> bound; ///< Each argument's last bytes; empty if it must be set again.
     size_t maxGroup = 0;
-    const DeviceInfo* device = nullptr; ///< Cached to save each launch a lookup.
+    // These two are cached to save each launch their lookups.
+    const DeviceInfo* device = nullptr;
+    void* placeholder = nullptr;
 };
 
 namespace {
+
+/// The progress buffer of every launch that has none. No kernel writes to it.
+struct Placeholder {
+    driver::Memory memory = driver::allocate(shared::PROGRESS_WORDS * sizeof(unsigned));
+};
 
 struct BuiltProgram {
     std::mutex mutex;
@@ -79,21 +86,29 @@ void buildKernel(Kernel::Built& built, const BuiltProgram& program, const char* 
     } else {
         built.maxGroup = std::max<size_t>(built.kernel.workGroupSize(), 1);
         built.device = &device;
+        built.placeholder = perContext<Placeholder>()->memory.get();
     }
     built.tried = true;
 }
 
+struct BoundBuffer {
+    void* handle;
+    uint64 serial;
+};
+
 /// Sets the arguments from `index` on, and returns the next index. It skips those that the last
 /// launch had too. Buffers are compared by serial number, since a new one may reuse an old handle.
-int bind(Kernel::Built& built, int index, const Arguments& arguments)
+int bind(Kernel::Built& built, int index, const Arguments& arguments, BoundBuffer ifAbsent)
 {
     for (const auto& [buffer, given] : arguments) {
-        const Bytes value = buffer ? Bytes{&buffer->handle(), sizeof(void*)} : given;
-        const Bytes key = buffer ? Bytes{&buffer->serial(), sizeof(uint64)} : given;
+        const auto [handle, serial] =
+            buffer && !buffer->empty() ? BoundBuffer{buffer->handle(), buffer->serial()} : ifAbsent;
+        const Bytes value = buffer ? Bytes{&handle, sizeof handle} : given;
+        const Bytes key = buffer ? Bytes{&serial, sizeof serial} : given;
         const std::string_view bytes(static_cast<const char*>(key.data), key.size);
         if (built.bound.size() == static_cast<size_t>(index))
             built.bound.emplace_back();
-        const bool isUnknown = buffer && buffer->handle() && buffer->serial() == 0;
+        const bool isUnknown = buffer && serial == 0;
         if (std::string& last = built.bound[index]; isUnknown || last != bytes) {
             last.clear();
             if (built.kernel.set(index, value.data, value.size) < 0)
@@ -215,8 +230,13 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
 void Kernel::enqueue(const ocl::Queue& queue, const driver::Launch& range,
                      const Arguments& arguments, const Arguments& completion) const
 {
+    // The progress buffer stands in for absent ones; see NULL_IF_ABSENT in shared/completion.h.
+    BoundBuffer progress{built_->placeholder, UINT64_MAX};
+    for (const auto& [buffer, value] : completion)
+        if (buffer && !buffer->empty())
+            progress = {buffer->handle(), buffer->serial()};
     const std::lock_guard lock(built_->mutex);
-    bind(*built_, bind(*built_, 0, arguments), completion);
+    bind(*built_, bind(*built_, 0, arguments, progress), completion, progress);
     driver::enqueueKernel(queue, built_->kernel, range);
 }
 

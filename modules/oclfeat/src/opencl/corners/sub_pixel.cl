@@ -60,6 +60,8 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
                             __global const ListHeader* done, __global ListHeader* header,
                             COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(done);
+    NULL_IF_ABSENT(header);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];

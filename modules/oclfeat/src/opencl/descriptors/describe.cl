@@ -156,6 +156,7 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
                        __global ListHeader* keypoints, __global ListHeader* descriptors,
                        COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(descriptors);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local float4 patch[BLOCKS_ACROSS * BLURRED_COLS * BLOCKS_DOWN];
     __local Totals totals;

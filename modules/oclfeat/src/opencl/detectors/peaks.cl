@@ -56,6 +56,7 @@ __kernel void markPeaks(IMAGE_PARAMETER(response), IMAGE_PARAMETER(mask), int sp
                         __global ushort* marks, __global PeakState* state,
                         __global ListHeader* list, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(maskData);
     clearWords((__global uint*)&list->count, 1);
     __local int histogram[BINS];
     __local uint groupBest;

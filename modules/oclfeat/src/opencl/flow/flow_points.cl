@@ -11,6 +11,7 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
                            IMAGE_PARAMETER(ends), IMAGE_PARAMETER(status), IMAGE_PARAMETER(errors),
                            __global ListHeader* header, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(header);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Sums sums;
     Run runs[RUNS_EACH];

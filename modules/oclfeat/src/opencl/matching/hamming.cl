@@ -46,6 +46,7 @@ INLINE Nearest merged(Nearest a, Nearest b)
 __kernel void findNearest(IMAGE_PARAMETER(from), IMAGE_PARAMETER(among), __global const uchar* mask,
                           Search search, __global Nearest* results, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(mask);
     __local Nearest found[MAX_GROUP];
     const Image from = IMAGE(from), among = IMAGE(among);
     const int me = get_local_id(0), size = get_local_size(0), lanes = size / search.together;
@@ -101,6 +102,7 @@ __kernel void listNearest(__global const Nearest* forward, int slices, int queri
                           __global const Nearest* backward, int backwardSlices,
                           __global ListHeader* list, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(backward);
     const uint query = get_global_id(0);
     if (INPUTS_COMPLETE() && query < queries) {
         Nearest nearest = ofAllSlices(forward, query, slices);

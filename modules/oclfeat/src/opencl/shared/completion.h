@@ -20,17 +20,21 @@ enum { SEQUENCE_SLOTS = 2, PROGRESS_WORDS = SEQUENCE_SLOTS + 1 };
 struct Completion {
     unsigned previous; // The previous launch's sequence number; 0 for the first launch.
     unsigned sequence;
-    unsigned groups; // The number of groups in this launch.
+    unsigned groups; // The number of groups in this launch; 0 in a call that does not wait.
 };
 SHARED_STRUCT(Completion, 12);
 
 #ifndef __cplusplus
-// The last parameters of every kernel. `progress` is null in a call that does not wait.
+// The last parameters of every kernel.
 #define COMPLETION_PARAMETER __global uint *progress, const Completion completion
+
+// OpenCL over Vulkan may refuse a null buffer, so the host passes `progress` in place of each that
+// is absent. A kernel that tests a pointer parameter for null must start with this.
+#define NULL_IF_ABSENT(pointer) pointer = (__global const uint*)(pointer) == progress ? 0 : pointer
 
 // Whether the earlier launches finished. If not, the counts and indices that they wrote may be
 // garbage, so a kernel that reads any must take its input as empty.
-#define INPUTS_COMPLETE() (!progress || previousCompleted(progress, completion))
+#define INPUTS_COMPLETE() previousCompleted(progress, completion)
 
 // Ends every kernel; all work-items must reach it. True for the one that wrote the sequence number.
 #define SIGNAL_COMPLETION() signalCompletion(progress, completion)
@@ -49,7 +53,7 @@ INLINE bool previousCompleted(__global const uint* progress, Completion completi
 INLINE bool signalCompletion(__global uint* progress, Completion completion)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (!progress || get_local_id(0) != 0 || get_local_id(1) != 0)
+    if (completion.groups == 0 || get_local_id(0) != 0 || get_local_id(1) != 0)
         return false;
     const bool follows = previousCompleted(progress, completion);
     if (completion.groups > 1 && atomic_inc(&progress[SEQUENCE_SLOTS]) != completion.groups - 1)

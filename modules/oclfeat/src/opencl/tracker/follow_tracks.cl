@@ -16,6 +16,7 @@ __kernel void followTracks(__global uchar* earlier, __global uchar* later, Layou
                            __global ListHeader* to, __global const Anchor* anchors,
                            __global Anchor* nextAnchors, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(maskData);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Scratch scratch;
     __local Anchor anchor;

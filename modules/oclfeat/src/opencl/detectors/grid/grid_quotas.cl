@@ -50,6 +50,7 @@ __kernel void applyQuotas(__global const ListHeader* found, __global const PartR
                           __global const int* occupied, GridRules rules, __global ListHeader* list,
                           COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(occupied);
     if (!INPUTS_COMPLETE())
         rules.parts.perCell = 0;
     __local Round rounds[ROUNDS];

@@ -18,6 +18,7 @@ __kernel void rankInCells(__global const ListHeader* found, __global const PartR
                           __global const int* occupied, GridRules rules, __global ListHeader* list,
                           COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(occupied);
     __local int first;
     const GridParts parts = rules.parts;
     const int part = GROUP_INDEX(), cell = part / parts.perCell,

@@ -68,6 +68,7 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
                           ShareRules rules, int slotsPerCell, __global const ListHeader* tracks,
                           __global ListHeader* to, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(tracks);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Tally tally;
     __local ulong least;

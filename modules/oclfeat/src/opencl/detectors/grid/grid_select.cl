@@ -110,6 +110,10 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
                             __global ListHeader* found, __global PartResult* results,
                             __global ListHeader* combined, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(maskData);
+    NULL_IF_ABSENT(tracks);
+    NULL_IF_ABSENT(occupied);
+    NULL_IF_ABSENT(results);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Atlas atlas;
     __local Pass passes[2];

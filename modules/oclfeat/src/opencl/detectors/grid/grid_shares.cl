@@ -97,6 +97,7 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
                        __global int* inCells, __global int* inRounds, __global ListHeader* to,
                        COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(tracks);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Chains chains;
     __local int sums[MAX_GROUP], filled;

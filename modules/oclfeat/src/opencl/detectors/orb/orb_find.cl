@@ -38,6 +38,7 @@ __kernel void findCandidates(IMAGE_PARAMETER(frame), __global uchar* pyramid, IM
                              __global OrbCounts* counts, __global int* pixels,
                              __global uchar* scores, COMPLETION_PARAMETER)
 {
+    NULL_IF_ABSENT(maskData);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Atlas atlas;
     __local int likely, maxima, kept, firstSlot;
