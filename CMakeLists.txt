@@ -5,9 +5,18 @@ cmake_minimum_required(VERSION 3.16...3.31)
 project(oclfeat VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "Filters and feature detection, tracking and matching for OpenCV, on OpenCL")
 
+file(READ package.xml ros_manifest)
+if(NOT ros_manifest MATCHES "<version>${PROJECT_VERSION}</version>")
+  message(FATAL_ERROR "Set the version in package.xml to the project's, ${PROJECT_VERSION}.")
+endif()
+
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
-option(OCLFEAT_BUILD_SAMPLES "Build the sample programs" ${top_level})
-option(OCLFEAT_BUILD_BENCHMARKS "Build the benchmark" ${top_level})
+set(with_programs ${top_level})
+if(DEFINED ENV{COLCON}) # A ROS workspace needs only the library.
+  set(with_programs OFF)
+endif()
+option(OCLFEAT_BUILD_SAMPLES "Build the sample programs" ${with_programs})
+option(OCLFEAT_BUILD_BENCHMARKS "Build the benchmark" ${with_programs})
 option(OCLFEAT_INSTALL "Generate the install rules" ${top_level})
 option(OCLFEAT_BUILD_PYTHON "Build the Python package's extension, as pip does" OFF)
 
@@ -36,6 +45,7 @@ include(cmake/opencv.cmake)
 include(cmake/library.cmake)
 if(OCLFEAT_INSTALL)
   include(cmake/install.cmake)
+  install(FILES package.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/oclfeat")
 endif()
 
 if(OCLFEAT_BUILD_SAMPLES OR OCLFEAT_BUILD_BENCHMARKS)

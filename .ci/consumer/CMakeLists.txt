@@ -15,6 +15,7 @@ endif()
 add_executable(consumer main.cpp)
 set_target_properties(consumer PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
 target_link_libraries(consumer PRIVATE oclfeat::oclfeat)
+install(TARGETS consumer)
 
 # The same as a plug-in, and a program that has only OpenCV and loads it.
 add_library(plugin MODULE main.cpp)
