@@ -14,3 +14,4 @@ write_picture picture.pgm
 rm -rf pictures
 bin/example_oclfeat_features picture.pgm --out=pictures | tee report.txt
 grep -q '^Device: CPU' report.txt || fail "the sample does not say that it ran on the CPU"
+grep -q WITH_OPENCL=ON report.txt || fail "the sample does not say which OpenCV would do"

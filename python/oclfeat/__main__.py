@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-"""Lists the OpenCL devices, and checks the chosen one against the CPU."""
+"""Lists the OpenCL devices and checks the chosen one against the CPU, or says how to get one."""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 import oclfeat
-from oclfeat._check import STEPS, fault_of
+from oclfeat._check import STEPS, fault_of, why_not_on_device
 
 VARIABLE = "OPENCV_OPENCL_DEVICE"
 
@@ -26,6 +26,10 @@ def list_devices(devices: Sequence[oclfeat.Device]) -> None:
 
 def check(device: oclfeat.Device) -> int:
     print(f"\nChecking {device.name}; a first run compiles its kernels.", flush=True)
+    if reason := why_not_on_device():
+        print(f"oclfeat cannot use it: {reason}.")
+        print("Choose another device, or pass arrays: oclfeat's CPU path needs no device.")
+        return 1
     faults = 0
     for name, step in STEPS.items():
         # Shown first, so that the last line names the step if the driver ends the process.
@@ -58,9 +62,10 @@ def main() -> int:
 
     wanted = os.environ.get(VARIABLE, "")
     if wanted not in ("", "disabled"):
-        print(f'\nNo device matches {VARIABLE}="{wanted}".', file=sys.stderr)
+        print(f"\nError: {why_not_on_device()}.", file=sys.stderr)
         return 1
     print("\nNo device is chosen, so every call runs on oclfeat's CPU path.")
+    print(f"{why_not_on_device()}.")
     if devices and not wanted:
         print("Only a GPU is chosen unasked. To check another device, set its variable.")
     return 0

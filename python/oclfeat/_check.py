@@ -68,6 +68,16 @@ def bits_of(result: object) -> bytes:
     return repr(result).encode()
 
 
+def why_not_on_device() -> str:
+    """The library's reason and advice, if a call gets no device. This turns strict mode on."""
+    oclfeat.setStrict(True)  # It raises where it would log.
+    try:
+        oclfeat.pyrDown(oclfeat.upload(_frames()[0]))
+    except oclfeat.error as error:
+        return oclfeat.lastFallbackReason() or str(error)
+    return ""
+
+
 def fault_of(step: Step) -> str | None:
     """What is wrong with the device's answer, if anything. This turns strict mode on."""
     frames = _frames()

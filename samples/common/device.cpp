@@ -3,6 +3,7 @@
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/oclfeat/backend.hpp>
+#include <opencv2/oclfeat/pyramids.hpp>
 
 #include <cstdlib>
 #include <iostream>
@@ -27,28 +28,29 @@ bool anyOpenCLDevice()
 /// Left to itself, OpenCV takes only a GPU. Mesa refuses its way of asking for all types at once.
 void bindAnyDevice()
 {
-    if (!anyOpenCLDevice())
+    if (!cv::ocl::haveOpenCL() || !anyOpenCLDevice())
         return;
     const cv::ocl::Context context = cv::ocl::Context::create(":CPU|ACCELERATOR:");
     if (context.ndevices() > 0)
         cv::ocl::OpenCLExecutionContext::create(context, context.device(0)).bind();
 }
 
-/// Returns why there is no device, or nothing if one is bound.
-std::string bindDevice()
+/// The library's reason, with its advice, if a call does not run on the current device.
+std::string whyNotOnDevice()
 {
-    const char* const variable = std::getenv("OPENCV_OPENCL_DEVICE");
-    const std::string requested = variable != nullptr ? variable : "";
-    if (requested == "disabled")
-        return "OPENCV_OPENCL_DEVICE is 'disabled'";
-    if (!cv::ocl::haveOpenCL())
-        return "no OpenCL driver, or OpenCV is built without OpenCL";
-    if (!cv::ocl::useOpenCL() && requested.empty())
-        bindAnyDevice();
-    if (cv::ocl::useOpenCL())
-        return "";
-    return requested.empty() ? "no OpenCL device"
-                             : "no device matches OPENCV_OPENCL_DEVICE='" + requested + "'";
+    const bool wasStrict = cv::oclfeat::isStrict();
+    cv::oclfeat::setStrict(true); // It throws where it would log.
+    std::string reason;
+    try {
+        cv::UMat half;
+        cv::oclfeat::pyrDown(cv::Mat::zeros(64, 64, CV_8UC1), half);
+    } catch (const cv::Exception& error) {
+        reason = cv::oclfeat::lastFallbackReason();
+        if (reason.empty())
+            reason = error.err;
+    }
+    cv::oclfeat::setStrict(wasStrict);
+    return reason;
 }
 
 } // namespace
@@ -61,15 +63,24 @@ bool isGpuChosen()
 
 void chooseDevice()
 {
-    const std::string whyNone = bindDevice();
-    if (whyNone.empty()) {
+    std::string whyNone = whyNotOnDevice();
+    const char* const requested = std::getenv("OPENCV_OPENCL_DEVICE");
+    if (cv::ocl::useOpenCL() && !whyNone.empty()) {
+        whyNone = "oclfeat cannot use " + cv::ocl::Device::getDefault().name() + ": " + whyNone;
+        cv::ocl::setUseOpenCL(false);
+    } else if (!cv::ocl::useOpenCL() && (requested == nullptr || *requested == '\0')) {
+        bindAnyDevice();
+    }
+    if (cv::ocl::useOpenCL()) {
         std::cout << "Device: OpenCL, " << cv::ocl::Device::getDefault().name()
                   << (isGpuChosen() ? " (GPU)" : " (not a GPU)");
     } else if (cv::oclfeat::isStrict()) {
         throw std::runtime_error("OPENCV_OCLFEAT_STRICT forbids the CPU: " + whyNone);
     } else {
-        std::cout << "Device: CPU (" << whyNone << ')';
+        std::cout << "Device: CPU";
     }
+    if (!whyNone.empty())
+        std::cout << "\nNote: " << whyNone << '.';
     std::cout << std::endl;
 }
 

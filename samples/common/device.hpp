@@ -8,7 +8,8 @@
 namespace samples {
 
 /// Takes the device that OPENCV_OPENCL_DEVICE names; without that variable a GPU, else any OpenCL
-/// device. Failing those it takes the CPU, or throws in strict mode. Prints the choice.
+/// device. Failing those, or if oclfeat declines it, it takes the CPU, or throws in strict mode.
+/// Prints the choice, and what the user can do about it.
 void chooseDevice();
 
 bool isGpuChosen();

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 """What the samples share: options and the choice of a device."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -45,23 +46,33 @@ def test_the_next_word_is_not_taken_for_a_missing_value(sample, words):
     sample("features").fails(*words, "a.png", "b.png", naming=["--out needs a value"], status=2)
 
 
-def test_takes_an_opencl_device_unasked(carve):
-    output = carve.succeeds(*CARVE, device="").stdout
+def test_takes_an_opencl_device_unasked(carve, monkeypatch):
+    monkeypatch.delenv("OPENCV_OPENCL_DEVICE", raising=False)
+    output = carve.succeeds(*CARVE).stdout
     assert output.startswith("Device: OpenCL, ")
     assert "energy on OpenCL" in output
+    assert ("(not a GPU)" in output) == ("Note: OpenCV found no GPU" in output)
 
 
 @pytest.mark.parametrize("device", ["disabled", "::no such device"])
 def test_respects_the_users_choice(carve, device):
     output = carve.succeeds(*CARVE, device=device, strict=False).stdout
-    assert "Device: CPU (" in output and f"'{device}'" in output
+    assert "Device: CPU\n" in output and f"'{device}'" in output
     assert "energy on CPU" in output
 
 
-def test_runs_without_a_driver(carve):
-    result = carve.succeeds(*CARVE, device="", strict=False, OPENCV_OPENCL_RUNTIME="disabled")
-    assert result.stdout.startswith("Device: CPU (no OpenCL driver")
+def test_runs_without_a_driver_and_gives_the_librarys_advice(carve, tmp_path):
+    result = carve.succeeds(*CARVE, device="", strict=False, OCL_ICD_VENDORS=tmp_path)
+    assert re.match(r"Device: CPU\nNote: .* found no driver\. \w", result.stdout)
     assert result.stderr == ""
+
+
+def test_passes_over_a_device_that_the_library_cannot_use(carve):
+    result = carve.succeeds(
+        *CARVE, device=":CPU|GPU:", strict=False, OPENCV_OPENCL_BUILD_EXTRA_OPTIONS="-Dint=void"
+    )
+    assert re.search(r"Device: CPU\nNote: oclfeat cannot use .* failed to build", result.stdout)
+    assert "energy on CPU;" in result.stdout
 
 
 def test_strict_mode_refuses_the_cpu(carve):

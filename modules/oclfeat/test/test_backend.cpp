@@ -44,6 +44,7 @@ TEST(Oclfeat_Backend, OpenClSwitchedOff)
         const UMat src = uploaded(job.source);
         cv::ocl::setUseOpenCL(false);
         EXPECT_NO_THROW(expectFallback(job, src));
+        EXPECT_EQ("OpenCL is switched off by setUseOpenCL(false)", oclfeat::lastFallbackReason());
         cv::ocl::setUseOpenCL(true);
         EXPECT_TRUE(job.isRightOnDevice());
     }

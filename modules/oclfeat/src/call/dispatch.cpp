@@ -3,6 +3,7 @@
 
 #include "call/environment.hpp"
 #include "call/fork.hpp"
+#include "call/no_driver.hpp"
 #include "call/offload.hpp"
 
 #include <opencv2/core/ocl.hpp>
@@ -131,11 +132,7 @@ bool Call::hasDevice()
     checkDriverNotLost();
     if (ocl::useOpenCL())
         return true;
-    fallBack(ocl::haveOpenCL() ? "OpenCL is switched off, or OpenCV found no device (see "
-                                 "cv::ocl::setUseOpenCL and OPENCV_OPENCL_DEVICE)"
-                               : "OpenCL is not available: OpenCV was built without it, or found "
-                                 "no OpenCL library or platform",
-             true);
+    fallBack(whyOpenClIsOff(), true);
     return false;
 }
 

@@ -136,12 +136,23 @@ runpy.run_module("oclfeat", run_name="__main__")
     assert last_line in python("-c", PRELUDE + crashing, status=9).rstrip().splitlines()[-1]
 
 
-def test_the_command_says_why_there_is_no_device(python):
-    assert "CPU path" in python("-m", "oclfeat", OPENCV_OPENCL_DEVICE="disabled")
-    assert "no OpenCL device" in python(
-        "-m", "oclfeat", OPENCV_OPENCL_RUNTIME="disabled", OPENCV_OPENCL_DEVICE=""
-    )
-    assert "Nonesuch" in python("-m", "oclfeat", status=1, OPENCV_OPENCL_DEVICE="Nonesuch:GPU:")
+@pytest.mark.parametrize(
+    ("runtime", "device", "status", "cause"),
+    [
+        ("", "disabled", 0, "switched off by OPENCV_OPENCL_DEVICE='disabled'."),
+        ("disabled", "", 0, "not available with OPENCV_OPENCL_RUNTIME='disabled'."),
+        ("", "Nonesuch:GPU:", 1, "no device matches OPENCV_OPENCL_DEVICE='Nonesuch:GPU:'"),
+    ],
+)
+def test_the_command_says_why_there_is_no_device(python, runtime, device, status, cause):
+    variables = {"OPENCV_OPENCL_RUNTIME": runtime} if runtime else {}
+    output = python("-m", "oclfeat", status=status, OPENCV_OPENCL_DEVICE=device, **variables)
+    assert cause in output and ("CPU path" in output) == (status == 0)
+
+
+def test_the_command_says_why_it_cannot_use_a_device(python):
+    output = python("-m", "oclfeat", status=1, OPENCV_OPENCL_BUILD_EXTRA_OPTIONS="-Dint=void")
+    assert "cannot use it: the kernel" in output and "Choose another device" in output
 
 
 FORK = """
