@@ -42,8 +42,10 @@ std::string whyNotOnDevice()
     cv::oclfeat::setStrict(true); // It throws where it would log.
     std::string reason;
     try {
-        cv::UMat half;
-        cv::oclfeat::pyrDown(cv::Mat::zeros(64, 64, CV_8UC1), half);
+        cv::UMat image;
+        cv::Mat(64, 64, CV_8UC1, cv::Scalar(0)).copyTo(image);
+        cv::Mat half; // So the call waits: a driver that is at work can crash a program's exit.
+        cv::oclfeat::pyrDown(image, half);
     } catch (const cv::Exception& error) {
         reason = cv::oclfeat::lastFallbackReason();
         if (reason.empty())
