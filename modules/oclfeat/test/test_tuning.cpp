@@ -169,13 +169,47 @@ TEST(Oclfeat_Tuning, TheEnvironmentNamesARow)
     const auto childWith = [](const char* row) {
         return runInChild({{"OPENCV_OCLFEAT_SHAPES", row}});
     };
-    for (const std::string row : {"nvidia", "intel", "amd", "mesa", "gpu", "cpu"}) {
+    for (const std::string row :
+         {"nvidia", "intel", "amd", "mesa", "mali", "adreno", "gpu", "cpu"}) {
         const std::string log = childWith(row.c_str());
         const oclfeat::TileStyle style = row == "cpu" ? oclfeat::TILE_LOOPS : oclfeat::TILE_STAGED;
         EXPECT_NE(std::string::npos, log.find(text("style ", int{style}))) << log;
         EXPECT_EQ(std::string::npos, log.find(warning)) << log;
     }
     EXPECT_NE(std::string::npos, childWith("voodoo").find("SHAPES=voodoo; use nvidia"));
+}
+
+TEST(Oclfeat_Tuning, MaliAndAdrenoGetTheirRowsFromEitherDriver)
+{
+    requireDevice();
+    if (inChild()) {
+        constexpr unsigned type = 0x1000, name = 0x102B, vendor = 0x102C; // OpenCL's queries.
+        disguiseDevice(type, cv::ocl::Device::TYPE_GPU);
+        disguiseDevice(name, environmentValue("DEVICE_NAME") + '\0');
+        disguiseDevice(vendor, environmentValue("DEVICE_VENDOR") + '\0');
+        const cv::ocl::Context twin =
+            cv::ocl::Context::fromHandle(cv::ocl::Context::getDefault().ptr());
+        const cv::ocl::OpenCLExecutionContextScope scope(
+            cv::ocl::OpenCLExecutionContext::create(twin, twin.device(0)));
+        std::cout << everyShapeInUse();
+        return;
+    }
+    const auto shapesOf = [](const char* name, const char* vendor, const char* row = "") {
+        const std::string log = runInChild(
+            {{"DEVICE_NAME", name}, {"DEVICE_VENDOR", vendor}, {"OPENCV_OCLFEAT_SHAPES", row}});
+        const size_t first = log.find("shapes:");
+        if (first == std::string::npos)
+            throw SkipTestException("the device cannot be disguised");
+        return log.substr(first, log.find('\n', first) - first);
+    };
+    const std::string other = shapesOf("PowerVR B-Series", "Imagination Technologies");
+    const std::string mali = shapesOf("", "", "mali"), adreno = shapesOf("", "", "adreno");
+    EXPECT_NE(other, mali);
+    EXPECT_NE(other, adreno);
+    EXPECT_EQ(mali, shapesOf("Mali-G610 r0p0", "ARM"));
+    EXPECT_EQ(mali, shapesOf("Mali-G610 MC4 (Panfrost)", "Arm"));
+    EXPECT_EQ(adreno, shapesOf("QUALCOMM Adreno(TM) 750", "QUALCOMM"));
+    EXPECT_EQ(adreno, shapesOf("FD660", "Qualcomm"));
 }
 
 TEST(Oclfeat_Tuning, ADumpedProgramBuildsFromItsFileAlone)

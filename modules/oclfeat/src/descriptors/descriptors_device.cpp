@@ -45,7 +45,9 @@ const shared::ListHeader* DeviceDescriber::enqueue(Batch& batch, const frames::F
         rowDownload_.emplace(rows_.capacity());
 
     const Kernel kernel(programs::describe, "describe",
-                        Defines().set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned));
+                        Defines()
+                            .set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned)
+                            .set("FEW_REGISTERS", device::currentTuning().budget.hasFewRegisters));
     const int groups = std::clamp(most, 1, 16 * device::currentDevice().computeUnits);
     kernel.runGroups(batch, groups, kernel.parallelGroupSize(128), frame.image, frame.levels,
                      tables_, static_cast<int>(layout_.levels.size()), corners,

@@ -21,7 +21,12 @@ const char* rowNameFor(const ocl::Device& device)
 {
     if ((device.type() & ocl::Device::TYPE_CPU) != 0)
         return "cpu";
-    // The row depends on the compiler, and Mesa uses its own for every vendor.
+    const String name = device.name(); // Mesa's for an Adreno may be just "FD660".
+    if (name.find("Mali") != String::npos)
+        return "mali";
+    if (name.find("Adreno") != String::npos || device.vendorName() == "Qualcomm")
+        return "adreno";
+    // Other rows depend on the compiler, and Mesa uses its own for every vendor.
     if (driver::isMesa())
         return "mesa";
     return device.isNVidia()  ? "nvidia"
@@ -37,7 +42,8 @@ const Tuning& chosenRow(const ocl::Device& device)
         return *row;
     if (!name.empty()) {
         CV_LOG_WARNING(nullptr, "oclfeat ignores OPENCV_OCLFEAT_SHAPES="
-                                    << name << "; use nvidia, intel, amd, mesa, gpu or cpu");
+                                    << name
+                                    << "; use nvidia, intel, amd, mesa, mali, adreno, gpu or cpu");
     }
     return *tuningNamed(rowNameFor(device));
 }

@@ -8,18 +8,17 @@
 namespace cv::oclfeat::device {
 namespace {
 
-constexpr ListTraits gpuLists(int peakTileCols)
+constexpr ListTraits gpuLists(ListTraits::PeakTile peakTile)
 {
-    return {
-        false, false, true, peakTileCols, {shared::MAX_GROUP, 32, shared::MAX_SORTED_RUN, 256, 16}};
+    return {false, false, true, peakTile, {shared::MAX_GROUP, 32, shared::MAX_SORTED_RUN, 256, 16}};
 }
 
-constexpr ListTraits CPU_LISTS{true, true, false, 16, {64, 64, 64, 64, 8}};
+constexpr ListTraits CPU_LISTS{true, true, false, {16, 1}, {64, 64, 64, 64, 8}};
 
 // Measured on an NVIDIA H100, driver 580.
 constexpr Tuning NVIDIA{"nvidia",
-                        {256, 3500, 8, 4, true, false, true},
-                        gpuLists(4),
+                        {256, 3500, 8, 4, true, false, false, true},
+                        gpuLists({4, 4}),
                         {{
                             {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
                             {8, 4, 32, 4, TILE_REGISTERS}, // denseBytes
@@ -50,23 +49,40 @@ constexpr Shape PLAIN{4, 2, 16, 4, TILE_REGISTERS};
 constexpr Shape STAGED{4, 4, 16, 4, TILE_STAGED};
 constexpr Shape ONE_ROW{4, 1, 16, 4, TILE_REGISTERS};
 
-constexpr Tuning gpuRow(const char* name, int unrolledOperations, int peakTileCols,
+constexpr Tuning gpuRow(const char* name, int unrolledOperations, ListTraits::PeakTile peakTile,
                         Shape responseSmall, Shape fastScore)
 {
     return {name,
-            {128, unrolledOperations, 1, 1, false, true, false},
-            gpuLists(peakTileCols),
+            {128, unrolledOperations, 1, 1, false, true, false, false},
+            gpuLists(peakTile),
             {PLAIN, PLAIN, STAGED, STAGED, STAGED, STAGED, PLAIN, PLAIN, STAGED, responseSmall,
              STAGED, PLAIN, fastScore}};
 }
 
 // On Intel an unstaged response, or scoring two rows, goes to scratch memory.
-constexpr Tuning INTEL = gpuRow("intel", 500, 4, {4, 2, 16, 8, TILE_STAGED}, ONE_ROW);
+constexpr Tuning INTEL = gpuRow("intel", 500, {4, 4}, {4, 2, 16, 8, TILE_STAGED}, ONE_ROW);
 // Unrolling a 7x7 blur, scoring two rows, or peaks in 4x4 take gfx9 from three waves down to two.
-constexpr Tuning AMD = gpuRow("amd", 250, 8, {4, 2, 16, 8, TILE_STAGED}, ONE_ROW);
-constexpr Tuning MESA = gpuRow("mesa", 500, 4, PLAIN, PLAIN);
-// The most cautious of the three rows above, since a phone's GPU has no more registers.
+constexpr Tuning AMD = gpuRow("amd", 250, {8, 2}, {4, 2, 16, 8, TILE_STAGED}, ONE_ROW);
+constexpr Tuning MESA = gpuRow("mesa", 500, {4, 4}, PLAIN, PLAIN);
+// The most cautious of the three rows above.
 constexpr Tuning GPU{"gpu", AMD.budget, AMD.lists, AMD.shapes};
+
+// Less of a stage falls to each work-item of this. With STAGED, large filters spill on Adreno.
+constexpr Shape SHORT{4, 2, 16, 8, TILE_STAGED};
+constexpr Tuning ADRENO{"adreno",
+                        AMD.budget,
+                        gpuLists({4, 4}),
+                        {PLAIN, PLAIN, STAGED, SHORT, SHORT, SHORT, PLAIN, PLAIN, STAGED, SHORT,
+                         SHORT, PLAIN, ONE_ROW}};
+
+// A work-item has 64 registers at most, and an address takes two. So tiles are short, and a
+// filter of over 3x3 taps loads a row at a time or takes a stage.
+constexpr Shape SHORTEST{4, 2, 16, 16, TILE_STAGED};
+constexpr Tuning MALI{"mali",
+                      {128, 100, 1, 1, false, true, true, false},
+                      gpuLists({4, 1}),
+                      {PLAIN, PLAIN, SHORT, SHORTEST, PLAIN, PLAIN, PLAIN, PLAIN, SHORT, ONE_ROW,
+                       ONE_ROW, ONE_ROW, ONE_ROW}};
 
 void checkPowerOfTwo(const char* function, const char* name, int value, int lowest, int highest)
 {
@@ -76,7 +92,7 @@ void checkPowerOfTwo(const char* function, const char* name, int value, int lowe
 
 } // namespace
 
-const std::array<Tuning, 6> TUNING_TABLE{GPU, CPU, NVIDIA, INTEL, AMD, MESA};
+const std::array<Tuning, 8> TUNING_TABLE{GPU, CPU, NVIDIA, INTEL, AMD, MESA, MALI, ADRENO};
 
 const Tuning* tuningNamed(const String& name)
 {

@@ -40,6 +40,7 @@ struct Budget {
     int slidingRows;          ///< Rows that a group of sliding_response.cl advances at once.
     bool takesWeightsByValue; ///< Filter weights are passed by value, not in a buffer.
     bool recomputesAddresses; ///< Lucas-Kanade recomputes addresses each step to save registers.
+    bool hasFewRegisters;     ///< Lucas-Kanade and ORB take forms that fit 64, at a cost in time.
     bool holdsTwoRuns; ///< A work-item of the normalised flow can, so that a team is one warp.
 };
 
@@ -49,9 +50,11 @@ struct ListTraits {
     bool hasSerialGroups;
     bool loadsUnaligned; ///< Unaligned word loads cost nothing extra.
     bool comparesPairs;  ///< FAST packs two pixels into a word, if the device has the instruction.
-    /// The width of the 16-pixel tile that a work-item of goodFeaturesToTrack tests. A square has
-    /// the fewest neighbours to load, and a row suits a CPU's vectors.
-    int peakTileCols;
+    /// The tile of up to 16 pixels that a work-item of goodFeaturesToTrack tests. A square has the
+    /// fewest neighbours to load, and a row suits a CPU's vectors.
+    struct PeakTile {
+        int cols, rows;
+    } peakTile;
 
     struct Sort {
         int group;
@@ -72,7 +75,7 @@ struct Tuning {
 };
 
 /// The first row is the default for a GPU that has no row of its own.
-extern const std::array<Tuning, 6> TUNING_TABLE;
+extern const std::array<Tuning, 8> TUNING_TABLE;
 
 /// Returns the row with this name, or null if there is none.
 const Tuning* tuningNamed(const String& name);

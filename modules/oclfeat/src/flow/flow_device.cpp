@@ -14,8 +14,8 @@ std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* n
     constexpr double operationsPerStep = 16 * shared::FLOW_RUN; // For one run.
     const int steps = passes * levels * (spec.iterations + 4);  // The earlier window costs four.
     const int runs = divUp(spec.window.width, shared::FLOW_RUN) * spec.window.height;
-    const bool fitsWarp =
-        spec.isNormalized && device::currentTuning().budget.holdsTwoRuns && runs <= 64;
+    const device::Budget& budget = device::currentTuning().budget;
+    const bool fitsWarp = spec.isNormalized && budget.holdsTwoRuns && runs <= 64;
     int team = device::listTraits().hasSerialGroups ? 1 : 32;
     // PoCL miscompiles the normalised flow for a lone team of 128.
     const int largestTeam = fitsWarp ? 32 : spec.isNormalized ? 64 : 128;
@@ -23,10 +23,14 @@ std::pair<Kernel, int> kernelFor(const programs::Program& program, const char* n
         team *= 2;
     // Five teams take the usual five levels at once. Others keep within 16 KiB of local memory.
     int teams = !spec.isNormalized || team == 1 ? 1 : fitsWarp ? 5 : 128 / team;
+    // A team for each corner of a cell takes fewer registers, and up to 24 KiB.
+    if (teams == 2 && budget.hasFewRegisters && runs <= team)
+        teams = 4;
     defines.set("WINDOW_COLS", spec.window.width)
         .set("WINDOW_ROWS", spec.window.height)
         .set("NORMALIZED", spec.isNormalized)
-        .set("RECOMPUTES_ADDRESSES", device::currentTuning().budget.recomputesAddresses)
+        .set("RECOMPUTES_ADDRESSES", budget.recomputesAddresses)
+        .set("FEW_REGISTERS", budget.hasFewRegisters)
         .set("LOADS_UNALIGNED", device::listTraits().loadsUnaligned);
     for (;; (teams > 1 ? teams : team) /= 2) {
         const int group = teams * team;

@@ -51,7 +51,7 @@ private:
     const View& mask_;
     const GoodFeatureRule& rule_;
     View response_ = device::borrowImage(image_.size(), CV_32F);
-    Size span_{device::listTraits().peakTileCols, shared::SPAN / device::listTraits().peakTileCols};
+    Size span_{device::listTraits().peakTile.cols, device::listTraits().peakTile.rows};
     Defines defines_ = maximaDefines(response_, TIES_KEEP, span_);
     Kernel mark_{programs::peaks, "markPeaks", defines_};
     Kernel gather_{programs::peaks, "gatherPeaks", defines_};

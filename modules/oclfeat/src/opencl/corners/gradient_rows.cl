@@ -119,7 +119,7 @@ INLINE void openGradients(GradientRows* rows, Image src, int x, int y, __local f
         Window window;
         loadWindow(&window, src, left, top - RADIUS);
         UNROLL
-        for (int r = 0; r < PART_ROWS; ++r) {
+        LONG_LOOP (r, PART_ROWS) {
             Gradients g;
             takeGradients(&g, &window, r);
             writeStage(dx, part, r,

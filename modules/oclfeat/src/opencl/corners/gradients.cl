@@ -19,22 +19,22 @@ PARAMETER(DERIVE_3);
 // smooth and derive pair the values around the centre, so mirrored input gives a mirrored result.
 INLINE Value smooth(const Value* centre)
 {
-    const int taps[] = {SMOOTH_0, SMOOTH_1, SMOOTH_2, SMOOTH_3};
+    const int4 taps = (int4)(SMOOTH_0, SMOOTH_1, SMOOTH_2, SMOOTH_3);
     Value sum = ZERO;
     UNROLL
     for (int n = RADIUS; n >= 0; --n)
-        if (taps[n])
-            sum = ADD_TIMES(sum, n ? centre[n] + centre[-n] : centre[0], taps[n]);
+        if (ONE_OF_FOUR(taps, n))
+            sum = ADD_TIMES(sum, n ? centre[n] + centre[-n] : centre[0], ONE_OF_FOUR(taps, n));
     return sum;
 }
 
 INLINE Value derive(const Value* centre)
 {
-    const int taps[] = {0, DERIVE_1, DERIVE_2, DERIVE_3};
+    const int4 taps = (int4)(0, DERIVE_1, DERIVE_2, DERIVE_3);
     Value sum = ZERO;
     UNROLL
     for (int n = RADIUS; n > 0; --n)
-        sum = ADD_TIMES(sum, centre[n] - centre[-n], taps[n]);
+        sum = ADD_TIMES(sum, centre[n] - centre[-n], ONE_OF_FOUR(taps, n));
     return sum;
 }
 

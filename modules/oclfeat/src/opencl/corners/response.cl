@@ -149,11 +149,10 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
     if (x < dst.cols && y < dst.rows) {
         Tensors sums[ROWS];
         clearSums(sums);
-        ROW_LOOP
-        for (int first = 0; first < INPUT_ROWS; first += ROWS_TOGETHER) {
+        FOR_EACH_WINDOW (first, ROWS_TOGETHER) {
             fetchGradients(&rows, src, PLANE(second), x, y, first);
             TILE_LOOP
-            for (int r = 0; r < ROWS_TOGETHER; ++r) {
+            LONG_LOOP (r, ROWS_TOGETHER) {
                 const int i = first + r, complete = i - (BLOCK_Y - 1);
                 if (i >= INPUT_ROWS)
                     continue;
@@ -167,7 +166,7 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
             }
         }
         TILE_LOOP
-        for (int o = 0; o < (STORES_EARLY ? 0 : ROWS); ++o)
+        LONG_LOOP (o, STORES_EARLY ? 0 : ROWS)
             storeMeasures(dst, x, y + o, &sums[o], scale, k);
     }
     SIGNAL_COMPLETION();

@@ -40,7 +40,8 @@ INLINE void sumColumns(__local Moments* columns, __local const float* patch,
 {
     NO_UNROLL
     for (int x = get_local_id(0); x < WINDOW_COLS; x += get_local_size(0)) {
-        Moments sum = {0, 0, 0, 0, 0};
+        Moments sum; // NO_TABLES
+        sum.xx = sum.xy = sum.yy = sum.x = sum.y = 0;
         UNROLL
         for (int y = 0; y < WINDOW_ROWS; ++y) {
             __local const float* at = patch + (y + 1) * PATCH_COLS + x + 1;

@@ -10,8 +10,19 @@
 #include "shared/descriptor.h"
 #include "shared/list.h"
 
+PARAMETER(FEW_REGISTERS); // See device::Budget.
+
+// Makes a Blurring of four lanes, or of the first alone.
+#if FEW_REGISTERS
+#define LANES(a, b, c, d) ((float)(a))
+#define SUM_OF_LANES(values) (values)
+#else
+#define LANES(a, b, c, d) ((float4)(a, b, c, d))
+#define SUM_OF_LANES(values) ((values).x + (values).y + (values).z + (values).w)
+#endif
+
 // A work-item reads a block of pixels and blurs its rows, except for BLUR_REACH at each end.
-#define BLOCK_ROWS 4
+#define BLOCK_ROWS (FEW_REGISTERS ? 1 : 4)
 #define BLURRED_COLS (BLOCK_COLS - 2 * BLUR_REACH)
 #define ROWS_ABOVE (PATTERN_REACH + BLUR_REACH)
 #define BLOCKS_ACROSS DIV_UP(2 * PATTERN_REACH + 1, BLURRED_COLS)
@@ -44,10 +55,10 @@ INLINE Site siteOf(Corner corner, DescribedLevel level, Image frame, __global uc
 
 // Shifts out and returns a block's first column. All indices are constant, so the block stays in
 // registers even where the loop over its columns is not unrolled.
-INLINE float4 takeColumn(BlockRow* block)
+INLINE Blurring takeColumn(BlockRow* block)
 {
-    const int4 column = (int4)(byteAt(&block[0], 0), byteAt(&block[1], 0), byteAt(&block[2], 0),
-                               byteAt(&block[3], 0));
+    const Blurring column = LANES(byteAt(&block[0], 0), byteAt(&block[1], 0), byteAt(&block[2], 0),
+                                  byteAt(&block[3], 0));
     UNROLL
     for (int r = 0; r < BLOCK_ROWS; ++r) {
         UNROLL
@@ -55,16 +66,16 @@ INLINE float4 takeColumn(BlockRow* block)
             block[r].words[w] =
                 block[r].words[w] >> 8 | (w + 1 < BLOCK_WORDS ? block[r].words[w + 1] << 24 : 0);
     }
-    return convert_float4(column);
+    return column;
 }
 
-INLINE int wholeSum(float4 values)
+INLINE int wholeSum(Blurring values)
 {
-    return (int)(values.x + values.y + values.z + values.w);
+    return (int)SUM_OF_LANES(values);
 }
 
 // Blurs horizontally into `patch`, and returns this work-item's share of the disc's moments.
-INLINE int2 blurRows(Site site, __local float4* patch)
+INLINE int2 blurRows(Site site, __local Blurring* patch)
 {
     int2 moments = 0;
     NO_UNROLL
@@ -75,12 +86,12 @@ INLINE int2 blurRows(Site site, __local float4* patch)
         BlockRow block[BLOCK_ROWS];
         loadBlock(block, BLOCK_COLS, BLOCK_ROWS, site.level,
                   site.pixel + offset - (int2)(BLUR_REACH, 0));
-        float4 cols[BLUR_TAPS]; // The columns around the one being blurred; a lane for each row.
+        Blurring cols[BLUR_TAPS]; // The columns around the one being blurred; a lane for each row.
         UNROLL
         for (int c = 1; c < BLUR_TAPS; ++c)
             cols[c] = takeColumn(block);
-        const float4 y = (float)offset.y + (float4)(0, 1, 2, 3);
-        float4 inRows = 0, momentX = 0; // Integers under 2^24, so exact.
+        const Blurring y = (float)offset.y + LANES(0, 1, 2, 3);
+        Blurring inRows = 0, momentX = 0; // Integers under 2^24, so exact.
         UNROLL
         for (int c = 0; c < BLURRED_COLS; ++c) {
             UNROLL
@@ -90,7 +101,7 @@ INLINE int2 blurRows(Site site, __local float4* patch)
             patch[(across * BLURRED_COLS + c) * BLOCKS_DOWN + down] =
                 blurredAcross(cols + BLUR_REACH);
             const float x = offset.x + c;
-            const float4 inDisc = y * y <= DISC_SQUARE - x * x ? cols[BLUR_REACH] : (float4)(0);
+            const Blurring inDisc = y * y <= DISC_SQUARE - x * x ? cols[BLUR_REACH] : (Blurring)(0);
             momentX += x * inDisc;
             inRows += inDisc;
         }
@@ -115,8 +126,8 @@ INLINE int sampleAt(int x, int y, int blurred, Site site)
     return ROW(uchar, site.level, takeMirrored(&down))[takeMirrored(&across)];
 }
 
-// Returns the descriptor bits of two pixel pairs.
-INLINE uint compareTwo(char8 pairs, Direction turned, Site site, __local const float* patch)
+// Returns the pixels of two pairs; with FEW_REGISTERS, only the first.
+INLINE int4 samplesOf(char8 pairs, Direction turned, Site site, __local const float* patch)
 {
     const float8 offsets = convert_float8(pairs);
     const int4 x = rounded(offsets.s0246 * turned.cosine - offsets.s1357 * turned.sine);
@@ -124,13 +135,23 @@ INLINE uint compareTwo(char8 pairs, Direction turned, Site site, __local const f
     const int4 tops = (x + PATTERN_REACH) * PATCH_STEP + y + PATTERN_REACH;
     const float8 a = vload8(0, patch + tops.x), b = vload8(0, patch + tops.y),
                  c = vload8(0, patch + tops.z), d = vload8(0, patch + tops.w);
-#define TAKE_ROW(n) column[n] = (float4)(a.s##n, b.s##n, c.s##n, d.s##n)
-    float4 column[BLUR_TAPS];
+#define TAKE_ROW(n) column[n] = LANES(a.s##n, b.s##n, c.s##n, d.s##n)
+    Blurring column[BLUR_TAPS];
     TAKE_ROW(0), TAKE_ROW(1), TAKE_ROW(2), TAKE_ROW(3), TAKE_ROW(4), TAKE_ROW(5), TAKE_ROW(6);
-    int4 samples = rounded(blurredDown(column + BLUR_REACH, 1));
+    int4 samples = rounded((float4)blurredDown(column + BLUR_REACH, 1));
     if (site.isNearEdge)
         samples = (int4)(sampleAt(x.x, y.x, samples.x, site), sampleAt(x.y, y.y, samples.y, site),
                          sampleAt(x.z, y.z, samples.z, site), sampleAt(x.w, y.w, samples.w, site));
+    return samples;
+}
+
+// Returns the descriptor bits of two pixel pairs.
+INLINE uint compareTwo(char8 pairs, Direction turned, Site site, __local const float* patch)
+{
+    int4 samples = FEW_REGISTERS ? 0 : samplesOf(pairs, turned, site, patch);
+    for (int n = 0; FEW_REGISTERS && n < ROLLED(4); ++n)
+        samples = (int4)(samples.yzw,
+                         samplesOf(as_char8(as_ulong(pairs) >> 16 * n), turned, site, patch).x);
     return (samples.x < samples.y) + 2 * (samples.z < samples.w);
 }
 
@@ -158,7 +179,7 @@ __kernel void describe(IMAGE_PARAMETER(frame), __global uchar* pyramid,
 {
     NULL_IF_ABSENT(descriptors);
     const bool inputsComplete = INPUTS_COMPLETE();
-    __local float4 patch[BLOCKS_ACROSS * BLURRED_COLS * BLOCKS_DOWN];
+    __local Blurring patch[BLOCKS_ACROSS * BLURRED_COLS * BLOCKS_DOWN];
     __local Totals totals;
     const int me = get_local_id(0), size = get_local_size(0),
               count = inputsComplete ? corners->count : 0;

@@ -11,11 +11,11 @@ PARAMETER(ARC); // The arc's length, from 9 to 12.
 #define PICK_PIXELS pick
 #endif
 
-// The offset of ring pixel n from the centre.
+// The offset of ring pixel n from the centre (NO_TABLES).
 INLINE int ringCol(int n)
 {
-    const int dx[16] = {0, 1, 2, 3, 3, 3, 2, 1, 0, -1, -2, -3, -3, -3, -2, -1};
-    return dx[n % 16];
+    const int size = n % 8 < 3 ? n % 8 : n % 8 > 5 ? 8 - n % 8 : 3;
+    return n % 16 < 8 ? size : -size;
 }
 
 INLINE int ringRow(int n)

@@ -88,11 +88,10 @@ INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps ta
 {
     Sum sums[ROWS][COLS];
     clearSums(sums);
-    ROW_LOOP
-    for (int first = 0; first < INPUT_ROWS; first += LINES_TOGETHER) {
+    FOR_EACH_WINDOW (first, LINES_TOGETHER) {
         fetchLines(lines, src, x, y, first);
         TILE_LOOP
-        for (int r = 0; r < LINES_TOGETHER; ++r) {
+        LONG_LOOP (r, LINES_TOGETHER) {
             Sum line[LINE_LENGTH];
             Across across;
             readLine(line, &across, lines, first, r, taps);

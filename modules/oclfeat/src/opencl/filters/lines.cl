@@ -101,7 +101,7 @@ INLINE void openLines(Lines* lines, Image src, Taps taps, __local float4* stage)
             prefetchBelow(src, part);
         loadFor(&window, src, part.x, part.y, part.top);
         UNROLL
-        for (int r = 0; r < PART_ROWS; ++r)
+        LONG_LOOP (r, PART_ROWS)
             stageRow(stage, part, &window, r, taps);
     }
     barrier(CLK_LOCAL_MEM_FENCE);

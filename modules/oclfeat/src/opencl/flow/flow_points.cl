@@ -19,6 +19,8 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
     const float2 start = loadPoint(IMAGE(starts), index);
     const float2 guess = rules.hasGuesses ? loadPoint(IMAGE(guesses), index) : start;
     Flow flow = follow(PYRAMID(earlier), PYRAMID(later), start, guess, rules, runs, &sums);
+    if (NORMALIZED && !(isfinite(flow.at.x) && isfinite(flow.at.y)))
+        flow.at = guess;
     // Devices differ in the bits of a computed NaN, so pass on the guess's own.
     flow.at = select(flow.at, guess, isnan(guess));
 

@@ -64,8 +64,10 @@ INLINE void loadRuns(Block* blocks, int more, int needed, Level level, int2 pixe
     const int2 end = at + (int2)(WINDOW_COLS, WINDOW_ROWS) + needed;
     // Whole words reach past the window's sides, but must not pass the image's first or last byte.
     const int reach = (RUNS_ACROSS - 1) * FLOW_RUN + 4 * WORDS_FOR(FLOW_RUN + more);
-    if (at.x >= 0 && at.y >= 0 && end.x <= all.cols && end.y <= all.rows &&
-        at.y * all.step + at.x >= 3 && at.x + reach - all.cols <= (all.rows - end.y) * all.step) {
+    const bool fits = // ONE_TEST
+        at.x >= 0 && at.y >= 0 && end.x <= all.cols && end.y <= all.rows &&
+        at.y * all.step + at.x >= 3 && at.x + reach - all.cols <= (all.rows - end.y) * all.step;
+    if (fits) {
         UNROLL_RUNS
         for (int i = 0; i < RUNS_EACH * (more + 1); ++i) {
             const int n = i / (more + 1), r = i % (more + 1);
@@ -193,13 +195,19 @@ INLINE void prepareLevel(Pyramid from, Pyramid to, int level, float2 point, Flow
     const Level earlier = levelAt(from, level, place);
     const int2 start = startOn(earlier, level, point);
     const uint team = item / TEAM, lane = item % TEAM;
+    __local Prepared* prepared = &shared->levels[team];
+    LOCAL_BARRIER(GROUP); // The last templates may still be in use.
+    if (lane == 0) {
+        prepared->later = HAS_SURROUNDINGS || level == 0 ? placeOfLevel(to, level) : place;
+        prepared->start = start;
+        prepared->isNear = touches(onLevel(point, level) - windowCentre(), earlier);
+    }
     Block blocks[RUNS_EACH];
     loadAround(blocks, earlier, start, item);
     uint sums[TEMPLATE_SUMS];
     UNROLL
     for (int i = 0; i < TEMPLATE_SUMS; ++i)
         sums[i] = 0;
-    LOCAL_BARRIER(GROUP); // The last templates may still be in use.
     UNROLL_RUNS
     for (int n = 0; n < RUNS_EACH; ++n)
         addRunOfTemplate(sums, &shared->runs[team][n][lane], blocks[n].rows, placeOfRun(n, item));
@@ -208,13 +216,8 @@ INLINE void prepareLevel(Pyramid from, Pyramid to, int level, float2 point, Flow
     UNROLL
     for (int i = 0; i < TEMPLATE_SUMS; ++i)
         totals[i] = sums[i];
-    if (lane == 0) {
-        __local Prepared* prepared = &shared->levels[team];
-        prepared->later = HAS_SURROUNDINGS || level == 0 ? placeOfLevel(to, level) : place;
-        prepared->start = start;
-        prepared->isNear = touches(onLevel(point, level) - windowCentre(), earlier);
+    if (lane == 0)
         prepared->hasTexture = makeTemplate(&prepared->earlier, totals, WINDOW_PIXELS, rules);
-    }
     LOCAL_BARRIER(GROUP);
 }
 
@@ -272,16 +275,23 @@ INLINE bool moveCell(Search* search, int2 pixel, Level later)
     return touches(convert_float2(pixel) + (float2)(search->cellX, search->cellY), later);
 }
 
+INLINE float2 fractionOf(int2 start)
+{
+    return convert_float2(start & (int)SUBPIXELS - 1) * (1.0f / SUBPIXELS);
+}
+
 // Moves `motion` to where the window fits the later image. Returns false if it is lost. The loop
 // has one place with barriers (FEW_BARRIERS), so its first turn may load the cell for the bias.
 INLINE bool descend(float2* motion, int* turn, int slot, Pyramid from, Pyramid to, int level,
                     FlowRules rules, __local Sums* shared)
 {
     __local const Prepared* prepared = &shared->levels[slot];
-    const Level later = levelAt(to, level, prepared->later);
+    const int4 place = prepared->later;
     const int2 start = prepared->start;
-    const int2 pixel = start >> (int)SUBPIXEL_BITS;
-    const float2 fraction = convert_float2(start & (int)SUBPIXELS - 1) * (1.0f / SUBPIXELS);
+// With few registers these are read again at each use.
+#define LATER levelAt(to, level, FEW_REGISTERS ? prepared->later : place)
+#define START (FEW_REGISTERS ? prepared->start : start)
+    const float2 fraction = fractionOf(start);
     Search search;
     startSearch(&search, fraction.x + (*motion).x, fraction.y + (*motion).y);
     bool needsBias = fraction.x != 0 || fraction.y != 0;
@@ -289,13 +299,14 @@ INLINE bool descend(float2* motion, int* turn, int slot, Pyramid from, Pyramid t
     bool holds = starts;
     int left = rules.iterations;
     NO_UNROLL
-    while (left > 0 && holds && (holds = moveCell(&search, pixel, later))) {
+    while (left > 0 && holds && (holds = moveCell(&search, START >> (int)SUBPIXEL_BITS, LATER))) {
         const int2 cell = needsBias ? 0 : convert_int2((float2)(search.cellX, search.cellY));
-        holds = loadCell(&search, turn, slot, needsBias ? levelOf(from, 0) : later, pixel + cell,
-                         workItem(left + prepared->isNear), shared) ||
+        holds = loadCell(&search, turn, slot, needsBias ? levelOf(from, 0) : LATER,
+                         (START >> (int)SUBPIXEL_BITS) + cell, workItem(left + prepared->isNear),
+                         shared) ||
                 needsBias;
         if (needsBias) {
-            setBias(&search, fraction.x, fraction.y);
+            setBias(&search, fractionOf(START).x, fractionOf(START).y);
         } else if (holds) {
             do
                 left = takeStep(&search, level, rules) ? 0 : left - 1;
@@ -304,7 +315,7 @@ INLINE bool descend(float2* motion, int* turn, int slot, Pyramid from, Pyramid t
         }
         needsBias = false;
     }
-    *motion = starts ? (float2)(search.x, search.y) - fraction : *motion;
+    *motion = starts ? (float2)(search.x, search.y) - fractionOf(START) : *motion;
     return holds;
 }
 
@@ -318,16 +329,17 @@ INLINE Flow follow(Pyramid from, Pyramid to, float2 point, float2 guess, FlowRul
     for (int level = rules.topLevel; level >= 0; --level) {
         const int slot = (uint)level % TEAMS;
         const uint item = workItem(level + rules.iterations);
-        if (level == rules.topLevel || slot == TEAMS - 1)
+        if (level == rules.topLevel || slot == TEAMS - 1) {
             prepareLevel(from, to, level - slot + min((int)item / TEAM, slot), point, rules, item,
                          shared);
+            turn = 0; // Either will do after a barrier, and the old one would take a register.
+        }
         motion *= 2;
         flow.isFound = descend(&motion, &turn, slot, from, to, level, rules, shared);
     }
     flow.eigenvalue = shared->levels[0].isNear ? shared->levels[0].earlier.eigenvalue : 0;
-    const float2 end = point + motion;
-    flow.isFound = flow.isFound && touches(end - windowCentre(), levelOf(to, 0));
-    flow.at = isfinite(end.x) && isfinite(end.y) ? end : guess;
+    flow.at = point + motion;
+    flow.isFound = flow.isFound && touches(flow.at - windowCentre(), levelOf(to, 0));
     return flow;
 }
 

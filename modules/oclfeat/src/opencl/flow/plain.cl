@@ -15,8 +15,11 @@ INLINE Tensor loadWindow(Run* runs, Level earlier, float2 origin, __local Sums* 
     const Placement placement = placementAt(origin);
     FOR_EACH_RUN (n, place, placement) {
         Run* run = &runs[n];
-        loadEarlier(run, place, earlier, placement);
+        loadEarlier(run, parkedAt(sums, place), place, earlier, placement);
+        place = placeOfRun(n, workItem(placement.weights.y)); // Recomputed, or else the same.
+        fetch(run->dx, parkedAt(sums, place), DXS);
         storeProducts(sums, 0, place, run->dx, run->dx, false);
+        fetch(run->dy, parkedAt(sums, place), DYS);
         storeProducts(sums, 1, place, run->dx, run->dy, false);
         storeProducts(sums, 2, place, run->dy, run->dy, false);
     }
@@ -40,13 +43,16 @@ INLINE float2 mismatchAt(Run* runs, int2* held, Level later, float2 origin, __lo
     *held = placement.pixel;
     FOR_EACH_RUN (n, place, placement) {
         Run* run = &runs[n];
-        if (hasMoved)
+        if (hasMoved || FEW_REGISTERS)
             loadRows(run, place, later, placement);
+        fetch(run->value, parkedAt(sums, place), VALUES);
         int changes[FLOW_RUN];
         UNROLL
         for (int c = 0; c < FLOW_RUN; ++c)
             changes[c] = changeAt(run, c, placement);
+        fetch(run->dx, parkedAt(sums, place), DXS);
         storeProducts(sums, 0, place, changes, run->dx, true);
+        fetch(run->dy, parkedAt(sums, place), DYS);
         storeProducts(sums, 1, place, changes, run->dy, true);
     }
     addChains(sums, 2, true);
@@ -107,6 +113,7 @@ INLINE float residualAt(Run* runs, Level later, float2 origin, __local Sums* sum
     const Placement placement = placementAt(origin);
     FOR_EACH_RUN (n, place, placement) {
         loadRows(&runs[n], place, later, placement);
+        fetch(runs[n].value, parkedAt(sums, place), VALUES);
         int sizes[FLOW_RUN];
         UNROLL
         for (int c = 0; c < FLOW_RUN; ++c)

@@ -9,6 +9,7 @@ PARAMETER(WINDOW_ROWS);
 PARAMETER(GROUP);                // Work-items in the group.
 PARAMETER(TEAM);                 // Work-items in a team; plain Lucas-Kanade has one team.
 PARAMETER(RECOMPUTES_ADDRESSES); // See device::Budget.
+PARAMETER(FEW_REGISTERS);        // See device::Budget.
 
 #define WINDOW_PIXELS (WINDOW_COLS * WINDOW_ROWS)
 #define RUNS_ACROSS DIV_UP(WINDOW_COLS, FLOW_RUN)

@@ -24,7 +24,19 @@
 typedef struct {
     float4 terms[MAX_SUMS][SUM_ROOM];
     float chains[DIV_UP(MAX_SUMS * CHAINS, 4) * 4];
+#if FEW_REGISTERS
+    short8 parked[WINDOW_ROWS][RUNS_ACROSS][RUN_ARRAYS];
+#endif
 } Sums;
+
+INLINE __local short8* parkedAt(__local Sums* sums, int2 place)
+{
+#if FEW_REGISTERS
+    return sums->parked[place.y][place.x];
+#else
+    return 0;
+#endif
+}
 
 INLINE void storeTerms(__local Sums* sums, int sum, int2 place, const int* terms, bool paired)
 {

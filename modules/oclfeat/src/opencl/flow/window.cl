@@ -7,6 +7,25 @@ typedef struct {
     BlockRow later[2];                               // Two rows of the later image's pixels.
 } Run;
 
+// With FEW_REGISTERS a run's arrays are *parked* in local memory, and fetched for each use.
+enum { VALUES, DXS, DYS, RUN_ARRAYS };
+
+INLINE void park(__local short8* parked, int array, int c, int element)
+{
+    if (FEW_REGISTERS)
+        ((volatile __local short*)(parked + array))[c] = element;
+}
+
+INLINE void fetch(int* elements, __local const short8* parked, int array)
+{
+    if (!FEW_REGISTERS)
+        return;
+    const int8 all = convert_int8(parked[array]);
+    UNROLL
+    for (int c = 0; c < FLOW_RUN; ++c)
+        elements[c] = c < 4 ? ONE_OF_FOUR(all.lo, c) : ONE_OF_FOUR(all.hi, c - 4);
+}
+
 // A window's sub-pixel position: its first pixel, and the bilinear weights of a 2x2 block.
 typedef struct {
     int2 pixel;
@@ -15,9 +34,9 @@ typedef struct {
 
 // Loops over this work-item's runs.
 #define FOR_EACH_RUN(n, place, placement)                                                          \
-    for (int n = 0; n < RUNS_EACH; ++n)                                                            \
-        for (int2 place = placeOfRun(n, workItem((placement).weights.x)); place.y < WINDOW_ROWS;   \
-             place.y = WINDOW_ROWS)
+    int2 place;                                                                                    \
+    LONG_LOOP (n, RUNS_EACH)                                                                       \
+        if ((place = placeOfRun(n, workItem((placement).weights.x))).y < WINDOW_ROWS)
 
 // Rounds a value from 0 to 2^22. Adding 2^23 leaves no fraction, so the low bits are the answer.
 INLINE int rounded(float value)
@@ -82,14 +101,15 @@ INLINE void loadRows(Run* run, int2 place, Level level, Placement placement)
 // Fills a run's values and their derivatives. As in OpenCV, only the values see the pixels around
 // the level: the derivatives reflect at its edge, and are 0 outside. Going along the columns keeps
 // few of them in registers at a time.
-INLINE void loadEarlier(Run* run, int2 place, Level level, Placement placement)
+INLINE void loadEarlier(Run* run, __local short8* parked, int2 place, Level level,
+                        Placement placement)
 {
     const int2 first = firstPixelOf(place, placement);
     BlockRow block[4];
     loadBlock(block, FLOW_RUN + 3, 4, level.own, first - 1);
     int dx[2][FLOW_RUN + 1], dy[2][FLOW_RUN + 1];
     UNROLL
-    for (int c = 0; c < FLOW_RUN + 1; ++c) {
+    LONG_LOOP (c, FLOW_RUN + 1) {
         UNROLL
         for (int r = 0; r < 2; ++r) {
             const bool counts =
@@ -102,13 +122,18 @@ INLINE void loadEarlier(Run* run, int2 place, Level level, Placement placement)
             run->value[c - 1] = valueAt(block + 1, c, placement);
             run->dx[c - 1] = blend(dx[0] + c - 1, dx[1] + c - 1, placement.weights);
             run->dy[c - 1] = blend(dy[0] + c - 1, dy[1] + c - 1, placement.weights);
+            park(parked, VALUES, c - 1, run->value[c - 1]);
+            park(parked, DXS, c - 1, run->dx[c - 1]);
+            park(parked, DYS, c - 1, run->dy[c - 1]);
         }
     }
     if (HAS_SURROUNDINGS) {
         loadRows(run, place, level, placement);
         UNROLL
-        for (int c = 0; c < FLOW_RUN; ++c)
+        for (int c = 0; c < FLOW_RUN; ++c) {
             run->value[c] = valueAt(run->later, c, placement);
+            park(parked, VALUES, c, run->value[c]);
+        }
     }
     UNROLL
     for (int w = 0; w < BLOCK_WORDS; ++w) // Frees the registers of the last level's pixels.

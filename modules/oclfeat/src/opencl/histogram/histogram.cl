@@ -50,9 +50,10 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
 {
     __local int bins[BYTE_BINS];
     const Image src = IMAGE(src);
-    const int tile = get_group_id(0) / tiles.bands;
+    const uint group = get_group_id(0); // Dividing a size_t takes a GPU far more registers.
+    const int tile = group / tiles.bands;
     const int left = tile % tiles.across * tiles.cols, top = tile / tiles.across * tiles.rows;
-    const int2 rows = bandOf(top, top + tiles.rows, get_group_id(0) % tiles.bands, tiles.bands);
+    const int2 rows = bandOf(top, top + tiles.rows, group % tiles.bands, tiles.bands);
     const int2 begin = (int2)(left, rows.x), end = (int2)(left + tiles.cols, rows.y);
     FOR_EACH_BIN (bin)
         bins[bin] = 0;
@@ -73,7 +74,7 @@ __kernel void countBands(IMAGE_PARAMETER(src), Tiles tiles, __global int* counts
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_BIN (bin)
-        counts[get_group_id(0) * BYTE_BINS + bin] = bins[bin];
+        counts[group * BYTE_BINS + bin] = bins[bin];
     SIGNAL_COMPLETION();
 }
 
@@ -156,8 +157,8 @@ __kernel void equalize(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Tiles tiles,
             darkest == pixels ? bin : convert_uchar_sat_rte((bins[bin].x - darkest) * scale);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int2 begin =
-        (int2)(get_group_id(0) % across * pieceCols, get_group_id(0) / across * pieceRows);
+    const uint group = get_group_id(0);
+    const int2 begin = (int2)(group % across * pieceCols, group / across * pieceRows);
     const int2 end = min(begin + (int2)(pieceCols, pieceRows), (int2)(src.cols, src.rows));
     FOR_EACH_STRIP (at, begin, end) {
         int values[STRIP_ROWS];
@@ -195,7 +196,8 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
     __local int4 bins[BYTE_BINS], chunks[BYTE_BINS / CHUNK];
     __local uchar4 tables[BYTE_BINS];
     const Image src = IMAGE(src), dst = IMAGE(dst);
-    const int region = get_group_id(0) / bands;
+    const uint group = get_group_id(0);
+    const int region = group / bands;
     // The upper left of the four tiles. Its column and row start at -1.
     const int col = region % (tiles.across + 1) - 1, row = region / (tiles.across + 1) - 1;
     const int left = max(col, 0), right = min(col + 1, tiles.across - 1);
@@ -217,7 +219,7 @@ __kernel void equalizeAdaptively(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), Til
 
     const int2 rows = bandOf(firstFromCentre(row, tiles.rows, rules.inverseRows, src.rows),
                              firstFromCentre(row + 1, tiles.rows, rules.inverseRows, src.rows),
-                             get_group_id(0) % bands, bands);
+                             group % bands, bands);
     const int2 begin =
         (int2)(firstFromCentre(col, tiles.cols, rules.inverseCols, src.cols), rows.x);
     const int2 end =

@@ -42,7 +42,8 @@ INLINE void loadBlock(BlockRow* block, int cols, int rows, Image image, int2 at)
     for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
         starts[r] = rowOffset(image, takeMirrored(&down));
 
-    if (at.x >= 3 && at.x + 4 * WORDS_FOR(cols) <= image.cols) {
+    const bool fits = at.x >= 3 && at.x + 4 * WORDS_FOR(cols) <= image.cols; // ONE_TEST
+    if (fits) {
         UNROLL
         for (int r = 0; r < MAX_BLOCK_ROWS; ++r)
             if (r < rows)

@@ -5,11 +5,15 @@
 PARAMETER(UNROLL_ROWS); // All of the tile's work fits the instruction cache.
 PARAMETER(STAGED);      // The group shares its input through lib/stage.cl.
 
-// The loop over a tile's windows.
+// The loop over a tile's INPUT_ROWS, in windows of `rows`.
 #if UNROLL_ROWS
-#define ROW_LOOP UNROLL
+#define FOR_EACH_WINDOW(top, rows)                                                                 \
+    UNROLL                                                                                         \
+    LONG_STEPS (top, 0, INPUT_ROWS, rows)
 #else
-#define ROW_LOOP NO_UNROLL
+#define FOR_EACH_WINDOW(top, rows)                                                                 \
+    NO_UNROLL                                                                                      \
+    for (int top = 0; top < INPUT_ROWS; top += rows)
 #endif
 
 // Loop bounds that cover the tile's output rows whose window of `taps` rows holds input row i. They

@@ -7,6 +7,12 @@
 // FLAT_LOOPS   Mesa does not unroll a loop that holds another, and Mesa 25 miscompiles a loop over
 //              arrays of structs. Write the inner loop out, or use a formula.
 // SHORT_LOOPS  Intel and Mesa ignore UNROLL on a long loop, and its arrays go to scratch memory.
+//              LONG_LOOP makes Mesa unroll it.
+// ONE_TEST     Mesa splits `if (a && b) ... else` in two, and then holds the old values of what
+// both
+//              branches set. Name the condition first.
+// NO_TABLES    Mesa uploads a constant array or struct even if it folds every use. Use a vector or
+//              a formula.
 // IN_PLACE     Intel builds a struct that is assigned whole in scratch memory. Mesa 25 drops the
 //              writes to one that is copied and then written again. Set fields through a pointer.
 // FEW_BARRIERS PoCL copies all later code for each barrier under a condition, and then compiles for
@@ -40,6 +46,28 @@ PARAMETER(CUDA_ARCH);   // NVIDIA's compute capability, 87 for 8.7, and 0 for an
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
+// A loop with constant bounds that must be unrolled however long its body is. Mesa ignores UNROLL,
+// but unrolls up to 32 turns if a 64-bit counter indexes an array of that size.
+#if IS_MESA_GPU
+#define LONG_STEPS(i, begin, end, step)                                                            \
+    for (long i = begin, turn = 0, turns[DIV_UP((end) - (begin), step)]; i < (end);                \
+         i += step, turns[turn++] = 0)
+#else
+#define LONG_STEPS(i, begin, end, step) for (int i = begin; i < (end); i += step)
+#endif
+#define LONG_LOOP(i, count) LONG_STEPS (i, 0, count, 1)
+
+// Returns a loop's count unchanged. Mesa unrolls a short loop whatever the hint says, and then runs
+// out of registers. The factor is the group's depth, which is always one work-item.
+#define ROLLED(count) ((count) * (IS_MESA_GPU ? (int)get_local_size(2) : 1))
+
+// Rounds a number under 2^47 in size. Mesa takes a hundred instructions for any long. Here both
+// parts are exact, so only their sum rounds.
+INLINE float nearestFloat(long number)
+{
+    return IS_MESA_GPU ? (int)(number >> 24) * 0x1p24f + ((int)number & 0xffffff) : (float)number;
+}
+
 // Fills a struct's last word. Mesa keeps a struct that has padding in scratch memory.
 #define PADDING_WORD int padding
 
@@ -64,6 +92,9 @@ PARAMETER(CUDA_ARCH);   // NVIDIA's compute capability, 87 for 8.7, and 0 for an
 // Returns 0 for any non-negative number, which the compiler cannot tell. AMD's compiler keeps all
 // loop invariants in registers; adding this to an address makes it recompute that address instead.
 #define OPAQUE_ZERO(number) ((uint)(number) >> 31)
+
+// How many of nine bins' points are loaded at once. Mali lacks the registers for all.
+#define BINS_TOGETHER (IS_MESA_GPU ? 3 : 9)
 
 // Whether borderIndex uses a loop instead of a formula. The loop makes NVIDIA's filters 4% faster.
 #define LOOPS_OVER_BORDER (CUDA_ARCH > 0)

@@ -138,7 +138,7 @@ INLINE void loadWindow(Window* window, Image image, int x, int y)
 
     if (!isLoadedWide(image, x, -LEFT_WORDS) || !isLoadedWide(image, x, END_WORD - 1)) {
         UNROLL
-        for (int w = -LEFT_WORDS; w < END_WORD; ++w)
+        LONG_STEPS (w, -LEFT_WORDS, END_WORD, 1)
             if (!isLoadedWide(image, x, w))
                 gatherWord(window, image, rows, x, w);
     }

@@ -34,16 +34,21 @@ INLINE bool isNearBinned(__global int* heads, Bins bins, float2 at, Nearness nea
     }
     bool near = false;
     while (any && !near) {
-        float4 points[9]; // An ended list reloads another's point, so that all nine loads overlap.
-        UNROLL
-        for (int n = 0; n < 9; ++n)
-            points[n] = binnedPoints(heads, bins)[(next[n] ? next[n] : any) - 1];
+        const int spare = any; // An ended list reloads another's point, so that the loads overlap.
         any = 0;
         UNROLL
-        for (int n = 0; n < 9; ++n) {
-            near |= isNear(at, points[n].xy, nearness);
-            next[n] = next[n] ? as_int(points[n].z) : 0;
-            any = max(any, next[n]);
+        LONG_LOOP (batch, 9 / BINS_TOGETHER) {
+            int* const links = next + batch * BINS_TOGETHER;
+            float4 points[BINS_TOGETHER];
+            UNROLL
+            for (int n = 0; n < BINS_TOGETHER; ++n)
+                points[n] = binnedPoints(heads, bins)[(links[n] ? links[n] : spare) - 1];
+            UNROLL
+            LONG_LOOP (n, BINS_TOGETHER) {
+                near |= isNear(at, points[n].xy, nearness);
+                links[n] = links[n] ? as_int(points[n].z) : 0;
+                any = max(any, links[n]);
+            }
         }
     }
     return near;

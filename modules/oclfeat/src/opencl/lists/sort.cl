@@ -22,7 +22,9 @@ INLINE int quotient(int n, int divisor)
 
 INLINE Corner cornerOrEnd(__global const ListHeader* list, int index, int count)
 {
-    const Corner end = {END_KEY, 0, 0};
+    Corner end; // NO_TABLES
+    end.key = END_KEY;
+    end.x = end.y = 0;
     return index < count ? ENTRIES(const Corner, list)[index] : end;
 }
 

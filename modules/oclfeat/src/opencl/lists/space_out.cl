@@ -47,7 +47,7 @@ __kernel void spaceOut(__global const ListHeader* from, __global ListHeader* to,
         const int own = first + me * each;
         uint passed = 0;
         UNROLL
-        for (int n = 0; n < MOST_OFFERS; ++n) {
+        LONG_LOOP (n, MOST_OFFERS) {
             const bool isHindered =
                 n >= each || (total > 0 && isNearTaken(taken, (float2)(offers[n].x, offers[n].y)));
             passed |= (uint)(!isHindered & own + n < count & !isGap(offers[n])) << n;

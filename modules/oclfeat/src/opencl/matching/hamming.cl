@@ -31,7 +31,8 @@ INLINE Chunk chunkOf(__global const uchar* row, int chunk)
 
 INLINE Nearest nothingNear()
 {
-    const Nearest nothing = {ULONG_MAX, ULONG_MAX};
+    Nearest nothing; // NO_TABLES
+    nothing.first = nothing.second = ULONG_MAX;
     return nothing;
 }
 

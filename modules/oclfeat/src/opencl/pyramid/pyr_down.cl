@@ -37,12 +37,11 @@ __kernel void pyrDown(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int rounding,
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x < dst.cols && y < dst.rows) {
         Sum across[INPUT_ROWS][STORE_LENGTH];
-        ROW_LOOP
-        for (int top = 0; top < INPUT_ROWS; top += WINDOW_ROWS) {
+        FOR_EACH_WINDOW (top, WINDOW_ROWS) {
             Window window;
             loadWindow(&window, src, (src.x + 2 * x) * SRC_CN, src.y + 2 * y - 2 + top);
             TILE_LOOP
-            for (int r = 0; r < WINDOW_ROWS; ++r)
+            LONG_LOOP (r, WINDOW_ROWS)
                 if (top + r < INPUT_ROWS)
                     filterAcross(across[top + r], &window, r);
         }

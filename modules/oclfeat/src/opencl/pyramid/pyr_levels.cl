@@ -147,7 +147,7 @@ __kernel void pyrLevels(IMAGE_PARAMETER(src), IMAGE_PARAMETER(first), IMAGE_PARA
     const Region region4 = OWNED(4);
     const Region region3 = regionOf(LEVELS == 3, OWNED(3), readBy(region4, level3));
     const Region region2 = regionOf(LEVELS == 2, OWNED(2), readBy(region3, level2));
-    const Region region1 = readBy(region2, level1), region0 = {(int2)(0), (int2)(0)};
+    const Region region1 = readBy(region2, level1), region0 = ownedBy(0, 0, level0); // NO_TABLES
 
 #define REDUCE(before, n, from, to)                                                                \
     reduce(level##before, n == 1, from, SPAN(before), region##before, level##n, to, SPAN(n),       \

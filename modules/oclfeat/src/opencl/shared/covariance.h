@@ -21,7 +21,12 @@ typedef long Total;
 // Returns the covariance of a and b times the square of the number of pixels.
 SHARED_FUNCTION float covarianceOf(int pixels, Total sumOfProducts, Total sumOfA, Total sumOfB)
 {
-    return (float)(pixels * sumOfProducts - sumOfA * sumOfB);
+    const Total scaled = pixels * sumOfProducts - sumOfA * sumOfB;
+#ifdef __cplusplus
+    return (float)scaled;
+#else
+    return nearestFloat(scaled);
+#endif
 }
 
 // Returns 1 / sqrt(value) within 5 parts in a million, and a large finite number for 0. It only

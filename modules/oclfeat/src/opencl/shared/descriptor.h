@@ -53,22 +53,41 @@ SHARED_STRUCT(Oriented, 20);
 // The values that the blur works on at once. C++ uses scalars, which its compilers vectorise.
 #ifdef __cplusplus
 using Blurring = float;
+#elif FEW_REGISTERS
+typedef float Blurring;
 #else
 typedef float4 Blurring;
 #endif
 
-// Returns value * weight + sum, rounded once as in OpenCV's blur with AVX2. A device without FMA
-// uses integers, which is exact because the blur's values and weights are multiples of 2^-27.
+#ifndef __cplusplus
+// Returns a number from 0 to 2^32 in units of 2^-32.
+INLINE ulong inFixedPoint(float number)
+{
+    return upsample((uint)number, (uint)((number - floor(number)) * 0x1p32f));
+}
+
+// This is exact because the blur's values and weights are multiples of 2^-27. A result is 0 or over
+// 2^-8, so it matters only whether there are any bits below 2^-34.
+INLINE float fusedInIntegers(float value, float weight, float sum)
+{
+    const ulong total =
+        inFixedPoint(value * 0x1p-5f) * (uint)(weight * 0x1p27f) + inFixedPoint(sum * 0x1p22f);
+    return nearestFloat(total >> 20 | ((uint)total << 12 != 0)) * 0x1p-34f;
+}
+#endif
+
+// Returns value * weight + sum, rounded once as in OpenCV's blur with AVX2.
 SHARED_FUNCTION Blurring fused(Blurring value, float weight, Blurring sum)
 {
 #ifdef __cplusplus
     return std::fma(value, weight, sum);
 #elif HAS_FMA
     return fma(value, (Blurring)(weight), sum);
+#elif FEW_REGISTERS
+    return fusedInIntegers(value, weight, sum);
 #else
-    return convert_float4(convert_ulong4(value * 0x1p27f) * (ulong)(weight * 0x1p27f) +
-                          convert_ulong4(sum * 0x1p54f)) *
-           0x1p-54f;
+#define FUSED_IN(lane) fusedInIntegers(value.lane, weight, sum.lane)
+    return (float4)(FUSED_IN(x), FUSED_IN(y), FUSED_IN(z), FUSED_IN(w));
 #endif
 }
 

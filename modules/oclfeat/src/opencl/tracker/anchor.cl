@@ -5,6 +5,8 @@
 #include "lib/totals.cl"
 #include "shared/anchor.h"
 
+PARAMETER(FEW_REGISTERS); // See device::Budget.
+
 #define ANCHOR_WORDS ((int)sizeof(Anchor) / 4)
 
 // Interpolates the frame under a pixel of the patch, which is given from its centre.
@@ -49,25 +51,27 @@ INLINE void addProducts(uint* row, const int* planes, int plane)
             row[other] += planes[plane] * planes[other];
 }
 
-// Adds up `count` sums, a constant number, and has the first work-item store them.
-INLINE void storeTotals(__local int* to, uint* sums, int count, __local Totals* totals)
+// Adds up `count` sums, a constant number, and has the first work-item store them from `first` on.
+INLINE void storeTotals(__local Alignment* a, int first, uint* sums, int count,
+                        __local Totals* totals)
 {
-    addUp(sums, count, GROUP, totals);
+    addUp(sums, count, GROUP, totals + (FEW_REGISTERS ? OPAQUE_ZERO(a->hasEnded) : 0));
     UNROLL
     for (int i = 0; i < MAX_TOTALS; ++i)
         if (i < count && get_local_id(0) == 0)
-            to[i] = sums[i];
+            a->sums[first + i] = sums[i];
 }
 
-INLINE void addUpPatch(bool isActive, __local Alignment* a, __local const Anchor* anchor,
-                       __local Totals* totals)
+// Makes those thirds of the patch's sums that have a bit in `thirds`, a constant.
+INLINE void addUpPatch(int thirds, bool isActive, __local Alignment* a,
+                       __local const Anchor* anchor, __local Totals* totals)
 {
     uint sums[PATCH_SUMS];
     UNROLL
-    for (int i = 0; i < PATCH_SUMS; ++i)
-        sums[i] = 0;
+    for (int i = 0; i < PATCH_SUMS / 2; ++i) // SHORT_LOOPS
+        sums[2 * i] = sums[2 * i + 1] = 0;
     UNROLL_BY_FOUR
-    for (int n = 0; isActive && n < DIV_UP(ANCHOR_PIXELS, GROUP); ++n) {
+    for (int n = 0; isActive && n < ROLLED(DIV_UP(ANCHOR_PIXELS, GROUP)); ++n) {
         int planes[PLANES];
         planesAt(planes, anchor, n * GROUP + get_local_id(0));
 // The loops are written out (FLAT_LOOPS).
@@ -75,9 +79,11 @@ INLINE void addUpPatch(bool isActive, __local Alignment* a, __local const Anchor
         ADD(0), ADD(1), ADD(2), ADD(3), ADD(4), ADD(5), ADD(PLANE_PATCH), ADD(PLANE_ONES);
     }
 #define STORE(third)                                                                               \
-    storeTotals(a->sums + (third)*PATCH_SUMS / 3, sums + (third)*PATCH_SUMS / 3, PATCH_SUMS / 3,   \
-                totals)
-    STORE(0), STORE(1), STORE(2);
+    if (thirds >> (third)&1)                                                                       \
+    storeTotals(a, (third)*PATCH_SUMS / 3, sums + (third)*PATCH_SUMS / 3, PATCH_SUMS / 3, totals)
+    STORE(0);
+    STORE(1);
+    STORE(2);
 }
 
 INLINE void addUpFrame(bool isActive, __local Alignment* a, __local const Anchor* anchor,
@@ -88,13 +94,13 @@ INLINE void addUpFrame(bool isActive, __local Alignment* a, __local const Anchor
     for (int i = 0; i < PLANES; ++i)
         sums[i] = 0;
     UNROLL_BY_FOUR
-    for (int n = 0; isActive && n < DIV_UP(ANCHOR_PIXELS, GROUP); ++n) {
+    for (int n = 0; isActive && n < ROLLED(DIV_UP(ANCHOR_PIXELS, GROUP)); ++n) {
         int planes[PLANES];
         const int2 at = planesAt(planes, anchor, n * GROUP + get_local_id(0));
         planes[PLANE_FRAME] = warpedPixel(frame, warp, at) * planes[PLANE_ONES];
         addProducts(sums, planes, PLANE_FRAME);
     }
-    storeTotals(a->sums + PATCH_SUMS, sums, PLANES, totals);
+    storeTotals(a, PATCH_SUMS, sums, PLANES, totals);
 }
 
 // Takes a patch around `point` if the track has none. Returns false if it does not fit the frame.
@@ -136,7 +142,11 @@ INLINE float alignToAnchor(bool holds, float2* end, float2 start, Image earlier,
     LOCAL_BARRIER(GROUP);
     bool isActive = holds && takePatch(anchor, a, earlier, start);
     LOCAL_BARRIER(GROUP);
-    addUpPatch(isActive, a, anchor, totals);
+    addUpPatch(FEW_REGISTERS ? 1 : 7, isActive, a, anchor, totals);
+    if (FEW_REGISTERS) {
+        addUpPatch(2, isActive, a, anchor, totals);
+        addUpPatch(4, isActive, a, anchor, totals);
+    }
     if (isFirst && isActive)
         factorPatch(a);
 

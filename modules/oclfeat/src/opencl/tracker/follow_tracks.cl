@@ -16,7 +16,6 @@ __kernel void followTracks(__global uchar* earlier, __global uchar* later, Layou
                            __global ListHeader* to, __global const Anchor* anchors,
                            __global Anchor* nextAnchors, COMPLETION_PARAMETER)
 {
-    NULL_IF_ABSENT(maskData);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Scratch scratch;
     __local Anchor anchor;
@@ -37,10 +36,13 @@ __kernel void followTracks(__global uchar* earlier, __global uchar* later, Layou
                            &scratch);
     float quality = 1;
     if (HAS_ANCHORS) {
-        quality =
-            alignToAnchor(holds, &end, start, makeImage(earlier, frame), makeImage(later, frame),
-                          !holds || isGap(track) ? 0 : anchors + previousIndexIn(track),
-                          nextAnchors + index, &anchor, &alignment, &scratch.totals);
+        // With few registers the track is read again, not held.
+        const int again = (holds ? index : 0) + OPAQUE_ZERO(index);
+        const Corner old = FEW_REGISTERS ? ENTRIES(const Corner, from)[again] : track;
+        quality = alignToAnchor(holds, &end, (float2)(old.x, old.y), makeImage(earlier, frame),
+                                makeImage(later, frame),
+                                !holds || isGap(old) ? 0 : anchors + previousIndexIn(old),
+                                nextAnchors + index, &anchor, &alignment, &scratch.totals);
         holds = holds && isAllowed(end, frame, IMAGE(mask));
     }
     if (get_local_id(0) == 0 && index < count) {

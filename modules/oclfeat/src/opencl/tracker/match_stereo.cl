@@ -62,6 +62,12 @@ INLINE ulong bestMatch(Image left, int2 centre, Image right, int2 first, int cou
     return best;
 }
 
+INLINE float2 pointOf(__global const ListHeader* tracks, int index, bool exists)
+{
+    const Corner track = ENTRIES(const Corner, tracks)[exists ? index : 0];
+    return exists ? (float2)(track.x, track.y) : 0;
+}
+
 // Writes the matches after the list's entries, track by track. Each has a matchKey of its score on
 // level 0 and its start, or is a gap.
 __kernel void matchStereo(__global uchar* left, __global uchar* right, Layout frame,
@@ -74,19 +80,24 @@ __kernel void matchStereo(__global uchar* left, __global uchar* right, Layout fr
     const int index = GROUP_INDEX() >> rules.starts - 1, count = inputsComplete ? tracks->count : 0;
     const int start = rules.firstStart + (GROUP_INDEX() & rules.starts - 1);
     const bool exists = index < count, searches = exists && start == START_FROM_SEARCH;
-    const Corner track = ENTRIES(const Corner, tracks)[exists ? index : 0];
-    const float2 point = exists ? (float2)(track.x, track.y) : 0;
+    // With few registers the point is read twice, and no address is held in between.
+    const uint zero = FEW_REGISTERS ? OPAQUE_ZERO(count) : 0;
+    float2 point = pointOf(tracks + zero, index + zero, exists);
     const Pyramid lefts = pyramidIn(left, frame), rights = pyramidIn(right, frame);
 
     const int2 centre = convert_int2_rte(onLevel(point, rules.level));
     const ulong found =
         bestMatch(levelOf(lefts, rules.level).own, centre, levelOf(rights, rules.level).own, centre,
-                  searches ? min(rules.maxDisparity, centre.x) + 1 : 0, &matches);
+                  searches ? min(rules.maxDisparity, centre.x) + 1 : 0, &matches + zero);
     float2 end = point - (float2)(searches ? numberIn(found) << rules.level : 0, 0);
     flowRules.topLevel = searches ? rules.level : flowRules.topLevel;
-    const bool holds = followBothWays(exists, &end, point, left, right, frame, makeImage(0, frame),
-                                      flowRules, tolerance, &scratch) &&
-                       isPlausible(end.x - point.x, end.y - point.y, rules);
+    Image noMask;
+    noMask.data = 0;
+    noMask.offset = noMask.step = noMask.cols = 0;
+    bool holds = followBothWays(exists, &end, point, left, right, frame, noMask, flowRules,
+                                tolerance, &scratch);
+    point = FEW_REGISTERS ? pointOf(tracks, index, exists) : point;
+    holds = holds && isPlausible(end.x - point.x, end.y - point.y, rules);
     end = holds ? end : 0;
     const ulong key = bestMatch(lefts.first, convert_int2_rte(point), rights.first,
                                 convert_int2_rte(end), holds, &matches);

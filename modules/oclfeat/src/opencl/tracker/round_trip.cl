@@ -11,16 +11,17 @@ typedef union {
     Totals totals;
 } Scratch;
 
+// An absent mask has no columns.
 INLINE bool isAllowed(float2 at, Layout frame, Image mask)
 {
     if (!(at.x >= 0 && at.y >= 0 && at.x <= frame.cols - 1 && at.y <= frame.rows - 1))
         return false;
-    return LOAD_IF(mask.data, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x), 1);
+    return LOAD_IF(mask.cols > 0, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x), 1);
 }
 
 INLINE Pyramid pyramidIn(__global uchar* levels, Layout frame)
 {
-    const Surroundings none = {0};
+    const Surroundings none = {frame.cols, frame.rows, 0, 0};
     return makePyramid(makeImage(levels, frame), levels, none);
 }
 
@@ -31,18 +32,21 @@ INLINE bool followBothWays(bool holds, float2* end, float2 start, __global uchar
                            Reach tolerance, __local Scratch* scratch)
 {
     Run runs[RUNS_EACH];
-    const float2 guess = *end;
-    float2 there = start;
+    // `other` is the guess on the way out, and the start on the way back.
+    float2 point = start, guess = *end, other = guess;
     // A loop, so that the program has one copy of follow().
     NO_UNROLL
-    for (int isBack = 0; isBack <= !tolerance.isUnlimited && holds; ++isBack) {
-        const Flow flow = follow(
-            pyramidIn(isBack ? later : earlier, frame), pyramidIn(isBack ? earlier : later, frame),
-            there, isBack ? there - (guess - start) : guess, rules, runs, &scratch->sums);
-        there = isBack ? there : flow.at;
+    for (bool isBack = false, goesOn = holds; goesOn; isBack = true) {
+        const Flow flow = follow(pyramidIn(isBack ? later : earlier, frame),
+                                 pyramidIn(isBack ? earlier : later, frame), point, guess, rules,
+                                 runs, &scratch->sums);
         holds = flow.isFound &&
-                (isBack ? isWithin(flow.at - start, tolerance) : isAllowed(there, frame, mask));
+                (isBack ? isWithin(flow.at - other, tolerance) : isAllowed(flow.at, frame, mask));
+        goesOn = holds && !isBack && !tolerance.isUnlimited;
+        guess = flow.at - (other - point);
+        other = point;
+        point = isBack ? point : flow.at;
     }
-    *end = there;
+    *end = point;
     return holds;
 }

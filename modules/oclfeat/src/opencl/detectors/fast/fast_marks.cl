@@ -22,7 +22,7 @@ INLINE void scoreBand(__local Quad* band, int step, Image src, int top, int rows
         Window window;
         loadWindow(&window, src, x, top + y - 3);
         UNROLL
-        for (int o = 0; o < ROWS; ++o) {
+        LONG_LOOP (o, ROWS) {
             Src scores[COLS];
             scoreTileRow(scores, &window, src, x, top + y, o, threshold, bias);
             UNROLL

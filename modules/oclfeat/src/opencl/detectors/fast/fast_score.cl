@@ -16,7 +16,7 @@ __kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshol
         Window window;
         loadWindow(&window, src, x, y - 3);
         TILE_LOOP
-        for (int o = 0; o < ROWS; ++o) {
+        LONG_LOOP (o, ROWS) {
             Dst scores[COLS];
             scoreTileRow(scores, &window, src, x, y, o, threshold, bias);
             storeRow(dst, x, y + o, scores);

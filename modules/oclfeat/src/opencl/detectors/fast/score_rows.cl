@@ -56,7 +56,7 @@ INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerC
                      int bias)
 {
     UNROLL
-    for (int w = 0; w < BODY_WORDS; ++w) {
+    LONG_LOOP (w, BODY_WORDS) {
         uint inner = 0;
         UNROLL
         for (int i = 0; i < PER_WORD; ++i)

@@ -87,7 +87,7 @@ INLINE uint likelyCorners(__local const Quad* strip, int threshold)
     const uint limit = threshold * 0x01000100u;
     uint bits = 0;
     UNROLL
-    for (int r = 0; r < TESTED_ROWS; ++r) {
+    for (int r = 0; r < ROLLED(TESTED_ROWS); ++r) {
         UNROLL
         for (int c = 0; c < 2; ++c) {
             const uint centre = pairAt(strip, r, c);

@@ -14,7 +14,8 @@ INLINE Share shareFor(ShareRules rules, int own, int corners, __global const Lis
 {
     const int total =
         clamp(rules.enough - LOAD_IF(tracks, &tracks->count, 0), 0, rules.maxFeatures);
-    Share share = {0, 0};
+    Share share; // NO_TABLES
+    share.first = share.count = 0;
     for (int level = 0; level <= own; ++level) {
         share.first += share.count;
         share.count = min(shareOf(rules.shares, total, level), corners);
