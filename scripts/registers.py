@@ -5,14 +5,17 @@ scripts/registers.sh fetches the compilers and runs this where it finds them.
 """
 
 import argparse
+import json
 import os
 import re
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -81,34 +84,66 @@ def compile_for_amd(program: Path, options: str, gpu: str) -> list[Usage]:
     ]
 
 
-BUILD_ON_THE_DEVICE = """
-import pathlib, sys, pyopencl
-source = pathlib.Path(sys.argv[1]).read_text()
-program = pyopencl.Program(pyopencl.create_some_context(False), source)
-program.build(sys.argv[2], cache_dir=False).all_kernels()
-"""
+@dataclass(frozen=True)
+class MesaDriver:
+    """One of Mesa's drivers, on a mock of its GPU."""
 
+    command: str  # Runs Python with that driver, which then prints what it compiles.
+    report: str  # Finds the registers and the code size there,
+    units: tuple[int, int] = (1, 1)  # in multiples of these.
 
-def compile_for_mesa(program: Path, options: str, gpu: str) -> list[Usage]:
-    """Mesa runs on a mock of the GPU. It does not name what it reports, so it gets one kernel at a
-    time. It compiles that in several forms, of which the worst counts."""
-    settings = [f"AMDGPU_GPU_ID={gpu}", "RUSTICL_ENABLE=radeonsi", "AMD_DEBUG=cs,asm"]
-    settings += ["LD_PRELOAD=libamdgpu_noop_drm_shim.so", "MESA_SHADER_CACHE_DISABLE=true"]
-    source, lanes, usages = program.read_text(), 64, []
-    for name in re.findall(r"__kernel void (\w+)", source):
-        with tempfile.NamedTemporaryFile("w") as alone:
-            others = rf"__kernel void (?!{name}\().*?\n}}\n"
-            print(re.sub(others, "", source, flags=re.DOTALL), file=alone, flush=True)
-            build = [sys.executable, "-c", BUILD_ON_THE_DEVICE, alone.name, options]
-            log = run("env", *settings, *build)
-        forms = re.findall(r"\nVGPRS: (\d+).*?Code Size: (\d+).*?\nScratch: (\d+)", log, re.DOTALL)
-        usages.append(
-            max(
-                Usage(name, int(scratch) // lanes, int(registers), int(code))
-                for registers, code, scratch in forms
-            )
+    @cache  # noqa: B019 The drivers last as long as the script.
+    def process_for(self, thread: int) -> subprocess.Popen[str]:
+        script = Path(__file__).parent / "lib" / "build_kernels.py"
+        return subprocess.Popen(
+            ["sh", "-c", f'MESA_SHADER_CACHE_DISABLE=true {self.command} "$0"', script],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
         )
-    return usages
+
+    def measure(self, source: str, options: str, name: str) -> Usage:
+        """Mesa compiles a kernel in several forms, of which the worst counts."""
+        process, log = self.process_for(threading.get_ident()), ""
+        print(json.dumps([source, options, name]), file=process.stdin, flush=True)
+        for line in process.stdout or ():
+            if line.startswith("private memory:"):
+                forms = list(re.finditer(self.report, log, re.DOTALL))
+                registers = max(int(form["registers"]) for form in forms) * self.units[0]
+                code = max(int(form["code"]) for form in forms) * self.units[1]
+                return Usage(name, int(line.split()[-1]), registers, code)
+            log += line
+        sys.exit(f"Mesa failed on {name} with{options}\n{log[-4000:]}")
+
+    def __call__(self, program: Path, options: str, gpu: str) -> list[Usage]:
+        """Mesa does not name what it reports, so it gets one kernel at a time."""
+        source, usages = program.read_text(), []
+        for name in re.findall(r"__kernel void (\w+)", source):
+            others = rf"__kernel void (?!{name}\().*?\n}}\n"
+            usages.append(self.measure(re.sub(others, "", source, flags=re.DOTALL), options, name))
+        return usages
+
+
+RADEONSI = MesaDriver(
+    "RUSTICL_ENABLE=radeonsi AMDGPU_GPU_ID=renoir AMD_DEBUG=cs,asm"
+    f" LD_PRELOAD=libamdgpu_noop_drm_shim.so {sys.executable}",
+    r"\nVGPRS: (?P<registers>\d+).*?Code Size: (?P<code>\d+)",
+)
+FREEDRENO = MesaDriver(
+    "RUSTICL_ENABLE=freedreno FD_GPU_ID=660 FD_MESA_DEBUG=serialc IR3_SHADER_DEBUG=disasm"
+    f" LD_PRELOAD=libfreedreno_noop_drm_shim.so {sys.executable}",
+    r" (?P<code>\d+) dwords.*? (?P<registers>\d+) full",
+    (4, 4),
+)
+# Debian builds Panfrost only for Arm. Its mock aborts with "export failed" if a kernel has constant
+# data; see NO_TABLES in vendor.cl.
+PANFROST = MesaDriver(
+    "RUSTICL_ENABLE=panfrost PAN_GPU_ID=a867 BIFROST_MESA_DEBUG=shaderdb"
+    ' qemu-aarch64 -cpu cortex-a76 -L "$ARM_MESA" -E LD_PRELOAD=libpanfrost_noop_drm_shim.so'
+    ' "$ARM_MESA/usr/lib/ld-linux-aarch64.so.1" "$ARM_MESA/usr/bin/python3"',
+    r" (?P<code>\d+) code size.*? (?P<registers>\d+) registers",
+)
 
 
 @dataclass(frozen=True)
@@ -125,7 +160,9 @@ TARGETS = {
         compile_for_amd, "-D HAS_FMA=1 -D IS_MESA_GPU=0", 84
     ),  # Three waves of a SIMD's 256 registers.
     "gfx1030": Target(compile_for_amd, "-D HAS_FMA=1 -D IS_MESA_GPU=0"),
-    "renoir": Target(compile_for_mesa, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
+    "renoir": Target(RADEONSI, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
+    "g610": Target(PANFROST, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
+    "a660": Target(FREEDRENO, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
 }
 
 

@@ -9,19 +9,20 @@
 #   tgllp, acm-g10    Intel's compiler, for Tiger Lake and Arc
 #   gfx90c, gfx1030   AMD's, for Ryzen APUs and Radeon RX 6000
 #   renoir            Mesa's radeonsi, for Ryzen APUs
+#   g610, a660        Mesa's Panfrost and freedreno, for Mali-G610 and Adreno 660
 set -euo pipefail
 # shellcheck source=scripts/lib/runtimes.sh
 source "$(dirname "$0")/lib/runtimes.sh"
 
-declare -A row_of=([tgllp]=intel [acm-g10]=intel [gfx90c]=amd [gfx1030]=amd [renoir]=mesa)
-(($#)) || set -- tgllp acm-g10 gfx90c gfx1030 renoir
+declare -A row_of=([tgllp]=intel [acm-g10]=intel [gfx90c]=amd [gfx1030]=amd [renoir]=mesa [g610]=mali [a660]=adreno)
+(($#)) || set -- tgllp acm-g10 gfx90c gfx1030 renoir g610 a660
 for gpu; do
     case $gpu in -h | --help) usage && exit ;; esac
     [[ -v row_of[$gpu] ]] || fail "unknown GPU $gpu; see --help"
 done
 
 install_standalone
-install_packages ocl-icd-libopencl1 python3-pyelftools python3-pyopencl python3-yaml
+install_packages ocl-icd-libopencl1 python3-pyelftools python3-yaml
 step "Building the benchmark"
 configure_standalone "$root/build"
 cmake --build "$root/build" --target oclfeat_benchmark
@@ -35,6 +36,7 @@ collect_programs() (
     use_runtime intel
     export OPENCV_OCLFEAT_SHAPES=$1 OPENCV_OCLFEAT_DUMP_DIR=$programs/$1 OPENCV_OCLFEAT_TUNING=
     export OPENCV_OPENCL_BUILD_EXTRA_OPTIONS=-cl-opt-disable OPENCV_OPENCL_CACHE_ENABLE=0
+    export CL_CONFIG_CPU_FORCE_LOCAL_MEM_SIZE=32KB # As on Mali and Adreno, which have the least.
     write_picture "$programs/picture.pgm"
     run=("${launcher[@]}" "$root/build/bin/oclfeat_benchmark" "$programs/picture.pgm" --check-only
         --columns=ours)
@@ -58,6 +60,15 @@ for gpu; do
         launcher=(env "PATH=$cache/conda-rocm/bin:$PATH" "ROCM_DEVICE_LIBS=$cache/conda-rocm/lib/amdgcn/bitcode")
         ;;
     mesa) use_runtime mesa25 ;;
+    adreno) use_runtime mesa26 ;;
+    mali)
+        install_packages qemu-user
+        # shellcheck disable=SC2016 # mmdebstrap gives its hook the folder.
+        fetch_debian mesa26-arm64 trixie --arch=arm64 --include=mesa-opencl-icd,mesa-drm-shim,ocl-icd-libopencl1,python3 \
+            --aptopt='APT::Default-Release "trixie-backports"' \
+            --setup-hook='sed -i "1{p;s/ trixie / trixie-backports /}" "$1/etc/apt/sources.list"'
+        launcher=(env -u OCL_ICD_VENDORS "ARM_MESA=$cache/debian-mesa26-arm64")
+        ;;
     esac
     step "Compiling for $gpu"
     "${launcher[@]}" "$python" "$root/scripts/registers.py" "$gpu" "$programs/$row"/*.cl || status=1

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0
-# The headline kernels fit the registers of Intel's and AMD's GPUs.
+# The headline kernels fit the registers of Intel's, AMD's, Arm's and Qualcomm's GPUs.
 # shellcheck shell=bash source=.ci/common.sh
 source "$(dirname "$0")/../common.sh"
 
