@@ -40,7 +40,7 @@ struct Budget {
     int slidingRows;          ///< Rows that a group of sliding_response.cl advances at once.
     bool takesWeightsByValue; ///< Filter weights are passed by value, not in a buffer.
     bool recomputesAddresses; ///< Lucas-Kanade recomputes addresses each step to save registers.
-    bool hasFewRegisters;     ///< Lucas-Kanade and ORB take forms that fit 64, at a cost in time.
+    bool hasFewRegisters;     ///< Lucas-Kanade, FAST and ORB take slower forms that fit 64.
     bool holdsTwoRuns; ///< A work-item of the normalised flow can, so that a team is one warp.
 };
 

@@ -38,7 +38,8 @@ Marks markCorners(Batch& batch, const View& src, const View& scores, FastRule ru
     const int idleRows =
         roundUp(divUp(src.layout.rows, 2 * device::currentDevice().computeUnits) + 2, shape.rows);
     const int scoredRows = std::min(idleRows, fitting / shape.rows * shape.rows);
-    if (shape.style == TILE_LOOPS || scoredRows < std::min(idleRows, tallRows)) {
+    if (shape.style == TILE_LOOPS || device::currentTuning().budget.hasFewRegisters ||
+        scoredRows < std::min(idleRows, tallRows)) {
         score(batch, src, scores, rule);
         return markMaxima(batch, scores, {}, ties);
     }
