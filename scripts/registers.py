@@ -12,9 +12,9 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -151,6 +151,8 @@ class Target:
     compile: Callable[[Path, str, str], list[Usage]]
     macros: str  # Those that follow from the device and not from the tuning row.
     most_registers: int = sys.maxsize
+    # Scratch memory that a rig's kernels may take, since they hold their arguments in registers.
+    rig_scratch: Mapping[str, int] = field(default_factory=dict)
 
 
 TARGETS = {
@@ -161,7 +163,11 @@ TARGETS = {
     ),  # Three waves of a SIMD's 256 registers.
     "gfx1030": Target(compile_for_amd, "-D HAS_FMA=1 -D IS_MESA_GPU=0"),
     "renoir": Target(RADEONSI, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
-    "g610": Target(PANFROST, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
+    "g610": Target(
+        PANFROST,
+        "-D HAS_FMA=0 -D IS_MESA_GPU=1",
+        rig_scratch={"pyrLevels": 128, "selectInParts": 112},
+    ),
     "a660": Target(FREEDRENO, "-D HAS_FMA=0 -D IS_MESA_GPU=1"),
 }
 
@@ -169,7 +175,7 @@ TARGETS = {
 def variant_of(options: str) -> str:
     """The macros that tell one headline program from another."""
     telling = "SRC_DEPTH|SRC_CN|TAPS_X|TERMS|MEASURE|LEVELS|TIES|ALIGNED|NORMALIZED|HAS_ANCHORS"
-    return " ".join(re.findall(rf"-D ((?:{telling})=\d+)", options))
+    return " ".join(re.findall(rf"-D ((?:{telling})=\d+|IN_RIG=1)", options))
 
 
 def main() -> int:
@@ -195,7 +201,8 @@ def main() -> int:
         # Their local memory leaves no room for three waves anyway, so these need only two.
         is_normalized_tracker = "NORMALIZED=1" in variant and kernel != "followPoints"
         most = target.most_registers * 3 // 2 if is_normalized_tracker else target.most_registers
-        is_unfit = usage.scratch > 0 or usage.registers > most
+        allowed = target.rig_scratch.get(kernel, 0) if "IN_RIG" in variant else 0
+        is_unfit = usage.scratch > allowed or usage.registers > most
         unfit += is_unfit
         figures = f"{usage.registers:9}{usage.scratch:8}{usage.code:8}"
         print(f"{kernel:16}{figures}  {variant}{'  UNFIT' if is_unfit else ''}".rstrip())

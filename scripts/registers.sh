@@ -3,8 +3,9 @@
 # Usage: scripts/registers.sh [GPU...]
 #
 # Compiles the headline programs with other vendors' compilers, which needs no GPU, and prints each
-# kernel's registers, scratch memory and code size. Fails if a kernel has scratch memory, or takes
-# over 84 registers on gfx90c. It needs micromamba, and leaves the programs in a new build/programs.*.
+# kernel's registers, scratch memory and code size. Fails if a kernel has scratch memory that
+# registers.py does not list, or takes over 84 registers on gfx90c. It needs micromamba, and leaves
+# the programs in a new build/programs.*.
 #
 #   tgllp, acm-g10    Intel's compiler, for Tiger Lake and Arc
 #   gfx90c, gfx1030   AMD's, for Ryzen APUs and Radeon RX 6000
