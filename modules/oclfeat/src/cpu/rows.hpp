@@ -28,39 +28,69 @@ void forBlocks(size_t count, const Body& body)
         body(std::min(next, last), Int<1>());
 }
 
-/// A vector of floats from elements of any type up to that size.
+/// A vector of ints, or of floats, from elements of any type up to that size.
 template <typename Element>
-v_float32 loadAsFloats(const Element* first)
+auto loadAsWords(const Element* first)
 {
-    if constexpr (std::is_same_v<Element, float>) {
+    if constexpr (sizeof(Element) == 4) {
         return vx_load(first);
-    } else if constexpr (sizeof(Element) == 4) {
-        return v_cvt_f32(vx_load(first));
     } else if constexpr (sizeof(Element) == 2) {
-        return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand(first)));
+        return v_reinterpret_as_s32(vx_load_expand(first));
     } else if constexpr (LANES<float> > 4) {
-        return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand_q(first)));
+        return v_reinterpret_as_s32(vx_load_expand_q(first));
     } else {
         int word = 0; // OpenCV reads four bytes as an int, which must be aligned.
         std::memcpy(&word, first, sizeof word);
-        return v_cvt_f32(v_reinterpret_as_s32(vx_load_expand_q(reinterpret_cast<Element*>(&word))));
+        return v_reinterpret_as_s32(vx_load_expand_q(reinterpret_cast<Element*>(&word)));
+    }
+}
+
+template <typename Element>
+v_float32 loadAsFloats(const Element* first)
+{
+    if constexpr (std::is_same_v<Element, float>)
+        return vx_load(first);
+    else
+        return v_cvt_f32(loadAsWords(first));
+}
+
+/// As many elements as a vector of floats has, in two vectors.
+template <typename Element>
+auto loadAsDoubles(const Element* first)
+{
+    if constexpr (std::is_same_v<Element, double>) {
+        return std::array{vx_load(first), vx_load(first + LANES<double>)};
+    } else {
+        const auto words = loadAsWords(first);
+        return std::array{v_cvt_f64(words), v_cvt_f64_high(words)};
     }
 }
 
 template <typename Element, typename Work>
 void convertRow(const Element* from, size_t count, Work* to)
 {
+    constexpr bool toDoubles = std::is_same_v<Work, double> && CV_SIMD_64F;
     constexpr bool toFloats = std::is_same_v<Work, float> && sizeof(Element) <= sizeof(Work);
-    if constexpr (toFloats || (std::is_same_v<Element, uchar> && std::is_same_v<Work, uchar>)) {
-        if (count >= LANES<Work>) {
-            forBlocks<LANES<Work>, 4>(count, [=](size_t first, auto vectors) {
+    constexpr bool toShorts = std::is_same_v<Work, short> && std::is_same_v<Element, uchar>;
+    constexpr bool copies = std::is_same_v<Work, Element> && std::is_integral_v<Work>;
+    if constexpr (toDoubles || toFloats || toShorts || copies) {
+        constexpr int lanes = std::max(LANES<Work>, LANES<float>);
+        if (count >= lanes) {
+            forBlocks<lanes, 4>(count, [=](size_t first, auto vectors) {
                 OCLFEAT_UNROLL
                 for (int i = 0; i < vectors.value; ++i) {
-                    const size_t x = first + i * LANES<Work>;
-                    if constexpr (toFloats)
+                    const size_t x = first + i * lanes;
+                    if constexpr (toDoubles) {
+                        const auto halves = loadAsDoubles(from + x);
+                        v_store(to + x, halves[0]);
+                        v_store(to + x + LANES<double>, halves[1]);
+                    } else if constexpr (toFloats) {
                         v_store(to + x, loadAsFloats(from + x));
-                    else
+                    } else if constexpr (toShorts) {
+                        v_store(to + x, v_reinterpret_as_s16(vx_load_expand(from + x)));
+                    } else {
                         v_store(to + x, vx_load(from + x));
+                    }
                 }
             });
             return;

@@ -46,14 +46,14 @@ struct Strip {
     /// Calls sum(from, carried, to) for each vector of each row. `carried` is an array of Carried
     /// vectors, as the call for the row above left it.
     template <int Carried, typename Row>
-    void forVectors(const Row& sum) const
+    OCLFEAT_FLATTEN void forVectors(const Row& sum) const
     {
         static_assert(Carried <= MOST_CARRIED);
         forVectors(sum, std::make_index_sequence<Carried>());
     }
 
     template <typename Row, size_t... Index>
-    void forVectors(const Row& sum, std::index_sequence<Index...>) const
+    OCLFEAT_FLATTEN void forVectors(const Row& sum, std::index_sequence<Index...>) const
     {
         // Members would be read again after each store.
         Carry* kept = carries;

@@ -45,9 +45,25 @@ void storeOneByOne(const Sum* sums, size_t count, const LinearFilter& filter, Ds
             out[i] = roundAndSaturate<Dst>(static_cast<Work>(sums[i]) * scale + delta);
 }
 
-/// The same in floats, for at least a vector of results. Whole sums must scale to what fits an int.
+/// Sets at least a vector of integers. ints(x) gives those from x on, which are then saturated.
+template <typename Dst, typename Ints>
+void storePacked(const Ints& ints, size_t count, Dst* out)
+{
+    const auto shorts = [&](size_t x) { return v_pack(ints(x), ints(x + LANES<int>)); };
+    cpu::forBlocks<LANES<Dst>, 1>(count, [&](size_t x, auto) {
+        if constexpr (std::is_same_v<Dst, short>)
+            v_store(out + x, shorts(x));
+        else if constexpr (std::is_same_v<Dst, ushort>)
+            v_store(out + x, v_pack_u(ints(x), ints(x + LANES<int>)));
+        else
+            v_store(out + x, v_pack_u(shorts(x), shorts(x + LANES<short>)));
+    });
+}
+
+/// storeOneByOne<float>, for at least a vector of results. Whole sums must scale to what fits an
+/// int.
 template <bool IsPlain, typename Dst, typename Sum>
-void storeVectors(const Sum* sums, size_t count, const LinearFilter& filter, Dst* out)
+void storeByFloats(const Sum* sums, size_t count, const LinearFilter& filter, Dst* out)
 {
     const v_float32 scale = broadcast(static_cast<float>(filter.scale));
     const v_float32 delta = broadcast(static_cast<float>(filter.delta));
@@ -65,23 +81,65 @@ void storeVectors(const Sum* sums, size_t count, const LinearFilter& filter, Dst
         else
             return v_round(value);
     };
-    const auto shorts = [&](size_t x) {
-        if constexpr (IsPlain && std::is_same_v<Sum, short>)
-            return vx_load(sums + x);
-        else
-            return v_pack(rounded(x), rounded(x + LANES<float>));
-    };
-    cpu::forBlocks<LANES<Dst>, 1>(count, [&](size_t x, auto) {
-        if constexpr (std::is_same_v<Dst, float>)
-            v_store(out + x, scaled(x));
-        else if constexpr (std::is_same_v<Dst, short>)
-            v_store(out + x, shorts(x));
-        else if constexpr (std::is_same_v<Dst, ushort>)
-            v_store(out + x, v_pack_u(rounded(x), rounded(x + LANES<float>)));
-        else
-            v_store(out + x, v_pack_u(shorts(x), shorts(x + LANES<short>)));
-    });
+    if constexpr (std::is_same_v<Dst, float>) {
+        cpu::forBlocks<LANES<Dst>, 1>(count, [&](size_t x, auto) { v_store(out + x, scaled(x)); });
+    } else if constexpr (IsPlain && std::is_same_v<Sum, short> && !std::is_same_v<Dst, ushort>) {
+        cpu::forBlocks<LANES<Dst>, 1>(count, [&](size_t x, auto) {
+            if constexpr (std::is_same_v<Dst, short>)
+                v_store(out + x, vx_load(sums + x));
+            else
+                v_store(out + x, v_pack_u(vx_load(sums + x), vx_load(sums + x + LANES<short>)));
+        });
+    } else if (!IsPlain && filter.floors) {
+        storePacked([&](size_t x) { return v_trunc(scaled(x)); }, count, out);
+    } else {
+        storePacked(rounded, count, out);
+    }
 }
+
+#if CV_SIMD_64F
+/// storeOneByOne<double>, for at least a vector of results, or of floats if those are shorter.
+template <typename Dst, typename Sum>
+void storeByDoubles(const Sum* sums, size_t count, const LinearFilter& filter, Dst* out)
+{
+    const v_float64 scale = broadcast(filter.scale);
+    const v_float64 delta = broadcast(filter.delta);
+    const auto scaled = [&](size_t x) {
+        const auto halves = cpu::loadAsDoubles(sums + x);
+        return std::array{v_add(v_mul(halves[0], scale), delta),
+                          v_add(v_mul(halves[1], scale), delta)};
+    };
+    if constexpr (std::is_floating_point_v<Dst>) {
+        cpu::forBlocks<LANES<float>, 1>(count, [&](size_t x, auto) {
+            const auto halves = scaled(x);
+            if constexpr (std::is_same_v<Dst, float>) {
+                v_store(out + x, v_cvt_f32(halves[0], halves[1]));
+            } else {
+                v_store(out + x, halves[0]);
+                v_store(out + x + LANES<double>, halves[1]);
+            }
+        });
+    } else {
+        const v_float64 lowest = broadcast<double>(std::numeric_limits<Dst>::min());
+        const v_float64 highest = broadcast<double>(std::numeric_limits<Dst>::max());
+        const auto within = [&](const v_float64& value) {
+            return v_min(highest, v_select(v_gt(value, lowest), value, lowest));
+        };
+        const auto rounded = [&](size_t x) {
+            const auto halves = scaled(x);
+            return v_round(within(halves[0]), within(halves[1]));
+        };
+        const auto floored = [&](size_t x) {
+            const auto halves = scaled(x);
+            return v_combine_low(v_trunc(halves[0]), v_trunc(halves[1]));
+        };
+        if (filter.floors)
+            storePacked(floored, count, out);
+        else
+            storePacked(rounded, count, out);
+    }
+}
+#endif
 
 /// Sets row y of the result.
 template <typename Sum>
@@ -94,14 +152,19 @@ OCLFEAT_FLATTEN void storeRow(const Sum* sums, const LinearFilter& filter, Mat& 
     cpu::withFilterDepth(result.depth(), [&](auto depth) {
         using Dst = decltype(depth);
         Dst* const out = result.ptr<Dst>(y);
-        if constexpr (std::is_same_v<Sum, double> || std::is_same_v<Dst, double>)
+        if constexpr (std::is_same_v<Sum, double> || std::is_same_v<Dst, double>) {
+#if CV_SIMD_64F
+            if (count >= std::max(LANES<Dst>, LANES<float>))
+                return storeByDoubles(sums, count, filter, out);
+#endif
             storeOneByOne<double>(sums, count, filter, out);
-        else if (filter.floors || count < LANES<Dst> || mayPassInts)
+        } else if (count < LANES<Dst> || mayPassInts) {
             storeOneByOne<float>(sums, count, filter, out);
-        else if (isPlainSum(filter))
-            storeVectors<true>(sums, count, filter, out);
-        else
-            storeVectors<false>(sums, count, filter, out);
+        } else if (isPlainSum(filter) && !filter.floors) {
+            storeByFloats<true>(sums, count, filter, out);
+        } else {
+            storeByFloats<false>(sums, count, filter, out);
+        }
     });
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // CLAHE on the CPU. OpenCV's own rounds differently where its compiler fuses the blend, as on Arm.
+#include "cpu/rows.hpp"
 #include "histogram/counting.hpp"
 
 #include <utility>
@@ -23,13 +24,15 @@ v_int32 runningSums(const v_int32& values)
 template <typename Pixel>
 void makeTable(const Spec& spec, int* counts, int used, Pixel* table)
 {
-    const int limit = spec.rules.clipLimit;
-    int excess = 0;
-    for (int bin = 0; bin < used; ++bin) {
-        const int kept = std::min(counts[bin], limit);
-        excess += counts[bin] - kept;
-        counts[bin] = kept;
+    const v_int32 limit = vx_setall_s32(spec.rules.clipLimit);
+    v_int32 excesses = vx_setzero_s32();
+    for (int bin = 0; bin < used; bin += LANES<int>) {
+        const v_int32 all = vx_load(counts + bin);
+        const v_int32 kept = v_min(all, limit);
+        excesses = v_add(excesses, v_sub(all, kept));
+        v_store(counts + bin, kept);
     }
+    const int excess = v_reduce_sum(excesses);
     if (const int rest = excess % spec.bins; rest > 0) {
         const int step = spec.bins / rest;
         for (int bin = 0, end = std::min(rest * step, used); bin < end; bin += step)
@@ -77,13 +80,18 @@ int usedEntries(const Spec& spec, const Mat& src)
 {
     if (src.depth() == CV_8U)
         return shared::BYTE_BINS;
-    ushort brightest = 0;
-    forEachRun<ushort>(src, {Point(), src.size()}, [&](const ushort* pixels, int count) {
-        ushort most = brightest;
-        for (int i = 0; i < count; ++i)
-            most = std::max(most, pixels[i]);
-        brightest = most;
-    });
+    v_uint16 most = vx_setzero_u16();
+    for (int y = 0; y < src.rows; ++y) {
+        const auto* const pixels = src.ptr<ushort>(y);
+        if (src.cols < LANES<ushort>)
+            most = v_max(most, broadcast(*std::max_element(pixels, pixels + src.cols)));
+        else
+            cpu::forBlocks<LANES<ushort>, 1>(
+                src.cols, [&](size_t x, auto) { most = v_max(most, vx_load(pixels + x)); });
+    }
+    ushort lanes[LANES<ushort>];
+    v_store(lanes, most);
+    const int brightest = *std::max_element(lanes, lanes + LANES<ushort>);
     return static_cast<int>(alignSize((brightest >> spec.bitShift) + 1, LANES<ushort>));
 }
 

@@ -73,8 +73,10 @@ OCLFEAT_FLATTEN inline void countBytes(const Mat& image, Rect area, int* counts)
         for (int i = 0; i < count; ++i)
             ++copies[i][pixels[i]];
     });
-    for (int bin = 0; bin < shared::BYTE_BINS; ++bin)
-        counts[bin] = copies[0][bin] + copies[1][bin] + copies[2][bin] + copies[3][bin];
+    for (int bin = 0; bin < shared::BYTE_BINS; bin += LANES<int>) {
+        const auto copy = [&](int i) { return vx_load(copies[i] + bin); };
+        v_store(counts + bin, v_add(v_add(copy(0), copy(1)), v_add(copy(2), copy(3))));
+    }
 }
 
 OCLFEAT_SIMD_END

@@ -183,8 +183,14 @@ void offerBlock(const Comparison& comparison, int query, Range block, short* key
     if (comparison.mask.data) {
         uchar room[MOST_PANEL_ROWS];
         const uchar* const allowed = comparison.allowed(query, block, room);
-        for (int i = 0; i < count; ++i)
-            keys[i] = std::max<short>(keys[i], allowed[i] == 0 ? NO_KEY<short> : 0);
+        int i = 0;
+        for (; i + LANES<short> <= count; i += LANES<short>) {
+            const v_int16 mask = v_reinterpret_as_s16(vx_load_expand(allowed + i));
+            v_store(keys + i, v_select(v_gt(mask, vx_setzero_s16()), vx_load(keys + i),
+                                       broadcast(NO_KEY<short>)));
+        }
+        for (; i < count; ++i)
+            keys[i] = allowed[i] != 0 ? keys[i] : NO_KEY<short>;
     }
     offerPromising(keys, count, BitScale(), list, [&](int i) {
         const int row = block.start + i;

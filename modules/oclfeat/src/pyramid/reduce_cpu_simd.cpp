@@ -18,7 +18,83 @@ Sum binomial(Sum a, Sum b, Sum c, Sum d, Sum e)
         return static_cast<Sum>((a + e) + 4 * (b + d + c) + 2 * c);
 }
 
-/// Copies every second pixel. A size that is known in advance makes it a shuffle or a single move.
+/// A vector of sums, each from one pixel.
+template <typename Pixel>
+auto loadAsSums(const Pixel* first)
+{
+    if constexpr (sizeof(Pixel) == 1)
+        return vx_load_expand(first);
+    else if constexpr (sizeof(Pixel) == 2)
+        return cpu::loadAsWords(first);
+    else
+        return vx_load(first);
+}
+
+/// Sums of bytes wrap around, since saturating would be slower.
+template <typename Vector>
+Vector plus(const Vector& a, const Vector& b)
+{
+    if constexpr (std::is_same_v<Vector, v_uint16>)
+        return v_add_wrap(a, b);
+    else
+        return v_add(a, b);
+}
+
+/// binomial() of each lane.
+template <typename Sum, typename Vector>
+Vector binomials(const Vector& a, const Vector& b, const Vector& c, const Vector& d,
+                 const Vector& e)
+{
+    if constexpr (std::is_floating_point_v<Sum>)
+        return v_add(v_add(v_add(a, e), v_mul(broadcast<Sum>(4), v_add(b, d))),
+                     v_mul(broadcast<Sum>(6), c));
+    else
+        return plus(plus(plus(a, e), v_shl<2>(plus(plus(b, d), c))), plus(c, c));
+}
+
+/// Sets `count` pixels, at least a vector of sums, from the finished sums that sumsAt(x) gives.
+template <typename Sum, typename Pixel, typename SumsAt>
+void storeReduced(const SumsAt& sumsAt, Sum rounding, size_t count, Pixel* out)
+{
+    if constexpr (std::is_floating_point_v<Pixel>) {
+        cpu::forBlocks<LANES<Sum>, 1>(count, [&](size_t x, auto) {
+            v_store(out + x, v_mul(sumsAt(x), broadcast<Sum>(1. / 256)));
+        });
+    } else {
+        const auto levels = [&](size_t x) {
+            return v_shr<8>(plus(sumsAt(x), broadcast(rounding)));
+        };
+        cpu::forBlocks<LANES<Sum>, 2>(count, [&](size_t x, auto vectors) {
+            const auto first = levels(x);
+            const auto second = vectors == 2 ? levels(x + LANES<Sum>) : first;
+            decltype(vx_load(out)) pixels;
+            if constexpr (std::is_same_v<Pixel, short>)
+                pixels = v_pack(first, second);
+            else if constexpr (std::is_same_v<Pixel, ushort>)
+                pixels = v_pack_u(first, second);
+            else
+                pixels = v_pack_u(v_reinterpret_as_s16(first), v_reinterpret_as_s16(second));
+            if constexpr (vectors == 2)
+                v_store(out + x, pixels);
+            else
+                v_store_low(out + x, pixels);
+        });
+    }
+}
+
+/// Copies every second Word, of which there must be a vector.
+template <typename Word>
+void takeEvenWords(const uchar* from, size_t count, uchar* to)
+{
+    cpu::forBlocks<LANES<Word>, 1>(count, [=](size_t x, auto) {
+        const Word* const pairs = reinterpret_cast<const Word*>(from) + 2 * x;
+        decltype(vx_load(pairs)) even, odd;
+        v_load_deinterleave(pairs, even, odd);
+        v_store(to + x * sizeof(Word), v_reinterpret_as_u8(even));
+    });
+}
+
+/// Copies every second pixel. A size that is known in advance makes it a move or two.
 template <size_t... Sizes>
 void takeEverySecond(const uchar* from, size_t size, size_t count, uchar* to)
 {
@@ -27,7 +103,11 @@ void takeEverySecond(const uchar* from, size_t size, size_t count, uchar* to)
             std::memcpy(to + x * bytes, from + 2 * x * bytes, bytes);
         return true;
     };
-    if (!((size == Sizes && take(cpu::Int<Sizes>())) || ...))
+    if (size == sizeof(ushort) && count >= LANES<ushort>)
+        takeEvenWords<ushort>(from, count, to);
+    else if (size == sizeof(unsigned) && count >= LANES<unsigned>)
+        takeEvenWords<unsigned>(from, count, to);
+    else if (!((size == Sizes && take(cpu::Int<Sizes>())) || ...))
         take(size);
 }
 
@@ -48,6 +128,34 @@ inline void reduceColours(const float* down, size_t channels, size_t cols, float
     }
 }
 
+template <typename Sum, typename Pixel>
+void reduceGrey(const Sum* down, Sum rounding, size_t cols, Pixel* out)
+{
+    const auto sumsAt = [=](size_t x) {
+        decltype(vx_load(down)) a, b, c, d, e, unused;
+        v_load_deinterleave(down + 2 * x, a, b);
+        v_load_deinterleave(down + 2 * x + 2, c, d);
+        v_load_deinterleave(down + 2 * x + 4, e, unused);
+        return binomials<Sum>(a, b, c, d, e);
+    };
+    storeReduced(sumsAt, rounding, cols, out);
+}
+
+/// Sums at every column into `across`, since only that fills vectors, and keeps every second.
+template <typename Sum, typename Pixel>
+void reduceChannels(const Sum* down, Sum rounding, size_t channels, size_t cols, Pixel* across,
+                    Pixel* out)
+{
+    const auto sumsAt = [=](size_t x) {
+        const auto tap = [=](size_t i) { return vx_load(down + x + i * channels); };
+        return binomials<Sum>(tap(0), tap(1), tap(2), tap(3), tap(4));
+    };
+    storeReduced(sumsAt, rounding, (2 * cols - 1) * channels, across);
+    takeEverySecond<2 * sizeof(Pixel), 3 * sizeof(Pixel), 4 * sizeof(Pixel)>(
+        reinterpret_cast<const uchar*>(across), channels * sizeof(Pixel), cols,
+        reinterpret_cast<uchar*>(out));
+}
+
 /// Sums down the source's own rows, and then across.
 template <typename Pixel>
 OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, PyramidRule rule,
@@ -55,6 +163,7 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
 {
     using Sum = std::conditional_t<sizeof(Pixel) == 1, ushort,
                                    std::conditional_t<sizeof(Pixel) == 2, int, Pixel>>;
+    constexpr bool hasVectors = CV_SIMD_64F || !std::is_same_v<Sum, double>;
     const Point first = rule.firstCentre(source.whole.size()) - Point(2, 2);
     const size_t channels = result.channels();
     const size_t cols = result.cols;
@@ -66,9 +175,8 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
     const std::vector<Pixel> zeros(rule.border == BORDER_CONSTANT ? source.whole.cols * channels
                                                                   : 0);
     cpu::RowRing<Sum> columns(1, length + 4 * channels);
-    cpu::RowRing<Pixel> pixels(1, length);
+    cpu::RowRing<Pixel> across(1, length);
     Sum* const down = columns[0];
-    Pixel* const across = pixels[0];
 
     for (int y = rows.start; y < rows.end; ++y) {
         std::array<const Pixel*, 5> in{};
@@ -81,7 +189,16 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
         };
         for (const auto& [to, from] : reader.outside)
             down[to] = from < 0 ? Sum{} : sumAt(from);
-        for (size_t i = 0; i < inside.count; ++i)
+        bool isWide = false;
+        if constexpr (hasVectors) {
+            isWide = std::min(inside.count, cols * channels) >= LANES<Sum>;
+            cpu::forBlocks<LANES<Sum>, 1>(isWide ? inside.count : 0, [&](size_t x, auto) {
+                const auto row = [&](int i) { return loadAsSums(in[i] + inside.from + x); };
+                v_store(down + inside.to + x,
+                        binomials<Sum>(row(0), row(1), row(2), row(3), row(4)));
+            });
+        }
+        for (size_t i = 0; !isWide && i < inside.count; ++i)
             down[inside.to + i] = sumAt(inside.from + static_cast<ptrdiff_t>(i));
         const auto pixelAt = [=](const Sum* at, size_t apart) {
             const Sum sum = binomial(at[0], at[apart], at[2 * apart], at[3 * apart], at[4 * apart]);
@@ -91,19 +208,20 @@ OCLFEAT_FLATTEN void reduceRows(const cpu::HostSource& source, Mat& result, Pyra
                 return sum / 256;
         };
         auto* const out = result.ptr<Pixel>(y);
-        if (channels == 1) {
-            for (size_t x = 0; x < cols; ++x)
-                out[x] = pixelAt(down + 2 * x, 1);
-        } else if (std::is_same_v<Pixel, float> && (channels == 3 || channels == 4)) {
+        if (std::is_same_v<Pixel, float> && (channels == 3 || channels == 4)) {
             if constexpr (std::is_same_v<Pixel, float>) // The last pixel may lack room for four.
                 reduceColours(down, channels, cols - 1, out);
             for (size_t i = (cols - 1) * channels; i < cols * channels; ++i)
                 out[i] = pixelAt(down + (cols - 1) * channels + i, channels);
-        } else { // Only sums at every column vectorise.
-            for (size_t i = 0; i < alignSize(length, LANES<Pixel>); ++i)
-                across[i] = pixelAt(down + i, channels);
-            takeEverySecond<2 * sizeof(Pixel), 3 * sizeof(Pixel), 4 * sizeof(Pixel)>(
-                reinterpret_cast<const uchar*>(across), result.elemSize(), cols, result.ptr(y));
+        } else if (!isWide) {
+            for (size_t x = 0; x < cols * channels; x += channels)
+                for (size_t i = x; i < x + channels; ++i)
+                    out[i] = pixelAt(down + x + i, channels);
+        } else if constexpr (hasVectors) {
+            if (channels == 1)
+                reduceGrey(down, rounding, cols, out);
+            else
+                reduceChannels(down, rounding, channels, cols, across[0], out);
         }
         for (size_t c = 0; c < channels && isCrowded; ++c) // Its centre lies one pixel early.
             out[(cols - 1) * channels + c] = pixelAt(down + length - 2 * channels + c, channels);
@@ -134,12 +252,6 @@ OCLFEAT_FLATTEN void halveRows(const cpu::HostSource& source, Mat& result, Range
     for (Edge& edge : edges)
         for (int i = 0; i < 5; ++i)
             edge.taps[i] = source.mapCol(2 * edge.x + i - 2);
-    const auto plus = [](const auto& a, const auto& b) {
-        if constexpr (sizeof(Pixel) == 1)
-            return v_add_wrap(a, b);
-        else
-            return v_add(a, b);
-    };
     const auto unbiased = [](const auto& pixels) {
         if constexpr (std::is_same_v<Pixel, ushort>)
             return v_xor(v_reinterpret_as_u16(pixels), vx_setall_u16(1 << 15));

@@ -2,11 +2,29 @@
 #include "detectors/nms/nms.hpp"
 
 #include "cpu/image.hpp"
+#include "cpu/native/marks.hpp"
 #include "cpu/rows.hpp"
 #include "cpu/sparse.hpp"
 
 namespace cv::oclfeat::detectors {
 OCLFEAT_SIMD_BEGIN
+
+/// Whether each score of a vector is above 0 and isMaximum.
+template <int Rule, typename Score>
+auto areMaxima(const Score* above, const Score* row, const Score* below)
+{
+    const auto centre = vx_load(row);
+    const auto beats = [&](const Score* other, bool mayTie) {
+        return mayTie ? v_ge(centre, vx_load(other)) : v_gt(centre, vx_load(other));
+    };
+    const auto beatsAround = [&](const Score* three, const Score* one, bool mayTie) {
+        return v_and(v_and(beats(three - 1, mayTie), beats(three, mayTie)),
+                     v_and(beats(three + 1, mayTie), beats(one, mayTie)));
+    };
+    return v_and(v_gt(centre, broadcast(Score{})),
+                 v_and(beatsAround(above, row - 1, Rule == TIES_KEEP),
+                       beatsAround(below, row + 1, Rule != TIES_DROP)));
+}
 
 /// Appends the maxima of row y. The rows have zeros for a block past their end.
 template <int Rule, typename Score>
@@ -15,16 +33,23 @@ OCLFEAT_FLATTEN void listRow(const Score* above, const Score* row, const Score* 
 {
     static constexpr int block = std::max(32, LANES<uchar>);
     cpu::forEachNonZeroBlock<block>(row, count, [&](int start) {
-        for (int first = start; first < start + block; first += 32) {
-            uchar marks[32];
-            for (int i = 0, x = first; i < 32; ++i, ++x)
-                marks[i] = -((row[x] > 0) & isMaximum<Rule>(above + x, row + x, below + x));
-            auto bits = static_cast<unsigned>(v_signmask(v_load(marks))) |
-                        static_cast<unsigned>(v_signmask(v_load(marks + 16))) << 16U;
-            for (; bits != 0; bits &= bits - 1) {
-                const int x = first + static_cast<int>(trailingZeros32(bits));
-                maxima.push_back({{x, y}, static_cast<float>(row[x])});
-            }
+        uint64 bits = 0;
+        for (int at = 0; at < block; at += LANES<uchar>) {
+            const auto part = [&](int i) {
+                const int x = start + at + i * LANES<Score>;
+                return areMaxima<Rule>(above + x, row + x, below + x);
+            };
+            const auto words = [&](int i) { return v_reinterpret_as_u32(part(i)); };
+            if constexpr (sizeof(Score) == 1)
+                bits |= cpu::marksOf(part(0)) << at;
+            else if constexpr (sizeof(Score) == 2)
+                bits |= cpu::marksOf(v_pack_b(part(0), part(1))) << at;
+            else
+                bits |= cpu::marksOf(v_pack_b(words(0), words(1), words(2), words(3))) << at;
+        }
+        for (; bits != 0; bits &= bits - 1) {
+            const int x = start + cpu::lowestMark(bits);
+            maxima.push_back({{x, y}, static_cast<float>(row[x])});
         }
     });
 }
