@@ -7,7 +7,7 @@
 //     #include "cpu/simd.hpp"
 //
 //     OCLFEAT_SIMD_BEGIN
-//     void addRow(...) { ... vx_load, v_add, plain loops ... }
+//     void addRow(...) { ... vx_load, v_add ... }
 //     OCLFEAT_SIMD_END
 //     OCLFEAT_SIMD_EXPORT(addRow, AVX512);
 //
@@ -19,7 +19,12 @@
 // options. So std::vector, cv::Mat and all else that is defined outside stay baseline code, and the
 // linker may keep any copy of them. Between BEGIN and END, include no header, define no object
 // that is constructed at start-up, and pass no vector by value to or from a function from outside.
+// MSVC has no such pragma; cmake/sources.cmake says what takes its place.
 #pragma once
+
+#if defined _MSC_VER && !defined __clang__
+#pragma fp_contract(off) // Before 2022 it fuses whatever its options let it.
+#endif
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/utility.hpp>
@@ -31,10 +36,10 @@
 #define OCLFEAT_SIMD_LEVEL 0 // A value of cpu::Level.
 #endif
 
-// Only x86-64 has higher levels. clang-cl lacks them: it declares only the intrinsics that its
-// options enable.
+// Only x86-64 has higher levels. clang-cl lacks them before version 19: it declared only the
+// intrinsics that its options enabled.
 #if CV_SSE2 && (defined __x86_64__ || defined _M_AMD64) && !defined _M_ARM64EC &&                  \
-    !(defined __clang__ && defined _MSC_VER)
+    !(defined __clang__ && defined _MSC_VER && __clang_major__ < 19)
 #define OCLFEAT_SIMD_HAS_LEVELS
 #endif
 
@@ -57,7 +62,7 @@
 #define OCLFEAT_PUSH_TARGET                                                                        \
     OCLFEAT_PRAGMA(GCC push_options) OCLFEAT_PRAGMA(GCC target(OCLFEAT_TARGET))
 #define OCLFEAT_POP_TARGET OCLFEAT_PRAGMA(GCC pop_options)
-#else // MSVC takes any intrinsic anywhere, and vectorises plain loops for the baseline.
+#else
 #define OCLFEAT_PUSH_TARGET
 #define OCLFEAT_POP_TARGET
 #endif

@@ -16,9 +16,12 @@
 #define OCLFEAT_UNROLL
 #endif
 
-// Inlines all that a function calls, for an inner loop whose body is a lambda.
-#ifdef __GNUC__
-#define OCLFEAT_FLATTEN __attribute__((flatten))
+// Inlines all that a function calls, for an inner loop whose body is a lambda. Clang goes only one
+// call deep.
+#if __has_cpp_attribute(gnu::flatten)
+#define OCLFEAT_FLATTEN [[gnu::flatten]]
+#elif __has_cpp_attribute(msvc::flatten)
+#define OCLFEAT_FLATTEN [[msvc::flatten]]
 #else
 #define OCLFEAT_FLATTEN
 #endif
@@ -28,8 +31,10 @@ namespace cv::oclfeat::cpu {
 /// Asks for memory that will soon be read. A processor's own guesses stop at each page's end.
 inline void prefetch([[maybe_unused]] const void* address)
 {
-#ifdef __GNUC__
+#if defined __GNUC__ || defined __clang__
     __builtin_prefetch(address);
+#elif CV_SSE2
+    _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #endif
 }
 

@@ -10,7 +10,7 @@ OCLFEAT_SIMD_BEGIN
 /// Returns the index of the lowest set bit, of which there must be one.
 inline int lowestMark(uint64 marks)
 {
-#ifdef __GNUC__
+#if defined __GNUC__ || defined __clang__
     return __builtin_ctzll(marks);
 #else
     const auto low = static_cast<unsigned>(marks);
