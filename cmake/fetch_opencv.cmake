@@ -23,7 +23,8 @@ if(VERSION)
 endif()
 
 get_filename_component(FOLDER "${FOLDER}" ABSOLUTE)
-set(part "${FOLDER}.oclfeat-part")
+# Windows allows a path 259 characters, of which the archive's longest name takes 180.
+set(part "${FOLDER}.oclfeat")
 set(mark .fetched-by-oclfeat)
 file(LOCK "${part}.lock")
 if(EXISTS "${FOLDER}/${mark}")
@@ -55,7 +56,9 @@ set(ENV{PIP_USER} false) # It does not go with --target.
 run_python(pip install --target tools ${tools})
 file(TO_CMAKE_PATH "$ENV{PYTHONPATH}" path)
 list(PREPEND path "${part}/tools")
-if(NOT WIN32)
+if(WIN32)
+  set(ENV{TMPDIR} "$ENV{USERPROFILE}") # pip unpacks it too, and the usual folder lies too deep.
+else()
   list(JOIN path : path)
 endif()
 set(ENV{PYTHONPATH} "${path}")
@@ -71,8 +74,8 @@ if(pins MATCHES "${release} " AND NOT pins MATCHES "${release} --hash=sha256:${d
 endif()
 
 # Unlike CMake's tar, this one fails on a full disk.
-run_python(tarfile --extract "${archive}" unpacked)
-file(GLOB source "${part}/unpacked/*")
-file(TOUCH "${source}/opencv/${mark}")
-file(RENAME "${source}/opencv" "${FOLDER}")
+run_python(tarfile --extract "${archive}")
+file(GLOB source "${part}/*/opencv")
+file(TOUCH "${source}/${mark}")
+file(RENAME "${source}" "${FOLDER}")
 file(REMOVE_RECURSE "${part}")

@@ -17,6 +17,10 @@ if(UNIX AND NOT APPLE)
   # No name of this OpenCV may meet one of cv2's.
   target_link_options(_native PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                                       LINKER:--as-needed)
+elseif(MINGW)
+  target_link_options(_native PRIVATE -static) # Python would not find the compiler's DLLs.
+elseif(MSVC)
+  target_compile_options(_native PRIVATE /permissive-) # Its default misreads generic lambdas.
 endif()
 
 install(TARGETS _native LIBRARY DESTINATION oclfeat)

@@ -2,7 +2,8 @@
 # Chooses the OpenCV of the Python package. If that is its own, this builds it, once, in the user's
 # cache, and sets OpenCV_DIR and OCLFEAT_OPENCV_LICENSES.
 
-option(OCLFEAT_OWN_OPENCV "Build a minimal static OpenCV even if one is installed" OFF)
+# On Windows, Python would not find the DLLs of an installed one.
+option(OCLFEAT_OWN_OPENCV "Build a minimal static OpenCV even if one is installed" ${WIN32})
 set(OCLFEAT_OPENCV_SOURCE "" CACHE PATH "OpenCV's source, to build in place of a download")
 
 function(oclfeat_run)
@@ -12,6 +13,11 @@ endfunction()
 function(oclfeat_choose_opencv)
   set(tools -G "${CMAKE_GENERATOR}" "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}"
             "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}")
+  if(CMAKE_GENERATOR MATCHES "^Visual Studio")
+    foreach(choice INSTANCE PLATFORM TOOLSET) # These say which compiler it uses.
+      list(APPEND tools "-DCMAKE_GENERATOR_${choice}=${CMAKE_GENERATOR_${choice}}")
+    endforeach()
+  endif()
   if(NOT OCLFEAT_OWN_OPENCV AND NOT OCLFEAT_OPENCV_SOURCE)
     if(OpenCV_DIR OR DEFINED ENV{OpenCV_DIR})
       return()
@@ -53,13 +59,23 @@ function(oclfeat_choose_opencv)
     # The build whose answers oclfeat gives.
     list(APPEND settings -DCPU_DISPATCH=AVX2)
   endif()
+  if(WIN32)
+    # Python's C runtime, and a package that is laid out as on other systems.
+    list(APPEND settings -DBUILD_WITH_STATIC_CRT=OFF -DOPENCV_SKIP_CMAKE_ROOT_CONFIG=ON
+                         -DWITH_DIRECTX=OFF -DWITH_DIRECTML=OFF)
+  endif()
+  if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # It spills wide vectors with aligned moves, to a stack that it cannot align there.
+    list(APPEND settings "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS} -Wa,-muse-unaligned-vector-move")
+  endif()
   foreach(feature 1394 ADE ARMPL AVIF CAROTENE EIGEN FFMPEG FLATBUFFERS GSTREAMER GTK IPP ITT JASPER
           JPEG KLEIDICV LAPACK OBSENSOR OPENCLAMDBLAS OPENCLAMDFFT OPENEXR OPENJPEG PNG PROTOBUF TIFF
           UNIFONT V4L VA VA_INTEL VTK WEBP)
     list(APPEND settings -DWITH_${feature}=OFF)
   endforeach()
 
-  string(MD5 key "${source} ${settings} ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  set(compiler "${CMAKE_CXX_COMPILER_ID}${MSVC_CXX_ARCHITECTURE_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  string(MD5 key "${source} ${settings} ${compiler}")
   set(prefix "${cache}/package-${key}")
   if(NOT EXISTS "${prefix}/complete")
     message(STATUS "Building a minimal OpenCV in ${prefix}")
