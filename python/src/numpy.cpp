@@ -29,6 +29,8 @@ PyArrayObject* arrayOf(nb::handle value)
 
 int depthOfNumber(int typeNumber)
 {
+    if (typeNumber == NPY_INT) // On Windows this and NPY_LONG are both int32.
+        return CV_32S;
     const auto* const found = std::find(TYPE_NUMBERS.begin(), TYPE_NUMBERS.end(), typeNumber);
     return found == TYPE_NUMBERS.end() ? NO_DEPTH : static_cast<int>(found - TYPE_NUMBERS.begin());
 }
@@ -311,7 +313,7 @@ HostArray readArray(const Argument& given, Content content, bool takesStack)
                         layout.isStack && !takesStack ? ". It cannot be a stack" : "")
                 .c_str());
     const int depth = depthFor(given, array, content);
-    if (PyArray_TYPE(arrayOf(array)) != TYPE_NUMBERS[depth] || !layout.suitsMat) {
+    if (depthOfNumber(PyArray_TYPE(arrayOf(array))) != depth || !layout.suitsMat) {
         array = checked(
             PyArray_FromArray(arrayOf(array), PyArray_DescrFromType(TYPE_NUMBERS[depth]),
                               NPY_ARRAY_CARRAY | NPY_ARRAY_FORCECAST | NPY_ARRAY_ENSURECOPY));
@@ -356,7 +358,7 @@ bool views(const cv::Mat& mat, nb::handle array)
 {
     return array && isArray(array) && mat.data == PyArray_DATA(arrayOf(array)) &&
            Layout(arrayOf(array)).isOf(mat) &&
-           PyArray_TYPE(arrayOf(array)) == TYPE_NUMBERS.at(mat.depth());
+           depthOfNumber(PyArray_TYPE(arrayOf(array))) == mat.depth();
 }
 
 nb::object resultArray(const cv::Mat& result, nb::handle given, bool mayConvert)
@@ -369,7 +371,7 @@ nb::object resultArray(const cv::Mat& result, nb::handle given, bool mayConvert)
     if (!given || !isArray(given))
         return made;
     PyArrayObject* const array = arrayOf(given);
-    const bool takesType = PyArray_TYPE(array) == PyArray_TYPE(arrayOf(made)) ||
+    const bool takesType = depthOfNumber(PyArray_TYPE(array)) == result.depth() ||
                            (mayConvert && PyArray_ISFLOAT(array));
     if (!takesType || !PyArray_ISWRITEABLE(array) || !Layout(array).isOf(result))
         return made;

@@ -156,6 +156,18 @@ TEST_F(Oclfeat_SettingsFile, OpenCVReadsEveryFormatThatIsWritten)
     EXPECT_EQ(2, clahe->getClipLimit());
 }
 
+TEST_F(Oclfeat_SettingsFile, ItsPathNeedNotBeAscii)
+{
+    namespace fs = std::filesystem;
+    const fs::path file = folder.path / fs::u8path("caf\xc3\xa9/r\xc3\xa9glages.yml");
+    fs::create_directory(file.parent_path());
+    oclfeat::writeSettings(*oclfeat::createCLAHE(2), file.u8string());
+    EXPECT_TRUE(fs::exists(file));
+    const Ptr<CLAHE> clahe = oclfeat::createCLAHE();
+    oclfeat::readSettings(*clahe, file.u8string());
+    EXPECT_EQ(2, clahe->getClipLimit());
+}
+
 #ifndef _WIN32
 
 TEST_F(Oclfeat_SettingsFile, AFullDiskLeavesTheOldFile)

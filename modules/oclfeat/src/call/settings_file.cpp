@@ -17,7 +17,7 @@ namespace {
 /// Reads the file directly, because FileStorage treats parts of a file name as options.
 String contentsOf(const String& path, size_t mostBytes)
 {
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(pathOf(path), std::ios::binary);
     String bytes;
     std::array<char, 4096> chunk{};
     while (file && bytes.size() <= mostBytes)
@@ -99,7 +99,8 @@ SettingsFile::SettingsFile(const String& path, size_t mostBytes)
 SettingsFile::SettingsFile(const String& path, String bytes)
 {
     if (bytes.rfind("\x1f\x8b", 0) == 0) { // Only FileStorage has zlib.
-        storage_.open(path, FileStorage::READ);
+        OCLFEAT_REQUIRE(path.c_str(), storage_.open(pathOf(path).string(), FileStorage::READ),
+                        "OpenCV cannot open it; unpack it, or rename it to plain ASCII");
         root_ = storage_.root();
         return;
     }
@@ -138,9 +139,9 @@ bool readSettings(Algorithm& algorithm, const String& source, const String& name
 
 void writeSettings(const Algorithm& algorithm, const String& filename, const String& name)
 {
-    const std::filesystem::path path = toLowerCase(filename);
+    const std::filesystem::path path = pathOf(toLowerCase(filename));
     const bool compresses = path.extension() == ".gz";
-    const String extension = (compresses ? path.stem() : path).extension().string();
+    const String extension = (compresses ? path.stem() : path).extension().u8string();
     FileStorage storage(extension == ".xml" || extension == ".json" ? extension : ".yml",
                         FileStorage::WRITE | FileStorage::MEMORY);
     if (!name.empty())

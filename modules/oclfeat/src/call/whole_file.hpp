@@ -20,11 +20,23 @@
 
 namespace cv::oclfeat {
 
+/// On Windows a name is UTF-8, as Python's are, or else in the code page, as a command line's are.
+inline std::filesystem::path pathOf(const String& name)
+{
+    try {
+        return std::filesystem::u8path(name);
+    } catch (const std::system_error&) {
+        return name;
+    }
+}
+
 /// Writes to a temporary file beside the path, which commit() renames. Until then, and after any
 /// failure, the old contents stay. Links are followed, an old file's permissions are kept, and a
 /// pipe or a device is written directly. Every failure throws a cv::Exception that names the path.
 class WholeFile {
 public:
+    explicit WholeFile(const String& name) : WholeFile(pathOf(name)) {}
+
     explicit WholeFile(const std::filesystem::path& path) : path_(path), target_(path)
     {
         namespace fs = std::filesystem;
@@ -84,7 +96,12 @@ private:
 
     void open(const std::filesystem::path& path, const char* mode)
     {
-        file_.reset(std::fopen(path.string().c_str(), mode));
+#ifdef _WIN32
+        const std::wstring known(mode, mode + 2); // mingw-w64's usual C runtime has no "x".
+        file_.reset(_wfopen(path.c_str(), known.c_str()));
+#else
+        file_.reset(std::fopen(path.c_str(), mode));
+#endif
         check(file_ != nullptr);
     }
 
@@ -96,7 +113,7 @@ private:
     void check(bool succeeded, std::error_code cause) const
     {
         if (!succeeded)
-            CV_Error(Error::StsError, path_.string() + ": cannot be written: " + cause.message());
+            CV_Error(Error::StsError, path_.u8string() + ": cannot be written: " + cause.message());
     }
 
     std::filesystem::path path_;
