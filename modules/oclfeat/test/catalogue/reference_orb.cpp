@@ -114,8 +114,13 @@ const std::vector<Pair>& orbPattern()
 int orbBlur(const Mat& level, Point pixel, bool isFused)
 {
     const auto add = [&](float sum, float value, int offset) {
-        return isFused ? std::fma(value, weightAt(offset), sum)
-                       : sum + product(value, weightAt(offset));
+        if (!isFused)
+            return sum + product(value, weightAt(offset));
+        // mingw-w64's fma rounds wrongly, and 64 bits hold these sums exactly.
+        if constexpr (std::numeric_limits<long double>::digits == 64)
+            return static_cast<float>(static_cast<long double>(value) * weightAt(offset) + sum);
+        else
+            return std::fma(value, weightAt(offset), sum);
     };
     const auto across = [&](int dy) {
         float sum = 0;
