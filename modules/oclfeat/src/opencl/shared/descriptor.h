@@ -50,7 +50,7 @@ SHARED_STRUCT(Oriented, 20);
 // Adding this to a small number rounds it to an integer, as nearestInt does.
 #define UNITS_ONLY 0x1.8p23F
 
-// The values that the blur works on at once. C++ uses scalars, which its compilers vectorise.
+// The values that the blur works on at once. C++ needs only a few, and uses scalars.
 #ifdef __cplusplus
 using Blurring = float;
 #elif FEW_REGISTERS
@@ -80,7 +80,10 @@ INLINE float fusedInIntegers(float value, float weight, float sum)
 SHARED_FUNCTION Blurring fused(Blurring value, float weight, Blurring sum)
 {
 #ifdef __cplusplus
-    return std::fma(value, weight, sum);
+    // mingw-w64's fma rounds wrongly. The values and weights are multiples of 2^-27.
+    const auto whole = [](float scaled) { return static_cast<std::int64_t>(scaled); };
+    const auto total = whole(value * 0x1p27F) * whole(weight * 0x1p27F) + whole(sum * 0x1p54F);
+    return static_cast<float>(total) * 0x1p-54F;
 #elif HAS_FMA
     return fma(value, (Blurring)(weight), sum);
 #elif FEW_REGISTERS
