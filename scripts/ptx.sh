@@ -22,16 +22,18 @@ trap 'rm -rf "$compiled"' EXIT
 
 # NVIDIA's compiler defines this macro, and takes asm for a keyword. An installed CUDA toolkit is
 # hidden, or clang would write a version of PTX that this ptxas may not know.
-as_nvidia=(-cl-std=CL1.2 -D__NV_CL_C_VERSION=120 -fasm -target nvptx64-nvidia-cuda -march=sm_90
+as_nvidia=(-cl-std=CL1.2 -D__NV_CL_C_VERSION=120 -fasm -target nvptx64-nvidia-cuda
     --cuda-feature=+ptx80 "--cuda-path=$compiled")
 
-step "Compiling ${#programs[@]} programs for NVIDIA's sm_90"
+step "Compiling ${#programs[@]} programs for NVIDIA's sm_53 and sm_90"
 for program in "${programs[@]}"; do
-    read -ra defines < <(sed -n '1s,^//,,p' "$program")
-    ptx=$compiled/${program##*/}.ptx
-    quietly clang-22 "${as_nvidia[@]}" -O1 -S -w "${defines[@]}" "$program" -o "$ptx"
-    # With -c, OpenCL's built-in functions may stay undefined.
-    if grep -q 'begin inline asm' "$ptx"; then quietly "$ptxas" -arch=sm_90 -O0 -c "$ptx" -o "$compiled/code"; fi
+    for arch in 53 90; do
+        read -ra defines < <(sed -n "1s,^//\(.*CUDA_ARCH=\)[0-9]*,\1$arch,p" "$program")
+        ptx=$compiled/${program##*/}.$arch.ptx
+        quietly clang-22 "${as_nvidia[@]}" -march=sm_$arch -O1 -S -w "${defines[@]}" "$program" -o "$ptx"
+        # With -c, OpenCL's built-in functions may stay undefined.
+        if grep -q 'begin inline asm' "$ptx"; then quietly "$ptxas" -arch=sm_$arch -O0 -c "$ptx" -o "$compiled/code"; fi
+    done
 done
 
 assembled=$(sed -n '/begin inline asm/,/end inline asm/p' "$compiled"/*.ptx)

@@ -74,7 +74,7 @@ UMat probed(const std::string& source, const Mat& values)
 {
     cv::ocl::Kernel probe("probe", cv::ocl::ProgramSource(source),
                           "-D HAS_FMA=0 -D IS_MESA_GPU=0 -D IS_LLVMPIPE=0 -D CUDA_ARCH=0 "
-                          "-D IN_RIG=0 -D LOADS_UNALIGNED=0 -w");
+                          "-D IN_RIG=0 -D FEW_REGISTERS=0 -D LOADS_UNALIGNED=0 -w");
     UMat results = uploaded(values);
     size_t items = values.total();
     CV_Assert(probe.args(cv::ocl::KernelArg::PtrReadWrite(results)).run(1, &items, nullptr, true));

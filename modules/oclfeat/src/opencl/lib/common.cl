@@ -7,8 +7,6 @@
 
 #include "lib/vendor.cl"
 
-#include "lib/instructions.cl"
-
 #define DIV_UP(n, divisor) (((n) + (divisor)-1) / (divisor))
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
@@ -37,4 +35,5 @@
 // The widest load or store, in words, that divides a run of this many words evenly.
 #define CHUNK_OF(words) ((words) % 4 == 0 ? 4 : (words) % 2 == 0 ? 2 : 1)
 
+#include "lib/instructions.cl"
 #include "lib/rig.cl"

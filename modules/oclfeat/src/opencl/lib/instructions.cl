@@ -2,17 +2,24 @@
 // NVIDIA's instructions, each from the first architecture that has it, and a portable form that
 // gives the same bits.
 
+// NVIDIA's own compiler defines the first macro, and PoCL's the second.
+#if defined __NV_CL_C_VERSION || defined __NVPTX__
+#define PTX_ARCH CUDA_ARCH
+#else
+#define PTX_ARCH 0
+#endif
+
 // Prefetches an address, which must be valid, into the L2 cache. Only NVIDIA's drivers gain by it.
-#define HAS_PREFETCH (CUDA_ARCH > 0)
+#define HAS_PREFETCH (PTX_ARCH > 0)
 INLINE void prefetchToCache(__global const void* address)
 {
-#if CUDA_ARCH
+#if PTX_ARCH
     __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
 }
 
 // NVIDIA moves bytes between words in one instruction, which its compiler does not find.
-#if CUDA_ARCH
+#if PTX_ARCH
 // Each 4 bits of `choice` pick one of the 8 bytes.
 INLINE uint permuteBytes(uint low, uint high, uint choice)
 {
@@ -26,7 +33,7 @@ INLINE uint permuteBytes(uint low, uint high, uint choice)
 // itself, since AMD and Intel put an array in scratch memory if two of its words form a ulong.
 INLINE uint shiftBytes(uint low, uint high, uint bytes)
 {
-#if CUDA_ARCH
+#if PTX_ARCH
     return permuteBytes(low, high, 0x3210 + 0x1111 * bytes);
 #else
     return low >> bytes * 8 | high << 8 << 24 - bytes * 8;
@@ -36,7 +43,7 @@ INLINE uint shiftBytes(uint low, uint high, uint bytes)
 // Interleaves the high bytes of the 16-bit halves of two words.
 INLINE uint zipHighBytes(uint even, uint odd)
 {
-#if CUDA_ARCH
+#if PTX_ARCH
     return permuteBytes(even, odd, 0x7351);
 #else
     return even >> 8 & 0x00ff00ffu | odd & 0xff00ff00u;
@@ -46,7 +53,7 @@ INLINE uint zipHighBytes(uint even, uint odd)
 // Returns the high bytes of the 16-bit halves of two words, in their order.
 INLINE uint joinHighBytes(uint first, uint second)
 {
-#if CUDA_ARCH
+#if PTX_ARCH
     return permuteBytes(first, second, 0x7531);
 #else
     return first >> 8 & 0xff | first >> 16 & 0xff00 | second << 8 & 0xff0000 | second & 0xff000000u;
@@ -56,7 +63,7 @@ INLINE uint joinHighBytes(uint first, uint second)
 // Returns bytes c and c + 1 of the words as two 16-bit halves, for a constant c.
 INLINE uint twoBytesAt(const uint* words, int c)
 {
-#if CUDA_ARCH
+#if PTX_ARCH
     if (c % 4 < 3)
         return permuteBytes(words[c / 4], 0, 0x4140 + 0x101 * (c % 4));
     return permuteBytes(words[c / 4], words[c / 4 + 1], 0x0403) & 0x00ff00ffu;
@@ -70,7 +77,7 @@ INLINE uint pickBytes(uint word, int first, int count, uint above)
 {
     if (count == 4)
         return word;
-#if CUDA_ARCH
+#if PTX_ARCH
     if (above != 0)
         return permuteBytes(word, above, (count == 1 ? 0x7650 : 0x7610 + 0x10 * first) + first);
 #endif
@@ -81,7 +88,7 @@ INLINE uint pickBytes(uint word, int first, int count, uint above)
 // that fit 16 bits. If c is odd, the word after the one that holds byte c must exist.
 INLINE int addTwoBytes(int sum, const uint* words, int c, int first, int second)
 {
-#if CUDA_ARCH >= 90
+#if PTX_ARCH >= 61
     const uint weights = permuteBytes(first, second, 0x5410);
     const uint bytes = c % 2 ? shiftBytes(words[c / 4], words[c / 4 + 1], 1) : words[c / 4];
     if (c % 4 < 2)
@@ -98,7 +105,7 @@ INLINE int addTwoBytes(int sum, const uint* words, int c, int first, int second)
 // Returns sum + the four bytes of a word, weighted by the 16-bit halves of `first` and `second`.
 INLINE uint addFourBytes(uint sum, uint bytes, uint first, uint second)
 {
-#if CUDA_ARCH >= 90
+#if PTX_ARCH >= 61
     __asm__("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(first), "r"(bytes));
     __asm__("dp2a.hi.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(second), "r"(bytes));
     return sum;
@@ -111,7 +118,7 @@ INLINE uint addFourBytes(uint sum, uint bytes, uint first, uint second)
 // Returns sum + the four products of the bytes of two words.
 INLINE uint addByteProducts(uint sum, uint a, uint b)
 {
-#if CUDA_ARCH >= 90
+#if PTX_ARCH >= 61
     __asm__("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
     return sum;
 #else
@@ -121,12 +128,21 @@ INLINE uint addByteProducts(uint sum, uint a, uint b)
 }
 
 // With HAS_WARP_SUM, returns the sum over WARP_SIZE work-items in a row, all of which must call it.
-#define HAS_WARP_SUM (CUDA_ARCH >= 90)
+#define HAS_WARP_SUM (PTX_ARCH > 0)
 #define WARP_SIZE 32
 INLINE uint warpSum(uint value)
 {
-#if HAS_WARP_SUM
+#if PTX_ARCH >= 80
     __asm__ volatile("redux.sync.add.u32 %0, %0, 0xffffffff;" : "+r"(value));
+#elif PTX_ARCH
+    UNROLL
+    for (uint distance = WARP_SIZE / 2; distance > 0; distance /= 2) {
+        uint other;
+        __asm__ volatile("shfl.sync.bfly.b32 %0, %1, %2, 31, 0xffffffff;"
+                         : "=r"(other)
+                         : "r"(value), "r"(distance));
+        value += other;
+    }
 #endif
     return value;
 }
@@ -134,7 +150,7 @@ INLINE uint warpSum(uint value)
 // Returns the minimum (if `lower`) or the maximum of two words, in each 16-bit half separately.
 INLINE uint pickInPairs(bool lower, uint a, uint b)
 {
-#if CUDA_ARCH >= 90
+#if PTX_ARCH >= 90
     uint picked;
     if (lower)
         __asm__("min.u16x2 %0, %1, %2;" : "=r"(picked) : "r"(a), "r"(b));
@@ -152,7 +168,7 @@ INLINE uint pickInPairs(bool lower, uint a, uint b)
 // factor is the group's depth, which is always one work-item.
 INLINE uint pickBothInPairs(bool lower, uint a, uint b)
 {
-#if CUDA_ARCH >= 90
+#if PTX_ARCH >= 90
     const uint one = get_local_size(2), least = pickInPairs(true, a, b);
     __asm__("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(a), "r"(one));
     __asm__("mad.lo.u32 %0, %1, %2, %0;" : "+r"(b) : "r"(least), "r"(-one));
