@@ -16,7 +16,8 @@ INLINE Tensor loadWindow(Run* runs, Level earlier, float2 origin, __local Sums* 
     FOR_EACH_RUN (n, place, placement) {
         Run* run = &runs[n];
         loadEarlier(run, parkedAt(sums, place), place, earlier, placement);
-        place = placeOfRun(n, workItem(placement.weights.y)); // Recomputed, or else the same.
+        if (FEW_REGISTERS) // Recomputed, so that it is not held.
+            place = placeOfRun(n, workItem(placement.weights.y));
         fetch(run->dx, parkedAt(sums, place), DXS);
         storeProducts(sums, 0, place, run->dx, run->dx, false);
         fetch(run->dy, parkedAt(sums, place), DYS);

@@ -32,11 +32,19 @@ typedef struct {
     int4 weights;
 } Placement;
 
-// Loops over this work-item's runs.
+// Loops over this work-item's runs. The inner loop is a test. Mesa would not unroll around it
+// (FLAT_LOOPS), but NVIDIA's compiler makes faster code of it than of an `if`.
+#if IS_MESA_GPU
 #define FOR_EACH_RUN(n, place, placement)                                                          \
     int2 place;                                                                                    \
     LONG_LOOP (n, RUNS_EACH)                                                                       \
         if ((place = placeOfRun(n, workItem((placement).weights.x))).y < WINDOW_ROWS)
+#else
+#define FOR_EACH_RUN(n, place, placement)                                                          \
+    for (int n = 0; n < RUNS_EACH; ++n)                                                            \
+        for (int2 place = placeOfRun(n, workItem((placement).weights.x)); place.y < WINDOW_ROWS;   \
+             place.y = WINDOW_ROWS)
+#endif
 
 // Rounds a value from 0 to 2^22. Adding 2^23 leaves no fraction, so the low bits are the answer.
 INLINE int rounded(float value)
