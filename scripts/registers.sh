@@ -64,10 +64,7 @@ for gpu; do
     adreno) use_runtime mesa26 ;;
     mali)
         install_packages qemu-user
-        # shellcheck disable=SC2016 # mmdebstrap gives its hook the folder.
-        fetch_debian mesa26-arm64 trixie --arch=arm64 --include=mesa-opencl-icd,mesa-drm-shim,ocl-icd-libopencl1,python3 \
-            --aptopt='APT::Default-Release "trixie-backports"' \
-            --setup-hook='sed -i "1{p;s/ trixie / trixie-backports /}" "$1/etc/apt/sources.list"'
+        fetch_backports mesa26-arm64 --arch=arm64 --include=mesa-opencl-icd,mesa-drm-shim,ocl-icd-libopencl1,python3
         launcher=(env -u OCL_ICD_VENDORS "ARM_MESA=$cache/debian-mesa26-arm64")
         ;;
     esac

@@ -7,8 +7,8 @@
 #
 #   --opencv=WHICH  distro (the default), newest, a version such as 5.0.0, or a source folder
 #   --build=KIND    build that OpenCV as static, world or no-opencl
-#   --runtime=NAME  fetch and use another OpenCL runtime: mesa25, mesa26, pocl7 or intel
-#   --shapes=ROW    use the kernels of another device: nvidia, intel, amd, mesa, gpu or cpu
+#   --runtime=NAME  fetch and use another OpenCL runtime: mesa25, mesa26, zink, pocl7 or intel
+#   --shapes=ROW    use the kernels of another device: nvidia, intel, amd, mesa, mali, adreno, gpu or cpu
 #   --tests=SET     all; answers, the accuracy, detector and tracker tests; quick, a few of
 #                   those; or cpu, the vector code at each instruction set.
 #                   The default is answers with --runtime, and otherwise all
@@ -36,7 +36,7 @@ for argument; do
     --runtime=*) runtime=${argument#*=} ;;
     --shapes=*)
         export OPENCV_OCLFEAT_SHAPES=${argument#*=}
-        [[ $OPENCV_OCLFEAT_SHAPES =~ ^(nvidia|intel|amd|mesa|gpu|cpu)$ ]] || fail "$argument names no row; see --help"
+        [[ $OPENCV_OCLFEAT_SHAPES =~ ^(nvidia|intel|amd|mesa|mali|adreno|gpu|cpu)$ ]] || fail "$argument names no row; see --help"
         ;;
     --tests=*) chosen=${argument#*=} ;;
     --soak) export OCLFEAT_TEST_SOAK=10 ;;

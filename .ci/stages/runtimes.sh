@@ -7,6 +7,7 @@ status=0
 for pair in mesa25:cpu mesa25:mesa pocl7:cpu pocl7:gpu intel:cpu intel:intel; do
     scripts/test.sh "--runtime=${pair%:*}" "--shapes=${pair#*:}" --tests=answers || status=1
 done
+scripts/test.sh --runtime=zink --shapes=mesa --tests=quick || status=1
 
 step "A sample finds Mesa's device by itself"
 configure_standalone build

@@ -16,6 +16,13 @@ unpack_debian() {
 # $cache/debian-NAME.
 fetch_debian() { fetch_once "$cache/debian-$1" unpack_debian "$@"; }
 
+# fetch_backports NAME MMDEBSTRAP-OPTIONS...: the same from Debian 13, preferring its backports.
+fetch_backports() {
+    # shellcheck disable=SC2016 # mmdebstrap gives its hook the folder.
+    fetch_debian "$1" trixie "${@:2}" --aptopt='APT::Default-Release "trixie-backports"' \
+        --setup-hook='sed -i "1{p;s/ trixie / trixie-backports /}" "$1/etc/apt/sources.list"'
+}
+
 # fetch_conda NAME PACKAGES...: makes the environment $cache/conda-NAME, in place, as it cannot be moved.
 fetch_conda() (
     folder=$cache/conda-$1
@@ -41,19 +48,19 @@ launch_in_debian() {
 use_runtime() {
     local mesa=--include=mesa-opencl-icd,mesa-drm-shim,ocl-icd-libopencl1 folder=$cache/conda-$1
     case $1 in
-    mesa25) fetch_debian mesa25 trixie $mesa ;;
-    mesa26)
-        # shellcheck disable=SC2016 # mmdebstrap gives its hook the folder.
-        fetch_debian mesa26 trixie $mesa --aptopt='APT::Default-Release "trixie-backports"' \
-            --setup-hook='sed -i "1{p;s/ trixie / trixie-backports /}" "$1/etc/apt/sources.list"'
-        ;;
+    mesa25) fetch_debian mesa25 trixie "$mesa" ;;
+    mesa26) fetch_backports mesa26 "$mesa" ;;
+    zink) fetch_backports zink "$mesa,mesa-vulkan-drivers" ;;
     pocl7) fetch_conda pocl7 pocl-cpu=7 ;;
     intel) fetch_conda intel intel-opencl-rt ;;
-    *) fail "--runtime=$1 is not mesa25, mesa26, pocl7 or intel" ;;
+    *) fail "--runtime=$1 is not mesa25, mesa26, zink, pocl7 or intel" ;;
     esac
-    if [[ $1 == mesa* ]]; then
+    if [[ $1 == mesa* || $1 == zink ]]; then
         launch_in_debian "$1"
         launcher+=(env RUSTICL_ENABLE=llvmpipe "OCL_ICD_VENDORS=$cache/debian-$1/etc/OpenCL/vendors/rusticl.icd")
+        # Without a GPU, Zink must take the software driver's place, and be told to use lavapipe.
+        [[ $1 != zink ]] || launcher+=(GALLIUM_DRIVER=zink LIBGL_ALWAYS_SOFTWARE=1
+            VK_DRIVER_FILES=/usr/share/vulkan/icd.d/lvp_icd.json)
     else
         # They need a newer C++ library than the system's, and Intel's a newer TBB.
         local libraries=$folder/lib/libstdc++.so.6

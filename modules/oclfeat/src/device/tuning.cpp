@@ -99,7 +99,10 @@ Shape shapeOf(Family family)
 const ListTraits& listTraits()
 {
     const Tuning& row = currentTuning();
-    const bool loops = shapeIn(row, Family::fastScore).style == TILE_LOOPS;
+    // llvmpipe runs a group in a vector's lanes, and in a group of one every address is uniform:
+    // see VALID_LOADS in opencl/lib/vendor.cl.
+    const bool loops =
+        shapeIn(row, Family::fastScore).style == TILE_LOOPS && !currentDevice().isLlvmpipe;
     return row.lists.hasSerialGroups == loops ? row.lists
                                               : tuningNamed(loops ? "cpu" : "nvidia")->lists;
 }

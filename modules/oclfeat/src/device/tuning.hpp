@@ -14,7 +14,7 @@ const Tuning& currentTuning();
 Shape shapeOf(Family family);
 
 /// Returns the current list traits. They follow the style of fastScore's shape: TILE_LOOPS selects
-/// the CPU's and any other style a GPU's, so that setShape can try either on any device.
+/// the CPU's and any other style a GPU's, so that setShape can try either, except on llvmpipe.
 const ListTraits& listTraits();
 
 /// Returns the value of HAS_PAIRS in opencl/lib/pairs.cl.

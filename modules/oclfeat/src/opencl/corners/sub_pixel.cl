@@ -67,9 +67,11 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
     __local float patch[PATCH_COLS * PATCH_ROWS];
     __local Moments columns[WINDOW_COLS];
     const Image image = IMAGE(image);
-    const int index = GROUP_INDEX() + LOAD_IF(done, &done->count, 0);
-    const bool hasPoint = inputsComplete && index < LOAD_IF(done, &header->count, INT_MAX);
-    const float2 start = hasPoint ? loadPoint(IMAGE(from), NOT_HOISTED(index)) : (float2)(-1);
+    const int index = GROUP_INDEX() + LOAD_IF(done, &done->count, progress, 0);
+    const bool hasPoint =
+        inputsComplete && index < LOAD_IF(done, &header->count, progress, INT_MAX);
+    const float2 given = loadPoint(IMAGE(from), hasPoint ? index : 0); // VALID_LOADS
+    const float2 start = hasPoint ? given : (float2)(-1);
     float x = start.x, y = start.y;
     bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;
     barrier(CLK_GLOBAL_MEM_FENCE); // `from` and `to` may be the same list.

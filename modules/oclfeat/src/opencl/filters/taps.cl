@@ -27,9 +27,9 @@ typedef struct {
 #define WEIGHTS list.at
 typedef const Weight* Weights;
 #else
-#define WEIGHTS_PARAMETER __constant Weight* list
+#define WEIGHTS_PARAMETER CONSTANT Weight* list
 #define WEIGHTS list
-typedef __constant Weight* Weights;
+typedef CONSTANT Weight* Weights;
 #endif
 
 // The weights, and whether to skip those of 0. Skipping costs time, and affects only NaN sums.

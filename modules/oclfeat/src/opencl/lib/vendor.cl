@@ -9,14 +9,15 @@
 // SHORT_LOOPS  Intel and Mesa ignore UNROLL on a long loop, and its arrays go to scratch memory.
 //              LONG_LOOP makes Mesa unroll it.
 // ONE_TEST     Mesa splits `if (a && b) ... else` in two, and then holds the old values of what
-// both
-//              branches set. Name the condition first.
+//              both branches set. Name the condition first.
 // NO_TABLES    Mesa uploads a constant array or struct even if it folds every use. Use a vector or
 //              a formula.
 // IN_PLACE     Intel builds a struct that is assigned whole in scratch memory. Mesa 25 drops the
 //              writes to one that is copied and then written again. Set fields through a pointer.
 // FEW_BARRIERS PoCL copies all later code for each barrier under a condition, and then compiles for
 //              minutes. Put the condition on the work, and let every group pass the barrier.
+// VALID_LOADS  llvmpipe 26, also under Zink, executes a load from a uniform address even if no
+//              work-item reaches it, as after a loop's last turn. Clamp the index, or use LOAD_IF.
 // NO_NEGATION  NVIDIA's driver 580 gives wrong minima and maxima of negated integers. Use the
 //              complement.
 //
@@ -27,7 +28,7 @@
 
 PARAMETER(HAS_FMA);     // The device fuses a multiplication and an addition.
 PARAMETER(IS_MESA_GPU); // Any of Mesa's drivers except llvmpipe.
-PARAMETER(IS_LLVMPIPE); // Mesa's CPU driver.
+PARAMETER(IS_LLVMPIPE); // Mesa's CPU driver, also under Zink.
 PARAMETER(CUDA_ARCH);   // NVIDIA's compute capability, 87 for 8.7, and 0 for any other vendor.
 
 // Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
@@ -68,6 +69,14 @@ INLINE float nearestFloat(long number)
     return IS_MESA_GPU ? (int)(number >> 24) * 0x1p24f + ((int)number & 0xffffff) : (float)number;
 }
 
+// Memory that a kernel only reads. PoCL's CUDA driver copies a constant argument to one place for
+// all queues, so two launches at once would share it.
+#if defined __NVPTX__ && !defined __NV_CL_C_VERSION
+#define CONSTANT __global const
+#else
+#define CONSTANT __constant
+#endif
+
 // Fills a struct's last word. Mesa keeps a struct that has padding in scratch memory.
 #define PADDING_WORD int padding
 
@@ -75,12 +84,15 @@ INLINE float nearestFloat(long number)
 #define ONE_OF_FOUR(vector, n)                                                                     \
     ((n) == 0 ? (vector).x : (n) == 1 ? (vector).y : (n) == 2 ? (vector).z : (vector).w)
 
-// Returns the pointer or index unchanged, in a one-dimensional group. llvmpipe 26 executes a load
-// from a uniform address even if no work-item reaches it; this hides that the address is uniform.
-#define NOT_HOISTED(pointer) ((pointer) + (IS_LLVMPIPE ? get_local_id(1) : 0))
-
-// A conditional load, for a pointer that is valid only if the condition holds.
-#define LOAD_IF(condition, pointer, otherwise) ((condition) ? *NOT_HOISTED(pointer) : (otherwise))
+// Loads an int or a byte through a pointer that is valid only if the condition holds. Otherwise
+// llvmpipe reads `anyValid` (VALID_LOADS).
+#if IS_LLVMPIPE
+#define LOAD_IF(condition, pointer, anyValid, otherwise)                                           \
+    select(otherwise, (int)*((condition) ? (pointer) : (__typeof__(pointer))(anyValid)),           \
+           !!(condition))
+#else
+#define LOAD_IF(condition, pointer, anyValid, otherwise) ((condition) ? *(pointer) : (otherwise))
+#endif
 
 // A barrier for local memory, in a group whose size is a constant. A lone work-item needs none, and
 // PoCL 7 miscompiles the loops around it.

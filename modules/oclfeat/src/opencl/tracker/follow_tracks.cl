@@ -43,7 +43,7 @@ __kernel void followTracks(__global uchar* earlier, __global uchar* later, Layou
                                 makeImage(later, frame),
                                 !holds || isGap(old) ? 0 : anchors + previousIndexIn(old),
                                 nextAnchors + index, &anchor, &alignment, &scratch.totals);
-        holds = holds && isAllowed(end, frame, IMAGE(mask));
+        holds = holds && isAllowed(end, makeImage(later, frame), IMAGE(mask));
     }
     if (get_local_id(0) == 0 && index < count) {
         const Corner result = {holds ? trackKey(index, as_uint(quality)) : 0, holds ? end.x : 0,

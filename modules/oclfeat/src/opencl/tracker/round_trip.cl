@@ -12,11 +12,11 @@ typedef union {
 } Scratch;
 
 // An absent mask has no columns.
-INLINE bool isAllowed(float2 at, Layout frame, Image mask)
+INLINE bool isAllowed(float2 at, Image frame, Image mask)
 {
-    if (!(at.x >= 0 && at.y >= 0 && at.x <= frame.cols - 1 && at.y <= frame.rows - 1))
-        return false;
-    return LOAD_IF(mask.cols > 0, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x), 1);
+    const bool isIn = at.x >= 0 && at.y >= 0 && at.x <= frame.cols - 1 && at.y <= frame.rows - 1;
+    return LOAD_IF(isIn && mask.cols > 0, ROW(uchar, mask, (int)rint(at.y)) + (int)rint(at.x),
+                   frame.data, (int)isIn);
 }
 
 INLINE Pyramid pyramidIn(__global uchar* levels, Layout frame)
@@ -40,8 +40,8 @@ INLINE bool followBothWays(bool holds, float2* end, float2 start, __global uchar
         const Flow flow = follow(pyramidIn(isBack ? later : earlier, frame),
                                  pyramidIn(isBack ? earlier : later, frame), point, guess, rules,
                                  runs, &scratch->sums);
-        holds = flow.isFound &&
-                (isBack ? isWithin(flow.at - other, tolerance) : isAllowed(flow.at, frame, mask));
+        holds = flow.isFound && (isBack ? isWithin(flow.at - other, tolerance)
+                                        : isAllowed(flow.at, makeImage(later, frame), mask));
         goesOn = holds && !isBack && !tolerance.isUnlimited;
         guess = flow.at - (other - point);
         other = point;

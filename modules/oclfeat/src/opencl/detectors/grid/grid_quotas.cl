@@ -61,7 +61,7 @@ __kernel void applyQuotas(__global const ListHeader* found, __global const PartR
     Cell cell = {results + firstPart, ENTRIES(const Corner, found) + firstPart * rules.parts.slots,
                  rules.parts, false};
     // At least 1 is safe, because a cell without room has no corners.
-    int room = max(roomIn(get_group_id(0), occupied, rules), 1);
+    int room = max(roomIn(get_group_id(0), occupied, rules, progress), 1);
     NO_UNROLL
     for (int i = me; i < (int)(sizeof rounds / sizeof(int)); i += size)
         ((__local int*)rounds)[i] = 0;

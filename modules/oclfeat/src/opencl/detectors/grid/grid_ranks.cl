@@ -35,7 +35,7 @@ __kernel void rankInCells(__global const ListHeader* found, __global const PartR
     NO_UNROLL
     for (int i = get_local_id(0); i < count; i += get_local_size(0)) {
         Corner corner = slots[part * parts.slots + i];
-        int room = roomIn(cell, occupied, rules) - i;
+        int room = roomIn(cell, occupied, rules, progress) - i;
         NO_UNROLL
         for (int other = cell * parts.perCell; other < (cell + 1) * parts.perCell; ++other)
             if (other != part && results[other].count > 0)

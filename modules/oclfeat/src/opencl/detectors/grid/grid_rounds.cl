@@ -74,8 +74,8 @@ __kernel void shareRounds(__global const ListHeader* from, __global const GridLe
     __local ulong least;
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
-    const Share share =
-        shareFor(rules, level, inputsComplete ? from->count : 0, inputsComplete ? tracks : 0);
+    const int tracked = LOAD_IF(inputsComplete && tracks, &tracks->count, progress, 0);
+    const Share share = shareFor(rules, level, inputsComplete ? from->count : 0, tracked);
     const int cells = levels[level].across.cells * levels[level].down.cells;
     __global Corner* kept = ENTRIES(Corner, to) + share.first;
     if (me == 0)

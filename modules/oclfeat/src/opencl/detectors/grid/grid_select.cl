@@ -124,9 +124,9 @@ __kernel void selectInParts(IMAGE_PARAMETER(frame), IMAGE_PARAMETER(mask), __glo
     if (!hasPart)
         copyToFirstLevel(inputs.frame, pyramid, get_global_id(0), copiers);
     const int own = max(part, 0);
-    const int room = inputsComplete && hasPart
-                         ? roomIn(occupied ? own / rules.parts.perCell : 0, occupied, rules)
-                         : 0;
+    const int room = inputsComplete && hasPart ? roomIn(occupied ? own / rules.parts.perCell : 0,
+                                                        occupied, rules, progress)
+                                               : 0;
     findPatches(&atlas, tables, rules.parts, own);
     for (int n = 0; n < 2 && me == size - 1; ++n)
         passes[n].likely = passes[n].maxima = passes[n].kept = 0;

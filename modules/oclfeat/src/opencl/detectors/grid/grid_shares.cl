@@ -103,7 +103,8 @@ __kernel void shareOut(__global const ListHeader* from, __global const GridLevel
     __local int sums[MAX_GROUP], filled;
     const int me = get_local_id(0), size = get_local_size(0), level = get_group_id(0);
     const int count = inputsComplete ? from->count : 0;
-    const Share share = shareFor(rules, level, count, inputsComplete ? tracks : 0);
+    const int tracked = LOAD_IF(inputsComplete && tracks, &tracks->count, progress, 0);
+    const Share share = shareFor(rules, level, count, tracked);
     const int cells = levels[level].across.cells * levels[level].down.cells;
     const Tally tally = {ENTRIES(const Corner, from), levels[level], rounds,
                          inCells + (rules.isGridShared ? level * cells : levels[level].firstCell),

@@ -40,8 +40,8 @@ __kernel void binTracks(__global const ListHeader* tracks, Layout points, int en
         if (!(at.x >= 0 && at.y >= 0 && at.x < extent.x && at.y < extent.y))
             continue;
         addToBins(heads, bins, at, i);
-        for (__global const GridLevel* level = NOT_HOISTED(levels); level < levels + grids;
-             ++level) {
+        for (int grid = 0; grid < grids; ++grid) {
+            __global const GridLevel* level = levels + min(grid, grids - 1); // VALID_LOADS
             const int col = cellAlong(level->across, tables, at.x);
             const int row = cellAlong(level->down, tables, at.y);
             if (col < level->across.cells && row < level->down.cells)

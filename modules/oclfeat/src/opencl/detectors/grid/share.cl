@@ -9,11 +9,10 @@ typedef struct {
     int first, count;
 } Share;
 
-// Returns the slots of a level. `tracks` may be null.
-INLINE Share shareFor(ShareRules rules, int own, int corners, __global const ListHeader* tracks)
+// Returns the slots of a level, beside so many tracked points.
+INLINE Share shareFor(ShareRules rules, int own, int corners, int tracked)
 {
-    const int total =
-        clamp(rules.enough - LOAD_IF(tracks, &tracks->count, 0), 0, rules.maxFeatures);
+    const int total = clamp(rules.enough - tracked, 0, rules.maxFeatures);
     Share share; // NO_TABLES
     share.first = share.count = 0;
     for (int level = 0; level <= own; ++level) {

@@ -14,7 +14,8 @@ INLINE bool isNear(float2 a, float2 b, float radius)
 #include "lists/bins.cl"
 
 // Returns how many corners a cell may still keep. `occupied` is null without tracked points.
-INLINE int roomIn(int cell, __global const int* occupied, GridRules rules)
+INLINE int roomIn(int cell, __global const int* occupied, GridRules rules,
+                  __global const uint* anyValid)
 {
-    return rules.perCell - LOAD_IF(occupied, occupied + cell, 0);
+    return rules.perCell - LOAD_IF(occupied, occupied + cell, anyValid, 0);
 }
