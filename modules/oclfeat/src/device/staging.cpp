@@ -17,9 +17,12 @@ void stream(const uchar* from, ptrdiff_t count, uchar* to)
     ptrdiff_t at = std::min(alignPtr(to, CACHE_LINE) - to, count);
     std::copy_n(from, at, to);
     for (; at + CACHE_LINE <= count; at += CACHE_LINE) {
-#ifdef __GNUC__
         constexpr ptrdiff_t ahead = 72 * CACHE_LINE; // The hardware stops at the end of a page.
-        __builtin_prefetch(from + std::min(at + ahead, count), 0, 2);
+        const uchar* const next = from + std::min(at + ahead, count);
+#if CV_SSE2
+        _mm_prefetch(reinterpret_cast<const char*>(next), _MM_HINT_T1);
+#elif defined __GNUC__ || defined __clang__
+        __builtin_prefetch(next, 0, 2);
 #endif
         for (ptrdiff_t i = at; i < at + CACHE_LINE; i += 16)
             v_store_aligned_nocache(to + i, v_load(from + i));
