@@ -4,9 +4,20 @@
 #include "call/dispatch.hpp"
 #include "call/fork.hpp"
 #include "device/driver.hpp"
+#include "device/pocl_cuda.hpp"
+
+#include <sstream>
 
 namespace cv::oclfeat::device {
 namespace {
+
+bool isOlder(const String& version, int major, int minor)
+{
+    std::istringstream text(version);
+    std::pair own(0, 0);
+    (text >> own.first).ignore() >> own.second;
+    return own < std::pair(major, minor);
+}
 
 struct QueriedDevice : DeviceInfo {
     QueriedDevice() : DeviceInfo{}
@@ -25,14 +36,24 @@ struct QueriedDevice : DeviceInfo {
 #else
         needsFlush = true;
 #endif
-        isLlvmpipe = driver::isMesa() && device.name().find("llvmpipe") == 0;
-        isMesaGpu = driver::isMesa() && !isLlvmpipe;
+        // Zink's name holds that of its Vulkan device, so Zink on lavapipe is both.
+        isLlvmpipe = driver::isMesa() && device.name().find("llvmpipe") != String::npos;
+        isMesaGpu = driver::isMesa() && device.name().find("llvmpipe") != 0;
         hasFma = (device.singleFPConfig() & ocl::Device::FP_FMA) != 0;
-        cudaArch = device.isNVidia() ? driver::computeCapability() : 0;
         computeUnits = device.maxComputeUnits();
         globalBytes = device.globalMemSize();
         localBytes = device.localMemSize();
         argumentBytes = device.maxParameterSize();
+        cudaArch = poclCudaTarget();
+        if (cudaArch > 0) {
+            if (isOlder(device.driverVersion(), 7, 1))
+                throw Declined(
+                    "PoCL's CUDA driver is older than 7.1, and passes a launch's offset wrongly");
+            argumentBytes =
+                4096 - 16; // It states more than CUDA takes, and adds four words itself.
+        } else if (device.isNVidia()) {
+            cudaArch = driver::computeCapability();
+        }
         std::array<size_t, 32> sides{}; // OpenCV asks the driver for this many.
         device.maxWorkItemSizes(sides.data());
         maxGroupSides = {sides[0], sides[1], sides[2]};

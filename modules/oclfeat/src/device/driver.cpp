@@ -3,16 +3,8 @@
 
 #include "call/dispatch.hpp"
 #include "call/fork.hpp"
-
-#include <opencv2/cvconfig.h>
-
-#ifdef HAVE_OPENCL
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
-// OpenCV's own pointers into the ICD loader, which it opens at run time.
-#include <opencv2/core/opencl/runtime/opencl_core.hpp>
-#endif
+#include "device/opencl.hpp"
+#include "device/pocl_cuda.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -72,8 +64,15 @@ std::shared_ptr<void> owning(Handle handle, const Release& release)
             }};
 }
 
+/// Every command needs a buffer, so this is called wherever one is made or taken from a UMat.
+void guardDriver()
+{
+    poclCudaTarget();
+}
+
 Memory createBuffer(cl_mem_flags flags, size_t bytes, const void* contents)
 {
+    guardDriver();
     cl_int status = CL_SUCCESS;
     cl_mem buffer =
         clCreateBuffer(contextHandle(), flags, bytes, const_cast<void*>(contents), &status);
@@ -88,9 +87,27 @@ Triple originOf(Rows rows)
     return {rows.offset % rows.step, rows.offset / rows.step, 0};
 }
 
-bool isOneRun(Rows from, Rows to, const Triple& region)
+bool isOneRun(Rows from, Rows to, size_t rowBytes, size_t rows)
 {
-    return region[1] == 1 || (from.step == region[0] && to.step == region[0]);
+    return rows == 1 || (from.step == rowBytes && to.step == rowBytes);
+}
+
+/// Calls `transfer` with both origins and the region. CUDA refuses rows that cross a multiple of
+/// their step, upon which PoCL aborts, so that driver gets them in strips that do not.
+template <typename Transfer>
+cl_int inStrips(Rows from, Rows to, size_t rowBytes, size_t rows, const Transfer& transfer)
+{
+    const auto roomIn = [](Rows own) { return own.step - own.offset % own.step; };
+    cl_int status = CL_SUCCESS;
+    while (rowBytes > 0 && status == CL_SUCCESS) {
+        const size_t width =
+            poclCudaTarget() > 0 ? std::min({rowBytes, roomIn(from), roomIn(to)}) : rowBytes;
+        status = transfer(originOf(from), originOf(to), {width, rows, 1});
+        from.offset += width;
+        to.offset += width;
+        rowBytes -= width;
+    }
+    return status;
 }
 
 thread_local bool backlogIsDestroyed = false;
@@ -164,6 +181,7 @@ std::shared_ptr<void> allocatePinned(size_t bytes)
 
 void* contextOf(void* memory)
 {
+    guardDriver();
     void* context = nullptr;
     check(clGetMemObjectInfo(asBuffer(memory), CL_MEM_CONTEXT, sizeof context, &context, nullptr),
           "inspect a buffer");
@@ -207,26 +225,31 @@ Event enqueueWrite(const void* host, size_t bytes, void* memory, size_t offset, 
 
 void enqueueRead(Rows from, Rows host, size_t rowBytes, size_t rows)
 {
-    const Triple region{rowBytes, rows, 1};
-    check(isOneRun(from, host, region)
+    const auto readStrip = [&](const Triple& fromOrigin, const Triple& toOrigin,
+                               const Triple& region) {
+        return clEnqueueReadBufferRect(currentQueue(), asBuffer(from.memory), CL_FALSE,
+                                       fromOrigin.data(), toOrigin.data(), region.data(), from.step,
+                                       0, host.step, 0, host.memory, 0, nullptr, nullptr);
+    };
+    check(isOneRun(from, host, rowBytes, rows)
               ? clEnqueueReadBuffer(currentQueue(), asBuffer(from.memory), CL_FALSE, from.offset,
                                     rowBytes * rows, host.memory, 0, nullptr, nullptr)
-              : clEnqueueReadBufferRect(currentQueue(), asBuffer(from.memory), CL_FALSE,
-                                        originOf(from).data(), originOf(host).data(), region.data(),
-                                        from.step, 0, host.step, 0, host.memory, 0, nullptr,
-                                        nullptr),
+              : inStrips(from, host, rowBytes, rows, readStrip),
           "download");
 }
 
 void enqueueCopy(Rows from, Rows to, size_t rowBytes, size_t rows)
 {
-    const Triple region{rowBytes, rows, 1};
-    check(isOneRun(from, to, region)
+    const auto copyStrip = [&](const Triple& fromOrigin, const Triple& toOrigin,
+                               const Triple& region) {
+        return clEnqueueCopyBufferRect(currentQueue(), asBuffer(from.memory), asBuffer(to.memory),
+                                       fromOrigin.data(), toOrigin.data(), region.data(), from.step,
+                                       0, to.step, 0, 0, nullptr, nullptr);
+    };
+    check(isOneRun(from, to, rowBytes, rows)
               ? clEnqueueCopyBuffer(currentQueue(), asBuffer(from.memory), asBuffer(to.memory),
                                     from.offset, to.offset, rowBytes * rows, 0, nullptr, nullptr)
-              : clEnqueueCopyBufferRect(currentQueue(), asBuffer(from.memory), asBuffer(to.memory),
-                                        originOf(from).data(), originOf(to).data(), region.data(),
-                                        from.step, 0, to.step, 0, 0, nullptr, nullptr),
+              : inStrips(from, to, rowBytes, rows, copyStrip),
           "copy a buffer");
 }
 

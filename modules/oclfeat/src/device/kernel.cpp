@@ -212,12 +212,14 @@ void Kernel::launch(Batch& batch, Size2l items, Size group, const Arguments& arg
         return static_cast<size_t>(std::clamp(built_->device->mostOperations() / operations, 1.0,
                                               static_cast<double>(most)));
     };
-    constexpr size_t mostPlanes = 65535; // The limit of NVIDIA's and AMD's third axis.
+    // The limit of NVIDIA's and AMD's third axis, and under PoCL of NVIDIA's second.
+    constexpr size_t mostGroups = 65535;
     const size_t planes = planes_;
-    const size_t together = fitting(range.global[0] * range.global[1], mostPlanes);
+    const size_t together = fitting(range.global[0] * range.global[1], mostGroups);
     const size_t side = range.local[axis];
+    const size_t most = axis == 1 ? mostGroups : length;
     const size_t piece =
-        operationsEach_ > 0 ? side * fitting(range.global[1 - axis] * side, length) : length;
+        side * (operationsEach_ > 0 ? fitting(range.global[1 - axis] * side, most) : most);
     for (size_t& plane = range.offset[2]; plane < planes; plane += together) {
         range.global[2] = std::min(together, planes - plane);
         for (size_t& first = range.offset[axis] = 0; first < length; first += piece) {

@@ -36,6 +36,8 @@ public:
         }
         const cv::ocl::Device& device = cv::ocl::Device::getDefault();
         std::cout << "OpenCL device: " << device.name() << " (" << device.version() << ")\n";
+        // Tests upload on several threads, which PoCL's CUDA driver takes only after a first call.
+        oclfeat::pinnedMat({1, 1}, CV_8UC1);
     }
 
     void TearDown() override
