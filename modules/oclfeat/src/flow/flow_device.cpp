@@ -59,7 +59,7 @@ void followOnDevice(Batch& batch, const Spec& spec, const DeviceLevels& earlier,
     kernel.runGroups(batch, starts.layout.rows, group, earlier.frame.image, earlier.frame.levels,
                      earlier.around, later.frame.image, later.frame.levels, later.around, rules,
                      errorKind, starts, guesses, results.column(0), results.column(1),
-                     results.column(2), results.header());
+                     results.column(2), results.header(), int{!results.header().empty()});
 }
 
 } // namespace cv::oclfeat::flow

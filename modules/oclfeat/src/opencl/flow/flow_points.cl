@@ -5,13 +5,13 @@
 #include "shared/completion.h"
 #include "shared/list.h"
 
-// `header` is the list header of the results that go to the host, and is null if none does.
+// `header` is the list header of the results that go to the host, if any does. NULL_IF_ABSENT in
+// place of `hasHeader` makes NVIDIA's code 15% slower.
 __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later), FlowRules rules,
                            int errorKind, IMAGE_PARAMETER(starts), IMAGE_PARAMETER(guesses),
                            IMAGE_PARAMETER(ends), IMAGE_PARAMETER(status), IMAGE_PARAMETER(errors),
-                           __global ListHeader* header, COMPLETION_PARAMETER)
+                           __global ListHeader* header, int hasHeader, COMPLETION_PARAMETER)
 {
-    NULL_IF_ABSENT(header);
     const bool inputsComplete = INPUTS_COMPLETE();
     __local Sums sums;
     Run runs[RUNS_EACH];
@@ -34,5 +34,6 @@ __kernel void followPoints(PYRAMID_PARAMETER(earlier), PYRAMID_PARAMETER(later),
         if (errorKind != ERROR_NONE)
             *ROW(float, IMAGE(errors), index) = error;
     }
-    SIGNAL_COMPLETION_IN(header);
+    if (SIGNAL_COMPLETION() && hasHeader)
+        header->sequence = completion.sequence;
 }

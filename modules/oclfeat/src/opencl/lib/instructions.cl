@@ -2,8 +2,7 @@
 // NVIDIA's instructions, each from the first architecture that has it, and a portable form that
 // gives the same bits.
 
-// NVIDIA's own compiler defines the first macro, and PoCL's the second.
-#if defined __NV_CL_C_VERSION || defined __NVPTX__
+#if defined __NV_CL_C_VERSION || IS_POCL_CUDA
 #define PTX_ARCH CUDA_ARCH
 #else
 #define PTX_ARCH 0

@@ -31,6 +31,12 @@ PARAMETER(IS_MESA_GPU); // Any of Mesa's drivers except llvmpipe.
 PARAMETER(IS_LLVMPIPE); // Mesa's CPU driver, also under Zink.
 PARAMETER(CUDA_ARCH);   // NVIDIA's compute capability, 87 for 8.7, and 0 for any other vendor.
 
+#if defined __NVPTX__ && !defined __NV_CL_C_VERSION
+#define IS_POCL_CUDA 1
+#else
+#define IS_POCL_CUDA 0
+#endif
+
 // Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
 #pragma OPENCL FP_CONTRACT OFF
 #if HAS_FMA
@@ -71,7 +77,7 @@ INLINE float nearestFloat(long number)
 
 // Memory that a kernel only reads. PoCL's CUDA driver copies a constant argument to one place for
 // all queues, so two launches at once would share it.
-#if defined __NVPTX__ && !defined __NV_CL_C_VERSION
+#if IS_POCL_CUDA
 #define CONSTANT __global const
 #else
 #define CONSTANT __constant
@@ -99,7 +105,12 @@ INLINE float nearestFloat(long number)
 #define LOCAL_BARRIER(groupSize) ((groupSize) > 1 ? barrier(CLK_LOCAL_MEM_FENCE) : (void)0)
 
 // Makes the compiler reload values that it has loaded before, instead of keeping them in registers.
+// PoCL's CUDA driver makes a barrier of a fence, which hangs unless the whole group reaches it.
+#if IS_POCL_CUDA
+#define FORGET_LOADS() __asm__ volatile("" ::: "memory")
+#else
 #define FORGET_LOADS() mem_fence(CLK_LOCAL_MEM_FENCE)
+#endif
 
 // Returns 0 for any non-negative number, which the compiler cannot tell. AMD's compiler keeps all
 // loop invariants in registers; adding this to an address makes it recompute that address instead.
