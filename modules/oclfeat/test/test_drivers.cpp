@@ -21,6 +21,12 @@ constexpr unsigned version = 0x102F;
 constexpr unsigned computeCapabilityMajor = 0x4000;
 constexpr unsigned computeCapabilityMinor = 0x4001;
 
+//! OpenCV's cache would hide a build, and is emptied when a driver's version seems to have changed.
+bool isInUncachedProcess()
+{
+    return isInOwnProcess({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
+}
+
 //! OpenCV reads a device's names once for each Context.
 void bindTwinContext()
 {
@@ -31,6 +37,11 @@ void bindTwinContext()
 void disguiseName(unsigned query, const std::string& name)
 {
     disguiseDevice(query, name + '\0');
+}
+
+bool isOnPoclCuda()
+{
+    return Device::getDefault().version().find("CUDA-sm_") != String::npos;
 }
 
 void disguiseAsPoclCuda(const std::string& release, int architecture)
@@ -72,7 +83,7 @@ TEST(Oclfeat_Drivers, ADeviceThatRoundsToZeroIsDeclined)
 
 TEST(Oclfeat_Drivers, AnOldPoclForCudaIsDeclined)
 {
-    if (!isInOwnProcess())
+    if (!isInUncachedProcess())
         return;
     disguiseAsPoclCuda("7.0-RC2", 75);
     expectDeclined("PoCL's CUDA driver is older than 7.1, and passes a launch's offset wrongly");
@@ -80,7 +91,7 @@ TEST(Oclfeat_Drivers, AnOldPoclForCudaIsDeclined)
 
 TEST(Oclfeat_Drivers, WithoutFmaBytesGiveTheCpusBits)
 {
-    if (!isInOwnProcess({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}}))
+    if (!isInUncachedProcess())
         return;
     disguiseDevice(singleFpConfig, Device::FP_ROUND_TO_NEAREST | Device::FP_INF_NAN);
     const Mat image = scene(rng, {300, 200});
@@ -149,7 +160,7 @@ TEST_P(OlderNvidia, GivesTheSameAnswers)
     disguiseName(vendor, "NVIDIA Corporation");
     disguiseDevice(computeCapabilityMajor, posed / 10);
     disguiseDevice(computeCapabilityMinor, posed % 10);
-    if (Device::getDefault().version().find("CUDA-sm_") != String::npos)
+    if (isOnPoclCuda())
         disguiseAsPoclCuda("7.1", posed);
     else
         bindTwinContext();
@@ -254,7 +265,7 @@ void imitatePoclCuda()
 
 TEST(Oclfeat_PoclCuda, ThreadsTakeTurns)
 {
-    if (!isInOwnProcess())
+    if (!isInUncachedProcess())
         return;
     imitatePoclCuda();
     const Job halving(make::pyrDown(CV_8UC1), {75, 50});
@@ -268,7 +279,10 @@ TEST(Oclfeat_PoclCuda, ThreadsTakeTurns)
 
 TEST(Oclfeat_PoclCuda, RowsAtAnyOffsetAreCopied)
 {
-    if (!isInOwnProcess())
+    requireDevice();
+    if (Device::getDefault().isNVidia() && !isOnPoclCuda())
+        throw SkipTestException("NVIDIA's own driver refuses a strip whose last step is cut short");
+    if (!isInUncachedProcess())
         return;
     imitatePoclCuda();
     const GridParams p = withLevels(3);
@@ -295,7 +309,7 @@ TEST(Oclfeat_PoclCuda, RowsAtAnyOffsetAreCopied)
 
 TEST(Oclfeat_PoclCuda, AVeryTallImageIsLaunchedInPieces)
 {
-    if (!isInOwnProcess())
+    if (!isInUncachedProcess())
         return;
     imitatePoclCuda();
     const Mat image = noise(rng, {8, 300000}, CV_8UC1);
@@ -309,7 +323,7 @@ TEST(Oclfeat_PoclCuda, AVeryTallImageIsLaunchedInPieces)
 
 TEST(Oclfeat_PoclCuda, AViewOfAMatOutlastsAnother)
 {
-    if (!isInOwnProcess())
+    if (!isInUncachedProcess())
         return;
     imitatePoclCuda();
     Tap<clCreateBuffer_pfn>::install([](void*, uint64_t flags, size_t, void* host, auto...) {

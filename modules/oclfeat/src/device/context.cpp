@@ -49,8 +49,8 @@ struct QueriedDevice : DeviceInfo {
             if (isOlder(device.driverVersion(), 7, 1))
                 throw Declined(
                     "PoCL's CUDA driver is older than 7.1, and passes a launch's offset wrongly");
-            argumentBytes =
-                4096 - 16; // It states more than CUDA takes, and adds four words itself.
+            // It states more than CUDA takes, and adds four words of its own.
+            argumentBytes = 4096 - 16;
         } else if (device.isNVidia()) {
             cudaArch = driver::computeCapability();
         }
