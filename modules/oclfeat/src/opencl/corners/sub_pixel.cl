@@ -70,8 +70,9 @@ __kernel void refineCorners(IMAGE_PARAMETER(image), __global const float* weight
     const int index = GROUP_INDEX() + LOAD_IF(done, &done->count, progress, 0);
     const bool hasPoint =
         inputsComplete && index < LOAD_IF(done, &header->count, progress, INT_MAX);
-    const float2 given = loadPoint(IMAGE(from), hasPoint ? index : 0); // VALID_LOADS
-    const float2 start = hasPoint ? given : (float2)(-1);
+    __global const int* given = ROW(const int, IMAGE(from), index);
+    const float2 start = as_float2((int2)(LOAD_IF(hasPoint, given, progress, as_int(-1.0f)),
+                                          LOAD_IF(hasPoint, given + 1, progress, as_int(-1.0f))));
     float x = start.x, y = start.y;
     bool goesOn = x >= 0 && y >= 0 && x < image.cols && y < image.rows;
     barrier(CLK_GLOBAL_MEM_FENCE); // `from` and `to` may be the same list.
