@@ -27,13 +27,6 @@ bool isInUncachedProcess()
     return isInOwnProcess({{"OPENCV_OPENCL_CACHE_ENABLE", "0"}});
 }
 
-//! OpenCV reads a device's names once for each Context.
-void bindTwinContext()
-{
-    const auto twin = cv::ocl::Context::fromHandle(cv::ocl::Context::getDefault().ptr());
-    cv::ocl::OpenCLExecutionContext::create(twin, twin.device(0)).bind();
-}
-
 void disguiseName(unsigned query, const std::string& name)
 {
     disguiseDevice(query, name + '\0');
@@ -48,7 +41,7 @@ void disguiseAsPoclCuda(const std::string& release, int architecture)
 {
     disguiseName(version, text("OpenCL 3.0 PoCL HSTR: CUDA-sm_", architecture));
     disguiseName(driverVersion, release);
-    bindTwinContext();
+    twinContext().bind();
 }
 
 void expectDeclined(const std::string& reason)
@@ -163,7 +156,7 @@ TEST_P(OlderNvidia, GivesTheSameAnswers)
     if (isOnPoclCuda())
         disguiseAsPoclCuda("7.1", posed);
     else
-        bindTwinContext();
+        twinContext().bind();
     ASSERT_EQ(posed, builtArchitecture());
 
     const Size size(150, 100);

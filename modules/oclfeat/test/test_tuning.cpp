@@ -187,10 +187,7 @@ TEST(Oclfeat_Tuning, MaliAndAdrenoGetTheirRowsFromEitherDriver)
         disguiseDevice(type, cv::ocl::Device::TYPE_GPU);
         disguiseDevice(name, environmentValue("DEVICE_NAME") + '\0');
         disguiseDevice(vendor, environmentValue("DEVICE_VENDOR") + '\0');
-        const cv::ocl::Context twin =
-            cv::ocl::Context::fromHandle(cv::ocl::Context::getDefault().ptr());
-        const cv::ocl::OpenCLExecutionContextScope scope(
-            cv::ocl::OpenCLExecutionContext::create(twin, twin.device(0)));
+        const cv::ocl::OpenCLExecutionContextScope scope(twinContext());
         std::cout << everyShapeInUse();
         return;
     }

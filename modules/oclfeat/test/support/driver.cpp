@@ -241,9 +241,9 @@ cv::ocl::OpenCLExecutionContext posingContext(bool asGpu)
                 *static_cast<uint64_t*>(to) ^= Device::TYPE_GPU;
             return status;
         };
-        const Context twin = Context::fromHandle(own->getContext().ptr());
+        const auto* const twin = new OpenCLExecutionContext(twinContext());
         clGetDeviceInfo_pfn = real;
-        return new OpenCLExecutionContext(OpenCLExecutionContext::create(twin, twin.device(0)));
+        return twin;
     }();
     return *posing;
 }

@@ -174,6 +174,12 @@ cv::ocl::OpenCLExecutionContext secondContext()
     return cv::ocl::OpenCLExecutionContext::create(*context, context->device(0));
 }
 
+cv::ocl::OpenCLExecutionContext twinContext()
+{
+    const auto twin = cv::ocl::Context::fromHandle(cv::ocl::Context::getDefault().ptr());
+    return cv::ocl::OpenCLExecutionContext::create(twin, twin.device(0));
+}
+
 oclfeat::TileStyle otherTileStyle()
 {
     const bool loops = oclfeat::getShape("denseSmall").style == oclfeat::TILE_LOOPS;

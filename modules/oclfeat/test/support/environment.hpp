@@ -118,6 +118,9 @@ void onThreads(int count, const std::function<void(int)>& work);
 //! Another context on the default device, with a new queue.
 cv::ocl::OpenCLExecutionContext secondContext();
 
+//! The current cl_context as a new Context, for which OpenCV asks about the device afresh.
+cv::ocl::OpenCLExecutionContext twinContext();
+
 //! The tile style that the device does not use by default.
 oclfeat::TileStyle otherTileStyle();
 
