@@ -20,9 +20,9 @@ ptxas=$(echo "$tools"/lib/*/site-packages/nvidia/cuda_nvcc/bin/ptxas)
 compiled=$(mktemp -d)
 trap 'rm -rf "$compiled"' EXIT
 
-# NVIDIA's compiler defines this macro, and takes asm for a keyword. An installed CUDA toolkit is
-# hidden, or clang would write a version of PTX that this ptxas may not know.
-as_nvidia=(-cl-std=CL1.2 -D__NV_CL_C_VERSION=120 -fasm -target nvptx64-nvidia-cuda
+# NVIDIA's compiler defines this macro. An installed CUDA toolkit is hidden, or clang would write a
+# version of PTX that this ptxas may not know.
+as_nvidia=(-cl-std=CL1.2 -D__NV_CL_C_VERSION=120 -target nvptx64-nvidia-cuda
     --cuda-feature=+ptx80 "--cuda-path=$compiled")
 
 step "Compiling ${#programs[@]} programs for NVIDIA's sm_53 and sm_90"
