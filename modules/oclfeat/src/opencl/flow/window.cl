@@ -32,8 +32,8 @@ typedef struct {
     int4 weights;
 } Placement;
 
-// Loops over this work-item's runs. The inner loop is a test. Mesa would not unroll around it
-// (FLAT_LOOPS), but NVIDIA's compiler makes faster code of it than of an `if`.
+// Loops over this work-item's runs. The second form's inner loop is a test, around which Mesa would
+// not unroll (FLAT_LOOPS).
 #if IS_MESA_GPU
 #define FOR_EACH_RUN(n, place, placement)                                                          \
     int2 place;                                                                                    \
