@@ -20,7 +20,7 @@ Defines maximaDefines(const View& scores, int ties, Size span = {shared::SPAN, 1
 
 using MaximaDownload = device::Download<shared::ScoredPixel>;
 
-enum class Fetch { COUNT_ONLY, POINTS, POINTS_AND_SCORES };
+enum class Fetch { POINTS, POINTS_AND_SCORES };
 
 /// Where the maxima are: one bit per pixel or candidate, in 16-bit spans, and a count per group.
 struct Marks {
@@ -30,7 +30,7 @@ struct Marks {
     int spansPerGroup;
     int groups;
     Buffer bits;
-    Buffer counts;
+    device::List<unsigned> counts;
 };
 
 /// Queues the marking of maxima among `candidates` (one point per row), or all pixels if empty.

@@ -6,6 +6,7 @@
 #include "device/tuning.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 namespace cv::oclfeat::detectors {
@@ -27,6 +28,26 @@ int spansIn(Size size)
     return divUp(size.width, int{shared::SPAN}) * size.height;
 }
 
+/// Queues the writing of the marked pixels to `entries`, and of their number to `header`.
+void listMaxima(Batch& batch, const Marks& marks, const View& scores, const View& candidates,
+                int ties, Fetch fetch, const Buffer& header, const View& entries)
+{
+    const Kernel kernel = kernelFor("listMaxima", scores, candidates, ties);
+    kernel.runGroups(batch, marks.groups, kernel.parallelGroupSize(), scores, candidates,
+                     marks.spans, marks.spansPerGroup, marks.bits, marks.counts, header, entries,
+                     static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
+}
+
+/// Waits for the number of maxima. It is at least OUTSIDE_FLAG if a candidate lay outside.
+uint64 awaitCount(Batch& batch, const Marks& marks)
+{
+    device::Download<unsigned> download(marks.groups);
+    download.request(batch, marks.counts, marks.groups);
+    batch.wait();
+    const unsigned* const counts = download.entries(batch, marks.groups);
+    return std::accumulate(counts, counts + marks.groups, uint64{0});
+}
+
 } // namespace
 
 Defines maximaDefines(const View& scores, int ties, Size span)
@@ -42,7 +63,7 @@ Defines maximaDefines(const View& scores, int ties, Size span)
 
 Marks::Marks(Size size, int spansInGroup)
     : spans(spansIn(size)), spansPerGroup(spansInGroup), groups(divUp(spans, spansInGroup)),
-      bits(Buffer::borrow(spans * sizeof(ushort))), counts(Buffer::borrow(groups * sizeof(int)))
+      bits(Buffer::borrow(spans * sizeof(ushort))), counts(groups)
 {
 }
 
@@ -61,14 +82,12 @@ Marks markMaxima(Batch& batch, const View& scores, const View& candidates, int t
 MaximaDownload awaitMaxima(Batch& batch, const Marks& marks, const View& scores,
                            const View& candidates, int ties, Fetch fetch)
 {
-    const Kernel kernel = kernelFor("listMaxima", scores, candidates, ties);
     std::optional<MaximaDownload> maxima;
     const auto enqueue = [&](int capacity, int guess) {
         const device::List<shared::ScoredPixel> list(capacity);
-        kernel.runGroups(batch, marks.groups, kernel.parallelGroupSize(), scores, candidates,
-                         marks.spans, marks.spansPerGroup, marks.bits, marks.counts, list, capacity,
-                         static_cast<int>(fetch == Fetch::POINTS_AND_SCORES));
-        maxima.emplace(fetch == Fetch::COUNT_ONLY ? 0 : capacity).request(batch, list, guess);
+        listMaxima(batch, marks, scores, candidates, ties, fetch, list.buffer(),
+                   list.column(capacity, CV_32SC2));
+        maxima.emplace(capacity).request(batch, list, guess);
         return maxima->header();
     };
     if (isGiven(candidates)) {
@@ -98,14 +117,29 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
         return;
     }
     const View points = candidates ? device::pointsOnDevice(batch, *candidates) : View();
-    MaximaDownload maxima =
-        awaitMaxima(batch, markMaxima(batch, image, points, ties), image, points, ties,
-                    corners.staysOnDevice() ? Fetch::COUNT_ONLY : Fetch::POINTS);
-    if (candidates && maxima.header()->hasStrays != 0)
-        checkedCandidates(*candidates, scores.size()); // Throws, naming the point that is outside.
+    const Marks marks = markMaxima(batch, image, points, ties);
+    if (!corners.staysOnDevice()) {
+        MaximaDownload maxima = awaitMaxima(batch, marks, image, points, ties, Fetch::POINTS);
+        if (candidates && maxima.header()->hasStrays != 0)
+            checkedCandidates(*candidates, scores.size()); // Throws, naming the point outside.
+        corners.deliver(maxima.entries(batch), maxima.count());
+        return;
+    }
 
-    device::returnList(batch, maxima, 0, corners,
-                       [](shared::ScoredPixel entry) { return Point(colOf(entry), rowOf(entry)); });
+    // A UMat needs only its length from the wait, and the list is then written straight into it.
+    const uint64 count = awaitCount(batch, marks);
+    if (candidates && count >= OUTSIDE_FLAG)
+        checkedCandidates(*candidates, scores.size());
+    if (count == 0) {
+        corners.deliver(nullptr, 0);
+        return;
+    }
+    corners.checkCount(static_cast<int>(count));
+    device::Output output(corners.dst, Size(1, static_cast<int>(count)), CV_32SC2,
+                          {&image, &points});
+    listMaxima(batch, marks, image, points, ties, Fetch::POINTS, marks.counts.buffer(),
+               output.view());
+    output.commit(batch);
     batch.leave();
 }
 

@@ -11,9 +11,6 @@
 
 PARAMETER(CANDIDATES); // A span is COLS entries of `candidates`, not COLS pixels.
 
-// Added to a group's count if one of its candidates lies outside the image.
-#define OUTSIDE_FLAG 0x80000000u
-
 INLINE int2 candidateAt(Image candidates, int index)
 {
     return vload2(0, ROW(int, candidates, index));
@@ -41,7 +38,7 @@ INLINE uint markCandidates(Image scores, Image candidates, int span, __local uin
 }
 
 __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
-                         int spansPerGroup, __global ushort* marks, __global uint* counts,
+                         int spansPerGroup, __global ushort* marks, __global ListHeader* counts,
                          COMPLETION_PARAMETER)
 {
     __local uint count;
@@ -65,16 +62,16 @@ __kernel void markMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
         atomic_add(&count, found);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
-        counts[get_group_id(0)] = count;
-    SIGNAL_COMPLETION();
+        ENTRIES(uint, counts)[get_group_id(0)] = count;
+    SIGNAL_COMPLETION_IN(counts);
 }
 
 #define LISTED_TOGETHER 1024
 
 __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), int spans,
                          int spansPerGroup, __global const ushort* marks,
-                         __global const uint* counts, __global ListHeader* list, int capacity,
-                         int withScores, COMPLETION_PARAMETER)
+                         __global const ListHeader* counts, __global ListHeader* list,
+                         IMAGE_PARAMETER(entries), int withScores, COMPLETION_PARAMETER)
 {
     const bool inputsComplete = INPUTS_COMPLETE();
     __local int shared[MAX_GROUP];
@@ -85,8 +82,9 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
     barrier(CLK_LOCAL_MEM_FENCE);
     uint sum = 0, flags = 0;
     for (int other = me; other <= group; other += size) {
-        sum += other < group ? counts[other] & ~OUTSIDE_FLAG : 0;
-        flags |= counts[other] & OUTSIDE_FLAG;
+        const uint count = ENTRIES(uint, counts)[other];
+        sum += other < group ? count & ~OUTSIDE_FLAG : 0;
+        flags |= count & OUTSIDE_FLAG;
     }
     if (sum)
         atomic_add(&earlier, sum);
@@ -103,7 +101,8 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
     const int total = shared[size - 1], before = earlier & ~OUTSIDE_FLAG;
 
     // Entries go through local memory so that neighbouring work-items' writes coalesce.
-    const Image scores = IMAGE(scores);
+    const Image scores = IMAGE(scores), entries = IMAGE(entries);
+    const int capacity = entries.rows;
     int span = first - 1;
     uint bits = 0;
     for (int done = 0; done < total; done += LISTED_TOGETHER) {
@@ -120,8 +119,8 @@ __kernel void listMaxima(IMAGE_PARAMETER(scores), IMAGE_PARAMETER(candidates), i
                                        : spanStart(own, scores.cols) + (int2)(c, 0);
             const uint score = withScores ? (uint)ROW(Src, scores, at.y)[at.x] : 0;
             const ScoredPixel entry = scoredPixel(at.x, at.y, score);
-            ((__global uint2*)(list + 1))[before + done + i] =
-                (uint2)(entry.xAndLow, entry.yAndHigh);
+            vstore2((uint2)(entry.xAndLow, entry.yAndHigh), 0,
+                    ROW(uint, entries, before + done + i));
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }

@@ -11,6 +11,9 @@ enum {
     BAND_BYTES = 63 * 256 // Local memory for the scores of one group of markCorners.
 };
 
+// Added to a group's count of maxima if one of its candidates lies outside the image.
+#define OUTSIDE_FLAG 0x80000000U
+
 // A position with one byte of a 16-bit score atop each coordinate. With score 0 it is a Point.
 struct ScoredPixel {
     unsigned xAndLow, yAndHigh;

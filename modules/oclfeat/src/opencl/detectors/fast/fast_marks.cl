@@ -5,6 +5,7 @@
 #include "detectors/ties.cl"
 #include "lib/group.cl"
 #include "shared/completion.h"
+#include "shared/list.h"
 #include "shared/maxima.h"
 
 typedef JOIN(TYPE_OF(SRC_DEPTH), 4) Quad;
@@ -61,7 +62,7 @@ INLINE uint markSpan(__local const Quad* span, int step, __global Src* kept)
 
 // Only the marked pixels of `scores` are written. `bandRows` + 2 is a multiple of ROWS.
 __kernel void markCorners(IMAGE_PARAMETER(src), IMAGE_PARAMETER(scores), int threshold, int bias,
-                          int bandRows, __global ushort* marks, __global uint* counts,
+                          int bandRows, __global ushort* marks, __global ListHeader* counts,
                           COMPLETION_PARAMETER)
 {
     __local Quad band[BAND_BYTES / sizeof(Quad)];
@@ -88,6 +89,6 @@ __kernel void markCorners(IMAGE_PARAMETER(src), IMAGE_PARAMETER(scores), int thr
         atomic_add(&count, found);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0)
-        counts[get_group_id(0)] = count;
-    SIGNAL_COMPLETION();
+        ENTRIES(uint, counts)[get_group_id(0)] = count;
+    SIGNAL_COMPLETION_IN(counts);
 }
