@@ -140,7 +140,8 @@ void declareOptions(samples::CommandLine& line, Typed& typed, Options& options)
 {
     line.text("--rows=LIST", typed.rows,
               "sets, or regular expressions for row names (default: targets). Sets:\n"
-              "targets, histograms, cliffs (types, borders, windows, layouts, slam), tuning, all");
+              "targets, histograms, matching, smoothing, tuning, all, and cliffs, which is\n"
+              "types, borders, windows, layouts, slam and lists");
     line.text("--sizes=LIST", typed.sizes,
               "WxH each, or all (default: 752x480,1241x376,1920x1080, and on a GPU\n"
               "3840x2160,7680x4320)");
