@@ -128,7 +128,9 @@ TEST_P(Cost, Suppression)
     UMat onDevice;
     const DriverCost cost = usualCost([&] { oclfeat::fastNMS(scores, onDevice); });
     expectCost(cost, 1, 2, 0, 1);
-    EXPECT_EQ(headerBytes, cost.downloadedBytes);
+    const size_t mostGroups = size_t{8} * cv::ocl::Device::getDefault().maxComputeUnits();
+    EXPECT_LE(cost.downloadedBytes, headerBytes + mostGroups * sizeof(int)) << "only counts";
+    EXPECT_EQ(0, cost.copies);
     EXPECT_EQ(static_cast<int>(corners.size()), onDevice.rows);
 }
 

@@ -71,6 +71,13 @@ TEST(Oclfeat_FastNMS, TakesAndGivesListsOfAnyKind)
         oclfeat::fastNMS(src.array(), corners.array(), placedInNoise(rng, column(all), to).array());
         EXPECT_TRUE(sameBits(expected, corners.pixels())) << "candidates in a ROI";
 
+        const Mat parent = noise(rng, {3, expected.rows + 2}, CV_32SC2);
+        const Rect roi(1, 1, 1, expected.rows);
+        Placed part(parent.clone(), roi, to);
+        oclfeat::fastNMS(src.array(), part.array());
+        expected.copyTo(parent(roi));
+        EXPECT_TRUE(sameBits(parent, part.parentPixels())) << "corners in a ROI";
+
         Placed list(column(all), to);
         oclfeat::fastNMS(src.array(), list.array(), list.array());
         EXPECT_TRUE(sameBits(expected, list.pixels())) << "the list filtered in place";
