@@ -32,19 +32,11 @@ typedef struct {
     int4 weights;
 } Placement;
 
-// Loops over this work-item's runs. The second form's inner loop is a test, around which Mesa would
-// not unroll (FLAT_LOOPS).
-#if IS_MESA_GPU
+// Loops over this work-item's runs, with no inner loop to declare `place` (FLAT_LOOPS).
 #define FOR_EACH_RUN(n, place, placement)                                                          \
     int2 place;                                                                                    \
     LONG_LOOP (n, RUNS_EACH)                                                                       \
         if ((place = placeOfRun(n, workItem((placement).weights.x))).y < WINDOW_ROWS)
-#else
-#define FOR_EACH_RUN(n, place, placement)                                                          \
-    for (int n = 0; n < RUNS_EACH; ++n)                                                            \
-        for (int2 place = placeOfRun(n, workItem((placement).weights.x)); place.y < WINDOW_ROWS;   \
-             place.y = WINDOW_ROWS)
-#endif
 
 // Rounds a value from 0 to 2^22. Adding 2^23 leaves no fraction, so the low bits are the answer.
 INLINE int rounded(float value)
