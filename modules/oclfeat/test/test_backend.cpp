@@ -40,6 +40,7 @@ TEST(Oclfeat_Backend, UMatsLaunchKernelsAndPassStrictMode)
 
 TEST(Oclfeat_Backend, OpenClSwitchedOff)
 {
+    requireDevice();
     for (const Job& job : allJobs()) {
         const UMat src = uploaded(job.source);
         cv::ocl::setUseOpenCL(false);
