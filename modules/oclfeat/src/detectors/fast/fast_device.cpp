@@ -22,8 +22,7 @@ void score(Batch& batch, const View& src, const View& dst, FastRule rule)
     const Shape shape = device::shapeOf(device::Family::fastScore);
     const Kernel kernel(programs::fast_score, "fastScore",
                         definesFor(shape, src.aligned() && dst.aligned(), src.type, rule));
-    device::runPlanes(batch, kernel, src.extent(), shape, src.with(BORDER_REPLICATE), dst,
-                      rule.threshold, rule.bias);
+    device::runPlanes(batch, kernel, src.extent(), shape, src, dst, rule.threshold, rule.bias);
 }
 
 /// Scores and marks the corners. Afterwards `scores` is valid at least at the marked pixels.
@@ -46,8 +45,8 @@ Marks markCorners(Batch& batch, const View& src, const View& scores, FastRule ru
     const Kernel kernel(programs::fast_marks, "markCorners",
                         definesFor(shape, src.aligned(), src.type, rule).set("TIES", ties));
     Marks marks(src.size(), spansAcross * (scoredRows - 2));
-    kernel.runGroups(batch, marks.groups, kernel.groupSize(), src.with(BORDER_REPLICATE), scores,
-                     rule.threshold, rule.bias, scoredRows - 2, marks.bits, marks.counts);
+    kernel.runGroups(batch, marks.groups, kernel.groupSize(), src, scores, rule.threshold,
+                     rule.bias, scoredRows - 2, marks.bits, marks.counts);
     return marks;
 }
 

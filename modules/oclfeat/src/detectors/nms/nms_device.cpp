@@ -135,12 +135,13 @@ void suppressOnDevice(const Input& scores, const Input* candidates, Ties ties,
         return;
     }
     corners.checkCount(static_cast<int>(count));
+    Batch listing(corners.dst);
     device::Output output(corners.dst, Size(1, static_cast<int>(count)), CV_32SC2,
                           {&image, &points});
-    listMaxima(batch, marks, image, points, ties, Fetch::POINTS, marks.counts.buffer(),
+    listMaxima(listing, marks, image, points, ties, Fetch::POINTS, marks.counts.buffer(),
                output.view());
-    output.commit(batch);
-    batch.leave();
+    output.commit(listing);
+    listing.leave();
 }
 
 } // namespace cv::oclfeat::detectors

@@ -81,6 +81,7 @@ INLINE uint maximaAt(Image image, int2 at)
     }
 #endif
     Window window;
+    image.border = BORDER_CONSTANT; // As a constant, it removes the code for other borders.
     loadWindow(&window, image, at.x, at.y - 1);
     return maximaIn(&window);
 }

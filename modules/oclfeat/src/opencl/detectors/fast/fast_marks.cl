@@ -21,7 +21,7 @@ INLINE void scoreBand(__local Quad* band, int step, Image src, int top, int rows
         const int down = smallQuotient(tile, tilesAcross);
         const int x = (tile - down * tilesAcross) * COLS, y = down * ROWS;
         Window window;
-        loadWindow(&window, src, x, top + y - 3);
+        loadRings(&window, src, x, top + y);
         UNROLL
         LONG_LOOP (o, ROWS) {
             Src scores[COLS];

@@ -14,7 +14,7 @@ __kernel void fastScore(IMAGE_PARAMETER(src), IMAGE_PARAMETER(dst), int threshol
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
     if (x < dst.cols && y < dst.rows) {
         Window window;
-        loadWindow(&window, src, x, y - 3);
+        loadRings(&window, src, x, y);
         TILE_LOOP
         LONG_LOOP (o, ROWS) {
             Dst scores[COLS];

@@ -87,8 +87,14 @@ INLINE void scoreRow(Src* scores, const Window* window, int r, int x, int innerC
 
 #endif
 
-// Scores row o of the tile at (x, y), whose window starts 3 rows above the tile. The score is the
-// contrast minus `bias` at a corner, and 0 elsewhere.
+// Loads the window of the tile at (x, y). No score depends on the border, so it takes the cheapest.
+INLINE void loadRings(Window* window, Image src, int x, int y)
+{
+    src.border = BORDER_REPLICATE;
+    loadWindow(window, src, x, y - 3);
+}
+
+// Scores row o of that tile. The score is the contrast minus `bias` at a corner, and 0 elsewhere.
 INLINE void scoreTileRow(Src* scores, const Window* window, Image src, int x, int y, int o,
                          int threshold, int bias)
 {
