@@ -22,6 +22,7 @@ extern const Program sliding_response;
 extern const Program sub_pixel;
 extern const Program pyr_down;
 extern const Program pyr_levels;
+extern const Program byte_levels;
 extern const Program resize;
 extern const Program fast_score;
 extern const Program fast_marks;

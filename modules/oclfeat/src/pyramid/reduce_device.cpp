@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-// Launches opencl/pyramid/pyr_down.cl and opencl/pyramid/pyr_levels.cl.
+// Launches opencl/pyramid/pyr_down.cl, pyr_levels.cl and byte_levels.cl.
 #include "device/rig.hpp"
 #include "device/tiling.hpp"
 #include "device/tuning.hpp"
@@ -12,6 +12,9 @@ namespace {
 
 /// For a source up to this size, one slower kernel for several levels beats a launch for each.
 constexpr int MAX_FUSED_ELEMENTS = 2200000;
+
+/// The most rows that a work-item of byte_levels.cl computes at once.
+constexpr int BYTE_ROWS = 4;
 
 View asSource(const View& level, PyramidRule rule)
 {
@@ -55,13 +58,20 @@ bool isTiny(int64 elements)
     return elements <= MAX_FUSED_ELEMENTS / 4;
 }
 
-/// Returns how many of the `left` levels after one of so many elements to compute in one launch.
-int levelsTogether(int64 elements, int left, PyramidRule rule)
+/// Whether byte_levels.cl can make this pyramid, and the device has the registers for it.
+bool takesWords(int type, PyramidRule rule)
 {
-    if (rule.border == BORDER_WRAP || elements > MAX_FUSED_ELEMENTS ||
+    return type == CV_8UC1 && rule.border == BORDER_REFLECT_101 && rule.convention == PYR_OPENCV &&
+           device::currentTuning().budget.fusedLevelRows >= BYTE_ROWS;
+}
+
+/// Returns how many of the `left` levels after one of so many elements to compute in one launch.
+int levelsTogether(int64 elements, int left, PyramidRule rule, bool inWords)
+{
+    if (rule.border == BORDER_WRAP || (!inWords && elements > MAX_FUSED_ELEMENTS) ||
         device::shapeOf(device::Family::pyrDown).style == TILE_LOOPS)
         return 1;
-    if (isTiny(elements))
+    if (inWords || isTiny(elements))
         return std::min(left, 4);
     // Four levels take two launches either way, so give the largest to the faster kernel.
     return left == 4 ? 1 : std::min(left, 3);
@@ -95,6 +105,28 @@ void reduceTogether(Batch& batch, const View* levels, int count, int square, Pyr
                    level(2), level(3), level(4), rule.rounding());
 }
 
+/// The same with byte_levels.cl. `pixels` counts the sources of the whole launch.
+void reduceInWords(Batch& batch, const View* levels, int count, int64 pixels, bool mayAlign)
+{
+    const Size size = levels->size();
+    const Size owned = pixels > 4000000   ? Size(256, 128)
+                       : pixels > 1000000 ? Size(128, 64)
+                                          : Size(64, 32);
+    Kernel kernel(programs::byte_levels, "byteLevels",
+                  Defines()
+                      .set("LEVELS", count)
+                      .set("OWNED_COLS", owned.width)
+                      .set("OWNED_ROWS", owned.height)
+                      .set("ROWS", BYTE_ROWS)
+                      .set("ALIGNED", mayAlign && levels->aligned() && size.width % 8 == 0)
+                      .set("HAS_PLANES", levels->planes > 1));
+    const int groups = divUp(size.width, owned.width) * divUp(size.height, owned.height);
+    const auto level = [&](int n) { return n <= count ? levels[n] : View(); };
+    kernel.over(levels->planes)
+        .runGroups(batch, groups, kernel.groupSize(), level(0), level(1), level(2), level(3),
+                   level(4));
+}
+
 /// Appends levels that have no memory.
 std::vector<View> padded(std::vector<View> levels, size_t count)
 {
@@ -111,16 +143,21 @@ void reduceOnDevice(Batch& batch, const std::vector<View>& given, PyramidRule ru
     const device::Rig* const rig = device::Rig::current();
     const auto inRig = rig ? padded(given, rig->scale().mostLevels) : std::vector<View>();
     const std::vector<View>& levels = rig ? inRig : given;
+    const bool inWords = takesWords(given.front().type, rule);
     for (size_t done = 0; done + 1 < given.size();) {
         const View& src = levels[done];
         const int64 own = src.extent().pixels() * src.channels();
         const int64 largest = rig ? rig->scale().largestPixels >> done >> done : own;
         const int64 all = rig ? rig->scale().pixels >> done >> done : own;
         const bool mayAlign = !rig || done > 0;
-        const int count = levelsTogether(largest, static_cast<int>(levels.size() - 1 - done), rule);
+        const int count =
+            levelsTogether(largest, static_cast<int>(levels.size() - 1 - done), rule, inWords);
         done += count;
         if (count > 1) {
-            reduceTogether(batch, &src, count, squareFor(all, count, src.depth()), rule);
+            if (inWords)
+                reduceInWords(batch, &src, count, all, mayAlign);
+            else
+                reduceTogether(batch, &src, count, squareFor(all, count, src.depth()), rule);
             continue;
         }
         const View& dst = levels[done];
