@@ -26,6 +26,20 @@ device::TileWork workOf(const ResponseSpec& spec, const Shape& shape, const View
             {canStage ? 2 : 0, width / 2, (width - 1) / 2, 1, (4 + halo) * pixelBytes, sums}};
 }
 
+/// Doubles a tile's height, so that it repeats fewer gradients. That pays for exact sums in floats,
+/// on a device with registers to spare and an image that still fills it.
+Shape fittedShape(const Shape& shape, const ResponseSpec& spec, const View& src)
+{
+    constexpr int leastPixels = 1500000;
+    Shape tall = shape;
+    tall.rows *= 2;
+    const bool gains =
+        shape.style == TILE_REGISTERS && spec.largestSum <= LARGEST_EXACT_FLOAT &&
+        src.extent().pixels() >= leastPixels &&
+        2 * workOf(spec, tall, src).operations <= device::currentTuning().budget.unrolledOperations;
+    return gains ? tall : shape;
+}
+
 Defines definesFor(const Shape& shape, bool aligned, int type, const ResponseSpec& spec)
 {
     const auto& [radius, smooth, derive, unit] = spec.aperture;
@@ -95,8 +109,9 @@ void respondOnDevice(Batch& batch, const View& src, const View& second, const Vi
                      const ResponseSpec& spec, const Buffer& cleared, int clearedWords)
 {
     const bool isSmall = std::max(spec.block.width, spec.block.height) <= 4;
-    Shape shape =
-        device::shapeOf(isSmall ? device::Family::responseSmall : device::Family::responseLarge);
+    Shape shape = fittedShape(
+        device::shapeOf(isSmall ? device::Family::responseSmall : device::Family::responseLarge),
+        spec, src);
 
     const int radius = spec.aperture.radius;
     if (shape.style == TILE_STAGED && slide(batch, src, dst, spec, cleared, clearedWords))

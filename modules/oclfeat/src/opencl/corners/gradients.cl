@@ -10,6 +10,8 @@ PARAMETER(DERIVE_1);
 PARAMETER(DERIVE_2);
 PARAMETER(DERIVE_3);
 
+#define SOBEL_OF_BYTES (SRC_DEPTH == DEPTH_8U && RADIUS == 1 && SMOOTH_0 == 2)
+
 // Compilers drop a multiplication by a constant 1, but not a fused one.
 #define ADD_TIMES(sum, value, times)                                                               \
     ((times) == 1 ? (sum) + (value) : ADD_PRODUCT(sum, value, (Value)(times)))
@@ -38,6 +40,32 @@ INLINE Value derive(const Value* centre)
     return sum;
 }
 
+#if HAS_SIGNED_WEIGHTS && SOBEL_OF_BYTES && IN_REGISTERS && !INTEGER_ROWS
+
+// Returns 1.5 * 2^23 + the weighted sum of row r's three bytes from column c on.
+INLINE float weighAcross(const Window* window, int r, int c, uint weights)
+{
+    const uint bytes = windowWord(window, r, c & -2);
+    return as_float(addWeightedBytes(as_int(0x1.8p23f), bytes, weights << (c & 1) * 8));
+}
+
+// Nothing is converted: the offsets of weighAcross cancel, since odd rows have them negated.
+INLINE void takeGradients(Gradients* g, const Window* window, int r)
+{
+    UNROLL
+    for (int c = 0; c < GRADIENT_RUN; ++c) {
+        const int first = c - WINDOW_LEFT;
+#define DERIVED(row)                                                                               \
+    ((row) % 2 ? -weighAcross(window, row, first, 0xff0001)                                        \
+               : weighAcross(window, row, first, 0x0100ff))
+        g->x[c] = (DERIVED(r) + DERIVED(r + 1)) + (DERIVED(r + 1) + DERIVED(r + 2));
+        g->y[c] =
+            weighAcross(window, r + 2, first, 0x010201) - weighAcross(window, r, first, 0x010201);
+    }
+}
+
+#else
+
 INLINE void takeGradients(Gradients* g, const Window* window, int r)
 {
     Value smoothed[GRADIENT_RUN + 2 * RADIUS], derived[GRADIENT_RUN + 2 * RADIUS];
@@ -56,6 +84,8 @@ INLINE void takeGradients(Gradients* g, const Window* window, int r)
         g->y[c] = smooth(derived + c + RADIUS);
     }
 }
+
+#endif
 
 // The border rule applies to the gradient products, but takeGradients applied it to the image. This
 // returns the factor that corrects for that along one axis: a reflection flips a derivative's sign,

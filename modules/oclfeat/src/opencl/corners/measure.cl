@@ -9,7 +9,9 @@ PARAMETER(MEASURE); // MEASURE_HARRIS or MEASURE_MIN_EIGEN.
 #define MEASURE_HARRIS 0
 #define MEASURE_MIN_EIGEN 1
 
-#if HAS_FMA
+#if HAS_NEAREST_ROOT
+#define roundedSqrt nearestRoot
+#elif HAS_FMA
 // OpenCL lets sqrt be 3 ULP off. One Newton step gets within 1 ULP, and the sign of the exact
 // remainder against each neighbouring float then picks the nearest.
 INLINE float roundedSqrt(float square)

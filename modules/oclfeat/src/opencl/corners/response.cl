@@ -60,6 +60,12 @@ typedef struct {
 
 #include "corners/gradient_rows.cl"
 
+// Floats from 2^23 to 2^24 have their integer value in their low bits, so a row's sum that starts
+// there needs no conversion. Sobel's squares are at most 1020^2 and its other products 765^2.
+#define IS_OFFSET (INTEGER_SUMS && SOBEL_OF_BYTES && BLOCK_X <= 7)
+#define SQUARES_START (IS_OFFSET ? 0x1p23f : ZERO)
+#define PRODUCTS_START (IS_OFFSET ? 0x1.8p23f : ZERO)
+
 INLINE void sumAcross(RowSums* across, const Gradients* g)
 {
     TILE_LOOP
@@ -74,7 +80,7 @@ INLINE void sumAcross(RowSums* across, const Gradients* g)
                                         g->y[in], g->y[in]);
             continue;
         }
-        Value xx = ZERO, xy = ZERO, yy = ZERO;
+        Value xx = SQUARES_START, xy = PRODUCTS_START, yy = SQUARES_START;
         UNROLL
         for (int j = 0; j < BLOCK_X; ++j) {
             xx = ADD_PRODUCT(xx, g->x[c + j], g->x[c + j]);
@@ -87,8 +93,9 @@ INLINE void sumAcross(RowSums* across, const Gradients* g)
     }
 }
 
-INLINE Sum addRepeated(Sum sum, Sum value, int times)
+INLINE Sum addRepeated(Sum sum, Value row, float start, int times)
 {
+    const Sum value = IS_OFFSET ? as_int(row) - as_int(start) : (Sum)row;
     return REPLICATE ? sum + value * times : sum + value;
 }
 
@@ -96,9 +103,9 @@ INLINE void addTensors(Tensors* sums, const RowSums* across, int times)
 {
     TILE_LOOP
     for (int c = 0; c < COLS; ++c) {
-        sums->xx[c] = addRepeated(sums->xx[c], across->xx[c], times);
-        sums->xy[c] = addRepeated(sums->xy[c], across->xy[c], times);
-        sums->yy[c] = addRepeated(sums->yy[c], across->yy[c], times);
+        sums->xx[c] = addRepeated(sums->xx[c], across->xx[c], SQUARES_START, times);
+        sums->xy[c] = addRepeated(sums->xy[c], across->xy[c], PRODUCTS_START, times);
+        sums->yy[c] = addRepeated(sums->yy[c], across->yy[c], SQUARES_START, times);
     }
 }
 
@@ -134,6 +141,15 @@ INLINE void addDown(Tensors* sums, const RowSums* across, int i, int row, Image 
     }
 }
 
+// Prefetches for the tiles further down, whose groups start a little later. Neighbours in a row
+// take different rows, since they share a cache line.
+INLINE void prefetchBelow(Image src, int x, int y)
+{
+    const int row = src.y + y + 256 + get_local_id(0) % ROWS;
+    if (HAS_PREFETCH && row < src.rows && src.x + x < src.cols)
+        prefetchToCache(ROW(Src, src, row) + src.x + x);
+}
+
 // dst = measure(the window sums of dx dx, dx dy and dy dy)
 // `second` is dy if `src` is dx, and unused otherwise.
 __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARAMETER(dst),
@@ -143,6 +159,7 @@ __kernel void response(IMAGE_PARAMETER(src), IMAGE_PARAMETER(second), IMAGE_PARA
     clearWords(cleared, clearedWords);
     const Image src = PLANE(src), dst = PLANE(dst);
     const int x = get_global_id(0) * COLS, y = get_global_id(1) * ROWS;
+    prefetchBelow(src, x, y);
     __local float4 stage[2 * STAGE_SIZE];
     GradientRows rows;
     openGradients(&rows, src, x, y, stage);

@@ -24,6 +24,7 @@ PARAMETER(GROUP);  // Work-items in a group.
 // Work-items at each end of a group that only provide sums.
 #define HALO_ITEMS DIV_UP(BLOCK / 2, 4)
 
+#define INTEGER_ROWS 1
 typedef int Value;
 #define ZERO 0
 #define VALUE_AT windowAt
