@@ -153,6 +153,25 @@ const tuple<int, int> exactResponses[] = {{1, 3},
                                           {130, FILTER_SCHARR}};
 INSTANTIATE_TEST_CASE_P(Oclfeat, ExactResponse, ValuesIn(exactResponses));
 
+// Stripes give the largest squares and other products. A large image has taller tiles.
+TEST(Oclfeat_Response, OfStripesHasTheSameBitsOnBothPaths)
+{
+    Mat_<uchar> image(1031, 1552);
+    image.forEach([](uchar& pixel, const int* at) {
+        const int slope = at[0] / 50 % 3 - 1;
+        const int width = at[1] / 100 % 4 + 2;
+        pixel = (at[1] + slope * at[0] + 2000) / width % 2 == 0 ? 0 : UCHAR_MAX;
+    });
+    for (const int block : {3, 7, 8}) {
+        Mat expected;
+        UMat response;
+        oclfeat::cornerMinEigenVal(image, expected, block);
+        oclfeat::cornerMinEigenVal(uploaded(image), response, block);
+        EXPECT_TRUE(ranOnDevice());
+        EXPECT_TRUE(sameBits(expected, downloaded(response))) << "block " << block;
+    }
+}
+
 TEST(Oclfeat_LargeBlocks, OfBytesRoundInTheOrderOfTheDevice)
 {
     for (int n = 0; hasCase(n, 12); ++n) {
@@ -278,6 +297,26 @@ INSTANTIATE_TEST_CASE_P(
     Values(make_tuple(CV_8UC1, oclfeat::PYR_OPENCV), make_tuple(CV_8UC1, oclfeat::PYR_ARM_COMPUTE),
            make_tuple(CV_8UC3, oclfeat::PYR_OPENCV), make_tuple(CV_16SC2, oclfeat::PYR_OPENCV),
            make_tuple(CV_32FC1, oclfeat::PYR_OPENCV), make_tuple(CV_64FC1, oclfeat::PYR_OPENCV)));
+
+// GPUs have a kernel for this case, whose edges depend on each level's size and alignment.
+TEST(Oclfeat_BuildPyramid, OfBytesEqualsOpenCVAtEveryEdge)
+{
+    RNG rng(1);
+    std::vector<Size> sizes{{1283, 1025}, {2568, 1601}};
+    for (int side = 1; side <= 80; ++side)
+        sizes.insert(sizes.end(), {{side, side}, {side + 120, 81 - side}});
+    for (const Size size : sizes) {
+        const Mat image = noise(rng, size, CV_8UC1);
+        std::vector<Mat> expected;
+        cv::buildPyramid(image, expected, 4);
+        std::vector<UMat> levels;
+        oclfeat::buildPyramid(uploaded(image), levels, 4);
+        ASSERT_TRUE(ranOnDevice());
+        for (int level = 1; level <= 4; ++level)
+            ASSERT_TRUE(sameBits(expected[level], downloaded(levels[level])))
+                << size << ", level " << level;
+    }
+}
 
 TEST(Oclfeat_PyrDown, EqualsOpenCVForEveryLegalSize)
 {
