@@ -36,12 +36,23 @@ INLINE void sumAcross(Across* across, const Sum* line, Taps taps)
 
 INLINE float valueAt(const Window* window, int r, int i)
 {
-    const float first = windowFloat(window, r, i * SRC_PER_DST);
+    const int n = i * SRC_PER_DST;
 #if SRC_PER_DST == 1
-    return first;
+    return windowFloat(window, r, n);
+#elif SRC_BYTES == 1 && IN_REGISTERS
+    // A pixel lies in two aligned pairs of bytes, so none has to be moved.
+    const uint* words = window->words[r];
+    const int at = LEFT_WORDS * 4 + n;
+    return 0.001f *
+           (at % 2 ? addTwoBytes(addTwoBytes(0, words, at - 1, 0, 114), words, at + 1, 587, 299)
+                   : addTwoBytes(addTwoBytes(0, words, at, 114, 587), words, at + 2, 299, 0));
+#elif SRC_BYTES == 1
+    return 0.001f * (114 * windowAt(window, r, n) + 587 * windowAt(window, r, n + 1) +
+                     299 * windowAt(window, r, n + 2));
 #else
-    return MULADD(0.299f, windowFloat(window, r, i * SRC_PER_DST + 2),
-                  MULADD(0.587f, windowFloat(window, r, i * SRC_PER_DST + 1), 0.114f * first));
+    return MULADD(
+        0.299f, windowFloat(window, r, n + 2),
+        MULADD(0.587f, windowFloat(window, r, n + 1), 0.114f * windowFloat(window, r, n)));
 #endif
 }
 
