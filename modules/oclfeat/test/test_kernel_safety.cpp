@@ -68,6 +68,16 @@ void expectRight(const Job& job)
     EXPECT_TRUE(job.isRightOnDevice(Placed(job.source, exact).array())) << job.source.size();
 }
 
+using DISABLED_SafeShapeOfBlur = Simulated<testing::Test>;
+
+TEST_F(DISABLED_SafeShapeOfBlur, StaysInBounds)
+{
+    const ShapeScope shape("denseBytes", {4, 2, 16, 4, oclfeat::TILE_REGISTERS});
+    for (const int type : {CV_8UC1, CV_8UC3})
+        for (const Size size : {Size(1, 1), Size(25, 5), Size(32, 5)})
+            expectRight(Job(make::gaussianBlur(type, {7, 7}, 2), size));
+}
+
 class DISABLED_SafeLists : public Simulated<StyleTest> {
 protected:
     //! Runs the checked entry of ORB with a mask, or all the others.

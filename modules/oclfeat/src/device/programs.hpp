@@ -15,6 +15,7 @@ struct Program {
 std::string forRig(std::string text);
 
 extern const Program filter;
+extern const Program filter_bytes;
 extern const Program grey;
 extern const Program histogram;
 extern const Program response;

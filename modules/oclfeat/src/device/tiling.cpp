@@ -21,7 +21,8 @@ int windowRows(const Budget& budget, int rows, int rowBytes, int overlap)
 Size stageSize(const Shape& shape, const TileWork& work)
 {
     const TileWork::Stage& stage = work.stage;
-    return {divUp(stage.left, 4) + shape.groupCols * shape.cols / 4 + divUp(stage.right, 4),
+    return {roundUp(divUp(stage.left, 4) + divUp(stage.right, 4), shape.cols / 4) +
+                shape.groupCols * shape.cols / 4,
             work.rows + (shape.groupRows - 1) * shape.rows * stage.rowStride};
 }
 

@@ -17,13 +17,13 @@ constexpr ListTraits CPU_LISTS{true, true, false, {16, 1}, {64, 64, 64, 64, 8}};
 
 // Measured on an NVIDIA H100, driver 580.
 constexpr Tuning NVIDIA{"nvidia",
-                        {256, 3500, 8, 4, true, false, false, true},
+                        {256, 3500, 1100, 8, 4, true, false, false, true, true},
                         gpuLists({4, 4}),
                         {{
                             {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
                             {8, 4, 32, 4, TILE_REGISTERS}, // denseBytes
                             {4, 4, 16, 8, TILE_STAGED},    // denseMedium
-                            {4, 2, 16, 16, TILE_STAGED},   // denseLarge
+                            {8, 2, 16, 16, TILE_STAGED},   // denseLarge
                             {4, 6, 16, 8, TILE_STAGED},    // separableSmall
                             {4, 8, 16, 8, TILE_STAGED},    // separableLarge
                             {8, 1, 16, 8, TILE_REGISTERS}, // oneRow
@@ -53,7 +53,7 @@ constexpr Tuning gpuRow(const char* name, int unrolledOperations, ListTraits::Pe
                         Shape responseSmall, Shape fastScore)
 {
     return {name,
-            {128, unrolledOperations, 1, 1, false, true, false, false},
+            {128, unrolledOperations, 0, 1, 1, false, true, false, false, false},
             gpuLists(peakTile),
             {PLAIN, PLAIN, STAGED, STAGED, STAGED, STAGED, PLAIN, PLAIN, STAGED, responseSmall,
              STAGED, PLAIN, fastScore}};
@@ -79,7 +79,7 @@ constexpr Tuning ADRENO{"adreno",
 // filter of over 3x3 taps loads a row at a time or takes a stage.
 constexpr Shape SHORTEST{4, 2, 16, 16, TILE_STAGED};
 constexpr Tuning MALI{"mali",
-                      {128, 100, 1, 1, false, true, true, false},
+                      {128, 100, 0, 1, 1, false, true, true, false, false},
                       gpuLists({4, 1}),
                       {PLAIN, PLAIN, SHORT, SHORTEST, PLAIN, PLAIN, PLAIN, PLAIN, SHORT, ONE_ROW,
                        ONE_ROW, ONE_ROW, ONE_ROW}};

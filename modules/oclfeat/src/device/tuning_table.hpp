@@ -36,12 +36,14 @@ using Shapes = std::array<Shape, FAMILY_NAMES.size()>;
 struct Budget {
     int windowBytes;          ///< Source bytes that one work-item loads at once.
     int unrolledOperations;   ///< The most operations in a tile whose row loop is unrolled.
+    int sliceOperations;      ///< Those in one of filter.cl's slices; 0 if it makes none.
     int fusedLevelRows;       ///< Rows that a work-item of pyrLevels computes at once.
     int slidingRows;          ///< Rows that a group of sliding_response.cl advances at once.
     bool takesWeightsByValue; ///< Filter weights are passed by value, not in a buffer.
     bool recomputesAddresses; ///< Lucas-Kanade recomputes addresses each step to save registers.
     bool hasFewRegisters;     ///< Lucas-Kanade, FAST and ORB take slower forms that fit 64.
     bool holdsTwoRuns; ///< A work-item of the normalised flow can, so that a team is one warp.
+    bool packsBytes;   ///< Small filters of bytes take filter_bytes.cl, if its instructions exist.
 };
 
 /// Tuning for the kernels that work on lists and points. None of it changes a result.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 // The filters whose weights the caller gives.
+#include "filters/fixed_point.hpp"
 #include "filters/linear_filter.hpp"
 
 #include <opencv2/core/utils/trace.hpp>
@@ -76,6 +77,10 @@ void convolve(InputArray src, OutputArray dst, int ddepth, InputArray kernel, Po
     filter.size = kernel.size();
     filter.anchor = checkedAnchor(call.name, anchor, filter.size);
     filter.setGain(call.name, 1, delta);
+
+    if (src.depth() == CV_8U && filter.depth == CV_8U &&
+        std::max(filter.size.width, filter.size.height) <= filters::MAX_FIXED_POINT_SIDE)
+        filters::roundToFixedPoint(filter);
 
     // Up to 5x5, memory bandwidth is the limit either way, and one dense program serves all.
     if (filter.size.area() > 25 && std::min(filter.size.width, filter.size.height) > 1) {

@@ -4,6 +4,7 @@
 #include "device/image.hpp"
 #include "device/tiling.hpp"
 #include "device/tuning.hpp"
+#include "filters/byte_filter_device.hpp"
 #include "filters/linear_filter.hpp"
 
 #include <opencv2/oclfeat/limits.hpp>
@@ -96,6 +97,15 @@ device::TileWork workOf(const LinearFilter& filter, const Shape& shape, int srcT
              operations}};
 }
 
+/// Returns SLICE_ROWS for filter.cl.
+int sliceRows(const LinearFilter& filter, const Shape& shape, int rowStride)
+{
+    const int operations = device::currentTuning().budget.sliceOperations;
+    if (operations == 0 || filter.dense.empty() || rowStride > 1)
+        return 0;
+    return std::max(operations / (shape.cols * shape.rows * filter.size.width), 1);
+}
+
 /// `mayHaveHoles` means that a pixel can be NaN or infinite. Unless `sumBits` is 0, the sums are
 /// integers of that width.
 void runPass(Batch& batch, const View& source, const View& dst, const LinearFilter& filter,
@@ -135,6 +145,7 @@ void runPass(Batch& batch, const View& source, const View& dst, const LinearFilt
                                 .set("ROW_STRIDE", rowStride)
                                 .set("SHARES_SUMS", sharesSums(filter, src.type))
                                 .set("SUM_BITS", sumBits)
+                                .set("SLICE_ROWS", sliceRows(filter, shape, rowStride))
                                 .set("BY_VALUE", byValue),
                             shape, work);
 
@@ -231,7 +242,7 @@ void filterOnDevice(const Input& source, OutputArray dst, const LinearFilter& fi
                      src.planes <=
                  INT_MAX)
         runTwoPasses(batch, src, output.view(), filter);
-    else
+    else if (!filterIfPacked(batch, src, output.view(), filter))
         runPass(batch, src, output.view(), filter, src.depth() == CV_32F);
     output.commit(batch);
     batch.leave();

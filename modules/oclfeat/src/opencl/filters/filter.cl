@@ -17,6 +17,7 @@ PARAMETER(ROW_STRIDE);  // Input rows from one output row to the next.
 PARAMETER(SHARES_SUMS); // The stage holds horizontal sums. Needs TERMS, and no SKIPS_ZEROS.
 PARAMETER(SUM_BITS);    // The width of integer sums, which are never staged; 0 for floats.
 PARAMETER(BY_VALUE);    // The weights are an argument, not a buffer.
+PARAMETER(SLICE_ROWS);  // Rows of dense weights in a turn of a staged tile's loop; may be 0.
 
 #define DST_CN (TO_GREY ? 1 : SRC_CN)
 #define STORE_LENGTH COLS
@@ -50,6 +51,25 @@ INLINE void addDown(Sum sums[ROWS][COLS], const Sum* line, const Across* across,
         TILE_LOOP
         for (int c = 0; c < COLS; ++c)
             sums[o][c] = addTap(sums[o][c], line, across, c, tap, taps);
+    }
+}
+
+// Adds `count` rows of the kernel, from row `top` on. Unlike a loop over input rows, one over such
+// slices has no test in its body.
+INLINE void addSlice(Sum sums[ROWS][COLS], const Lines* lines, int top, int count, Taps taps)
+{
+    UNROLL
+    for (int i = 0; i < ROWS + count - 1; ++i) {
+        Sum line[LINE_LENGTH];
+        Across across;
+        readLine(line, &across, lines, top, i, taps);
+        UNROLL
+        for (int o = 0; o < ROWS; ++o) {
+            UNROLL
+            for (int c = 0; c < COLS; ++c)
+                if (isInside(i - o, count))
+                    sums[o][c] = addTap(sums[o][c], line, &across, c, top + i - o, taps);
+        }
     }
 }
 
@@ -88,6 +108,12 @@ INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps ta
 {
     Sum sums[ROWS][COLS];
     clearSums(sums);
+#if SLICE_ROWS && STAGED && !UNROLL_ROWS
+    NO_UNROLL
+    for (int top = 0; top + SLICE_ROWS <= TAPS_Y; top += SLICE_ROWS)
+        addSlice(sums, lines, top, SLICE_ROWS, taps);
+    addSlice(sums, lines, TAPS_Y - TAPS_Y % SLICE_ROWS, TAPS_Y % SLICE_ROWS, taps);
+#else
     FOR_EACH_WINDOW (first, LINES_TOGETHER) {
         fetchLines(lines, src, x, y, first);
         TILE_LOOP
@@ -98,6 +124,7 @@ INLINE bool filterTile(Lines* lines, Image src, Image dst, int x, int y, Taps ta
             addDown(sums, line, &across, first + r, taps);
         }
     }
+#endif
     int hasNan = 0;
     TILE_LOOP
     for (int o = 0; o < ROWS; ++o) {

@@ -17,16 +17,20 @@ INLINE void prefetchToCache(__global const void* address)
 #endif
 }
 
-// NVIDIA moves bytes between words in one instruction, which its compiler does not find.
-#if PTX_ARCH
-// Each 4 bits of `choice` pick one of the 8 bytes.
+// Each 4 bits of `choice` pick one of the 8 bytes. NVIDIA moves bytes between words in one
+// instruction, which its compiler does not find.
 INLINE uint permuteBytes(uint low, uint high, uint choice)
 {
-    uint word;
+    uint word = 0;
+#if PTX_ARCH
     __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(low), "r"(high), "r"(choice));
+#else
+    UNROLL
+    for (int i = 0; i < 4; ++i, choice >>= 4)
+        word |= ((choice & 4 ? high : low) >> choice % 4 * 8 & 0xff) << i * 8;
+#endif
     return word;
 }
-#endif
 
 // Returns the word that starts `bytes` bytes into `low` and continues in `high`. Each is shifted by
 // itself, since AMD and Intel put an array in scratch memory if two of its words form a ulong.
@@ -83,18 +87,28 @@ INLINE uint pickBytes(uint word, int first, int count, uint above)
     return (word >> first * 8 & (1u << count * 8) - 1) | above;
 }
 
+// Returns sum + the two low or `high` bytes of a word, weighted by the signed halves of `weights`.
+INLINE int addPair(int sum, uint bytes, bool high, uint weights)
+{
+#if PTX_ARCH >= 61
+    if (high)
+        __asm__("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    else
+        __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    return sum;
+#else
+    return sum + (int)(bytes >> high * 16 & 0xff) * (short)weights +
+           (int)(bytes >> high * 16 + 8 & 0xff) * ((int)weights >> 16);
+#endif
+}
+
 // Returns sum + first * (byte c of the words) + second * (byte c + 1), for a constant c and weights
 // that fit 16 bits. If c is odd, the word after the one that holds byte c must exist.
 INLINE int addTwoBytes(int sum, const uint* words, int c, int first, int second)
 {
 #if PTX_ARCH >= 61
-    const uint weights = permuteBytes(first, second, 0x5410);
     const uint bytes = c % 2 ? shiftBytes(words[c / 4], words[c / 4 + 1], 1) : words[c / 4];
-    if (c % 4 < 2)
-        __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
-    else
-        __asm__("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
-    return sum;
+    return addPair(sum, bytes, c % 4 >= 2, permuteBytes(first, second, 0x5410));
 #else
     return sum + (int)(words[c / 4] >> c % 4 * 8 & 0xff) * first +
            (int)(words[(c + 1) / 4] >> (c + 1) % 4 * 8 & 0xff) * second;
@@ -111,6 +125,31 @@ INLINE uint addFourBytes(uint sum, uint bytes, uint first, uint second)
 #else
     return sum + (bytes & 0xff) * (first & 0xffff) + (bytes >> 8 & 0xff) * (first >> 16) +
            (bytes >> 16 & 0xff) * (second & 0xffff) + (bytes >> 24) * (second >> 16);
+#endif
+}
+
+// Returns sum + the two halves of a word, weighted by the two low bytes of `weights`.
+INLINE uint addTwoHalves(uint sum, uint halves, uint weights)
+{
+#if PTX_ARCH >= 61
+    __asm__("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(halves), "r"(weights));
+    return sum;
+#else
+    return sum + (halves & 0xffff) * (weights & 0xff) + (halves >> 16) * (weights >> 8 & 0xff);
+#endif
+}
+
+// Rounds four floats half to even, and saturates them to the bytes of a word.
+INLINE uint roundToBytes(float4 values)
+{
+#if PTX_ARCH >= 80
+    int4 whole = convert_int4_rte(values);
+    uint word;
+    __asm__("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(word) : "r"(whole.w), "r"(whole.z));
+    __asm__("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(whole.y), "r"(whole.x));
+    return word;
+#else
+    return as_uint(convert_uchar4_sat_rte(values));
 #endif
 }
 

@@ -10,9 +10,10 @@
 PARAMETER(GROUP_COLS); // Work-items across a group.
 PARAMETER(GROUP_ROWS); // Work-items down a group.
 
+#define TILE_QUADS (COLS / 4)
 #define LEFT_QUADS DIV_UP(STAGE_LEFT, 4)
-#define LINE_QUADS (LEFT_QUADS + COLS / 4 + DIV_UP(STAGE_RIGHT, 4))
-#define STAGE_QUADS (LINE_QUADS + (GROUP_COLS - 1) * COLS / 4)
+#define LINE_QUADS (LEFT_QUADS + TILE_QUADS + DIV_UP(STAGE_RIGHT, 4))
+#define STAGE_QUADS ((DIV_UP(LINE_QUADS, TILE_QUADS) + GROUP_COLS - 1) * TILE_QUADS)
 #define STAGE_ROWS (INPUT_ROWS + (GROUP_ROWS - 1) * ROWS * ROW_STRIDE)
 #define STAGE_SIZE (STAGE_ROWS * STAGE_QUADS)
 #define STAGE_PARTS (STAGE_QUADS * DIV_UP(STAGE_ROWS, PART_ROWS))
@@ -38,9 +39,15 @@ INLINE Part partAt(uint index)
     return part;
 }
 
+// What neighbouring work-items read at once lies side by side, and so in different banks.
+INLINE int placeInRow(uint quad)
+{
+    return quad % TILE_QUADS * (STAGE_QUADS / TILE_QUADS) + quad / TILE_QUADS;
+}
+
 INLINE int stagePlace(Part part, int r)
 {
-    return (part.top + r) * STAGE_QUADS + part.column;
+    return (part.top + r) * STAGE_QUADS + placeInRow(part.column);
 }
 
 INLINE void writeStage(__local float4* stage, Part part, int r, float4 values)
@@ -51,11 +58,11 @@ INLINE void writeStage(__local float4* stage, Part part, int r, float4 values)
 
 INLINE void readStagedLine(float* line, __local const float4* stage, int row)
 {
-    __local const float4* from = stage + (get_local_id(1) * ROWS * ROW_STRIDE + row) * STAGE_QUADS +
-                                 get_local_id(0) * (COLS / 4);
+    __local const float4* from =
+        stage + (get_local_id(1) * ROWS * ROW_STRIDE + row) * STAGE_QUADS + get_local_id(0);
     UNROLL
     for (int q = 0; q < LINE_QUADS; ++q) {
-        const float4 values = from[q];
+        const float4 values = from[placeInRow(q)];
         UNROLL
         for (int n = 0; n < 4; ++n) {
             const int i = (q - LEFT_QUADS) * 4 + n + STAGE_LEFT;

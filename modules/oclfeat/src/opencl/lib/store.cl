@@ -40,8 +40,8 @@ INLINE uint packWord(const Dst* values, int word)
 #elif DST_BYTES == 2
     return (uint)(ushort)values[2 * word] | (uint)(ushort)values[2 * word + 1] << 16;
 #else
-    return (uint)values[4 * word] | (uint)values[4 * word + 1] << 8 |
-           (uint)values[4 * word + 2] << 16 | (uint)values[4 * word + 3] << 24;
+    return as_uint(
+        (Dst4)(values[4 * word], values[4 * word + 1], values[4 * word + 2], values[4 * word + 3]));
 #endif
 }
 
