@@ -215,3 +215,26 @@ INLINE uint pickBothInPairs(bool lower, uint a, uint b)
     return pickInPairs(lower, a, b);
 #endif
 }
+
+// Returns sum + the four bytes of a word, weighted by the signed bytes of `weights`.
+#define HAS_SIGNED_WEIGHTS (PTX_ARCH >= 61)
+#if HAS_SIGNED_WEIGHTS
+INLINE int addWeightedBytes(int sum, uint bytes, uint weights)
+{
+    __asm__("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
+    return sum;
+}
+#endif
+
+// Returns the nearest float to the root of 0, or of a finite number from 2^-100 on. These are the
+// steps of NVIDIA's own exact root, without its branch for other numbers.
+#define HAS_NEAREST_ROOT (PTX_ARCH >= 75)
+#if HAS_NEAREST_ROOT
+INLINE float nearestRoot(float square)
+{
+    float inverse;
+    __asm__("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(fmax(square, 0x1p-100f)));
+    const float guess = square * inverse;
+    return fma(fma(-guess, guess, square), 0.5f * inverse, guess);
+}
+#endif
