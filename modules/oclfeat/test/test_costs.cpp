@@ -110,7 +110,7 @@ TEST_P(Cost, DetectorClassesWithColourAndAMask)
     fast->detect(colour, keypoints, allowed);
     expectCost(usualCost([&] { fast->detect(colour, keypoints, allowed); }), 1, 3, 0, 2);
     const Ptr<Feature2D> good = oclfeat::GFTTDetector::create(100, 0.01, 5);
-    expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 7, 0, 1);
+    expectCost(usualCost([&] { good->detect(colour, keypoints, allowed); }), 1, 5, 0, 1);
     const Ptr<Feature2D> grid = GridDetector::create();
     expectCost(usualCost([&] { grid->detect(colour, keypoints, allowed); }), 1, 3, 0, 1);
 }
@@ -136,14 +136,31 @@ TEST_P(Cost, GoodFeatures)
 {
     Points corners;
     expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(image, corners, 100, 0.01, 5, mask); }),
-               1, 6, 1, 1);
+               1, 4, 1, 1);
 
     UMat onDevice;
     const DriverCost cost =
         usualCost([&] { oclfeat::goodFeaturesToTrack(image, onDevice, 100, 0.01, 5); });
-    expectCost(cost, 1, 6, 0, 1);
+    expectCost(cost, 1, 4, 0, 1);
     EXPECT_EQ(headerBytes, cost.downloadedBytes);
     EXPECT_EQ(100, onDevice.rows);
+}
+
+// Equal dots in a row, each of which waits for the next. Tiles decide a short row, by widening
+// their halos. A row of any other length costs one more pass.
+TEST_P(Cost, GoodFeaturesInAChain)
+{
+    for (const int dots : {12, 100, 1000}) {
+        Mat row = Mat::zeros(20, 9 * dots + 50, CV_8UC1);
+        for (int n = 0; n < dots; ++n)
+            row.at<uchar>(10, 45 + 9 * n) = 255;
+        const UMat chain = uploaded(row);
+        Points corners;
+        const DriverCost cost =
+            usualCost([&] { oclfeat::goodFeaturesToTrack(chain, corners, 1000, 0.01, 10); });
+        EXPECT_EQ(dots == 12 ? 1 : 2, cost.waits) << dots;
+        EXPECT_EQ(dots / 2, static_cast<int>(corners.size()));
+    }
 }
 
 // The first frame is empty, and has neither tracks nor a mask.

@@ -15,6 +15,13 @@ Mat fadingDots(Size size, std::initializer_list<Point> places)
     return image;
 }
 
+//! Draws dots along a line, each stronger than the next. Their fates then form a chain.
+void drawRamp(Mat& image, Point first, Point step, int dots)
+{
+    for (int n = 0; n < dots && Rect({}, image.size()).contains(first + n * step); ++n)
+        image.at<uchar>(first + n * step) = saturate_cast<uchar>(250 - n);
+}
+
 //! Both detectors, on both paths, find just these.
 void expectSpaced(const Mat& image, float distance, const Points& expected)
 {
@@ -97,6 +104,47 @@ TEST(Oclfeat_Spacing, GoodFeaturesInTheDevicesOtherForm)
          {FeatureParams{0, 0.001, 0}, {0, 0.001, 4}, {300, 0.01, 25}, {5, 0.01, 1}})
         expectFeatures(image, p);
 }
+
+using GoodFeaturesApart = ListFormTest;
+
+// A GPU decides tiles. Chains end within a tile's halo, within a wider one, or beyond all of them.
+TEST_P(GoodFeaturesApart, InChainsOfAnyLength)
+{
+    for (const int dots : {3, 6, 9, 14, 20, 30, 100}) {
+        Mat image = Mat::zeros(230, 610, CV_8UC1);
+        for (int chain = 0; chain < 8; ++chain) {
+            const Point step = pick<Point>(rng, {{9, 0}, {0, 9}, {7, 7}, {6, -7}, {5, 0}});
+            drawRamp(image, randomPoint(rng, image.size()), step * pick(rng, {-1, 1}), dots);
+        }
+        expectFeatures(image, {0, 0.01, 10});
+        expectFeatures(image, {dots, 0.01, 10});
+    }
+}
+
+TEST_P(GoodFeaturesApart, BesideAPlateau)
+{
+    Mat image = scene(rng, {200, 150});
+    for (const int side : {12, 30, 90}) {
+        // Every block holds the same gradients, so each pixel is a peak.
+        const Mat plateau =
+            repeat(Mat_<uchar>({3, 3}, {255, 0, 0, 0, 0, 0, 0, 0, 0}), side / 3, side / 3);
+        plateau.copyTo(image(Rect({35, 40}, plateau.size())));
+        for (const double distance : {1.5, 10.0, 1e9})
+            expectFeatures(image, {0, 0.001, distance});
+    }
+}
+
+TEST_P(GoodFeaturesApart, InRandomImages)
+{
+    for (int trial = 0; trial < 20 && !HasFailure(); ++trial) {
+        const Size size(rng.uniform(3, 300), rng.uniform(3, 200));
+        const Mat image = oneIn(rng, 2) ? scene(rng, size) : noise(rng, size, CV_8UC1);
+        expectFeatures(image, {pick(rng, {0, 10, 300}), 0.001, rng.uniform(1.0, 20.0)},
+                       oneIn(rng, 3) ? discMask(rng, size) : Mat());
+    }
+}
+
+INSTANTIATE_TEST_CASE_P(Oclfeat, GoodFeaturesApart, ValuesIn(bothForms));
 
 } // namespace
 } // namespace opencv_test

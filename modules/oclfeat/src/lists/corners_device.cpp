@@ -4,7 +4,6 @@
 
 #include "device/context.hpp"
 #include "device/kernel.hpp"
-#include "device/tuning.hpp"
 
 namespace cv::oclfeat::lists {
 
@@ -48,21 +47,20 @@ DeviceCorners::DeviceCorners(int64 capacity, Size image, double minDistance, int
         spacer_.emplace(image, minDistance, wanted, map);
 }
 
-const CornerList& DeviceCorners::choose(Batch& batch, int most)
+const CornerList& DeviceCorners::choose(Batch& batch, int most, const SortShape& shape)
 {
     if (spacer_) {
-        sort(batch, most, most);
+        sort(batch, most, most, shape);
         spacer_->run(batch, list, spare);
         std::swap(list, spare);
     } else {
-        sort(batch, most, wanted_);
+        sort(batch, most, wanted_, shape);
     }
     return list;
 }
 
-void DeviceCorners::sort(Batch& batch, int most, int limit)
+void DeviceCorners::sort(Batch& batch, int most, int limit, const SortShape& shape)
 {
-    const device::ListTraits::Sort& shape = device::listTraits().sort;
     const int runLength =
         most < shape.fanIn * shape.runLength ? shape.runLength : shape.longListRunLength;
     // The kernels rank one extra key, END_KEY, after the list's own.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/list.hpp"
+#include "device/tuning.hpp"
 #include "lists/spacing.hpp"
 #include "shared/corner.h"
 
@@ -11,6 +12,7 @@
 namespace cv::oclfeat::lists {
 
 using CornerList = device::List<shared::Corner>;
+using SortShape = device::ListTraits::Sort;
 
 /// Returns a one-column view of the positions of the list's first `count` corners.
 inline View positionsOf(const CornerList& list, int count)
@@ -53,13 +55,14 @@ public:
 
     /// Sorts `list`, strongest first, drops its gaps, applies the distance rule, and keeps at most
     /// `wanted` corners. `most` is an upper bound on the list's count.
-    const CornerList& choose(Batch& batch, int most);
+    const CornerList& choose(Batch& batch, int most,
+                             const SortShape& shape = device::listTraits().sort);
 
     CornerList list;
     CornerList spare;
 
 private:
-    void sort(Batch& batch, int most, int limit);
+    void sort(Batch& batch, int most, int limit, const SortShape& shape);
 
     int wanted_;
     std::optional<DeviceSpacer> spacer_; ///< Empty if the distance is 0.

@@ -340,7 +340,7 @@ void addListOperations(Table& table)
     constexpr int deepThreshold = 20 * 257; // The same contrast in 16 bits.
 
     table.add("targets",
-              {fastScoreThenNms(), costing(fast, {1, 2, 0, 1}), costing(goodFeatures, {1, 6, 0, 1}),
+              {fastScoreThenNms(), costing(fast, {1, 2, 0, 1}), costing(goodFeatures, {1, 4, 0, 1}),
                grid("grid1", withLevels(1)), grid("grid4", withLevels(4)), stereoGrid(4),
                grid("orbSlam3Quotas", orbSlamPreset())});
     table.add("matching", {orb(1000), orb(1000, true), orb(10000),

@@ -64,20 +64,26 @@ __kernel void sortRuns(__global const ListHeader* from, __global ListHeader* to,
         const int index = start + (me & (together - 1)), first = start & -runLength;
         const int length = min(runLength, count - first);
         const Corner corner = cornerOrEnd(from, index, count);
-        NO_UNROLL
-        for (int i = me; i < length; i += 4 * size) {
-            UNROLL
-            for (int n = 0; n < 4; ++n) // Four loads in flight.
-                if (i + n * size < length)
-                    run[i + n * size] = ENTRIES(const Corner, from)[first + i + n * size].key;
-        }
         counted[me] = 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
+        int greater = 0, done = 0;
+        do {
+            const int piece = min(length - done, (int)MAX_SORTED_RUN);
+            NO_UNROLL
+            for (int i = me; i < piece; i += 4 * size) {
+                UNROLL
+                for (int n = 0; n < 4; ++n) // Four loads in flight.
+                    if (i + n * size < piece)
+                        run[i + n * size] =
+                            ENTRIES(const Corner, from)[first + done + i + n * size].key;
+            }
+            barrier(CLK_LOCAL_MEM_FENCE);
 
-        const int share = quotient(length + slices - 1, slices),
-                  begin = quotient(me, together) * share;
-        const int greater =
-            rankAmong(corner.key, run + min(begin, length), min(share, length - begin));
+            const int share = quotient(piece + slices - 1, slices),
+                      begin = quotient(me, together) * share;
+            greater += rankAmong(corner.key, run + min(begin, piece), min(share, piece - begin));
+            done += piece;
+            barrier(CLK_LOCAL_MEM_FENCE);
+        } while (done < length);
         place(corner, index, greater, first, together, limit, from, to, counted);
     }
     SIGNAL_COMPLETION_IN(to);

@@ -119,7 +119,7 @@ INLINE int countGreater(ulong key, __global const Corner* sorted, int count, int
 }
 #endif
 
-// The most corners that the sort ranks in one pass.
+// The most keys that the sort holds in local memory at once.
 enum { MAX_SORTED_RUN = 1024 };
 
 SHARED_END
