@@ -13,10 +13,10 @@ namespace oclfeat {
 
 /** @brief Correlates an image with a kernel, as cv::filter2D does: the kernel is not flipped.
 
-A separable kernel is noticed and run as one. Integer weights give exact results while the sums
-stay below 2^24. From CV_8U to CV_8U, a kernel up to 5x5 is rounded to 16-bit fixed point if that
-moves no sum by over 1/16. A weight of 0 adds nothing, so a NaN reaches only the results that give
-it a weight.
+A separable kernel is noticed and run as one. Integer weights on integer pixels give exact sums
+below 2^53. From CV_8U to CV_8U, a kernel up to 5x5 is rounded to 16-bit fixed point if that moves
+no sum by over 1/16. A weight of 0 adds nothing, so a NaN reaches only the results that give it a
+weight.
 
 @param src An image or a @ref oclfeat "stack", of any type. The device takes CV_8U, CV_16U, CV_16S
 and CV_32F, with 1 to 4 channels.
