@@ -17,7 +17,7 @@ constexpr ListTraits CPU_LISTS{true, true, false, {16, 1}, {64, 64, 64, 64, 8}};
 
 // Measured on an NVIDIA H100, driver 580.
 constexpr Tuning NVIDIA{"nvidia",
-                        {256, 3500, 1100, 8, 4, true, false, false, true, true},
+                        {256, 3500, 550, 8, 4, true, false, false, true, true},
                         gpuLists({4, 4}),
                         {{
                             {4, 4, 32, 4, TILE_REGISTERS}, // denseSmall
