@@ -148,6 +148,23 @@ TEST_P(Cost, GoodFeatures)
     EXPECT_EQ(100, onDevice.rows);
 }
 
+// In a street scene, most strong peaks lie too near a stronger one. Here five in six do.
+TEST_P(Cost, GoodFeaturesInClusters)
+{
+    constexpr int side = 40;
+    Mat dots = Mat::zeros(24 * side, 24 * side, CV_8UC1);
+    for (int cluster = 0; cluster < side * side; ++cluster)
+        for (int n = 0; n < 6; ++n)
+            dots.at<uchar>(cluster / side * 24 + 8 + n / 3 * 5,
+                           cluster % side * 24 + 8 + n % 3 * 4) =
+                static_cast<uchar>(255 - cluster / 8);
+    const UMat clusters = uploaded(dots);
+    Points corners;
+    expectCost(usualCost([&] { oclfeat::goodFeaturesToTrack(clusters, corners, 1000, 0.01, 10); }),
+               1, 4, 0, 1);
+    EXPECT_EQ(1000U, corners.size());
+}
+
 // Equal dots in a row, each of which waits for the next. Tiles decide a short row, by widening
 // their halos. A row of any other length costs one more pass.
 TEST_P(Cost, GoodFeaturesInAChain)

@@ -19,9 +19,6 @@ namespace {
 /// download: for more corners, a second wait costs less than guessing their number wrongly.
 constexpr int USUAL_PEAKS = 8192;
 
-/// Tiles decide every peak, where one group stops at the last corner, so they start with fewer.
-constexpr int USUAL_TILED_PEAKS = 4096;
-
 /// Beyond this distance, a tile and its halo often hold more peaks than a group has room for.
 constexpr double MOST_TILED_DISTANCE = 16;
 
@@ -74,8 +71,8 @@ public:
         // Far fewer are left than there is room for, so one long run, on more groups, saves a
         // launch.
         lists::SortShape shape = device::listTraits().sort;
-        if (capacity <= USUAL_TILED_PEAKS) {
-            shape.runLength = 2 * USUAL_TILED_PEAKS;
+        if (capacity <= USUAL_PEAKS) {
+            shape.runLength = 2 * USUAL_PEAKS;
             shape.together /= 2;
         }
         return found.choose(batch, capacity, shape);
@@ -123,9 +120,8 @@ void goodFeaturesOnDevice(const Input& image, const Input& mask, const GoodFeatu
     Peaks peaks(src, allowed, rule);
     const int pixels = src.size().area();
     bool inTiles = peaks.suitsTiles();
-    const int64 forWanted = std::min<int64>(int64{inTiles ? 4 : 8} * rule.wanted, pixels / 32);
-    const int likely = std::min(
-        std::max(inTiles ? USUAL_TILED_PEAKS : USUAL_PEAKS, static_cast<int>(forWanted)), pixels);
+    const int64 forWanted = std::min<int64>(int64{8} * rule.wanted, pixels / 32);
+    const int likely = std::min(std::max(USUAL_PEAKS, static_cast<int>(forWanted)), pixels);
     const bool cornersStay = outputs.corners.staysOnDevice();
     const bool qualitiesStay = outputs.qualities ? outputs.qualities->staysOnDevice() : cornersStay;
     device::Download<shared::Corner> result(
