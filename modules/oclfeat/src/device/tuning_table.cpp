@@ -28,11 +28,11 @@ constexpr Tuning NVIDIA{"nvidia",
                             {4, 8, 16, 8, TILE_STAGED},    // separableLarge
                             {8, 1, 16, 8, TILE_REGISTERS}, // oneRow
                             {4, 6, 32, 4, TILE_REGISTERS}, // oneColumn
-                            {4, 6, 16, 8, TILE_STAGED},    // energy
+                            {4, 5, 16, 8, TILE_STAGED},    // energy
                             {4, 4, 32, 4, TILE_REGISTERS}, // responseSmall
                             {4, 6, 16, 8, TILE_STAGED},    // responseLarge
                             {4, 2, 16, 8, TILE_REGISTERS}, // pyrDown
-                            {4, 4, 16, 8, TILE_REGISTERS}, // fastScore
+                            {8, 4, 16, 4, TILE_REGISTERS}, // fastScore
                         }}};
 
 // Measured on PoCL 3.1, AMD EPYC with AVX2. The budget serves only shapes that a user sets.

@@ -72,11 +72,11 @@ bool filterIfPacked(Batch& batch, const View& source, const View& dst, const Lin
     const Point centre(filter.size.width / 2, filter.size.height / 2);
     const View src = source.with(source.layout.border, centre - filter.anchor);
     const bool aligned = src.aligned() && dst.aligned();
-    // Packed pixels leave room for twice the tile. It grows along the axis with the longer halo,
-    // but a wide tile needs wide loads.
-    if (src.channels() == 1)
+    // Packed pixels leave room for twice the tile. It grows where that saves work: a blur shares
+    // its rows' sums, and channels widen the halo. But a wide tile needs wide loads.
+    if (src.channels() == 1 && filter.floors)
         shape.rows *= 2;
-    else if (aligned && shape.cols < 16)
+    else if (src.channels() > 1 && aligned && shape.cols < 16)
         shape.cols *= 2;
     Kernel kernel(programs::filter_bytes, "filterBytes",
                   Defines()

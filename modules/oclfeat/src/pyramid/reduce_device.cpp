@@ -109,7 +109,7 @@ void reduceTogether(Batch& batch, const View* levels, int count, int square, Pyr
 void reduceInWords(Batch& batch, const View* levels, int count, int64 pixels, bool mayAlign)
 {
     const Size size = levels->size();
-    const Size owned = pixels > 4000000   ? Size(256, 128)
+    const Size owned = pixels > 4000000   ? Size(128, 128)
                        : pixels > 1000000 ? Size(128, 64)
                                           : Size(64, 32);
     Kernel kernel(programs::byte_levels, "byteLevels",
