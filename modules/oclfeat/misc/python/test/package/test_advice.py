@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0
 """What `python -m oclfeat` advises on made-up machines that have no OpenCL driver."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -19,6 +18,9 @@ for entry in /*; do
     fi
 done
 mount --bind version root/proc/version
+# No loader may find a driver of the real machine.
+[ ! -d root/etc/OpenCL ] || mount -t tmpfs none root/etc/OpenCL
+unset OCL_ICD_FILENAMES OCL_ICD_VENDORS OPENCV_OPENCL_DEVICE OPENCV_OPENCL_RUNTIME
 exec unshare --root=root "$@"
 """
 
@@ -78,7 +80,6 @@ def advise(tmp_path):
         done = subprocess.run(
             [*UNSHARE, "sh", "-c", ENTER, "sh", sys.executable, "-m", "oclfeat"],
             cwd=tmp_path,
-            env={**os.environ, "OPENCV_OPENCL_DEVICE": "", "OCL_ICD_VENDORS": str(tmp_path)},
             capture_output=True,
             text=True,
         )
