@@ -10,9 +10,10 @@ Mat orbByOpenCv(const OrbSettings& settings, const Mat& grey, const Mat& mask, b
                 bool describes, std::vector<KeyPoint>& keypoints)
 {
     const int top = areGiven ? keypoints.back().octave : settings.levels - 1;
-    OCLFEAT_REQUIRE(ORB_NAME, !settings.sizeOf(grey.size(), top).empty(),
-                    "level %d of a %dx%d image has no pixels; with these settings use fewer levels",
-                    top, grey.cols, grey.rows);
+    const int smallest = settings.scaleFactor < 1 ? 0 : top;
+    OCLFEAT_REQUIRE(ORB_NAME, !settings.sizeOf(grey.size(), smallest).empty(),
+                    "level %d of a %dx%d image has no pixels; with these settings use %s", smallest,
+                    grey.cols, grey.rows, smallest > 0 ? "fewer levels" : "a smaller firstLevel");
     const Ptr<cv::ORB> stock = cv::ORB::create(
         settings.features, 2, settings.levels, settings.edgeThreshold, settings.firstLevel,
         settings.comparedPixels, settings.score, settings.patchSize, settings.clampedThreshold());
