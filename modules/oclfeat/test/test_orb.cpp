@@ -470,8 +470,11 @@ TEST(Oclfeat_Orb, RefusalsNameTheCauseAndChangeNothing)
         {"firstLevel", [&] { oclfeat::ORB::create(9, 2, 8, 31, 30)->detect(image, keypoints); }},
         {"fewer levels",
          [&] { oclfeat::ORB::create(9, 2, 30, 31, 0, 3)->detect(image, keypoints); }},
-        {"level 0 of a 120x100 image has no pixels",
-         [&] { oclfeat::ORB::create(9, 0.5F, 1, 31, 9)->detect(image, keypoints); }},
+        {"level 0 of a 2x13 image has no pixels",
+         [&] {
+             oclfeat::ORB::create(9, 0.5F, 5, 2, 2, 2, ORB::HARRIS_SCORE, 70)
+                 ->detect(image(Rect(0, 0, 2, 13)), keypoints);
+         }},
         {"scaleFactor is 0.5", [&] { oclfeat::ORB::create(9, 0.5F)->detect(image, keypoints); }},
         {"no descriptors",
          [&] {
