@@ -87,7 +87,8 @@ protected:
         for (const Operation& op : checkedOperations()) {
             if ((op.name == "maskedORB/8U") != isMaskedOrb)
                 continue;
-            for (const Size size : op.dstType < 0 ? std::vector<Size>{{7, 7}, {21, 15}, {32, 9}}
+            // At a width of 31 a level has no padding; see FlowStaysInBounds.
+            for (const Size size : op.dstType < 0 ? std::vector<Size>{{7, 7}, {31, 15}, {32, 9}}
                                                   : std::vector<Size>{{1, 1}, {35, 11}})
                 expectRight(Job(op, size));
             ++count;
