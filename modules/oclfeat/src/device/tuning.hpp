@@ -24,4 +24,10 @@ inline bool usesPairs()
     return listTraits().comparesPairs && (arch == 0 || arch >= 90);
 }
 
+/// The same for a kernel that reads a window, which has words to compare only in registers.
+inline bool usesPairs(const Shape& shape)
+{
+    return shape.style != TILE_LOOPS && usesPairs();
+}
+
 } // namespace cv::oclfeat::device

@@ -14,7 +14,7 @@ Defines definesFor(const Shape& shape, bool aligned, int type, FastRule rule)
         .tile(shape, aligned)
         .source(type)
         .set("ARC", rule.arcLength)
-        .set("HAS_PAIRS", shape.style != TILE_LOOPS && device::usesPairs());
+        .set("HAS_PAIRS", device::usesPairs(shape));
 }
 
 void score(Batch& batch, const View& src, const View& dst, FastRule rule)

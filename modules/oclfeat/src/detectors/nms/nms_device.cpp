@@ -58,7 +58,7 @@ Defines maximaDefines(const View& scores, int ties, Size span)
         .tile(shape, scores.aligned())
         .source(scores.type)
         .set("TIES", ties)
-        .set("HAS_PAIRS", shape.style != TILE_LOOPS && device::usesPairs());
+        .set("HAS_PAIRS", device::usesPairs(shape));
 }
 
 Marks::Marks(Size size, int spansInGroup)
