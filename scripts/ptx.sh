@@ -36,6 +36,11 @@ for program in "${programs[@]}"; do
     done
 done
 
+# The mangled names of min, max and clamp with a vector of integers and a scalar; see lib/vendor.cl.
+if grep -lE '_Z(3min|3max|5clamp)Dv[0-9]+_[chstijlm]{2}' "$compiled"/*.ptx; then
+    fail "these programs bound a vector by a scalar, which Oclgrind answers at random"
+fi
+
 assembled=$(sed -n '/begin inline asm/,/end inline asm/p' "$compiled"/*.ptx)
 [[ -n $assembled ]] || fail "no program has inline PTX; does its guard still test __NV_CL_C_VERSION?"
 named=$(grep -rhzoP '\b_*asm_*\b[\w\s]*\(\s*"[\s{]*\K[\w.]+' "$root/modules/oclfeat/src/opencl" | tr '\0' '\n' | sort -u)

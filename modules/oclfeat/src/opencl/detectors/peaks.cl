@@ -236,7 +236,8 @@ __kernel void spacePeaks(IMAGE_PARAMETER(response), __global const uint* marks,
     while (tile < tiles) {
         const int2 start = (int2)(tile % across, tile / across) * tileSide;
         own = halo == firstHalo ? (int4)(start, start + tileSide - 1) : own;
-        const int4 box = (int4)(max(own.xy - halo, 0) & -span, min(own.zw + halo, last) | span - 1);
+        const int4 box =
+            (int4)(max(own.xy - halo, (int2)(0)) & -span, min(own.zw + halo, last) | span - 1);
         const int2 size = box.zw - box.xy + 1;
         const int4 safe = (int4)(box.xy == 0 ? (int2)(0) : (int2)(reach),
                                  box.zw >= last ? size : size - 1 - reach);

@@ -21,10 +21,11 @@
 // NO_NEGATION  NVIDIA's driver 580 gives wrong minima and maxima of negated integers. Use the
 //              complement.
 //
-// Three more rules hold everywhere. Mesa aborts on a `do` loop that has an unrolling hint. PoCL
+// Four more rules hold everywhere. Mesa aborts on a `do` loop that has an unrolling hint. PoCL
 // miscompiles a barrier that an early return may skip, so a kernel treats its input as empty
 // instead. NVIDIA rejects a parameter that is an array of arrays with no outer size, so pass a
-// pointer to rows.
+// pointer to rows. Oclgrind reads past a scalar that min, max or clamp gets with a vector of
+// integers, so pass only vectors.
 
 PARAMETER(HAS_FMA);     // The device fuses a multiplication and an addition.
 PARAMETER(IS_MESA_GPU); // Any of Mesa's drivers except llvmpipe.
