@@ -12,7 +12,6 @@
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
 #define UNROLL _Pragma("unroll")
-#define UNROLL_BY_FOUR _Pragma("unroll 4")
 #define NO_UNROLL _Pragma("unroll 1")
 
 // OpenCV's depth codes.

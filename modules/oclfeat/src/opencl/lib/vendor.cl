@@ -38,6 +38,12 @@ PARAMETER(CUDA_ARCH);   // NVIDIA's compute capability, 87 for 8.7, and 0 for an
 #define IS_POCL_CUDA 0
 #endif
 
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define IS_POCL_CPU (!IS_POCL_CUDA)
+#else
+#define IS_POCL_CPU 0
+#endif
+
 // Only MULADD fuses, so a result does not depend on what the compiler made of a tile's shape.
 #pragma OPENCL FP_CONTRACT OFF
 #if HAS_FMA
@@ -52,6 +58,14 @@ PARAMETER(CUDA_ARCH);   // NVIDIA's compute capability, 87 for 8.7, and 0 for an
 #define INLINE static inline
 #else
 #define INLINE static inline __attribute__((always_inline))
+#endif
+
+// For a loop whose count is not a constant. Partial unrolling leaves a value that is undefined on
+// one path, and PoCL 7's compiler for CPUs can crash on that.
+#if IS_POCL_CPU
+#define UNROLL_BY_FOUR
+#else
+#define UNROLL_BY_FOUR _Pragma("unroll 4")
 #endif
 
 // A loop with constant bounds that must be unrolled however long its body is. Mesa ignores UNROLL,
