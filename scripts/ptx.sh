@@ -5,7 +5,8 @@
 # Checks the kernels' blocks for NVIDIA without a GPU. FOLDER holds programs that a run with
 # OPENCV_OCLFEAT_SHAPES=nvidia wrote to its OPENCV_OCLFEAT_DUMP_DIR. clang compiles each as NVIDIA's
 # driver would see it, and ptxas assembles the result, since clang does not read the text of an asm
-# statement. Fails unless every instruction that the sources name in one was assembled.
+# statement. Fails unless every instruction that the sources name in one was assembled. Also fails
+# if a program gives min, max or clamp a vector of integers and a scalar, which Oclgrind gets wrong.
 set -euo pipefail
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"

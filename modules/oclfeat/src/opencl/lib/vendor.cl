@@ -60,8 +60,8 @@ PARAMETER(CUDA_ARCH);   // NVIDIA's compute capability, 87 for 8.7, and 0 for an
 #define INLINE static inline __attribute__((always_inline))
 #endif
 
-// For a loop whose count is not a constant. Partial unrolling leaves a value that is undefined on
-// one path, and PoCL 7's compiler for CPUs can crash on that.
+// Partly unrolling a loop whose count is not a constant leaves a value that is undefined on one
+// path, and PoCL 7's compiler for CPUs can crash on that.
 #if IS_POCL_CPU
 #define UNROLL_BY_FOUR
 #else
